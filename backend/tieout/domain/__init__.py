@@ -1,0 +1,1 @@
+"""The models that every layer shares. No I/O."""

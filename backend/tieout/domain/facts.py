@@ -1,0 +1,85 @@
+"""A fact is one value with its subject, metric, period, unit and origin. Text, tables and the checker share them."""
+
+import hashlib
+from datetime import date, timedelta
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tieout.domain.periods import is_day, resolve
+from tieout.domain.symbols import Kind
+
+FactUnit = Literal["fraction", "points", "price", "money", "ratio", "number", "shares", "date"]
+FactKind = Literal["reported", "derived", "estimate", "assumption", "invented"]
+Params = dict[str, str | float]
+
+# No exchange is closed for longer, so a wider gap is missing data.
+LONGEST_CLOSURE = timedelta(days=10)
+
+
+class Fact(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    id: str = ""
+    symbol: str
+    metric: str
+    period: str = Field(default="", description="What was asked for, such as year:2024.")
+    params: Params = {}
+    value: float | date = Field(description="Unrounded. 18.4% is 0.184, with the unit 'fraction'.")
+    unit: FactUnit
+    currency: str | None = Field(default=None, description="GBp is pence.")
+    start: date | None = Field(default=None, description="The first day really used; null for a one-day fact.")
+    end: date | None = Field(default=None, description="The last day really used.")
+    share_basis: date | None = Field(default=None, description="A per-share value counts the splits up to this day.")
+    published: date | None = None
+    kind: FactKind | None = None
+    source: str = ""
+    formula: str | None = None
+    method: str | None = Field(default=None, description="A registered name and version.")
+    inputs: list[str] = Field(default=[], description="Ids of facts and URIs of series, in the method's order.")
+
+    @classmethod
+    def about(cls, **fields: Any) -> "Fact":
+        """A fact whose id follows from what it is about."""
+        subject = [fields.get(key) for key in ("period", "start", "end", "currency", "share_basis")]
+        subject.append(sorted(fields.get("params", {}).items()))
+        digest = hashlib.sha256(repr(subject).encode()).hexdigest()[:10]
+        return cls(id=f"{fields['symbol']}.{fields['metric']}.{digest}", **fields)
+
+    @property
+    def number(self) -> float:
+        if isinstance(self.value, date):
+            raise TypeError(f"{self.id} is a date")
+        return self.value
+
+    def fills_its_period(self, as_of: date) -> bool:
+        """False where short data left out part of the period asked for, so that only the real dates describe it."""
+        window = resolve(self.period, as_of)
+        if self.params.get("cut_short") or self.end is None or self.end < window.end - LONGEST_CLOSURE:
+            return False
+        return is_day(self.period) or self.start is None or self.start <= window.start + LONGEST_CLOSURE
+
+
+class Listing(BaseModel):
+    """What a symbol is, and which days its source holds up to the cutoff."""
+
+    symbol: str
+    name: str
+    kind: Kind = "equity"
+    currency: str | None = None
+    first: date | None = None
+    last: date | None = None
+    invented: bool = False
+
+
+class Problem(BaseModel):
+    code: str
+    message: str
+
+
+class Gap(BaseModel):
+    """A figure that was asked for and is withheld."""
+
+    symbol: str
+    metric: str
+    reason: str

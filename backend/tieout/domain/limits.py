@@ -1,0 +1,41 @@
+"""Limits on input. Past one comes a quick refusal that names it."""
+
+from datetime import date, timedelta
+
+from tieout.domain.errors import InvalidRequest
+
+MAX_QUESTION_CHARACTERS = 2_000
+MAX_SYMBOLS = 25
+MAX_WINDOWS = 40
+MAX_FILE_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_BODY_BYTES = 1_000_000
+MAX_REPLY_BYTES = 20_000
+FIRST_YEAR = 1900
+
+
+def checked_question(question: str) -> str:
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise InvalidRequest(
+            "question_too_long",
+            f"The question has {len(question):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}. "
+            "Shorten it, or ask in parts.",
+        )
+    # Control characters would act on a terminal, and a lone surrogate cannot be written as JSON.
+    question = " ".join("".join(c if c.isprintable() else " " for c in question).split())
+    if not question:
+        raise InvalidRequest("empty_question", 'The question is empty. Try: "How did Apple do in 2024?"')
+    return question
+
+
+def checked_as_of(as_of: date | str) -> date:
+    try:
+        day = date.fromisoformat(as_of) if isinstance(as_of, str) else date(as_of.year, as_of.month, as_of.day)
+    except ValueError:
+        raise InvalidRequest(
+            "bad_as_of", f"The as-of date {as_of!r:.40} is not a date. Write it as YYYY-MM-DD, such as 2024-12-31."
+        ) from None
+    # Somewhere it is already tomorrow.
+    if day.year < FIRST_YEAR or day > date.today() + timedelta(days=1):
+        raise InvalidRequest("bad_as_of", f"The as-of date {day} is out of range. Give one from {FIRST_YEAR} to today.")
+    return day

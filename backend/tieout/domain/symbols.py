@@ -1,0 +1,77 @@
+"""Symbols as Yahoo spells them, and what a symbol alone tells about its listing."""
+
+import re
+from typing import Literal
+
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.limits import MAX_SYMBOLS
+
+Kind = Literal["equity", "fund", "index", "rate", "crypto", "currency", "commodity"]
+
+_SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&_]{0,14}(?:[.-][A-Z0-9]{1,6}){0,3}(?:=[XF])?")
+# After a dot, F, L, T and V are exchanges. Any other lone letter is a share class.
+_SHARE_CLASS = re.compile(r"([A-Z]{1,5})[./]([A-EG-KM-SUW-Z])")
+_COIN = re.compile(r"[A-Z0-9]+-(USD|EUR|GBP|JPY|CAD|AUD)")
+
+EXCHANGE_CURRENCIES = {
+    suffix: currency
+    for currency, suffixes in {
+        "EUR": "AS AT BE BR DE DU F HE HM IR LS MC MI MU PA SG VI",
+        "GBp": "L", "JPY": "T", "CHF": "SW", "CAD": "TO V NE CN", "AUD": "AX", "NZD": "NZ", "HKD": "HK",
+        "CNY": "SS SZ", "INR": "NS BO", "KRW": "KS KQ", "TWD": "TW TWO", "SGD": "SI", "SEK": "ST", "DKK": "CO",
+        "NOK": "OL", "PLN": "WA", "BRL": "SA", "MXN": "MX", "ZAc": "JO", "ILA": "TA", "TRY": "IS", "IDR": "JK",
+        "THB": "BK", "MYR": "KL", "SAR": "SR",
+    }.items()
+    for suffix in suffixes.split()
+}  # fmt: skip
+# Listings quoted in hundredths of a currency.
+MINOR_CURRENCIES = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS", "USX": "USD"}
+RATES = frozenset({"^IRX", "^FVX", "^TNX", "^TYX"})
+# Indices whose level already holds the dividends.
+TOTAL_RETURN_INDICES = frozenset({"^SP500TR", "^GDAXI", "^MDAXI", "^SDAXI", "^TECDAX", "^RUTTR", "^BVSP"})
+
+
+def canonical_symbol(text: str) -> str:
+    """BRK.B and brk-b give BRK-B; VOD.L keeps its dot. What comes out is safe in a path, a URL or a prompt."""
+    symbol = text.strip().removeprefix("$").upper()
+    if share_class := _SHARE_CLASS.fullmatch(symbol):
+        symbol = "-".join(share_class.groups())
+    if not text.isascii() or len(symbol) > 20 or not _SYMBOL.fullmatch(symbol):
+        raise InvalidRequest(
+            "bad_symbol",
+            f"{text!a:.40} is not a symbol. Write it as Yahoo does, such as AAPL, BRK-B, VOD.L, ^GSPC or BTC-USD; "
+            "search_symbols finds the symbol for a name.",
+        )
+    return symbol
+
+
+def is_symbol(text: str) -> bool:
+    try:
+        canonical_symbol(text)
+    except InvalidRequest:
+        return False
+    return True
+
+
+def check_symbol_count(count: int) -> None:
+    if count > MAX_SYMBOLS:
+        raise InvalidRequest(
+            "too_many_symbols", f"That is {count} symbols, and the limit is {MAX_SYMBOLS}. Ask in smaller groups."
+        )
+
+
+def kind_of(symbol: str) -> Kind:
+    if symbol.startswith("^"):
+        return "rate" if symbol in RATES else "index"
+    if symbol.endswith(("=X", "=F")):
+        return "currency" if symbol.endswith("X") else "commodity"
+    return "crypto" if _COIN.fullmatch(symbol) else "equity"
+
+
+def currency_of(symbol: str) -> str | None:
+    """The currency that the symbol's own spelling implies, if it implies one."""
+    if coin := _COIN.fullmatch(symbol):
+        return coin[1]
+    if symbol.endswith("=X"):
+        return symbol[-5:-2]
+    return EXCHANGE_CURRENCIES.get(symbol.rpartition(".")[2]) if "." in symbol else None

@@ -1,0 +1,93 @@
+"""Settings from flags, the environment and `.env`, in that order. Imports nothing heavy: it runs before all else."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from tieout.domain.errors import InvalidRequest
+
+SAMPLE_FOLDER = Path(__file__).parent / "sample"
+DEFAULT_TOOL_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Settings:
+    data: Path | None
+    home: Path
+    output: Path
+    mcp: str = "stdio"
+    tool_timeout: float = DEFAULT_TOOL_TIMEOUT
+
+    @classmethod
+    def load(cls, data: str | os.PathLike[str] | None = None) -> "Settings":
+        values = environment()
+        folder = data if data is not None else values.get("TIEOUT_DATA")
+        return cls(
+            data=None if folder is None else _data_folder(folder),
+            home=_path(values.get("TIEOUT_HOME") or user_data_path("tieout", appauthor=False)),
+            output=_path(values.get("TIEOUT_OUTPUT", "output")),
+            mcp=_mcp_target(values.get("TIEOUT_MCP", "stdio")),
+            tool_timeout=seconds(values, "TIEOUT_TOOL_TIMEOUT", DEFAULT_TOOL_TIMEOUT),
+        )
+
+    def for_child(self) -> dict[str, str]:
+        """The environment of a process that is to use these settings. No model's key goes with it."""
+        kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        return kept | {"TIEOUT_DATA": str(self.data or ""), "TIEOUT_HOME": str(self.home)}
+
+
+def environment() -> dict[str, str]:
+    """The process's variables over those of `.env`, without the empty ones. `os.environ` is left as it is."""
+    values = _dotenv(Path(".env")) | dict(os.environ)
+    return {name: value.strip() for name, value in values.items() if value and value.strip()}
+
+
+def seconds(values: dict[str, str], name: str, default: float) -> float:
+    try:
+        if 0 < (number := float(values.get(name, default))) < 86_400:
+            return number
+    except ValueError:
+        pass
+    raise InvalidRequest("bad_setting", f"{name} is {values[name]!a:.40}. Give a number of seconds, such as 30.")
+
+
+def _dotenv(path: Path) -> dict[str, str | None]:
+    if not path.is_file():
+        return {}
+    import io
+
+    from dotenv import dotenv_values
+
+    try:
+        raw = path.read_bytes()
+    except OSError as error:
+        raise InvalidRequest("bad_setting", f".env cannot be read ({error.strerror}). Mend its permissions.") from None
+    # PowerShell writes UTF-16, and Notepad a byte-order mark.
+    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return dotenv_values(stream=io.StringIO(raw.decode(encoding, errors="replace")))
+
+
+def _path(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 - these two never raise
+
+
+def _data_folder(given: str | os.PathLike[str]) -> Path:
+    folder = _path(given)
+    if not os.path.isdir(folder):  # noqa: PTH112 - False, not an error, for a name that the system refuses
+        raise InvalidRequest(
+            "missing_folder",
+            f"The data folder {folder} does not exist, or is not a folder. Check --data or TIEOUT_DATA, "
+            "or leave it out to use Yahoo.",
+        )
+    if not (folder / "prices").is_dir():
+        remedy = "Name the folder above it." if folder.name == "prices" else "Save each symbol as prices/SYMBOL.csv."
+        raise InvalidRequest("missing_folder", f"The data folder {folder} has no prices folder in it. {remedy}")
+    return folder
+
+
+def _mcp_target(target: str) -> str:
+    if target not in ("stdio", "inprocess") and not target.startswith(("http://", "https://")):
+        raise InvalidRequest("bad_setting", f"TIEOUT_MCP is {target!a:.60}. Use stdio, inprocess or an http(s) URL.")
+    return target

@@ -1,0 +1,1 @@
+"""The Streamlit app. It speaks only HTTP to the API."""
