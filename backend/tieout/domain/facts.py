@@ -11,7 +11,7 @@ from tieout.domain.symbols import Kind
 
 FactUnit = Literal["fraction", "points", "price", "money", "ratio", "number", "shares", "date"]
 FactKind = Literal["reported", "derived", "estimate", "assumption", "invented"]
-Params = dict[str, str | float]
+Params = dict[str, str | bool | float]
 
 # No exchange is closed for longer, so a wider gap is missing data.
 LONGEST_CLOSURE = timedelta(days=10)

@@ -11,6 +11,7 @@ from tieout.domain.request import AnalysisRequest
 
 Verdict = Literal["supported", "contradicted", "unchecked"]
 CheckStatus = Literal["passed", "failed", "incomplete", "no_claims"]
+StepKind = Literal["planner", "critic", "model", "tool", "writer", "checker"]
 
 
 class Text(BaseModel):
@@ -61,7 +62,7 @@ class Check(BaseModel):
 class Step(BaseModel):
     """One call in a run."""
 
-    kind: Literal["planner", "critic", "model", "tool", "writer", "checker"]
+    kind: StepKind
     name: str
     arguments: dict[str, Any] = {}
     started: datetime

@@ -13,15 +13,21 @@ _SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&_]{0,14}(?:[.-][A-Z0-9]{1,6}){0,3}(?:=
 _SHARE_CLASS = re.compile(r"([A-Z]{1,5})[./]([A-EG-KM-SUW-Z])")
 _COIN = re.compile(r"[A-Z0-9]+-(USD|EUR|GBP|JPY|CAD|AUD)")
 
-EXCHANGE_CURRENCIES = {
-    suffix: currency
-    for currency, suffixes in {
-        "EUR": "AS AT BE BR DE DU F HE HM IR LS MC MI MU PA SG VI",
-        "GBp": "L", "JPY": "T", "CHF": "SW", "CAD": "TO V NE CN", "AUD": "AX", "NZD": "NZ", "HKD": "HK",
-        "CNY": "SS SZ", "INR": "NS BO", "KRW": "KS KQ", "TWD": "TW TWO", "SGD": "SI", "SEK": "ST", "DKK": "CO",
-        "NOK": "OL", "PLN": "WA", "BRL": "SA", "MXN": "MX", "ZAc": "JO", "ILA": "TA", "TRY": "IS", "IDR": "JK",
-        "THB": "BK", "MYR": "KL", "SAR": "SR",
-    }.items()
+# Suffix: currency and time zone.
+EXCHANGES = {
+    suffix: (currency, zone)
+    for suffixes, currency, zone in (
+        ("AS BE BR DE DU F HM MC MI MU PA SG VI", "EUR", "Europe/Berlin"), ("AT HE", "EUR", "Europe/Helsinki"),
+        ("IR LS", "EUR", "Europe/Lisbon"), ("L", "GBp", "Europe/London"), ("SW", "CHF", "Europe/Zurich"),
+        ("ST", "SEK", "Europe/Stockholm"), ("CO", "DKK", "Europe/Copenhagen"), ("OL", "NOK", "Europe/Oslo"),
+        ("WA", "PLN", "Europe/Warsaw"), ("IS", "TRY", "Europe/Istanbul"), ("TO V NE CN", "CAD", "America/Toronto"),
+        ("SA", "BRL", "America/Sao_Paulo"), ("MX", "MXN", "America/Mexico_City"), ("T", "JPY", "Asia/Tokyo"),
+        ("HK", "HKD", "Asia/Hong_Kong"), ("SS SZ", "CNY", "Asia/Shanghai"), ("NS BO", "INR", "Asia/Kolkata"),
+        ("KS KQ", "KRW", "Asia/Seoul"), ("TW TWO", "TWD", "Asia/Taipei"), ("SI", "SGD", "Asia/Singapore"),
+        ("JK", "IDR", "Asia/Jakarta"), ("BK", "THB", "Asia/Bangkok"), ("KL", "MYR", "Asia/Kuala_Lumpur"),
+        ("TA", "ILA", "Asia/Jerusalem"), ("SR", "SAR", "Asia/Riyadh"), ("JO", "ZAc", "Africa/Johannesburg"),
+        ("AX", "AUD", "Australia/Sydney"), ("NZ", "NZD", "Pacific/Auckland"),
+    )
     for suffix in suffixes.split()
 }  # fmt: skip
 # Listings quoted in hundredths of a currency.
@@ -53,6 +59,11 @@ def is_symbol(text: str) -> bool:
     return True
 
 
+def tidy_name(name: str) -> str:
+    """A name from a file or a vendor, as one short printable line."""
+    return " ".join("".join(c if c.isprintable() else " " for c in name).split())[:80]
+
+
 def check_symbol_count(count: int) -> None:
     if count > MAX_SYMBOLS:
         raise InvalidRequest(
@@ -74,4 +85,12 @@ def currency_of(symbol: str) -> str | None:
         return coin[1]
     if symbol.endswith("=X"):
         return symbol[-5:-2]
-    return EXCHANGE_CURRENCIES.get(symbol.rpartition(".")[2]) if "." in symbol else None
+    return _exchange(symbol)[0]
+
+
+def time_zone_of(symbol: str) -> str | None:
+    return {"crypto": "UTC", "currency": "Europe/London"}.get(kind_of(symbol)) or _exchange(symbol)[1]
+
+
+def _exchange(symbol: str) -> tuple[str | None, str | None]:
+    return EXCHANGES.get(symbol.rpartition(".")[2], (None, None)) if "." in symbol else (None, None)

@@ -1,0 +1,1 @@
+"""The reader of English, and the company directory. Words live in the data folder, not in code."""

@@ -1,0 +1,241 @@
+"""Finds periods: points joined into ranges, windows that trail today, cutoffs and fiscal periods."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from tieout.domain.periods import DAY, LATEST, Unit, counted_back, months_before
+from tieout.language.points import COUNT, Point, count_of, find_points
+from tieout.language.spans import Unplaced, When
+
+_FLAGS = re.I | re.A
+_TO = re.compile(r",? ?(?:[-–—→]|->|\.\.) ?| (?:up |right )?(?:to|through|thru|until|till|til)(?: to)? |,? (?:and )?(?:end(?:ing|s)?|sold)(?: date)?:?(?: on| in| at)? ", _FLAGS)
+_LEAD = re.compile(
+    r"\b(?:(?P<since>since|starting(?: from| in| on| at)?|beginning(?: in| on)?|after)|(?P<from>from)|(?P<between>between)"
+    r"|(?P<cutoff>as of|as at)|(?P<until>until|till|before|prior to|through|up to)|(?P<week>(?:the )?week of))"
+    r" (?:(?P<part>early|mid|late|the middle of)[ -])?$|\b(?P<bare_part>early|mid|late)[ -]$",
+    _FLAGS,
+)
+_UNITS = {
+    "d": "day", "w": "week", "wk": "week", "m": "month", "mo": "month", "mth": "month", "y": "year", "yr": "year",
+    "trading day": "session", "business day": "session", "trading session": "session", "calendar day": "day",
+}  # fmt: skip
+_UNIT = r"(?P<unit>(?:trading|business|calendar) day|(?:trading )?session|day|week|fortnight|month|quarter|year|decade|wk|mth|mo|yr)s?"
+_HALF = r"(?P<half> and a half)?"
+_TRAILING = [
+    re.compile(rf"(?<![\w$€£.,])(?:{pattern})(?!\w)", _FLAGS)
+    for pattern in (
+        rf"(?:the )?(?:(?:last|past|previous|prior|trailing|recent|latest|preceding) )?(?P<count>{COUNT})(?P<half> and a half)?"
+        rf"[ -]?(?P<whole>(?:full|complete|calendar) (?=year|month|quarter))?{_UNIT}(?P<half_after> and a half)?(?! (?:ago|back))",
+        rf"(?:the |this )?(?:past|trailing) {_UNIT}{_HALF}",
+        rf"(?:the )?last {_UNIT}(?P<half> and a half)",
+        r"(?:(?<=over )|(?<=within ))(?:the )?last (?P<unit>year|month|quarter|week)(?! of)",
+        r"the last (?P<unit>year|month|week)(?! of)|(?:the )?last (?P<long>decade|fortnight)",
+        rf"(?:the )?(?:(?:last|past|previous) (?P<vague>few|several)|(?P<recent>recent)) {_UNIT}",
+        r"(?:the )?(?:(?:last|past) )?(?P<halfyear>half[- ](?:a )?year)",
+        r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[16])M)(?! (?:in|into|of|invested|dollars)\b)",
+    )
+]
+_FIXED = [
+    (re.compile(rf"\b(?:{pattern})\b", _FLAGS), period)
+    for pattern, period in (
+        (r"ytd|year[- ]to[- ]date|so far this year|this year so far|on the year", "ytd"),
+        (r"qtd|quarter[- ]to[- ]date", "qtd"),
+        (r"mtd|month[- ]to[- ]date", "mtd"),
+        (r"(?<!the )(?:last|previous|prior) week", "previous_week"),
+        (
+            r"(?:since|from) (?:its |the |their )?(?:ipo|inception|listing|debut|launch|day one)|all[- ]time"
+            r"|since (?:it|they) (?:went public|listed|ipo['’]?e?d|launched|began trading|started trading)"
+            r"|since going public|(?:entire|full|whole|complete|max(?:imum)?) (?:price )?(?:history|period|range)"
+            r"|over all the data at hand|ever",
+            "max",
+        ),
+    )
+]
+_THIS_WEEK = re.compile(r"\bthis week\b", _FLAGS)
+_DECADE = re.compile(r"\bthe ((?:19|20)\d0)['’]?s\b", _FLAGS)
+_SHORT_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)", _FLAGS)
+_PART_OF = re.compile(rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS)
+_ENDING = re.compile(r",? (?:up to|to|through|until|before|ending(?: on| in)?|ended(?: on| in)?|leading up to) ", _FLAGS)
+_FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
+_QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -]quarter)"
+_FISCAL = [
+    re.compile(rf"\b{pattern}\b", _FLAGS)
+    for pattern in (
+        rf"(?:{_QUARTER},? ?(?:of |in )?)?{_FISCAL_YEAR}",
+        rf"{_FISCAL_YEAR}[ -]?{_QUARTER}",
+        rf"fiscal {_QUARTER} (?:of )?(?P<year>(?:19|20)\d\d)",
+        r"(?P<ttm>ttm|ltm)",
+        rf"(?:last|latest|past|most recent|previous) (?:(?P<count>{COUNT}) )?fiscal (?P<latest>year|quarter)s?",
+    )
+]
+_YEAR_ENDED = re.compile(r"\b(?:fiscal year|fy|(?P<quarter>quarter)) end(?:ed|ing) (?:on |in )?$", _FLAGS)
+
+
+def find_periods(text: str, today: date) -> Iterator[When | Unplaced]:
+    """Candidates, which may overlap. The reader keeps the longest."""
+    points = find_points(text, today)
+    yield from _from_points(text, points, today)
+    by_start = {point.start: point for point in points}
+    for pattern in _TRAILING:
+        for match in pattern.finditer(text):
+            if when := _trailing(match, today):
+                yield when
+                yield from _ending_earlier(text, when, by_start, today)
+    for pattern, period in _FIXED:
+        yield from (When(*match.span(), period) for match in pattern.finditer(text))
+    for match in _THIS_WEEK.finditer(text):
+        yield When(*match.span(), f"week:{today - today.weekday() * DAY}")
+    for match in _DECADE.finditer(text):
+        yield When(*match.span(), f"range:{match[1]}..{int(match[1]) + 9}")
+    for match in _SHORT_YEARS.finditer(text):
+        if int(match[2]) > max(12, int(match[1][2:])):
+            yield When(*match.span(), f"range:{match[1]}..{match[1][:2]}{match[2]}")
+    yield from (_fiscal(match) for pattern in _FISCAL for match in pattern.finditer(text))
+
+
+def _from_points(text: str, points: list[Point], today: date) -> Iterator[When | Unplaced]:
+    place = 0
+    while place < len(points):
+        first, last = points[place], points[place + 1] if place + 1 < len(points) else None
+        lead = _LEAD.search(text, max(0, first.start - 40), first.start)
+        gap = text[first.end : last.start] if last else ""
+        if not (len(gap) < 24 and (_TO.fullmatch(gap) or (gap.lower() == " and " and lead and lead["between"]))):
+            first, last = _sharing_a_year(first, last, gap), None
+        place += 2 if last else 1
+        try:
+            yield _range(first, last, lead, today) if last else _lone(text, first, lead, today)
+        except ValueError:
+            yield Unplaced(first.start, (last or first).end, "period", reason="there is no such date")
+
+
+def _sharing_a_year(point: Point, following: Point | None, gap: str) -> Point:
+    """In "Q1 and Q2 2024", both are of 2024."""
+    alike = following and following.kind == point.kind and re.fullmatch(r",? (?:and|or|vs\.?|versus) (?:in )?|, ", gap)
+    return replace(point, year=following.year) if following and alike and not point.year else point
+
+
+def _range(first: Point, last: Point, lead: re.Match[str] | None, today: date) -> When | Unplaced:
+    start = lead.start() if lead and (lead["from"] or lead["between"] or lead["since"]) else first.start
+    if lead and (lead["part"] or lead["bare_part"]):
+        return Unplaced(lead.start(), last.end, "period")
+    if first.year and not last.year:
+        opening = first.unit(today)
+        closing = last.unit(today, opening.first.year + ((last.month, last.day) < (first.month, first.day)))
+    else:
+        closing = last.unit(today)
+        opening = first.unit(today, closing.first.year - ((first.month, first.day) > (closing.last.month, closing.last.day)))
+    if last.kind == "now":
+        return When(start, last.end, f"since:{_opening_code(first, opening)}", note=first.note)
+    end = closing.first.isoformat() if last.edge == "start" else closing.code
+    return When(start, last.end, f"range:{_opening_code(first, opening)}..{end}", note=first.note or last.note)
+
+
+def _opening_code(point: Point, unit: Unit) -> str:
+    return unit.last.isoformat() if point.edge == "end" else unit.code
+
+
+def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> When | Unplaced:
+    if point.kind == "now":
+        return When(lead.start() if lead and lead["cutoff"] else point.start, point.end, LATEST)
+    unit, before = point.unit(today), max(0, point.start - 40)
+    if point.last_day:
+        last = unit.first.replace(day=point.last_day)
+        return When(lead.start() if lead else point.start, point.end, f"range:{unit.code}..{last}")
+    if ended := _YEAR_ENDED.search(text, before, point.start):
+        return When(ended.start(), point.end, f"{'quarter' if ended['quarter'] else 'year'}_ended:{unit.last}", "fiscal")
+    if (part := _PART_OF.search(text, before, point.start)) and not point.edge:
+        return When(part.start(), point.end, _part_of(part, unit))
+    if lead and not lead["between"]:
+        return _led(text, point, unit, lead)
+    if point.edge:
+        return When(point.start, point.end, f"on:{unit.first if point.edge == 'start' else unit.last}")
+    return When(point.start, point.end, point.period or unit.period, note=point.note)
+
+
+def _led(text: str, point: Point, unit: Unit, lead: re.Match[str]) -> When | Unplaced:
+    """A point after "since", "as of", "the week of" and the like."""
+    span, part = (lead.start(), point.end), (lead["part"] or lead["bare_part"] or "").lower()
+    if lead["cutoff"]:
+        return When(*span, f"on:{unit.first if point.edge == 'start' else unit.last}", "cutoff", point.note)
+    if lead["week"] and unit.kind == "on":
+        return When(*span, f"week:{unit.first - unit.first.weekday() * DAY}", note=point.note)
+    if not (lead["since"] or lead["from"]) or (part and (unit.kind != "year" or part == "late")):
+        return Unplaced(*span, "period")
+    if part:
+        month = Unit.holding(unit.first.replace(month=1 if part == "early" else 7), "month")
+        return When(*span, f"since:{month.code}", note=f'"{text[span[0] : span[1]]}" is read as since {month.name}.')
+    if lead[0].lower().startswith("after") and unit.kind != "on":
+        return When(*span, f"since:{unit.last}")
+    if lead["from"] and point.period:  # "the chart from last year"
+        return When(point.start, point.end, point.period)
+    return When(*span, f"since:{_opening_code(point, unit)}", note=point.note)
+
+
+def _part_of(part: re.Match[str], unit: Unit) -> str:
+    """The first or last few days, weeks or months of a unit."""
+    count, kind = max(1, round(count_of(part["count"] or "1"))), part["unit"].lower()
+    first, last = unit.first, unit.last
+    if part["side"].lower() == "first":
+        span = months_before(first, -min(count, 12)) - first if kind == "month" else count * (7 if kind == "week" else 1) * DAY
+        last = min(last, first + span - DAY)
+    else:
+        first = max(first, counted_back(last + DAY, count, kind))
+    if kind == "month":
+        return f"range:{first:%Y-%m}..{last:%Y-%m}"
+    return f"on:{first}" if first == last else f"range:{first}..{last}"
+
+
+def _trailing(match: re.Match[str], today: date) -> When | None:
+    parts = match.groupdict()
+    if parts.get("halfyear"):
+        return When(*match.span(), "last_6_months")
+    written = (parts.get("unit") or parts["long"]).lower()
+    unit, note = _UNITS.get(written, written), None
+    count = count_of(parts.get("count") or "1") + (0.5 if parts.get("half") or parts.get("half_after") else 0)
+    if (parts.get("count") or "").lower() in ("a", "an") and not re.search(r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()]):
+        if not parts.get("half_after"):
+            return None  # "$100 a month", "12% a year"
+    if parts.get("vague") or parts.get("recent"):
+        count, note = 3, f'"{match[0]}" is read as the last 3 {unit}s.'
+    if parts.get("whole") and count >= 1:
+        last = Unit.holding(Unit.holding(today, unit).first - DAY, unit)
+        first = Unit.holding(counted_back(last.first, round(count) - 1, unit), unit)
+        return When(*match.span(), f"range:{first.code}..{last.code}" if count > 1 else last.period)
+    unit, multiple = {"decade": ("year", 10), "quarter": ("month", 3), "fortnight": ("week", 2)}.get(unit, (unit, 1))
+    count *= multiple
+    if count % 1:
+        unit, multiple = {"year": ("month", 12), "month": ("day", 30), "week": ("day", 7)}.get(unit, (unit, 1))
+        count *= multiple
+    return When(*match.span(), f"last_{round(count)}_{unit}s", note=note) if 1 <= count < 100_000 else None
+
+
+def _ending_earlier(text: str, when: When, points: dict[int, Point], today: date) -> Iterator[When]:
+    """A window such as "the six months to June 2024"."""
+    ending = _ENDING.match(text, when.end)
+    point = points.get(ending.end()) if ending else None
+    if not ending or not point or point.kind == "now" or not when.period.startswith("last_"):
+        return
+    try:
+        unit = point.unit(today)
+    except ValueError:
+        return
+    _, count, kind = when.period.removesuffix("s").split("_")
+    before = "before" in ending[0].lower() and unit.kind != "on"
+    last = unit.first - DAY if before else unit.last
+    if unit.kind != "on" and kind in ("month", "year"):
+        yield When(when.start, point.end, f"range:{counted_back(last + DAY, int(count), kind):%Y-%m}..{last:%Y-%m}")
+    else:
+        yield When(when.start, point.end, f"range:{counted_back(last, int(count), kind)}..{last}")
+
+
+def _fiscal(match: re.Match[str]) -> When:
+    parts = match.groupdict()
+    if parts.get("ttm"):
+        return When(*match.span(), "ttm", "fiscal")
+    if parts.get("latest"):
+        return When(*match.span(), f"last_{round(count_of(parts['count'] or '1'))}_{parts['latest'].lower()}s", "fiscal")
+    year = parts["year"] if len(parts["year"]) == 4 else f"20{parts['year']}"
+    quarter = parts["quarter"] or (parts["ordinal"] and ("fi", "se", "th", "fo").index(parts["ordinal"][:2].lower()) + 1)
+    return When(*match.span(), f"FY{year}-Q{quarter}" if quarter else f"FY{year}", "fiscal")

@@ -1,0 +1,89 @@
+"""Finds the phrases of the catalogue and the vocabulary."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from tieout.domain import catalogue
+from tieout.language.spans import Term
+from tieout.language.words import Word, data_file, split
+
+_LENGTH = r"\d{1,3}(?:[- ]?(?:day|period|d)s?)?"
+_LENGTHS_BEFORE = re.compile(rf"(?<![\w.])(?:{_LENGTH}-?(?:, ?| ?/ ?|,? (?:and|or|vs|&) (?:the |its )?)){{0,6}}{_LENGTH} ?$", re.I)
+_LENGTHS_AFTER = re.compile(r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I)
+_GLUED_LENGTH = re.compile(r"([a-z]{3})(\d{1,3})|(\d{1,3})([a-z]{3})")
+
+
+@dataclass
+class _Node:
+    following: dict[str, "_Node"] = field(default_factory=dict)
+    metric: str | None = None
+    cues: frozenset[str] = frozenset()
+
+
+@cache
+def _trie() -> _Node:
+    root = _Node()
+
+    def node_of(phrase: str) -> _Node:
+        node = root
+        for word in split(phrase):
+            node = node.following.setdefault(word.low, _Node())
+        return node
+
+    for name, entry in catalogue.metrics().items():
+        for phrase in entry.words:
+            node_of(phrase).metric = name
+    for table, lists in data_file("vocabulary.toml").items():
+        for name, phrases in lists.items():
+            for node in map(node_of, phrases.split(",")):
+                if table == "metric":
+                    node.metric = name
+                else:
+                    node.cues |= {name if table == "cue" else f"{table}:{name}"}
+    return root
+
+
+@cache
+def vocabulary_words() -> frozenset[str]:
+    def walk(node: _Node) -> Iterator[str]:
+        for word, child in node.following.items():
+            yield word
+            yield from walk(child)
+
+    return frozenset(walk(_trie()))
+
+
+def find_terms(text: str, words: list[Word]) -> Iterator[Term]:
+    """Every phrase that starts at each word. The reader keeps the longest."""
+    root = _trie()
+    for first, word in enumerate(words):
+        if word.is_clitic:
+            continue
+        if glued := _GLUED_LENGTH.fullmatch(word.low):
+            indicator = root.following.get(glued[1] or glued[4])
+            if indicator and indicator.metric and catalogue.metric(indicator.metric).default_length:
+                yield Term(word.start, word.end, indicator.metric, indicator.cues, (int(glued[2] or glued[3]),))
+        node, last = root.following.get(word.low), first
+        while node:
+            if node.metric or node.cues:
+                yield _with_lengths(text, Term(word.start, words[last].end, node.metric, node.cues))
+            last += 1
+            node = node.following.get(words[last].low) if last < len(words) and words[last].joins else None
+
+
+def _with_lengths(text: str, term: Term) -> Term:
+    """Takes in an indicator's lengths, so that "50-day" is not read as a window."""
+    if not term.metric or not catalogue.metric(term.metric).default_length:
+        return term
+    start, end = term.start, term.end
+    # "day average" starts inside its own length.
+    reach = start + 3 if text[start : start + 3].lower() == "day" else start
+    if before := _LENGTHS_BEFORE.search(text, max(0, start - 80), reach):
+        start, found = before.start(), before[0]
+    elif after := _LENGTHS_AFTER.match(text, end):
+        end, found = after.end(), after[0]
+    else:
+        return term
+    return Term(start, end, term.metric, term.cues, tuple(int(n) for n in re.findall(r"\d+", found) if int(n)))

@@ -1,0 +1,1 @@
+"""Planner, orchestrator, MCP client and writer. It reaches data only through the MCP client."""

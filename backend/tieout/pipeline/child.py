@@ -1,0 +1,55 @@
+"""The MCP server as a child process.
+
+Starting it needs only the standard library, so a command can start it first and import the SDK while it warms up.
+The child exits when its stdin closes, which the system sees to however this process ends.
+"""
+
+import subprocess
+import sys
+import threading
+from collections import deque
+from contextlib import suppress
+
+from tieout.domain.errors import ToolServerDown
+from tieout.settings import Settings
+
+COMMAND = (sys.executable, "-P", "-m", "tieout", "mcp")
+
+
+class Child:
+    def __init__(self, settings: Settings, command: tuple[str, ...] = COMMAND) -> None:
+        try:
+            # In a group of its own, so that Ctrl-C reaches only the parent, which then closes it.
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=settings.for_child(),
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise ToolServerDown("tool_server_down", f"The tool server could not be started ({error}).") from error
+        assert self.process.stdin and self.process.stdout
+        self.stdin, self.stdout = self.process.stdin, self.process.stdout
+        self._complaints: deque[bytes] = deque(maxlen=20)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def _listen(self) -> None:
+        if self.process.stderr:
+            with self.process.stderr as lines:
+                self._complaints.extend(line for line in lines if line.strip())
+
+    def last_words(self) -> str:
+        self._listener.join(0.2)
+        return self._complaints[-1].decode(errors="replace").strip()[:300] if self._complaints else ""
+
+    def stop(self) -> None:
+        """It keeps nothing in memory that matters, and its cache writes are atomic, so it is simply killed."""
+        self.process.kill()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+        with suppress(OSError):
+            self.stdin.close()

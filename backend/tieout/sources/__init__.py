@@ -1,0 +1,1 @@
+"""Where prices come from: Yahoo or a data folder. Vendor names and units stop here."""

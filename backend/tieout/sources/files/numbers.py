@@ -1,0 +1,84 @@
+"""Numbers as people write them. The decimal mark is settled once for a file, from its own evidence."""
+
+import math
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from tieout.analytics.series import Values
+from tieout.sources.files.table import BadFile, Number, Row, Sheet
+
+BLANKS = frozenset({"", "-", "--", "–", "—", ".", "?", "n/a", "#n/a", "na", "n.a.", "nan", "null", "none", "#value!"})
+_SCALES = {"K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₪₺]|[A-Z]{3}|GBp|kr\.?|zł|Fr\.|Kč|Ft|Rs\.?)"
+_DRESSED = re.compile(
+    rf"(?P<minus>[-(])?\+?{_CURRENCY}?(?P<inner>[-(])?(?P<body>[\d.,]*\d[.,]?)(?P<exponent>[eE][-+]?\d{{1,3}})?"
+    rf"(?:(?P<scale>[KkMBT])|{_CURRENCY}|p|%)?\)?(?P<trailing>-)?"
+)
+_PADDING = str.maketrans({"−": "-", "–": "-"} | dict.fromkeys(" \xa0\u202f\u2009'’\"=*"))
+_BODIES = {
+    ".": re.compile(r"(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?"),
+}
+
+
+def is_number(text: str) -> bool:
+    return _DRESSED.fullmatch(text.translate(_PADDING)) is not None
+
+
+def decimal_mark(sheet: Sheet, rows: list[Row], columns: Iterable[int]) -> str:
+    doubtful = None
+    for column in columns:
+        for row in rows:
+            text = row.cell(column)
+            if isinstance(text, Number) or not (match := _DRESSED.fullmatch(text.translate(_PADDING))):
+                continue
+            body = match["body"]
+            possible = [mark for mark, shape in _BODIES.items() if shape.fullmatch(body)]
+            if len(possible) == 1:
+                return possible[0]
+            if possible and not body.isdigit():
+                if body.startswith("0"):
+                    return body.lstrip("0123456789")[0]
+                doubtful = doubtful or (row.line, text)
+    if doubtful is None or (sheet.separator == "," and "," not in doubtful[1]):
+        return "."
+    raise BadFile(
+        sheet.name,
+        f"{doubtful[1]!r} could hold a decimal mark or a thousands separator, and no other number settles it. "
+        "Save the numbers without thousands separators and with two or four decimals.",
+        doubtful[0],
+    )
+
+
+def number(text: str, mark: str) -> float:
+    """NaN for a blank. Raises ValueError for anything else that is not a number."""
+    if isinstance(text, Number):
+        return float(text)
+    if text.casefold() in BLANKS:
+        return math.nan
+    match = _DRESSED.fullmatch(text.translate(_PADDING))
+    if not match or not _BODIES[mark].fullmatch(match["body"]):
+        raise ValueError(text)
+    digits = match["body"].replace("," if mark == "." else ".", "").replace(",", ".")
+    sign = -1 if match["minus"] or match["inner"] or match["trailing"] else 1
+    return sign * float(digits + (match["exponent"] or "")) * _SCALES.get((match["scale"] or "").upper(), 1)
+
+
+def number_column(sheet: Sheet, rows: list[Row], column: int, mark: str) -> Values:
+    texts = [row.cell(column) for row in rows]
+    if mark == ".":
+        try:
+            return np.array(texts, dtype=float)
+        except ValueError:
+            pass
+    values = np.empty(len(rows))
+    for position, text in enumerate(texts):
+        try:
+            values[position] = number(text, mark)
+        except ValueError:
+            other = f" with the decimal mark {mark!r} that the rest of the file uses" if is_number(text) else ""
+            cause = f"{text[:40]!r} is not a number{other}. Correct it, or leave the cell empty."
+            raise BadFile(sheet.name, cause, rows[position].line) from None
+    return values

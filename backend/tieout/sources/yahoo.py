@@ -1,0 +1,138 @@
+"""Yahoo Finance behind the disk cache: when a stored history will do, and which of its bars are finished."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, date, datetime
+from pathlib import Path
+from types import ModuleType
+from zoneinfo import ZoneInfo
+
+from tieout.domain import symbols
+from tieout.domain.errors import MissingData
+from tieout.domain.facts import Listing
+from tieout.domain.replies import SourceInfo
+from tieout.language.directory import listing_of
+from tieout.sources.cache import DiskCache, Entry, Served
+from tieout.sources.history import History, LiveBar, Note
+from tieout.sources.memo import Memo
+from tieout.sources.pacing import Pacer
+from tieout.sources.repair import repaired
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+FRESH_WHILE_TRADING = MINUTE
+FRESH_WHILE_CLOSED = HOUR
+FRESH_FOR_THE_PAST = 30 * DAY  # Yahoo does correct old bars, though rarely
+FRESH_WHEN_UNKNOWN = 10 * MINUTE
+SETTLING = 20 * MINUTE  # the closing auction, and delayed quotes
+_KINDS: dict[str | None, symbols.Kind] = {
+    "ETF": "fund", "MUTUALFUND": "fund", "INDEX": "index", "CRYPTOCURRENCY": "crypto", "CURRENCY": "currency",
+    "FUTURE": "commodity",
+}  # fmt: skip
+
+
+class Yahoo:
+    name = "Yahoo Finance"
+    remote = True
+
+    def __init__(self, cache_folder: Path, pacer: Pacer | None = None, clock: Callable[[], float] = time.time) -> None:
+        self._folder = cache_folder
+        self._cache = DiskCache(cache_folder / "yahoo")
+        self._pacer = pacer or Pacer()
+        self._clock = clock
+        self._histories: Memo[History] = Memo(1_000_000, lambda history: len(history.days))
+
+    def info(self) -> SourceInfo:
+        return SourceInfo(name=self.name)
+
+    def history(self, symbol: str, as_of: date) -> History:
+        served = self._cache.get(
+            f"prices-{symbol}", lambda entry: self._is_fresh(entry, as_of), lambda: self._prices(symbol)
+        )
+        entry = served.entry
+        if "unknown" in entry.about:
+            raise served.stale_because or MissingData("unknown_symbol", entry.about["unknown"])
+        key = (symbol, entry.fetched)
+        history = self._histories.get(key) or self._histories.put(key, self._history(symbol, entry))
+        notes = tuple(Note(text) for text in (*served.warnings, *self._staleness(symbol, served)))
+        live = replace(history.live, current=False) if history.live and served.stale_because else history.live
+        return replace(history, notes=notes + history.notes, live=live)
+
+    def search(self, query: str) -> list[Listing]:
+        query = " ".join(query.casefold().split())[:24]
+        served = self._cache.get(
+            f"search-{query}",
+            lambda entry: self._clock() - entry.fetched < 7 * DAY,
+            lambda: self._download(lambda client: client.search(query)),
+        )
+        return [
+            Listing(symbol=symbol, name=name, kind=_KINDS.get(quote["quoteType"], "equity"))
+            for quote in served.entry.about["quotes"]
+            if symbols.is_symbol(symbol := str(quote["symbol"])) and quote["quoteType"] != "OPTION"
+            if (name := symbols.tidy_name(quote["longname"] or quote["shortname"] or symbol))
+        ]
+
+    def _download(self, request: Callable[[ModuleType], Entry]) -> Entry:
+        from tieout.sources import yahoo_client
+
+        yahoo_client.configure(self._folder / "yfinance")
+        return replace(self._pacer.call(lambda: request(yahoo_client)), fetched=self._clock())
+
+    def _prices(self, symbol: str) -> Entry:
+        try:
+            return self._download(lambda client: client.prices(symbol))
+        except MissingData as error:
+            return Entry(self._clock(), {"unknown": error.message})
+
+    def _is_fresh(self, entry: Entry, as_of: date) -> bool:
+        now, about = self._clock(), entry.about
+        age = now - entry.fetched
+        if age < 0 or "unknown" in about:
+            return 0 <= age < FRESH_WHEN_UNKNOWN
+        # Later splits and dividends are undone for a past cutoff, so they cannot change what it shows.
+        if as_of < _exchange_time(entry, entry.fetched - SETTLING).date():
+            return age < FRESH_FOR_THE_PAST
+        opens, closes = about["opens"], about["closes"]
+        traded_since = opens and closes and entry.fetched < closes + SETTLING and now >= opens
+        return age < (FRESH_WHILE_TRADING if traded_since else FRESH_WHILE_CLOSED)
+
+    def _history(self, symbol: str, entry: Entry) -> History:
+        about, columns = entry.about, dict(entry.arrays)
+        days, known = columns.pop("days"), listing_of(symbol)
+        listing = Listing(
+            symbol=symbol,
+            name=known.name if known.name != symbol else symbols.tidy_name(about["name"] or symbol),
+            kind="rate" if known.kind == "rate" else _KINDS.get(about["type"], "equity"),
+            currency=about["currency"] or known.currency,
+        )
+        history = repaired(listing, self.name, days, columns)
+        if len(history.days) < 2 or not _is_unfinished(entry, history.day(-1)):
+            return history
+        stamp = _exchange_time(entry, about["last_trade"] or entry.fetched)
+        live = LiveBar(history.day(-1), float(history.columns["close"][-1]), stamp.strftime("%H:%M %Z"))
+        return replace(history, live=live)
+
+    def _staleness(self, symbol: str, served: Served) -> list[str]:
+        if not served.stale_because:
+            return []
+        cause = "is refusing requests" if served.stale_because.code == "rate_limited" else "could not be reached"
+        stamp = datetime.fromtimestamp(served.entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
+        age = _age(self._clock() - served.entry.fetched)
+        return [f"Yahoo {cause}, so the prices of {symbol} come from the cache, which is {age} old (saved {stamp})."]
+
+
+def _is_unfinished(entry: Entry, last_day: date) -> bool:
+    opens, closes = entry.about["opens"], entry.about["closes"]
+    if not (opens and closes):
+        return last_day >= _exchange_time(entry, entry.fetched).date()
+    return bool(entry.fetched < closes + SETTLING and last_day >= _exchange_time(entry, closes - 1).date())
+
+
+def _exchange_time(entry: Entry, seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, ZoneInfo(entry.about["zone"]))
+
+
+def _age(seconds: float) -> str:
+    unit, size = ("day", DAY) if seconds >= 2 * DAY else ("hour", HOUR) if seconds >= 2 * HOUR else ("minute", MINUTE)
+    count = max(int(seconds // size), 1)
+    return f"{count} {unit}{'s' * (count > 1)}"

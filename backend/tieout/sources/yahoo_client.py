@@ -1,0 +1,107 @@
+"""Yahoo's replies through yfinance, as cache entries or typed errors. Imported only when a download is needed."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yfinance as yf
+from yfinance.data import YfData
+from yfinance.exceptions import YFDataException, YFRateLimitError, YFTickerMissingError
+
+from tieout.domain.errors import MissingData, SourceUnavailable
+from tieout.sources.cache import Entry
+
+TIMEOUT_SECONDS = 8
+COLUMNS = {
+    "Open": "open", "High": "high", "Low": "low", "Close": "close", "Adj Close": "adjusted", "Volume": "volume",
+    "Dividends": "dividends", "Stock Splits": "splits",
+}  # fmt: skip
+OFFLINE_REMEDY = "To work offline, try `tieout demo`, or --data with a folder of prices."
+
+
+@cache
+def configure(folder: Path) -> None:
+    # By default yfinance turns a dead network and an unknown symbol alike into an empty table.
+    yf.config.debug.hide_exceptions = False
+    logging.getLogger("yfinance").setLevel(logging.CRITICAL)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        yf.set_tz_cache_location(str(folder))
+
+
+def prices(symbol: str) -> Entry:
+    """The whole daily history. A split or dividend rewrites all earlier bars, so there is no fetching only the new."""
+    ticker = yf.Ticker(symbol)
+    with _translated(symbol):
+        frame = ticker.history(period="max", auto_adjust=False, actions=True, timeout=TIMEOUT_SECONDS)
+        if frame.empty:
+            raise YFTickerMissingError(symbol, "no bars")
+        meta = ticker.history_metadata
+        if meta.get("dataGranularity", "1d") != "1d":
+            raise ValueError("the bars are not daily")
+        session = (meta.get("currentTradingPeriod") or {}).get("regular") or {}
+        about = {
+            "name": meta.get("longName") or meta.get("shortName"),
+            "type": meta.get("instrumentType"),
+            "currency": meta.get("currency"),
+            "zone": meta["exchangeTimezoneName"],
+            "opens": _seconds(session.get("start")),
+            "closes": _seconds(session.get("end")),
+            "last_trade": _seconds(meta.get("regularMarketTime")),
+        }
+        arrays = {ours: frame[theirs].to_numpy(dtype=float) for theirs, ours in COLUMNS.items() if theirs in frame}
+        # The index is in the exchange's own zone, so dropping the zone keeps the exchange's dates.
+        days = frame.index.tz_localize(None).to_numpy().astype("datetime64[D]")
+    order = np.unique(days, return_index=True)[1]
+    return Entry(time.time(), about, {name: values[order] for name, values in (arrays | {"days": days}).items()})
+
+
+def search(query: str) -> Entry:
+    with _translated(query):
+        found = yf.Search(query, max_results=8, news_count=0, lists_count=0, timeout=TIMEOUT_SECONDS)
+        if "quotes" not in found.response:
+            raise ValueError("no list of quotes")
+        fields = ("symbol", "longname", "shortname", "quoteType")
+        return Entry(time.time(), {"quotes": [{key: each.get(key) for key in fields} for each in found.quotes]})
+
+
+def _seconds(moment: Any) -> float | None:
+    return None if moment is None else float(moment.timestamp() if hasattr(moment, "timestamp") else moment)
+
+
+@contextmanager
+def _translated(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # yfinance remembers replies, bad ones too, which would make every retry fail alike.
+        YfData.cache_get.cache_clear()
+        raise _ours(error, subject) from error
+
+
+def _ours(error: Exception, subject: str) -> Exception:
+    status = getattr(getattr(error, "response", None), "status_code", None) or 0
+    if isinstance(error, YFRateLimitError) or status == 429:
+        return SourceUnavailable(
+            "rate_limited", f"Yahoo is refusing requests for now (429, too many). Wait a few minutes. {OFFLINE_REMEDY}"
+        )
+    reason = getattr(error, "yahoo_reason", None) or "no data"
+    if status == 404 or (isinstance(error, YFTickerMissingError) and "data" in reason.lower()):
+        return MissingData(
+            "unknown_symbol",
+            f"Yahoo has no prices for {subject}: the symbol is unknown or delisted. Check its spelling, "
+            "and add the exchange's suffix for a listing outside the US, as in VOD.L.",
+        )
+    if isinstance(error, OSError) and not isinstance(error, ValueError) and status < 400:
+        return SourceUnavailable(
+            "network", f"Yahoo cannot be reached ({type(error).__name__}). Check the connection or proxy. {OFFLINE_REMEDY}"
+        )
+    cause = f"status {status}" if status >= 400 else "it says it is down" if isinstance(error, YFDataException) else None
+    return SourceUnavailable(
+        "bad_reply", f"Yahoo's reply for {subject} was unusable ({cause or 'malformed'}). Try later. {OFFLINE_REMEDY}"
+    )
