@@ -137,19 +137,30 @@ def name_table(companies: dict[str, Company], english: set[str]) -> dict[str, st
             for form in forms - {name}:
                 ordinary = all(fold(word) in english for word in form.split())
                 cut_short = form.split()[-1].lower() in ("of", "and", "the", "de", "for") if form else True
-                common = ordinary and (company.rank > 2_500 or (form == words[0] and form != trimmed(name, f"{GENERIC}|{LEGAL}") and company.rank > 1_200))
+                common = ordinary and (
+                    company.rank > 2_500
+                    or (form == words[0] and form != trimmed(name, f"{GENERIC}|{LEGAL}") and company.rank > 1_200)
+                )
                 if len(name_key(form)) >= 3 and not cut_short and not common and not company.secondary:
                     short[name_key(form)].append(company)
     table = {}
     for key in dict.fromkeys([*whole, *short]):
-        exact = sorted(whole.get(key, []), key=lambda each: (each.over_the_counter, "." in each.symbol, each.secondary, each.rank))
+        exact = sorted(
+            whole.get(key, []), key=lambda each: (each.over_the_counter, "." in each.symbol, each.secondary, each.rank)
+        )
         rivals = list({name_key(each.names[0]): each for each in reversed(short.get(key, []))}.values())
         rivals.sort(key=lambda each: each.rank + 3_000 * each.over_the_counter)
         # "Ford" is Ford Motor even if a tiny company bears the bare name.
-        if exact and not (rivals and rivals[0].rank * 8 < min(each.rank for each in exact) and not rivals[0].over_the_counter):
+        if exact and not (
+            rivals and rivals[0].rank * 8 < min(each.rank for each in exact) and not rivals[0].over_the_counter
+        ):
             table[key] = exact[0].symbol
         else:
-            close = [each for each in rivals if each.rank < rivals[0].rank * 2 and each.over_the_counter == rivals[0].over_the_counter]
+            close = [
+                each
+                for each in rivals
+                if each.rank < rivals[0].rank * 2 and each.over_the_counter == rivals[0].over_the_counter
+            ]
             table[key] = "-" + " ".join(each.symbol for each in (close or rivals[:1])[:5])
     return {key: found for key, found in table.items() if len(key) > 1 and not key.isdigit()}
 

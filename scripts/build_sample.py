@@ -1,7 +1,7 @@
 """Cut the demo's sample from the bokeh-sampledata and arch wheels.
 
-    pip download --no-deps -d wheels bokeh-sampledata arch
-    python scripts/build_sample.py wheels
+pip download --no-deps -d wheels bokeh-sampledata arch
+python scripts/build_sample.py wheels
 """
 
 import csv

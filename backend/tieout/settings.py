@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -19,6 +20,8 @@ class Settings:
     output: Path
     mcp: str = "stdio"
     tool_timeout: float = DEFAULT_TOOL_TIMEOUT
+    as_of: date | None = None  # a server's cutoff for calls that name none
+    provider: str | None = None  # likewise
 
     @classmethod
     def load(cls, data: str | os.PathLike[str] | None = None) -> "Settings":

@@ -11,6 +11,7 @@ Topic = Literal[
 ]  # fmt: skip
 Outcome = Literal["answer", "clarify", "out_of_scope"]
 ChartKind = Literal["price", "normalized", "cumulative_return", "drawdown"]
+ChartChoice = ChartKind | Literal["candlestick", "none"]
 Interval = Literal["daily", "weekly", "monthly"]
 Rank = Literal["highest", "lowest"]
 
@@ -39,7 +40,7 @@ class AnalysisRequest(BaseModel):
     amount_currency: str | None = None
     threshold: float | None = Field(default=None, description="A level that the first metric is held against.")
     threshold_side: Literal["above", "below"] | None = None
-    chart: ChartKind | Literal["candlestick", "none"] | None = Field(default=None, description="Null: the default.")
+    chart: ChartChoice | None = Field(default=None, description="Null: the default.")
     interval: Interval | None = Field(default=None, description="Set when a table of prices is asked for.")
     fiscal_periods: list[str] = Field(default=[], description="Such as FY2024, FY2025-Q2, ttm or last_8_quarters.")
     weights: dict[str, float] = Field(default={}, description="A portfolio's fractions, by ticker.")

@@ -13,10 +13,16 @@ from tieout.language.words import Word, data_file, lexicon
 
 LONGEST_NAME = 7  # words
 WELL_KNOWN, KNOWN, LESS_KNOWN = 600, 1_600, 3_500  # ranks
-LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "co", "ltd", "limited", "plc", "ag", "sa", "se", "nv", "holdings"})
+LEGAL_FORMS = frozenset(
+    {"inc", "corp", "corporation", "co", "ltd", "limited", "plc", "ag", "sa", "se", "nv", "holdings"}
+)
 _DETERMINERS = frozenset({"a", "an", "the", "my", "its", "their", "any", "this", "that", "your", "our", "s"})
-_SYMBOL_SHAPED = re.compile(r"(?<![\w^$=&])[$^]?[A-Za-z0-9]{1,15}(?:[.\-][A-Za-z0-9]{1,6}){0,3}(?:=[XFxf])?(?![\w=]|&\w)", re.A)
-_MARKED = re.compile(r"(?:\b(?:ticker|symbol)(?: symbol)?s?(?: is)?[ :=]+[\"'“‘(]?|\b(?:NYSE|NASDAQ|Nasdaq|AMEX): ?)$", re.I)
+_SYMBOL_SHAPED = re.compile(
+    r"(?<![\w^$=&])[$^]?[A-Za-z0-9]{1,15}(?:[.\-][A-Za-z0-9]{1,6}){0,3}(?:=[XFxf])?(?![\w=]|&\w)", re.A
+)
+_MARKED = re.compile(
+    r"(?:\b(?:ticker|symbol)(?: symbol)?s?(?: is)?[ :=]+[\"'“‘(]?|\b(?:NYSE|NASDAQ|Nasdaq|AMEX): ?)$", re.I
+)
 _PAIR = re.compile(r"\b([A-Z]{3})(?:[/-]| to | vs )?([A-Z]{3})\b(?!=)", re.I)
 
 
@@ -35,7 +41,9 @@ class Candidate:
 
 def capitals_tell(words: list[Word]) -> tuple[bool, bool]:
     """Whether ALL CAPITALS, and whether an Initial Capital, set a word apart in this text."""
-    grammar = [word for word in words if word.low in lexicon().function and len(word.low) > 1 and not word.opens_sentence]
+    grammar = [
+        word for word in words if word.low in lexicon().function and len(word.low) > 1 and not word.opens_sentence
+    ]
     shouted = len(grammar) > 1 and sum(word.text.isupper() for word in grammar) > max(1, len(grammar) * 0.7)
     shouted = shouted and not any(word.text.islower() for word in words if len(word.text) > 3)
     titled = len(grammar) > 1 and sum(word.text.istitle() for word in grammar) > len(grammar) / 2
@@ -45,10 +53,22 @@ def capitals_tell(words: list[Word]) -> tuple[bool, bool]:
 def find_tickers(text: str, held: Holdings, upper_tells: bool) -> Iterator[Candidate]:
     for match in _SYMBOL_SHAPED.finditer(text):
         written, start = match[0], match.start()
-        if not any(c.isalpha() for c in written) or (text[start - 1 : start] in ("'", "’") and text[start - 2 : start - 1].isalpha()):
+        if not any(c.isalpha() for c in written) or (
+            text[start - 1 : start] in ("'", "’") and text[start - 2 : start - 1].isalpha()
+        ):
             continue
-        marked = bool(_MARKED.search(text, max(0, start - 24), start)) and (written.isupper() or written.lower() not in lexicon().filler)
-        if candidate := _ticker(written, start, held, upper_tells, marked):
+        marked = bool(_MARKED.search(text, max(0, start - 24), start)) and (
+            written.isupper() or written.lower() not in lexicon().filler
+        )
+        if held.certain and written in held.names:
+            gloss = f"{held.names[written]} ({written})"
+            span = (
+                (match.end() + 1 - len(gloss), match.end() + 1)
+                if text.endswith(gloss, 0, match.end() + 1)
+                else match.span()
+            )
+            yield Candidate(Mention(*span, written, held.names[written]), Sureness.MARKED)
+        elif candidate := _ticker(written, start, held, upper_tells, marked):
             yield candidate
         elif re.search("[.-]", written):  # "AAPL-MSFT", or a full stop with no space after it
             for part in re.finditer(r"[A-Z]{2,}", written):
@@ -77,8 +97,14 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
     if marked or written[0] in "$^" or "=" in symbol:
         return Candidate(mention, Sureness.MARKED)
     if not written.isalnum():
-        suffixed = symbols.currency_of(symbol) and (written.isupper() or written[0].isdigit() or low.partition(".")[0] not in words.english)
-        return Candidate(mention, Sureness.MARKED) if (listed and len(written) > 3) or (suffixed and len(written) > 3) else None
+        suffixed = symbols.currency_of(symbol) and (
+            written.isupper() or written[0].isdigit() or low.partition(".")[0] not in words.english
+        )
+        return (
+            Candidate(mention, Sureness.MARKED)
+            if (listed and len(written) > 3) or (suffixed and len(written) > 3)
+            else None
+        )
     if capitals:
         if low in words.function or low in words.jargon or (len(low) == 1 and not listed):
             known = symbol in held.names or rank_of(symbol) < (LESS_KNOWN if low in words.function else WELL_KNOWN)
@@ -93,7 +119,9 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
     rank = 0 if symbol in held.names else rank_of(symbol)
     if low in words.english or len(low) == 1:
         return Candidate(mention, Sureness.FAINT) if rank < KNOWN else None
-    sure = (low not in words.proper and rank < (LESS_KNOWN if len(low) > 2 else WELL_KNOWN)) or (rank < WELL_KNOWN and len(low) > 2)
+    sure = (low not in words.proper and rank < (LESS_KNOWN if len(low) > 2 else WELL_KNOWN)) or (
+        rank < WELL_KNOWN and len(low) > 2
+    )
     return Candidate(mention, Sureness.SURE if sure else Sureness.WEAK)
 
 
@@ -124,16 +152,34 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
             return None
     if name.curated and not name.plain_word:
         stray = len(spoken) > 1 and used[0].low in lex.function and all(word.gap == " " for word in used[1:])
-        return None if stray and len(used[0].low) <= 2 and used[0].text.islower() and used[0].low not in ("s", "t") else Sureness.SURE
+        return (
+            None
+            if stray and len(used[0].low) <= 2 and used[0].text.islower() and used[0].low not in ("s", "t")
+            else Sureness.SURE
+        )
     rank = min(map(rank_of, name.symbols))
-    if len(spoken) == 1 and (spoken[0].low in lex.places or spoken[0].low in lex.function or spoken[0].low in lex.jargon) and not name.curated:
+    if (
+        len(spoken) == 1
+        and (spoken[0].low in lex.places or spoken[0].low in lex.function or spoken[0].low in lex.jargon)
+        and not name.curated
+    ):
         return None
     if any(word.low not in lex.english and word.low not in lex.places and not word.low.isdigit() for word in spoken):
         brief = len(spoken) == 1 and (len(spoken[0].low) <= 3 or spoken[0].low in lex.proper)
-        return Sureness.WEAK if brief and (rank > LESS_KNOWN or (not capital and rank > KNOWN) or (name.plain_word and not capital)) else Sureness.SURE
+        return (
+            Sureness.WEAK
+            if brief and (rank > LESS_KNOWN or (not capital and rank > KNOWN) or (name.plain_word and not capital))
+            else Sureness.SURE
+        )
     after_determiner = first > 0 and words[first - 1].low in _DETERMINERS and not words[first - 1].is_clitic
     if len(spoken) > 1:
-        return Sureness.SURE if capital or (rank < KNOWN and not after_determiner) else Sureness.WEAK if rank < LESS_KNOWN else None
+        return (
+            Sureness.SURE
+            if capital or (rank < KNOWN and not after_determiner)
+            else Sureness.WEAK
+            if rank < LESS_KNOWN
+            else None
+        )
     if spoken[0].low in lex.filler and not name.curated:
         return None
     if capital and not spoken[0].opens_sentence and not spoken[0].text.isupper():
@@ -155,7 +201,9 @@ def _with_legal_form(
     return Candidate(span_of(name, start, end, said, held), sureness)
 
 
-def span_of(name: Name, start: int, end: int, said: str, held: Holdings, slip: bool = False) -> Mention | Group | Unplaced:
+def span_of(
+    name: Name, start: int, end: int, said: str, held: Holdings, slip: bool = False
+) -> Mention | Group | Unplaced:
     if name.group:
         return Group(start, end, name.symbols)
     at_hand = [symbol for symbol in name.symbols if symbol in held.names]
@@ -163,5 +211,11 @@ def span_of(name: Name, start: int, end: int, said: str, held: Holdings, slip: b
         return Unplaced(start, end, "name", name.symbols, name.unlisted)
     symbol = held.held_listing_of((at_hand or name.symbols)[0])
     full = held.name_of(symbol)
-    note = f"{said} is now {full} ({symbol})." if name.former else f'"{said}" is read as {full} ({symbol}).' if slip else None
+    note = (
+        f"{said} is now {full} ({symbol})."
+        if name.former
+        else f'"{said}" is read as {full} ({symbol}).'
+        if slip
+        else None
+    )
     return Mention(start, end, symbol, full, note)

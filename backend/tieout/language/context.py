@@ -12,10 +12,35 @@ from tieout.language.words import Word, lexicon
 
 _AND = r"(?:and|or|vs\.?|versus|v\.?|against|&|/|\+)"
 _LISTED_WITH = re.compile(rf"\s*,\s*(?:{_AND}\s+)?|\s*[&/+]\s*|\s+{_AND}\s+(?:the\s+)?", re.I)
-_SET_AGAINST = re.compile(r"\s+(?:with|to|than|beat|outperform(?:ed)?|trail(?:ed)?|next to|compared? (?:to|with))\s+(?:the\s+)?", re.I)
+_SET_AGAINST = re.compile(
+    r"\s+(?:with|to|than|beat|outperform(?:ed)?|trail(?:ed)?|next to|compared? (?:to|with))\s+(?:the\s+)?", re.I
+)
 _OWNS = re.compile(r"['’]s\b|\s+(?:stock|shares?|ticker|stock's)\b", re.I)
-_LEADS_A_SUBJECT = frozenset({"of", "for", "on", "is", "did", "has", "does", "was", "about", "compare", "chart", "plot", "in", "buy", "sell", "s", "hows", "whats"})
-_DETERMINERS = frozenset({"a", "an", "the", "my", "its", "their", "any", "this", "that", "your", "our", "these", "those", "of"})
+_LEADS_A_SUBJECT = frozenset(
+    {
+        "of",
+        "for",
+        "on",
+        "is",
+        "did",
+        "has",
+        "does",
+        "was",
+        "about",
+        "compare",
+        "chart",
+        "plot",
+        "in",
+        "buy",
+        "sell",
+        "s",
+        "hows",
+        "whats",
+    }
+)
+_DETERMINERS = frozenset(
+    {"a", "an", "the", "my", "its", "their", "any", "this", "that", "your", "our", "these", "those", "of"}
+)
 
 
 class Context:
@@ -87,7 +112,11 @@ class Context:
             return False
         if not written.islower():
             return candidate.sureness == Sureness.WEAK or not before or before.low in _LEADS_A_SUBJECT
-        led = before is None or before.low in _LEADS_A_SUBJECT or (before.low == "the" and candidate.sureness == Sureness.WEAK and span.start not in self._known_starts)
+        led = (
+            before is None
+            or before.low in _LEADS_A_SUBJECT
+            or (before.low == "the" and candidate.sureness == Sureness.WEAK and span.start not in self._known_starts)
+        )
         return led or (before is not None and before.end in self._known_ends and span.start not in self._known_starts)
 
     def _joins(self, doubtful: Candidate, first: Span, second: Span) -> bool:
@@ -95,10 +124,20 @@ class Context:
         if written.isupper():
             if written.lower() in lexicon().jargon and span.start in self._known_starts:
                 return False
-            spaced = self.text[first.end : second.start] == " " and self._written(first).isupper() and self._written(second).isupper()
+            spaced = (
+                self.text[first.end : second.start] == " "
+                and self._written(first).isupper()
+                and self._written(second).isupper()
+            )
             unknown = isinstance(span, Mention) and not span.listed
-            return (self.is_listed_with(first, second, loosely=True) and self.ends_a_phrase(span)) or (spaced and unknown)
-        is_a_term = span.start in self._known_starts and (doubtful.sureness == Sureness.FAINT or "," in self.text[first.end : second.start]) and written.islower()
+            return (self.is_listed_with(first, second, loosely=True) and self.ends_a_phrase(span)) or (
+                spaced and unknown
+            )
+        is_a_term = (
+            span.start in self._known_starts
+            and (doubtful.sureness == Sureness.FAINT or "," in self.text[first.end : second.start])
+            and written.islower()
+        )
         if is_a_term or (written.lower() in lexicon().filler and "," in self.text[first.end : second.start]):
             return False
         loosely = doubtful.sureness == Sureness.WEAK or span is first
@@ -134,7 +173,13 @@ class Context:
             misspelt = any(word.low not in lexicon().english for word in words) or len(words) > 1
             padded = words is not run and len(words) > 1 and any(len(word.low) <= 2 for word in words)
             shouted = len(key) <= 5 and words[0].text.isupper()
-            if 4 <= len(key) <= 40 and misspelt and not padded and not shouted and (name := directory.one_slip_from(key)):
+            if (
+                4 <= len(key) <= 40
+                and misspelt
+                and not padded
+                and not shouted
+                and (name := directory.one_slip_from(key))
+            ):
                 start, end = words[0].start, words[-1].end
                 return span_of(name, start, end, self.text[start:end], held, slip=True)
         return Unplaced(span.start, span.end, "name")

@@ -10,7 +10,10 @@ from tieout.language.points import COUNT, Point, count_of, find_points
 from tieout.language.spans import Unplaced, When
 
 _FLAGS = re.I | re.A
-_TO = re.compile(r",? ?(?:[-–—→]|->|\.\.) ?| (?:up |right )?(?:to|through|thru|until|till|til)(?: to)? |,? (?:and )?(?:end(?:ing|s)?|sold)(?: date)?:?(?: on| in| at)? ", _FLAGS)
+_TO = re.compile(
+    r",? ?(?:[-–—→]|->|\.\.) ?| (?:up |right )?(?:to|through|thru|until|till|til)(?: to)? |,? (?:and )?(?:end(?:ing|s)?|sold)(?: date)?:?(?: on| in| at)? ",
+    _FLAGS,
+)
 _LEAD = re.compile(
     r"\b(?:(?P<since>since|starting(?: from| in| on| at)?|beginning(?: in| on)?|after)|(?P<from>from)|(?P<between>between)"
     r"|(?P<cutoff>as of|as at)|(?P<until>until|till|before|prior to|through|up to)|(?P<week>(?:the )?week of))"
@@ -56,8 +59,12 @@ _FIXED = [
 _THIS_WEEK = re.compile(r"\bthis week\b", _FLAGS)
 _DECADE = re.compile(r"\bthe ((?:19|20)\d0)['’]?s\b", _FLAGS)
 _SHORT_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)", _FLAGS)
-_PART_OF = re.compile(rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS)
-_ENDING = re.compile(r",? (?:up to|to|through|until|before|ending(?: on| in)?|ended(?: on| in)?|leading up to) ", _FLAGS)
+_PART_OF = re.compile(
+    rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS
+)
+_ENDING = re.compile(
+    r",? (?:up to|to|through|until|before|ending(?: on| in)?|ended(?: on| in)?|leading up to) ", _FLAGS
+)
 _FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
 _QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -]quarter)"
 _FISCAL = [
@@ -125,7 +132,9 @@ def _range(first: Point, last: Point, lead: re.Match[str] | None, today: date) -
         closing = last.unit(today, opening.first.year + ((last.month, last.day) < (first.month, first.day)))
     else:
         closing = last.unit(today)
-        opening = first.unit(today, closing.first.year - ((first.month, first.day) > (closing.last.month, closing.last.day)))
+        opening = first.unit(
+            today, closing.first.year - ((first.month, first.day) > (closing.last.month, closing.last.day))
+        )
     if last.kind == "now":
         return When(start, last.end, f"since:{_opening_code(first, opening)}", note=first.note)
     end = closing.first.isoformat() if last.edge == "start" else closing.code
@@ -144,7 +153,9 @@ def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> W
         last = unit.first.replace(day=point.last_day)
         return When(lead.start() if lead else point.start, point.end, f"range:{unit.code}..{last}")
     if ended := _YEAR_ENDED.search(text, before, point.start):
-        return When(ended.start(), point.end, f"{'quarter' if ended['quarter'] else 'year'}_ended:{unit.last}", "fiscal")
+        return When(
+            ended.start(), point.end, f"{'quarter' if ended['quarter'] else 'year'}_ended:{unit.last}", "fiscal"
+        )
     if (part := _PART_OF.search(text, before, point.start)) and not point.edge:
         return When(part.start(), point.end, _part_of(part, unit))
     if lead and not lead["between"]:
@@ -178,7 +189,11 @@ def _part_of(part: re.Match[str], unit: Unit) -> str:
     count, kind = max(1, round(count_of(part["count"] or "1"))), part["unit"].lower()
     first, last = unit.first, unit.last
     if part["side"].lower() == "first":
-        span = months_before(first, -min(count, 12)) - first if kind == "month" else count * (7 if kind == "week" else 1) * DAY
+        span = (
+            months_before(first, -min(count, 12)) - first
+            if kind == "month"
+            else count * (7 if kind == "week" else 1) * DAY
+        )
         last = min(last, first + span - DAY)
     else:
         first = max(first, counted_back(last + DAY, count, kind))
@@ -194,7 +209,9 @@ def _trailing(match: re.Match[str], today: date) -> When | None:
     written = (parts.get("unit") or parts["long"]).lower()
     unit, note = _UNITS.get(written, written), None
     count = count_of(parts.get("count") or "1") + (0.5 if parts.get("half") or parts.get("half_after") else 0)
-    if (parts.get("count") or "").lower() in ("a", "an") and not re.search(r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()]):
+    if (parts.get("count") or "").lower() in ("a", "an") and not re.search(
+        r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()]
+    ):
         if not parts.get("half_after"):
             return None  # "$100 a month", "12% a year"
     if parts.get("vague") or parts.get("recent"):
@@ -235,7 +252,11 @@ def _fiscal(match: re.Match[str]) -> When:
     if parts.get("ttm"):
         return When(*match.span(), "ttm", "fiscal")
     if parts.get("latest"):
-        return When(*match.span(), f"last_{round(count_of(parts['count'] or '1'))}_{parts['latest'].lower()}s", "fiscal")
+        return When(
+            *match.span(), f"last_{round(count_of(parts['count'] or '1'))}_{parts['latest'].lower()}s", "fiscal"
+        )
     year = parts["year"] if len(parts["year"]) == 4 else f"20{parts['year']}"
-    quarter = parts["quarter"] or (parts["ordinal"] and ("fi", "se", "th", "fo").index(parts["ordinal"][:2].lower()) + 1)
+    quarter = parts["quarter"] or (
+        parts["ordinal"] and ("fi", "se", "th", "fo").index(parts["ordinal"][:2].lower()) + 1
+    )
     return When(*match.span(), f"FY{year}-Q{quarter}" if quarter else f"FY{year}", "fiscal")

@@ -119,7 +119,12 @@ def one_slip_from(key: str) -> Name | None:
     for near, _, _ in process.extract(key, _likely_keys(), scorer=OSA.distance, score_cutoff=1, limit=5):
         name = named(near)
         # Short names lie close together, so only the best known are guessed at.
-        if name and near[0] == key[0] and len(near) >= 5 and (name.curated or len(key) >= 6 or rank_of(name.symbols[0]) < 300):
+        if (
+            name
+            and near[0] == key[0]
+            and len(near) >= 5
+            and (name.curated or len(key) >= 6 or rank_of(name.symbols[0]) < 300)
+        ):
             return name
     return None
 
@@ -144,7 +149,9 @@ def search(query: str, limit: int = 8) -> list[Listing]:
 class Holdings:
     """The listings at hand (a data folder's, or a report's). They are known by their own names, and preferred."""
 
-    def __init__(self, listings: Iterable[Listing] = ()) -> None:
+    def __init__(self, listings: Iterable[Listing] = (), certain: bool = False) -> None:
+        """`certain`: the text is known to be about them, so ALL or LOW in capitals is the ticker."""
+        self.certain = certain
         self.names = {listing.symbol: listing.name for listing in listings}
         self._by_key: dict[str, str] = {}
         for symbol in sorted(self.names, key=rank_of):

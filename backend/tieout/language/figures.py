@@ -17,10 +17,22 @@ _NAMES = {
     "dollar": "USD", "dollars": "USD", "bucks": "USD", "euro": "EUR", "euros": "EUR", "pounds": "GBP", "quid": "GBP",
     "yen": "JPY", "rupees": "INR", "francs": "CHF", "pence": "GBp", "p": "GBp", "usd": "USD", "eur": "EUR", "gbp": "GBP",
 }  # fmt: skip
-_CODES = sorted({"USD", *(currency for currency, _ in EXCHANGES.values()), *MINOR_CURRENCIES, *MINOR_CURRENCIES.values()})
+_CODES = sorted(
+    {"USD", *(currency for currency, _ in EXCHANGES.values()), *MINOR_CURRENCIES, *MINOR_CURRENCIES.values()}
+)
 _SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 _CODE = "|".join(_CODES)
-_WORD_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "five": 5, "ten": 10, "twenty": 20, "fifty": 50, "a hundred": 100}
+_WORD_NUMBERS = {
+    "a": 1,
+    "one": 1,
+    "two": 2,
+    "three": 3,
+    "five": 5,
+    "ten": 10,
+    "twenty": 20,
+    "fifty": 50,
+    "a hundred": 100,
+}
 _FIGURE = re.compile(
     rf"(?:(?<![\w%])(?P<sign>[-+−–]))?(?:(?P<before>{_SIGN}|\b(?:{_CODE})) ?(?P<inner>[-−])?|(?<![\w.]))"
     rf"(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?!\d)(?:\.\d{{1,15}})?|\d{{1,20}}(?:\.\d{{1,15}})?|\.\d{{1,15}}"

@@ -29,7 +29,9 @@ _TO_DAY = r"(?:(?: ?[-–] ?| to | through | and )(?:the )?(?P<to_day>\d{1,2})(?
 _FULL_YEAR = r"(?:19|20|21)\d\d(?![\d%]|[.,]\d)"
 _YEAR = rf"(?P<year>{_FULL_YEAR}|['’]\d\d\b|(?:last|this|the (?:previous|prior|current)) (?:calendar )?year|the year\b)"
 _OF_YEAR = rf"(?:(?:,? |,|-|/)?(?:of |in )?{_YEAR})?"
-_BEFORE_A_MONTH = re.compile(r"\b(?:in|since|from|to|through|until|during|for|of|and|between|over|vs|or|mid)[ -]$", re.I)
+_BEFORE_A_MONTH = re.compile(
+    r"\b(?:in|since|from|to|through|until|during|for|of|and|between|over|vs|or|mid)[ -]$", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,13 @@ class Point:
 
 def count_of(text: str) -> float:
     words = [word for word in re.split("[- ]", text.lower()) if word != "of"]
-    return float(text) if text[0].isdigit() else COUNTS["couple"] if "couple" in words else sum(map(COUNTS.__getitem__, words))
+    return (
+        float(text)
+        if text[0].isdigit()
+        else COUNTS["couple"]
+        if "couple" in words
+        else sum(map(COUNTS.__getitem__, words))
+    )
 
 
 Reader = Callable[[re.Match[str], date], Point | None]
@@ -93,7 +101,9 @@ _EDGE = re.compile(
 
 
 def _with_edge(text: str, point: Point) -> Point:
-    if point.kind in ("on", "now", "invalid") or not (edge := _EDGE.search(text, max(0, point.start - 32), point.start)):
+    if point.kind in ("on", "now", "invalid") or not (
+        edge := _EDGE.search(text, max(0, point.start - 32), point.start)
+    ):
         return point
     return replace(point, start=edge.start(), edge="start" if edge["start"] else "end", period=None)
 
@@ -131,7 +141,10 @@ def _year_last(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "on", year, month, day, note=note)
 
 
-@_reads(rf"{_MONTH}[ -]?{_DAY}{_TO_DAY}(?![\d%]|\.\d| (?:day|week|month|year)){_OF_YEAR}", rf"{_DAY}{_TO_DAY}[ -]?(?:of )?{_MONTH}{_OF_YEAR}")
+@_reads(
+    rf"{_MONTH}[ -]?{_DAY}{_TO_DAY}(?![\d%]|\.\d| (?:day|week|month|year)){_OF_YEAR}",
+    rf"{_DAY}{_TO_DAY}[ -]?(?:of )?{_MONTH}{_OF_YEAR}",
+)
 def _named_day(match: re.Match[str], today: date) -> Point:
     last_day = int(match["to_day"]) if match["to_day"] else None
     return Point(*match.span(), "on", _year(match, today), _month(match), int(match["day"]), last_day)
@@ -140,7 +153,9 @@ def _named_day(match: re.Match[str], today: date) -> Point:
 @_reads(rf"(?:(?:the )?month of |(?P<which>last|this(?: past)?) )?{_MONTH}{_OF_YEAR}")
 def _named_month(match: re.Match[str], today: date) -> Point | None:
     word, year = match["month"], _year(match, today)
-    led = match.start() < match.start("month") or _BEFORE_A_MONTH.search(match.string, max(0, match.start() - 9), match.start())
+    led = match.start() < match.start("month") or _BEFORE_A_MONTH.search(
+        match.string, max(0, match.start() - 9), match.start()
+    )
     ranged = re.match(r" ?[-–] ?[A-Za-z]{3}| (?:to|through) ", match.string[match.end() : match.end() + 9])
     ranged = ranged or match.string[match.start() - 1 : match.start()] in ("-", "–")
     if word.isupper() and len(word) == 3 and not match.string.isupper():  # MAR is also a ticker
@@ -173,7 +188,9 @@ def _part_of_year(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), kind, _year(match, today), (number - 1) * months + 1)
 
 
-@_reads(rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cy ?)?(?P<year>{_FULL_YEAR})", r"(?<= )(?P<year>['’]\d\d)")
+@_reads(
+    rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cy ?)?(?P<year>{_FULL_YEAR})", r"(?<= )(?P<year>['’]\d\d)"
+)
 def _whole_year(match: re.Match[str], today: date) -> Point | None:
     before = match.string[max(0, match.start() - 11) : match.start()].lower()
     after = match.string[match.end() : match.end() + 9].lower()
@@ -183,8 +200,12 @@ def _whole_year(match: re.Match[str], today: date) -> Point | None:
     return Point(*match.span(), "year", _year(match, today))
 
 
-@_reads(r"(?:the )?(?P<which>last|previous|prior|this|current) (?:full |complete )?(?:calendar )?(?P<kind>year|quarter|month)")
-def _relative_unit(match: re.Match[str], today: date) -> Point:
+@_reads(
+    r"(?<!the )(?:the )?(?P<which>last|previous|prior|this|current) (?:full |complete )?(?:calendar )?(?P<kind>year|quarter|month)"
+)
+def _relative_unit(match: re.Match[str], today: date) -> Point | None:
+    if re.fullmatch("the last (year|month)", match[0], re.I):
+        return None  # it trails today
     kind, unit = match["kind"].lower(), Unit.holding(today, match["kind"].lower())
     if match["which"].lower() in ("this", "current"):
         return _at(match, unit, f"{kind[0]}td")
@@ -202,7 +223,10 @@ def _year_before_last(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "year", today.year - 2)
 
 
-@_reads(rf"(?:(?P<count>{COUNT}) )(?P<unit>day|week|month|year|yr|decade)s? (?:ago|back)", r"this time last (?P<unit>year|month|week)(?P<count>)")
+@_reads(
+    rf"(?:(?P<count>{COUNT}) )(?P<unit>day|week|month|year|yr|decade)s? (?:ago|back)",
+    r"this time last (?P<unit>year|month|week)(?P<count>)",
+)
 def _ago(match: re.Match[str], today: date) -> Point:
     count, unit = count_of(match["count"] or "1"), match["unit"].lower()
     months = {"decade": 120, "year": 12, "yr": 12}.get(unit)
@@ -210,7 +234,9 @@ def _ago(match: re.Match[str], today: date) -> Point:
     return _at(match, Unit.holding(day, "on"))
 
 
-@_reads(rf"yesterday|(?:last |this past |this )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?!,? (?:the )?(?:\d|{'|'.join(_MONTH_NUMBERS)}))")
+@_reads(
+    rf"yesterday|(?:last |this past |this )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?!,? (?:the )?(?:\d|{'|'.join(_MONTH_NUMBERS)}))"
+)
 def _recent_day(match: re.Match[str], today: date) -> Point:
     back = (today.weekday() - _WEEKDAYS.index(match["weekday"].lower())) % 7 if match["weekday"] else 1
     return _at(match, Unit.holding(today - (back or (7 if "last" in match[0].lower() else 0)) * DAY, "on"))

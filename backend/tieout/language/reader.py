@@ -18,7 +18,7 @@ from tieout.language.words import Word, lexicon
 
 Kind = TypeVar("Kind", bound=Span)
 NOTHING_HELD = Holdings()
-# Of two spans of one length, the kind that comes first here stands.
+# Of two spans of one length, the lower number stands, and a metric before another term.
 _PRECEDENCE: dict[type, int] = {When: 2, Unplaced: 2, Term: 3, Figure: 4}
 
 
@@ -42,10 +42,18 @@ def read(text: str, today: date, held: Holdings = NOTHING_HELD, mend_slips: bool
     if mend_slips:
         found = [_mended(word) for word in found]
     others: list[Span] = [*find_periods(text, today), *find_terms(text, found), *find_figures(text)]
-    candidates = [*companies.find_names(text, found, held, initial_tells), *companies.find_tickers(text, held, upper_tells)]
+    candidates = [
+        *companies.find_names(text, found, held, initial_tells),
+        *companies.find_tickers(text, held, upper_tells),
+    ]
 
     # A doubtful company loses to any longer phrase, and only then is its use looked at.
-    entries = [(span, _PRECEDENCE[type(span)]) for span in others]
+    # "The 14-day" in "the 14-day RSI" is the indicator's length, and no window.
+    lengths = {span.start for span in others if isinstance(span, Term) and span.lengths}
+    others = [
+        span for span in others if not (isinstance(span, When) and lengths.intersection(range(span.start, span.end)))
+    ]
+    entries = [(span, _PRECEDENCE[type(span)] - 0.5 * bool(getattr(span, "metric", None))) for span in others]
     by_span = {id(each.span): each for each in candidates}
     contest, _ = _longest(text, [*entries, *((each.span, _standing(text, each)) for each in candidates)])
     context = Context(text, found, others)
@@ -89,9 +97,19 @@ def _without_glosses(text: str, spans: list[Span]) -> list[Span]:
     for span in spans:
         previous = kept[-1] if kept else None
         is_name = isinstance(previous, Mention) or (isinstance(previous, Unplaced) and previous.kind == "name")
-        if previous and is_name and isinstance(span, Mention) and text[span.start : span.end].upper().lstrip("$") == span.symbol:
+        if (
+            previous
+            and is_name
+            and isinstance(span, Mention)
+            and text[span.start : span.end].upper().lstrip("$") == span.symbol
+        ):
             gap = text[previous.end : span.start].removeprefix(".").removeprefix("'s")
-            same = not isinstance(previous, Mention) or not span.listed or previous.symbol == span.symbol or words.name_key(previous.name)[:3] == words.name_key(span.name)[:3]
+            same = (
+                not isinstance(previous, Mention)
+                or not span.listed
+                or previous.symbol == span.symbol
+                or words.name_key(previous.name)[:3] == words.name_key(span.name)[:3]
+            )
             if gap == " (" and text[span.end : span.end + 1] == ")" and same:
                 kept[-1] = Mention(previous.start, span.end + 1, span.symbol, span.name, span.note, span.listed)
                 continue
@@ -109,7 +127,11 @@ def _mended(word: Word) -> Word:
 
 @cache
 def _mendable() -> list[str]:
-    return sorted(word for word in vocabulary_words() | lexicon().filler if len(word) >= 5 and word in lexicon().english | {"drawdown"})
+    return sorted(
+        word
+        for word in vocabulary_words() | lexicon().filler
+        if len(word) >= 5 and word in lexicon().english | {"drawdown"}
+    )
 
 
 @lru_cache(maxsize=2_000)

@@ -10,8 +10,12 @@ from tieout.language.spans import Term
 from tieout.language.words import Word, data_file, split
 
 _LENGTH = r"\d{1,3}(?:[- ]?(?:day|period|d)s?)?"
-_LENGTHS_BEFORE = re.compile(rf"(?<![\w.])(?:{_LENGTH}-?(?:, ?| ?/ ?|,? (?:and|or|vs|&) (?:the |its )?)){{0,6}}{_LENGTH} ?$", re.I)
-_LENGTHS_AFTER = re.compile(r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I)
+_LENGTHS_BEFORE = re.compile(
+    rf"(?<![\w.])(?:{_LENGTH}-?(?:, ?| ?/ ?|,? (?:and|or|vs|&) (?:the |its )?)){{0,6}}{_LENGTH} ?$", re.I
+)
+_LENGTHS_AFTER = re.compile(
+    r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I
+)
 _GLUED_LENGTH = re.compile(r"([a-z]{3})(\d{1,3})|(\d{1,3})([a-z]{3})")
 
 

@@ -49,7 +49,9 @@ class _Connection:
     async def _own(self, target: Any) -> None:
         try:
             # Replies are validated against our own models, which is many times faster than against their schemas.
-            async with Client(target, read_timeout_seconds=START_SECONDS, validate_tool_results=False, cache=None) as client:
+            async with Client(
+                target, read_timeout_seconds=START_SECONDS, validate_tool_results=False, cache=None
+            ) as client:
                 self.tools = [tool.name for tool in (await client.list_tools()).tools]
                 self.ready.set_result(client)
                 await self._stop.wait()
@@ -71,7 +73,9 @@ class _Connection:
 
 
 class ToolClient:
-    def __init__(self, settings: Settings, child: Child | None = None, spawn: Callable[[Settings], Child] = Child) -> None:
+    def __init__(
+        self, settings: Settings, child: Child | None = None, spawn: Callable[[Settings], Child] = Child
+    ) -> None:
         """`child` is one that the caller has already started with these settings."""
         self._settings, self._spare, self._spawn = settings, child, spawn
         self._connection: _Connection | None = None
@@ -92,7 +96,12 @@ class ToolClient:
             except RequestTimeoutError:
                 step.outcome = "timeout"
                 limit = f"{self._settings.tool_timeout:g} seconds"
-                answer = _failed(kind, arguments, "timeout", f"{name} gave no answer within {limit}. Try again, or raise TIEOUT_TOOL_TIMEOUT.")
+                answer = _failed(
+                    kind,
+                    arguments,
+                    "timeout",
+                    f"{name} gave no answer within {limit}. Try again, or raise TIEOUT_TOOL_TIMEOUT.",
+                )
             except MCPError as error:
                 answer = _failed(kind, arguments, "tool_failed", f"{name} failed: {error}. Run `tieout doctor`.")
             if answer.reply.errors:
@@ -122,7 +131,10 @@ class ToolClient:
     async def _call(self, name: str, arguments: dict[str, Any], step: Step) -> CallToolResult:
         async def call(client: Client) -> CallToolResult:
             if self._connection and name not in self._connection.tools:
-                raise ToolServerDown("tool_server_down", f"The MCP server has no tool {name}. Point TIEOUT_MCP at a Tieout server of this version.")
+                raise ToolServerDown(
+                    "tool_server_down",
+                    f"The MCP server has no tool {name}. Point TIEOUT_MCP at a Tieout server of this version.",
+                )
             return await client.call_tool(name, arguments, read_timeout_seconds=self._settings.tool_timeout)
 
         return await self._with_restarts(call, step)
@@ -146,7 +158,9 @@ class ToolClient:
                 await self._drop(connection)
                 cause = "it stalled"
         remedy = "Run `tieout mcp` to see why." if self._settings.mcp == "stdio" else "Check TIEOUT_MCP."
-        raise ToolServerDown("tool_server_down", f"The tool server failed {ATTEMPTS} times ({cause.rstrip('.')}). {remedy}")
+        raise ToolServerDown(
+            "tool_server_down", f"The tool server failed {ATTEMPTS} times ({cause.rstrip('.')}). {remedy}"
+        )
 
     async def _connected(self) -> _Connection:
         if self._connection and self._connection.ready.done() and not self._connection.alive:
@@ -182,7 +196,12 @@ class ToolClient:
 def _answer(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any]) -> Answer[Kind]:
     if not result.structured_content:
         text = " ".join(block.text for block in result.content if isinstance(block, TextContent))
-        return _failed(kind, arguments, "tool_failed", f"{text[:500].rstrip('.')}. If the request was sound, this is a fault in Tieout.")
+        return _failed(
+            kind,
+            arguments,
+            "tool_failed",
+            f"{text[:500].rstrip('.')}. If the request was sound, this is a fault in Tieout.",
+        )
     image = next((base64.b64decode(block.data) for block in result.content if isinstance(block, ImageContent)), None)
     return Answer(kind.model_validate(result.structured_content), image)
 

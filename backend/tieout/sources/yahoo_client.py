@@ -99,9 +99,12 @@ def _ours(error: Exception, subject: str) -> Exception:
         )
     if isinstance(error, OSError) and not isinstance(error, ValueError) and status < 400:
         return SourceUnavailable(
-            "network", f"Yahoo cannot be reached ({type(error).__name__}). Check the connection or proxy. {OFFLINE_REMEDY}"
+            "network",
+            f"Yahoo cannot be reached ({type(error).__name__}). Check the connection or proxy. {OFFLINE_REMEDY}",
         )
-    cause = f"status {status}" if status >= 400 else "it says it is down" if isinstance(error, YFDataException) else None
+    cause = (
+        f"status {status}" if status >= 400 else "it says it is down" if isinstance(error, YFDataException) else None
+    )
     return SourceUnavailable(
         "bad_reply", f"Yahoo's reply for {subject} was unusable ({cause or 'malformed'}). Try later. {OFFLINE_REMEDY}"
     )

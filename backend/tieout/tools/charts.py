@@ -32,7 +32,15 @@ def chart(call: Call, written: list[str], period: str, kind: ChartKind) -> Chart
     else:
         series = like_series(histories, days.first, days.last)
     try:
-        lines = [Line(symbol=each.symbol, series=call.publish(each), dates=each.days.tolist(), values=_values(each, kind).tolist()) for each in series]
+        lines = [
+            Line(
+                symbol=each.symbol,
+                series=call.publish(each),
+                dates=each.days.tolist(),
+                values=_values(each, kind).tolist(),
+            )
+            for each in series
+        ]
     except Withheld as reason:
         raise MissingData("no_chart", f"This chart cannot be drawn: {reason}. Ask for a price chart.") from None
     for history in histories:
@@ -89,6 +97,10 @@ def _subtitle(kind: ChartKind, series: list[Series], histories: list[History], c
     if 0 < len(on_price) < len(series):
         dividends = f"dividends reinvested, except for {listed(on_price)}"
     start = periods.long_date(series[0].day(0))
-    lead = {"normalized": f"{start} = 100", "cumulative_return": f"Change since {start}", "drawdown": "Fall from the highest value so far"}
+    lead = {
+        "normalized": f"{start} = 100",
+        "cumulative_return": f"Change since {start}",
+        "drawdown": "Fall from the highest value so far",
+    }
     currencies = {history.listing.currency for history in histories} - {None}
     return f"{lead[kind]}, {dividends}{', each in its own currency' if len(currencies) > 1 else ''}"

@@ -84,7 +84,9 @@ class _Drawing:
     def _value_ticks(self) -> dict[float, str]:
         if self.log:
             steps = (1, 2, 5) if self.high - self.low < 2.8 else (1,)
-            ticks = [step * 10.0**power for power in range(math.floor(self.low), math.ceil(self.high)) for step in steps]
+            ticks = [
+                step * 10.0**power for power in range(math.floor(self.low), math.ceil(self.high)) for step in steps
+            ]
         else:
             ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(self.low, self.high).tolist()  # type: ignore[attr-defined]
         ticks = [tick for tick in ticks if self.low <= self._scaled(tick) <= self.high] or [self.low]
@@ -99,14 +101,21 @@ class _Drawing:
         return sign + money(abs(value), self.chart.currency, digits)
 
     def _end_text(self, value: float) -> str:
-        return self._value_text(value, max(price_digits(abs(value)), 4 if self.high < 2 and not self.log else 0) if self.chart.unit == "price" else 1)
+        return self._value_text(
+            value,
+            max(price_digits(abs(value)), 4 if self.high < 2 and not self.log else 0)
+            if self.chart.unit == "price"
+            else 1,
+        )
 
     def _draw_grid(self, ticks: dict[float, str]) -> None:
         rules, colours = [], []
         for tick, text in ticks.items():
             y = float(self._y(np.array(tick)))
             rules.append([(self.left, y), (self.right, y)])
-            colours.append(MUTED if math.isclose(tick, BASELINES.get(self.chart.kind, math.nan), abs_tol=1e-9) else GRID)
+            colours.append(
+                MUTED if math.isclose(tick, BASELINES.get(self.chart.kind, math.nan), abs_tol=1e-9) else GRID
+            )
             self._text(self.left - 8, y - 5, text, 9.5, ha="right")
         rules.append([(self.left, BOTTOM), (self.right, BOTTOM)])
         for day, text in _date_ticks(self.first, self.last):
@@ -130,13 +139,28 @@ class _Drawing:
             self.figure.add_artist(Line2D(xs, ys, color=colour, linewidth=width, linestyle=dash, transform=self.pixels))
             # The label is dark, since pale colours make poor text, and a short leader in the line's colour points to it.
             leader = ([xs[-1], self.right + 14], [ys[-1], places[index]])
-            self.figure.add_artist(Line2D(*leader, color=colour, linewidth=0.8, marker="o", markersize=4.5, markevery=[1], transform=self.pixels))
+            self.figure.add_artist(
+                Line2D(
+                    *leader,
+                    color=colour,
+                    linewidth=0.8,
+                    marker="o",
+                    markersize=4.5,
+                    markevery=[1],
+                    transform=self.pixels,
+                )
+            )
             self._text(self.right + 23, places[index] - self.label_size * 0.6, labels[index], self.label_size, INK)
 
     def _draw_words(self) -> None:
         chart = self.chart
         self._text(MARGIN, HEIGHT - 45, chart.title, min(15, 1020 / len(chart.title)), INK, weight="bold")
-        self._text(MARGIN, HEIGHT - 74, chart.subtitle + (" (log scale)" if self.log else ""), min(10.5, 1150 / len(chart.subtitle)))
+        self._text(
+            MARGIN,
+            HEIGHT - 74,
+            chart.subtitle + (" (log scale)" if self.log else ""),
+            min(10.5, 1150 / len(chart.subtitle)),
+        )
         self._text(MARGIN, 18, chart.footer, min(8.5, 1250 / len(chart.footer)))
 
 
@@ -163,6 +187,11 @@ def _date_ticks(first: date, last: date) -> list[tuple[date, str]]:
     start = date(first.year - first.year % max(step // 12, 1), 1, 1)
     ticks = [day for count in range(24) if first <= (day := months_before(start, -count * step)) <= last]
     return [
-        (day, str(day.year) if step >= 12 else MONTHS[day.month - 1][:3] + (f" {day.year}" if day.month == 1 or day == ticks[0] else ""))
+        (
+            day,
+            str(day.year)
+            if step >= 12
+            else MONTHS[day.month - 1][:3] + (f" {day.year}" if day.month == 1 or day == ticks[0] else ""),
+        )
         for day in ticks
     ]

@@ -69,7 +69,13 @@ def gather(scope: Scope, names: list[str], optional: bool = False) -> None:
 def evaluate(scope: Scope, name: str) -> Fact:
     if name not in scope.facts:
         metric = catalogue.metric(name)
-        fact = _ASSUMED[name](scope) if name in _ASSUMED else _read(scope, metric) if metric.column else _derive(scope, metric)
+        fact = (
+            _ASSUMED[name](scope)
+            if name in _ASSUMED
+            else _read(scope, metric)
+            if metric.column
+            else _derive(scope, metric)
+        )
         scope.facts[name] = scope.call.facts[fact.id] = fact
     return scope.facts[name]
 
@@ -131,7 +137,9 @@ def _amount(scope: Scope) -> Fact:
             f"so the result would depend on exchange rates; give the sum in {own}"
         )
     metric = catalogue.metric("amount_invested")
-    return _fact(scope, metric, scope.terms.amount, "assumption", source="the question", params={"amount": scope.terms.amount})
+    return _fact(
+        scope, metric, scope.terms.amount, "assumption", source="the question", params={"amount": scope.terms.amount}
+    )
 
 
 def _risk_free_rate(scope: Scope) -> Fact:

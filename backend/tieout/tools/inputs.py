@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from tieout.analytics import Series
-from tieout.domain.errors import MissingData, TieoutError, Withheld
+from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.periods import DAY, Window
 from tieout.sources.history import History
@@ -86,7 +86,11 @@ def _inside(column: str) -> Callable[[Scope], Input]:
         if column not in scope.history.columns:
             raise Withheld(f"its data has no {column} column")
         series = scope.history.series(column, scope.days.inside_from, scope.days.last)
-        if not np.isfinite(series.values).all() or not series.values.any() or (column == "low" and not series.values.all()):
+        if (
+            not np.isfinite(series.values).all()
+            or not series.values.any()
+            or (column == "low" and not series.values.all())
+        ):
             raise Withheld(f"its data lacks the {column} for days in this window")
         return Input([series])
 
@@ -95,22 +99,24 @@ def _inside(column: str) -> Callable[[Scope], Input]:
 
 def _benchmark(scope: Scope) -> tuple[History, TradingWindow]:
     """The benchmark, and the days that the two share. It must cover the window, and never shortens it."""
-    failure = None
-    for symbol in (scope.terms.benchmark,) if scope.terms.benchmark else DEFAULT_BENCHMARKS:
+    choices = [
+        each
+        for each in ([scope.terms.benchmark] if scope.terms.benchmark else DEFAULT_BENCHMARKS)
+        if each != scope.history.symbol
+    ]
+    window = Window(scope.days.first, scope.days.last)
+    for symbol in choices:
         try:
             benchmark = scope.call.history(symbol)
-            window = Window(scope.days.first, scope.days.last)
             days = trading_window([scope.history, benchmark], window, scope.call.as_of)
-            if days.first > window.start + 5 * DAY or days.last < window.end - 5 * DAY:
-                raise MissingData("no_data", f"the data of {symbol} does not cover the window")
-        except TieoutError as error:
-            failure = failure or error
+        except TieoutError:
             continue
-        if symbol == scope.history.symbol:
-            raise Withheld("it is the benchmark itself")
-        scope.call.use(benchmark, days.first, days.last)
-        return benchmark, days
-    raise Withheld(f"its benchmark is not available ({str(failure).partition('. ')[0].rstrip('.')})")
+        if days.first <= window.start + 5 * DAY and days.last >= window.end - 5 * DAY:
+            scope.call.use(benchmark, days.first, days.last)
+            return benchmark, days
+    if not choices:
+        raise Withheld("it is the benchmark itself")
+    raise Withheld(f"the prices of its benchmark, {' or '.join(choices)}, are not at hand for this window")
 
 
 def _pair(scope: Scope) -> Input:

@@ -18,7 +18,9 @@ _MORE = 'Call again with detail="full" for each fact\'s id, source, formula and 
 
 def result(reply: Reply, detail: Detail, image: bytes | None = None) -> CallToolResult:
     """An error only where nothing was answered."""
-    answered = reply.facts or reply.withheld or (reply.listings and not reply.errors) or getattr(reply, "bars", None) or image
+    answered = (
+        reply.facts or reply.withheld or (reply.listings and not reply.errors) or getattr(reply, "bars", None) or image
+    )
     if detail == "full":
         data = reply.model_dump(mode="json")
         text = reply.model_dump_json(exclude_defaults=True, exclude={"chart": {"lines"}})
@@ -57,12 +59,18 @@ def _shrink(reply: Reply, dropped: list[str]) -> bool:
         reply.left_out = f'Only the latest {kept} bars of each symbol fit. For all, read the series resources, use a longer interval, or detail="full".'
         return True
     # What says that the window is short is kept to the last.
-    metrics = list(dict.fromkeys(each.metric for each in (*reply.facts, *reply.withheld) if each.metric not in ("first_day", "last_day")))
+    metrics = list(
+        dict.fromkeys(
+            each.metric for each in (*reply.facts, *reply.withheld) if each.metric not in ("first_day", "last_day")
+        )
+    )
     if len(metrics) > 1:
         dropped.insert(0, metrics[-1])
         reply.facts = [fact for fact in reply.facts if fact.metric != metrics[-1]]
         reply.withheld = [gap for gap in reply.withheld if gap.metric != metrics[-1]]
-        reply.left_out = f'No room for: {", ".join(dropped)}. Name them in `metrics`, ask about fewer symbols, or use detail="full".'
+        reply.left_out = (
+            f'No room for: {", ".join(dropped)}. Name them in `metrics`, ask about fewer symbols, or use detail="full".'
+        )
         return True
     remarks: list[Any] = max(reply.warnings, reply.errors, key=len)
     if len(remarks) > 1:
@@ -92,8 +100,13 @@ def _short(value: float | date | str | None) -> float | date | str | None:
 
 def _as_text(data: dict[str, Any]) -> str:
     """For hosts that show a model only the text. Far shorter than the same again in JSON."""
-    lines = [f"As of {data['as_of']}. Source: {data.get('source', 'built-in directory')}. A fraction of 0.184 is 18.4%."]
-    lines += [f"{each['symbol']}: {each['name']}{' (invented)' * each.get('invented', False)}" for each in data.get("listings", ())]
+    lines = [
+        f"As of {data['as_of']}. Source: {data.get('source', 'built-in directory')}. A fraction of 0.184 is 18.4%."
+    ]
+    lines += [
+        f"{each['symbol']}: {each['name']}{' (invented)' * each.get('invented', False)}"
+        for each in data.get("listings", ())
+    ]
     heading = None
     for fact in data["facts"]:
         days = "..".join(fact[end] for end in ("start", "end") if end in fact)
@@ -103,7 +116,10 @@ def _as_text(data: dict[str, Any]) -> str:
         params = " ".join(f"{name}={value}" for name, value in fact.get("params", {}).items())
         lines.append(" ".join(filter(None, [f"- {fact['metric']} {_short(fact['value'])}", unit, params])))
     for bars in data.get("bars", ()):
-        lines += [f"{bars['symbol']} {bars['interval']}", *(",".join(map(str, row)) for row in (bars["columns"], *bars["rows"]))]
+        lines += [
+            f"{bars['symbol']} {bars['interval']}",
+            *(",".join(map(str, row)) for row in (bars["columns"], *bars["rows"])),
+        ]
     if chart := data.get("chart"):
         lines += [chart["title"], chart["subtitle"], chart["footer"]]
     lines += [f"Withheld: {gap['symbol']} {gap['metric']}: {gap['reason']}." for gap in data.get("withheld", ())]

@@ -35,19 +35,27 @@ INSTRUCTIONS = (
 
 Symbols = Annotated[
     list[str],
-    Field(min_length=1, max_length=MAX_SYMBOLS, description="Yahoo symbols, such as AAPL, BRK-B, VOD.L, ^GSPC, BTC-USD."),
+    Field(
+        min_length=1, max_length=MAX_SYMBOLS, description="Yahoo symbols, such as AAPL, BRK-B, VOD.L, ^GSPC, BTC-USD."
+    ),
 ]
 Period = Annotated[str, Field(max_length=60, description=f"One of: {PERIOD_FORMS}.")]
 AsOf = Annotated[date | None, Field(description="The cutoff: nothing later is used. By default, today.")]
 Level = Annotated[Detail, Field(description="compact stays under 20 kB; full adds provenance and leaves nothing out.")]
-Benchmark = Annotated[str | None, Field(description="For beta, correlation and excess_return. By default SPY, else ^GSPC.")]
+Benchmark = Annotated[
+    str | None, Field(description="For beta, correlation and excess_return. By default SPY, else ^GSPC.")
+]
 Amount = Annotated[float | None, Field(gt=0, lt=1e15, description="A sum invested at the window's start.")]
-Currency = Annotated[str | None, Field(pattern="^[A-Z]{3}$", description="The sum's currency; by default the listing's.")]
-Metrics = Annotated[list[str], Field(min_length=1, max_length=60, description=f"Any of: {', '.join(catalogue.computed())}.")]
+Currency = Annotated[
+    str | None, Field(pattern="^[A-Z]{3}$", description="The sum's currency; by default the listing's.")
+]
+Metrics = Annotated[
+    list[str], Field(min_length=1, max_length=60, description=f"Any of: {', '.join(catalogue.computed())}.")
+]
 Column = Literal["open", "high", "low", "close", "volume"]
 
 
-def build_server(source: PriceSource) -> MCPServer:
+def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPServer:
     market = Market(source)
     server = MCPServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
@@ -55,7 +63,7 @@ def build_server(source: PriceSource) -> MCPServer:
     async def answer(as_of: date | None, detail: Detail, work: Callable[[Call], Reply]) -> CallToolResult:
         def run() -> CallToolResult:
             try:
-                reply = work(market.call(as_of))
+                reply = work(market.call(as_of or default_as_of))
             except TieoutError as error:
                 reply = Reply(as_of=as_of or date.today(), errors=[Problem(code=error.code, message=error.message)])
             if isinstance(reply, ChartReply) and reply.chart:
@@ -102,7 +110,9 @@ def build_server(source: PriceSource) -> MCPServer:
     @tool
     async def get_quote(
         symbols: Symbols,
-        date: Annotated[date | None, Field(description="The last close on or before this day. By default the latest.")] = None,
+        date: Annotated[
+            date | None, Field(description="The last close on or before this day. By default the latest.")
+        ] = None,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, Reply]:
@@ -118,7 +128,9 @@ def build_server(source: PriceSource) -> MCPServer:
         symbols: Symbols,
         period: Period = DEFAULT_PERIOD,
         interval: Interval = "daily",
-        as_facts: Annotated[list[Column] | None, Field(description="With detail=full, columns to give as facts too.")] = None,
+        as_facts: Annotated[
+            list[Column] | None, Field(description="With detail=full, columns to give as facts too.")
+        ] = None,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, HistoryReply]:

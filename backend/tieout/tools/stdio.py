@@ -12,7 +12,7 @@ from tieout.tools.server import build_server
 
 
 def server_for(settings: Settings) -> MCPServer:
-    return build_server(open_source(settings))
+    return build_server(open_source(settings), settings.as_of)
 
 
 def serve(settings: Settings) -> NoReturn:

@@ -49,7 +49,9 @@ def search(call: Call, query: str) -> Reply:
 
 def facts(call: Call, written: list[str], metrics: list[str], period: str | None, terms: Terms) -> Reply:
     """Each symbol alone: nothing is compared, so none shortens another's window."""
-    by_scope = {scope: [name for name in metrics if catalogue.metric(name).scope == scope] for scope in ("day", "window")}
+    by_scope = {
+        scope: [name for name in metrics if catalogue.metric(name).scope == scope] for scope in ("day", "window")
+    }
     if by_scope["window"]:
         _need_a_window(period or periods.DEFAULT_PERIOD, call.as_of)
     elif period:
@@ -83,7 +85,11 @@ def performance(call: Call, written: list[str], period: str, metrics: list[str] 
         gather(scope, metrics)
     currencies = {scope.history.listing.currency for scope in scopes} - {None}
     if len({symbols.MINOR_CURRENCIES.get(each or "", each) for each in currencies}) > 1:
-        named = ", ".join(f"{scope.history.symbol} in {scope.history.listing.currency}" for scope in scopes if scope.history.listing.currency)
+        named = ", ".join(
+            f"{scope.history.symbol} in {scope.history.listing.currency}"
+            for scope in scopes
+            if scope.history.listing.currency
+        )
         call.warnings.append(f"Each return is in its listing's own currency ({named}); exchange rates are left out.")
     return call.reply(Reply)
 
@@ -117,7 +123,9 @@ def _bars(scope: Scope, interval: Interval) -> Bars:
     ends = np.append(starts[1:], len(days)) - 1
     reducers = {"high": np.maximum, "low": np.minimum, "volume": np.add}
     values = {
-        name: reducers[name].reduceat(series.values, starts) if name in reducers else series.values[starts if name == "open" else ends]
+        name: reducers[name].reduceat(series.values, starts)
+        if name in reducers
+        else series.values[starts if name == "open" else ends]
         for name, series in columns.items()
     }
     cells = [np.where(np.isfinite(column), column, None).tolist() for column in values.values()]  # type: ignore[call-overload]
@@ -128,7 +136,10 @@ def _bars(scope: Scope, interval: Interval) -> Bars:
         interval=interval,
         columns=["date", *names],
         rows=[list(row) for row in zip(days[ends].tolist(), *cells, strict=True)],
-        series={name: scope.call.publish(Series(history.symbol, name, days[ends], column, frequency)) for name, column in whole.items()},
+        series={
+            name: scope.call.publish(Series(history.symbol, name, days[ends], column, frequency))
+            for name, column in whole.items()
+        },
     )
 
 

@@ -41,7 +41,9 @@ def trading_window(histories: list[History], window: Window, as_of: date) -> Tra
     first_day, last_day = common[first].item(), common[last].item()
     latest_start, earliest_end = max(each.day(0) for each in histories), min(each.day(-1) for each in histories)
     starts_late = late and (window.sessions or latest_start > window.anchor)
-    ends_early = [each.symbol for each in histories if each.day(-1) == earliest_end and stops_before(each, window.end, as_of)]
+    ends_early = [
+        each.symbol for each in histories if each.day(-1) == earliest_end and stops_before(each, window.end, as_of)
+    ]
     return TradingWindow(
         first_day,
         last_day,
@@ -65,7 +67,10 @@ def trading_day(history: History, day: date, latest: bool) -> int:
     """The position of the last close on or before `day`."""
     position = history.position(day)
     if position < 0 or (not latest and history.day(position) < day - _reach([history])):
-        raise MissingData("no_data", f"{history.symbol} has no close on or just before {day}: {_at_hand(history)}. Name a date in that range.")
+        raise MissingData(
+            "no_data",
+            f"{history.symbol} has no close on or just before {day}: {_at_hand(history)}. Name a date in that range.",
+        )
     return position
 
 
@@ -75,7 +80,11 @@ def _reach(histories: list[History]) -> timedelta:
 
 def _near(history: History, window: Window) -> np.ndarray:
     """Only the days that can matter, because intersecting decades of them is slow."""
-    return history.days if window.sessions else history.days[max(history.position(window.anchor) - 40, 0) : history.position(window.end) + 1]
+    return (
+        history.days
+        if window.sessions
+        else history.days[max(history.position(window.anchor) - 40, 0) : history.position(window.end) + 1]
+    )
 
 
 def _at_hand(history: History) -> str:
@@ -92,7 +101,7 @@ def _no_new_close(histories: list[History], window: Window, as_of: date) -> Miss
     if history.day(-1) <= window.start and window.end == as_of:
         remedy = f"Use --as-of {history.day(-1)} to count back from its last day, or name a window in that range."
     elif history.day(-1) <= window.start:
-        remedy = f"Name a window in that range, or use --as-of {history.day(-1)} with one such as \"last 6 months\"."
+        remedy = f'Name a window in that range, or use --as-of {history.day(-1)} with one such as "last 6 months".'
     else:
         remedy = "Name a window in that range that holds a trading day."
     return MissingData("no_data", f"{history.symbol} has no new close {asked}: {_at_hand(history)}. {remedy}")

@@ -59,7 +59,11 @@ def metric(name: str) -> Metric:
     known = metrics()
     if name in known:
         return known[name]
-    if (match := re.fullmatch(r"([a-z_]+)_[1-9]\d{0,3}", name)) and match[1] in known and known[match[1]].default_length:
+    if (
+        (match := re.fullmatch(r"([a-z_]+)_[1-9]\d{0,3}", name))
+        and match[1] in known
+        and known[match[1]].default_length
+    ):
         return known[match[1]]
     close = difflib.get_close_matches(name[:40], computed(), n=3)
     hint = f"Did you mean {' or '.join(close)}? " if close else ""

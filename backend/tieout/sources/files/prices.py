@@ -98,7 +98,9 @@ def _unnamed_layout(sheet: Sheet) -> tuple[list[Row], dict[str, int]]:
             return rows, {"date": dated, "close": column}
     seen = f"among {', '.join(cell for cell in header.cells if cell)[:120]!r}" if header else "because it has no header"
     raise BadFile(
-        sheet.name, f"no close column was found {seen}. Head the column of closing prices Close.", header and header.line
+        sheet.name,
+        f"no close column was found {seen}. Head the column of closing prices Close.",
+        header and header.line,
     )
 
 
@@ -131,15 +133,19 @@ def _check_widths(sheet: Sheet, rows: list[Row], header: Row | None) -> None:
         raise BadFile(sheet.name, "the line is cut off. Download the file again, or remove the line.", rows[-1].line)
 
 
-def _read(sheet: Sheet, rows: list[Row], places: dict[str, int], zone: ZoneInfo | None) -> tuple[Days, dict[str, Values]]:
+def _read(
+    sheet: Sheet, rows: list[Row], places: dict[str, int], zone: ZoneInfo | None
+) -> tuple[Days, dict[str, Values]]:
     days = date_column(sheet, rows, places.pop("date"), zone)
     prices_first = sorted(places, key=lambda role: role not in ("close", "adjusted"))
     mark = decimal_mark(sheet, rows, [places[role] for role in prices_first])
     columns = {}
     for role, column in places.items():
         if any(row.cell(column).casefold() not in BLANKS for row in rows) or role in ("close", "splits"):
-            columns[role] = _split_column(sheet, rows, column, mark) if role == "splits" else _column(
-                sheet, rows, column, mark, role
+            columns[role] = (
+                _split_column(sheet, rows, column, mark)
+                if role == "splits"
+                else _column(sheet, rows, column, mark, role)
             )
     if "close" not in columns:
         raise BadFile(

@@ -1,0 +1,3 @@
+from tieout.cli.main import run
+
+run()

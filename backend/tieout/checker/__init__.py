@@ -1,0 +1,20 @@
+"""Reads finished text back, with no help from its writer, and holds each figure against the facts. Pure."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from tieout.checker.document import claims_in
+from tieout.checker.verdicts import Evidence
+from tieout.domain.facts import Fact, Listing
+from tieout.domain.report import Check, CheckStatus
+from tieout.language.directory import Holdings
+
+
+def check_against(text: str, facts: Iterable[Fact], listings: Iterable[Listing], as_of: date) -> Check:
+    evidence = Evidence(facts, as_of)
+    claims = [evidence.judge(claim, text) for claim in claims_in(text, as_of, Holdings(listings, certain=True))]
+    verdicts = {claim.verdict for claim in claims}
+    status: CheckStatus = "passed" if claims else "no_claims"
+    if verdicts - {"supported"}:
+        status = "failed" if "contradicted" in verdicts else "incomplete"
+    return Check(status=status, passed=status == "passed", claims=claims)

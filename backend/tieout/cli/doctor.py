@@ -1,0 +1,112 @@
+"""The command doctor: tries each part for real, and says what is wrong and how to mend it."""
+
+import asyncio
+import json
+import tempfile
+from argparse import Namespace
+from collections.abc import Awaitable
+from dataclasses import asdict, dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from tieout.cli import terminal
+from tieout.domain.errors import TieoutError
+from tieout.domain.replies import Reply
+from tieout.pipeline.engine import Ask, Engine
+from tieout.pipeline.trace import Trace
+from tieout.settings import SAMPLE_FOLDER, Settings
+
+Status = Literal["ok", "failed", "skipped"]
+PROBE_SYMBOL = "AAPL"
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    status: Status
+    detail: str
+
+
+def doctor(arguments: Namespace) -> int:
+    findings = asyncio.run(_examine(arguments))
+    if arguments.json:
+        print(json.dumps({"checks": [asdict(finding) for finding in findings]}, indent=2))
+    else:
+        out = terminal.console()
+        for finding in findings:
+            colour = {"ok": "green", "failed": "red", "skipped": "dim"}[finding.status]
+            terminal.say(out, f"{finding.name}: {finding.detail}", colour, f"{finding.status:<8}")
+    return 1 if any(finding.status == "failed" for finding in findings) else 0
+
+
+async def _examine(arguments: Namespace) -> list[Finding]:
+    try:
+        settings = Settings.load(arguments.data)
+    except TieoutError as error:
+        return [Finding("Settings", "failed", error.message)]
+    findings = [
+        _writable("Cache folder", settings.home, "TIEOUT_HOME"),
+        _writable("Output folder", settings.output, "TIEOUT_OUTPUT"),
+    ]
+    # In an empty home, so that no cached reply can hide a dead source.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        bare = replace(settings, home=Path(scratch), output=Path(scratch))
+        source = _tried("Data folder", _folder(bare)) if settings.data else _tried("Yahoo Finance", _yahoo(bare))
+        findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source)
+    if settings.data:
+        findings.append(Finding("Yahoo Finance", "skipped", "a data folder replaces it."))
+    return findings
+
+
+async def _tried(name: str, attempt: Awaitable[str]) -> Finding:
+    try:
+        return Finding(name, "ok", await attempt)
+    except TieoutError as error:
+        return Finding(name, "failed", error.message)
+
+
+def _writable(name: str, folder: Path, variable: str) -> Finding:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(b"probe")
+    except OSError as error:
+        return Finding(
+            name, "failed", f"{folder} cannot be written ({error.strerror}). Set {variable} to a writable folder."
+        )
+    return Finding(name, "ok", f"{folder} is writable.")
+
+
+async def _sample(settings: Settings) -> str:
+    async with Engine(replace(settings, data=SAMPLE_FOLDER)) as engine:
+        report = await engine.ask(Ask("Chart Apple and Microsoft in 2012", provider="mock"))
+        if not (report.check.passed and report.chart_path):
+            cause = report.errors[0].message if report.errors else f"Its check was {report.check.status}."
+            raise TieoutError("broken", f"A question on the sample failed. {cause} Install Tieout again.")
+        return f"{len(await engine.client.tools())} tools; a question on the sample was answered, drawn and checked."
+
+
+async def _quotes(engine: Engine, symbols: list[str]) -> Reply:
+    arguments = {"symbols": symbols, "as_of": str(date.today()), "detail": "full"}
+    return (await engine.client.call("get_quote", arguments, Reply, Trace())).reply
+
+
+async def _yahoo(settings: Settings) -> str:
+    async with Engine(settings) as engine:
+        reply = await _quotes(engine, [PROBE_SYMBOL])
+    if reply.errors:
+        raise TieoutError(reply.errors[0].code, reply.errors[0].message)
+    return f"it answered, with {PROBE_SYMBOL}'s prices up to {reply.listings[0].last}."
+
+
+async def _folder(settings: Settings) -> str:
+    async with Engine(settings) as engine:
+        symbols = [listing.symbol for listing in (await engine.source())[0].listings]
+        replies = [await _quotes(engine, symbols[start : start + 25]) for start in range(0, len(symbols), 25)]
+    if not symbols:
+        raise TieoutError("no_data", f"{settings.data} holds no price files. Save each symbol as prices/SYMBOL.csv.")
+    if errors := [problem.message for reply in replies for problem in reply.errors]:
+        raise TieoutError("bad_file", f"{len(errors)} of {len(symbols)} files cannot be used. {' '.join(errors[:10])}")
+    last = max(listing.last for reply in replies for listing in reply.listings if listing.last)
+    return f"all {len(symbols)} price files read; the latest ends on {last}."

@@ -1,0 +1,95 @@
+"""Draws a report or a plan in the terminal. All text goes in as text, never as markup."""
+
+import json
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text as RichText
+
+from tieout.domain.display import listed, named
+from tieout.domain.report import ChartBlock, Check, Report, Table, Text
+from tieout.domain.request import AnalysisRequest
+
+WIDTH_WHEN_PIPED = 200
+
+
+def console() -> Console:
+    out = Console(highlight=False, markup=False, emoji=False)
+    if not out.is_terminal:
+        out.width = WIDTH_WHEN_PIPED
+    return out
+
+
+def say(out: Console, text: str, style: str = "", label: str = "") -> None:
+    """Piped text is left unwrapped, so that a sentence can be searched for."""
+    text = "".join(c for c in text if c.isprintable())
+    line = RichText.assemble((label, f"bold {style}"), text) if label else RichText(text, style)
+    out.print(line, soft_wrap=not out.is_terminal or label == "Chart: ")
+
+
+def print_report(report: Report, with_trace: bool) -> None:
+    out = console()
+    say(out, report.summary, "bold")
+    for block in (block for section in report.sections for block in section.blocks):
+        if isinstance(block, Table):
+            out.print()
+            _print_table(out, block.title, block.columns, [[cell.text for cell in row] for row in block.rows])
+        elif isinstance(block, ChartBlock) and (path := report.charts[block.index].path):
+            out.print()
+            say(out, path, label="Chart: ")
+    remarks = [("Note: ", "yellow", warning) for warning in report.warnings]
+    remarks += [("Not done: ", "red", each.message) for each in report.errors if each.message not in report.summary]
+    if remarks:
+        out.print()
+    for label, colour, text in remarks:
+        say(out, text, colour, label)
+    if report.sections:
+        out.print()
+        _print_check(out, report.check)
+        sources = listed(list(dict.fromkeys(fact.source for fact in report.facts if fact.kind != "assumption")))
+        say(out, f"Source: {sources}. As of {report.as_of}.", "dim")
+    for block in (block for section in report.sections for block in section.blocks if isinstance(block, Text)):
+        say(out, block.text, "dim" if block.aside else "")
+    if with_trace:
+        out.print()
+        rows = [
+            [f"{step.name} ({step.kind})", f"{step.duration_ms:,.1f}", step.outcome, json.dumps(step.arguments)]
+            for step in report.trace
+        ]
+        _print_table(out, "Trace", ["Step", "ms", "Outcome", "Arguments"], rows, numeric=False)
+
+
+def _print_table(out: Console, title: str, columns: list[str], rows: list[list[str]], numeric: bool = True) -> None:
+    say(out, title, "bold")
+    table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1))
+    for place, column in enumerate(columns):
+        # A figure is folded in a narrow terminal, and never cut off.
+        table.add_column(RichText(column), justify="right" if place and numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(RichText, row))
+    out.print(table)
+
+
+def _print_check(out: Console, check: Check) -> None:
+    doubtful = [claim for claim in check.claims if claim.verdict != "supported"]
+    if check.passed:
+        say(out, f"all {len(check.claims)} claims tie out to their sources.", "green", "Check passed: ")
+    else:
+        say(out, f"{len(doubtful)} of {len(check.claims)} claims do not tie out.", "red", f"Check {check.status}: ")
+    for claim in doubtful:
+        say(out, f'  "{claim.text}" is {claim.verdict}. {claim.reason}', "red")
+
+
+def print_plan(request: AnalysisRequest) -> None:
+    out = console()
+    fields = request.model_dump(mode="json", exclude_defaults=True, exclude={"question", "tickers", "outcome"})
+    for key in ("companies", "candidates"):
+        if key in fields:
+            fields[key] = [named(each["name"], each["symbol"]) for each in fields[key]]
+    for key, value in ({"outcome": request.outcome} | fields).items():
+        say(
+            out,
+            ", ".join(map(str, value)) if isinstance(value, list) else str(value),
+            label=f"{key.replace('_', ' ') + ':':<17}",
+        )

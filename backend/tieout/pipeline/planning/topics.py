@@ -1,0 +1,305 @@
+"""Which topics a question needs, and whether it asks for something that Tieout does not do."""
+
+import re
+from typing import cast
+
+from tieout.domain import catalogue
+from tieout.domain.periods import is_day
+from tieout.domain.request import Topic
+from tieout.language.spans import Figure, Mention, Term, Unplaced, When
+from tieout.language.words import lexicon
+from tieout.pipeline.planning.outcomes import clarify, out_of_scope
+from tieout.pipeline.planning.question import Question
+
+PRICE_TOPICS = frozenset({"quote", "performance", "portfolio", "technicals", "events"})
+# Their words are too common to ask for performance when another topic is named.
+_LOOSE_METRICS = frozenset(
+    {"high", "low", "amount_invested", "invested_value", "drawdown_recovery_date", "close_variance", "cagr"}
+)
+_MOVES = (
+    "rose",
+    "fell",
+    "better",
+    "worse",
+    "chart",
+    "risk",
+    "returns",
+    "normalized",
+    "cumulative",
+    "table",
+    "with_dividends",
+    "without_dividends",
+)
+_FEEBLE_HINTS = frozenset({"do", "go", "been", "money", "against", "history", "side by side"})
+_ORDER = re.compile(
+    r"^(?:(?:please|can you|could you|go ahead and|now|i want to|i'?d like to|hey \w+,?) ){0,3}(?:buy|sell|short|purchase|dump)"
+    r" (?:me |off )?(?:[$€£]?\d|all\b|half\b|my\b|some\b|(?:a|one|two|three|five|ten|twenty|fifty)(?: hundred)? shares?)",
+    re.I,
+)
+_WILL = re.compile(r"\b(?:will|gonna|going to(?! cost))\b(?! you\b| i\b| it cost| be (?:useful|helpful))", re.I)
+_OTHERS = re.compile(
+    r"\b(?:other|similar|rest of the) (?:[\w-]+ ){0,3}?(?:\w+s|sector|industry|group)\b(?<!others)", re.I
+)
+_A_CLASS = re.compile(
+    r"\b(?:against|to|with|vs\.?|versus|than|among) (?:the )?(?:[\w-]+ ){1,3}?(?:stocks|companies|names|sector|industry)\b",
+    re.I,
+)
+_WHOLE_COMPANY = frozenset(
+    "total net annual quarterly gross yearly reported consolidated overall operating fiscal trailing gaap latest average "  # noqa: SIM905
+    "historical company group combined global worldwide full".split()
+)
+
+
+def find_topics(question: Question, windows: list[str], holds_several: bool) -> list[Topic]:
+    """`windows` are the periods named, and `holds_several` says that weights were given."""
+    found = dict.fromkeys(question.named("topic"))
+    metric_topics = {name: catalogue.metric(name).topic for name in question.metrics}
+    found |= dict.fromkeys(topic for topic in metric_topics.values() if topic not in ("quote", "performance"))
+    has_window = any(not is_day(period) for period in windows)
+    if holds_several or question.has("equal"):
+        found["portfolio"] = None
+    if _OTHERS.search(question.text) or (_A_CLASS.search(question.text) and len(question.reading.all(Mention)) == 1):
+        found["peers"] = None
+    if question.has("fifty_two_weeks") and has_window and "last_52_weeks" not in windows:
+        found["events"] = None
+    _add_overlaps(question, found, windows)
+
+    others = set(found) - {"quote", "performance"}
+    if any(
+        topic == "performance" and (name not in _LOOSE_METRICS or not others) for name, topic in metric_topics.items()
+    ):
+        found["performance"] = None
+    if "quote" in metric_topics.values() and not others & {"technicals", "events", "portfolio"}:
+        why = question.has("why") and not has_window
+        found |= {} if why else {"performance" if has_window else "quote": None}
+    if question.has("why") and not others & {"fundamentals", "filings", "macro", "valuation", "brief"}:
+        moved = question.has("rose", "fell", "hint:performance") or not others - {"news"}
+        found |= {"news": None} | (
+            {"performance": None} if moved and (has_window or _names_a_day(windows)) and question.has("why") else {}
+        )
+    if has_window and others and not others & PRICE_TOPICS and _speaks_of_the_stock(question):
+        found["performance"] = None
+    if not found:
+        found = dict.fromkeys(_hinted(question, windows))
+    return _settled(question, list(found), windows)
+
+
+def _names_a_day(windows: list[str]) -> bool:
+    return any(period.startswith("on:") for period in windows)
+
+
+def _add_overlaps(question: Question, found: dict[str, None], windows: list[str]) -> None:
+    """Words that belong to one topic, and in some company to another."""
+    reports = re.search(r"\bwhen\b.{0,60}\breport(?:s|ing)?\b|\breports? (?:next|on|again)\b", question.text, re.I)
+    has_figures = any(catalogue.metric(name).topic == "fundamentals" for name in question.metrics)
+    if reports or (
+        has_figures and question.has("hint:earnings", "future") and not re.search(r"\bwhen\b", question.text, re.I)
+    ):
+        found["earnings"] = None
+    if "earnings" in found and not has_figures and "fundamentals" not in found:
+        bare = all(question.said(term).lower() == "earnings" for term in question.with_cue("topic:earnings"))
+        dated = any(span.role == "fiscal" for span in question.reading.all(When)) or any(
+            not is_day(period) for period in windows
+        )
+        if bare and dated and not question.has("hint:earnings", "better", "worse"):
+            found["fundamentals"] = None
+    if "fundamentals" not in found and question.has("hint:fundamentals") and not set(found) - {"filings", "peers"}:
+        found |= (
+            {}
+            if any(catalogue.metric(name).topic == "performance" for name in question.metrics)
+            else {"fundamentals": None}
+        )
+
+
+def _speaks_of_the_stock(question: Question) -> bool:
+    """As in "how has the stock done this year, and what is the news?"."""
+    hints = {question.said(term).lower() for term in question.with_cue("hint:performance")}
+    performed = any(word.startswith(("perform", "fare")) or word in ("done", "doing") for word in hints)
+    the_shares = question.has("shares") or re.search(r"\bstock\b", question.text, re.I)
+    return bool(
+        (performed and (the_shares or not question.has("topic:fundamentals", "topic:earnings")))
+        or (the_shares and question.has("rose", "fell", "chart"))
+    )
+
+
+def _hinted(question: Question, windows: list[str]) -> list[str]:
+    hints = question.named("hint")
+    has_window = any(not is_day(period) for period in windows)
+    firm = {question.said(term).lower() for term in question.with_cue("hint:performance")} - _FEEBLE_HINTS
+    invested = question.has("invest") and bool(question.reading.all(Figure) or has_window or _names_a_day(windows))
+    if (
+        any(span.role == "fiscal" for span in question.reading.all(When))
+        and not question.has("chart", "returns")
+        and "stock" not in question.text.lower()
+    ):
+        return ["filings" if "filings" in hints else "fundamentals"]
+    if "filings" in hints:
+        return ["filings"]
+    if "brief" in hints and not (
+        has_window or question.has("chart", "returns") or any(word.startswith("perform") for word in firm)
+    ):
+        return ["brief"]
+    if has_window or (invested and _names_a_day(windows)):
+        return ["performance"]
+    if windows and not question.has("chart"):
+        return ["quote"]
+    if firm or invested or question.has(*_MOVES) or ("performance" in hints and "quote" not in hints):
+        return ["performance"]
+    return ["quote"] if "quote" in hints else []
+
+
+def _settled(question: Question, found: list[str], windows: list[str]) -> list[Topic]:
+    only_days = bool(windows) and all(map(is_day, windows))
+    one_day_will_do = not (set(question.metrics) - {"high", "low", "price_return", "total_return"}) & {
+        name for name, entry in catalogue.metrics().items() if entry.topic == "performance"
+    }
+    if (
+        "performance" in found
+        and only_days
+        and one_day_will_do
+        and not question.has("invest", "chart", "fifty_two_weeks", "all_time", "why")
+    ):
+        found = ["quote" if topic == "performance" else topic for topic in found]
+    if (
+        "quote" in found
+        and not windows
+        and question.has("chart", "table", "mean", "daily", "weekly", "monthly")
+        and not question.has("topic:quote")
+    ):
+        found = ["performance" if topic == "quote" else topic for topic in found]
+    if (
+        "quote" in found
+        and "performance" not in found
+        and windows
+        and not any(map(is_day, windows))
+        and len(found) == 1
+    ):
+        found = ["performance"]
+    if found == ["performance"] and question.has("fifty_two_weeks"):
+        found = ["performance", "quote"]
+    if (
+        "portfolio" in found
+        and "brief" in found
+        and not question.has("equal")
+        and len(question.reading.all(Mention)) < 2
+    ):
+        found.remove("portfolio")  # "should I add it to my portfolio"
+    return cast(list[Topic], list(dict.fromkeys(found)))
+
+
+def check_scope(question: Question, topics: list[Topic]) -> None:
+    """Raise where the question asks for something that Tieout does not do."""
+    refusals, wanted = question.named("refuse"), set(topics)
+    about_prices = wanted <= PRICE_TOPICS
+    reads_text = bool(wanted & {"filings", "news"})
+    firm = bool(question.named("topic") or set(question.metrics) - _LOOSE_METRICS - {"close", "open"})
+    if "off_topic" in refusals and not firm:
+        raise out_of_scope("off_topic")
+    ordered = (
+        _ORDER.match(question.text)
+        and not question.text.rstrip().endswith("?")
+        or _ORDER.match(question.text)
+        and question.text.lower().startswith(("can", "could"))
+    )
+    if (ordered and "brief" not in wanted) or (
+        "order" in refusals and not wanted & {"brief", "fundamentals", "filings", "news"}
+    ):
+        raise out_of_scope("order")
+    for reason in ("options", "intraday"):
+        if reason in refusals and about_prices:
+            raise out_of_scope(reason)
+    foretold = "forecast" in refusals or question.has("future") or _WILL.search(question.text)
+    if foretold and about_prices and any(isinstance(span, Mention) for span in question.spans):
+        raise out_of_scope("forecast")
+    if not reads_text and (part := _part_of_a_company(question)):
+        raise out_of_scope("segments", part)
+    if about_prices:
+        for cue, reason in (("recurring", "recurring"), ("real_terms", "measure"), ("other_measure", "measure")):
+            if (term := question.first(cue)) and (
+                cue != "recurring" or question.has("invest") or question.reading.all(Figure)
+            ):
+                raise out_of_scope(reason, question.said(term))
+
+
+def _part_of_a_company(question: Question) -> str | None:
+    """The words that ask for a product's or a region's figure, as in "iPhone revenue"."""
+    if term := question.first("refuse:segments"):
+        return question.said(term)
+    unread = {word.end: word for word in question.unread()}
+    for term in question.terms:
+        if term.metric not in ("revenue", "revenue_growth", "operating_income"):
+            continue
+        before, gap = question.before(term)
+        if isinstance(before, Unplaced) and before.kind == "name" and gap == " " and question.reading.all(Mention):
+            return question.text[before.start : term.end]
+        word, previous = unread.get(term.start - 1), question.words_before(term)
+        is_a_verb = word and (
+            word.low.endswith(("ed", "ly"))
+            or question.words_before(term, 2).split()[0] in ("to", "you", "please")
+            or word.opens_sentence
+        )
+        if (word and not is_a_verb and word.low not in _WHOLE_COMPANY and word.text.isalpha()) or (
+            gap.endswith(f"{previous.title()} ") and previous in lexicon().places
+        ):
+            return f"{previous} {question.said(term)}"
+        source = re.search(
+            r"^[^.?,;]{0,40}?\b(?:from|for) (?:its |the |their )?([^\W\d]+)", question.text[term.end : term.end + 80]
+        )
+        if source and " from " in f" {source[0]}" and _is_unread(question, term.end + source.start(1)):
+            return f"{question.said(term)} from {source[1]}"
+    return None
+
+
+def _is_unread(question: Question, start: int) -> bool:
+    names = (span for span in question.reading.all(Unplaced) if span.kind == "name")
+    return any(word.start == start for word in question.unread()) or any(span.start == start for span in names)
+
+
+def check_understood(question: Question, topics: list[Topic]) -> None:
+    """Where only a hint or a window chose the topic, unread words beside the company may be the real request."""
+    if question.named("topic") or question.metrics or question.has("why") or set(topics) - {"quote", "performance"}:
+        return
+    unread = list(question.unread())
+    moves = question.has(*_MOVES, "invest") or bool(
+        {question.said(term).lower() for term in question.with_cue("hint:performance")} - _FEEBLE_HINTS
+    )
+    for word in unread:
+        owner = re.search(
+            r"(?:['’]s|s['’]|how many|how much|number of) (?:\w+ )?$",
+            question.text[max(0, word.start - 30) : word.start],
+            re.I,
+        )
+        owner = owner and not re.search(
+            r"\b(?:what|how|let|it|that|where|here)['’]s (?:\w+ )?$", question.text[: word.start][-30:], re.I
+        )
+        owned = any(
+            0 < mention.start - word.end <= 8 and question.text[word.end : mention.start] in (" of ", " at ")
+            for mention in question.reading.all(Mention)
+        )
+        bare = (
+            not moves
+            and not question.has("hint:performance", "hint:quote")
+            and (
+                not topics
+                or len(unread) > 1
+                or word.low.endswith("ed") is False
+                and question.text.rstrip().endswith("?")
+            )
+        )
+        if owner or (owned and not question.has("chart")) or bare or not topics:
+            raise clarify("unknown_request", " ".join(each.text for each in unread[:6]))
+
+
+def is_about_markets(question: Question) -> bool:
+    """For a question that names no company: whether to ask for one, or to say that it is off topic."""
+    firm = (
+        question.named("topic") or set(question.metrics) - _LOOSE_METRICS - {"open"} or question.has("finance", "chart")
+    )
+    names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
+    unread = len(list(question.unread()))
+    compared = any(
+        isinstance(span, Term)
+        and span.cues & {"hint:performance", "hint:quote", "hint:brief", "rose", "fell", "better"}
+        for span in question.spans
+    )
+    return bool(firm or (unread == 0 and (compared or names or question.reading.all(When))))

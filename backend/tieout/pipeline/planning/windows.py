@@ -1,0 +1,162 @@
+"""Which periods a question asks about: price windows, a cutoff, fiscal periods."""
+
+import re
+from datetime import date
+
+from tieout.domain import periods
+from tieout.domain.limits import MAX_WINDOWS
+from tieout.domain.periods import DAY, LATEST, Unit, is_day
+from tieout.domain.request import Topic
+from tieout.language.spans import Unplaced, When
+from tieout.language.words import lexicon
+from tieout.pipeline.planning.outcomes import clarify
+from tieout.pipeline.planning.question import Question
+
+_OPEN_ENDED = re.compile(r"\b(?:since|during|after|before|until)\s+", re.I)
+_WORTH_NOW = re.compile(r"\b(?:worth|now|today|have|held|holding|kept|be)\b", re.I)
+_SPLITS = (
+    ("each_month", "month"),
+    ("each_year", "year"),
+    ("monthly", "month"),
+    ("quarterly", "quarter"),
+    ("yearly", "year"),
+)
+
+
+def cutoff_of(question: Question) -> date | None:
+    stated = [span for span in question.reading.all(When) if span.role == "cutoff"]
+    if not stated:
+        return None
+    day = date.fromisoformat(stated[0].period.removeprefix("on:"))
+    # "As of June" is still running in June. A later month is an error that resolve() words.
+    return (
+        min(day, question.today)
+        if (day.year, day.month) <= (question.today.year, question.today.month)
+        or "-12-31" in str(day)
+        and day.year == question.today.year
+        else periods.resolve(stated[0].period, question.today).end
+    )
+
+
+def named_windows(question: Question) -> list[str]:
+    return list(dict.fromkeys(span.period for span in question.reading.all(When) if span.role == "window"))
+
+
+def check_periods(question: Question, windows: list[str]) -> None:
+    """For a question about prices, a period that was seen and not placed must not become the default year."""
+    for span in question.reading.all(Unplaced):
+        if span.kind == "period":
+            raise clarify("no_such_date" if span.reason else "unknown_period", question.said(span))
+    if any(period != LATEST for period in windows):
+        return
+    if term := question.first("vague_period"):
+        raise clarify("unknown_period", question.said(term))
+    if fiscal := next(
+        (span for span in question.reading.all(When) if span.role == "fiscal" and span.period != "ttm"), None
+    ):
+        raise clarify("fiscal_window", question.said(fiscal))
+    for match in _OPEN_ENDED.finditer(question.text):
+        phrase = re.match(r"[^,.?!;]*", question.text[match.end() : match.end() + 40])
+        words = phrase[0].lower().split() if phrase else []
+        if (
+            words
+            and words[0] not in ("that", "it", "i", "we", "you", "i'm", "you're", "it's", "all", "dividends")
+            and (words[0] in ("the", "its", "their", "my") or words[0] not in lexicon().function)
+        ):
+            raise clarify("unknown_period", f"{match[0]}{phrase[0] if phrase else ''}".strip())
+
+
+def price_windows(question: Question, windows: list[str], topics: list[Topic], invested: bool) -> list[str]:
+    """The windows as the topics need them. "Now" counts only beside another day."""
+    named = [period for period in windows if period != LATEST]
+    if not named and any(span.period == "ttm" for span in question.reading.all(When)):
+        named = ["last_12_months"]
+    if topics[:1] == ["quote"] and all(map(is_day, windows)) and "performance" not in topics:
+        compared = (
+            LATEST in windows and named and re.search(r"\b(?:vs|versus|compared?|than|and)\b", question.text, re.I)
+        )
+        return windows if compared else named
+    if not named and question.has("fifty_two_weeks", "all_time"):
+        return ["max" if question.has("all_time") else "last_52_weeks"]
+    if invested and len(named) == 2 and re.search(r"\b(?:sold|sell|worth|by|until)\b", question.text, re.I):
+        first, last = (period.partition(":")[2] for period in named)
+        if first and last and ".." not in first + last:
+            return [f"range:{first}..{last}"]
+    if len(named) == 1 and named[0].partition(":")[0] in ("on", "year", "half", "quarter", "month"):
+        needs_a_window = (
+            is_day(named[0])
+            and {"performance", "portfolio"} & set(topics)
+            and "news" not in topics
+            and "quote" not in topics
+        )
+        if needs_a_window or (
+            invested and (LATEST in windows or _WORTH_NOW.search(question.text)) and not _inside_it(question)
+        ):
+            return [f"since:{_start_of(question, named[0])}"]
+    return _split(question, named) or named
+
+
+def _inside_it(question: Question) -> bool:
+    """ "During 2024" is the whole holding, where "in 2024" may be only the purchase."""
+    return any(
+        question.words_before(span) in ("during", "over", "throughout", "for", "through")
+        for span in question.reading.all(When)
+    )
+
+
+def _start_of(question: Question, period: str) -> str:
+    code = period.partition(":")[2]
+    at_the_start = any(re.search(r"start|beginning", question.said(span), re.I) for span in question.reading.all(When))
+    return code[:7] if at_the_start and code.endswith("-01") else code
+
+
+def _split(question: Question, named: list[str]) -> list[str]:
+    """ "Yearly returns since 2020" is one window for each year."""
+    cue, kind = next(((cue, kind) for cue, kind in _SPLITS if question.has(cue)), (None, ""))
+    of_returns = question.has("returns", "hint:performance", "each_month", "each_year") or {
+        "total_return",
+        "price_return",
+    } & set(question.metrics)
+    by_unit = cue and any(re.search(r"each|every|by|calendar", question.said(term)) for term in question.with_cue(cue))
+    if (
+        not cue
+        or len(named) > 1
+        or not (of_returns or by_unit)
+        or "close" in question.metrics
+        or question.has("table", "mean")
+        or "cagr" in question.metrics
+    ):
+        return []
+    if not named and not (cue.startswith("each") or by_unit or re.search(r"\breturns\b", question.text, re.I)):
+        return []
+    window = periods.resolve(
+        named[0] if named else "last_10_years" if kind == "year" else "last_1_years", question.today
+    )
+    units = [Unit.holding(window.end, kind)]
+    while units[0].first - DAY >= window.start and len(units) <= MAX_WINDOWS:
+        units.insert(0, Unit.holding(units[0].first - DAY, kind))
+    if len(units) > MAX_WINDOWS:
+        raise clarify("too_many_windows", str(MAX_WINDOWS))
+    whole = [unit for unit in units if unit.first >= window.start]
+    return [unit.period for unit in whole] if len(whole) > 1 else []
+
+
+def fiscal_periods(question: Question) -> list[str]:
+    """For reported figures a bare year is the fiscal year."""
+    found = []
+    for span in question.reading.all(When):
+        form, _, code = span.period.partition(":")
+        quarters = re.fullmatch(r"last_(\d+)_months", span.period) if "quarter" in question.said(span).lower() else None
+        if span.role == "fiscal":
+            found.append(span.period)
+        elif span.role == "window" and re.match(
+            r"(?:the )?(?:last|previous|prior) (?:year|quarter)$", question.said(span).lower()
+        ):
+            found.append(f"last_1_{question.said(span).lower().split()[-1]}s")
+        elif form in ("year", "quarter", "half", "range", "since") and span.role == "window":
+            found.append("..".join(f"FY{part}" for part in code.split("..")) + (".." if form == "since" else ""))
+        elif quarters:
+            found.append(f"last_{int(quarters[1]) // 3}_quarters")
+        elif span.period.startswith("last_"):
+            found.append("ttm" if span.period == "last_12_months" else span.period)
+    return list(dict.fromkeys(found))

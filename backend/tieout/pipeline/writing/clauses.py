@@ -1,0 +1,105 @@
+"""Clauses that state and compare figures. They start in lower case, so that they can be joined."""
+
+from tieout.domain import catalogue
+from tieout.domain.display import listed, money, show
+from tieout.domain.facts import Fact
+from tieout.domain.request import AnalysisRequest, Rank
+from tieout.pipeline.writing.sheet import Sheet, basis_of
+
+RETURNS = ("total_return", "price_return")
+MOST_LISTED = 8
+
+
+def stated(sheet: Sheet, facts: list[Fact]) -> str:
+    """One symbol's figures for one period."""
+    first, name = facts[0], sheet.names[facts[0].symbol]
+    amount = sheet.get(first.symbol, "amount_invested")
+    if first.metric == "invested_value" and amount:
+        return f"{sheet.when(first)}, {show(amount)} invested in {name} became {show(first)}, {basis_of(first)}"
+    return f"{sheet.when(first)}, {name} had {listed([sheet.phrase(fact) for fact in facts])}"
+
+
+def side_by_side(sheet: Sheet, facts: list[Fact]) -> str:
+    """One metric for several symbols, with no winner."""
+    first = facts[0]
+    qualifiers = " ".join(filter(None, [sheet.against(first), basis_of(first)]))
+    values = listed([f"{show(fact)} for {sheet.names[fact.symbol]}" for fact in facts])
+    return f"{sheet.when(first)}, the {catalogue.metric(first.metric).label} {qualifiers}{' ' * bool(qualifiers)}was {values}"
+
+
+def ranked(facts: list[Fact], rank: Rank) -> list[Fact]:
+    metric = catalogue.metric(facts[0].metric)
+    return sorted(facts, key=lambda fact: metric.size(fact.number), reverse=rank == "highest")
+
+
+def shown_apart(facts: list[Fact]) -> list[str]:
+    """With as many digits as it takes to tell the first two apart."""
+    extra = next((digits for digits in range(3) if show(facts[0], digits) != show(facts[1], digits)), 0)
+    return [show(fact, extra) for fact in facts]
+
+
+def compared(sheet: Sheet, facts: list[Fact], rank: Rank, keep_order: bool = False) -> str:
+    """Names the one that is asked for. With `keep_order` the first is the subject, win or lose."""
+    facts = facts if keep_order else ranked(facts, rank)
+    first, metric = facts[0], catalogue.metric(facts[0].metric)
+    values = shown_apart(facts)
+    figures = ", ".join(f"{fact.symbol} {value}" for fact, value in list(zip(facts, values, strict=True))[:MOST_LISTED])
+    when = ", ".join(filter(None, [sheet.when(first), basis_of(first)]))
+    name, label = sheet.names[first.symbol], " ".join(filter(None, [metric.label, sheet.against(first)]))
+    if first.metric == "invested_value" and (amount := sheet.get(first.symbol, "amount_invested")):
+        sums = [
+            f"{show(amount)} invested in {sheet.names[fact.symbol]} became {show(fact)}" for fact in facts[:MOST_LISTED]
+        ]
+        return f"{when}, {listed(sums)}"
+    if len(facts) > 2:
+        extreme = {"highest": "deepest", "lowest": "smallest"}[rank] if metric.by_size else rank
+        return f"{name} had the {extreme} {label} {when}: {figures}"
+    other, higher = sheet.names[facts[1].symbol], metric.size(first.number) > metric.size(facts[1].number)
+    if values[0] == values[1]:
+        return f"{name} matched {other} {when} on {label}: {figures}"
+    if first.metric in RETURNS:
+        return f"{name} {'beat' if higher else 'trailed'} {other} {when} on {label}: {figures}"
+    verb = (
+        metric.comparatives[higher] if metric.comparatives else f"had a {'higher' if higher else 'lower'} {label} than"
+    )
+    return f"{name} {verb} {other} {when}{'' if metric.label in verb else f', by {label}'}: {figures}"
+
+
+def is_as_ranked(facts: list[Fact], rank: Rank) -> bool:
+    """Whether the first of two is the one asked about."""
+    return len(set(shown_apart(facts))) == 2 and ranked(facts, rank)[0] is facts[0]
+
+
+def against_threshold(fact: Fact, request: AnalysisRequest) -> tuple[str, bool]:
+    """Words such as ", above $950", and whether that is the side asked about."""
+    metric, level = catalogue.metric(fact.metric), request.threshold or 0.0
+    value, bound = metric.size(fact.number), metric.size(level)
+    if abs(value - bound) <= abs(bound) * 1e-7:
+        return "", False
+    sides = ("less than", "more than") if metric.by_size else ("below", "above")
+    size = abs(bound) * (100 if fact.unit == "fraction" else 1)
+    digits = len(f"{size:.6f}".rstrip("0").partition(".")[2])
+    text = f"{size:,.{digits}f}%" if fact.unit == "fraction" else money(size, fact.currency, digits and max(digits, 2))
+    words = f", {sides[value > bound]} {'-' * (bound < 0)}{text}" if level else ""
+    return words, (value > bound) == (request.threshold_side == "above")
+
+
+def threshold_fact(fact: Fact, request: AnalysisRequest) -> list[Fact]:
+    if not request.threshold:
+        return []
+    about = fact.model_dump(include={"symbol", "period", "unit", "currency"})
+    params = {"metric": fact.metric, "level": request.threshold}
+    return [
+        Fact.about(
+            **about,
+            metric="threshold",
+            value=request.threshold,
+            params=params,
+            kind="assumption",
+            source="the question",
+        )
+    ]
+
+
+def yes_or_no(holds: bool) -> str:
+    return "yes" if holds else "no"

@@ -1,0 +1,216 @@
+"""The sentences that answer a question about performance. The first answers what was asked."""
+
+from collections import defaultdict
+
+from tieout.domain import catalogue, periods
+from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact, Problem
+from tieout.domain.request import AnalysisRequest
+from tieout.pipeline.writing import clauses
+from tieout.pipeline.writing.clauses import RETURNS
+from tieout.pipeline.writing.draft import Draft
+from tieout.pipeline.writing.sheet import Sheet, basis_of
+
+MOST_CLAUSES = 6
+
+
+def asked_metrics(request: AnalysisRequest) -> list[str]:
+    entries = {name: catalogue.metric(name) for name in request.metrics}
+    return [name for name, entry in entries.items() if entry.topic == "performance" and entry.method]
+
+
+def leading_metric(sheet: Sheet, asked: list[str]) -> str:
+    return _common(sheet, asked[0] if asked else "total_return")
+
+
+def _common(sheet: Sheet, metric: str) -> str:
+    """The metric, or its stand-in. Returns are compared on price where any symbol lacks a total return."""
+    facts, stand_in = sheet.across(metric), catalogue.metric(metric).stand_in
+    lacking = len(facts) < len(sheet.across("price_return")) if metric == "total_return" else not facts
+    return _common(sheet, stand_in) if lacking and stand_in else metric
+
+
+def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
+    asked = asked_metrics(request) or ["total_return"]
+    if request.amount and not {"total_return", "price_return"} & set(asked):
+        asked.append("total_return")
+    metrics = [name for name in dict.fromkeys(_common(sheet, name) for name in asked) if sheet.across(name)]
+    refusals = _refusals(sheet, asked, request)
+    answered = _common(sheet, asked[0]) in metrics
+    fallback = next(name for name in (leading_metric(sheet, []), "end_close") if sheet.across(name))
+    verdict, found = (
+        _answers(sheet, metrics or [fallback], request, draft)
+        if answered
+        else ("", _answers(sheet, metrics or [fallback], AnalysisRequest(), draft)[1])
+    )
+    if request.interval and not asked_metrics(request)[:1]:
+        found.insert(0, _price_list(sheet, request))
+    # Where the very figure asked for is missing, that comes first.
+    if not sheet.across(asked[0]) and asked[0] != "total_return" and refusals:
+        found.insert(0, refusals.pop(0))
+        if not answered:
+            draft.unanswered = Problem(code="withheld", message=sheet.sentence(found[0]))
+    short = _shortfall(sheet)
+    found[0] = (f"{verdict}, though " if verdict and short else f"{verdict}, " if verdict else "") + short + found[0]
+    if "max_drawdown" in asked[:1]:
+        found[1:1] = [clause for symbol in sheet.symbols[:3] if (clause := _drawdown(sheet, symbol))]
+    draft.summary += map(sheet.sentence, [*found, *refusals])
+
+
+def _answers(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft: Draft) -> tuple[str, list[str]]:
+    """A yes or no, if one was asked for, and the clauses."""
+    lead = sheet.across(metrics[0])
+    if request.threshold is not None and lead[0].unit != "date":
+        judged = [clauses.against_threshold(fact, request) for fact in lead]
+        draft.facts += [level for fact in lead for level in clauses.threshold_fact(fact, request)]
+        clause = "; ".join(clauses.stated(sheet, [fact]) + words for fact, (words, _) in zip(lead, judged, strict=True))
+        return clauses.yes_or_no(judged[0][1]) if request.yes_or_no and len(lead) == 1 else "", [clause]
+    if len(sheet.symbols) == 1:
+        groups: dict[tuple[str, bool, bool], list[Fact]] = defaultdict(list)
+        for fact in (fact for name in metrics for fact in sheet.across(name)):
+            groups[sheet.when(fact), fact.metric == "invested_value", fact.metric == "excess_return"].append(fact)
+        return "", [clauses.stated(sheet, facts) for facts in groups.values()]
+    verdict, found = "", []
+    for name in metrics[:MOST_CLAUSES]:
+        facts, metric, is_lead = sheet.across(name), catalogue.metric(name), name == metrics[0]
+        if name == "correlation" and not request.benchmark:
+            found.append(_pairs(sheet, request))
+        elif (
+            len({(sheet.when(fact), basis_of(fact), fact.params.get("benchmark")) for fact in facts}) > 1
+            or len(facts) == 1
+        ):
+            found.append(
+                "; ".join(clauses.stated(sheet, [fact]) for fact in facts[:MOST_CLAUSES])
+                if not basis_of(facts[0])
+                else ""
+            )
+            found += [clauses.stated(sheet, [fact]) for fact in facts[:MOST_CLAUSES] if basis_of(fact)]
+        elif metric.unit in ("price", "date", "number") or len({fact.currency for fact in facts}) > 1:
+            found.append(clauses.side_by_side(sheet, facts))
+        else:
+            rank = request.rank if is_lead and request.rank else metric.better
+            asks = is_lead and request.yes_or_no and len(facts) == 2
+            verdict = clauses.yes_or_no(clauses.is_as_ranked(facts, rank)) if asks else verdict
+            found.append(clauses.compared(sheet, facts, rank, keep_order=asks))
+    return verdict, list(filter(None, found))
+
+
+def _pairs(sheet: Sheet, request: AnalysisRequest) -> str:
+    """Each pair once, from the end that is asked for."""
+    place = {symbol: index for index, symbol in enumerate(request.tickers)}
+    facts = [
+        fact
+        for fact in sheet.facts
+        if fact.metric == "correlation" and place[fact.symbol] < place.get(str(fact.params["benchmark"]), len(place))
+    ]
+    return "; ".join(clauses.stated(sheet, [fact]) for fact in clauses.ranked(facts, request.rank or "highest")[:3])
+
+
+def _price_list(sheet: Sheet, request: AnalysisRequest) -> str:
+    ends = sheet.across("end_close")
+    clause = f"the table lists the {request.interval} closes of {listed([sheet.names[fact.symbol] for fact in ends])} {sheet.when(ends[0])}"
+    return f"{clause}, with {sheet.phrase(ends[0])}" if len(ends) == 1 else clause
+
+
+def _drawdown(sheet: Sheet, symbol: str) -> str | None:
+    peak, trough, recovery = (sheet.get(symbol, f"drawdown_{name}_date") for name in ("peak", "trough", "recovery"))
+    if not (peak and trough):
+        return None
+    regained = f"regained that peak on {show(recovery)}" if recovery else "had not regained it by the end of the window"
+    return f"{symbol} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
+
+
+def _shortfall(sheet: Sheet) -> str:
+    """The start of the first sentence, where short data changed the window."""
+    closes = sheet.across("end_close")
+    if closes[0].fills_its_period(sheet.as_of):
+        return ""
+    edges = [
+        f"for {listed([sheet.names[fact.symbol] for fact in facts[:3]])} the data {verb} on {show(facts[0])}"
+        for name, verb in (("first_day", "starts"), ("last_day", "ends"))
+        if (facts := sheet.across(name))
+    ]
+    cause = listed(edges) or "the data has a gap"
+    if closes[0].period == "max":
+        return f"{cause}: "
+    return f"{cause}, so the window is shorter than asked{' for all' * (len(closes) > 1)}: "
+
+
+def _refusals(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[str]:
+    """Each figure asked for and withheld, with the reason."""
+    found = []
+    for name in asked:
+        by_reason = defaultdict(list)
+        for symbol in sheet.symbols:
+            is_benchmark = catalogue.metric(name).relative and (symbol == request.benchmark or sheet.get(symbol, name))
+            if (reason := sheet.reasons.get((symbol, name))) and not is_benchmark:
+                by_reason[reason].append(sheet.names[symbol])
+        for reason, names in by_reason.items():
+            judged = (
+                ", so all are judged on price returns"
+                if name == "total_return" and len(sheet.across("price_return")) > 1
+                else ""
+            )
+            found.append(f"no {catalogue.metric(name).label} is given for {listed(names, 'or')}: {reason}{judged}")
+    return found
+
+
+def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft) -> None:
+    asked = asked_metrics(request)
+    leads = [leading_metric(sheet, asked) for sheet in sheets]
+    name = "price_return" if set(leads) == set(RETURNS) else leads[0]
+    found, verdict = [], ""
+    for symbol in request.tickers[:MOST_CLAUSES]:
+        pairs = [(sheet, fact) for sheet in sheets if (fact := sheet.get(symbol, name))]
+        if pairs:
+            found.append(_across_windows(pairs, request))
+            if request.yes_or_no and request.rank and len(pairs) == 2 and len(request.tickers) == 1:
+                verdict = f"{clauses.yes_or_no(clauses.is_as_ranked([fact for _, fact in pairs], request.rank))}, "
+    refusals = list(
+        dict.fromkeys(each for sheet in sheets for each in _refusals(sheet, asked or ["total_return"], request))
+    )
+    if not found:
+        draft.unanswered = Problem(
+            code="withheld", message=sheets[0].sentence(refusals[0] if refusals else "the figure is not available")
+        )
+    shorts = [short for sheet in sheets if (short := _shortfall(sheet))]
+    found = (
+        ["; ".join(found)] if 0 < len(found) <= 2 and len(sheets) <= 3 and not basis_of(sheets[0].facts[0]) else found
+    )
+    lines = [*found, *refusals] or ["the figure is not available"]
+    lines[0] = verdict + (shorts[0].replace("the window", "one window") if shorts else "") + lines[0]
+    draft.summary += map(sheets[0].sentence, lines)
+
+
+def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -> str:
+    sheet, first = pairs[0]
+    metric, name = catalogue.metric(first.metric), sheet.names[first.symbol]
+    label = " ".join(filter(None, [metric.label, sheet.against(first), basis_of(first)]))
+    when = {fact.id: each.when(fact) for each, fact in pairs}
+    facts = [fact for _, fact in pairs]
+    values = listed([f"{show(fact)} {when[fact.id]}" for fact in facts])
+    if len(facts) > 3 and first.unit != "date":
+        rank = request.rank or "highest"
+        order = clauses.ranked(facts, rank)
+        words = (
+            {"highest": "deepest", "lowest": "smallest"}
+            if metric.by_size
+            else {"highest": "highest", "lowest": "lowest"}
+        )
+        ends = (words[rank], words["lowest" if rank == "highest" else "highest"])
+        return f"of these windows, {name} had its {ends[0]} {label} {when[order[0].id]}, at {show(order[0])}, and its {ends[1]} {label} {when[order[-1].id]}, at {show(order[-1])}"
+    if (
+        len(facts) == 2
+        and request.rank
+        and first.unit != "date"
+        and show(facts[0]) != show(facts[1])
+        and not metric.relative
+    ):
+        one, other = facts if request.yes_or_no else clauses.ranked(facts, request.rank)
+        word = ("smaller", "deeper") if metric.by_size else ("lower", "higher")
+        plain = all(
+            periods.resolve(fact.period, sheet.as_of).whole and when[fact.id].startswith("in ") for fact in facts
+        )
+        if plain:
+            return f"{name} had a {word[metric.size(one.number) > metric.size(other.number)]} {label} {when[one.id]} than {when[other.id]}: {values}"
+    return f"for {name}, the {label} was {values}"

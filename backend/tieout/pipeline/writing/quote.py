@@ -1,0 +1,128 @@
+"""The quote topic: a price now or on a date."""
+
+from tieout.domain import catalogue, periods
+from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact, Problem
+from tieout.domain.request import AnalysisRequest
+from tieout.pipeline.writing import clauses, tables
+from tieout.pipeline.writing.draft import Draft, Results, ToolCall
+from tieout.pipeline.writing.sheet import Sheet
+
+ROWS = ("close", "day_return", "close_as_traded", "previous_close", "open", "day_high", "day_low", "volume")
+MOST_SENTENCES = 6
+
+
+def calls(request: AnalysisRequest) -> list[ToolCall]:
+    days = [period for period in request.periods if periods.is_day(period)] or [periods.LATEST]
+    return [
+        ToolCall("get_quote", {"symbols": request.tickers} | ({"date": day[3:]} if day != periods.LATEST else {}))
+        for day in days
+    ]
+
+
+def write(request: AnalysisRequest, results: Results) -> Draft:
+    draft, answers, remarks = Draft(), list[str](), list[str]()
+    asked = [name for name in request.metrics if name in ROWS]
+    for _, reply in results:
+        sheet = Sheet([reply], request.tickers, reply.as_of)
+        if not (closes := sheet.across("close")):
+            continue
+        lead = sheet.across(asked[0] if asked else "close")
+        order = (
+            [fact.symbol for fact in clauses.ranked(lead, request.rank)]
+            if request.rank and _comparable(lead)
+            else sheet.symbols
+        )
+        answers += [
+            _answer(sheet, symbol, asked, request, draft, len(results) == 1) for symbol in order[:MOST_SENTENCES]
+        ]
+        if request.rank and len(lead) == 2 == len(closes) and _comparable(lead):
+            answers.insert(0, _comparison(sheet, lead, request))
+        remarks += _remarks(sheet, closes)
+        for day in dict.fromkeys(close.end for close in closes if close.end):
+            symbols = [symbol for symbol in order if (close := sheet.get(symbol, "close")) and close.end == day]
+            facts = [fact for name in ROWS for fact in sheet.across(name, symbols)]
+            draft.blocks.append(tables.by_symbol(sheet, f"Trading on {periods.long_date(day)}", facts, symbols))
+        if any(sheet.kinds[close.symbol] in ("equity", "fund") for close in closes):
+            draft.asides.append("Prices are not adjusted for dividends.")
+    if answers:
+        joined = ["; ".join(answers)] if len(answers) <= 3 and not request.rank else answers
+        whole = Sheet([reply for _, reply in results], request.tickers, results[0][1].as_of)
+        draft.summary = [*map(whole.sentence, joined), *dict.fromkeys(remarks)]
+    return draft
+
+
+def _comparable(facts: list[Fact]) -> bool:
+    return len({(fact.currency, fact.end) for fact in facts}) == 1
+
+
+def _comparison(sheet: Sheet, facts: list[Fact], request: AnalysisRequest) -> str:
+    rank = request.rank or "highest"
+    dated = [fact.model_copy(update={"period": f"on:{fact.end}"}) for fact in facts]
+    clause = clauses.compared(sheet, dated, rank, keep_order=request.yes_or_no)
+    return f"{clauses.yes_or_no(clauses.is_as_ranked(facts, rank))}, {clause}" if request.yes_or_no else clause
+
+
+def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisRequest, draft: Draft, alone: bool) -> str:
+    name, close, change = sheet.names[symbol], sheet.get(symbol, "close"), sheet.get(symbol, "day_return")
+    assert close and close.end
+    day = periods.long_date(close.end)
+    own = [each for each in asked if each not in ("close", "day_return")]
+    facts = [fact for each in own if (fact := sheet.get(symbol, each))]
+    if missing := [each for each in own if not sheet.get(symbol, each) and each != "close_as_traded"]:
+        message = (
+            f"The data of {symbol} has no {listed([catalogue.metric(each).label for each in missing], 'or')} for {day}."
+        )
+        draft.warnings.append(message)
+        if not facts and "close" not in asked:
+            draft.unanswered = Problem(code="withheld", message=f"{message} Use a source that has it.")
+    live = sheet.get(symbol, "last_price") if request.period in (None, periods.LATEST) or not alone else None
+    lead = (
+        change
+        if asked[:1] == ["day_return"] and change
+        else facts[0]
+        if facts and asked[0] != "close"
+        else live or close
+    )
+    level, holds = clauses.against_threshold(lead, request) if request.threshold is not None else ("", False)
+    draft.facts += clauses.threshold_fact(lead, request)
+
+    def then(fact: Fact) -> str:
+        return level if fact is lead else ""
+
+    text = f"{name} closed at {show(close)} on {day}{then(close)}"
+    if change:
+        text += f", with {sheet.phrase(change)}{level}" if then(change) else f", {_move(change)} on the day"
+    if facts:
+        others = listed([sheet.phrase(fact) + then(fact) for fact in facts])
+        text = (
+            f"{text}, with {others}"
+            if asked[0] in ("close", "day_return")
+            else f"on {day}, {name} had {others}, and closed at {show(close)}"
+        )
+    if live and live.end:
+        today = f"{name} had a latest trade of {show(live)} on {periods.long_date(live.end)} at {live.params['time']}{then(live)}"
+        text = f"{today}, in a session that has not settled; {text}"
+    if ends := sheet.get(symbol, "last_day"):
+        text = f"for {name} the data ends on {show(ends)}: {text.replace(name, 'it')}"
+    is_settled = request.yes_or_no and request.threshold is not None and len(sheet.symbols) == 1 and not ends
+    stale = live and lead is not live
+    return f"{clauses.yes_or_no(holds)}, {text}" if is_settled and not stale else text
+
+
+def _move(change: Fact) -> str:
+    return f"{'down' if change.number < 0 else 'up'} {show(change).lstrip('+-')}" if change.number else "unchanged"
+
+
+def _remarks(sheet: Sheet, closes: list[Fact]) -> list[str]:
+    remarks = []
+    for close in closes:
+        wanted = periods.resolve(close.period, sheet.as_of).end
+        if close.period != periods.LATEST and close.end != wanted and not sheet.get(close.symbol, "last_day"):
+            remarks.append(f"There is no close for {periods.long_date(wanted)}, so this is the last one before it.")
+        if (traded := sheet.get(close.symbol, "close_as_traded")) and traded.end:
+            name = sheet.names[close.symbol]
+            remarks.append(
+                f"That price counts later splits or spin-offs: on {periods.long_date(traded.end)}, {name} had {sheet.phrase(traded)}."
+            )
+    return remarks

@@ -1,0 +1,68 @@
+"""The facts of one period, laid out for the templates to draw on."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from tieout.domain import catalogue, periods
+from tieout.domain.display import capitalized, named, show
+from tieout.domain.facts import Fact
+from tieout.domain.replies import Reply
+
+BASES = {"total": "with dividends reinvested", "price": "on price alone"}
+# A figure that compounds says in words whether dividends count.
+_STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
+
+
+class Sheet:
+    def __init__(self, replies: Iterable[Reply], tickers: list[str], as_of: date) -> None:
+        self.as_of = as_of
+        self.facts: list[Fact] = []
+        self.names: dict[str, str] = {}
+        self.kinds: dict[str, str] = {}
+        self.reasons: dict[tuple[str, str], str] = {}
+        for reply in replies:
+            self.facts += reply.facts
+            self.names |= {each.symbol: named(each.name, each.symbol) for each in reply.listings}
+            self.kinds |= {each.symbol: each.kind for each in reply.listings}
+            self.reasons |= {(gap.symbol, gap.metric): gap.reason for gap in reply.withheld}
+        self._first = {(fact.symbol, fact.metric): fact for fact in reversed(self.facts)}
+        answered = {fact.symbol for fact in self.facts}
+        self.symbols = [symbol for symbol in tickers if symbol in answered]
+
+    def get(self, symbol: str, metric: str) -> Fact | None:
+        return self._first.get((symbol, metric))
+
+    def across(self, metric: str, symbols: list[str] | None = None) -> list[Fact]:
+        return [fact for symbol in symbols or self.symbols if (fact := self.get(symbol, metric))]
+
+    def when(self, fact: Fact) -> str:
+        """The period as it was asked for, or the real dates where the data fell short of it."""
+        if fact.start and fact.end and not fact.fills_its_period(self.as_of):
+            return periods.between(fact.start, fact.end)
+        return periods.describe(fact.period, self.as_of)
+
+    def phrase(self, fact: Fact) -> str:
+        """As it follows "had": "a beta of 1.20 against SPY"."""
+        metric = catalogue.metric(fact.metric)
+        text = (metric.phrase or f"a {metric.label} of {{}}").format(show(fact))
+        if metric.dated_by and (day := self.get(fact.symbol, metric.dated_by)):
+            text += f" on {show(day)}"
+        return " ".join(filter(None, [text, self.against(fact), basis_of(fact)]))
+
+    def against(self, fact: Fact, in_full: bool = True) -> str:
+        benchmark = str(fact.params.get("benchmark", ""))
+        name = self.names.get(benchmark, benchmark) if in_full else benchmark
+        return f"{'with' if fact.metric == 'correlation' else 'against'} {name}" if benchmark else ""
+
+    def label(self, fact: Fact) -> str:
+        """For a table's header."""
+        label = " ".join(filter(None, [catalogue.metric(fact.metric).label, self.against(fact, in_full=False)]))
+        return capitalized(", ".join(filter(None, [label, basis_of(fact)])))
+
+    def sentence(self, text: str) -> str:
+        """With a capital, unless it opens with a name such as eBay, and a full stop."""
+        return f"{text if text.startswith(tuple(self.names.values())) else capitalized(text)}."
+
+
+def basis_of(fact: Fact) -> str:
+    return BASES[str(fact.params["basis"])] if fact.metric in _STATES_ITS_BASIS else ""

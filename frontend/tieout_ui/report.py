@@ -1,0 +1,92 @@
+"""Draws a report from its blocks."""
+
+import html
+import json
+import re
+
+import streamlit as st
+
+from tieout_ui import api
+from tieout_ui.api import Json
+
+TABLE_STYLE = """<style>
+.figures { max-height: 30rem; overflow: auto; }
+.figures table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+.figures th, .figures td { padding: .35rem .6rem; border-bottom: 1px solid rgba(128,128,128,.25); text-align: right; }
+.figures td:not(:first-child) { white-space: nowrap; }
+.figures tr > :first-child { text-align: left; padding-left: 0; }
+</style>"""
+
+
+def plain(text: str) -> str:
+    """Streamlit reads Markdown, and takes two dollar signs for maths."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def draw(report: Json) -> None:
+    if not report["sections"]:
+        st.warning(plain(report["summary"]))
+    else:
+        st.markdown(plain(report["summary"]))
+        _verdict(report["check"])
+    for problem in report["errors"]:
+        if problem["message"] not in report["summary"]:
+            st.warning(plain(problem["message"]))
+    for warning in report["warnings"]:
+        st.info(plain(warning))
+    facts = {fact["id"]: fact for fact in report["facts"]}
+    for block in (block for section in report["sections"] for block in section["blocks"]):
+        if block["kind"] == "table":
+            _table(block, facts)
+        elif block["kind"] == "chart":
+            _chart(report["charts"][block["index"]])
+        elif block["kind"] == "text":
+            (st.caption if block["aside"] else st.markdown)(plain(block["text"]))
+    if report["sections"]:
+        _provenance(report)
+
+
+def _verdict(check: Json) -> None:
+    if check["passed"]:
+        st.badge(f"Check passed: all {len(check['claims'])} claims tie out", icon=":material/check:", color="green")
+        return
+    doubtful = [f"{claim['text']}: {claim['reason']}" for claim in check["claims"] if claim["verdict"] != "supported"]
+    st.error(plain(f"Check {check['status']}. {' '.join(doubtful)}"))
+
+
+def _table(table: Json, facts: dict[str, Json]) -> None:
+    def cell(each: Json) -> str:
+        fact = facts.get(each["fact_id"])
+        origin = f"{fact['formula'] or 'As reported'}. Source: {fact['source']}." if fact else ""
+        return f'<td title="{html.escape(origin)}">{html.escape(each["text"])}</td>'
+
+    head = "".join(f"<th>{html.escape(column)}</th>" for column in table["columns"])
+    rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in table["rows"])
+    st.markdown(f"**{plain(table['title'])}**")
+    st.html(f'{TABLE_STYLE}<div class="figures"><table><tr>{head}</tr>{rows}</table></div>')
+
+
+def _chart(chart: Json) -> None:
+    if chart["url"]:
+        try:
+            st.image(api.image(chart["url"]), width="stretch")
+        except api.ApiError as error:
+            st.warning(plain(str(error)))
+
+
+def _provenance(report: Json) -> None:
+    with st.expander("Where each figure comes from"):
+        shown = ("symbol", "metric", "value", "unit", "start", "end", "formula", "source")
+        rows = [{key: str(fact[key] if fact[key] is not None else "") for key in shown} for fact in report["facts"]]
+        st.dataframe(rows, hide_index=True)
+    with st.expander("How it was answered"):
+        steps = [
+            {
+                "step": f"{step['name']} ({step['kind']})",
+                "ms": step["duration_ms"],
+                "outcome": step["outcome"],
+                "arguments": json.dumps(step["arguments"]),
+            }
+            for step in report["trace"]
+        ]
+        st.dataframe(steps, hide_index=True)
