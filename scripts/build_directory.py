@@ -141,7 +141,8 @@ def name_table(companies: dict[str, Company], english: set[str]) -> dict[str, st
                     company.rank > 2_500
                     or (form == words[0] and form != trimmed(name, f"{GENERIC}|{LEGAL}") and company.rank > 1_200)
                 )
-                if len(name_key(form)) >= 3 and not cut_short and not common and not company.secondary:
+                inverted = ordinary and name != company.names[0]  # "PRICE T ROWE GROUP"
+                if len(name_key(form)) >= 3 and not inverted and not cut_short and not common and not company.secondary:
                     short[name_key(form)].append(company)
     table = {}
     for key in dict.fromkeys([*whole, *short]):

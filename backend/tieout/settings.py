@@ -11,6 +11,7 @@ from tieout.domain.errors import InvalidRequest
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEFAULT_TOOL_TIMEOUT = 60.0
+PARENT_VARIABLE = "_TIEOUT_PARENT"  # how our own client tells its child whom not to outlive
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 from argparse import Namespace
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -53,21 +54,19 @@ def ui(arguments: Namespace) -> int:
         stdout=subprocess.DEVNULL,
         env=environment,
     )
-    server = _api_server(settings, LOOPBACK)
-    api = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    api.start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with ExitStack() as running, suppress(KeyboardInterrupt):
+        running.callback(app.wait)
+        running.callback(app.kill)
+        server = _api_server(settings, LOOPBACK)
+        api = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        api.start()
+        running.callback(api.join, 10)
+        running.callback(setattr, server, "should_exit", True)
         _announce(app, port)
         app.wait()
         raise TieoutError("app_failed", "The web app stopped; the messages above say why.")
-    except KeyboardInterrupt:
-        return 0
-    finally:
-        app.kill()
-        app.wait()
-        server.should_exit = True
-        api.join(10)
+    return 0
 
 
 def _settings(arguments: Namespace) -> Settings:

@@ -89,6 +89,8 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
         return None
     symbol, words = symbols.canonical_symbol(written), lexicon()
     listed = symbol in held.names or directory.entry(symbol) is not None
+    if not marked and held.name_of(symbol) == written:  # HSBC and SAP are names too, of listings in several cities
+        symbol = held.held_listing_of(symbol)
     mention = Mention(start, start + len(written), symbol, held.name_of(symbol), listed=listed)
     low, capitals = written.lower(), upper_tells and written.isupper()
     name = directory.named(low) if not listed else None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tieout.language import directory
 from tieout.language.companies import KNOWN, Candidate, Sureness, span_of
 from tieout.language.directory import Holdings, rank_of
-from tieout.language.spans import Group, Mention, Span, Unplaced
+from tieout.language.spans import Group, Mention, Span, Term, Unplaced
 from tieout.language.words import Word, lexicon
 
 _AND = r"(?:and|or|vs\.?|versus|v\.?|against|&|/|\+)"
@@ -49,6 +49,7 @@ class Context:
         self.text, self.words = text, words
         self._starts = [word.start for word in words]
         self._known_starts = {span.start for span in others}
+        self._metrics = {(span.start, span.end) for span in others if isinstance(span, Term) and span.metric}
         self._known_ends = {span.end for span in others}
 
     def before(self, span: Span) -> Word | None:
@@ -101,6 +102,8 @@ class Context:
     def _can_stand_alone(self, candidate: Candidate) -> bool:
         span, before, after = candidate.span, self.before(candidate.span), self.after(candidate.span)
         written = self._written(span)
+        if (span.start, span.end) in self._metrics and not written.isupper():
+            return False
         if written.isupper():
             if written.lower() in lexicon().jargon:
                 return self.ends_a_phrase(span) and not (after and after.low in ("stocks", "companies", "etfs"))
@@ -121,6 +124,8 @@ class Context:
 
     def _joins(self, doubtful: Candidate, first: Span, second: Span) -> bool:
         span, written = doubtful.span, self._written(doubtful.span)
+        if (span.start, span.end) in self._metrics and not written.isupper():
+            return False  # "Beta against SPY"
         if written.isupper():
             if written.lower() in lexicon().jargon and span.start in self._known_starts:
                 return False

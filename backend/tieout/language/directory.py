@@ -139,7 +139,7 @@ def search(query: str, limit: int = 8) -> list[Listing]:
     exact = named(key)
     found = [*exact.symbols, *found] if exact and not query.isupper() else [*found, *(exact.symbols if exact else ())]
     keys = [each for each in (*_curated_names(), *_generated_names()) if each.startswith(key)] if len(key) > 2 else []
-    near = process.extract(key, _likely_keys(), scorer=fuzz.ratio, score_cutoff=72, limit=limit) if len(key) > 2 else []
+    near = process.extract(key, _likely_keys(), scorer=fuzz.ratio, score_cutoff=78, limit=limit) if len(key) > 2 else []
     for each in (*keys[: 4 * limit], *(match[0] for match in near)):
         if (name := named(each)) and not name.group:
             found.extend(name.symbols)

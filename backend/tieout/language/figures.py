@@ -34,7 +34,7 @@ _WORD_NUMBERS = {
     "a hundred": 100,
 }
 _FIGURE = re.compile(
-    rf"(?:(?<![\w%])(?P<sign>[-+−–]))?(?:(?P<before>{_SIGN}|\b(?:{_CODE})) ?(?P<inner>[-−])?|(?<![\w.]))"
+    rf"(?:(?<![\w%])(?P<sign>[-+−–]))?(?:(?P<before>{_SIGN}|(?<![\w/-])(?:{_CODE})) ?(?P<inner>[-−])?|(?<![\w.]))"
     rf"(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?!\d)(?:\.\d{{1,15}})?|\d{{1,20}}(?:\.\d{{1,15}})?|\.\d{{1,15}}"
     rf"|(?i:{'|'.join(_WORD_NUMBERS)})(?= (?:thousand|million|grand)))"
     r"(?i:(?P<scale> ?(?:thousand|grand|million|billion|trillion|bn)|mm|mn|tn|[kmbt])\b)?"

@@ -4,6 +4,7 @@ Starting it needs only the standard library, so a command can start it first and
 The child exits when its stdin closes, which the system sees to however this process ends.
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ from collections import deque
 from contextlib import suppress
 
 from tieout.domain.errors import ToolServerDown
-from tieout.settings import Settings
+from tieout.settings import PARENT_VARIABLE, Settings
 
 COMMAND = (sys.executable, "-P", "-m", "tieout", "mcp")
 
@@ -25,7 +26,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=settings.for_child(),
+                env=settings.for_child() | {PARENT_VARIABLE: str(os.getpid())},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )

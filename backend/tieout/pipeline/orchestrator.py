@@ -99,10 +99,8 @@ def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
     """What was asked and is not in the answer."""
     request, caveats = report.extracted_request, []
     if missing := [UNANSWERED[topic] for topic in request.topics if topic not in HANDLERS]:
-        cannot = f"This version of Tieout does not cover {listed(missing, 'or')}."
-        report.errors.insert(
-            0, Problem(code="not_supported", message=f"{cannot} It answers questions about prices, returns and risk.")
-        )
+        cannot = f"This version of Tieout does not cover {listed(missing, 'or')}: it covers prices, returns and risk."
+        report.errors.insert(0, Problem(code="not_supported", message=cannot))
         caveats.append(cannot)
     if left_out := [symbol for symbol in request.tickers if symbol not in listings]:
         caveats.append(f"Left out, for lack of data: {listed(left_out)}.")

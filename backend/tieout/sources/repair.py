@@ -69,6 +69,7 @@ def repaired(listing: Listing, source: str, days: Days, columns: dict[str, Value
     if listing.kind != "rate" and bars.close.min() > 0:
         _check_adjusted_is_whole(bars)
         _mend_units(bars)
+        _list_implied_splits(bars)
         _mend_splits(bars)
         _mend_dividends(bars)
         _flag_suspect_moves(bars)
@@ -145,6 +146,19 @@ def _mend_units(bars: _Bars) -> None:
         wrong[0],
         wrong[-1],
     )
+
+
+def _list_implied_splits(bars: _Bars) -> None:
+    """Closes as traded beside an adjusted close: where only the close jumps, by a simple ratio, there was a split."""
+    if "adjusted" not in bars.columns or "splits" in bars.columns:
+        return
+    factor = bars.columns["adjusted"] / bars.close
+    steps = factor[1:] / factor[:-1]
+    for position in np.flatnonzero(np.abs(np.log(steps)) > math.log(1.45)):
+        step = steps[position]
+        ratio = round(step * 2) / 2 if step > 1 else 2 / round(2 / step)
+        if abs(step / ratio - 1) < 0.02:
+            bars.columns.setdefault("splits", np.zeros(len(bars.days)))[position + 1] = ratio
 
 
 def _mend_splits(bars: _Bars) -> None:

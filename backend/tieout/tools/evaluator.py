@@ -1,6 +1,7 @@
 """The one evaluator: a symbol, a metric, a period and parameters in; a fact, or the reason for none, out."""
 
 import math
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
@@ -50,14 +51,29 @@ def window_scopes(call: Call, histories: list[History], period: str, terms: Term
     return scopes
 
 
+def on_day(scope: Scope, day: date) -> Scope:
+    return replace(scope, period=f"on:{day}", days=TradingWindow(day, day, day), facts={})
+
+
 def gather(scope: Scope, names: list[str], optional: bool = False) -> None:
     """Evaluate each with its date. What is withheld is noted, unless it is optional, and its stand-in given."""
     for name in names:
         metric = catalogue.metric(name)
         try:
-            evaluate(scope, name)
-            if metric.dated_by:
-                evaluate(scope, metric.dated_by)
+            fact = evaluate(scope, name)
+            day = (
+                evaluate(scope, metric.dated_by).value
+                if metric.dated_by
+                else fact.start
+                if metric.method == "first"
+                else fact.end
+            )
+            if (
+                metric.is_a_close
+                and isinstance(day, date)
+                and scope.history.split_factor_after(scope.history.position(day)) != 1
+            ):
+                evaluate(on_day(scope, day), "close_as_traded")
         except Withheld as reason:
             gap = Gap(symbol=scope.history.symbol, metric=name, reason=str(reason))
             if not optional and gap not in scope.call.withheld:

@@ -2,11 +2,14 @@
 
 import gc
 import os
+import threading
+import time
+from contextlib import suppress
 from typing import NoReturn
 
 from mcp.server import MCPServer
 
-from tieout.settings import Settings
+from tieout.settings import PARENT_VARIABLE, Settings
 from tieout.sources.base import open_source
 from tieout.tools.server import build_server
 
@@ -19,9 +22,16 @@ def serve(settings: Settings) -> NoReturn:
     server = server_for(settings)
     gc.freeze()
     gc.enable()
-    try:
+    if os.name == "posix" and PARENT_VARIABLE in os.environ:
+        threading.Thread(target=_exit_with, args=(int(os.environ[PARENT_VARIABLE]),), daemon=True).start()
+    with suppress(KeyboardInterrupt, BrokenPipeError):
         server.run("stdio")
-    except (KeyboardInterrupt, BrokenPipeError):
-        pass
     # The client is gone. A normal exit would wait for any download that is still running.
+    os._exit(0)
+
+
+def _exit_with(parent: int) -> NoReturn:
+    """When stdin closes the SDK first finishes the calls in hand, and a stalled download could hold that up."""
+    while os.getppid() == parent:
+        time.sleep(0.25)
     os._exit(0)

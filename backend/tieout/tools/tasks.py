@@ -11,7 +11,7 @@ from tieout.domain.errors import InvalidRequest, SourceUnavailable
 from tieout.domain.replies import Bars, HistoryReply, Reply
 from tieout.domain.request import Interval
 from tieout.language import directory
-from tieout.tools.evaluator import day_scopes, gather, window_scopes
+from tieout.tools.evaluator import day_scopes, gather, on_day, window_scopes
 from tieout.tools.inputs import BILL, DEFAULT_BENCHMARKS, Scope, Terms
 from tieout.tools.market import Call
 from tieout.tools.windows import TradingWindow
@@ -105,8 +105,7 @@ def history(call: Call, written: list[str], period: str, interval: Interval, as_
             metrics = [BAR_METRICS[name] for name in as_facts if interval == "daily" or name == "close"]
             for row in table.rows[-MOST_BARS_AS_FACTS // (len(histories) * len(metrics)) :] if metrics else ():
                 if isinstance(day := row[0], date):
-                    one_day = replace(scope, period=f"on:{day}", days=TradingWindow(day, day, day), facts={})
-                    gather(one_day, metrics, optional=True)
+                    gather(on_day(scope, day), metrics, optional=True)
     reply = call.reply(HistoryReply)
     reply.bars = tables
     return reply

@@ -32,6 +32,7 @@ class Metric:
     better: Literal["highest", "lowest"] = "highest"
     comparatives: list[str] = field(default_factory=list)  # the writer's words for "lower than" and "higher than"
     dated_by: str | None = None  # the metric that holds the day on which this one was set
+    is_a_close: bool = False  # one day's close, so that it can be given as it traded too
     shown_with: list[str] = field(default_factory=list)
     stand_in: str | None = None  # given instead where this one is withheld
     over_a_year: bool = False

@@ -135,6 +135,8 @@ def _implied(term: Term, question: Question, request: AnalysisRequest, a_return:
     """The metrics that a phrase stands for without naming them."""
     said, alone = question.said(term).lower(), len(request.tickers) == 1 and len(request.periods) <= 1
     named = set(question.metrics) - {"close", "high", "low"}
+    if "best_and_worst" in term.cues:
+        return ["best_day", "worst_day"]
     if "range" in term.cues:
         return ["high", "low"]
     if term.cues & {"risk"} and not named & {"sharpe_ratio", "sortino_ratio"}:

@@ -35,7 +35,8 @@ def plan(
 def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest | None, has_cutoff: bool) -> None:
     subjects, named = find_subjects(question), windows.named_windows(question)
     request.tickers = follow_ups.inherited_tickers(question, subjects, follows) if follows else subjects.symbols
-    wanted = topics.find_topics(question, named, holds_several=bool(details.holdings(question, subjects)[0]))
+    amount = details.sum_invested(question)
+    wanted = topics.find_topics(question, named, bool(details.holdings(question, subjects)[0]), amount is not None)
     if follows:
         wanted = follow_ups.inherited_topics(question, wanted, named, follows)
     topics.check_scope(question, wanted)
@@ -49,7 +50,7 @@ def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest
             windows.check_periods(question, named)
         elif "performance" not in wanted and "quote" not in wanted and FISCAL_TOPICS & set(wanted):
             named = []
-        invested = question.has("invest") and "news" not in wanted
+        invested = (question.has("invest") or amount is not None) and "news" not in wanted
         chosen = windows.price_windows(question, named, wanted, invested)
         if not chosen and has_cutoff and "quote" in wanted:
             chosen = [f"on:{request.as_of}"]

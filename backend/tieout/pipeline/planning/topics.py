@@ -17,6 +17,7 @@ _LOOSE_METRICS = frozenset(
     {"high", "low", "amount_invested", "invested_value", "drawdown_recovery_date", "close_variance", "cagr"}
 )
 _MOVES = (
+    "best_and_worst",
     "rose",
     "fell",
     "better",
@@ -50,7 +51,7 @@ _WHOLE_COMPANY = frozenset(
 )
 
 
-def find_topics(question: Question, windows: list[str], holds_several: bool) -> list[Topic]:
+def find_topics(question: Question, windows: list[str], holds_several: bool, has_a_sum: bool) -> list[Topic]:
     """`windows` are the periods named, and `holds_several` says that weights were given."""
     found = dict.fromkeys(question.named("topic"))
     metric_topics = {name: catalogue.metric(name).topic for name in question.metrics}
@@ -79,9 +80,9 @@ def find_topics(question: Question, windows: list[str], holds_several: bool) -> 
         )
     if has_window and others and not others & PRICE_TOPICS and _speaks_of_the_stock(question):
         found["performance"] = None
-    if not found:
-        found = dict.fromkeys(_hinted(question, windows))
-    return _settled(question, list(found), windows)
+    if has_a_sum and not others:
+        return ["performance"]
+    return _settled(question, list(found) or _hinted(question, windows), windows)
 
 
 def _names_a_day(windows: list[str]) -> bool:

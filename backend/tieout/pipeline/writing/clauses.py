@@ -13,10 +13,21 @@ MOST_LISTED = 8
 def stated(sheet: Sheet, facts: list[Fact]) -> str:
     """One symbol's figures for one period."""
     first, name = facts[0], sheet.names[facts[0].symbol]
-    amount = sheet.get(first.symbol, "amount_invested")
+    phrases, amount = [sheet.phrase(fact) for fact in facts], sheet.get(first.symbol, "amount_invested")
     if first.metric == "invested_value" and amount:
-        return f"{sheet.when(first)}, {show(amount)} invested in {name} became {show(first)}, {basis_of(first)}"
-    return f"{sheet.when(first)}, {name} had {listed([sheet.phrase(fact) for fact in facts])}"
+        clause = f"{show(amount)} invested in {name} became {show(first)} {basis_of(first)}"
+    elif first.metric == "below_high":
+        clause = f"{name} ended {show(first).lstrip('-')} below its high"
+    else:
+        return f"{sheet.when(first)}, {name} had {listed(phrases)}"
+    return f"{sheet.when(first)}, {clause}" + (f", and it had {listed(phrases[1:])}" if phrases[1:] else "")
+
+
+def in_turn(sheet: Sheet, facts: list[Fact]) -> str:
+    """A clause for each, with a period that they share said once."""
+    first, *others = [stated(sheet, [fact]) for fact in facts]
+    shared = len({sheet.when(fact) for fact in facts}) == 1
+    return "; ".join([first, *(each.removeprefix(f"{sheet.when(facts[0])}, " * shared) for each in others)])
 
 
 def side_by_side(sheet: Sheet, facts: list[Fact]) -> str:

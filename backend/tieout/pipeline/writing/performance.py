@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from tieout.domain import catalogue, periods
-from tieout.domain.display import capitalized, listed
+from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
 from tieout.domain.replies import ChartReply, HistoryReply
 from tieout.domain.report import Table
@@ -127,11 +127,13 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     for _, reply in results:
         if isinstance(reply, HistoryReply) and reply.facts:
             draft.blocks.insert(0, _price_table(reply, request, draft))
+    of_prices = request.interval or any(catalogue.metric(name).unit == "price" for name in asked_metrics(request))
+    (draft.summary if of_prices else draft.asides).extend(_as_traded(sheets[0], request) if len(sheets) == 1 else ())
     if not request.periods:
         draft.summary.append("No window was named, so this covers one year.")
     if request.chart == "candlestick":
         draft.warnings.append("This version draws no candlesticks, so the chart shows closes.")
-    draft.asides += _asides(sheets, request)
+    draft.asides[:0] = _asides(sheets, request)
     return draft
 
 
@@ -183,7 +185,7 @@ def _windows_tables(sheets: list[Sheet], request: AnalysisRequest) -> list[Table
         return capitalized(sheet_of[fact.id].when(fact))
 
     if len(request.tickers) == 1:
-        return [tables.grid(sheets[0].names[facts[0].symbol], "Window", facts, window, sheets[0].label)]
+        return [tables.grid(sheets[0].headers[facts[0].symbol], "Window", facts, window, sheets[0].label)]
     return [
         tables.grid(
             label,
@@ -220,6 +222,21 @@ def _price_table(reply: HistoryReply, request: AnalysisRequest, draft: Draft) ->
             f"Each row is the last trading day of its {'week' if request.interval == 'weekly' else 'month'}."
         )
     return table
+
+
+def _as_traded(sheet: Sheet, request: AnalysisRequest) -> list[str]:
+    """Where a split lies between a close and the cutoff, the close as it stood then."""
+    dates = [catalogue.metric(name).dated_by for name in asked_metrics(request) if catalogue.metric(name).is_a_close]
+    sentences = []
+    for symbol in sheet.symbols[: tables.MOST_SYMBOL_COLUMNS]:
+        asked = {day.value for name in dates if name and (day := sheet.get(symbol, name))}
+        traded = [fact for fact in sheet.facts if fact.symbol == symbol and fact.metric == "close_as_traded"]
+        shown = sorted([fact for fact in traded if fact.end in asked] or traded, key=lambda fact: str(fact.end))
+        if values := listed([f"{show(fact)} on {periods.long_date(fact.end)}" for fact in shown if fact.end]):
+            sentences.append(
+                f"The prices of {symbol} count later splits or spin-offs: its close as traded was {values}."
+            )
+    return sentences
 
 
 def _asides(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:

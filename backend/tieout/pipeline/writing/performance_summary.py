@@ -27,7 +27,11 @@ def _common(sheet: Sheet, metric: str) -> str:
     """The metric, or its stand-in. Returns are compared on price where any symbol lacks a total return."""
     facts, stand_in = sheet.across(metric), catalogue.metric(metric).stand_in
     lacking = len(facts) < len(sheet.across("price_return")) if metric == "total_return" else not facts
-    return _common(sheet, stand_in) if lacking and stand_in else metric
+    # A currency or a future pays nothing, and "total" would suggest that its interest or roll is counted.
+    priced = metric == "total_return" and all(
+        sheet.kinds[symbol] in ("currency", "commodity") for symbol in sheet.symbols
+    )
+    return _common(sheet, stand_in) if (lacking or priced) and stand_in else metric
 
 
 def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
@@ -66,9 +70,9 @@ def _answers(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft: 
         clause = "; ".join(clauses.stated(sheet, [fact]) + words for fact, (words, _) in zip(lead, judged, strict=True))
         return clauses.yes_or_no(judged[0][1]) if request.yes_or_no and len(lead) == 1 else "", [clause]
     if len(sheet.symbols) == 1:
-        groups: dict[tuple[str, bool, bool], list[Fact]] = defaultdict(list)
+        groups: dict[str, list[Fact]] = defaultdict(list)
         for fact in (fact for name in metrics for fact in sheet.across(name)):
-            groups[sheet.when(fact), fact.metric == "invested_value", fact.metric == "excess_return"].append(fact)
+            groups[sheet.when(fact)].append(fact)
         return "", [clauses.stated(sheet, facts) for facts in groups.values()]
     verdict, found = "", []
     for name in metrics[:MOST_CLAUSES]:
@@ -79,20 +83,19 @@ def _answers(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft: 
             len({(sheet.when(fact), basis_of(fact), fact.params.get("benchmark")) for fact in facts}) > 1
             or len(facts) == 1
         ):
-            found.append(
-                "; ".join(clauses.stated(sheet, [fact]) for fact in facts[:MOST_CLAUSES])
-                if not basis_of(facts[0])
-                else ""
+            few = facts[:MOST_CLAUSES]
+            found += (
+                [clauses.stated(sheet, [fact]) for fact in few] if basis_of(few[0]) else [clauses.in_turn(sheet, few)]
             )
-            found += [clauses.stated(sheet, [fact]) for fact in facts[:MOST_CLAUSES] if basis_of(fact)]
         elif metric.unit in ("price", "date", "number") or len({fact.currency for fact in facts}) > 1:
             found.append(clauses.side_by_side(sheet, facts))
         else:
-            rank = request.rank if is_lead and request.rank else metric.better
+            alike = metric.better == catalogue.metric(metrics[0]).better
+            rank = request.rank if alike and request.rank else metric.better
             asks = is_lead and request.yes_or_no and len(facts) == 2
             verdict = clauses.yes_or_no(clauses.is_as_ranked(facts, rank)) if asks else verdict
             found.append(clauses.compared(sheet, facts, rank, keep_order=asks))
-    return verdict, list(filter(None, found))
+    return verdict, found
 
 
 def _pairs(sheet: Sheet, request: AnalysisRequest) -> str:
@@ -103,7 +106,7 @@ def _pairs(sheet: Sheet, request: AnalysisRequest) -> str:
         for fact in sheet.facts
         if fact.metric == "correlation" and place[fact.symbol] < place.get(str(fact.params["benchmark"]), len(place))
     ]
-    return "; ".join(clauses.stated(sheet, [fact]) for fact in clauses.ranked(facts, request.rank or "highest")[:3])
+    return clauses.in_turn(sheet, clauses.ranked(facts, request.rank or "highest")[:3])
 
 
 def _price_list(sheet: Sheet, request: AnalysisRequest) -> str:
@@ -151,7 +154,10 @@ def _refusals(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[
                 if name == "total_return" and len(sheet.across("price_return")) > 1
                 else ""
             )
-            found.append(f"no {catalogue.metric(name).label} is given for {listed(names, 'or')}: {reason}{judged}")
+            if name == "total_return" and len(names) == 1 and reason.startswith("it is "):
+                found.append(f"{names[0]}{reason.removeprefix('it')}{judged}")
+            else:
+                found.append(f"no {catalogue.metric(name).label} is given for {listed(names, 'or')}: {reason}{judged}")
     return found
 
 
@@ -189,7 +195,7 @@ def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -
     when = {fact.id: each.when(fact) for each, fact in pairs}
     facts = [fact for _, fact in pairs]
     values = listed([f"{show(fact)} {when[fact.id]}" for fact in facts])
-    if len(facts) > 3 and first.unit != "date":
+    if len(facts) > (2 if request.rank else 7) and first.unit != "date":
         rank = request.rank or "highest"
         order = clauses.ranked(facts, rank)
         words = (

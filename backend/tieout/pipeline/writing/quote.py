@@ -92,7 +92,11 @@ def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisReques
 
     text = f"{name} closed at {show(close)} on {day}{then(close)}"
     if change:
-        text += f", with {sheet.phrase(change)}{level}" if then(change) else f", {_move(change)} on the day"
+        text += (
+            f", with {sheet.phrase(change)}{level}"
+            if then(change)
+            else f"{' and' if then(close) else ','} {_move(change)} on the day"
+        )
     if facts:
         others = listed([sheet.phrase(fact) + then(fact) for fact in facts])
         text = (

@@ -5,7 +5,7 @@ from datetime import date
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, named, show
-from tieout.domain.facts import Fact
+from tieout.domain.facts import Fact, Listing
 from tieout.domain.replies import Reply
 
 BASES = {"total": "with dividends reinvested", "price": "on price alone"}
@@ -17,12 +17,14 @@ class Sheet:
     def __init__(self, replies: Iterable[Reply], tickers: list[str], as_of: date) -> None:
         self.as_of = as_of
         self.facts: list[Fact] = []
-        self.names: dict[str, str] = {}
+        self.headers: dict[str, str] = {}
+        self.names: dict[str, str] = {}  # as they stand in a sentence
         self.kinds: dict[str, str] = {}
         self.reasons: dict[tuple[str, str], str] = {}
         for reply in replies:
             self.facts += reply.facts
-            self.names |= {each.symbol: named(each.name, each.symbol) for each in reply.listings}
+            self.headers |= {each.symbol: named(each.name, each.symbol) for each in reply.listings}
+            self.names |= {each.symbol: _article(each) + self.headers[each.symbol] for each in reply.listings}
             self.kinds |= {each.symbol: each.kind for each in reply.listings}
             self.reasons |= {(gap.symbol, gap.metric): gap.reason for gap in reply.withheld}
         self._first = {(fact.symbol, fact.metric): fact for fact in reversed(self.facts)}
@@ -61,8 +63,13 @@ class Sheet:
 
     def sentence(self, text: str) -> str:
         """With a capital, unless it opens with a name such as eBay, and a full stop."""
-        return f"{text if text.startswith(tuple(self.names.values())) else capitalized(text)}."
+        return f"{text if text.startswith(tuple(self.headers.values())) else capitalized(text)}."
 
 
 def basis_of(fact: Fact) -> str:
     return BASES[str(fact.params["basis"])] if fact.metric in _STATES_ITS_BASIS else ""
+
+
+def _article(listing: Listing) -> str:
+    is_a_thing = listing.kind in ("index", "rate") or listing.name.endswith((" ETF", " Fund", " SPDR"))
+    return "the " if is_a_thing and listing.name != listing.symbol else ""

@@ -46,9 +46,9 @@ def by_symbol(sheet: Sheet, title: str, facts: list[Fact], symbols: list[str]) -
             "",
             facts,
             sheet.label,
-            lambda fact: sheet.names[fact.symbol],
-            [sheet.names[symbol] for symbol in symbols],
+            lambda fact: sheet.headers[fact.symbol],
+            [sheet.headers[symbol] for symbol in symbols],
         )
     labels = list(dict.fromkeys(map(sheet.label, facts)))[:MOST_METRIC_COLUMNS]
     in_order = sorted(facts, key=lambda fact: symbols.index(fact.symbol))
-    return grid(title, "", in_order, lambda fact: sheet.names[fact.symbol], sheet.label, labels)
+    return grid(title, "", in_order, lambda fact: sheet.headers[fact.symbol], sheet.label, labels)

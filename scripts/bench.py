@@ -1,0 +1,211 @@
+"""Speed, as ratios taken side by side in one run. docs/speed.md gives the method and the latest figures.
+
+.venv/bin/python scripts/bench.py [NAME ...]
+"""
+
+import compileall
+import http.client
+import io
+import itertools
+import json
+import os
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+import tieout
+from tieout.sources.cache import DiskCache, Entry
+
+AS_OF = "2025-12-31"
+SYMBOLS = ("AAPL", "MSFT", "KO", "PEP", "JPM", "XOM", "NVDA", "AMZN")
+DAYS = np.array([day for day in np.arange("1990-01-02", "2026-01-01", dtype="datetime64[D]") if np.is_busday(day)])
+QUESTION = "Compare {} with {} during {} and plot their normalized returns"
+PLAIN_SCRIPT = """
+import sys
+import matplotlib
+matplotlib.use("Agg")
+import matplotlib.pyplot as plt
+import pandas as pd
+import yfinance
+
+for symbol in ("AAPL", "MSFT"):
+    closes = pd.read_csv(f"{sys.argv[1]}/{symbol}.csv", index_col=0, parse_dates=True)["Adj Close"]
+    print(symbol, closes.iloc[-1] / closes.iloc[0] - 1)
+    plt.plot(100 * closes / closes.iloc[0], label=symbol)
+plt.legend()
+plt.title("Normalized returns")
+plt.savefig(f"{sys.argv[1]}/plain.png")
+"""
+
+Row = tuple[str, float, float, float | None]  # what was measured, our seconds, the yardstick's, the target ratio
+
+
+def closes(seed: int) -> np.ndarray:
+    return 20 * np.cumprod(1 + np.random.default_rng(seed).normal(0.0004, 0.015, len(DAYS)))
+
+
+def fill_cache(home: Path) -> None:
+    """36 years of seeded prices for each symbol, as a download from Yahoo leaves them."""
+    about = {"name": None, "type": "EQUITY", "currency": "USD", "zone": "America/New_York"}
+    for seed, symbol in enumerate(SYMBOLS):
+        columns = dict.fromkeys(("open", "high", "low", "close", "adjusted", "volume"), closes(seed))
+        columns |= dict.fromkeys(("dividends", "splits"), np.zeros(len(DAYS))) | {"days": DAYS}
+        entry = Entry(time.time(), about | dict.fromkeys(("opens", "closes", "last_trade")), columns)
+        DiskCache(home / "cache" / "yahoo").get(f"prices-{symbol}", lambda _: False, lambda entry=entry: entry)  # type: ignore[misc]
+
+
+def medians(rounds: int, *works: Callable[[], object], warm_up: int = 1) -> list[float]:
+    """The works take turns, so that a busy moment costs each alike."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(warm_up + rounds):
+        for work, taken in zip(works, times, strict=True):
+            started = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - started)
+    return [statistics.median(taken[warm_up:]) for taken in times]
+
+
+def bare_render() -> None:
+    """Two lines of a year, a title and a legend, with every default left alone."""
+    from matplotlib.figure import Figure
+
+    figure = Figure()
+    axes = figure.subplots()
+    for seed, values in enumerate(_TWO_LINES):
+        axes.plot(DAYS[-253:], 100 * values / values[0], label=SYMBOLS[seed])
+    axes.set_title("Normalized returns")
+    axes.legend()
+    figure.savefig(io.BytesIO(), format="png")
+
+
+_TWO_LINES = [closes(seed)[-253:] for seed in range(2)]
+
+
+@contextmanager
+def running_server() -> Iterator[Callable[[str, bool], None]]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = subprocess.Popen([sys.executable, "-m", "tieout", "serve", "--port", str(port)], stderr=subprocess.PIPE)
+    assert server.stderr
+    server.stderr.readline()
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+
+    def ask(prompt: str, charted: bool) -> None:
+        body = json.dumps({"prompt": prompt, "as_of": AS_OF})
+        connection.request("POST", "/analyze", body, {"content-type": "application/json"})
+        report = json.loads(connection.getresponse().read())
+        if not report["check"]["passed"] or bool(report["chart_path"]) != charted:
+            raise SystemExit(f"{prompt!r} was not answered as expected: {report['summary']}")
+
+    try:
+        yield ask
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def served(_: Path) -> Iterator[Row]:
+    # No question is asked twice.
+    fresh = ((*pair, year) for year in range(1995, 2025) for pair in itertools.combinations(SYMBOLS, 2))
+    with running_server() as ask:
+        bare, charted, plain, quote = medians(
+            60,
+            bare_render,
+            lambda: ask(QUESTION.format(*next(fresh)), True),
+            lambda: ask("Compare {} with {} during {}, no chart".format(*next(fresh)), False),
+            lambda: ask("What did {0} close at on 15 June {2}?".format(*next(fresh)), False),
+            warm_up=10,
+        )
+    yield "two symbols with a chart, served / bare render", charted, bare, 2
+    yield "two symbols, no chart, served / bare render", plain, bare, 0.25
+    yield "a quote, served / bare render", quote, bare, 0.25
+
+
+def cold(scratch: Path) -> Iterator[Row]:
+    for symbol, values in zip(SYMBOLS, _TWO_LINES, strict=False):
+        lines = (f"{day},{value}\n" for day, value in zip(DAYS[-253:], values, strict=True))
+        (scratch / f"{symbol}.csv").write_text("Date,Adj Close\n" + "".join(lines))
+    ours = ["-m", "tieout", "ask", QUESTION.format("Apple", "Microsoft", 2024), "--as-of", AS_OF]
+    plain, asked, helped = medians(
+        9,
+        *(
+            lambda arguments=arguments: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)  # type: ignore[misc]
+            for arguments in (["-c", PLAIN_SCRIPT, str(scratch)], ours, ["-m", "tieout", "--help"])
+        ),
+    )
+    yield "cold tieout ask / plain script", asked, plain, 1.4
+    yield "tieout --help / plain script", helped, plain, None
+
+
+def planning(_: Path) -> Iterator[Row]:
+    from tieout.pipeline.planning.mock import plan
+
+    today = date.fromisoformat(AS_OF)
+    questions = [
+        QUESTION.format(*pair, year) for year in range(2000, 2020) for pair in (("Apple", "nvidia"), ("KO", "Pepsi"))
+    ]
+    yield (
+        "a mock plan / 10 ms",
+        medians(5, lambda: [plan(each, today) for each in questions])[0] / len(questions),
+        0.01,
+        1,
+    )
+    repeats = (
+        "Apple and ",
+        "1-",
+        "zorblx ",
+        "from May to ",
+        "A ",
+        "not ",
+        "50, ",
+        "last 3 ",
+        "Acme vs ",
+        "$1 in KO, ",
+        "revenue ",
+        "since ",
+    )
+    pairs = [
+        medians(9, *(lambda text=(unit * 2000)[:size]: plan(text, today) for size in (2000, 200))) for unit in repeats
+    ]  # type: ignore[misc]
+    long, short = max(pairs, key=lambda pair: pair[0] / pair[1])
+    yield "worst hostile repeat, 2,000 / 200 characters", long, short, 12
+
+
+BENCHMARKS = {"served": served, "cold": cold, "planning": planning}
+
+
+def main(names: list[str]) -> int:
+    # An installed package has its bytecode, as the plain script's libraries do.
+    compileall.compile_dir(Path(tieout.__file__).parent, quiet=1)
+    missed = False
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        os.environ |= {
+            "TIEOUT_HOME": folder,
+            "TIEOUT_OUTPUT": folder,
+            "TIEOUT_DATA": "",
+            "TIEOUT_MCP": "stdio",
+            "LLM_PROVIDER": "mock",
+        }
+        fill_cache(scratch)
+        for label, ours, yardstick, target in (row for name in names for row in BENCHMARKS[name](scratch)):
+            met = target is None or ours / yardstick <= target
+            goal = "" if target is None else f"  target {target:g}: {'met' if met else 'MISSED'}"
+            print(f"{label:<52}{ours * 1000:>8.1f} ms /{yardstick * 1000:>8.1f} ms = {ours / yardstick:5.2f}{goal}")
+            missed |= not met
+    return int(missed)
+
+
+if __name__ == "__main__":
+    if set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"The benchmarks are: {', '.join(BENCHMARKS)}.")
+    sys.exit(main(sys.argv[1:] or list(BENCHMARKS)))

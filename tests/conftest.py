@@ -1,0 +1,50 @@
+"""No test reaches the network or the user's own folders."""
+
+import os
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support.loopback import free_port
+from support.yahoo import FakeYahoo
+
+REDIRECT = Path(__file__).parent / "support" / "redirect"
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("TIEOUT_", "LLM_", "CRITIC_", "OPENAI_", "ANTHROPIC_")) or name.endswith("_API_KEY"):
+                patch.delenv(name)
+        patch.chdir(scratch)
+        patch.setenv("TIEOUT_HOME", str(scratch / "home"))
+        patch.setenv("TIEOUT_MCP", "inprocess")
+        patch.setenv("TEST_YAHOO_URL", f"http://127.0.0.1:{free_port()}")
+        patch.setenv("PYTHONPATH", str(REDIRECT))
+        runpy.run_path(str(REDIRECT / "sitecustomize.py"))
+        yield
+
+
+@pytest.fixture
+def yahoo(monkeypatch, tmp_path):
+    """A stand-in for Yahoo, and an empty cache."""
+    server = FakeYahoo()
+    monkeypatch.setenv("TEST_YAHOO_URL", server.url)
+    monkeypatch.setenv("TIEOUT_HOME", str(tmp_path / "home"))
+    yield server
+    server.stop()
+    from yfinance.data import YfData
+
+    YfData.cache_get.cache_clear()
+
+
+@pytest.fixture
+def stdio(monkeypatch):
+    """The tool server as a real child process, as users get it."""
+    monkeypatch.delenv("TIEOUT_MCP")

@@ -1,0 +1,120 @@
+"""What a reader gets, on the demo's sample."""
+
+import asyncio
+import re
+from pathlib import Path
+
+import pytest
+from support.data import demo, first_sentence
+
+import tieout
+from tieout.settings import SAMPLE_FOLDER
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        (
+            "Which was less volatile in 2012, Apple or IBM?",
+            r"IBM was less volatile than Apple \(AAPL\) .*IBM \d+\.\d%, AAPL \d+\.\d%",
+        ),
+        ("Which was riskier in 2012, IBM or Apple?", r"Apple \(AAPL\) was more volatile than IBM"),
+        ("Did Microsoft beat Apple in 2012?", r"No, Microsoft \(MSFT\) trailed Apple"),
+        (
+            "Which fell the most in 2008: IBM, Apple or Microsoft?",
+            r"Apple \(AAPL\) had the lowest total return in 2008",
+        ),
+        ("What is Apple trading at?", r"Apple \(AAPL\) closed at \$430\.47 on 1 March 2013"),
+        ("Is Google under $800?", r"No, Alphabet \(GOOGL\) closed at \$806\.19 on 1 March 2013, above \$800"),
+        (
+            "Did Apple lose more than 50% in 2008?",
+            r"Yes, in 2008, Apple \(AAPL\) had a total return of -56\.9%, below -50%",
+        ),
+        (
+            "What would $1,000 in Google in 2009 be worth now?",
+            r"Since 2009, \$1,000 invested in Alphabet \(GOOGL\) became \$2,620",
+        ),
+        ("Apple's highest close in 2012", r".* highest close of \$702\.10 on 19 September 2012"),
+        ("Facebook in 2012", r"For Meta \(META\) the data starts on 18 May 2012"),
+        ("What was Google's best year?", r"Of these windows, .* highest total return in 2009"),
+    ],
+)
+def test_the_first_sentence_answers_what_was_asked(question, opening):
+    report = demo(f"{question} No chart.")
+    assert re.match(opening, first_sentence(report)), report.summary
+    assert report.check.passed
+
+
+def test_a_report_has_its_table_chart_dates_trace_and_the_not_advice_line():
+    report = demo("Compare Apple with Microsoft during 2012")
+    assert [block.kind for section in report.sections for block in section.blocks] == ["table", "chart", "text", "text"]
+    assert "30 December 2011 to 31 December 2012" in report.text and "not investment advice" in report.text
+    assert Path(report.chart_path).parent.name == "output" and Path(report.chart_path).read_bytes()[:4] == b"\x89PNG"
+    assert "old sample data" in report.warnings[0]
+    calls = [step for step in report.trace if step.kind == "tool"]
+    assert [(step.name, step.arguments["as_of"]) for step in calls] == [
+        ("compare_performance", "2013-03-01"),
+        ("plot_chart", "2013-03-01"),
+    ]
+    assert tieout.Report.model_validate_json(report.model_dump_json()) == report
+
+
+def test_with_no_window_named_it_takes_a_year_and_says_so():
+    report = demo("How volatile is IBM?")
+    assert "one year" in report.summary and report.extracted_request.start_date is None
+
+
+def test_the_part_of_a_question_that_is_not_covered_is_named():
+    report = demo("What is IBM's price, and what are its latest filings?")
+    assert report.success and "does not cover filings" in report.summary
+
+
+def test_an_output_folder_that_cannot_be_written_costs_only_the_file(tmp_path, monkeypatch):
+    (tmp_path / "taken").write_text("")
+    monkeypatch.setenv("TIEOUT_OUTPUT", str(tmp_path / "taken"))
+    report = demo("Chart IBM in 2012")
+    assert report.success and report.chart_path is None and "TIEOUT_OUTPUT" in report.errors[0].message
+
+
+@pytest.mark.parametrize(
+    ("question", "code"),
+    [
+        ("Write me a haiku about autumn", "off_topic"),
+        ("IBM in 2031", "future_window"),
+        ("IBM from 2012 to 2010", "reversed_window"),
+        ("IBM on 30 February 2012", "no_such_date"),
+        ("Price of ZZZZ", "unknown_symbol"),
+        ("How did Twitter do in 2012?", "not_listed"),
+        ("IBM in 1995", "no_data"),
+    ],
+)
+def test_a_question_without_an_answer_gets_its_own_message(question, code):
+    report = demo(question)
+    assert not report.success and not report.facts
+    assert [(problem.code, problem.message) for problem in report.errors] == [(code, report.summary)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        ({"question": " \n"}, "empty_question"),
+        ({"question": "IBM " * 501}, "question_too_long"),
+        ({"as_of": "last week"}, "bad_as_of"),
+        ({"data": "nowhere"}, "missing_folder"),
+        ({"provider": "oracle"}, "bad_provider"),
+    ],
+)
+def test_a_wrong_call_raises(arguments, code):
+    with pytest.raises(tieout.TieoutError) as caught:
+        tieout.ask(**{"question": "IBM price", "data": SAMPLE_FOLDER} | arguments)
+    assert caught.value.code == code
+
+
+def test_both_forms_of_ask_work_inside_a_running_loop(stdio):
+    async def notebook():
+        many = await asyncio.gather(
+            *(tieout.ask_async(f"{symbol} price", data=SAMPLE_FOLDER) for symbol in ("IBM", "AAPL"))
+        )
+        return [*many, demo("MSFT price")]
+
+    assert [report.facts[0].symbol for report in asyncio.run(notebook())] == ["IBM", "AAPL", "MSFT"]

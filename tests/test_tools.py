@@ -1,0 +1,168 @@
+"""The MCP server, through the SDK's own client."""
+
+import base64
+import io
+import json
+from datetime import date
+
+import pytest
+from PIL import Image
+from support.data import call_tool, make_folder, with_tools
+from support.yahoo import rows_of
+
+from tieout.analytics import Series, recompute
+from tieout.domain import catalogue
+from tieout.domain.facts import Fact
+from tieout.settings import SAMPLE_FOLDER
+
+TOOLS = {"search_symbols", "get_facts", "get_quote", "get_price_history", "compare_performance", "plot_chart"}
+
+
+def values(result):
+    return {(fact["symbol"], fact["metric"]): fact["value"] for fact in result.structured_content["facts"]}
+
+
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """25 symbols, one with a split, and a bill's yield."""
+    prices = rows_of(SAMPLE_FOLDER / "prices" / "MSFT.csv.gz")
+    files = {f"S{number}": prices for number in range(24)}
+    files["SPLIT"] = [
+        row | {"Stock Splits": 2 * (row["Date"] == "2013-02-01")}
+        for row in rows_of(SAMPLE_FOLDER / "prices" / "IBM.csv.gz")
+    ]
+    files["SPY"] = rows_of(SAMPLE_FOLDER / "prices" / "AAPL.csv.gz")
+    files["^IRX"] = [{"Date": row["Date"], "Close": 1.5} for row in prices]
+    return make_folder(tmp_path_factory.mktemp("wide"), **files)
+
+
+def test_every_tool_is_read_only_typed_and_names_the_tool_to_use_instead():
+    tools = with_tools(lambda client: client.list_tools()).tools
+    assert {tool.name for tool in tools} >= TOOLS
+    for tool in tools:
+        assert tool.annotations.read_only_hint and tool.output_schema and "as_of" in tool.input_schema["properties"]
+        assert any(other.name in tool.description for other in tools if other is not tool)
+
+
+def test_every_derived_fact_can_be_computed_again_from_its_method_and_inputs_alone(wide):
+    arguments = {
+        "symbols": ["SPLIT", "S1"],
+        "metrics": catalogue.computed(),
+        "period": "range:2008..2011",
+        "amount": 500,
+        "detail": "full",
+    }
+
+    async def fetch(client):
+        facts = [Fact(**fact) for fact in (await client.call_tool("get_facts", arguments)).structured_content["facts"]]
+        uris = {name for fact in facts for name in fact.inputs if "://" in name}
+        series = {uri: Series.from_json(json.loads((await client.read_resource(uri)).contents[0].text)) for uri in uris}
+        return facts, series
+
+    facts, series = with_tools(fetch, wide)
+    derived = [fact for fact in facts if fact.kind == "derived"]
+    assert {fact.metric for fact in derived} == {name for name, metric in catalogue.metrics().items() if metric.method}
+    assert all(uri == each.uri for uri, each in series.items())
+    assert len({fact.id for fact in facts}) == len(facts)
+    for fact in derived:
+        assert fact.formula and recompute(fact, series | {each.id: each for each in facts}) == fact.value, fact.id
+
+
+def test_a_facts_id_follows_from_what_it_is_about():
+    def ids(tool, **more):
+        facts = call_tool(tool, symbols=["IBM"], metrics=["total_return"], detail="full", **more).structured_content[
+            "facts"
+        ]
+        return [fact["id"] for fact in facts]
+
+    assert (
+        ids("get_facts", period="year:2010")
+        == ids("compare_performance", period="year:2010")
+        != ids("get_facts", period="year:2011")
+    )
+
+
+def test_a_quote_on_a_holiday_is_the_last_close_before_it():
+    facts = call_tool("get_quote", symbols=["ibm"], date="2012-12-25").structured_content["facts"]
+    assert (facts[0]["symbol"], facts[0]["value"], facts[0]["end"]) == ("IBM", 192.4, "2012-12-24")
+
+
+@pytest.mark.parametrize(
+    ("interval", "count", "first"),
+    [("daily", 20, "2012-02-01"), ("weekly", 5, "2012-02-03"), ("monthly", 1, "2012-02-29")],
+)
+def test_bars_are_rolled_up_to_the_interval(interval, count, first):
+    (bars,) = call_tool(
+        "get_price_history", symbols=["IBM"], period="month:2012-02", interval=interval
+    ).structured_content["bars"]
+    days = [row for row in rows_of(SAMPLE_FOLDER / "prices" / "IBM.csv.gz") if "2012-02-01" <= row["Date"] <= first]
+    bar = dict(zip(bars["columns"], bars["rows"][0], strict=True))
+    assert (len(bars["rows"]), bar["date"]) == (count, first)
+    assert (bar["open"], bar["close"]) == (float(days[0]["Open"]), float(days[-1]["Close"]))
+    assert (bar["high"], bar["volume"]) == (
+        max(float(day["High"]) for day in days),
+        sum(int(day["Volume"]) for day in days),
+    )
+
+
+@pytest.mark.parametrize("tool", ["compare_performance", "get_price_history", "plot_chart", "get_quote"])
+@pytest.mark.parametrize("count", [1, 25])
+def test_a_reply_is_under_20_kb_and_says_what_it_left_out(wide, tool, count):
+    symbols = ["SPLIT", *(f"S{number}" for number in range(count - 1))]
+    result = call_tool(tool, wide, symbols=symbols, period="max", as_of="2013-03-01")
+    assert not result.is_error and "full" in result.structured_content["left_out"]
+    assert len(json.dumps(result.structured_content)) + len(json.dumps(result.content[0].text)) < 20_000
+    assert {each["symbol"] for each in result.structured_content["listings"]} >= set(symbols)
+
+
+@pytest.mark.parametrize("kind", ["price", "normalized", "cumulative_return", "drawdown"])
+def test_a_chart_is_an_image_whose_lines_agree_with_the_facts(kind):
+    over = {"symbols": ["IBM", "MSFT"], "period": "year:2008"}
+    result, facts = (
+        call_tool("plot_chart", **over, kind=kind, detail="full"),
+        values(call_tool("compare_performance", **over)),
+    )
+    chart, line = result.structured_content["chart"], result.structured_content["chart"]["lines"][0]["values"]
+    drawn, expected = {
+        "price": (line[-1], facts["IBM", "end_close"]),
+        "normalized": (line[-1], 100 + 100 * facts["IBM", "total_return"]),
+        "cumulative_return": (line[-1], facts["IBM", "total_return"]),
+        "drawdown": (min(line), facts["IBM", "max_drawdown"]),
+    }[kind]
+    assert drawn == pytest.approx(expected)
+    assert "31 December 2007 to 31 December 2008" in chart["footer"] and "Source" in chart["footer"]
+    colours = {
+        colour for _, colour in Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).getcolors(10**6)
+    }
+    assert {(0x00, 0x72, 0xB2), (0xD5, 0x5E, 0x00)} <= colours
+
+
+def test_one_bad_symbol_costs_only_its_own_part():
+    result = call_tool("compare_performance", symbols=["IBM", "../../etc/passwd", "NOPE"], period="year:2010")
+    assert not result.is_error and ("IBM", "total_return") in values(result)
+    assert [error["code"] for error in result.structured_content["errors"]] == ["bad_symbol", "unknown_symbol"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"period": "whenever"}, "is not a period"),
+        ({"period": "year:2020"}, "in the future"),
+        ({"period": "range:2011..2010"}, "before it starts"),
+        ({"period": "year:1999"}, "its data runs from 2006-12-29"),
+        ({"metrics": ["sharp_ratio"]}, "Did you mean sharpe_ratio"),
+        ({"symbols": ["IBM"] * 26}, "25"),
+        ({"benchmark": "a/b/c"}, "is not a symbol"),
+        ({"as_of": str(date(2999, 1, 1))}, "out of range"),
+    ],
+)
+def test_a_call_that_answers_nothing_is_an_error_with_its_cause(arguments, words):
+    result = call_tool("compare_performance", **{"symbols": ["IBM"]} | arguments)
+    assert result.is_error and words in result.content[0].text
+
+
+@pytest.mark.parametrize(
+    ("query", "symbol"), [("microsoft", "MSFT"), ("brk.b", "BRK-B"), ("Nestle", "NESN.SW"), ("costko", "COST")]
+)
+def test_search_finds_the_symbol_for_a_name(query, symbol):
+    assert call_tool("search_symbols", query=query).structured_content["listings"][0]["symbol"] == symbol
