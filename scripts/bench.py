@@ -138,7 +138,7 @@ def cold(scratch: Path) -> Iterator[Row]:
     plain, asked, helped = medians(
         9,
         *(
-            lambda arguments=arguments: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)  # type: ignore[misc]
+            lambda arguments=arguments: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
             for arguments in (["-c", PLAIN_SCRIPT, str(scratch)], ours, ["-m", "tieout", "--help"])
         ),
     )
@@ -175,7 +175,7 @@ def planning(_: Path) -> Iterator[Row]:
     )
     pairs = [
         medians(9, *(lambda text=(unit * 2000)[:size]: plan(text, today) for size in (2000, 200))) for unit in repeats
-    ]  # type: ignore[misc]
+    ]
     long, short = max(pairs, key=lambda pair: pair[0] / pair[1])
     yield "worst hostile repeat, 2,000 / 200 characters", long, short, 12
 

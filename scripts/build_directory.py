@@ -24,8 +24,10 @@ from tieout.domain.symbols import EXCHANGES, canonical_symbol, is_symbol
 from tieout.language.words import DATA, fold, name_key
 
 LEGAL = (
-    "inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|plc|p l c|llc|lp|l p|nv|n v|sa|s a|ag|se|ab|"
-    "asa|oyj|spa|s p a|a s|kgaa|sab de cv|s a b de c v|aktiengesellschaft|public|holdings?|hldgs|group|groep|de|new|com|the"
+    "inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|plc|p l c|llc|lp|l p|nv|n v|sa|"
+    "s a|ag|se|ab|"
+    "asa|oyj|spa|s p a|a s|kgaa|sab de cv|s a b de c v|aktiengesellschaft|public|holdings?|hldgs|group|groep|"
+    "de|new|com|the"
 )
 GENERIC = (
     "technologies|technology|systems|international|global|worldwide|industries|enterprises|communications|financial|"

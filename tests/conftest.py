@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
 from support.loopback import free_port
 from support.yahoo import FakeYahoo
 

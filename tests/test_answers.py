@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
-from support.data import demo, first_sentence
 
 import tieout
+from support.data import demo, first_sentence
 from tieout.settings import SAMPLE_FOLDER
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import httpx2
 import pytest
 from streamlit.testing.v1 import AppTest
-from support.loopback import free_port
 
 import tieout_ui
+from support.loopback import free_port
 from tieout.settings import SAMPLE_FOLDER
 
 PAGE = str(Path(tieout_ui.__file__).with_name("app.py"))

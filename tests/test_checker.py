@@ -3,8 +3,8 @@ import re
 from datetime import date
 
 import pytest
-from support.data import demo
 
+from support.data import demo
 from tieout.checker import check_against
 from tieout.domain.facts import Fact, Listing
 

@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
+
 from support.data import make_folder, rows, weekdays
 from support.yahoo import chart_body
-
 from tieout.cli.main import main
 from tieout.settings import SAMPLE_FOLDER, Settings
 

@@ -9,9 +9,9 @@ import time
 from dataclasses import replace
 
 import pytest
+
 from support.data import rows, weekdays
 from support.yahoo import chart_body
-
 from tieout.domain.errors import ToolServerDown
 from tieout.domain.replies import Reply
 from tieout.pipeline.child import Child

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.data import first_sentence, make_folder, rows, value, weekdays
-from support.yahoo import rows_of
 
 import tieout
+from support.data import first_sentence, make_folder, rows, value, weekdays
+from support.yahoo import rows_of
 from tieout.settings import SAMPLE_FOLDER
 
 

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import openpyxl
 import pytest
-from support.data import RECORDINGS, needs_recordings
 
+from support.data import RECORDINGS, needs_recordings
 from tieout.sources.files.prices import read_prices
 from tieout.sources.files.table import BadFile
 

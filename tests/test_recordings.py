@@ -6,10 +6,10 @@ import shutil
 
 import numpy as np
 import pytest
-from support.data import RECORDINGS, call_tool, first_sentence, needs_recordings, recorded, value
-from support.yahoo import chart_body, rows_of
 
 import tieout
+from support.data import RECORDINGS, call_tool, first_sentence, needs_recordings, recorded, value
+from support.yahoo import chart_body, rows_of
 from tieout.sources.files.prices import read_prices
 from tieout.sources.folder import Folder
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from support.data import weekdays
 
+from support.data import weekdays
 from tieout.language.directory import listing_of
 from tieout.sources.repair import repaired
 

@@ -7,9 +7,9 @@ from datetime import date
 
 import pytest
 from PIL import Image
+
 from support.data import call_tool, make_folder, with_tools
 from support.yahoo import rows_of
-
 from tieout.analytics import Series, recompute
 from tieout.domain import catalogue
 from tieout.domain.facts import Fact

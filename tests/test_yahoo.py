@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
-from support.data import rows, weekdays
-from support.yahoo import chart_body
 
 import tieout
+from support.data import rows, weekdays
+from support.yahoo import chart_body
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.sources.pacing import Pacer
 from tieout.sources.yahoo import Yahoo

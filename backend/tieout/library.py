@@ -33,7 +33,8 @@ class _Runner:
         return asyncio.run_coroutine_threadsafe(self._use(settings, work), self._loop)
 
     async def _use(self, settings: Settings, work: Callable[[Engine], Coroutine[Any, Any, Result]]) -> Result:
-        engine = self._engines[settings] = self._engines.pop(settings, None) or Engine(settings)
+        engine = self._engines.pop(settings) if settings in self._engines else Engine(settings)
+        self._engines[settings] = engine  # now the most recently used
         self._in_use.append(engine)
         try:
             return await work(engine)

@@ -137,9 +137,16 @@ def find_names(text: str, words: list[Word], held: Holdings, initial_tells: bool
                 break
             if words[last].low != "and":
                 key += words[last].low
-                name = held.named(key)
+                name = held.named(key) if len(key) > 3 or _is_spelt_alike(key, words[first : last + 1], held) else None
                 if name and (sureness := _name_sureness(words, first, last, name, initial_tells)) is not None:
                     yield _with_legal_form(text, words, first, last, name, held, sureness)
+
+
+def _is_spelt_alike(key: str, used: list[Word], held: Holdings) -> bool:
+    """Keys drop punctuation, and among initials it matters: MS is not M&S, and MD&A is not MDA."""
+    name = held.named(key)
+    has_ampersand = any("&" in word.gap or word.low == "and" for word in used[1:])
+    return bool(name and (key in directory.initials_with_ampersand()) == has_ampersand)
 
 
 def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial_tells: bool) -> Sureness | None:
@@ -160,6 +167,8 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
             else Sureness.SURE
         )
     rank = min(map(rank_of, name.symbols))
+    if _is_a_first_name(spoken, words[last + 1] if last + 1 < len(words) else None, name, rank):
+        return None
     if (
         len(spoken) == 1
         and (spoken[0].low in lex.places or spoken[0].low in lex.function or spoken[0].low in lex.jargon)
@@ -187,6 +196,13 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
     if capital and not spoken[0].opens_sentence and not spoken[0].text.isupper():
         return Sureness.SURE if rank < (LESS_KNOWN if name.whole else KNOWN) else Sureness.WEAK
     return Sureness.WEAK if rank < LESS_KNOWN else None
+
+
+def _is_a_first_name(spoken: list[Word], following: Word | None, name: Name, rank: int) -> bool:
+    """ "Jack" is Jack Henry & Associates, but not in "Jack Dorsey"."""
+    if name.whole or len(spoken) > 1 or rank < WELL_KNOWN / 2 or not following or following.gap != " ":
+        return False
+    return following.text.istitle() and following.low not in lexicon().english and not directory.named(following.low)
 
 
 def _with_legal_form(

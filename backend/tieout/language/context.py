@@ -150,7 +150,7 @@ class Context:
 
     def unknown_runs(self, taken: bytearray, initial_tells: bool) -> Iterator[list[Word]]:
         """Runs of words outside every span that are not plain English, or that a capital marks as a name."""
-        lex, run = lexicon(), []
+        lex, run = lexicon(), list[Word]()
         for word in self.words:
             plain = word.low in lex.english or word.low.removesuffix("s") in lex.jargon
             marked = initial_tells and word.text[0].isupper() and not word.opens_sentence and word.low not in lex.filler

@@ -11,11 +11,13 @@ from tieout.language.spans import Unplaced, When
 
 _FLAGS = re.I | re.A
 _TO = re.compile(
-    r",? ?(?:[-–—→]|->|\.\.) ?| (?:up |right )?(?:to|through|thru|until|till|til)(?: to)? |,? (?:and )?(?:end(?:ing|s)?|sold)(?: date)?:?(?: on| in| at)? ",
+    r",? ?(?:[-–—→]|->|\.\.) ?| (?:up |right )?(?:to|through|thru|until|till|til)(?: to)? |,? (?:and )?(?:end"
+    r"(?:ing|s)?|sold)(?: date)?:?(?: on| in| at)? ",
     _FLAGS,
 )
 _LEAD = re.compile(
-    r"\b(?:(?P<since>since|starting(?: from| in| on| at)?|beginning(?: in| on)?|after)|(?P<from>from)|(?P<between>between)"
+    r"\b(?:(?P<since>since|starting(?: from| in| on| at)?|beginning(?: in| on)?|after)|(?P<from>from)|"
+    r"(?P<between>between)"
     r"|(?P<cutoff>as of|as at)|(?P<until>until|till|before|prior to|through|up to)|(?P<week>(?:the )?week of))"
     r" (?:(?P<part>early|mid|late|the middle of)[ -])?$|\b(?P<bare_part>early|mid|late)[ -]$",
     _FLAGS,
@@ -24,20 +26,28 @@ _UNITS = {
     "d": "day", "w": "week", "wk": "week", "m": "month", "mo": "month", "mth": "month", "y": "year", "yr": "year",
     "trading day": "session", "business day": "session", "trading session": "session", "calendar day": "day",
 }  # fmt: skip
-_UNIT = r"(?P<unit>(?:trading|business|calendar) day|(?:trading )?session|day|week|fortnight|month|quarter|year|decade|wk|mth|mo|yr)s?"
+_UNIT = (
+    r"(?P<unit>(?:trading|business|calendar) day|(?:trading )?session|day|week|fortnight|month|quarter|year|decade"
+    r"|wk|mth|mo|yr)s?"
+)
 _HALF = r"(?P<half> and a half)?"
 _TRAILING = [
     re.compile(rf"(?<![\w$€£.,])(?:{pattern})(?!\w)", _FLAGS)
     for pattern in (
-        rf"(?:the )?(?:(?:last|past|previous|prior|trailing|recent|latest|preceding) )?(?P<count>{COUNT})(?P<half> and a half)?"
-        rf"[ -]?(?P<whole>(?:full|complete|calendar) (?=year|month|quarter))?{_UNIT}(?P<half_after> and a half)?(?! (?:ago|back))",
+        rf"(?:the )?(?:(?:last|past|previous|prior|trailing|recent|latest|preceding) )?(?P<count>{COUNT})"
+        r"(?P<half> and a half)?"
+        rf"[ -]?(?P<whole>(?:full|complete|calendar) (?=year|month|quarter))?{_UNIT}(?P<half_after> and a half)?"
+        r"(?! (?:ago|back))",
         rf"(?:the |this )?(?:past|trailing) {_UNIT}{_HALF}",
         rf"(?:the )?last {_UNIT}(?P<half> and a half)",
         r"(?:(?<=over )|(?<=within ))(?:the )?last (?P<unit>year|month|quarter|week)(?! of)",
         r"the last (?P<unit>year|month|week)(?! of)|(?:the )?last (?P<long>decade|fortnight)",
         rf"(?:the )?(?:(?:last|past|previous) (?P<vague>few|several)|(?P<recent>recent)) {_UNIT}",
         r"(?:the )?(?:(?:last|past) )?(?P<halfyear>half[- ](?:a )?year)",
-        r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[16])M)(?! (?:in|into|of|invested|dollars)\b)",
+        (
+            r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[16])M)(?! (?:in"
+            r"|into|of|invested|dollars)\b)"
+        ),
     )
 ]
 _FIXED = [
@@ -209,11 +219,9 @@ def _trailing(match: re.Match[str], today: date) -> When | None:
     written = (parts.get("unit") or parts["long"]).lower()
     unit, note = _UNITS.get(written, written), None
     count = count_of(parts.get("count") or "1") + (0.5 if parts.get("half") or parts.get("half_after") else 0)
-    if (parts.get("count") or "").lower() in ("a", "an") and not re.search(
-        r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()]
-    ):
-        if not parts.get("half_after"):
-            return None  # "$100 a month", "12% a year"
+    is_led = re.search(r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()])
+    if (parts.get("count") or "").lower() in ("a", "an") and not (is_led or parts.get("half_after")):
+        return None  # "$100 a month", "12% a year"
     if parts.get("vague") or parts.get("recent"):
         count, note = 3, f'"{match[0]}" is read as the last 3 {unit}s.'
     if parts.get("whole") and count >= 1:

@@ -95,6 +95,14 @@ def _curated_names() -> dict[str, Name]:
     return names
 
 
+@cache
+def initials_with_ampersand() -> frozenset[str]:
+    """The keys of names such as P&G and H&M."""
+    curated = (name for _, names in _curated().values() for name in names)
+    names = (*curated, *(row.partition("\t")[2] for row in _rows().values() if "&" in row))
+    return frozenset(key for name in names if "&" in name and len(key := name_key(name)) <= 3)
+
+
 def named(key: str) -> Name | None:
     if key in _curated_names():
         return _curated_names()[key]

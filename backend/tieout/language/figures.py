@@ -15,7 +15,8 @@ _SCALES = {
 _SIGNS = {sign: code for code, sign in CURRENCY_SIGNS.items()} | {"US$": "USD", "C$": "CAD", "A$": "AUD", "HK$": "HKD"}
 _NAMES = {
     "dollar": "USD", "dollars": "USD", "bucks": "USD", "euro": "EUR", "euros": "EUR", "pounds": "GBP", "quid": "GBP",
-    "yen": "JPY", "rupees": "INR", "francs": "CHF", "pence": "GBp", "p": "GBp", "usd": "USD", "eur": "EUR", "gbp": "GBP",
+    "yen": "JPY", "rupees": "INR", "francs": "CHF", "pence": "GBp", "p": "GBp", "usd": "USD",
+    "eur": "EUR", "gbp": "GBP",
 }  # fmt: skip
 _CODES = sorted(
     {"USD", *(currency for currency, _ in EXCHANGES.values()), *MINOR_CURRENCIES, *MINOR_CURRENCIES.values()}

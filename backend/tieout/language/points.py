@@ -105,6 +105,8 @@ def _with_edge(text: str, point: Point) -> Point:
         edge := _EDGE.search(text, max(0, point.start - 32), point.start)
     ):
         return point
+    if point.period and not edge[0].endswith("of "):
+        return point  # in "did it end last year higher?" it is a verb
     return replace(point, start=edge.start(), edge="start" if edge["start"] else "end", period=None)
 
 
@@ -156,8 +158,8 @@ def _named_month(match: re.Match[str], today: date) -> Point | None:
     led = match.start() < match.start("month") or _BEFORE_A_MONTH.search(
         match.string, max(0, match.start() - 9), match.start()
     )
-    ranged = re.match(r" ?[-–] ?[A-Za-z]{3}| (?:to|through) ", match.string[match.end() : match.end() + 9])
-    ranged = ranged or match.string[match.start() - 1 : match.start()] in ("-", "–")
+    leads_a_range = re.match(r" ?[-–] ?[A-Za-z]{3}| (?:to|through) ", match.string[match.end() : match.end() + 9])
+    ranged = leads_a_range or match.string[match.start() - 1 : match.start()] in ("-", "–")
     if word.isupper() and len(word) == 3 and not match.string.isupper():  # MAR is also a ticker
         return None
     doubtful = len(word) <= 4 and word.lower() not in ("june", "july")
@@ -201,7 +203,8 @@ def _whole_year(match: re.Match[str], today: date) -> Point | None:
 
 
 @_reads(
-    r"(?<!the )(?:the )?(?P<which>last|previous|prior|this|current) (?:full |complete )?(?:calendar )?(?P<kind>year|quarter|month)"
+    r"(?<!the )(?:the )?(?P<which>last|previous|prior|this|current) (?:full |complete )?(?:calendar )?"
+    r"(?P<kind>year|quarter|month)"
 )
 def _relative_unit(match: re.Match[str], today: date) -> Point | None:
     if re.fullmatch("the last (year|month)", match[0], re.I):
@@ -235,7 +238,8 @@ def _ago(match: re.Match[str], today: date) -> Point:
 
 
 @_reads(
-    rf"yesterday|(?:last |this past |this )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?!,? (?:the )?(?:\d|{'|'.join(_MONTH_NUMBERS)}))"
+    rf"yesterday|(?:last |this past |this )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?!,? (?:the )?(?:\d"
+    rf"|{'|'.join(_MONTH_NUMBERS)}))"
 )
 def _recent_day(match: re.Match[str], today: date) -> Point:
     back = (today.weekday() - _WEEKDAYS.index(match["weekday"].lower())) % 7 if match["weekday"] else 1

@@ -75,6 +75,7 @@ class Lexicon:
     filler: frozenset[str]  # words that add nothing to a request, the function words among them
     jargon: frozenset[str]  # abbreviations that are not tickers unless marked as such
     places: frozenset[str]  # capitalised, and not companies
+    whole_company: frozenset[str]  # before "revenue", these name no product or segment
 
 
 @cache
@@ -89,4 +90,5 @@ def lexicon() -> Lexicon:
         filler=filler,
         jargon=lists["jargon"],
         places=lists["places"],
+        whole_company=lists["whole_company"],
     )

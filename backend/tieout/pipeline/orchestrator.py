@@ -75,8 +75,9 @@ def _write(report: Report, answers: dict[Topic, Answers], output: Path) -> list[
         draft.unanswered for draft in drafts.values() if draft.unanswered
     ]
     report.errors += {problem.message: problem for problem in problems}.values()
-    report.warnings += [warning for each in (*replies, *drafts.values()) for warning in each.warnings]
-    report.facts = list({fact.id: fact for each in (*replies, *drafts.values()) for fact in each.facts}.values())
+    parts: list[Reply | Draft] = [*replies, *drafts.values()]
+    report.warnings += [warning for each in parts for warning in each.warnings]
+    report.facts = list({fact.id: fact for each in parts for fact in each.facts}.values())
     caveats = _caveats(report, listings)
     if not drafts:
         return []

@@ -10,7 +10,6 @@ from tieout.sources.history import History
 
 
 class PriceSource(Protocol):
-    name: str
     remote: bool
 
     def info(self) -> SourceInfo: ...

@@ -9,6 +9,7 @@ import math
 import threading
 import warnings
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -27,7 +28,7 @@ WIDTH, HEIGHT, DPI = 1200, 675, 120
 BOTTOM, TOP, MARGIN = 78, 572, 28  # pixels
 # Okabe and Ito's colours, which stay apart under colour blindness. Past them, dashes tell lines apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-DASHES = ("solid", (0, (5, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
+DASHES: tuple[Any, ...] = ("solid", (0, (5, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
 INK, MUTED, GRID = "#1A1A1A", "#595959", "#E4E4E4"
 LOG_SCALE_FROM = 25  # the ratio of highest to lowest beyond which a straight axis would flatten the early years
 BASELINES = {"normalized": 100.0, "cumulative_return": 0.0, "drawdown": 0.0}
@@ -78,7 +79,7 @@ class _Drawing:
         scaled = np.log10(values) if self.log else values
         return np.asarray(BOTTOM + (scaled - self.low) / (self.high - self.low) * (TOP - BOTTOM))
 
-    def _text(self, x: float, y: float, text: str, size: float, color: str = MUTED, **style: str) -> None:
+    def _text(self, x: float, y: float, text: str, size: float, color: str = MUTED, **style: Any) -> None:
         self.figure.text(x, y, text, transform=self.pixels, size=size, color=color, parse_math=False, **style)
 
     def _value_ticks(self) -> dict[float, str]:
@@ -137,7 +138,7 @@ class _Drawing:
                 area = np.column_stack([[xs[0], *xs, xs[-1]], [zero, *ys, zero]])
                 self.figure.add_artist(PolyCollection([area], facecolors=colour, alpha=0.15, transform=self.pixels))
             self.figure.add_artist(Line2D(xs, ys, color=colour, linewidth=width, linestyle=dash, transform=self.pixels))
-            # The label is dark, since pale colours make poor text, and a short leader in the line's colour points to it.
+            # Pale colours make poor text, so the label is dark and a leader in the line's colour points to it.
             leader = ([xs[-1], self.right + 14], [ys[-1], places[index]])
             self.figure.add_artist(
                 Line2D(

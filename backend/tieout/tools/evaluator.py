@@ -149,7 +149,8 @@ def _amount(scope: Scope) -> Fact:
         raise Withheld("no sum was given")
     if scope.terms.currency not in (None, own := _whole_currency(scope)) and own:
         raise Withheld(
-            f"the sum is in {scope.terms.currency} and the listing trades in {currency_name(scope.history.listing.currency or own)}, "
+            f"the sum is in {scope.terms.currency} and the listing trades in "
+            f"{currency_name(scope.history.listing.currency or own)}, "
             f"so the result would depend on exchange rates; give the sum in {own}"
         )
     metric = catalogue.metric("amount_invested")

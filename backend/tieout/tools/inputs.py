@@ -37,7 +37,7 @@ class Scope:
     period: str
     window: Window
     days: TradingWindow
-    terms: Terms = Terms()  # noqa: RUF009 - frozen
+    terms: Terms = Terms()
     facts: dict[str, Fact] = field(default_factory=dict)
 
 

@@ -56,14 +56,14 @@ def _shrink(reply: Reply, dropped: list[str]) -> bool:
         for bars in reply.bars:
             bars.rows = bars.rows[-kept:]
             bars.series = {name: uri for name, uri in bars.series.items() if len(reply.bars) < 5 or name == "close"}
-        reply.left_out = f'Only the latest {kept} bars of each symbol fit. For all, read the series resources, use a longer interval, or detail="full".'
+        reply.left_out = (
+            f"Only the latest {kept} bars of each symbol fit. For all, read the series resources, use a longer "
+            'interval, or detail="full".'
+        )
         return True
     # What says that the window is short is kept to the last.
-    metrics = list(
-        dict.fromkeys(
-            each.metric for each in (*reply.facts, *reply.withheld) if each.metric not in ("first_day", "last_day")
-        )
-    )
+    named = [*(fact.metric for fact in reply.facts), *(gap.metric for gap in reply.withheld)]
+    metrics = [name for name in dict.fromkeys(named) if name not in ("first_day", "last_day")]
     if len(metrics) > 1:
         dropped.insert(0, metrics[-1])
         reply.facts = [fact for fact in reply.facts if fact.metric != metrics[-1]]

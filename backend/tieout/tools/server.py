@@ -83,7 +83,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
     ) -> Annotated[CallToolResult, Reply]:
         """Find the symbols that a company, fund, index, coin or commodity goes by, best match first, as `listings`.
 
-        Use it before the other tools when you have a name and no symbol. It gives no figures: for a price use get_quote.
+        Use it first when you have a name and no symbol. It gives no figures: for a price use get_quote.
         """
         return await answer(as_of, detail, lambda call: tasks.search(call, query))
 
@@ -116,7 +116,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, Reply]:
-        """The close, the day's change, range and volume, now or on a date; and the latest trade while the market is open.
+        """The close, the day's change, range and volume, now or on a date; in a session, the latest trade too.
 
         Prices count the splits up to as_of, and close_as_traded is added where one lies between. Not for a run of
         prices (get_price_history) or for returns (compare_performance).

@@ -1,6 +1,6 @@
 """The task tools' work: each is a bundle of queries for the evaluator."""
 
-from dataclasses import replace
+import math
 from datetime import date
 
 import numpy as np
@@ -11,10 +11,10 @@ from tieout.domain.errors import InvalidRequest, SourceUnavailable
 from tieout.domain.replies import Bars, HistoryReply, Reply
 from tieout.domain.request import Interval
 from tieout.language import directory
+from tieout.language.words import name_key
 from tieout.tools.evaluator import day_scopes, gather, on_day, window_scopes
 from tieout.tools.inputs import BILL, DEFAULT_BENCHMARKS, Scope, Terms
 from tieout.tools.market import Call
-from tieout.tools.windows import TradingWindow
 
 QUOTE = ["close", "day_return"]
 QUOTE_EXTRAS = ["last_price", "close_as_traded", "open", "day_high", "day_low", "volume"]
@@ -30,7 +30,7 @@ MOST_BARS_AS_FACTS = 1_500
 
 def search(call: Call, query: str) -> Reply:
     source, found = call.market.source, directory.search(query)
-    exact = directory.named(directory.name_key(query)) or (found and found[0].symbol == query.upper())
+    exact = directory.named(name_key(query)) or (found and found[0].symbol == query.upper())
     if not source.remote:
         found = [*source.search(query), *found]
     elif not exact:
@@ -127,7 +127,7 @@ def _bars(scope: Scope, interval: Interval) -> Bars:
         else series.values[starts if name == "open" else ends]
         for name, series in columns.items()
     }
-    cells = [np.where(np.isfinite(column), column, None).tolist() for column in values.values()]  # type: ignore[call-overload]
+    cells = [[value if math.isfinite(value) else None for value in column.tolist()] for column in values.values()]
     whole = {name: column for name, column in values.items() if np.isfinite(column).all()}
     frequency = history.days_a_year if interval == "daily" else None
     return Bars(

@@ -5,7 +5,7 @@ from typing import cast
 
 from tieout.domain import catalogue
 from tieout.domain.periods import is_day
-from tieout.domain.request import AnalysisRequest, ChartChoice, Interval, Rank
+from tieout.domain.request import AnalysisRequest, ChartChoice, Interval
 from tieout.language.directory import listing_of
 from tieout.language.spans import Figure, Mention, Term
 from tieout.pipeline.planning.question import Question
@@ -247,7 +247,7 @@ def _add_rank(request: AnalysisRequest, question: Question) -> None:
         question.words_after(term) == "stable"
     ):
         higher = not higher
-    request.rank = cast(Rank, "highest" if higher else "lowest")
+    request.rank = "highest" if higher else "lowest"
     either = re.search(r"\bor\b", question.text, re.I)
     request.yes_or_no = (
         bool(_YES_OR_NO.match(question.text))
@@ -279,17 +279,16 @@ def _add_threshold(request: AnalysisRequest, question: Question) -> list[Figure]
             r"\b(?:or|when|which|how)\b", question.text, re.I
         )
         return [figure]
-    if request.topics in (["quote"], ["performance"]) and len(request.tickers) == 1 and _YES_OR_NO.match(question.text):
-        if question.has("rose") != question.has("fell") and set(request.metrics) <= {
-            "day_return",
-            "total_return",
-            "price_return",
-        }:
-            request.threshold, request.threshold_side, request.yes_or_no = (
-                0.0,
-                "above" if question.has("rose") else "below",
-                True,
-            )
+    # "Is it down today?" asks about a threshold of zero.
+    of_a_move = set(request.metrics) <= {"day_return", "total_return", "price_return"} and len(request.topics) == 1
+    if (
+        of_a_move
+        and question.has("rose") != question.has("fell")
+        and len(request.tickers) == 1
+        and _YES_OR_NO.match(question.text)
+    ):
+        request.threshold, request.yes_or_no = 0.0, True
+        request.threshold_side = "above" if question.has("rose") else "below"
     return []
 
 

@@ -7,7 +7,7 @@ from datetime import date
 
 from tieout.language.directory import Holdings
 from tieout.language.reader import read
-from tieout.language.spans import Span, Term
+from tieout.language.spans import Mention, Span, Term
 from tieout.language.words import Word, lexicon
 
 
@@ -54,6 +54,9 @@ class Question:
         place = self._places[span.start] + 1
         other = self.spans[place] if place < len(self.spans) else None
         return other, self.text[span.end : other.start if other else None]
+
+    def starts_a_company(self, offset: int) -> bool:
+        return offset in self._places and isinstance(self.spans[self._places[offset]], Mention)
 
     def words_before(self, span: Span, count: int = 1) -> str:
         place = bisect_left(self._word_starts, span.start)

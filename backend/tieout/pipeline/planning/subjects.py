@@ -41,6 +41,10 @@ def find_subjects(question: Question) -> Subjects:
             and "except" in before.cues
             and gap.strip().lower() in ("", "the", "for", "counting", "including", "about")
         )
+        left_out = left_out or (
+            question.words_before(span) in ("leave", "leaving", "take", "keep")
+            and question.words_after(span) in ("out", "aside")
+        )
         excluding = left_out or (excluding and isinstance(before, Mention) and bool(_COMMA_OR_AND.fullmatch(gap)))
         (subjects.excluded if excluding else subjects.symbols).extend(
             span.symbols if isinstance(span, Group) else [span.symbol]
@@ -160,8 +164,7 @@ def _plain_words_among_companies(question: Question) -> list[Unplaced]:
             not following
             or following in lexicon().function
             or word.end + 1 in starts
-            or beside
-            and beside.start() == word.end
+            or (beside and beside.start() == word.end)
         )
         if beside and last_of_phrase and re.search(r"\b(vs|versus|against|and|or)\b", beside[0], re.I):
             is_a_verb = following in (

@@ -7,7 +7,7 @@ from tieout.domain import catalogue
 from tieout.domain.periods import is_day
 from tieout.domain.request import Topic
 from tieout.language.spans import Figure, Mention, Term, Unplaced, When
-from tieout.language.words import lexicon
+from tieout.language.words import Word, lexicon
 from tieout.pipeline.planning.outcomes import clarify, out_of_scope
 from tieout.pipeline.planning.question import Question
 
@@ -31,10 +31,14 @@ _MOVES = (
     "with_dividends",
     "without_dividends",
 )
-_FEEBLE_HINTS = frozenset({"do", "go", "been", "money", "against", "history", "side by side"})
+_FEEBLE_HINTS = frozenset(
+    {"do", "did", "go", "been", "money", "against", "history", "side by side", "how is", "how was", "how's", "hows"}
+)
 _ORDER = re.compile(
-    r"^(?:(?:please|can you|could you|go ahead and|now|i want to|i'?d like to|hey \w+,?) ){0,3}(?:buy|sell|short|purchase|dump)"
-    r" (?:me |off )?(?:[$€£]?\d|all\b|half\b|my\b|some\b|(?:a|one|two|three|five|ten|twenty|fifty)(?: hundred)? shares?)",
+    r"^(?:(?:please|can you|could you|go ahead and|now|i want to|i'?d like to|hey \w+,?) ){0,3}(?:buy|sell"
+    r"|short|purchase|dump)"
+    r" (?:me |off )?(?:[$€£]?\d|all\b|half\b|my\b|some\b|(?:a|one|two|three|five|ten|twenty|fifty)"
+    r"(?: hundred)? shares?)",
     re.I,
 )
 _WILL = re.compile(r"\b(?:will|gonna|going to(?! cost))\b(?! you\b| i\b| it cost| be (?:useful|helpful))", re.I)
@@ -42,12 +46,12 @@ _OTHERS = re.compile(
     r"\b(?:other|similar|rest of the) (?:[\w-]+ ){0,3}?(?:\w+s|sector|industry|group)\b(?<!others)", re.I
 )
 _A_CLASS = re.compile(
-    r"\b(?:against|to|with|vs\.?|versus|than|among) (?:the )?(?:[\w-]+ ){1,3}?(?:stocks|companies|names|sector|industry)\b",
+    r"\b(?:against|to|with|vs\.?|versus|than|among) (?:the )?(?:[\w-]+ ){1,3}?(?:stocks|companies|names"
+    r"|sector|industry)\b",
     re.I,
 )
-_WHOLE_COMPANY = frozenset(
-    "total net annual quarterly gross yearly reported consolidated overall operating fiscal trailing gaap latest average "  # noqa: SIM905
-    "historical company group combined global worldwide full".split()
+_OWNED = re.compile(
+    r"(?:(?<!what)(?<!how)(?<!let)(?<!\bit)(?<!that)(?<!here)(?<!who)['’]s|s['’]|how many|number of) (?:\w+ )?$", re.I
 )
 
 
@@ -57,7 +61,12 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
     metric_topics = {name: catalogue.metric(name).topic for name in question.metrics}
     found |= dict.fromkeys(topic for topic in metric_topics.values() if topic not in ("quote", "performance"))
     has_window = any(not is_day(period) for period in windows)
-    if holds_several or question.has("equal"):
+    held = (
+        question.has("owns")
+        and len(question.reading.all(Mention)) > 1
+        and (len(question.reading.all(Figure)) > 1 or question.has("together"))
+    )
+    if holds_several or held or question.has("equal"):
         found["portfolio"] = None
     if _OTHERS.search(question.text) or (_A_CLASS.search(question.text) and len(question.reading.all(Mention)) == 1):
         found["peers"] = None
@@ -70,6 +79,12 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
         topic == "performance" and (name not in _LOOSE_METRICS or not others) for name, topic in metric_topics.items()
     ):
         found["performance"] = None
+    if (
+        others
+        and question.has("hint:quote")
+        and re.search(r"\b(?:shares are|stock is|it's|it is) trading\b", question.text, re.I)
+    ):
+        found["quote"] = None
     if "quote" in metric_topics.values() and not others & {"technicals", "events", "portfolio"}:
         why = question.has("why") and not has_window
         found |= {} if why else {"performance" if has_window else "quote": None}
@@ -91,12 +106,22 @@ def _names_a_day(windows: list[str]) -> bool:
 
 def _add_overlaps(question: Question, found: dict[str, None], windows: list[str]) -> None:
     """Words that belong to one topic, and in some company to another."""
-    reports = re.search(r"\bwhen\b.{0,60}\breport(?:s|ing)?\b|\breports? (?:next|on|again)\b", question.text, re.I)
+    reports = re.search(
+        r"\b(?:when|what (?:day|date))\b.{0,60}\b(?:report(?:s|ing)?|results)\b|\breports? (?:next|on|again)\b",
+        question.text,
+        re.I,
+    )
     has_figures = any(catalogue.metric(name).topic == "fundamentals" for name in question.metrics)
     if reports or (
         has_figures and question.has("hint:earnings", "future") and not re.search(r"\bwhen\b", question.text, re.I)
     ):
         found["earnings"] = None
+    if re.search(r"\b\d{2,3}[- ](?:day|dma)(?:\W*$| (?:and|or|line)\b)", question.text, re.I) and question.has(
+        "above", "below"
+    ):
+        found["technicals"] = None  # "above its 200-day"
+    if "equity" in question.metrics and question.has("above", "below") and question.has("hint:quote"):
+        found["valuation"] = None  # "trading under book value"
     if "earnings" in found and not has_figures and "fundamentals" not in found:
         bare = all(question.said(term).lower() == "earnings" for term in question.with_cue("topic:earnings"))
         dated = any(span.role == "fiscal" for span in question.reading.all(When)) or any(
@@ -196,12 +221,9 @@ def check_scope(question: Question, topics: list[Topic]) -> None:
     firm = bool(question.named("topic") or set(question.metrics) - _LOOSE_METRICS - {"close", "open"})
     if "off_topic" in refusals and not firm:
         raise out_of_scope("off_topic")
-    ordered = (
-        _ORDER.match(question.text)
-        and not question.text.rstrip().endswith("?")
-        or _ORDER.match(question.text)
-        and question.text.lower().startswith(("can", "could"))
-    )
+    # "Buy 10 shares?" may ask for an opinion; "can you buy 10 shares?" does not.
+    is_a_command = not question.text.endswith("?") or question.text.lower().startswith(("can", "could"))
+    ordered = is_a_command and _ORDER.match(question.text)
     if (ordered and "brief" not in wanted) or (
         "order" in refusals and not wanted & {"brief", "fundamentals", "filings", "news"}
     ):
@@ -214,7 +236,7 @@ def check_scope(question: Question, topics: list[Topic]) -> None:
         raise out_of_scope("forecast")
     if not reads_text and (part := _part_of_a_company(question)):
         raise out_of_scope("segments", part)
-    if about_prices:
+    if wanted <= {"quote", "performance"}:
         for cue, reason in (("recurring", "recurring"), ("real_terms", "measure"), ("other_measure", "measure")):
             if (term := question.first(cue)) and (
                 cue != "recurring" or question.has("invest") or question.reading.all(Figure)
@@ -239,10 +261,15 @@ def _part_of_a_company(question: Question) -> str | None:
             or question.words_before(term, 2).split()[0] in ("to", "you", "please")
             or word.opens_sentence
         )
-        if (word and not is_a_verb and word.low not in _WHOLE_COMPANY and word.text.isalpha()) or (
+        if (word and not is_a_verb and word.low not in lexicon().whole_company and word.text.isalpha()) or (
             gap.endswith(f"{previous.title()} ") and previous in lexicon().places
         ):
             return f"{previous} {question.said(term)}"
+        if split := re.match(
+            r" (?:broken (?:down|out) |breakdown |split )?by (?!year|quarter|fiscal|month|how)\w+",
+            question.text[term.end :][:40],
+        ):
+            return question.said(term) + split[0]
         source = re.search(
             r"^[^.?,;]{0,40}?\b(?:from|for) (?:its |the |their )?([^\W\d]+)", question.text[term.end : term.end + 80]
         )
@@ -257,44 +284,32 @@ def _is_unread(question: Question, start: int) -> bool:
 
 
 def check_understood(question: Question, topics: list[Topic]) -> None:
-    """Where only a hint or a window chose the topic, unread words beside the company may be the real request."""
+    """Where only a hint or a window chose the topic, words that were not read may be the real request."""
     if question.named("topic") or question.metrics or question.has("why") or set(topics) - {"quote", "performance"}:
         return
     unread = list(question.unread())
-    moves = question.has(*_MOVES, "invest") or bool(
-        {question.said(term).lower() for term in question.with_cue("hint:performance")} - _FEEBLE_HINTS
+    of_the_market = (
+        question.has(*_MOVES, "invest", "hint:performance", "hint:quote", "shares") or "stock" in question.text.lower()
     )
-    for word in unread:
-        owner = re.search(
-            r"(?:['’]s|s['’]|how many|how much|number of) (?:\w+ )?$",
-            question.text[max(0, word.start - 30) : word.start],
-            re.I,
-        )
-        owner = owner and not re.search(
-            r"\b(?:what|how|let|it|that|where|here)['’]s (?:\w+ )?$", question.text[: word.start][-30:], re.I
-        )
-        owned = any(
-            0 < mention.start - word.end <= 8 and question.text[word.end : mention.start] in (" of ", " at ")
-            for mention in question.reading.all(Mention)
-        )
-        bare = (
-            not moves
-            and not question.has("hint:performance", "hint:quote")
-            and (
-                not topics
-                or len(unread) > 1
-                or word.low.endswith("ed") is False
-                and question.text.rstrip().endswith("?")
-            )
-        )
-        if owner or (owned and not question.has("chart")) or bare or not topics:
-            raise clarify("unknown_request", " ".join(each.text for each in unread[:6]))
+    if unread and (not topics or not of_the_market or any(_belongs_to_a_company(question, word) for word in unread)):
+        raise clarify("unknown_request", " ".join(word.text for word in unread[:6]))
+
+
+def _belongs_to_a_company(question: Question, word: Word) -> bool:
+    """As "emissions" does in "Apple's emissions", "the emissions of Apple" and "how many emissions"."""
+    before = question.text[max(0, word.start - 30) : word.start]
+    if _OWNED.search(before) and not word.low.endswith(("ed", "ly", "ing")):
+        return True
+    link = re.match(" (?:of|at) ", question.text[word.end : word.end + 4])
+    return bool(link and question.starts_a_company(word.end + link.end()) and not question.has("chart"))
 
 
 def is_about_markets(question: Question) -> bool:
     """For a question that names no company: whether to ask for one, or to say that it is off topic."""
     firm = (
-        question.named("topic") or set(question.metrics) - _LOOSE_METRICS - {"open"} or question.has("finance", "chart")
+        question.named("topic")
+        or set(question.metrics) - _LOOSE_METRICS - {"open"}
+        or question.has("finance", "chart", "refers_back")
     )
     names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
     unread = len(list(question.unread()))

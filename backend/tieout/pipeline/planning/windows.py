@@ -28,14 +28,9 @@ def cutoff_of(question: Question) -> date | None:
     if not stated:
         return None
     day = date.fromisoformat(stated[0].period.removeprefix("on:"))
-    # "As of June" is still running in June. A later month is an error that resolve() words.
-    return (
-        min(day, question.today)
-        if (day.year, day.month) <= (question.today.year, question.today.month)
-        or "-12-31" in str(day)
-        and day.year == question.today.year
-        else periods.resolve(stated[0].period, question.today).end
-    )
+    # "As of June" may name a month, or a year, that is still running.
+    running = day in (Unit.holding(question.today, kind).last for kind in ("month", "quarter", "year"))
+    return question.today if running else periods.resolve(stated[0].period, question.today).end
 
 
 def named_windows(question: Question) -> list[str]:

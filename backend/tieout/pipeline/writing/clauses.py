@@ -35,7 +35,10 @@ def side_by_side(sheet: Sheet, facts: list[Fact]) -> str:
     first = facts[0]
     qualifiers = " ".join(filter(None, [sheet.against(first), basis_of(first)]))
     values = listed([f"{show(fact)} for {sheet.names[fact.symbol]}" for fact in facts])
-    return f"{sheet.when(first)}, the {catalogue.metric(first.metric).label} {qualifiers}{' ' * bool(qualifiers)}was {values}"
+    return (
+        f"{sheet.when(first)}, the {catalogue.metric(first.metric).label} "
+        f"{qualifiers}{' ' * bool(qualifiers)}was {values}"
+    )
 
 
 def ranked(facts: list[Fact], rank: Rank) -> list[Fact]:

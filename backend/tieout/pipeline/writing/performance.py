@@ -249,7 +249,8 @@ def _asides(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:
         asides.append(f"Dates used: the closes of {listed(used)}.")
     else:
         asides.append(
-            f"Dates used: each window runs from the last close before it to its own last close, beginning with {used[0]} and ending with {used[-1]}."
+            "Dates used: each window runs from the last close before it to its own last close, beginning with "
+            f"{used[0]} and ending with {used[-1]}."
         )
     on_price = [
         symbol
@@ -258,7 +259,8 @@ def _asides(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:
     ]
     if on_price:
         asides.append(
-            f"Figures for {listed(on_price)} rest on closing prices and leave out dividends{'; the other risk figures rest on total returns' * (on_price != sheet.symbols)}."
+            f"Figures for {listed(on_price)} rest on closing prices and leave out "
+            f"dividends{'; the other risk figures rest on total returns' * (on_price != sheet.symbols)}."
         )
     else:
         asides.append(

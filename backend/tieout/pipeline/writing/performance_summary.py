@@ -111,7 +111,10 @@ def _pairs(sheet: Sheet, request: AnalysisRequest) -> str:
 
 def _price_list(sheet: Sheet, request: AnalysisRequest) -> str:
     ends = sheet.across("end_close")
-    clause = f"the table lists the {request.interval} closes of {listed([sheet.names[fact.symbol] for fact in ends])} {sheet.when(ends[0])}"
+    clause = (
+        f"the table lists the {request.interval} closes of {listed([sheet.names[fact.symbol] for fact in ends])} "
+        f"{sheet.when(ends[0])}"
+    )
     return f"{clause}, with {sheet.phrase(ends[0])}" if len(ends) == 1 else clause
 
 
@@ -204,7 +207,10 @@ def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -
             else {"highest": "highest", "lowest": "lowest"}
         )
         ends = (words[rank], words["lowest" if rank == "highest" else "highest"])
-        return f"of these windows, {name} had its {ends[0]} {label} {when[order[0].id]}, at {show(order[0])}, and its {ends[1]} {label} {when[order[-1].id]}, at {show(order[-1])}"
+        return (
+            f"of these windows, {name} had its {ends[0]} {label} {when[order[0].id]}, at {show(order[0])}, and its "
+            f"{ends[1]} {label} {when[order[-1].id]}, at {show(order[-1])}"
+        )
     if (
         len(facts) == 2
         and request.rank
@@ -218,5 +224,8 @@ def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -
             periods.resolve(fact.period, sheet.as_of).whole and when[fact.id].startswith("in ") for fact in facts
         )
         if plain:
-            return f"{name} had a {word[metric.size(one.number) > metric.size(other.number)]} {label} {when[one.id]} than {when[other.id]}: {values}"
+            return (
+                f"{name} had a {word[metric.size(one.number) > metric.size(other.number)]} {label} {when[one.id]} "
+                f"than {when[other.id]}: {values}"
+            )
     return f"for {name}, the {label} was {values}"

@@ -105,8 +105,11 @@ def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisReques
             else f"on {day}, {name} had {others}, and closed at {show(close)}"
         )
     if live and live.end:
-        today = f"{name} had a latest trade of {show(live)} on {periods.long_date(live.end)} at {live.params['time']}{then(live)}"
-        text = f"{today}, in a session that has not settled; {text}"
+        today = (
+            f"{name} had a latest trade of {show(live)} on {periods.long_date(live.end)} at "
+            f"{live.params['time']}{then(live)}"
+        )
+        text = f"{today}, while the session is unfinished; {text}"
     if ends := sheet.get(symbol, "last_day"):
         text = f"for {name} the data ends on {show(ends)}: {text.replace(name, 'it')}"
     is_settled = request.yes_or_no and request.threshold is not None and len(sheet.symbols) == 1 and not ends
@@ -127,6 +130,7 @@ def _remarks(sheet: Sheet, closes: list[Fact]) -> list[str]:
         if (traded := sheet.get(close.symbol, "close_as_traded")) and traded.end:
             name = sheet.names[close.symbol]
             remarks.append(
-                f"That price counts later splits or spin-offs: on {periods.long_date(traded.end)}, {name} had {sheet.phrase(traded)}."
+                f"That price counts later splits or spin-offs: on {periods.long_date(traded.end)}, {name} had "
+                f"{sheet.phrase(traded)}."
             )
     return remarks

@@ -100,7 +100,7 @@ def _unnamed_layout(sheet: Sheet) -> tuple[list[Row], dict[str, int]]:
     raise BadFile(
         sheet.name,
         f"no close column was found {seen}. Head the column of closing prices Close.",
-        header and header.line,
+        header.line if header else None,
     )
 
 
