@@ -14,10 +14,10 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "installed-from"
 
 
-def run_module(module: str, arguments: list[str]) -> NoReturn:
-    """Run a module in the environment, and exit as it does."""
+def run_python(arguments: list[str]) -> NoReturn:
+    """Run the environment's Python, and exit as it does."""
     ensure()
-    command = [str(PYTHON), "-P", "-m", module, *arguments]
+    command = [str(PYTHON), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)
     try:  # Windows has no true exec

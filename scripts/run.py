@@ -2,7 +2,7 @@
 
 import sys
 
-from environment import run_module
+from environment import run_python
 
 if __name__ == "__main__":
-    run_module("tieout", sys.argv[1:])
+    run_python(["-P", "-m", "tieout", *sys.argv[1:]])

@@ -3,8 +3,8 @@
 import os
 import sys
 
-from environment import ROOT, run_module
+from environment import ROOT, run_python
 
 if __name__ == "__main__":
     os.chdir(ROOT)
-    run_module("pytest", sys.argv[1:])
+    run_python(["-m", "pytest", *sys.argv[1:]])

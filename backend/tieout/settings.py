@@ -1,7 +1,8 @@
 """Settings from flags, the environment and `.env`, in that order. Imports nothing heavy: it runs before all else."""
 
 import os
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tieout.domain.errors import InvalidRequest
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEFAULT_TOOL_TIMEOUT = 60.0
+_OF_MODELS = re.compile(r"LLM_PROVIDER|\w+_API_KEY|TIEOUT_\w+_(MODEL|URL)|TIEOUT_MODEL_TIMEOUT")
 PARENT_VARIABLE = "_TIEOUT_PARENT"  # how our own client tells its child whom not to outlive
 
 
@@ -23,6 +25,8 @@ class Settings:
     tool_timeout: float = DEFAULT_TOOL_TIMEOUT
     as_of: date | None = None  # a server's cutoff for calls that name none
     provider: str | None = None  # likewise
+    critic: bool = False  # the critic's model pass
+    models: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # the providers' variables, keys among them
 
     @classmethod
     def load(cls, data: str | os.PathLike[str] | None = None) -> "Settings":
@@ -34,6 +38,8 @@ class Settings:
             output=_path(values.get("TIEOUT_OUTPUT", "output")),
             mcp=_mcp_target(values.get("TIEOUT_MCP", "stdio")),
             tool_timeout=seconds(values, "TIEOUT_TOOL_TIMEOUT", DEFAULT_TOOL_TIMEOUT),
+            critic=_switch(values, "CRITIC_ENABLED"),
+            models=tuple(sorted((name, value) for name, value in values.items() if _OF_MODELS.fullmatch(name))),
         )
 
     def for_child(self) -> dict[str, str]:
@@ -55,6 +61,13 @@ def seconds(values: dict[str, str], name: str, default: float) -> float:
     except ValueError:
         pass
     raise InvalidRequest("bad_setting", f"{name} is {values[name]!a:.40}. Give a number of seconds, such as 30.")
+
+
+def _switch(values: dict[str, str], name: str) -> bool:
+    text = values.get(name, "false").lower()
+    if text not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
+        raise InvalidRequest("bad_setting", f"{name} is {text!a:.40}. Give true or false.")
+    return text in ("true", "1", "yes", "on")
 
 
 def _dotenv(path: Path) -> dict[str, str | None]:

@@ -20,6 +20,8 @@ from tieout.domain.limits import MAX_QUESTION_CHARACTERS
 from tieout.domain.replies import SourceInfo
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest
+from tieout.llm import providers
+from tieout.llm.providers import ProviderInfo
 from tieout.pipeline import images
 from tieout.pipeline.engine import Ask, Engine
 from tieout.settings import Settings
@@ -62,6 +64,7 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 
 def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
     """`hosts` are the names under which it answers; null allows any."""
+    providers.chosen(None, settings)  # a wrong name stops the server now, and not each request later
     engine = Engine(settings)
 
     @asynccontextmanager
@@ -92,6 +95,11 @@ def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
     async def health() -> Health:
         """Whether the tool server is up, and where its data comes from."""
         return Health(tools=await engine.client.tools(), source=(await engine.source())[0])
+
+    @app.get("/providers")
+    async def list_providers() -> list[ProviderInfo]:
+        """The planners that `provider` can name, and whether each is set up."""
+        return providers.describe(settings)
 
     @app.get(
         "/charts/{name}",

@@ -13,7 +13,11 @@ from typing import Literal
 from tieout.cli import terminal
 from tieout.domain.errors import TieoutError
 from tieout.domain.replies import Reply
+from tieout.language.reader import NOTHING_HELD
+from tieout.llm import providers
+from tieout.llm.providers import ProviderInfo
 from tieout.pipeline.engine import Ask, Engine
+from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.trace import Trace
 from tieout.settings import SAMPLE_FOLDER, Settings
 
@@ -42,7 +46,8 @@ def doctor(arguments: Namespace) -> int:
 
 async def _examine(arguments: Namespace) -> list[Finding]:
     try:
-        settings = Settings.load(arguments.data)
+        settings = replace(Settings.load(arguments.data), provider=arguments.provider)
+        known = providers.describe(settings)
     except TieoutError as error:
         return [Finding("Settings", "failed", error.message)]
     findings = [
@@ -56,6 +61,7 @@ async def _examine(arguments: Namespace) -> list[Finding]:
         findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source)
     if settings.data:
         findings.append(Finding("Yahoo Finance", "skipped", "a data folder replaces it."))
+    findings += await asyncio.gather(*(_provider(info, settings) for info in known))
     return findings
 
 
@@ -110,3 +116,22 @@ async def _folder(settings: Settings) -> str:
         raise TieoutError("bad_file", f"{len(errors)} of {len(symbols)} files cannot be used. {' '.join(errors[:10])}")
     last = max(listing.last for reply in replies for listing in reply.listings if listing.last)
     return f"all {len(symbols)} price files read; the latest ends on {last}."
+
+
+async def _provider(info: ProviderInfo, settings: Settings) -> Finding:
+    """Each that is set up is sent one short question."""
+    name = f"Provider {info.name}{' (the default)' * info.default}"
+    if not info.ready:
+        return Finding(name, "failed" if info.default else "skipped", info.needs or "")
+    planner = Planner(replace(settings, critic=False))
+    try:
+        planned = await planner.plan("How did Apple do in 2024?", date.today(), NOTHING_HELD, info.name, None, Trace())
+    except TieoutError as error:
+        return Finding(name, "failed", error.message)
+    finally:
+        await planner.close()
+    if planned.fell_back:
+        prefix = f"TIEOUT_{info.name.upper()}"
+        cause = planned.request.notes[-1].partition(" The built-in")[0]
+        return Finding(name, "failed", f"{cause} Check the connection, {prefix}_MODEL and {prefix}_URL.")
+    return Finding(name, "ok", f"{info.model or 'the built-in rules'} planned a question.")

@@ -58,7 +58,10 @@ def parser() -> argparse.ArgumentParser:
 _FLAGS = {
     "--as-of": {"metavar": "DATE", "help": "the cutoff, as YYYY-MM-DD: nothing later is used (default: today)"},
     "--data": {"metavar": "DIR", "help": "a data folder to use in place of the network"},
-    "--provider": {"metavar": "NAME", "help": "who plans the question (default: LLM_PROVIDER, else mock)"},
+    "--provider": {
+        "metavar": "NAME",
+        "help": "mock, openai, anthropic, gemini or local (default: LLM_PROVIDER, else mock)",
+    },
     "--json": {"action": "store_true", "help": "print JSON, and nothing else, on stdout"},
     "--trace": {"action": "store_true", "help": "also print each call, with its time and outcome"},
 }

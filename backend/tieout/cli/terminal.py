@@ -8,7 +8,7 @@ from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from tieout.domain.display import listed, named
-from tieout.domain.report import ChartBlock, Check, Report, Table, Text
+from tieout.domain.report import ChartBlock, Check, Report, Step, Table, Text
 from tieout.domain.request import AnalysisRequest
 
 WIDTH_WHEN_PIPED = 200
@@ -54,10 +54,22 @@ def print_report(report: Report, with_trace: bool) -> None:
     if with_trace:
         out.print()
         rows = [
-            [f"{step.name} ({step.kind})", f"{step.duration_ms:,.1f}", step.outcome, json.dumps(step.arguments)]
+            [
+                f"{step.name} ({step.kind})",
+                f"{step.duration_ms:,.1f}",
+                step.outcome,
+                json.dumps(step.arguments) + _usage(step),
+            ]
             for step in report.trace
         ]
         _print_table(out, "Trace", ["Step", "ms", "Outcome", "Arguments"], rows, numeric=False)
+
+
+def _usage(step: Step) -> str:
+    if step.input_tokens is None:
+        return ""
+    cost = "cost unknown" if step.cost_usd is None else f"${step.cost_usd:.5f}"
+    return f" {step.input_tokens} tokens in, {step.output_tokens} out, {cost}"
 
 
 def _print_table(out: Console, title: str, columns: list[str], rows: list[list[str]], numeric: bool = True) -> None:

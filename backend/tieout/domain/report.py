@@ -70,6 +70,9 @@ class Step(BaseModel):
     outcome: Literal["ok", "error", "timeout"] = "ok"
     attempts: int = 1
     detail: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = Field(default=None, description="Null where it is unknown, which is not the same as free.")
 
 
 class Headline(BaseModel):

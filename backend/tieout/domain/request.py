@@ -46,6 +46,7 @@ class AnalysisRequest(BaseModel):
     weights: dict[str, float] = Field(default={}, description="A portfolio's fractions, by ticker.")
     currency: str | None = Field(default=None, description="The currency in which the answer is wanted.")
     premise: Literal["rose", "fell"] | None = Field(default=None, description="A move that is taken for granted.")
+    provider: str = Field(default="mock", description="Who planned it; mock after a fallback.")
     notes: list[str] = Field(default=[], description="Readings that the user should know of.")
     reason: str | None = Field(default=None, description="A code for why the outcome is not an answer.")
     message: str | None = Field(default=None, description="The question back, or what cannot be done.")

@@ -146,7 +146,11 @@ def _is_spelt_alike(key: str, used: list[Word], held: Holdings) -> bool:
     """Keys drop punctuation, and among initials it matters: MS is not M&S, and MD&A is not MDA."""
     name = held.named(key)
     has_ampersand = any("&" in word.gap or word.low == "and" for word in used[1:])
-    return bool(name and (key in directory.initials_with_ampersand()) == has_ampersand)
+    spelt_with_one = key in directory.initials_with_ampersand()
+    return bool(
+        name
+        and (spelt_with_one == has_ampersand or (spelt_with_one and len(key) == 3 and not directory.entry(key.upper())))
+    )
 
 
 def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial_tells: bool) -> Sureness | None:

@@ -4,19 +4,23 @@ import time
 from dataclasses import dataclass
 from datetime import date
 
-from tieout.domain.errors import InvalidRequest
+from tieout.domain.facts import Listing
 from tieout.domain.limits import checked_as_of, checked_question
 from tieout.domain.replies import SOURCE_URI, SourceInfo
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest
 from tieout.language.directory import Holdings
+from tieout.language.reader import NOTHING_HELD
+from tieout.llm import providers
 from tieout.pipeline import orchestrator
 from tieout.pipeline.child import Child
 from tieout.pipeline.client import ToolClient
-from tieout.pipeline.planning import mock
+from tieout.pipeline.lookup import look_up, note_of
+from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.trace import Trace
 from tieout.settings import Settings
 
+MOST_LOOK_UPS = 3
 SOURCE_SECONDS = 2  # how long a data folder's list of symbols is trusted
 
 
@@ -34,6 +38,7 @@ class Engine:
     def __init__(self, settings: Settings, child: Child | None = None) -> None:
         self.settings = settings
         self.client = ToolClient(settings, child)
+        self.planner = Planner(settings)
         self._source: tuple[float, SourceInfo, Holdings] | None = None
 
     async def __aenter__(self) -> "Engine":
@@ -56,7 +61,7 @@ class Engine:
     async def source(self) -> tuple[SourceInfo, Holdings]:
         """Yahoo has nothing to tell of itself, so planning for it needs no server."""
         if self.settings.data is None and self.settings.mcp in ("stdio", "inprocess"):
-            return SourceInfo(name="Yahoo Finance"), Holdings()
+            return SourceInfo(name="Yahoo Finance"), NOTHING_HELD
         if self._source is None or time.monotonic() - self._source[0] > SOURCE_SECONDS:
             info = SourceInfo.model_validate_json(await self.client.read(SOURCE_URI))
             self._source = time.monotonic(), info, Holdings(info.listings)
@@ -64,13 +69,23 @@ class Engine:
 
     async def close(self) -> None:
         await self.client.close()
+        await self.planner.close()
 
     async def _plan(self, ask: Ask, trace: Trace) -> AnalysisRequest:
         question = checked_question(ask.question)
         stated = ask.as_of or (ask.follows.as_of if ask.follows else None) or self.settings.as_of
         as_of = checked_as_of(stated) if stated else None
-        if ask.provider not in (None, "mock"):
-            raise InvalidRequest("bad_provider", f"{ask.provider!a:.40} is not a provider. Use mock.")
+        provider = providers.chosen(ask.provider, self.settings)
         info, held = await self.source()
-        with trace.step("planner", "mock"):
-            return mock.plan(question, as_of or info.as_of or date.today(), held, ask.follows)
+        today, found, notes = as_of or info.as_of or date.today(), list[Listing](), list[str]()
+        while True:
+            request = (await self.planner.plan(question, today, held, provider, ask.follows, trace)).request
+            searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data
+            listing = await look_up(request, self.client, trace) if searchable and len(found) < MOST_LOOK_UPS else None
+            if not listing:
+                request.notes[:0] = notes
+                return request
+            said = request.unplaced[0]
+            question, held = request.question.replace(said, f"ticker {listing.symbol}"), Holdings([*found, listing])
+            found.append(listing)
+            notes.append(note_of(said, listing))

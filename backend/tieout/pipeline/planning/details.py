@@ -88,7 +88,7 @@ def add_details(request: AnalysisRequest, question: Question, subjects: Subjects
     request.metrics = _metrics(request, question)
     _add_rank(request, question)
     used += _add_threshold(request, question)
-    request.benchmark = _benchmark(request, question, subjects)
+    request.benchmark = benchmark_of(request, question, subjects)
     request.chart = _chart(request, question)
     request.interval = _interval(request, question)
     request.currency = next(
@@ -292,7 +292,7 @@ def _add_threshold(request: AnalysisRequest, question: Question) -> list[Figure]
     return []
 
 
-def _benchmark(request: AnalysisRequest, question: Question, subjects: Subjects) -> str | None:
+def benchmark_of(request: AnalysisRequest, question: Question, subjects: Subjects) -> str | None:
     relative = [name for name in request.metrics if catalogue.metric(name).relative]
     if not relative or len(request.tickers) < 2:
         return None

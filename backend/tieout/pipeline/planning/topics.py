@@ -31,9 +31,10 @@ _MOVES = (
     "with_dividends",
     "without_dividends",
 )
-_FEEBLE_HINTS = frozenset(
-    {"do", "did", "go", "been", "money", "against", "history", "side by side", "how is", "how was", "how's", "hows"}
+_OPENERS = frozenset(
+    {"do", "did", "how did", "how has", "how have", "how is", "how was", "how were", "how's", "how'd", "hows"}
 )
+_FEEBLE_HINTS = _OPENERS | {"go", "been", "money", "against", "history", "side by side"}
 _ORDER = re.compile(
     r"^(?:(?:please|can you|could you|go ahead and|now|i want to|i'?d like to|hey \w+,?) ){0,3}(?:buy|sell"
     r"|short|purchase|dump)"
@@ -287,10 +288,19 @@ def check_understood(question: Question, topics: list[Topic]) -> None:
     """Where only a hint or a window chose the topic, words that were not read may be the real request."""
     if question.named("topic") or question.metrics or question.has("why") or set(topics) - {"quote", "performance"}:
         return
-    unread = list(question.unread())
-    of_the_market = (
-        question.has(*_MOVES, "invest", "hint:performance", "hint:quote", "shares") or "stock" in question.text.lower()
-    )
+    names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
+    unread = [
+        *question.unread(),
+        *(word for word in question.reading.words if any(span.start == word.start for span in names[:20])),
+    ]
+    first = min((span.start for span in question.reading.all(Mention)), default=0)
+    # "Did" before the company only opens the question; after it, it is the verb.
+    verbs = [
+        term
+        for term in question.with_cue("hint:performance")
+        if term.start > first or question.said(term).lower() not in _OPENERS
+    ]
+    of_the_market = verbs or question.has(*_MOVES, "invest", "hint:quote", "shares") or "stock" in question.text.lower()
     if unread and (not topics or not of_the_market or any(_belongs_to_a_company(question, word) for word in unread)):
         raise clarify("unknown_request", " ".join(word.text for word in unread[:6]))
 

@@ -1,0 +1,1 @@
+"""One small adapter a vendor. The SDKs are imported only when a provider is used."""

@@ -1,0 +1,226 @@
+"""The critic's rule pass: holds a request against what the reader finds in the question.
+
+It corrects only where the question is unambiguous. Elsewhere it warns or asks, because a model will often be right
+where the reader is weak.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from tieout.domain import periods
+from tieout.domain.display import listed, named
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.request import AnalysisRequest
+from tieout.language.spans import Mention, Unplaced, When
+from tieout.language.words import lexicon, name_key
+from tieout.pipeline.planning.mock import WINDOW_TOPICS
+from tieout.pipeline.planning.question import Question
+from tieout.pipeline.planning.settle import set_periods, settling
+from tieout.pipeline.planning.subjects import THE_MARKET, find_subjects
+
+# Refusals that rest on plain words, and that a model must not talk its way past.
+_FIRM_REASONS = frozenset(
+    {
+        "options",
+        "intraday",
+        "order",
+        "segments",
+        "measure",
+        "recurring",
+        "future_window",
+        "reversed_window",
+        "no_such_date",
+    }
+)
+_SHIFTS_A_WINDOW = re.compile(
+    r"\b(?:before|after|until|prior|following|except|first|early|late|mid|half|not|ago|later)\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    action: Literal["corrected", "asked", "warned"]
+    text: str
+
+
+def review(request: AnalysisRequest, question: Question, by_rules: AnalysisRequest) -> list[Finding]:
+    """Changes `request` in place. `by_rules` is the mock planner's plan of the same question."""
+    critic = _Critic(request, question, by_rules)
+    with settling(request, question.held):
+        critic.check_outcome()
+        if request.outcome == "answer":
+            critic.check_companies()
+            critic.check_topics()
+            critic.check_windows()
+    if request.outcome == "answer":
+        request.notes += [finding.text for finding in critic.findings]
+    return critic.findings
+
+
+class _Critic:
+    def __init__(self, request: AnalysisRequest, question: Question, by_rules: AnalysisRequest) -> None:
+        self.request, self.question, self.by_rules = request, question, by_rules
+        self.subjects = find_subjects(question)
+        self.unread = list(question.unread())
+        self.unplaced = question.reading.all(Unplaced)
+        self.all_read = not self.unread and not self.unplaced
+        self.findings: list[Finding] = []
+
+    def _adopt_the_rules_plan(self, finding: Finding) -> None:
+        for name, value in self.by_rules.model_copy(deep=True):
+            setattr(self.request, name, value)
+        self.findings.append(finding)
+
+    def _named(self, symbols: list[str]) -> str:
+        return listed([named(self.question.held.name_of(symbol), symbol) for symbol in symbols])
+
+    def check_outcome(self) -> None:
+        request, by_rules = self.request, self.by_rules
+        if request.outcome == "answer" and by_rules.outcome != "answer":
+            name_dropped = by_rules.unplaced and set(request.tickers) <= set(self.subjects.symbols)
+            made_up = by_rules.reason in ("no_subject", "off_topic") and self.all_read and request.tickers
+            if by_rules.reason in _FIRM_REASONS or name_dropped or made_up:
+                self._adopt_the_rules_plan(Finding("asked", by_rules.message or ""))
+        elif request.outcome != "answer" and by_rules.outcome == "answer" and self.all_read:
+            self._adopt_the_rules_plan(
+                Finding("corrected", "The model gave no usable plan for a plain question, so the rules planned it.")
+            )
+
+    def check_companies(self) -> None:
+        request = self.request
+        expected = self.by_rules.tickers or self.subjects.symbols
+        dropped = [symbol for symbol in expected if not any(self._is_same(symbol, other) for other in request.tickers)]
+        added = [symbol for symbol in request.tickers if not any(self._is_same(other, symbol) for other in expected)]
+        put_back = [symbol for symbol in dropped if self._is_surely_meant(symbol)]
+        taken_out = [symbol for symbol in added if symbol in self.subjects.excluded or not self._could_be_meant(symbol)]
+        if put_back or taken_out:
+            kept = [symbol for symbol in (*request.tickers, *put_back) if symbol not in taken_out]
+            request.tickers = sorted(
+                kept, key=lambda symbol: expected.index(symbol) if symbol in expected else len(expected)
+            )
+        remarks: list[tuple[list[str], Literal["corrected", "warned"], str]] = [
+            (put_back, "corrected", "The plan left out {}, which the question names; corrected."),
+            (taken_out, "corrected", "The plan took in {}, which the question does not ask about; corrected."),
+            (
+                [each for each in dropped if each not in put_back],
+                "warned",
+                "The question may also mean {}, which this leaves out.",
+            ),
+            (
+                [each for each in added if each not in taken_out],
+                "warned",
+                "The model took the question to mean {}; check that it does.",
+            ),
+        ]
+        self.findings += [
+            Finding(action, text.format(self._named(symbols))) for symbols, action, text in remarks if symbols
+        ]
+        if not request.tickers and "macro" not in request.topics and self.by_rules.outcome != "answer":
+            self._adopt_the_rules_plan(Finding("asked", self.by_rules.message or ""))
+
+    def _mention_of(self, symbol: str) -> Mention | None:
+        return next((mention for mention in self.subjects.mentions if mention.symbol == symbol), None)
+
+    def _is_same(self, expected: str, planned: str) -> bool:
+        """Another listing of the issuer will do, unless the question gave the ticker."""
+        mention = self._mention_of(expected)
+        if expected == planned or (expected == THE_MARKET and planned == "SPY" and not mention):
+            return True
+        names = [name_key(self.question.held.name_of(symbol)) for symbol in (expected, planned)]
+        said = self.question.said(mention) if mention else ""
+        by_ticker = (
+            said.upper().lstrip("$").replace(".", "-") == expected.replace(".", "-") and name_key(said) != names[0]
+        )
+        return names[0] == names[1] and not by_ticker
+
+    def _is_surely_meant(self, symbol: str) -> bool:
+        mention = self._mention_of(symbol)
+        if self.all_read or mention is None:
+            return self.all_read
+        said = self.question.said(mention)
+        plain = said.lower() not in lexicon().english or (said[0].isupper() and said.lower() not in lexicon().function)
+        neighbours = (self.question.before(mention), self.question.after(mention))
+        in_a_list = any(
+            isinstance(span, Mention) and re.fullmatch(r",? (?:and |or |& )?", gap) for span, gap in neighbours
+        )
+        alone = len(self.subjects.symbols) == 1 and not self.unplaced
+        return plain and not mention.note and (in_a_list or alone) and not self.question.has("except")
+
+    def _could_be_meant(self, symbol: str) -> bool:
+        """By words that the reader did not understand, as "the iPhone maker" means Apple."""
+        written = re.search(rf"\b{re.escape(symbol)}\b", self.question.text, re.I)
+        return not self.all_read or bool(written) or "peers" in self.by_rules.topics
+
+    def check_topics(self) -> None:
+        """Only for a question of which every word was read."""
+        request, wanted = self.request, self.by_rules.topics
+        if self.all_read and wanted and not set(wanted) & set(request.topics):
+            self.findings.append(
+                Finding(
+                    "corrected",
+                    (
+                        f"The plan was about {listed(list(request.topics))}, and the question asks for "
+                        f"{listed(list(wanted))}; corrected."
+                    ),
+                )
+            )
+            request.topics = list(wanted)
+
+    def check_windows(self) -> None:
+        request, by_rules, as_of = self.request, self.by_rules, self.question.today
+        if not WINDOW_TOPICS & set(request.topics):
+            return set_periods(request, [])
+        comparable = by_rules.outcome == "answer" and WINDOW_TOPICS & set(by_rules.topics)
+        stated = [
+            span for span in self.question.reading.all(When) if span.role == "window" and span.period != periods.LATEST
+        ]
+        expected = (
+            by_rules.periods
+            if comparable
+            else [span.period for span in stated if _resolves(span.period, self.question)]
+        )
+
+        def days(windows: list[str]) -> set[object]:
+            return {(each.start, each.end) for each in (periods.resolve(window, as_of) for window in windows)}
+
+        if days(expected) == days(request.periods) or (
+            not expected and days(request.periods) == days([periods.DEFAULT_PERIOD])
+        ):
+            # The same days. The reader knows whether they were named in whole months, or named at all.
+            return set_periods(request, expected)
+        planned, read = (
+            listed([periods.describe(each, as_of) for each in windows[:4]]) or "with no window"
+            for windows in (request.periods, expected)
+        )
+        if comparable and self._is_plain(stated):
+            set_periods(request, expected)
+            return self.findings.append(
+                Finding("corrected", f'The plan said "{planned}", and the question says "{read}"; corrected.')
+            )
+        return self.findings.append(
+            Finding("warned", f'The dates were taken as "{planned}"; check that this is what you meant.')
+        )
+
+    def _is_plain(self, stated: list[When]) -> bool:
+        """Nothing beside a period, or in the place of one, could change what it means."""
+        if not stated:
+            return self.all_read and not self.question.has("vague_period")
+        if any(span.kind == "period" for span in self.unplaced) or self.question.has("vague_period"):
+            return False
+        for span in stated:
+            beside = f"{self.question.words_before(span, 3)} {self.question.words_after(span)}"
+            timely = re.search(
+                r"\b(?:day|week|month|quarter|year|start|end|fiscal)s?\b|\d", self.question.words_before(span, 2)
+            )
+            if span.note or _SHIFTS_A_WINDOW.search(beside) or timely:
+                return False
+        return len(stated) == 1 or self.all_read
+
+
+def _resolves(period: str, question: Question) -> bool:
+    try:
+        periods.resolve(period, question.today)
+    except InvalidRequest:
+        return False
+    return True
