@@ -33,12 +33,12 @@ async def grade(cases: list[Case], provider: str, critic: bool) -> dict[str, Any
             except Exception as error:  # a crash is a miss, and must not hide the other cases
                 if isinstance(error, InvalidRequest) and error.code.startswith(("key_", "bad_setting")):
                     raise
-                planned = None
+                plans.append(None)
                 scores.append(Score({"outcome": f"crashed: {error!r}"}, ("outcome",), False, False))
             else:
+                plans.append(planned)
                 scores.append(score(case, planned.request))
             seconds.append(time.perf_counter() - started)
-            plans.append(planned)
             calls += [step for step in trace.steps if step.kind == "model"]
             if sys.stderr.isatty():
                 print(f"\r{provider}: {number}/{len(cases)}", end="\r", file=sys.stderr)

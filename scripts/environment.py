@@ -69,7 +69,7 @@ def _install_with_pip() -> bool:
 
 def _make_venv_with_pip() -> bool:
     if PYTHON.exists():
-        return _succeeds(str(PYTHON), "-m", "ensurepip")
+        return any(VENV.glob("*/pip*")) or _succeeds(str(PYTHON), "-m", "ensurepip")
     return _succeeds(sys.executable, "-m", "venv", "--clear", str(VENV))
 
 

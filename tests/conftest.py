@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from support.loopback import free_port
+from support.models import FakeModel
 from support.yahoo import FakeYahoo
 
 REDIRECT = Path(__file__).parent / "support" / "redirect"
@@ -49,3 +50,15 @@ def yahoo(monkeypatch, tmp_path):
 def stdio(monkeypatch):
     """The tool server as a real child process, as users get it."""
     monkeypatch.delenv("TIEOUT_MCP")
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Every provider, with a key of its own, at one stand-in."""
+    server = FakeModel()
+    for name in ("OPENAI", "ANTHROPIC", "GEMINI", "LOCAL"):
+        monkeypatch.setenv(f"TIEOUT_{name}_URL", server.url)
+    for name in ("OPENAI", "ANTHROPIC", "GEMINI"):
+        monkeypatch.setenv(f"{name}_API_KEY", f"secret-{name.lower()}")
+    yield server
+    server.stop()

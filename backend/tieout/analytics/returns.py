@@ -87,3 +87,8 @@ def day_of_best_return(prices: Series) -> date:
 @method(version=1)
 def day_of_worst_return(prices: Series) -> date:
     return prices.day(daily_returns(prices).argmin() + 1)
+
+
+@method(version=1)
+def change(prices: Series) -> float:
+    return float(prices.values[-1] - prices.values[0])

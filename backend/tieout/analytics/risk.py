@@ -12,6 +12,8 @@ from tieout.domain.errors import Withheld
 
 # Below this a deviation is rounding error, and a ratio to it would be noise.
 FLAT = 1e-12
+# Vendors store prices in single precision, so a smaller fall is no fall.
+PRICE_NOISE = 2e-7
 
 
 @method(version=1)
@@ -28,7 +30,7 @@ def drawdowns(prices: Series) -> Values:
     """Each day's fall from the highest value so far: -0.25 is 25% below it. The first close can be the peak."""
     values = positive(prices)
     falls: Values = values / np.maximum.accumulate(values) - 1
-    return falls
+    return np.where(falls > -PRICE_NOISE, 0.0, falls)
 
 
 @method(version=1)

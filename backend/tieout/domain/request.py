@@ -40,12 +40,16 @@ class AnalysisRequest(BaseModel):
     amount_currency: str | None = None
     threshold: float | None = Field(default=None, description="A level that the first metric is held against.")
     threshold_side: Literal["above", "below"] | None = None
+    threshold_currency: str | None = None
+    dividends: bool = Field(default=True, description="False where they are to be left out of returns and sums.")
     chart: ChartChoice | None = Field(default=None, description="Null: the default.")
     interval: Interval | None = Field(default=None, description="Set when a table of prices is asked for.")
     fiscal_periods: list[str] = Field(default=[], description="Such as FY2024, FY2025-Q2, ttm or last_8_quarters.")
     weights: dict[str, float] = Field(default={}, description="A portfolio's fractions, by ticker.")
     currency: str | None = Field(default=None, description="The currency in which the answer is wanted.")
     premise: Literal["rose", "fell"] | None = Field(default=None, description="A move that is taken for granted.")
+    unsupported: list[str] = Field(default=[], description="Measures asked for that Tieout does not compute.")
+    ignored: list[str] = Field(default=[], description="Words and figures that the plan takes no account of.")
     provider: str = Field(default="mock", description="Who planned it; mock after a fallback.")
     notes: list[str] = Field(default=[], description="Readings that the user should know of.")
     reason: str | None = Field(default=None, description="A code for why the outcome is not an answer.")

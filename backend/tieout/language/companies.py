@@ -163,6 +163,13 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
         spelt_so = [word.low for word in used] == directory.listing_of(name.symbols[0]).name.lower().split()
         if not spelt_so:
             return None
+    if (
+        len(used) > 1
+        and not name.curated
+        and all(word.text.isupper() and directory.entry(word.text) for word in used)
+        and initial_tells
+    ):
+        return None  # "V MA KO" is three tickers, and not Mako
     if name.curated and not name.plain_word:
         stray = len(spoken) > 1 and used[0].low in lex.function and all(word.gap == " " for word in used[1:])
         return (

@@ -38,6 +38,7 @@ _LEADS_A_SUBJECT = frozenset(
         "whats",
     }
 )
+_PICKS_FROM_A_CLASS = frozenset({"performing", "best", "worst", "top", "good", "cheapest", "biggest", "safest"})
 _DETERMINERS = frozenset(
     {"a", "an", "the", "my", "its", "their", "any", "this", "that", "your", "our", "these", "those", "of"}
 )
@@ -95,6 +96,15 @@ class Context:
             return written.isupper() and written.lower() not in lexicon().jargon
         if not _OWNS.match(self.text, span.end) or (written.lower() in lexicon().jargon):
             return False
+        is_described = (
+            before and before.joins and before.low not in lexicon().filler and before.end not in self._known_ends
+        )
+        if (
+            written.islower()
+            and self.text[span.end] == " "
+            and (is_described or (before and before.low in _PICKS_FROM_A_CLASS))
+        ):
+            return False  # "the best performing bank stock"
         if written.islower() and span.start in self._known_starts and self.text[span.end] == " ":
             return isinstance(span, Mention) and candidate.sureness == Sureness.WEAK and rank_of(span.symbol) < KNOWN
         return not (before and before.low in ("a", "an", "any", "which", "what") and not written.isupper())
@@ -111,7 +121,7 @@ class Context:
             return not opens_a_phrase and (len(written) > 1 or self.ends_a_phrase(span))
         if before and before.joins and before.low in _DETERMINERS - {"of", "the"} and written.islower():
             return False
-        if not self.ends_a_phrase(span) or (after and after.low in ("stocks", "companies")):
+        if not self.ends_a_phrase(span) or (after and after.low in ("stock", "stocks", "companies")):
             return False
         if not written.islower():
             return candidate.sureness == Sureness.WEAK or not before or before.low in _LEADS_A_SUBJECT

@@ -61,7 +61,7 @@ _FIXED = [
             r"(?:since|from) (?:its |the |their )?(?:ipo|inception|listing|debut|launch|day one)|all[- ]time"
             r"|since (?:it|they) (?:went public|listed|ipo['’]?e?d|launched|began trading|started trading)"
             r"|since going public|(?:entire|full|whole|complete|max(?:imum)?) (?:price )?(?:history|period|range)"
-            r"|over all the data at hand|ever",
+            r"|over all the data at hand",
             "max",
         ),
     )
@@ -71,6 +71,9 @@ _DECADE = re.compile(r"\bthe ((?:19|20)\d0)['’]?s\b", _FLAGS)
 _SHORT_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)", _FLAGS)
 _PART_OF = re.compile(
     rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS
+)
+_AFTER = re.compile(
+    rf"\b(?:the )?(?:(?P<count>{COUNT}) )?(?P<unit>day|week|month|year)s? (?:after|following) $", _FLAGS
 )
 _ENDING = re.compile(
     r",? (?:up to|to|through|until|before|ending(?: on| in)?|ended(?: on| in)?|leading up to) ", _FLAGS
@@ -168,6 +171,11 @@ def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> W
         )
     if (part := _PART_OF.search(text, before, point.start)) and not point.edge:
         return When(part.start(), point.end, _part_of(part, unit))
+    if (after := _AFTER.search(text, before, point.start)) and unit.kind == "on":
+        count, kind = round(count_of(after["count"] or "1")), after["unit"].lower()
+        months = {"month": 1, "year": 12}.get(kind, 0) * min(count, 1_200)
+        last = months_before(unit.first, -months) if months else unit.first + count * (7 if kind == "week" else 1) * DAY
+        return When(after.start(), point.end, f"range:{unit.code}..{last}")
     if lead and not lead["between"]:
         return _led(text, point, unit, lead)
     if point.edge:
@@ -222,6 +230,8 @@ def _trailing(match: re.Match[str], today: date) -> When | None:
     is_led = re.search(r"\b(over|in|within) $", match.string[max(0, match.start() - 7) : match.start()])
     if (parts.get("count") or "").lower() in ("a", "an") and not (is_led or parts.get("half_after")):
         return None  # "$100 a month", "12% a year"
+    if re.fullmatch(r"(?:a|one) day", match[0], re.I):
+        return None  # "fell 10% in a day"
     if parts.get("vague") or parts.get("recent"):
         count, note = 3, f'"{match[0]}" is read as the last 3 {unit}s.'
     if parts.get("whole") and count >= 1:

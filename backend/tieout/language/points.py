@@ -249,3 +249,29 @@ def _recent_day(match: re.Match[str], today: date) -> Point:
 @_reads(r"right now|today|(?-i:[Nn]ow)|(?:the )?present(?: day)?|at the moment|at the latest close|(?<=to )date")
 def _now(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "now", today.year, today.month, today.day)
+
+
+@_reads(rf"(?P<day>\d\d?)-{_MONTH}-(?P<year>\d\d)")
+def _spreadsheet_day(match: re.Match[str], today: date) -> Point:
+    return Point(*match.span(), "on", _year(match, today), _month(match), int(match["day"]))
+
+
+@_reads(r"(?:the )?day before yesterday")
+def _two_days_ago(match: re.Match[str], today: date) -> Point:
+    return _at(match, Unit.holding(today - 2 * DAY, "on"))
+
+
+@_reads(rf"(?P<name>christmas(?: eve| day)?|new year['’]?s(?: eve| day)?|thanksgiving|black friday){_OF_YEAR}")
+def _holiday(match: re.Match[str], today: date) -> Point:
+    name, year = match["name"].lower(), _year(match, today)
+    if name[0] in "cn":
+        month, day = ((12, 25), (12, 24))["eve" in name] if name[0] == "c" else ((1, 1), (12, 31))["eve" in name]
+        return Point(*match.span(), "on", year, month, day)
+    year = year or today.year - (today.month < 12)
+    fourth_thursday = 22 + (3 - date(year, 11, 22).weekday()) % 7
+    return Point(*match.span(), "on", year, 11, fourth_thursday + (name[0] == "b"))
+
+
+@_reads(r"(?<=since )(?:the|this) year (?:began|started)")
+def _year_began(match: re.Match[str], today: date) -> Point:
+    return Point(*match.span(), "year", today.year)

@@ -1,5 +1,7 @@
 """Anthropic's messages."""
 
+from typing import Any
+
 import anthropic
 from pydantic import BaseModel
 
@@ -14,13 +16,14 @@ class AnthropicMessages:
         )
 
     async def complete(self, system: str, turns: list[Turn], schema: type[BaseModel]) -> Completion:
+        messages: Any = [{"role": role, "content": text} for role, text in turns]
         try:
             # Not `parse`, which loses the stop reason and the usage when it raises.
             reply = await self._client.messages.create(
                 model=self.endpoint.model,
                 max_tokens=MOST_OUTPUT_TOKENS,
                 system=system,
-                messages=[{"role": role, "content": text} for role, text in turns],
+                messages=messages,
                 output_config={"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}},
             )
             stop = reply.stop_reason

@@ -86,6 +86,11 @@ def _write(report: Report, answers: dict[Topic, Answers], output: Path) -> list[
         for each in request.companies
     ]
     report.success = any(not draft.unanswered for draft in drafts.values())
+    if request.unsupported:
+        cannot = f"Tieout does not compute {listed(request.unsupported, 'or')}, so what follows is only what it has."
+        report.errors.insert(0, Problem(code="not_supported", message=cannot))
+        report.success = False
+        next(iter(drafts.values())).summary.insert(0, cannot)
     report.summary = " ".join([*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats])
     for topic, draft in drafts.items():
         charts = [_chart(report, answer, output) for _, answer in answers[topic] if answer.image]
@@ -109,6 +114,8 @@ def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
         each.currency != request.currency for symbol, each in listings.items() if symbol in request.tickers
     ):
         caveats.append(f"These figures are not converted to {request.currency}: each is in its listing's own currency.")
+    if any(character.isdigit() for each in request.ignored for character in each):
+        caveats.append("Not every number in the question was used.")
     if invented := [each.symbol for each in listings.values() if each.invented]:
         caveats.append(f"The data of {listed(invented)} is invented.")
     return caveats

@@ -14,7 +14,7 @@ from tieout.tools.inputs import best_series, like_series
 from tieout.tools.market import Call
 
 
-def chart(call: Call, written: list[str], period: str, kind: ChartKind) -> ChartReply:
+def chart(call: Call, written: list[str], period: str, kind: ChartKind, dividends: bool) -> ChartReply:
     window = periods.resolve(period, call.as_of)
     if periods.is_day(period):
         raise InvalidRequest("bad_period", f"{period} is one day, and a chart needs a window, such as last_6_months.")
@@ -25,7 +25,7 @@ def chart(call: Call, written: list[str], period: str, kind: ChartKind) -> Chart
     if kind == "price" and len(units) > 1:
         kind = "normalized"
         call.warnings.append("These prices are in different units, so the chart shows them rebased to 100.")
-    if kind == "price":
+    if kind == "price" or not dividends:
         series = [history.series("close", days.first, days.last) for history in histories]
     elif kind == "drawdown":
         series = [best_series(history, days.first, days.last) for history in histories]

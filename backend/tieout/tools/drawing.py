@@ -29,6 +29,7 @@ BOTTOM, TOP, MARGIN = 78, 572, 28  # pixels
 # Okabe and Ito's colours, which stay apart under colour blindness. Past them, dashes tell lines apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 DASHES: tuple[Any, ...] = ("solid", (0, (5, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
+MARKERS = ("o", "s", "^", "D")
 INK, MUTED, GRID = "#1A1A1A", "#595959", "#E4E4E4"
 LOG_SCALE_FROM = 25  # the ratio of highest to lowest beyond which a straight axis would flatten the early years
 BASELINES = {"normalized": 100.0, "cumulative_return": 0.0, "drawdown": 0.0}
@@ -137,7 +138,17 @@ class _Drawing:
                 zero = float(self._y(np.array(0.0)))
                 area = np.column_stack([[xs[0], *xs, xs[-1]], [zero, *ys, zero]])
                 self.figure.add_artist(PolyCollection([area], facecolors=colour, alpha=0.15, transform=self.pixels))
-            self.figure.add_artist(Line2D(xs, ys, color=colour, linewidth=width, linestyle=dash, transform=self.pixels))
+            self.figure.add_artist(
+                Line2D(
+                    xs,
+                    ys,
+                    color=colour,
+                    linewidth=width,
+                    linestyle=dash,
+                    marker="." if len(xs) <= 15 else "",
+                    transform=self.pixels,
+                )
+            )
             # Pale colours make poor text, so the label is dark and a leader in the line's colour points to it.
             leader = ([xs[-1], self.right + 14], [ys[-1], places[index]])
             self.figure.add_artist(
@@ -145,7 +156,7 @@ class _Drawing:
                     *leader,
                     color=colour,
                     linewidth=0.8,
-                    marker="o",
+                    marker=MARKERS[index // len(COLOURS) % len(MARKERS)],
                     markersize=4.5,
                     markevery=[1],
                     transform=self.pixels,

@@ -26,6 +26,7 @@ class Terms:
     benchmark: str | None = None
     amount: float | None = None
     currency: str | None = None
+    dividends: bool = True
 
 
 @dataclass
@@ -56,9 +57,9 @@ def best_series(history: History, first: date, last: date) -> Series:
     return history.series("close" if no_total_return(history, first, last) else "adjusted", first, last)
 
 
-def like_series(histories: list[History], first: date, last: date) -> list[Series]:
+def like_series(histories: list[History], first: date, last: date, dividends: bool = True) -> list[Series]:
     """All of one kind: where any lacks a total return, all are judged on price."""
-    on_price = any(no_total_return(history, first, last) for history in histories)
+    on_price = not dividends or any(no_total_return(history, first, last) for history in histories)
     return [history.series("close" if on_price else "adjusted", first, last) for history in histories]
 
 
@@ -77,7 +78,11 @@ def _total(scope: Scope) -> Input:
 
 
 def _performance(scope: Scope) -> Input:
-    series = best_series(scope.history, scope.days.first, scope.days.last)
+    series = (
+        best_series(scope.history, scope.days.first, scope.days.last)
+        if scope.terms.dividends
+        else _closes(scope).series[0]
+    )
     return Input([series], _basis(series))
 
 
@@ -127,7 +132,7 @@ def _pair(scope: Scope) -> Input:
 
 def _like_pair(scope: Scope) -> Input:
     benchmark, days = _benchmark(scope)
-    series = like_series([scope.history, benchmark], days.first, days.last)
+    series = like_series([scope.history, benchmark], days.first, days.last, scope.terms.dividends)
     return Input(series, _basis(series[0]) | {"benchmark": benchmark.symbol})
 
 

@@ -52,6 +52,7 @@ Currency = Annotated[
 Metrics = Annotated[
     list[str], Field(min_length=1, max_length=60, description=f"Any of: {', '.join(catalogue.computed())}.")
 ]
+Dividends = Annotated[bool, Field(description="False leaves them out of CAGR, sums, drawdown, volatility and charts.")]
 Column = Literal["open", "high", "low", "close", "volume"]
 
 
@@ -95,6 +96,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         benchmark: Benchmark = None,
         amount: Amount = None,
         currency: Currency = None,
+        dividends: Dividends = True,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, Reply]:
@@ -104,7 +106,9 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         Not for ranking symbols: compare_performance gives them one shared window.
         """
         return await answer(
-            as_of, detail, lambda call: tasks.facts(call, symbols, metrics, period, _terms(benchmark, amount, currency))
+            as_of,
+            detail,
+            lambda call: tasks.facts(call, symbols, metrics, period, _terms(benchmark, amount, currency, dividends)),
         )
 
     @tool
@@ -150,6 +154,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         benchmark: Benchmark = None,
         amount: Amount = None,
         currency: Currency = None,
+        dividends: Dividends = True,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, Reply]:
@@ -163,7 +168,9 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         return await answer(
             as_of,
             detail,
-            lambda call: tasks.performance(call, symbols, period, metrics, _terms(benchmark, amount, currency)),
+            lambda call: tasks.performance(
+                call, symbols, period, metrics, _terms(benchmark, amount, currency, dividends)
+            ),
         )
 
     @tool
@@ -171,6 +178,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
         symbols: Symbols,
         period: Period = DEFAULT_PERIOD,
         kind: ChartKind = "normalized",
+        dividends: Dividends = True,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, ChartReply]:
@@ -178,7 +186,7 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
 
         It returns the image and writes no file. Do not read figures off it: use compare_performance.
         """
-        return await answer(as_of, detail, lambda call: charts.chart(call, symbols, period, kind))
+        return await answer(as_of, detail, lambda call: charts.chart(call, symbols, period, kind, dividends))
 
     @server.resource(SERIES_URI, mime_type="application/json")
     def series(digest: str) -> str:
@@ -198,5 +206,5 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
     return server
 
 
-def _terms(benchmark: str | None, amount: float | None, currency: str | None) -> Terms:
-    return Terms(canonical_symbol(benchmark) if benchmark else None, amount, currency)
+def _terms(benchmark: str | None, amount: float | None, currency: str | None, dividends: bool) -> Terms:
+    return Terms(canonical_symbol(benchmark) if benchmark else None, amount, currency, dividends)

@@ -66,6 +66,9 @@ def stops_before(history: History, end: date, as_of: date) -> bool:
 def trading_day(history: History, day: date, latest: bool) -> int:
     """The position of the last close on or before `day`."""
     position = history.position(day)
+    if 0 <= position < len(history.days) - 1 and history.day(position) < day - _reach([history]):
+        hole = f"{history.day(position)} and {history.day(position + 1)}"
+        raise MissingData("no_data", f"{history.symbol} has no prices between {hole}. Name a date outside that gap.")
     if position < 0 or (not latest and history.day(position) < day - _reach([history])):
         raise MissingData(
             "no_data",

@@ -12,6 +12,7 @@ from tieout.domain import periods
 from tieout.domain.display import listed, named
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.request import AnalysisRequest
+from tieout.language import directory
 from tieout.language.spans import Mention, Unplaced, When
 from tieout.language.words import lexicon, name_key
 from tieout.pipeline.planning.mock import WINDOW_TOPICS
@@ -26,8 +27,6 @@ _FIRM_REASONS = frozenset(
         "intraday",
         "order",
         "segments",
-        "measure",
-        "recurring",
         "future_window",
         "reversed_window",
         "no_such_date",
@@ -127,12 +126,18 @@ class _Critic:
         mention = self._mention_of(expected)
         if expected == planned or (expected == THE_MARKET and planned == "SPY" and not mention):
             return True
-        names = [name_key(self.question.held.name_of(symbol)) for symbol in (expected, planned)]
         said = self.question.said(mention) if mention else ""
-        by_ticker = (
-            said.upper().lstrip("$").replace(".", "-") == expected.replace(".", "-") and name_key(said) != names[0]
+        ours, theirs = (name_key(self.question.held.name_of(symbol)) for symbol in (expected, planned))
+        if said.upper().lstrip("$").replace(".", "-") == expected.replace(".", "-") and name_key(said) != ours:
+            return False
+        # Of a home listing or a receipt that the directory lacks, nothing shows whose it is.
+        is_abroad = "." in planned or (len(planned) == 5 and planned.endswith(("Y", "F")))
+        if is_abroad and not directory.entry(planned):
+            return mention is not None
+        is_kin = is_abroad or "." in expected or planned.startswith(expected)
+        return ours == theirs or (
+            is_kin and (ours[:5] == theirs[:5] or directory.named(theirs) == directory.named(ours))
         )
-        return names[0] == names[1] and not by_ticker
 
     def _is_surely_meant(self, symbol: str) -> bool:
         mention = self._mention_of(symbol)
@@ -155,7 +160,8 @@ class _Critic:
     def check_topics(self) -> None:
         """Only for a question of which every word was read."""
         request, wanted = self.request, self.by_rules.topics
-        if self.all_read and wanted and not set(wanted) & set(request.topics):
+        stated = self.question.named("topic") or self.question.metrics
+        if self.all_read and stated and wanted and not set(wanted) & set(request.topics):
             self.findings.append(
                 Finding(
                     "corrected",

@@ -13,7 +13,7 @@ _SETS_AGAINST = re.compile(
     r"^(?:(?:and|now|ok|what about|how about) )*(?:vs|versus|against|compared? (?:to|with)|next to)\b", re.I
 )
 _CARRIED = ("amount", "amount_currency", "currency", "chart", "interval")
-_OF_THE_SAME_ASK = ("metrics", "rank", "threshold", "threshold_side", "premise")
+_OF_THE_SAME_ASK = ("metrics", "rank", "threshold", "threshold_side", "threshold_currency", "premise")
 
 
 def completed(question: Question, earlier: AnalysisRequest) -> str | None:
@@ -64,6 +64,7 @@ def inherit_details(request: AnalysisRequest, question: Question, earlier: Analy
     for name in (*_CARRIED, *_OF_THE_SAME_ASK) if same_ask else ("currency",):
         if getattr(request, name) in (None, []):
             setattr(request, name, getattr(earlier, name))
+    request.dividends = request.dividends and (earlier.dividends or not same_ask)
     for name in request.metrics:
         catalogue.metric(name)  # an earlier request comes from the caller, so it is checked
     if same_ask and earlier.benchmark and not request.benchmark:

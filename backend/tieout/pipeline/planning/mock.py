@@ -1,5 +1,6 @@
 """The mock planner: rules over the reader's spans, with no model."""
 
+import re
 from datetime import date
 
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS
@@ -8,7 +9,7 @@ from tieout.domain.request import AnalysisRequest, Topic
 from tieout.language.directory import Holdings, listing_of
 from tieout.language.reader import NOTHING_HELD
 from tieout.language.spans import Unplaced, When
-from tieout.pipeline.planning import details, follow_ups, topics, windows
+from tieout.pipeline.planning import details, follow_ups, scope, sums, topics, windows
 from tieout.pipeline.planning.outcomes import clarify, out_of_scope
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.settle import set_periods, settling
@@ -35,13 +36,13 @@ def plan(
 def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest | None, has_cutoff: bool) -> None:
     subjects, named = find_subjects(question), windows.named_windows(question)
     request.tickers = follow_ups.inherited_tickers(question, subjects, follows) if follows else subjects.symbols
-    amount = details.sum_invested(question)
-    wanted = topics.find_topics(question, named, bool(details.holdings(question, subjects)[0]), amount is not None)
+    amount = sums.sum_invested(question)
+    wanted = topics.find_topics(question, named, bool(sums.holdings(question, subjects)[0]), amount is not None)
     if follows:
         wanted = follow_ups.inherited_topics(question, wanted, named, follows)
-    topics.check_scope(question, wanted)
+    scope.check_scope(question, wanted)
     _check_subject(request, question, subjects, wanted)
-    topics.check_understood(question, wanted)
+    scope.check_understood(question, wanted)
     request.topics = wanted = wanted or ["quote" if len(request.tickers) == 1 else "performance"]
     _drop_incidental(request, subjects)
 
@@ -61,6 +62,8 @@ def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest
     if FISCAL_TOPICS & set(wanted):
         request.fiscal_periods = windows.fiscal_periods(question)
     details.add_details(request, question, subjects)
+    if request.amount and request.period not in named and re.fullmatch(r"since:.{4,7}", request.period or ""):
+        request.notes.append("The sum is taken as invested at the start of the period named.")
     if follows:
         follow_ups.inherit_details(request, question, follows)
     request.notes = subjects.notes + request.notes
@@ -70,7 +73,7 @@ def _check_subject(request: AnalysisRequest, question: Question, subjects: Subje
     if not request.tickers and "macro" in wanted:
         return
     names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
-    if not request.tickers and not topics.is_about_markets(question) and not any(span.reason for span in names):
+    if not request.tickers and not scope.is_about_markets(question) and not any(span.reason for span in names):
         raise out_of_scope("off_topic")
     check_names(question, subjects, about_prices=set(wanted) <= topics.PRICE_TOPICS)
     if not request.tickers:

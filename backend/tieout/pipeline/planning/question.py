@@ -16,7 +16,7 @@ class Question:
         self.text, self.today, self.held = text, today, held
         self.reading = read(text, today, held)
         self.spans, self.said = self.reading.spans, self.reading.said
-        self.terms = self.reading.all(Term)
+        self.terms, self.mentions = self.reading.all(Term), self.reading.all(Mention)
         self.metrics = list(dict.fromkeys(term.metric for term in self.terms if term.metric))
         self._places = {span.start: place for place, span in enumerate(self.spans)}
         self._word_starts = [word.start for word in self.reading.words]
@@ -54,9 +54,6 @@ class Question:
         place = self._places[span.start] + 1
         other = self.spans[place] if place < len(self.spans) else None
         return other, self.text[span.end : other.start if other else None]
-
-    def starts_a_company(self, offset: int) -> bool:
-        return offset in self._places and isinstance(self.spans[self._places[offset]], Mention)
 
     def words_before(self, span: Span, count: int = 1) -> str:
         place = bisect_left(self._word_starts, span.start)

@@ -7,12 +7,19 @@ from tieout.domain import periods
 from tieout.domain.limits import MAX_WINDOWS
 from tieout.domain.periods import DAY, LATEST, Unit, is_day
 from tieout.domain.request import Topic
-from tieout.language.spans import Unplaced, When
+from tieout.language.spans import Term, Unplaced, When
 from tieout.language.words import lexicon
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
 
 _OPEN_ENDED = re.compile(r"\b(?:since|during|after|before|until)\s+", re.I)
+# Days that only the prices, or a calendar of trading days, could date.
+_UNDATED = re.compile(
+    r"\b(?:since|(?:bought|invested)\b.{0,40}\bat) (?P<turn>(?:its|the|their) (?:[\w-]+ ){0,2}(?:peak|high"
+    r"|low|bottom))\b"
+    r"|\bfirst trading day\b|\b(?:first|second|third|fourth|last) (?:mon|tues|wednes|thurs|fri)day (?:of|in)\b",
+    re.I,
+)
 _WORTH_NOW = re.compile(r"\b(?:worth|now|today|have|held|holding|kept|be)\b", re.I)
 _SPLITS = (
     ("each_month", "month"),
@@ -34,14 +41,36 @@ def cutoff_of(question: Question) -> date | None:
 
 
 def named_windows(question: Question) -> list[str]:
-    return list(dict.fromkeys(span.period for span in question.reading.all(When) if span.role == "window"))
+    spans = [span for span in question.reading.all(When) if span.role == "window"]
+    # Alone, "the 200-day" is an average.
+    spans = [
+        span for span in spans if not (re.search(r"\d-day$", question.said(span)) and _ends_a_clause(question, span))
+    ]
+    found = list(dict.fromkeys(span.period for span in spans))
+    if question.has("ever") and set(found) <= {LATEST}:
+        return ["max"]
+    if question.has("a_year_earlier") and found:
+        window = periods.resolve(found[0], question.today)
+        found.append(f"range:{periods.months_before(window.anchor, 12)}..{periods.months_before(window.end, 12)}")
+    return found
+
+
+def _ends_a_clause(question: Question, span: When) -> bool:
+    return question.words_after(span) in ("", "and", "or", "line", "yet") or question.text[span.end] in ",.?"
 
 
 def check_periods(question: Question, windows: list[str]) -> None:
     """For a question about prices, a period that was seen and not placed must not become the default year."""
-    for span in question.reading.all(Unplaced):
-        if span.kind == "period":
-            raise clarify("no_such_date" if span.reason else "unknown_period", question.said(span))
+    if unplaced := next((span for span in question.reading.all(Unplaced) if span.kind == "period"), None):
+        raise clarify("no_such_date" if unplaced.reason else "unknown_period", question.said(unplaced))
+    if unclear := _UNDATED.search(question.text):
+        raise clarify("unknown_period", unclear["turn"] or unclear[0])
+    for span in question.reading.all(When):
+        before, gap = question.before(span)
+        is_vague = isinstance(before, Term) and "vague_period" in before.cues and span.period.startswith("year:")
+        is_left_out = isinstance(before, Term) and "except" in before.cues and "not" not in before.cues
+        if before and (is_vague or is_left_out) and gap in (" ", " of "):
+            raise clarify("unknown_period", question.text[before.start : span.end])
     if any(period != LATEST for period in windows):
         return
     if term := question.first("vague_period"):
@@ -73,6 +102,11 @@ def price_windows(question: Question, windows: list[str], topics: list[Topic], i
         return windows if compared else named
     if not named and question.has("fifty_two_weeks", "all_time"):
         return ["max" if question.has("all_time") else "last_52_weeks"]
+    recovers = "drawdown_recovery_date" in question.metrics
+    if not named and (recovers or "below_high" in question.metrics):
+        return ["max"]  # its peak may lie years back
+    if recovers and len(named) == 1 and named[0].startswith("year:") and re.match("how long|when", question.text, re.I):
+        return [f"since:{named[0][5:]}"]
     if invested and len(named) == 2 and re.search(r"\b(?:sold|sell|worth|by|until)\b", question.text, re.I):
         first, last = (period.partition(":")[2] for period in named)
         if first and last and ".." not in first + last:

@@ -4,6 +4,7 @@ from tieout.domain import catalogue
 from tieout.domain.display import listed, money, show
 from tieout.domain.facts import Fact
 from tieout.domain.request import AnalysisRequest, Rank
+from tieout.domain.symbols import MINOR_CURRENCIES
 from tieout.pipeline.writing.sheet import Sheet, basis_of
 
 RETURNS = ("total_return", "price_return")
@@ -84,30 +85,41 @@ def is_as_ranked(facts: list[Fact], rank: Rank) -> bool:
     return len(set(shown_apart(facts))) == 2 and ranked(facts, rank)[0] is facts[0]
 
 
-def against_threshold(fact: Fact, request: AnalysisRequest) -> tuple[str, bool]:
-    """Words such as ", above $950", and whether that is the side asked about."""
-    metric, level = catalogue.metric(fact.metric), request.threshold or 0.0
+def level_for(fact: Fact, request: AnalysisRequest) -> float | None:
+    """The threshold in the fact's own currency; null where it is in another."""
+    level, given = request.threshold, request.threshold_currency
+    if level is None or given in (None, fact.currency) or fact.currency is None:
+        return level
+    return level * 100 if MINOR_CURRENCIES.get(fact.currency) == given else None
+
+
+def against_threshold(fact: Fact, request: AnalysisRequest) -> tuple[str, bool | None]:
+    """Words such as ", above $950", and whether that is the side asked about, where that can be told."""
+    metric, level = catalogue.metric(fact.metric), level_for(fact, request)
+    if level is None:
+        return "", None
     value, bound = metric.size(fact.number), metric.size(level)
     if abs(value - bound) <= abs(bound) * 1e-7:
-        return "", False
+        return "", None
     sides = ("less than", "more than") if metric.by_size else ("below", "above")
-    size = abs(bound) * (100 if fact.unit == "fraction" else 1)
+    suffix = {"fraction": "%", "points": " points"}.get(fact.unit)
+    size = abs(bound) * (100 if suffix else 1)
     digits = len(f"{size:.6f}".rstrip("0").partition(".")[2])
-    text = f"{size:,.{digits}f}%" if fact.unit == "fraction" else money(size, fact.currency, digits and max(digits, 2))
+    text = f"{size:,.{digits}f}{suffix}" if suffix else money(size, fact.currency, digits and max(digits, 2))
     words = f", {sides[value > bound]} {'-' * (bound < 0)}{text}" if level else ""
     return words, (value > bound) == (request.threshold_side == "above")
 
 
 def threshold_fact(fact: Fact, request: AnalysisRequest) -> list[Fact]:
-    if not request.threshold:
+    if not (level := level_for(fact, request)):
         return []
     about = fact.model_dump(include={"symbol", "period", "unit", "currency"})
-    params = {"metric": fact.metric, "level": request.threshold}
+    params = {"metric": fact.metric, "level": level}
     return [
         Fact.about(
             **about,
             metric="threshold",
-            value=request.threshold,
+            value=level,
             params=params,
             kind="assumption",
             source="the question",

@@ -45,8 +45,13 @@ def windows_of(request: AnalysisRequest) -> list[str]:
 
 def calls(request: AnalysisRequest) -> list[ToolCall]:
     windows, asked = windows_of(request), asked_metrics(request)
-    terms = {"benchmark": request.benchmark, "amount": request.amount, "currency": request.amount_currency}
-    terms = {name: value for name, value in terms.items() if value}
+    terms: dict[str, object] = {
+        "benchmark": request.benchmark,
+        "amount": request.amount,
+        "currency": request.amount_currency,
+    }
+    basis = {} if request.dividends else {"dividends": False}
+    terms = {name: value for name, value in terms.items() if value} | basis
     pairs = "correlation" in asked and not request.benchmark and len(request.tickers) > 1
     metrics = [
         name
@@ -77,7 +82,11 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
         spans = [periods.resolve(window, request.as_of) for window in windows]
         whole = f"range:{min(span.anchor for span in spans)}..{max(span.end for span in spans)}"
         found.append(
-            ToolCall("plot_chart", over | {"kind": kind} | ({"period": whole} if len(windows) > 1 else {}), ChartReply)
+            ToolCall(
+                "plot_chart",
+                over | basis | {"kind": kind} | ({"period": whole} if len(windows) > 1 else {}),
+                ChartReply,
+            )
         )
     return found
 
@@ -127,8 +136,8 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     for _, reply in results:
         if isinstance(reply, HistoryReply) and reply.facts:
             draft.blocks.insert(0, _price_table(reply, request, draft))
-    of_prices = request.interval or any(catalogue.metric(name).unit == "price" for name in asked_metrics(request))
-    (draft.summary if of_prices else draft.asides).extend(_as_traded(sheets[0], request) if len(sheets) == 1 else ())
+    if len(sheets) == 1:
+        _add_as_traded(sheets[0], request, draft)
     if not request.periods:
         draft.summary.append("No window was named, so this covers one year.")
     if request.chart == "candlestick":
@@ -224,19 +233,20 @@ def _price_table(reply: HistoryReply, request: AnalysisRequest, draft: Draft) ->
     return table
 
 
-def _as_traded(sheet: Sheet, request: AnalysisRequest) -> list[str]:
-    """Where a split lies between a close and the cutoff, the close as it stood then."""
-    dates = [catalogue.metric(name).dated_by for name in asked_metrics(request) if catalogue.metric(name).is_a_close]
-    sentences = []
+def _add_as_traded(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
+    """Where a split lies between a close and the cutoff, the close as it stood then: in the answer, if it was asked for."""
+    prices = [metric for metric in map(catalogue.metric, asked_metrics(request)) if metric.unit == "price"]
     for symbol in sheet.symbols[: tables.MOST_SYMBOL_COLUMNS]:
-        asked = {day.value for name in dates if name and (day := sheet.get(symbol, name))}
-        traded = [fact for fact in sheet.facts if fact.symbol == symbol and fact.metric == "close_as_traded"]
-        shown = sorted([fact for fact in traded if fact.end in asked] or traded, key=lambda fact: str(fact.end))
-        if values := listed([f"{show(fact)} on {periods.long_date(fact.end)}" for fact in shown if fact.end]):
-            sentences.append(
-                f"The prices of {symbol} count later splits or spin-offs: its close as traded was {values}."
-            )
-    return sentences
+        traded = sorted(
+            (fact for fact in sheet.facts if (fact.symbol, fact.metric) == (symbol, "close_as_traded")),
+            key=lambda fact: str(fact.end),
+        )
+        days = {day.value for metric in prices if (day := sheet.get(symbol, metric.dated_by or ""))}
+        asked = [fact for fact in traded if fact.end in days]
+        if values := listed([f"{show(fact)} on {periods.long_date(fact.end)}" for fact in asked or traded if fact.end]):
+            in_the_answer = asked or request.interval or (prices and not days)
+            sentence = f"The prices of {symbol} count later splits or spin-offs: its close as traded was {values}."
+            (draft.summary if in_the_answer else draft.asides).append(sentence)
 
 
 def _asides(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:
@@ -257,7 +267,9 @@ def _asides(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:
         for symbol in sheet.symbols
         if any(each.get(symbol, "price_return") and not each.get(symbol, "total_return") for each in sheets)
     ]
-    if on_price:
+    if not request.dividends:
+        asides.append("As asked, dividends are left out, except from total return, beta and correlation.")
+    elif on_price:
         asides.append(
             f"Figures for {listed(on_price)} rest on closing prices and leave out "
             f"dividends{'; the other risk figures rest on total returns' * (on_price != sheet.symbols)}."

@@ -37,7 +37,7 @@ def _common(sheet: Sheet, metric: str) -> str:
 def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
     asked = asked_metrics(request) or ["total_return"]
     if request.amount and not {"total_return", "price_return"} & set(asked):
-        asked.append("total_return")
+        asked.append("total_return" if request.dividends else "price_return")
     metrics = [name for name in dict.fromkeys(_common(sheet, name) for name in asked) if sheet.across(name)]
     refusals = _refusals(sheet, asked, request)
     answered = _common(sheet, asked[0]) in metrics
@@ -68,7 +68,10 @@ def _answers(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft: 
         judged = [clauses.against_threshold(fact, request) for fact in lead]
         draft.facts += [level for fact in lead for level in clauses.threshold_fact(fact, request)]
         clause = "; ".join(clauses.stated(sheet, [fact]) + words for fact, (words, _) in zip(lead, judged, strict=True))
-        return clauses.yes_or_no(judged[0][1]) if request.yes_or_no and len(lead) == 1 else "", [clause]
+        # Across a split, the level may be meant on either share basis.
+        is_split = lead[0].unit == "price" and sheet.get(lead[0].symbol, "close_as_traded")
+        holds = judged[0][1] if request.yes_or_no and len(lead) == 1 and not is_split else None
+        return "" if holds is None else clauses.yes_or_no(holds), [clause]
     if len(sheet.symbols) == 1:
         groups: dict[str, list[Fact]] = defaultdict(list)
         for fact in (fact for name in metrics for fact in sheet.across(name)):
@@ -132,7 +135,10 @@ def _shortfall(sheet: Sheet) -> str:
     if closes[0].fills_its_period(sheet.as_of):
         return ""
     edges = [
-        f"for {listed([sheet.names[fact.symbol] for fact in facts[:3]])} the data {verb} on {show(facts[0])}"
+        (
+            f"for {listed([sheet.names[fact.symbol] for fact in facts[:3]] + ['others'] * (len(facts) > 3))} the "
+            f"data {verb} on {show(facts[0])}"
+        )
         for name, verb in (("first_day", "starts"), ("last_day", "ends"))
         if (facts := sheet.across(name))
     ]
@@ -169,7 +175,9 @@ def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft)
     leads = [leading_metric(sheet, asked) for sheet in sheets]
     name = "price_return" if set(leads) == set(RETURNS) else leads[0]
     found, verdict = [], ""
-    for symbol in request.tickers[:MOST_CLAUSES]:
+    if request.rank and len(request.tickers) > 1:
+        found = _window_by_window(sheets, name, request)
+    for symbol in () if found else request.tickers[:MOST_CLAUSES]:
         pairs = [(sheet, fact) for sheet in sheets if (fact := sheet.get(symbol, name))]
         if pairs:
             found.append(_across_windows(pairs, request))
@@ -191,6 +199,18 @@ def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft)
     draft.summary += map(sheets[0].sentence, lines)
 
 
+def _window_by_window(sheets: list[Sheet], name: str, request: AnalysisRequest) -> list[str]:
+    """Where the symbols are compared, and not the windows."""
+    rows = [(sheet, sheet.across(name)) for sheet in sheets[-12:]]
+    if catalogue.metric(name).unit not in ("fraction", "ratio") or any(
+        len(facts) < 2 or basis_of(facts[0]) for _, facts in rows
+    ):
+        return []
+    return [
+        clauses.compared(sheet, facts, request.rank or "highest", keep_order=len(facts) == 2) for sheet, facts in rows
+    ]
+
+
 def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -> str:
     sheet, first = pairs[0]
     metric, name = catalogue.metric(first.metric), sheet.names[first.symbol]
@@ -208,7 +228,8 @@ def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -
         )
         ends = (words[rank], words["lowest" if rank == "highest" else "highest"])
         return (
-            f"of these windows, {name} had its {ends[0]} {label} {when[order[0].id]}, at {show(order[0])}, and its "
+            f"among the periods in the table, {name} had its {ends[0]} {label} {when[order[0].id]}, at "
+            f"{show(order[0])}, and its "
             f"{ends[1]} {label} {when[order[-1].id]}, at {show(order[-1])}"
         )
     if (

@@ -84,7 +84,7 @@ def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisReques
         if facts and asked[0] != "close"
         else live or close
     )
-    level, holds = clauses.against_threshold(lead, request) if request.threshold is not None else ("", False)
+    level, holds = clauses.against_threshold(lead, request) if request.threshold is not None else ("", None)
     draft.facts += clauses.threshold_fact(lead, request)
 
     def then(fact: Fact) -> str:
@@ -112,9 +112,11 @@ def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisReques
         text = f"{today}, while the session is unfinished; {text}"
     if ends := sheet.get(symbol, "last_day"):
         text = f"for {name} the data ends on {show(ends)}: {text.replace(name, 'it')}"
-    is_settled = request.yes_or_no and request.threshold is not None and len(sheet.symbols) == 1 and not ends
-    stale = live and lead is not live
-    return f"{clauses.yes_or_no(holds)}, {text}" if is_settled and not stale else text
+    # A bare yes or no needs a current figure on one share basis.
+    is_doubtful = ends or (live and lead is not live) or (lead.unit == "price" and sheet.get(symbol, "close_as_traded"))
+    return (
+        f"{clauses.yes_or_no(holds)}, {text}" if request.yes_or_no and holds is not None and not is_doubtful else text
+    )
 
 
 def _move(change: Fact) -> str:

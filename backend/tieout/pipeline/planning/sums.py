@@ -1,0 +1,54 @@
+"""The money in a question: a sum invested, or the size of each holding."""
+
+import re
+
+from tieout.language.spans import Figure, Term
+from tieout.pipeline.planning.question import Question
+from tieout.pipeline.planning.subjects import Subjects
+
+SMALLEST_BARE_SUM = 100  # below it, a number with no currency is more likely a count
+_TO_ITS_HOLDING = re.compile(r" ?(?:(?:is |invested |was )?(?:in|into|of|to|on) )?(?:the )?", re.I)
+_FROM_ITS_HOLDING = re.compile(r" ?(?:[:(=-] ?|at |is )?", re.I)
+_REPEATED = re.compile(r"\b(?:(?:a|per|every|each) (?:day|week|month|quarter|year)|weekly|monthly)\b", re.I)
+
+
+def _is_a_sum(figure: Figure) -> bool:
+    return 0 < figure.value < 1e15 and (
+        figure.unit == "money" or (figure.unit == "plain" and figure.value >= SMALLEST_BARE_SUM)
+    )
+
+
+def holdings(question: Question, subjects: Subjects) -> tuple[dict[str, float], list[Figure]]:
+    """Each holding's stated percentage or sum, and the figures that gave them."""
+    for side, gap_form in ((question.before, _TO_ITS_HOLDING), (question.after, _FROM_ITS_HOLDING)):
+        figures: dict[str, Figure] = {}
+        for mention in subjects.mentions:
+            span, gap = side(mention)
+            if isinstance(span, Figure) and gap_form.fullmatch(gap):
+                is_a_size = span.unit == "percent" or (_is_a_sum(span) and (span.unit == "money" or gap.strip()))
+                figures |= {mention.symbol: span} if is_a_size and span.value > 0 else {}
+        if len(figures) > 1 and len({figure.unit == "percent" for figure in figures.values()}) == 1:
+            return {symbol: figure.value for symbol, figure in figures.items()}, list(figures.values())
+    ratio = re.search(r"\b\d\d?(?:/\d\d?){1,9}\b", question.text)
+    parts = [int(part) for part in ratio[0].split("/")] if ratio else []
+    if ratio and sum(parts) == 100 and len(parts) == len(subjects.symbols):
+        used = [figure for figure in question.reading.all(Figure) if ratio.start() <= figure.start < ratio.end()]
+        return {symbol: part / 100 for symbol, part in zip(subjects.symbols, parts, strict=True)}, used
+    return {}, []
+
+
+def sum_invested(question: Question) -> Figure | None:
+    for figure in filter(_is_a_sum, question.reading.all(Figure)):
+        before, _ = question.before(figure)
+        following = question.words_after(figure)
+        is_a_level = isinstance(before, Term) and before.cues & {"above", "below", "reach"}
+        per_share = following in ("shares", "share") or question.words_before(figure) == "at"
+        placed = following in ("in", "into", "invested", "investment")
+        if not is_a_level and not per_share and (placed or question.has("invest")):
+            return figure
+    return None
+
+
+def is_repeated(question: Question, amount: Figure) -> bool:
+    """As in "$500 a month": not one sum, invested once."""
+    return bool(question.has("recurring") or _REPEATED.search(question.text, amount.end, amount.end + 40))

@@ -1,0 +1,60 @@
+"""A stand-in for OpenAI's and Anthropic's endpoints, which replies as scripted."""
+
+import json
+
+from support.loopback import Loopback
+
+
+def plan(companies=("Apple",), periods=("year:2012",), topics=("performance",), **more):
+    fields = {
+        "outcome": "answer",
+        "companies": companies,
+        "periods": periods,
+        "topics": topics,
+        "metrics": [],
+        "rank": "none",
+    }
+    return json.dumps(fields | more)
+
+
+class FakeModel(Loopback):
+    """Each reply is the model's text; or a status; or "refusal", "truncated", "stall" or "rubbish". The last repeats."""
+
+    def __init__(self):
+        self.replies, self.requests = [plan()], []
+        super().__init__()
+
+    def respond(self, path, headers, body):
+        self.requests.append((dict(headers.items()), json.loads(body)))
+        reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+        if isinstance(reply, int):
+            sent = headers.get("authorization") or headers.get("x-api-key")
+            return reply, {"type": "error", "error": {"type": "error", "message": f"failed for {sent}"}}
+        if reply == "stall":
+            self.stopping.wait(30)
+        if reply == "rubbish":
+            return 200, "<html>a proxy's page</html>"
+        return 200, (_message if path.endswith("/messages") else _chat_completion)(reply)
+
+
+def _chat_completion(reply):
+    message = {
+        "role": "assistant",
+        "content": None if reply == "refusal" else reply,
+        "refusal": "No." if reply == "refusal" else None,
+    }
+    choice = {"index": 0, "message": message, "finish_reason": "length" if reply == "truncated" else "stop"}
+    usage = {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
+    return {"id": "1", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice], "usage": usage}
+
+
+def _message(reply):
+    return {
+        "id": "1",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [{"type": "text", "text": reply}],
+        "stop_reason": {"refusal": "refusal", "truncated": "max_tokens"}.get(reply, "end_turn"),
+        "usage": {"input_tokens": 1000, "output_tokens": 50},
+    }
