@@ -47,6 +47,7 @@ class Company:
     symbol: str
     rank: int
     names: list[str] = field(default_factory=list)  # the first is the one to print
+    legal_name: str = ""
     over_the_counter: bool = False
     secondary: bool = False  # another class, a warrant or a preferred share
 
@@ -93,7 +94,7 @@ def us_listings(wheels: Path, english: set[str]) -> dict[str, Company]:
             share_class = on_exchange and re.fullmatch(r"[A-Z]{1,4}(-[A-C])?", symbol)
             names = [printable(core(row["name"]), symbol, english)]
             rank = first_rank + 1 if share_class and first_rank != rank and first_rank < 1_000 else rank
-            companies.setdefault(symbol, Company(symbol, rank, names, not on_exchange, first_rank != rank))
+            companies.setdefault(symbol, Company(symbol, rank, names, row["name"], not on_exchange, first_rank != rank))
     return companies
 
 
@@ -132,6 +133,12 @@ def name_table(companies: dict[str, Company], english: set[str]) -> dict[str, st
     whole: dict[str, list[Company]] = defaultdict(list)
     short: dict[str, list[Company]] = defaultdict(list)
     for company in sorted(companies.values(), key=lambda each: each.rank):
+        # "Rocket Companies" is surer than "Rocket".
+        longer = re.match(
+            rf"{re.escape(company.names[-1])},? (companies|company|group|holdings?)\b", company.legal_name, re.I
+        )
+        if longer:
+            whole[name_key(longer[0])].append(company)
         for name in company.names:
             whole[name_key(name)].append(company)
             words = re.split(r"[ -]", name.replace("&", " ").replace("  ", " "))

@@ -36,7 +36,7 @@ from tieout.settings import SAMPLE_FOLDER
         ),
         ("Apple's highest close in 2012", r".* highest close of \$702\.10 on 19 September 2012"),
         ("Facebook in 2012", r"For Meta \(META\) the data starts on 18 May 2012"),
-        ("What was Google's best year?", r"Among the periods, .* highest total return in 2009"),
+        ("What was Google's best year?", r"Among the periods .* highest total return in 2009"),
     ],
 )
 def test_the_first_sentence_answers_what_was_asked(question, opening):

@@ -43,7 +43,7 @@ def test_a_fault_in_the_plan_of_a_plain_question_is_corrected(tickers, period):
         ("Compare Coke with its blue rival in 2024", "KO PEP", "year:2024"),
         ("My cousin works at Intel; how did Nike do in 2024?", "NKE", "year:2024"),
         ("How did Nike do during the pandemic?", "NKE", "range:2020-02..2021-12"),
-        ("How did Nike do in the two years before 2020?", "NKE", "range:2018-02..2019"),
+        ("How did Nike do in the run-up before May 2020?", "NKE", "range:2020-01..2020-04"),
     ],
 )
 def test_where_the_reader_may_be_the_weaker_the_plan_stands_with_a_warning(question, tickers, period):

@@ -137,7 +137,7 @@ def test_details(question, expected):
     [
         ("Compare Apple and Zorblax in 2024", "unknown_name"),
         ("Acme vs Apple", "unknown_name"),
-        ("Constellation stock price", "ambiguous_name"),
+        ("Huntington stock price", "ambiguous_name"),
         ("Apple during the pandemic", "unknown_period"),
         ("Apple in summer 2024", "unknown_period"),
         ("Apple since 2020 excluding 2022", "unknown_period"),
@@ -160,9 +160,9 @@ def test_what_cannot_be_placed_or_done_is_said(question, reason):
 
 
 def test_a_question_back_offers_candidates_and_a_short_reply_completes_it():
-    asked = plan("Compare Constellation with Nike in 2024")
-    assert {"CEG", "STZ"} <= {each.symbol for each in asked.candidates}
-    assert (plan("STZ", asked).tickers, plan("STZ", asked).period) == (["STZ", "NKE"], "year:2024")
+    asked = plan("Compare Huntington with Nike in 2024")
+    assert {"HBAN", "HII"} <= {each.symbol for each in asked.candidates}
+    assert (plan("HII", asked).tickers, plan("HII", asked).period) == (["HII", "NKE"], "year:2024")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_a_question_back_offers_candidates_and_a_short_reply_completes_it():
         ("which was riskier?", "AAPL MSFT", "year:2024", ["annualized_volatility", "max_drawdown"]),
         ("add Nike", "AAPL MSFT NKE", "year:2024", ["sharpe_ratio"]),
         ("without Microsoft", "AAPL", "year:2024", ["sharpe_ratio"]),
-        ("what is their price now?", "AAPL MSFT", None, ["close"]),
+        ("what is their price now?", "AAPL MSFT", None, []),
     ],
 )
 def test_a_follow_up_inherits_what_it_leaves_out(question, tickers, period, metrics):

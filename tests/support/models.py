@@ -18,7 +18,7 @@ def plan(companies=("Apple",), periods=("year:2012",), topics=("performance",), 
 
 
 class FakeModel(Loopback):
-    """Each reply is the model's text; or a status; or "refusal", "truncated", "stall" or "rubbish". The last repeats."""
+    """Each reply is the model's text, a status, "refusal", "truncated", "stall" or "rubbish". The last repeats."""
 
     def __init__(self):
         self.replies, self.requests = [plan()], []

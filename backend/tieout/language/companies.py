@@ -9,7 +9,7 @@ from tieout.domain import symbols
 from tieout.language import directory
 from tieout.language.directory import Holdings, Name, rank_of
 from tieout.language.spans import Group, Mention, Unplaced
-from tieout.language.words import Word, data_file, lexicon
+from tieout.language.words import Word, data_file, lexicon, split
 
 LONGEST_NAME = 7  # words
 WELL_KNOWN, KNOWN, LESS_KNOWN = 600, 1_600, 3_500  # ranks
@@ -109,7 +109,7 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
         )
     if capitals:
         if low in words.function or low in words.jargon or (len(low) == 1 and not listed):
-            known = symbol in held.names or rank_of(symbol) < (LESS_KNOWN if low in words.function else WELL_KNOWN)
+            known = symbol in held.names or rank_of(symbol) < (LESS_KNOWN if low in words.function else KNOWN)
             return Candidate(mention, Sureness.WEAK) if known and low != "i" else None
         if listed:
             return Candidate(mention, Sureness.SURE if len(low) > 1 or rank_of(symbol) < 100 else Sureness.WEAK)
@@ -133,7 +133,9 @@ def find_names(text: str, words: list[Word], held: Holdings, initial_tells: bool
             continue
         key = ""
         for last in range(first, min(first + LONGEST_NAME, len(words))):
-            if last > first and not (words[last].joins or (words[last].gap == ". " and len(words[last - 1].text) <= 4)):
+            if last > first and not (
+                words[last].joins or (words[last].gap in (". ", "! ") and len(words[last - 1].text) <= 4)
+            ):
                 break
             if words[last].low != "and":
                 key += words[last].low
@@ -160,7 +162,9 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
     edges = (spoken[0], spoken[-1])
     if len(spoken) > 1 and any(word.low in lex.function and word.text.islower() for word in edges) and not name.curated:
         # "best buy" is a company, but "a on" is not Aon.
-        spelt_so = [word.low for word in used] == directory.listing_of(name.symbols[0]).name.lower().split()
+        spelt_so = [word.low for word in used] == [
+            word.low for word in split(directory.listing_of(name.symbols[0]).name)
+        ]
         if not spelt_so:
             return None
     if (
@@ -170,6 +174,9 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
         and initial_tells
     ):
         return None  # "V MA KO" is three tickers, and not Mako
+    if used[-1].is_clitic and not name.curated and not capital and spoken[-1].low in lex.english and len(spoken) == 1:
+        owns_itself = "'" in directory.listing_of(name.symbols[0]).name  # Moody's
+        return Sureness.WEAK if owns_itself else None  # "my employer's stock" is not Employers Holdings
     if name.curated and not name.plain_word:
         stray = len(spoken) > 1 and used[0].low in lex.function and all(word.gap == " " for word in used[1:])
         return (

@@ -116,7 +116,12 @@ class Context:
             return False
         if written.isupper():
             if written.lower() in lexicon().jargon:
-                return self.ends_a_phrase(span) and not (after and after.low in ("stocks", "companies", "etfs"))
+                is_a_term = span.start in self._known_starts
+                return (
+                    not is_a_term
+                    and self.ends_a_phrase(span)
+                    and not (after and after.low in ("stocks", "companies", "etfs"))
+                )
             opens_a_phrase = after and after.joins and after.low in (_DETERMINERS - {"this"}) | {"stocks", "companies"}
             return not opens_a_phrase and (len(written) > 1 or self.ends_a_phrase(span))
         if before and before.joins and before.low in _DETERMINERS - {"of", "the"} and written.islower():
@@ -137,7 +142,12 @@ class Context:
         if (span.start, span.end) in self._metrics and not written.isupper():
             return False  # "Beta against SPY"
         if written.isupper():
-            if written.lower() in lexicon().jargon and span.start in self._known_starts:
+            opposed = re.search(r"\b(?:with|vs|versus|against)\b", self.text[first.end : second.start], re.I)
+            if (
+                written.lower() in lexicon().jargon
+                and span.start in self._known_starts
+                and not (opposed and span is first)
+            ):
                 return False
             spaced = (
                 self.text[first.end : second.start] == " "

@@ -80,6 +80,8 @@ def _is_own_ticker(text: str, candidate: Candidate) -> bool:
     if not (isinstance(span, Mention) and span.listed and span.symbol == written):
         return False
     name = directory.named(written.lower())
+    if name and name.symbols[:1] and name.symbols[0].startswith("^") and directory.rank_of(written) < companies.KNOWN:
+        return not text.endswith(("the ", "The "), 0, span.start)  # DOW is the company, and "the DOW" the index
     return not name or not (name.curated or directory.rank_of(name.symbols[0]) * 5 < directory.rank_of(written))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from tieout.domain import catalogue
 from tieout.language.spans import Term
-from tieout.language.words import Word, data_file, split
+from tieout.language.words import Word, data_file, lexicon, split
 
 _LENGTH = r"\d{1,3}(?:[- ]?(?:day|period|d)s?)?"
 _LENGTHS_BEFORE = re.compile(
@@ -15,6 +15,23 @@ _LENGTHS_BEFORE = re.compile(
 )
 _LENGTHS_AFTER = re.compile(
     r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I
+)
+_ONE_NUMBER_ONLY = frozenset(
+    {
+        "gap",
+        "spike",
+        "financial",
+        "earning",
+        "broker",
+        "story",
+        "comp",
+        "deposit",
+        "development",
+        "baskets",
+        "supports",
+        "expectation",
+        "insider",
+    }
 )
 _GLUED_LENGTH = re.compile(r"([a-z]{3})(\d{1,3})|(\d{1,3})([a-z]{3})")
 
@@ -41,12 +58,24 @@ def _trie() -> _Node:
             node_of(phrase).metric = name
     for table, lists in data_file("vocabulary.toml").items():
         for name, phrases in lists.items():
-            for node in map(node_of, phrases.split(",")):
+            for node in map(node_of, _with_plurals(phrases) if table == "topic" else phrases.split(",")):
                 if table == "metric":
                     node.metric = name
                 else:
                     node.cues |= {name if table == "cue" else f"{table}:{name}"}
     return root
+
+
+def _with_plurals(phrases: str) -> Iterator[str]:
+    """A topic's noun counts in either number, where the other form is a word that means nothing else here."""
+    for phrase in map(str.strip, phrases.split(",")):
+        yield phrase
+        other = phrase[:-1] if phrase.endswith("s") else f"{phrase}s"
+        last = other.rpartition(" ")[2]
+        if last in lexicon().english and (
+            " " in phrase or (last not in lexicon().filler and last not in _ONE_NUMBER_ONLY)
+        ):
+            yield other
 
 
 @cache

@@ -22,7 +22,7 @@ def wants_yes_or_no(request: AnalysisRequest, question: Question) -> bool:
         is_one_test = subjects == (2 if request.metrics[:1] == ["excess_return"] else 1)
     else:
         is_one_test = bool(request.rank) and subjects == 2
-    hedged = question.has("not") or re.search(r"\b(?:or|when|which|how|both|either)\b|\?.", question.text, re.I)
+    hedged = question.has("not") or re.search(r"\b(?:or|when|which|how|both|either)\b|\?.*\?", question.text, re.I)
     return is_one_test and bool(_OPENS_A_YES_OR_NO.match(question.text)) and not hedged and not request.ignored
 
 

@@ -14,7 +14,7 @@ from tieout.domain.errors import InvalidRequest
 from tieout.domain.request import AnalysisRequest
 from tieout.language import directory
 from tieout.language.spans import Mention, Unplaced, When
-from tieout.language.words import lexicon, name_key
+from tieout.language.words import lexicon, name_key, split
 from tieout.pipeline.planning.mock import WINDOW_TOPICS
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.settle import set_periods, settling
@@ -141,21 +141,33 @@ class _Critic:
 
     def _is_surely_meant(self, symbol: str) -> bool:
         mention = self._mention_of(symbol)
-        if self.all_read or mention is None:
+        if mention is None:
             return self.all_read
         said = self.question.said(mention)
         plain = said.lower() not in lexicon().english or (said[0].isupper() and said.lower() not in lexicon().function)
+        # A planned company that begins with the same word is another reading of this name, and no omission.
+        has_rival = any(
+            self._is_echoed(other, said) for other in self.request.tickers if other not in self.subjects.symbols
+        )
         neighbours = (self.question.before(mention), self.question.after(mention))
         in_a_list = any(
             isinstance(span, Mention) and re.fullmatch(r",? (?:and |or |& )?", gap) for span, gap in neighbours
         )
         alone = len(self.subjects.symbols) == 1 and not self.unplaced
-        return plain and not mention.note and (in_a_list or alone) and not self.question.has("except")
+        is_clear = self.all_read or ((in_a_list or alone) and not self.question.has("except"))
+        return plain and is_clear and not mention.note and not has_rival
+
+    def _is_echoed(self, symbol: str, text: str) -> bool:
+        """Its ticker, or the first word of its name, stands in the text, and was not read as that very ticker's."""
+        first = next((word.low for word in split(self.question.held.name_of(symbol))), "")
+        words = {word.low for word in split(text)}
+        return symbol.lower() in words or (first in words and text.upper() not in self.subjects.symbols)
 
     def _could_be_meant(self, symbol: str) -> bool:
-        """By words that the reader did not understand, as "the iPhone maker" means Apple."""
-        written = re.search(rf"\b{re.escape(symbol)}\b", self.question.text, re.I)
-        return not self.all_read or bool(written) or "peers" in self.by_rules.topics
+        """By words that the reader did not understand, as "the iPhone maker" means Apple, or understood otherwise."""
+        is_twin = any(self.question.held.name_of(symbol) == mention.name for mention in self.subjects.mentions)
+        echoed = self._is_echoed(symbol, self.question.text) and not is_twin
+        return not self.all_read or echoed or "peers" in self.by_rules.topics
 
     def check_topics(self) -> None:
         """Only for a question of which every word was read."""

@@ -66,7 +66,7 @@ def _own_up(request: AnalysisRequest, question: Question, used: list[Figure]) ->
     if _COUNTS_DAYS.search(question.text) and not request.unsupported:
         request.unsupported.append("counts, lists or first occurrences of days")
     figures = [question.said(figure) for figure in question.reading.all(Figure) if figure not in used]
-    request.ignored = list(dict.fromkeys([*figures, *(word.text for word in question.unread())]))[:12]
+    request.ignored = list(dict.fromkeys([*figures, *(word.text for word in question.unknown_words())]))[:12]
     if request.ignored:
         request.notes.append(f"""{IGNORED} {listed([f'"{each[:30]}"' for each in request.ignored], "or")}.""")
     if question.has("adjusted"):

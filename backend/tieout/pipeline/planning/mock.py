@@ -73,7 +73,14 @@ def _check_subject(request: AnalysisRequest, question: Question, subjects: Subje
     if not request.tickers and "macro" in wanted:
         return
     names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
-    if not request.tickers and not scope.is_about_markets(question) and not any(span.reason for span in names):
+    # Capitals that no listing bears, such as NBA, are no sign of a market question.
+    is_known = any(mention.listed or not question.said(mention).isalpha() for mention in subjects.mentions)
+    only_guessed = subjects.mentions and not is_known and any(question.unread())
+    if (
+        (only_guessed or not request.tickers)
+        and not scope.is_about_markets(question)
+        and not any(span.reason for span in names)
+    ):
         raise out_of_scope("off_topic")
     check_names(question, subjects, about_prices=set(wanted) <= topics.PRICE_TOPICS)
     if not request.tickers:

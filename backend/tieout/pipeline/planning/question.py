@@ -7,7 +7,7 @@ from datetime import date
 
 from tieout.language.directory import Holdings
 from tieout.language.reader import read
-from tieout.language.spans import Mention, Span, Term
+from tieout.language.spans import Mention, Span, Term, Unplaced
 from tieout.language.words import Word, lexicon
 
 
@@ -72,3 +72,10 @@ class Question:
             inside = place < len(spans) and spans[place].start <= word.start
             if not inside and word.low not in lexicon().filler and word.low not in lexicon().places:
                 yield word
+
+    def unknown_words(self) -> list[Word]:
+        """Those that were not read, and the first of each name that was not placed."""
+        names = {span.start for span in self.reading.all(Unplaced) if span.kind == "name"}
+        return sorted(
+            [*self.unread(), *(word for word in self.reading.words if word.start in names)], key=lambda word: word.start
+        )

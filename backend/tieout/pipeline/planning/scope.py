@@ -51,7 +51,7 @@ def _part_of_a_company(question: Question) -> str | None:
     """The words that ask for a product's or a region's figure, as in "iPhone revenue"."""
     if term := question.first("refuse:segments"):
         return question.said(term)
-    unknown = _unknown_words(question)
+    unknown = question.unknown_words()
     by_end, starts = {word.end: word for word in unknown}, {word.start for word in unknown}
     for term in question.terms:
         if term.metric not in ("revenue", "revenue_growth", "operating_income"):
@@ -74,19 +74,11 @@ def _is_a_product(question: Question, word: Word, term: Term) -> bool:
     return not is_a_verb and not is_asked_of_us and word.low not in lexicon().whole_company
 
 
-def _unknown_words(question: Question) -> list[Word]:
-    names = {span.start for span in question.reading.all(Unplaced) if span.kind == "name"}
-    return sorted(
-        [*question.unread(), *(word for word in question.reading.words if word.start in names)],
-        key=lambda word: word.start,
-    )
-
-
 def check_understood(question: Question, topics: list[Topic]) -> None:
     """Where only a hint or a window chose the topic, words that were not read may be the real request."""
     if question.named("topic") or question.metrics or question.has("why") or set(topics) - {"quote", "performance"}:
         return
-    unknown = _unknown_words(question)
+    unknown = question.unknown_words()
     first = min((span.start for span in question.mentions), default=0)
     # "Did" before the company only opens the question; after it, it is the verb.
     hints = question.with_cue("hint:performance")

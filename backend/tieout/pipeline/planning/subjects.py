@@ -96,9 +96,6 @@ def check_names(question: Question, subjects: Subjects, about_prices: bool) -> N
     if about_prices and not missing:
         missing = _plain_words_among_companies(question)
     if not missing:
-        passed_over = [f'"{question.said(span)}"' for span in doubtful if question.said(span)[0].isupper()]
-        if passed_over and about_prices:
-            subjects.notes.append(f"{listed(passed_over[:5])} was not taken for a company; use a ticker if it is one.")
         return
     if not subjects.symbols:
         missing.sort(key=lambda span: question.said(span).islower())

@@ -43,7 +43,7 @@ def sum_invested(question: Question) -> Figure | None:
         following = question.words_after(figure)
         is_a_level = isinstance(before, Term) and before.cues & {"above", "below", "reach"}
         per_share = following in ("shares", "share") or question.words_before(figure) == "at"
-        placed = following in ("in", "into", "invested", "investment")
+        placed = following in ("in", "into", "invested", "investment") or _REPEATED.match(question.text, figure.end + 1)
         if not is_a_level and not per_share and (placed or question.has("invest")):
             return figure
     return None

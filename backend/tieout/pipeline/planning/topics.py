@@ -1,12 +1,13 @@
 """Which topics a question needs. Phrases ask for a topic outright; hints count only where none does."""
 
 import re
+from itertools import pairwise
 from typing import cast
 
 from tieout.domain import catalogue
 from tieout.domain.periods import is_day
 from tieout.domain.request import Topic
-from tieout.language.spans import Figure, When
+from tieout.language.spans import Figure, Term, When
 from tieout.pipeline.planning.question import Question
 
 PRICE_TOPICS = frozenset({"quote", "performance", "portfolio", "technicals", "events"})
@@ -41,6 +42,19 @@ _PATTERNS = {
     "quote": re.compile(r"\b(?:shares are|stock is|it's|it is) trading\b|\bcosts? (?:per|a) share\b", re.I),
     "brief": re.compile(r"\b(?:i|we) (?:should|ought to) (?:\w+ )?(?:buy|sell|get|hold|invest|keep|add|own)\b", re.I),
 }
+_SET_AGAINST = re.compile(
+    r"\b(?:relative to|versus|vs\.?|against|compared? (?:to|with)|next to|among|than) ("
+    r"(?:[\w-]+ ){0,3}?[\w-]{3,}s)\b(?!')",
+    re.I,
+)
+_NEXT_CLAUSE = re.compile(
+    r"(?:[,;?.] (?:and |also,? |then )*| and (?:also |then )*)(?=(?:what|how|where|is|are|any|show|give|get"
+    r"|tell|has|did)\b)",
+    re.I,
+)
+_ASKS = re.compile(
+    r"what(?:['’]?s| is| are)\b(?! (?:the|its|their)\b)|how(?:['’]s| is| has| did| much)\b|where\b", re.I
+)
 _A_CLASS = re.compile(
     r"\b(?:against|to|with|vs\.?|versus|than|among) (?:the )?(?:[\w-]+ ){1,3}?(?:stocks|companies|names"
     r"|sector|industry)\b",
@@ -70,6 +84,8 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
         found += ["news", "performance"] if moved and (has_window or _names_a_day(windows)) else ["news"]
     if has_window and others and not others & PRICE_TOPICS and _speaks_of_the_stock(question):
         found.append("performance")
+    if others and not set(found) & {"quote", "performance", "brief", "portfolio"}:
+        found += _of_other_clauses(question, has_window)
     return _fitted_to_the_period(question, list(dict.fromkeys(found)) or _hinted(question, windows), windows)
 
 
@@ -95,7 +111,7 @@ def _named(question: Question, windows: list[str], holds_several: bool) -> list[
         found.append("portfolio")
     elif "brief" in found and not several:
         found = [topic for topic in found if topic != "portfolio"]  # "should I add it to my portfolio"
-    if _A_CLASS.search(question.text) and len(question.mentions) == 1:
+    if len(question.mentions) == 1 and (_A_CLASS.search(question.text) or _is_set_against_a_class(question)):
         found.append("peers")
     if question.has("fifty_two_weeks") and has_window and "last_52_weeks" not in windows:
         found.append("events")
@@ -115,12 +131,49 @@ def _named(question: Question, windows: list[str], holds_several: bool) -> list[
     return found
 
 
+def _is_set_against_a_class(question: Question) -> bool:
+    """As in "relative to comparable REITs": a comparison whose other side is a plural and no company."""
+    match = _SET_AGAINST.search(question.text)
+    if not match or match.start() < question.mentions[0].end:
+        return False
+    taken = [span for span in question.spans if span.start < match.end() and span.end > match.start(1)]
+    return not any(
+        isinstance(span, When) or (isinstance(span, Term) and (span.metric or span.end == match.end()))
+        for span in taken
+    )
+
+
+def _of_other_clauses(question: Question, has_window: bool) -> list[str]:
+    """In "where is KO changing hands, and what is its RSI?" the first clause names no topic, and still asks."""
+    edges = [0, *(match.end() for match in _NEXT_CLAUSE.finditer(question.text)), len(question.text)]
+    for start, end in pairwise(edges[:8]) if len(edges) > 2 else ():
+        terms = [term for term in question.terms if start <= term.start < end]
+        is_named = any(
+            term.metric or any(cue.startswith("topic:") for cue in term.cues) or "why" in term.cues for term in terms
+        )
+        has_company = any(start <= span.start < end for span in question.mentions) or any(
+            "pronoun" in term.cues for term in terms
+        )
+        if not is_named and has_company and _ASKS.match(question.text, start):
+            moved = any(term.cues & {"rose", "fell", "chart", "better", "worse"} for term in terms)
+            return ["performance" if has_window or moved else "quote"]
+    return []
+
+
 def _speaks_of_the_stock(question: Question) -> bool:
     """As in "how has the stock done this year, and what is the news?"."""
     hints = {question.said(term).lower() for term in question.with_cue("hint:performance")}
     performed = any(word.startswith(("perform", "fare")) or word in ("done", "doing") for word in hints)
     if question.has("shares") or re.search(r"\bstock\b", question.text, re.I):
-        return performed or question.has("rose", "fell", "chart", "more", "less")
+        owned = any(
+            re.match(r"(?:['’]s?)? (?:stock|shares)\b", question.text[span.end : span.end + 10])
+            for span in question.mentions
+        )
+        return (
+            performed
+            or question.has("rose", "fell", "chart", "more", "less")
+            or (owned and not question.has("topic:news"))
+        )
     return performed and not question.has("topic:fundamentals", "topic:earnings")
 
 

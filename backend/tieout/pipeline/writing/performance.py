@@ -234,7 +234,7 @@ def _price_table(reply: HistoryReply, request: AnalysisRequest, draft: Draft) ->
 
 
 def _add_as_traded(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
-    """Where a split lies between a close and the cutoff, the close as it stood then: in the answer, if it was asked for."""
+    """Where a split lies between a close and the cutoff, the close as it stood then."""
     prices = [metric for metric in map(catalogue.metric, asked_metrics(request)) if metric.unit == "price"]
     for symbol in sheet.symbols[: tables.MOST_SYMBOL_COLUMNS]:
         traded = sorted(
