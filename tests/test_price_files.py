@@ -90,7 +90,7 @@ def test_a_stamp_in_utc_takes_the_exchanges_date(read):
         (CLEAN + "2024-01-16,1,230,1,240.5\n", "line 4: it has 5 cells under 3 headers"),
         ("Date,Foo,Bar\n2024-01-12,1,2\n", "no close column"),
         ("Date,Close,Close\n2024-01-12,1,2\n", "several close columns"),
-        ("Date,Close\n", "no rows of prices|no column of dates"),
+        ("Date,Close\n", "no rows of prices"),
         ("", "empty"),
         ("<!DOCTYPE html><html>", "web page"),
         (gzip.compress(CLEAN.encode())[:-9], "damaged"),

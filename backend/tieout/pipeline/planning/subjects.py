@@ -80,7 +80,9 @@ def _means_the_index(question: Question, term: Term, has_companies: bool) -> boo
     compared = (
         question.words_before(term) in ("than", "with", "to", "vs", "versus", "against", "and") or "better" in term.cues
     )
-    return compared or question.has("better", "worse") or not has_companies
+    before, gap = question.before(term)
+    beaten = isinstance(before, Term) and bool(before.cues & {"better", "worse"}) and gap == " "
+    return compared or beaten or not has_companies
 
 
 def _is_an_exchange(question: Question, span: Mention | Group) -> bool:

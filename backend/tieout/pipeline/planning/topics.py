@@ -7,7 +7,7 @@ from typing import cast
 from tieout.domain import catalogue
 from tieout.domain.periods import is_day
 from tieout.domain.request import Topic
-from tieout.language.spans import Figure, Term, When
+from tieout.language.spans import Figure, Mention, Term, When
 from tieout.pipeline.planning.question import Question
 
 PRICE_TOPICS = frozenset({"quote", "performance", "portfolio", "technicals", "events"})
@@ -31,7 +31,7 @@ _PATTERNS = {
         r"\b(?:other|similar|rest of the) (?:[\w-]+ ){0,3}?(?:\w+s|sector|industry|group)\b(?<!others)", re.I
     ),
     "earnings": re.compile(
-        r"\b(?:when|what (?:day|date))\b.{0,60}\b(?:report(?:s|ing)?|results)\b|\breports? (?:next|on|again)\b"
+        r"\b(?:when|what (?:day|date))\b.{0,60}\b(?:report(?:s|ing)?|results)\b|\breports? (?:next|again)\b"
         r"|\b(?:upcoming|next) (?:\w+ )?(?:report|results)\b",
         re.I,
     ),
@@ -84,6 +84,8 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
         found += ["news", "performance"] if moved and (has_window or _names_a_day(windows)) else ["news"]
     if has_window and others and not others & PRICE_TOPICS and _speaks_of_the_stock(question):
         found.append("performance")
+    if not others & PRICE_TOPICS and _charts_the_company(question):
+        found += ["performance"] * bool(found)
     if others and not set(found) & {"quote", "performance", "brief", "portfolio"}:
         found += _of_other_clauses(question, has_window)
     return _fitted_to_the_period(question, list(dict.fromkeys(found)) or _hinted(question, windows), windows)
@@ -158,6 +160,18 @@ def _of_other_clauses(question: Question, has_window: bool) -> list[str]:
             moved = any(term.cues & {"rose", "fell", "chart", "better", "worse"} for term in terms)
             return ["performance" if has_window or moved else "quote"]
     return []
+
+
+def _charts_the_company(question: Question) -> bool:
+    """ "Chart Nike" means its price, and "chart Nike's revenue" does not."""
+    for term in question.with_cue("chart"):
+        company, gap = question.after(term)
+        if isinstance(company, Mention) and gap.strip() in ("", "of", "for", "me"):
+            following, tail = question.after(company)
+            return not tail.startswith(("'", "’")) and not (
+                isinstance(following, Term) and following.metric and tail == " "
+            )
+    return False
 
 
 def _speaks_of_the_stock(question: Question) -> bool:

@@ -9,14 +9,16 @@ import numpy as np
 from tieout.analytics.series import Values
 from tieout.sources.files.table import BadFile, Number, Row, Sheet
 
-BLANKS = frozenset({"", "-", "--", "–", "—", ".", "?", "n/a", "#n/a", "na", "n.a.", "nan", "null", "none", "#value!"})
+BLANKS = frozenset({"", "-", "--", "–", "—", ".", "?", "n/a", "#n/a", "na", "n.a.", "nan", "null", "none"})
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _SCALES = {"K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₪₺]|[A-Z]{3}|GBp|kr\.?|zł|Fr\.|Kč|Ft|Rs\.?)"
 _DRESSED = re.compile(
     rf"(?P<minus>[-(])?\+?{_CURRENCY}?(?P<inner>[-(])?(?P<body>[\d.,]*\d[.,]?)(?P<exponent>[eE][-+]?\d{{1,3}})?"
     rf"(?:(?P<scale>[KkMBT])|{_CURRENCY}|p|%)?\)?(?P<trailing>-)?"
 )
-_PADDING = str.maketrans({"−": "-", "–": "-"} | dict.fromkeys(" \xa0\u202f\u2009'’\"=*"))
+_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in b"0123456789.,-"}
+_PADDING = str.maketrans({"−": "-", "–": "-"} | _FULL_WIDTH | dict.fromkeys(" \xa0\u202f\u2009'’\"=*"))
 _BODIES = {
     ".": re.compile(r"(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3})(?:\.\d*)?"),
     ",": re.compile(r"(?:\d*|\d{1,3}(?:\.\d{3})+)(?:,\d*)?"),
@@ -56,7 +58,7 @@ def number(text: str, mark: str) -> float:
     """NaN for a blank. Raises ValueError for anything else that is not a number."""
     if isinstance(text, Number):
         return float(text)
-    if text.casefold() in BLANKS:
+    if text.casefold() in BLANKS or _SPREADSHEET_ERROR.fullmatch(text):
         return math.nan
     match = _DRESSED.fullmatch(text.translate(_PADDING))
     if not match or not _BODIES[mark].fullmatch(match["body"]):

@@ -75,7 +75,8 @@ def _without_symbol(cells: list[str]) -> list[str]:
 
 
 def _date_place(sheet: Sheet, rows: list[Row], named: list[int]) -> int:
-    sample = rows[:HEADER_SEARCH_ROWS]
+    if not (sample := rows[:HEADER_SEARCH_ROWS]):
+        raise BadFile(sheet.name, "it has a header but no rows of prices. Export it again.")
     for column in [*named, *range(max((len(row.cells) for row in sample), default=0))]:
         texts = [row.cell(column) for row in sample]
         # A bare number is a date only under a date's header or in the first column: elsewhere it is a volume.
@@ -119,7 +120,7 @@ def _data_rows(sheet: Sheet, rows: list[Row], dated: int, header: Row | None) ->
         elif data and sum(map(is_number, row.cells)) >= min(2, len(data[0].cells) - 1):
             stray = stray or (None if re.match(r"[^\W\d]{3}\D*$", row.cell(dated)) else row)
     if not data:
-        raise BadFile(sheet.name, "it has a header but no rows of prices. Export it again.")
+        raise BadFile(sheet.name, "none of its dated rows holds a price. Export the price history.")
     _check_widths(sheet, data, header)
     return data
 
