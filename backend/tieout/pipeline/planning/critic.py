@@ -211,7 +211,7 @@ class _Critic:
             listed([periods.describe(each, as_of) for each in windows[:4]]) or "with no window"
             for windows in (request.periods, expected)
         )
-        if comparable and self._is_plain(stated):
+        if (comparable or (expected and not self.question.has("invest"))) and self._is_plain(stated):
             set_periods(request, expected)
             return self.findings.append(
                 Finding("corrected", f'The plan said "{planned}", and the question says "{read}"; corrected.')
