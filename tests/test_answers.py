@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tieout
 from support.data import demo, first_sentence
@@ -118,3 +120,51 @@ def test_both_forms_of_ask_work_inside_a_running_loop(stdio):
         return [*many, demo("MSFT price")]
 
     assert [report.facts[0].symbol for report in asyncio.run(notebook())] == ["IBM", "AAPL", "MSFT"]
+
+
+FRAMES = (
+    "How did {all} do {when}",
+    "Which had the lowest {metric} {when}: {all}",
+    "{metric} of {all} {when}",
+    "Did {one} have a higher {metric} than {other} {when}?",
+    "What did $10,000 in {all} become {when}",
+    "Did {one} return more than 10% {when}?",
+    "Price of {all} {when}",
+)
+WHENS = (
+    "",
+    "in 2012",
+    "ytd",
+    "last week",
+    "over all time",
+    "in 2011 vs 2012",
+    "each year since 2008",
+    "on 4 July 2012",
+)
+METRICS = (
+    "total return",
+    "CAGR",
+    "volatility",
+    "drawdown",
+    "Sharpe ratio",
+    "beta",
+    "correlation",
+    "lowest close",
+    "best day",
+    "volume",
+)
+
+
+@settings(max_examples=150)
+@given(
+    *map(st.sampled_from, (FRAMES, WHENS, METRICS)),
+    st.permutations(["AAPL", "META", "IBM", "MSFT", "^GSPC", "ZZZZ"]),
+    st.integers(1, 6),
+)
+def test_whatever_is_asked_the_answer_passes_its_own_check(frame, when, metric, symbols, count):
+    question = frame.format(
+        all=" and ".join(symbols[:count]), one=symbols[0], other=symbols[1], when=when, metric=metric
+    )
+    report = demo(f"{question} No chart.")
+    assert report.check.passed if report.sections else report.errors
+    assert "tool_failed" not in [problem.code for problem in report.errors]

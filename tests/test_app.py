@@ -5,27 +5,16 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import httpx2
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import tieout_ui
-from support.loopback import free_port
+from support.loopback import free_port, wait_for
 from tieout.settings import SAMPLE_FOLDER
 
 PAGE = str(Path(tieout_ui.__file__).with_name("app.py"))
-
-
-def wait_for(url):
-    for _ in range(600):
-        try:
-            return httpx2.get(url, trust_env=False, timeout=30)
-        except httpx2.TransportError:
-            time.sleep(0.1)
-    raise TimeoutError(url)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 import pytest
 
+import tieout
 from support.data import rows, weekdays
+from support.loopback import free_port, wait_for
 from support.yahoo import chart_body
 from tieout.domain.errors import ToolServerDown
 from tieout.domain.replies import Reply
@@ -140,3 +142,21 @@ def test_no_child_outlives_a_killed_parent_even_during_a_download(slow_yahoo):
 def test_no_models_key_reaches_the_child(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "secret")
     assert "secret" not in Settings.load().for_child().values()
+
+
+def test_the_client_can_use_a_server_at_a_url(monkeypatch):
+    port = free_port()
+    code = (
+        "from tieout.settings import SAMPLE_FOLDER, Settings; from tieout.tools.stdio import server_for;"
+        f"server_for(Settings.load(SAMPLE_FOLDER)).run('streamable-http', port={port})"
+    )
+    monkeypatch.setenv("TIEOUT_MCP", f"http://127.0.0.1:{port}/mcp")
+    with pytest.raises(ToolServerDown, match="TIEOUT_MCP"):
+        tieout.ask("IBM price")
+    server = subprocess.Popen([sys.executable, "-c", code])
+    try:
+        wait_for(f"http://127.0.0.1:{port}/")
+        assert "$202.91" in tieout.ask("IBM price").summary
+    finally:
+        server.kill()
+        server.wait()

@@ -4,8 +4,8 @@ import re
 from datetime import date
 
 import pytest
-from support.data import ROOT, demo, with_tools
 
+from support.data import ROOT, demo, with_tools
 from tieout.cli.main import parser
 from tieout.pipeline.planning import mock
 

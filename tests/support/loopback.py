@@ -3,13 +3,25 @@
 import json
 import socket
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import httpx2
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def wait_for(url):
+    for _ in range(600):
+        try:
+            return httpx2.get(url, trust_env=False, timeout=30)
+        except httpx2.TransportError:
+            time.sleep(0.1)
+    raise TimeoutError(url)
 
 
 class Loopback:

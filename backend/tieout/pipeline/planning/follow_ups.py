@@ -22,7 +22,7 @@ def completed(question: Question, earlier: AnalysisRequest) -> str | None:
         return None
     reply = re.sub(r"^(?:i mean|i meant|sorry|yes|no)\b[, ]*", "", question.text.rstrip(".?!"), flags=re.I)
     if earlier.unplaced and earlier.unplaced[0] in earlier.question:
-        return earlier.question.replace(earlier.unplaced[0], reply)
+        return earlier.question.replace(earlier.unplaced[0], reply, 1)
     return f"{earlier.question.rstrip('.?! ')} {reply}" if earlier.reason in ("no_subject", "unknown_period") else None
 
 

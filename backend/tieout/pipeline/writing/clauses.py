@@ -1,6 +1,7 @@
 """Clauses that state and compare figures. They start in lower case, so that they can be joined."""
 
 from tieout.domain import catalogue
+from tieout.domain.catalogue import Metric
 from tieout.domain.display import listed, money, show
 from tieout.domain.facts import Fact
 from tieout.domain.request import AnalysisRequest, Rank
@@ -47,6 +48,10 @@ def ranked(facts: list[Fact], rank: Rank) -> list[Fact]:
     return sorted(facts, key=lambda fact: metric.size(fact.number), reverse=rank == "highest")
 
 
+def extreme(metric: Metric, rank: Rank) -> str:
+    return {"highest": "deepest", "lowest": "smallest"}[rank] if metric.by_size else rank
+
+
 def shown_apart(facts: list[Fact]) -> list[str]:
     """With as many digits as it takes to tell the first two apart."""
     extra = next((digits for digits in range(3) if show(facts[0], digits) != show(facts[1], digits)), 0)
@@ -67,8 +72,7 @@ def compared(sheet: Sheet, facts: list[Fact], rank: Rank, keep_order: bool = Fal
         ]
         return f"{when}, {listed(sums)}"
     if len(facts) > 2:
-        extreme = {"highest": "deepest", "lowest": "smallest"}[rank] if metric.by_size else rank
-        return f"{name} had the {extreme} {label} {when}: {figures}"
+        return f"{name} had the {extreme(metric, rank)} {label} {when}: {figures}"
     other, higher = sheet.names[facts[1].symbol], metric.size(first.number) > metric.size(facts[1].number)
     if values[0] == values[1]:
         return f"{name} matched {other} {when} on {label}: {figures}"

@@ -9,8 +9,9 @@ from tieout.domain.replies import ChartReply, HistoryReply
 from tieout.domain.report import Table
 from tieout.domain.request import AnalysisRequest
 from tieout.pipeline.writing import clauses, tables
+from tieout.pipeline.writing.across_windows import several_windows
 from tieout.pipeline.writing.draft import Draft, Results, ToolCall
-from tieout.pipeline.writing.performance_summary import asked_metrics, leading_metric, one_window, several_windows
+from tieout.pipeline.writing.performance_summary import asked_metrics, leading_metric, one_window
 from tieout.pipeline.writing.sheet import Sheet
 
 ALWAYS = ["total_return", "price_return", "cagr", "annualized_volatility", "max_drawdown", "start_close", "end_close"]

@@ -1,13 +1,12 @@
-"""The sentences that answer a question about performance. The first answers what was asked."""
+"""The sentences that answer a question about performance over one window. The first answers what was asked."""
 
 from collections import defaultdict
 
-from tieout.domain import catalogue, periods
+from tieout.domain import catalogue
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.request import AnalysisRequest
 from tieout.pipeline.writing import clauses
-from tieout.pipeline.writing.clauses import RETURNS
 from tieout.pipeline.writing.draft import Draft
 from tieout.pipeline.writing.sheet import Sheet, basis_of
 
@@ -39,7 +38,7 @@ def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
     if request.amount and not {"total_return", "price_return"} & set(asked):
         asked.append("total_return" if request.dividends else "price_return")
     metrics = [name for name in dict.fromkeys(_common(sheet, name) for name in asked) if sheet.across(name)]
-    refusals = _refusals(sheet, asked, request)
+    refusals = refusals_in(sheet, asked, request)
     answered = _common(sheet, asked[0]) in metrics
     fallback = next(name for name in (leading_metric(sheet, []), "end_close") if sheet.across(name))
     verdict, found = (
@@ -54,7 +53,7 @@ def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
         found.insert(0, refusals.pop(0))
         if not answered:
             draft.unanswered = Problem(code="withheld", message=sheet.sentence(found[0]))
-    short = _shortfall(sheet)
+    short = shortfall(sheet)
     found[0] = (f"{verdict}, though " if verdict and short else f"{verdict}, " if verdict else "") + short + found[0]
     if "max_drawdown" in asked[:1]:
         found[1:1] = [clause for symbol in sheet.symbols[:3] if (clause := _drawdown(sheet, symbol))]
@@ -129,7 +128,7 @@ def _drawdown(sheet: Sheet, symbol: str) -> str | None:
     return f"{symbol} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
 
 
-def _shortfall(sheet: Sheet) -> str:
+def shortfall(sheet: Sheet) -> str:
     """The start of the first sentence, where short data changed the window."""
     closes = sheet.across("end_close")
     if closes[0].fills_its_period(sheet.as_of):
@@ -148,7 +147,7 @@ def _shortfall(sheet: Sheet) -> str:
     return f"{cause}, so the window is shorter than asked{' for all' * (len(closes) > 1)}: "
 
 
-def _refusals(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[str]:
+def refusals_in(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[str]:
     """Each figure asked for and withheld, with the reason."""
     found = []
     for name in asked:
@@ -168,85 +167,3 @@ def _refusals(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[
             else:
                 found.append(f"no {catalogue.metric(name).label} is given for {listed(names, 'or')}: {reason}{judged}")
     return found
-
-
-def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft) -> None:
-    asked = asked_metrics(request)
-    leads = [leading_metric(sheet, asked) for sheet in sheets]
-    name = "price_return" if set(leads) == set(RETURNS) else leads[0]
-    found, verdict = [], ""
-    if request.rank and len(request.tickers) > 1:
-        found = _window_by_window(sheets, name, request)
-    for symbol in () if found else request.tickers[:MOST_CLAUSES]:
-        pairs = [(sheet, fact) for sheet in sheets if (fact := sheet.get(symbol, name))]
-        if pairs:
-            found.append(_across_windows(pairs, request))
-            if request.yes_or_no and request.rank and len(pairs) == 2 and len(request.tickers) == 1:
-                verdict = f"{clauses.yes_or_no(clauses.is_as_ranked([fact for _, fact in pairs], request.rank))}, "
-    refusals = list(
-        dict.fromkeys(each for sheet in sheets for each in _refusals(sheet, asked or ["total_return"], request))
-    )
-    if not found:
-        draft.unanswered = Problem(
-            code="withheld", message=sheets[0].sentence(refusals[0] if refusals else "the figure is not available")
-        )
-    shorts = [short for sheet in sheets if (short := _shortfall(sheet))]
-    found = (
-        ["; ".join(found)] if 0 < len(found) <= 2 and len(sheets) <= 3 and not basis_of(sheets[0].facts[0]) else found
-    )
-    lines = [*found, *refusals] or ["the figure is not available"]
-    lines[0] = verdict + (shorts[0].replace("the window", "one window") if shorts else "") + lines[0]
-    draft.summary += map(sheets[0].sentence, lines)
-
-
-def _window_by_window(sheets: list[Sheet], name: str, request: AnalysisRequest) -> list[str]:
-    """Where the symbols are compared, and not the windows."""
-    rows = [(sheet, sheet.across(name)) for sheet in sheets[-12:]]
-    if catalogue.metric(name).unit not in ("fraction", "ratio") or any(
-        len(facts) < 2 or basis_of(facts[0]) for _, facts in rows
-    ):
-        return []
-    return [
-        clauses.compared(sheet, facts, request.rank or "highest", keep_order=len(facts) == 2) for sheet, facts in rows
-    ]
-
-
-def _across_windows(pairs: list[tuple[Sheet, Fact]], request: AnalysisRequest) -> str:
-    sheet, first = pairs[0]
-    metric, name = catalogue.metric(first.metric), sheet.names[first.symbol]
-    label = " ".join(filter(None, [metric.label, sheet.against(first), basis_of(first)]))
-    when = {fact.id: each.when(fact) for each, fact in pairs}
-    facts = [fact for _, fact in pairs]
-    values = listed([f"{show(fact)} {when[fact.id]}" for fact in facts])
-    if len(facts) > (2 if request.rank else 7) and first.unit != "date":
-        rank = request.rank or "highest"
-        order = clauses.ranked(facts, rank)
-        words = (
-            {"highest": "deepest", "lowest": "smallest"}
-            if metric.by_size
-            else {"highest": "highest", "lowest": "lowest"}
-        )
-        ends = (words[rank], words["lowest" if rank == "highest" else "highest"])
-        return (
-            f"among the periods in the table, {name} had its {ends[0]} {label} {when[order[0].id]}, at "
-            f"{show(order[0])}, and its "
-            f"{ends[1]} {label} {when[order[-1].id]}, at {show(order[-1])}"
-        )
-    if (
-        len(facts) == 2
-        and request.rank
-        and first.unit != "date"
-        and show(facts[0]) != show(facts[1])
-        and not metric.relative
-    ):
-        one, other = facts if request.yes_or_no else clauses.ranked(facts, request.rank)
-        word = ("smaller", "deeper") if metric.by_size else ("lower", "higher")
-        plain = all(
-            periods.resolve(fact.period, sheet.as_of).whole and when[fact.id].startswith("in ") for fact in facts
-        )
-        if plain:
-            return (
-                f"{name} had a {word[metric.size(one.number) > metric.size(other.number)]} {label} {when[one.id]} "
-                f"than {when[other.id]}: {values}"
-            )
-    return f"for {name}, the {label} was {values}"

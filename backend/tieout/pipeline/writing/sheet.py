@@ -15,13 +15,13 @@ _STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
 
 class Sheet:
     def __init__(self, replies: Iterable[Reply], tickers: list[str], as_of: date) -> None:
-        self.as_of = as_of
+        self.as_of, self._replies, self._tickers = as_of, list(replies), tickers
         self.facts: list[Fact] = []
         self.headers: dict[str, str] = {}
         self.names: dict[str, str] = {}  # as they stand in a sentence
         self.kinds: dict[str, str] = {}
         self.reasons: dict[tuple[str, str], str] = {}
-        for reply in replies:
+        for reply in self._replies:
             self.facts += reply.facts
             self.headers |= {each.symbol: named(each.name, each.symbol) for each in reply.listings}
             self.names |= {each.symbol: _article(each) + self.headers[each.symbol] for each in reply.listings}
@@ -30,6 +30,10 @@ class Sheet:
         self._first = {(fact.symbol, fact.metric): fact for fact in reversed(self.facts)}
         answered = {fact.symbol for fact in self.facts}
         self.symbols = [symbol for symbol in tickers if symbol in answered]
+
+    @classmethod
+    def merged(cls, sheets: list["Sheet"]) -> "Sheet":
+        return cls([reply for sheet in sheets for reply in sheet._replies], sheets[0]._tickers, sheets[0].as_of)
 
     def get(self, symbol: str, metric: str) -> Fact | None:
         return self._first.get((symbol, metric))
