@@ -37,6 +37,8 @@ from tieout.settings import SAMPLE_FOLDER
             r"Since 2009, \$1,000 invested in Alphabet \(GOOGL\) became \$2,620",
         ),
         ("Apple's highest close in 2012", r".* highest close of \$702\.10 on 19 September 2012"),
+        ("Why did Apple drop in 2010?", r"On the contrary, in 2010, Apple \(AAPL\) had a total return of \+"),
+        ("Correlation of Apple, IBM and Google in 2010 and 2011", r"In 2010, .* correlation"),
         ("Facebook in 2012", r"For Meta \(META\) the data starts on 18 May 2012"),
         ("What was Google's best year?", r"Among the periods .* highest total return in 2009"),
     ],

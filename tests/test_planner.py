@@ -42,6 +42,11 @@ def plan(question, follows=None):
         ("WHAT IS THE PRICE OF TESLA NOW", "TSLA"),
         ("FAANG without Netflix and Apple in 2024", "META AMZN GOOGL"),
         ("Did gold beat the market, bitcoin or the DAX?", "GC=F ^GSPC BTC-USD ^GDAXI"),
+        ("Mag 7 ex-Tesla, ex-Meta", "AAPL MSFT GOOGL AMZN NVDA"),
+        ("Nike 1M, 3M and 6M returns", "NKE"),
+        ("Toyota in Tokyo in 2024", "7203.T"),
+        ("BP's London listing vs its ADR in 2024", "BP.L BP"),
+        ("Morgan Stanley's price target for Nike", "NKE"),
         ("EUR/CHF and Siemens today", "EURCHF=X SIE.DE"),
     ],
 )
@@ -74,6 +79,9 @@ def test_a_former_name_or_a_slip_is_said():
         ("over the past two and a half years", "2023-12-15", "2026-06-15"),
         ("in the six months to June 2024", "2024-01-01", "2024-06-30"),
         ("in the month after 2 April 2025", "2025-04-02", "2025-05-02"),
+        ("in the 3 months after January 2024", "2024-01-31", "2024-04-30"),
+        ("on its 5 year return to the end of 2023", "2019-01-01", "2023-12-31"),
+        ("last yr", "2025-01-01", "2025-12-31"),
         ("on 14-Mar-24", "2024-03-14", "2024-03-14"),
         ("on 31.12.2024", "2024-12-31", "2024-12-31"),
         ("at the end of 2023", "2023-12-31", "2023-12-31"),
@@ -107,6 +115,12 @@ def test_a_date_that_could_be_read_two_ways_is_said():
         ),
         ("60% KO and 40% PEP last year", {"weights": {"KO": 0.6, "PEP": 0.4}, "topics": ["portfolio"]}),
         ("a 70/30 mix of SPY and AGG", {"weights": {"SPY": 0.7, "AGG": 0.3}}),
+        ("What is Nike's 52-week high?", {"topics": ["performance", "quote"], "metrics": ["high"]}),
+        ("Nike's 1, 3 and 5 year returns", {"other_periods": ["last_3_years", "last_5_years"]}),
+        ("€1.000 in SAP.DE in 2020", {"amount": 1000}),
+        ("half KO half PEP in 2024", {"weights": {"KO": 0.5, "PEP": 0.5}}),
+        ("70% KO, 20% PEP and the rest in Nike", {"weights": {"KO": 0.7, "PEP": 0.2, "NKE": 0.1}}),
+        ("If I had shorted Nike with $1000 in 2022", {"amount": None, "unsupported": ['"shorted"']}),
         ("Nike's return in euros", {"currency": "EUR"}),
         ("Plot Nike's drawdown", {"chart": "drawdown"}),
         ("Nike candlestick chart", {"chart": "candlestick"}),
@@ -145,6 +159,11 @@ def test_details(question, expected):
         ("Compare Apple's emissions with Nike's in 2024", "unknown_request"),
         ("Did Apple hire in 2024?", "unknown_request"),
         ("Best performing bank stock in 2025", "no_subject"),
+        ("compare nike, stripe and visa in 2024", "unknown_name"),
+        ("AWS revenue in 2024", "unknown_name"),
+        ("Nike's 30-day volatility in 2024", "unknown_period"),
+        ("Nike's price at 10:30 yesterday", "intraday"),
+        ("Nike's revenue in China", "segments"),
         ("iPhone revenue", "segments"),
         ("Amazon's cloud revenue in 2024", "segments"),
         ("Nike's sales by region", "segments"),
@@ -179,6 +198,40 @@ def test_a_question_back_offers_candidates_and_a_short_reply_completes_it():
 def test_a_follow_up_inherits_what_it_leaves_out(question, tickers, period, metrics):
     request = plan(question, plan("Sharpe ratio of Apple and Microsoft in 2024"))
     assert (request.tickers, request.period, request.metrics) == (tickers.split(), period, metrics)
+
+
+@pytest.mark.parametrize(
+    ("conversation", "expected"),
+    [
+        ("KO vs PEP in 2024 > drop Pepsi", {"tickers": ["KO"]}),
+        ("KO vs PEP in 2024 > replace Pepsi with Nike", {"tickers": ["KO", "NKE"]}),
+        ("KO vs PEP in 2024 > Nike instead of Pepsi", {"tickers": ["KO", "NKE"]}),
+        ("KO in 2024 > not KO, Nike", {"tickers": ["NKE"]}),
+        ("KO in 2024 > and Nike? > which was riskier?", {"tickers": ["KO", "NKE"], "period": "year:2024"}),
+        ("KO in 2024 > and the year before?", {"period": "year:2023"}),
+        ("KO in 2023 > what about the following year?", {"period": "year:2024"}),
+        ("KO in 2023 > and since then?", {"period": "since:2023-12-31"}),
+        ("KO in 2023 > what about Q3?", {"period": "quarter:2023-Q3"}),
+        ("KO in 2023 > no, I meant 2022", {"period": "year:2022"}),
+        ("KO's price on 3 March 2025 > and the day after?", {"period": "on:2025-03-04"}),
+        ("KO ytd as of 1 June 2025 > and Nike? > and PEP?", {"end_date": date(2025, 6, 1)}),
+        ("KO's beta against QQQ > against SPY?", {"tickers": ["KO", "SPY"], "benchmark": "SPY"}),
+        ("$1000 in KO since 2020 > and $5000?", {"amount": 5000, "period": "since:2020"}),
+        ("Is KO above 60? > what about 70?", {"threshold": 70, "topics": ["quote"]}),
+        ("KO's RSI > and 21 day?", {"metrics": ["rsi_21"], "period": None}),
+        ("60/40 SPY and AGG > what about 80/20?", {"weights": {"SPY": 0.8, "AGG": 0.2}}),
+        ("60/40 SPY and AGG > add gold", {"reason": "unknown_weights"}),
+        ("KO's option chain > and Nike?", {"reason": "options"}),
+        ("KO during the pandemic > 2020", {"period": "year:2020"}),
+        ("KO vs Zorblax in 2024 > 2023", {"reason": "unknown_name"}),
+        ("How volatile was it in 2024? > Nike", {"tickers": ["NKE"], "metrics": ["annualized_volatility"]}),
+    ],
+)
+def test_a_conversation(conversation, expected):
+    request = None
+    for question in conversation.split(" > "):
+        request = plan(question, request)
+    assert {name: getattr(request, name) for name in expected} == expected
 
 
 def test_more_than_25_symbols_are_refused():

@@ -109,7 +109,8 @@ def test_bars_are_rolled_up_to_the_interval(interval, count, first):
 @pytest.mark.parametrize("count", [1, 25])
 def test_a_reply_is_under_20_kb_and_says_what_it_left_out(wide, tool, count):
     symbols = ["SPLIT", *(f"S{number}" for number in range(count - 1))]
-    result = call_tool(tool, wide, symbols=symbols, period="max", as_of="2013-03-01")
+    over = {} if tool == "get_quote" else {"period": "max"}
+    result = call_tool(tool, wide, symbols=symbols, as_of="2013-03-01", **over)
     assert not result.is_error and "full" in result.structured_content["left_out"]
     assert len(json.dumps(result.structured_content)) + len(json.dumps(result.content[0].text)) < 20_000
     assert {each["symbol"] for each in result.structured_content["listings"]} >= set(symbols)
@@ -152,6 +153,9 @@ def test_one_bad_symbol_costs_only_its_own_part():
         ({"period": "year:1999"}, "its data runs from 2006-12-29"),
         ({"metrics": ["sharp_ratio"]}, "Did you mean sharpe_ratio"),
         ({"symbols": ["IBM"] * 26}, "25"),
+        ({"start": "2010-01-01"}, "has no argument 'start'"),
+        ({"currency": "EUR"}, "not converted"),
+        ({"symbols": ["Microsoft"]}, "Did you mean MSFT"),
         ({"benchmark": "a/b/c"}, "is not a symbol"),
         ({"as_of": str(date(2999, 1, 1))}, "out of range"),
     ],

@@ -68,8 +68,12 @@ class Unit:
     @classmethod
     def parse(cls, text: str) -> "Unit":
         match = _UNIT.fullmatch(text.upper())
-        if not match or not FIRST_YEAR <= int(match[1]) < 3000:
+        if not match:
             raise ValueError(text)
+        if not FIRST_YEAR <= int(match[1]) < 3000:
+            raise InvalidRequest(
+                "no_such_date", f"The year {match[1]} is out of range. Name one from {FIRST_YEAR} to today."
+            )
         year, half, quarter, month, day = match.groups()
         kind = "on" if day else "month" if month else "quarter" if quarter else "half" if half else "year"
         number = int(half or quarter or month or 1)

@@ -27,6 +27,7 @@ class AnalysisRequest(BaseModel):
     outcome: Outcome = "answer"
     tickers: list[str] = Field(default=[], description="Yahoo symbols, in order of mention.")
     companies: list[Company] = Field(default=[], description="The name taken for each ticker.")
+    earlier_tickers: list[str] = Field(default=[], description="Those that a conversation has moved on from.")
     period: str | None = Field(default=None, description="The price window in words, such as year:2024.")
     start_date: date | None = Field(default=None, description="A calendar day; null when no window is named.")
     end_date: date | None = None
@@ -36,7 +37,7 @@ class AnalysisRequest(BaseModel):
     rank: Rank | None = Field(default=None, description="Which end of the first metric is asked for.")
     yes_or_no: bool = Field(default=False, description="The question asks whether its rank or threshold holds.")
     benchmark: str | None = None
-    amount: float | None = Field(default=None, gt=0, description="A sum invested.")
+    amount: float | None = Field(default=None, gt=0, lt=1e15, description="A sum invested.")
     amount_currency: str | None = None
     threshold: float | None = Field(default=None, description="A level that the first metric is held against.")
     threshold_side: Literal["above", "below"] | None = None
@@ -55,7 +56,7 @@ class AnalysisRequest(BaseModel):
     reason: str | None = Field(default=None, description="A code for why the outcome is not an answer.")
     message: str | None = Field(default=None, description="The question back, or what cannot be done.")
     candidates: list[Company] = Field(default=[], description="Choices for the question back.")
-    unplaced: list[str] = Field(default=[], description="Names that could not be matched to a listing.")
+    unplaced: list[str] = Field(default=[], description="The name or period that could not be placed.")
 
     @property
     def periods(self) -> list[str]:

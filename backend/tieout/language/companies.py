@@ -129,7 +129,7 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
 
 def find_names(text: str, words: list[Word], held: Holdings, initial_tells: bool) -> Iterator[Candidate]:
     for first, word in enumerate(words):
-        if word.is_clitic or word.low == "and":
+        if word.is_clitic or word.low == "and" or _is_among_durations(words, first):
             continue
         key = ""
         for last in range(first, min(first + LONGEST_NAME, len(words))):
@@ -142,6 +142,12 @@ def find_names(text: str, words: list[Word], held: Holdings, initial_tells: bool
                 name = held.named(key) if len(key) > 3 or _is_spelt_alike(key, words[first : last + 1], held) else None
                 if name and (sureness := _name_sureness(words, first, last, name, initial_tells)) is not None:
                     yield _with_legal_form(text, words, first, last, name, held, sureness)
+
+
+def _is_among_durations(words: list[Word], place: int) -> bool:
+    """In "1M, 3M, 6M" it is three months, and not the company."""
+    near = words[max(place - 1, 0) : place + 2]
+    return words[place].low == "3m" and sum(bool(re.fullmatch(r"\d\d?[dwmy]", word.low)) for word in near) > 1
 
 
 def _is_spelt_alike(key: str, used: list[Word], held: Holdings) -> bool:

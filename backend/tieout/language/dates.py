@@ -45,7 +45,7 @@ _TRAILING = [
         rf"(?:the )?(?:(?:last|past|previous) (?P<vague>few|several)|(?P<recent>recent)) {_UNIT}",
         r"(?:the )?(?:(?:last|past) )?(?P<halfyear>half[- ](?:a )?year)",
         (
-            r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[16])M)(?! (?:in"
+            r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[136])M)(?! (?:in"
             r"|into|of|invested|dollars)\b)"
         ),
     )
@@ -66,6 +66,11 @@ _FIXED = [
         ),
     )
 ]
+# All but the last of "1, 3 and 5 year".
+_LISTED_COUNTS = re.compile(
+    r"\b(?P<counts>(?:[1-9]\d?-?(?:, and |, | and |/)){1,5})\d\d?[- ](?P<unit>week|month|year|yr)s?\b", _FLAGS
+)
+_THIS_DECADE = re.compile(r"\bthis decade\b", _FLAGS)
 _THIS_WEEK = re.compile(r"\bthis week\b", _FLAGS)
 _DECADE = re.compile(r"\bthe ((?:19|20)\d0)['’]?s\b", _FLAGS)
 _SHORT_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)", _FLAGS)
@@ -76,7 +81,9 @@ _AFTER = re.compile(
     rf"\b(?:the )?(?:(?P<count>{COUNT}) )?(?P<unit>day|week|month|year)s? (?:after|following) $", _FLAGS
 )
 _ENDING = re.compile(
-    r",? (?:up to|to|through|until|before|ending(?: on| in)?|ended(?: on| in)?|leading up to) ", _FLAGS
+    r"(?: (?:total )?(?:returns?|performance))?,? (?:up to|to|through|until|before|ending(?: on| in)?|ended"
+    r"(?: on| in)?|leading up to) ",
+    _FLAGS,
 )
 _FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
 _QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -]quarter)"
@@ -103,6 +110,11 @@ def find_periods(text: str, today: date) -> Iterator[When | Unplaced]:
             if when := _trailing(match, today):
                 yield when
                 yield from _ending_earlier(text, when, by_start, today)
+    for match in _LISTED_COUNTS.finditer(text):
+        unit = _UNITS.get(match["unit"].lower(), match["unit"].lower())
+        for count in re.finditer(r"[1-9]\d?", match["counts"]):
+            yield When(match.start() + count.start(), match.start() + count.end(), f"last_{count[0]}_{unit}s")
+    yield from (When(*match.span(), f"since:{today.year // 10 * 10}") for match in _THIS_DECADE.finditer(text))
     for pattern, period in _FIXED:
         yield from (When(*match.span(), period) for match in pattern.finditer(text))
     for match in _THIS_WEEK.finditer(text):
@@ -171,11 +183,17 @@ def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> W
         )
     if (part := _PART_OF.search(text, before, point.start)) and not point.edge:
         return When(part.start(), point.end, _part_of(part, unit))
-    if (after := _AFTER.search(text, before, point.start)) and unit.kind == "on":
+    if (after := _AFTER.search(text, before, point.start)) and not point.edge:
         count, kind = round(count_of(after["count"] or "1")), after["unit"].lower()
         months = {"month": 1, "year": 12}.get(kind, 0) * min(count, 1_200)
-        last = months_before(unit.first, -months) if months else unit.first + count * (7 if kind == "week" else 1) * DAY
-        return When(after.start(), point.end, f"range:{unit.code}..{last}")
+        last = unit.last + count * (7 if kind == "week" else 1) * DAY
+        if months:
+            last = (
+                months_before(unit.last, -months)
+                if unit.kind == "on"
+                else months_before(unit.last + DAY, -months) - DAY
+            )
+        return When(after.start(), point.end, f"range:{unit.last}..{last}")
     if lead and not lead["between"]:
         return _led(text, point, unit, lead)
     if point.edge:

@@ -137,6 +137,21 @@ def one_slip_from(key: str) -> Name | None:
     return None
 
 
+def listing_at(symbol: str, suffix: str) -> str | None:
+    """The same issuer's listing on the exchange with this suffix."""
+    key = name_key(listing_of(symbol).name)
+    there = (each for each in (*_curated(), *_rows()) if each.endswith(suffix))
+    return next(
+        (
+            each
+            for each in there
+            if named(name_key(listing_of(each).name)) == named(key) is not None
+            or name_key(listing_of(each).name) == key
+        ),
+        None,
+    )
+
+
 def search(query: str, limit: int = 8) -> list[Listing]:
     """Best first: the symbol itself, the exact name, names that begin so, then names that are spelt nearly so."""
     from rapidfuzz import fuzz, process

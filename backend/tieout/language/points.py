@@ -275,3 +275,8 @@ def _holiday(match: re.Match[str], today: date) -> Point:
 @_reads(r"(?<=since )(?:the|this) year (?:began|started)")
 def _year_began(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "year", today.year)
+
+
+@_reads(r"cy ?(?P<year>\d\d)", r"(?P<year>last|this) yr")
+def _abbreviated_year(match: re.Match[str], today: date) -> Point:
+    return Point(*match.span(), "year", _year(match, today))

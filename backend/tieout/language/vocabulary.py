@@ -58,18 +58,21 @@ def _trie() -> _Node:
             node_of(phrase).metric = name
     for table, lists in data_file("vocabulary.toml").items():
         for name, phrases in lists.items():
-            for node in map(node_of, _with_plurals(phrases) if table == "topic" else phrases.split(",")):
+            for node in map(node_of, phrases.split(",")):
                 if table == "metric":
                     node.metric = name
                 else:
                     node.cues |= {name if table == "cue" else f"{table}:{name}"}
+    for name, phrases in data_file("vocabulary.toml")["topic"].items():
+        for node in map(node_of, _in_the_other_number(phrases)):
+            if not node.metric and not node.cues:  # "52-week high" is not "52-week highs"
+                node.cues = frozenset({f"topic:{name}"})
     return root
 
 
-def _with_plurals(phrases: str) -> Iterator[str]:
-    """A topic's noun counts in either number, where the other form is a word that means nothing else here."""
+def _in_the_other_number(phrases: str) -> Iterator[str]:
+    """A topic's noun counts in either number, where the other form is a word."""
     for phrase in map(str.strip, phrases.split(",")):
-        yield phrase
         other = phrase[:-1] if phrase.endswith("s") else f"{phrase}s"
         last = other.rpartition(" ")[2]
         if last in lexicon().english and (

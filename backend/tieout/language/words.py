@@ -75,6 +75,7 @@ class Lexicon:
     filler: frozenset[str]  # words that add nothing to a request, the function words among them
     jargon: frozenset[str]  # abbreviations that are not tickers unless marked as such
     places: frozenset[str]  # capitalised, and not companies
+    regions: frozenset[str]  # where a company may earn a part of its revenue
     whole_company: frozenset[str]  # before "revenue", these name no product or segment
 
 
@@ -89,6 +90,7 @@ def lexicon() -> Lexicon:
         function=lists["function"],
         filler=filler,
         jargon=lists["jargon"],
-        places=lists["places"],
+        places=lists["places"] | lists["regions"],
+        regions=lists["regions"],
         whole_company=lists["whole_company"],
     )

@@ -12,6 +12,7 @@ from tieout.domain.facts import Fact, Gap, Problem
 from tieout.domain.limits import checked_as_of
 from tieout.domain.periods import Window
 from tieout.domain.replies import Reply
+from tieout.language import directory
 from tieout.sources.base import PriceSource
 from tieout.sources.history import History
 from tieout.sources.memo import Memo
@@ -74,7 +75,14 @@ class Call:
         try:
             return self.market.source.history(symbol, self.as_of).as_of(self.as_of)
         except (MissingData, SourceUnavailable) as error:
-            return error
+            name = (
+                directory.named(symbol.lower())
+                if error.code == "unknown_symbol" and not directory.entry(symbol)
+                else None
+            )
+            return (
+                MissingData(error.code, f"Did you mean {name.symbols[0]}? {error}") if name and name.symbols else error
+            )
 
     def shared(self, histories: list[History], window: Window) -> tuple[list[History], TradingWindow | None]:
         """Those with closes in the window, and the window that they share."""

@@ -3,24 +3,24 @@
 import json
 from collections.abc import Callable
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import anyio.to_thread
 from mcp.server import MCPServer
-from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError
+from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from tieout import __version__
 from tieout.analytics.series import SERIES_URI
 from tieout.domain import catalogue
-from tieout.domain.errors import TieoutError
+from tieout.domain.errors import InvalidRequest, TieoutError
 from tieout.domain.facts import Problem
 from tieout.domain.limits import MAX_SYMBOLS
 from tieout.domain.periods import DEFAULT_PERIOD, PERIOD_FORMS
 from tieout.domain.replies import SOURCE_URI, ChartReply, Detail, HistoryReply, Reply
 from tieout.domain.request import ChartKind, Interval
-from tieout.domain.symbols import canonical_symbol
+from tieout.domain.symbols import MINOR_CURRENCIES, canonical_symbol
 from tieout.sources.base import PriceSource
 from tieout.tools import charts, tasks
 from tieout.tools.inputs import Terms
@@ -47,7 +47,7 @@ Benchmark = Annotated[
 ]
 Amount = Annotated[float | None, Field(gt=0, lt=1e15, description="A sum invested at the window's start.")]
 Currency = Annotated[
-    str | None, Field(pattern="^[A-Z]{3}$", description="The sum's currency; by default the listing's.")
+    str | None, Field(min_length=3, max_length=3, description="The sum's currency; by default the listing's.")
 ]
 Metrics = Annotated[
     list[str], Field(min_length=1, max_length=60, description=f"Any of: {', '.join(catalogue.computed())}.")
@@ -56,9 +56,23 @@ Dividends = Annotated[bool, Field(description="False leaves them out of CAGR, su
 Column = Literal["open", "high", "low", "close", "volume"]
 
 
+class _StrictServer(MCPServer):
+    """The SDK drops an argument that it does not know, and the call would then answer another question."""
+
+    _arguments: dict[str, list[str]] | None = None
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
+        self._arguments = self._arguments or {
+            tool.name: list(tool.input_schema["properties"]) for tool in await self.list_tools()
+        }
+        if unknown := [each for each in arguments if each not in self._arguments.get(name, arguments)]:
+            raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(self._arguments[name])}.")
+        return await super().call_tool(name, arguments, *rest, **more)
+
+
 def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPServer:
     market = Market(source)
-    server = MCPServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
 
     async def answer(as_of: date | None, detail: Detail, work: Callable[[Call], Reply]) -> CallToolResult:
@@ -207,4 +221,8 @@ def build_server(source: PriceSource, default_as_of: date | None = None) -> MCPS
 
 
 def _terms(benchmark: str | None, amount: float | None, currency: str | None, dividends: bool) -> Terms:
-    return Terms(canonical_symbol(benchmark) if benchmark else None, amount, currency, dividends)
+    if currency and (amount is None or currency in MINOR_CURRENCIES or not currency.isalpha()):
+        raise InvalidRequest(
+            "bad_currency", "`currency` is the code of `amount`, such as USD or GBP. Figures are not converted."
+        )
+    return Terms(canonical_symbol(benchmark) if benchmark else None, amount, currency and currency.upper(), dividends)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tieout.domain import catalogue
 from tieout.domain.request import AnalysisRequest
-from tieout.language.spans import Figure, Mention, Term
+from tieout.language.spans import Figure, Mention, Term, When
 from tieout.pipeline.planning.measures import EXTREMES, RETURNS, a_return
 from tieout.pipeline.planning.question import Question
 
@@ -30,6 +30,11 @@ def add_rank(request: AnalysisRequest, question: Question) -> None:
     terms = [term for term in question.terms if _ranks(term, question, request)]
     if not terms or len(request.tickers) * max(len(request.periods), 1) < 2:
         return
+    order = "".join(
+        "c" if isinstance(span, Mention) else "w" for span in question.spans if isinstance(span, Mention | When)
+    )
+    if order == "cwcw" and len(request.periods) == 2:
+        return  # each company over a window of its own: the figures are given, and no winner
     term = terms[0]
     after, gap = question.after(term)
     # The metric that the comparing word stands beside leads the answer.

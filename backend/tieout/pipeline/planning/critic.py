@@ -32,6 +32,7 @@ _FIRM_REASONS = frozenset(
         "no_such_date",
     }
 )
+_OF_A_NAME = ("unknown_name", "ambiguous_name", "not_listed")
 _SHIFTS_A_WINDOW = re.compile(
     r"\b(?:before|after|until|prior|following|except|first|early|late|mid|half|not|ago|later)\b", re.I
 )
@@ -77,7 +78,7 @@ class _Critic:
     def check_outcome(self) -> None:
         request, by_rules = self.request, self.by_rules
         if request.outcome == "answer" and by_rules.outcome != "answer":
-            name_dropped = by_rules.unplaced and set(request.tickers) <= set(self.subjects.symbols)
+            name_dropped = by_rules.reason in _OF_A_NAME and set(request.tickers) <= set(self.subjects.symbols)
             made_up = by_rules.reason in ("no_subject", "off_topic") and self.all_read and request.tickers
             if by_rules.reason in _FIRM_REASONS or name_dropped or made_up:
                 self._adopt_the_rules_plan(Finding("asked", by_rules.message or ""))

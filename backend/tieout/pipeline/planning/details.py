@@ -38,6 +38,8 @@ def add_details(request: AnalysisRequest, question: Question, subjects: Subjects
         request.premise = "rose" if "rose" in move.cues else "fell"
     if set(request.topics) <= {"quote", "performance"}:
         _own_up(request, question, used)
+    elif "technicals" in request.topics:
+        request.ignored = [question.said(figure) for figure in question.reading.all(Figure) if figure not in used][:12]
     request.yes_or_no = comparisons.wants_yes_or_no(request, question)
 
 
@@ -55,7 +57,7 @@ def _add_sums(request: AnalysisRequest, question: Question, subjects: Subjects) 
             request.unsupported.append("regular purchases")
         elif not question.has("other_measure"):
             in_pence = figure.currency == "GBp"
-            request.amount = figure.value / (100 if in_pence else 1)
+            request.amount = sums.value_of(question, figure) / (100 if in_pence else 1)
             request.amount_currency = "GBP" if in_pence else figure.currency
     return used
 
@@ -63,6 +65,10 @@ def _add_sums(request: AnalysisRequest, question: Question, subjects: Subjects) 
 def _own_up(request: AnalysisRequest, question: Question, used: list[Figure]) -> None:
     for cue in ("other_measure", "real_terms"):
         request.unsupported += [f'"{question.said(term)}"' for term in question.with_cue(cue)[:3]]
+    if re.match(r"short\b(?! interest| term|-)", question.text, re.I):
+        request.unsupported.append("short positions")
+    if re.search(r"\bdaily returns\b", question.text, re.I) and set(request.metrics) <= RETURNS:
+        request.unsupported.append("lists of daily returns")
     if _COUNTS_DAYS.search(question.text) and not request.unsupported:
         request.unsupported.append("counts, lists or first occurrences of days")
     figures = [question.said(figure) for figure in question.reading.all(Figure) if figure not in used]

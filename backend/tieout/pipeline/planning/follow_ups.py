@@ -1,40 +1,112 @@
 """What a follow-up takes from the request before it: whatever it leaves out."""
 
 import re
+from datetime import date
 
-from tieout.domain import catalogue
-from tieout.domain.periods import is_day
+from tieout.domain import catalogue, periods
+from tieout.domain.periods import DAY, LATEST, Unit, is_day
 from tieout.domain.request import AnalysisRequest, Topic
 from tieout.domain.symbols import canonical_symbol
+from tieout.language.spans import Figure, Unplaced, When
+from tieout.pipeline.planning.outcomes import NoAnswer, clarify
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.subjects import Subjects
 
-_SETS_AGAINST = re.compile(
-    r"^(?:(?:and|now|ok|what about|how about) )*(?:vs|versus|against|compared? (?:to|with)|next to)\b", re.I
+SAME_CUTOFF = "As of the same day as the earlier question."
+_LEAD_IN = r"(?:(?:and|now|ok|what about|how about) )*"
+_SETS_AGAINST = re.compile(rf"{_LEAD_IN}(?:vs|versus|against|compared? (?:to|with)|next to|relative to)\b", re.I)
+_UNIT = r"(?:year|half|quarter|month|day)"
+_SHIFT = re.compile(
+    rf"\b(?:(?P<back>(?:previous|prior|preceding) {_UNIT}|{_UNIT} (?:before|earlier))(?! \w*\d| last)"
+    rf"|(?P<on>(?:following|next) {_UNIT}|{_UNIT} (?:after|later))(?! \w*\d)|since then)\b",
+    re.I,
 )
 _CARRIED = ("amount", "amount_currency", "currency", "chart", "interval")
 _OF_THE_SAME_ASK = ("metrics", "rank", "threshold", "threshold_side", "threshold_currency", "premise")
 
 
-def completed(question: Question, earlier: AnalysisRequest) -> str | None:
-    """Where a short reply answers a question back, the earlier question with the reply put in."""
-    if earlier.outcome != "clarify" or question.named("topic") or question.metrics or len(question.reading.words) > 8:
-        return None
-    reply = re.sub(r"^(?:i mean|i meant|sorry|yes|no)\b[, ]*", "", question.text.rstrip(".?!"), flags=re.I)
-    if earlier.unplaced and earlier.unplaced[0] in earlier.question:
+def restated(question: Question, earlier: AnalysisRequest) -> str:
+    """The follow-up with what it points at put in: a reply into the question that drew it, or "the year before"."""
+    if earlier.outcome == "clarify" and not says_what_it_wants(question) and len(question.reading.words) <= 8:
+        return _completed(question, earlier)
+    if shift := _SHIFT.search(question.text):
+        return question.text[: shift.start()] + _shifted(shift, earlier) + question.text[shift.end() :]
+    numbers = re.findall(r"[$€£]?\d[\d,.]*[km%]?", question.text, re.I)
+    if (
+        len(numbers) == 1
+        and not question.mentions
+        and not says_what_it_wants(question)
+        and not question.has("above", "below")
+    ):
+        is_a_figure = question.reading.all(Figure) or re.search(r"\bmake (?:it|that)\b", question.text, re.I)
+        if is_a_figure and earlier.amount:
+            return f"invest {numbers[0]}"
+        if is_a_figure and earlier.threshold_side:
+            return f"{earlier.threshold_side} {numbers[0]}"
+        indicators = [catalogue.metric(name) for name in earlier.metrics if catalogue.metric(name).default_length]
+        if len({each.name for each in indicators}) == 1 and re.search(r"\d[- ]?day\b", question.text, re.I):
+            return f"{indicators[0].name} {numbers[0]}"
+    return question.text
+
+
+def _completed(question: Question, earlier: AnalysisRequest) -> str:
+    reply = re.sub(r"^(?:(?:i mean|i meant|sorry|yes|no)\b[, ]*)+", "", question.text.rstrip(".?!"), flags=re.I)
+    is_of_a_name = any((question.mentions, question.reading.all(Unplaced)))
+    fills_the_gap = is_of_a_name != (earlier.reason or "").endswith(("period", "date", "window"))
+    if earlier.unplaced and earlier.unplaced[0] in earlier.question and fills_the_gap:
         return earlier.question.replace(earlier.unplaced[0], reply, 1)
-    return f"{earlier.question.rstrip('.?! ')} {reply}" if earlier.reason in ("no_subject", "unknown_period") else None
+    return (
+        f"{earlier.question.rstrip('.?! ')} {reply}"
+        if earlier.unplaced or earlier.reason == "no_subject"
+        else question.text
+    )
+
+
+def _shifted(shift: re.Match[str], earlier: AnalysisRequest) -> str:
+    form, _, code = (earlier.period or "").partition(":")
+    kind = next((word for word in shift[0].lower().split() if re.fullmatch(_UNIT, word)), form).replace("day", "on")
+    try:
+        unit = Unit.parse(code)
+    except ValueError:
+        raise clarify("unknown_period", shift[0]) from None
+    if not (shift["back"] or shift["on"]):
+        return f"since {periods.long_date(unit.last)}"
+    if form == "since" or (kind != unit.kind and kind != "year"):
+        raise clarify("unknown_period", shift[0])
+    if kind != unit.kind:  # the same day, month or quarter of another year
+        return Unit.holding(periods.months_before(unit.first, 12 if shift["back"] else -12), unit.kind).name
+    return Unit.holding(unit.first - DAY if shift["back"] else unit.last + DAY, kind).name
+
+
+def inherited_cutoff(earlier: AnalysisRequest) -> date | None:
+    """One that the earlier question stated in words."""
+    is_stated = re.search(r"\bas (?:of|at)\b", earlier.question, re.I) or SAME_CUTOFF in earlier.notes
+    return earlier.as_of if is_stated else None
+
+
+def check_still_refused(question: Question, earlier: AnalysisRequest) -> None:
+    """ "And Microsoft?" after a question about options is about options too."""
+    if earlier.outcome == "out_of_scope" and earlier.tickers and earlier.message and not says_what_it_wants(question):
+        raise NoAnswer("out_of_scope", earlier.reason or "declined", earlier.message)
 
 
 def inherited_tickers(question: Question, subjects: Subjects, earlier: AnalysisRequest) -> list[str]:
     before = [symbol for symbol in map(canonical_symbol, earlier.tickers) if symbol not in subjects.excluded]
-    refers_back = (
-        any(term.end <= subjects.mentions[0].start for term in question.with_cue("pronoun"))
-        if subjects.mentions
-        else True
-    )
-    adds = question.has("addition") or refers_back or _SETS_AGAINST.match(question.text)
-    return list(dict.fromkeys([*before, *subjects.symbols])) if adds or not subjects.symbols else subjects.symbols
+    if not subjects.symbols:
+        asks_which = len(before) == 1 and re.search(r"\b(?:which|who|both|them|the two|compare)\b", question.text, re.I)
+        return list(dict.fromkeys([*map(canonical_symbol, earlier.earlier_tickers), *before])) if asks_which else before
+    if _names_a_benchmark(question, earlier):
+        before = [symbol for symbol in before if symbol != earlier.benchmark]
+    first = min((mention.start for mention in subjects.mentions), default=0)
+    refers_back = any(term.end <= first for term in question.with_cue("pronoun"))
+    replaces_one = set(subjects.excluded) & set(earlier.tickers)
+    adds = question.has("addition") or refers_back or replaces_one or _SETS_AGAINST.match(question.text)
+    return list(dict.fromkeys([*before, *subjects.symbols])) if adds else subjects.symbols
+
+
+def _names_a_benchmark(question: Question, earlier: AnalysisRequest) -> bool:
+    is_relative = any(catalogue.metric(name).relative for name in earlier.metrics)
+    return is_relative and len(question.mentions) == 1 and bool(_SETS_AGAINST.match(question.text))
 
 
 def inherited_topics(
@@ -45,9 +117,23 @@ def inherited_topics(
         return topics
     if earlier.topics == ["quote"] and any(not is_day(period) for period in windows):
         return ["performance"]
-    if earlier.topics == ["performance"] and windows and all(map(is_day, windows)):
+    if earlier.topics == ["performance"] and windows and all(map(is_day, windows)) and not earlier.amount:
         return ["quote"]
     return list(earlier.topics)
+
+
+def named_windows(question: Question, windows: list[str], earlier: AnalysisRequest) -> list[str]:
+    """After a question about one year, "Q3" or "March" is of that year."""
+    stated, start, end = question.reading.all(When), earlier.start_date, earlier.end_date
+    undated = all(not re.search(r"\d{4}|'\d|last|this|past|ago|day\b", question.said(span), re.I) for span in stated)
+    if not (stated and undated and start and end and start.year == end.year < question.today.year):
+        return windows
+    then = Question(question.text, date(start.year, 12, 31), question.held).reading.all(When)
+    return [span.period for span in then if span.role == "window"]
+
+
+def inherited_windows(named: list[str], topics: list[Topic], earlier: AnalysisRequest) -> list[str]:
+    return [] if LATEST in named else [period for period in earlier.periods if is_day(period) == (topics == ["quote"])]
 
 
 def says_what_it_wants(question: Question) -> bool:
@@ -58,18 +144,26 @@ def says_what_it_wants(question: Question) -> bool:
 
 
 def inherit_details(request: AnalysisRequest, question: Question, earlier: AnalysisRequest) -> None:
+    dropped = [symbol for symbol in (*earlier.earlier_tickers, *earlier.tickers) if symbol not in request.tickers]
+    request.earlier_tickers = [] if question.has("except") else list(dict.fromkeys(dropped))[-4:]
     if request.topics != earlier.topics:
         return
-    same_ask = not says_what_it_wants(question) and not request.metrics
+    same_ask = not says_what_it_wants(question) and set(request.metrics) <= {
+        *earlier.metrics,
+        "close",
+        "invested_value",
+    }
     for name in (*_CARRIED, *_OF_THE_SAME_ASK) if same_ask else ("currency",):
         if getattr(request, name) in (None, []):
             setattr(request, name, getattr(earlier, name))
     request.dividends = request.dividends and (earlier.dividends or not same_ask)
-    for name in request.metrics:
-        catalogue.metric(name)  # an earlier request comes from the caller, so it is checked
-    if same_ask and earlier.benchmark and not request.benchmark:
+    if same_ask and _names_a_benchmark(question, earlier):
+        request.benchmark = request.tickers[-1]
+    elif same_ask and earlier.benchmark and not request.benchmark:
         request.benchmark = canonical_symbol(earlier.benchmark)
         request.tickers = list(dict.fromkeys([*request.tickers, request.benchmark]))
-    if not request.weights and set(request.tickers) == set(earlier.weights):
+    if not request.weights and earlier.weights:
+        if set(request.tickers) != set(earlier.weights):
+            raise clarify("unknown_weights")
         request.weights = dict(earlier.weights)
     request.fiscal_periods = request.fiscal_periods or list(earlier.fiscal_periods)

@@ -3,8 +3,8 @@
 import re
 from datetime import date
 
+from tieout.domain import catalogue
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS
-from tieout.domain.periods import LATEST, is_day
 from tieout.domain.request import AnalysisRequest, Topic
 from tieout.language.directory import Holdings, listing_of
 from tieout.language.reader import NOTHING_HELD
@@ -13,29 +13,45 @@ from tieout.pipeline.planning import details, follow_ups, scope, sums, topics, w
 from tieout.pipeline.planning.outcomes import clarify, out_of_scope
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.settle import set_periods, settling
-from tieout.pipeline.planning.subjects import Subjects, check_names, find_subjects
+from tieout.pipeline.planning.subjects import Subjects, check_names, find_subjects, listed_where_asked, which_company
 
 WINDOW_TOPICS = topics.PRICE_TOPICS | {"peers"}
 FISCAL_TOPICS = frozenset({"fundamentals", "filings", "earnings", "valuation", "dividends"})
+_GIVES_A_VIEW = re.compile(
+    r"(?:['’]s? [\w ]*(?:target|rating|view|call) (?:for|on)| (?:say|says|think|thinks) (?:about|of)| (?:up"
+    r"|down)graded?| rates?) ",
+    re.I,
+)
 
 
 def plan(
     text: str, today: date, held: Holdings = NOTHING_HELD, follows: AnalysisRequest | None = None
 ) -> AnalysisRequest:
-    question = Question(text, today, held)
-    if follows and (whole := follow_ups.completed(question, follows)):
-        return plan(whole[:MAX_QUESTION_CHARACTERS], today, held)
-    request = AnalysisRequest(question=text, as_of=today)
+    request, asked = AnalysisRequest(question=text, as_of=today), text
     with settling(request, held):
-        if cutoff := windows.cutoff_of(question):
+        if follows:
+            for name in follows.metrics:
+                catalogue.metric(name)  # an earlier request comes from the caller, so it is checked
+            request.question = text = follow_ups.restated(Question(text, today, held), follows)[
+                :MAX_QUESTION_CHARACTERS
+            ]
+            follows = None if follows.outcome == "clarify" and text != asked else follows  # now a whole question
+        question = Question(text, today, held)
+        stated, carried = windows.cutoff_of(question), follow_ups.inherited_cutoff(follows) if follows else None
+        if cutoff := stated or (carried and min(carried, today)):
             request.as_of, question = cutoff, Question(text, cutoff, held)
-        _fill(request, question, follows, has_cutoff=cutoff is not None)
+            request.notes += [] if stated else [follow_ups.SAME_CUTOFF]
+        _fill(request, question, follows, has_cutoff=bool(cutoff))
     return request
 
 
 def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest | None, has_cutoff: bool) -> None:
     subjects, named = find_subjects(question), windows.named_windows(question)
-    request.tickers = follow_ups.inherited_tickers(question, subjects, follows) if follows else subjects.symbols
+    if follows:
+        follow_ups.check_still_refused(question, follows)
+        subjects.symbols = follow_ups.inherited_tickers(question, subjects, follows)
+        named = follow_ups.named_windows(question, named, follows)
+    request.tickers = subjects.symbols
     amount = sums.sum_invested(question)
     wanted = topics.find_topics(question, named, bool(sums.holdings(question, subjects)[0]), amount is not None)
     if follows:
@@ -44,7 +60,9 @@ def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest
     _check_subject(request, question, subjects, wanted)
     scope.check_understood(question, wanted)
     request.topics = wanted = wanted or ["quote" if len(request.tickers) == 1 else "performance"]
-    _drop_incidental(request, subjects)
+    _drop_incidental(request, question, subjects)
+    if set(wanted) <= topics.PRICE_TOPICS:
+        request.tickers = listed_where_asked(question, request.tickers)
 
     if WINDOW_TOPICS & set(wanted):
         if set(wanted) <= topics.PRICE_TOPICS:
@@ -55,8 +73,8 @@ def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest
         chosen = windows.price_windows(question, named, wanted, invested)
         if not chosen and has_cutoff and "quote" in wanted:
             chosen = [f"on:{request.as_of}"]
-        if not chosen and follows and LATEST not in named:
-            chosen = [period for period in follows.periods if is_day(period) == (wanted == ["quote"])]
+        if not chosen and follows:
+            chosen = follow_ups.inherited_windows(named, wanted, follows)
         set_periods(request, chosen)
         request.notes += [span.note for span in question.reading.all(When) if span.note]
     if FISCAL_TOPICS & set(wanted):
@@ -85,14 +103,21 @@ def _check_subject(request: AnalysisRequest, question: Question, subjects: Subje
     check_names(question, subjects, about_prices=set(wanted) <= topics.PRICE_TOPICS)
     if not request.tickers:
         raise clarify("no_subject")
+    # The directory holds every US filer, so capitals that it lacks, such as AWS, have no statements.
+    strangers = [question.said(each) for each in subjects.mentions if not each.listed and question.said(each).isalpha()]
+    if strangers and set(wanted) <= {"fundamentals", "filings"}:
+        raise which_company(strangers[0], [])
 
 
-def _drop_incidental(request: AnalysisRequest, subjects: Subjects) -> None:
-    """In "Exxon's revenue from oil" only the company has statements."""
-    companies = [symbol for symbol in request.tickers if listing_of(symbol).kind in ("equity", "fund")]
-    if companies and set(request.topics) <= {"fundamentals", "filings", "earnings", "analysts"}:
-        passed_over = [symbol for symbol in request.tickers if symbol not in companies]
-        subjects.notes += [
-            f"{listing_of(symbol).name} is not a company, and was not taken as a subject." for symbol in passed_over
-        ]
-        request.tickers = companies
+def _drop_incidental(request: AnalysisRequest, question: Question, subjects: Subjects) -> None:
+    """In "Exxon's revenue from oil" only Exxon has statements, and in "UBS's target for Nike" UBS is the analyst."""
+    if not set(request.topics) <= {"fundamentals", "filings", "earnings", "analysts"}:
+        return
+    kept = [symbol for symbol in request.tickers if listing_of(symbol).kind in ("equity", "fund")]
+    if len(kept) > 1 and len(subjects.mentions) > 1:
+        between = question.text[subjects.mentions[0].end : subjects.mentions[1].start]
+        kept = kept[1:] if _GIVES_A_VIEW.fullmatch(between[:80]) else kept
+    if kept:
+        passed_over = [listing_of(symbol).name for symbol in request.tickers if symbol not in kept]
+        subjects.notes += [f"{name} was not taken as a subject." for name in passed_over]
+        request.tickers = kept

@@ -27,7 +27,10 @@ def _messages() -> dict[str, dict[str, str]]:
 
 
 def clarify(reason: str, said: str = "") -> NoAnswer:
-    return NoAnswer("clarify", reason, _messages()["clarify"][reason].replace("{said}", said[:80]))
+    message = _messages()["clarify"][reason].replace("{said}", said[:80])
+    return NoAnswer(
+        "clarify", reason, message, unplaced=(said,) if reason.endswith(("period", "date", "window")) else ()
+    )
 
 
 def out_of_scope(reason: str, said: str = "") -> NoAnswer:

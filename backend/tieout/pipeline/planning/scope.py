@@ -20,6 +20,7 @@ _FUTURE = re.compile(
 _OWNER = re.compile(
     r"(?:(?<!what)(?<!how)(?<!let)(?<!\bit)(?<!that)(?<!here)(?<!who)['’]s|s['’]|how many|number of) $", re.I
 )
+_TIME_OF_DAY = re.compile(r"\b\d\d?:\d\d\b|\b\d\d? ?[ap]m\b", re.I)
 _SPLIT_BY = re.compile(r" (?:broken (?:down|out) |breakdown |split )?by (?!year|quarter|fiscal|month|how)\w+")
 _SOURCE = re.compile(r"[^.?,;]{0,40}?\bfrom (?:its |the |their )?([^\W\d]+)")
 
@@ -41,6 +42,8 @@ def check_scope(question: Question, topics: list[Topic]) -> None:
     if wanted <= PRICE_TOPICS:
         if reason := next((each for each in ("options", "intraday") if each in refusals), None):
             raise out_of_scope(reason)
+        if _TIME_OF_DAY.search(question.text):
+            raise out_of_scope("intraday")
         if question.mentions and ("forecast" in refusals or question.has("future") or _FUTURE.search(question.text)):
             raise out_of_scope("forecast")
     if not wanted & {"filings", "news"} and (part := _part_of_a_company(question)):
@@ -54,11 +57,17 @@ def _part_of_a_company(question: Question) -> str | None:
     unknown = question.unknown_words()
     by_end, starts = {word.end: word for word in unknown}, {word.start for word in unknown}
     for term in question.terms:
-        if term.metric not in ("revenue", "revenue_growth", "operating_income"):
+        if (
+            term.metric not in ("revenue", "revenue_growth", "operating_income")
+            and question.said(term).lower() != "income"
+        ):
             continue
         word, previous = by_end.get(term.start - 1), question.words_before(term)
-        if (word and _is_a_product(question, word, term)) or previous in lexicon().places - lexicon().function:
+        if (word and _is_a_product(question, word, term)) or previous in lexicon().regions:
             return question.text[term.start - len(previous) - 1 : term.end]
+        link, _, place = question.words_after(term, 2).partition(" ")
+        if link in ("in", "from") and place in lexicon().regions:
+            return f"{question.said(term)} {link} {place.title()}"
         if split := _SPLIT_BY.match(question.text, term.end):
             return question.said(term) + split[0]
         if (source := _SOURCE.match(question.text, term.end)) and source.start(1) in starts:

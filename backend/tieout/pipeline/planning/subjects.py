@@ -6,11 +6,17 @@ from dataclasses import dataclass, field
 from tieout.domain.display import listed, named
 from tieout.language import directory
 from tieout.language.spans import Group, Mention, Span, Term, Unplaced, When
-from tieout.language.words import lexicon
-from tieout.pipeline.planning.outcomes import NoAnswer
+from tieout.language.words import data_file, lexicon
+from tieout.pipeline.planning.outcomes import NoAnswer, clarify
 from tieout.pipeline.planning.question import Question
 
 THE_MARKET = "^GSPC"
+_TO_THE_EXCEPTION = frozenset({"", "-", "the", "for", "counting", "including", "about"})
+_VENUE = re.compile(
+    r"\b(?:(?:in|on|on the) (?P<at>hong kong|\w+)(?=\W*$| (?:exchange|stock|in|ytd|over|since|last|this|today"
+    r"|for|from)\b)|(?P<of>\w+)[ -](?:listing|listed))",
+    re.I,
+)
 _COMMA_OR_AND = re.compile(r"\s*,\s*(?:(?:and|or)\s+)?|\s+(?:and|or|nor|&)\s+", re.I)
 _AND = r"(?:,?\s+(?:and|or|vs\.?|versus|against|&)\s+|\s*/\s*)"
 _BESIDE = rf"(?:{_AND}|\s+(?:with|to|than|beat|outperform(?:ed)?)\s+)(?:the\s+)?"
@@ -36,16 +42,11 @@ def find_subjects(question: Question) -> Subjects:
         if not isinstance(span, Mention | Group) or (len(companies) > 1 and _is_an_exchange(question, span)):
             continue
         before, gap = question.before(span)
-        left_out = (
-            isinstance(before, Term)
-            and "except" in before.cues
-            and gap.strip().lower() in ("", "the", "for", "counting", "including", "about")
+        # "Not Apple, Amazon" leaves out only the first.
+        runs_on = (
+            isinstance(before, Mention) and _COMMA_OR_AND.fullmatch(gap) and not (question.has("not") and gap == ", ")
         )
-        left_out = left_out or (
-            question.words_before(span) in ("leave", "leaving", "take", "keep")
-            and question.words_after(span) in ("out", "aside")
-        )
-        excluding = left_out or (excluding and isinstance(before, Mention) and bool(_COMMA_OR_AND.fullmatch(gap)))
+        excluding = _is_left_out(question, span) or (excluding and bool(runs_on))
         (subjects.excluded if excluding else subjects.symbols).extend(
             span.symbols if isinstance(span, Group) else [span.symbol]
         )
@@ -61,6 +62,37 @@ def find_subjects(question: Question) -> Subjects:
     ):
         subjects.symbols.remove(THE_MARKET)  # "the market (SPY)"
     return subjects
+
+
+def _is_left_out(question: Question, span: Mention | Group) -> bool:
+    before, gap = question.before(span)
+    if isinstance(before, Term) and "except" in before.cues and gap.strip().lower() in _TO_THE_EXCEPTION:
+        return True
+    opens = re.fullmatch(
+        r"(?:(?:now|and|ok|please),? )*(?:drop|lose|replace|swap) ", question.text[: span.start][-30:], re.I
+    )
+    return bool(opens) or (
+        question.words_before(span) in ("leave", "leaving", "take", "keep")
+        and question.words_after(span) in ("out", "aside")
+    )
+
+
+def listed_where_asked(question: Question, symbols: list[str]) -> list[str]:
+    """ "Toyota in Tokyo" is 7203.T."""
+    suffixes = data_file("nicknames.toml")["venues"]
+    venue = next(
+        (each for each in _VENUE.finditer(question.text) if (each["at"] or each["of"]).lower() in suffixes), None
+    )
+    if not venue:
+        return symbols
+    suffix = suffixes[(venue["at"] or venue["of"]).lower()]
+    meant = next((each.symbol for each in reversed(question.mentions) if each.start < venue.start()), symbols[0])
+    if meant.endswith(suffix) or directory.listing_of(meant).kind != "equity":
+        return symbols
+    if not (there := directory.listing_at(meant, suffix)):
+        raise clarify("unknown_venue", question.held.name_of(meant))
+    beside_its_receipt = [meant] if re.search(r"\badrs?\b", question.text, re.I) else []
+    return list(dict.fromkeys([*(there if symbol == meant else symbol for symbol in symbols), *beside_its_receipt]))
 
 
 def _means_the_index(question: Question, term: Term, has_companies: bool) -> bool:
@@ -159,27 +191,28 @@ def _plain_words_among_companies(question: Question) -> list[Unplaced]:
     for word in list(question.unread())[:40]:
         span = Unplaced(word.start, word.end, "name")
         beside, following = _beside_a_company(question, span), question.words_after(span)
-        last_of_phrase = (
-            not following
-            or following in lexicon().function
-            or word.end + 1 in starts
-            or (beside and beside.start() == word.end)
+        if not beside:
+            continue
+        leads = beside.start() == word.end
+        is_inside_a_list = beside["comma"] and not leads and following in ("and", "or")
+        ends_a_phrase = not following or following in lexicon().function or word.end + 1 in starts or leads
+        is_a_verb = following in (
+            "the",
+            "me",
+            "it",
+            "them",
+            "its",
+            "their",
+            "a",
+            "which",
+            "how",
+            "what",
+            "if",
+            "whether",
         )
-        if beside and last_of_phrase and re.search(r"\b(vs|versus|against|and|or)\b", beside[0], re.I):
-            is_a_verb = following in (
-                "the",
-                "me",
-                "it",
-                "them",
-                "its",
-                "their",
-                "a",
-                "which",
-                "how",
-                "what",
-                "if",
-                "whether",
-            )
-            if not is_a_verb and (word.start > beside.start() or word.text[0].isupper() or "v" in beside[0].lower()):
-                return [span]
+        is_paired = re.search(r"\b(vs|versus|against|and|or)\b", beside[0], re.I) and (
+            not leads or word.text[0].isupper() or "v" in beside[0].lower()
+        )
+        if is_inside_a_list or (is_paired and ends_a_phrase and not is_a_verb):
+            return [span]
     return []

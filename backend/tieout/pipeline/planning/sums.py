@@ -28,7 +28,18 @@ def holdings(question: Question, subjects: Subjects) -> tuple[dict[str, float], 
                 is_a_size = span.unit == "percent" or (_is_a_sum(span) and (span.unit == "money" or gap.strip()))
                 figures |= {mention.symbol: span} if is_a_size and span.value > 0 else {}
         if len(figures) > 1 and len({figure.unit == "percent" for figure in figures.values()}) == 1:
-            return {symbol: figure.value for symbol, figure in figures.items()}, list(figures.values())
+            sizes = {symbol: figure.value for symbol, figure in figures.items()}
+            unsized = [symbol for symbol in subjects.symbols if symbol not in sizes]
+            if (
+                len(unsized) == 1
+                and sum(sizes.values()) < 1
+                and re.search(r"\b(?:rest|remainder)\b", question.text, re.I)
+            ):
+                sizes[unsized[0]] = 1 - sum(sizes.values())
+            return sizes, list(figures.values())
+    halves = [each.symbol for each in subjects.mentions if "half" in question.words_before(each, 2).split()]
+    if len(halves) == 2 == len(subjects.symbols):
+        return dict.fromkeys(halves, 0.5), []
     ratio = re.search(r"\b\d\d?(?:/\d\d?){1,9}\b", question.text)
     parts = [int(part) for part in ratio[0].split("/")] if ratio else []
     if ratio and sum(parts) == 100 and len(parts) == len(subjects.symbols):
@@ -52,3 +63,12 @@ def sum_invested(question: Question) -> Figure | None:
 def is_repeated(question: Question, amount: Figure) -> bool:
     """As in "$500 a month": not one sum, invested once."""
     return bool(question.has("recurring") or _REPEATED.search(question.text, amount.end, amount.end + 40))
+
+
+def value_of(question: Question, amount: Figure) -> float:
+    """No sum is written to three decimals, so €1.000 is a thousand."""
+    return (
+        amount.value * 1000
+        if re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\W*(?:euros?|EUR)?", question.said(amount))
+        else amount.value
+    )

@@ -7,7 +7,7 @@ from typing import cast
 from tieout.domain import catalogue
 from tieout.domain.periods import is_day
 from tieout.domain.request import Topic
-from tieout.language.spans import Figure, Mention, Term, When
+from tieout.language.spans import Figure, Group, Mention, Term, When
 from tieout.pipeline.planning.question import Question
 
 PRICE_TOPICS = frozenset({"quote", "performance", "portfolio", "technicals", "events"})
@@ -107,13 +107,19 @@ def _named(question: Question, windows: list[str], holds_several: bool) -> list[
     by_metric = [catalogue.metric(name).topic for name in question.metrics]
     found = [*question.named("topic"), *(topic for topic in by_metric if topic not in ("quote", "performance"))]
     found += [topic for topic, pattern in _PATTERNS.items() if pattern.search(question.text)]
+    if question.reading.all(Group) and not question.has("topic:peers"):
+        found = [topic for topic in found if topic != "peers"]  # "the rest of the Magnificent Seven" are named
     has_window, several = not all(map(is_day, windows)), len(question.mentions) > 1
     owned = question.has("owns") and several and (len(question.reading.all(Figure)) > 1 or question.has("together"))
     if holds_several or owned or question.has("equal"):
         found.append("portfolio")
     elif "brief" in found and not several:
         found = [topic for topic in found if topic != "portfolio"]  # "should I add it to my portfolio"
-    if len(question.mentions) == 1 and (_A_CLASS.search(question.text) or _is_set_against_a_class(question)):
+    if (
+        len(question.mentions) == 1
+        and not question.reading.all(Group)
+        and (_A_CLASS.search(question.text) or _is_set_against_a_class(question))
+    ):
         found.append("peers")
     if question.has("fifty_two_weeks") and has_window and "last_52_weeks" not in windows:
         found.append("events")
@@ -136,7 +142,11 @@ def _named(question: Question, windows: list[str], holds_several: bool) -> list[
 def _is_set_against_a_class(question: Question) -> bool:
     """As in "relative to comparable REITs": a comparison whose other side is a plural and no company."""
     match = _SET_AGAINST.search(question.text)
-    if not match or match.start() < question.mentions[0].end:
+    if (
+        not match
+        or match.start() < question.mentions[0].end
+        or (match[0].lower().startswith("v") and " " not in match[1])
+    ):
         return False
     taken = [span for span in question.spans if span.start < match.end() and span.end > match.start(1)]
     return not any(
@@ -188,6 +198,8 @@ def _speaks_of_the_stock(question: Question) -> bool:
             or question.has("rose", "fell", "chart", "more", "less")
             or (owned and not question.has("topic:news"))
         )
+    if question.has("topic:macro") and question.mentions:
+        return True  # "Nike vs inflation since 2020"
     return performed and not question.has("topic:fundamentals", "topic:earnings")
 
 

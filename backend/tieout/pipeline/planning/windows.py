@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from itertools import pairwise
 
 from tieout.domain import periods
 from tieout.domain.limits import MAX_WINDOWS
@@ -17,8 +18,12 @@ _OPEN_ENDED = re.compile(r"\b(?:since|during|after|before|until)\s+", re.I)
 _UNDATED = re.compile(
     r"\b(?:since|(?:bought|invested)\b.{0,40}\bat) (?P<turn>(?:its|the|their) (?:[\w-]+ ){0,2}(?:peak|high"
     r"|low|bottom))\b"
-    r"|\bfirst trading day\b|\b(?:first|second|third|fourth|last) (?:mon|tues|wednes|thurs|fri)day (?:of|in)\b",
+    r"|\b(?:every|each) (?:jan|feb|march|april|may|june|july|aug|sep|oct|nov|dec)\w*|\bfirst trading day\b|\b"
+    r"(?:first|second|third|fourth|last) (?:mon|tues|wednes|thurs|fri)day (?:of|in)\b",
     re.I,
+)
+_SIDE_BY_SIDE = re.compile(
+    r"^ ?$|[,;/&?]|\b(?:and|or|vs|versus|than|against|compared?|with|relative|then|also)\b", re.I
 )
 _WORTH_NOW = re.compile(r"\b(?:worth|now|today|have|held|holding|kept|be)\b", re.I)
 _SPLITS = (
@@ -71,6 +76,11 @@ def check_periods(question: Question, windows: list[str]) -> None:
         is_left_out = isinstance(before, Term) and "except" in before.cues and "not" not in before.cues
         if before and (is_vague or is_left_out) and gap in (" ", " of "):
             raise clarify("unknown_period", question.text[before.start : span.end])
+    stated = [span for span in question.reading.all(When) if span.role == "window" and span.period != LATEST]
+    for first, second in pairwise(stated if len(windows) > 1 and not question.has("invest") else ()):
+        # Two windows that nothing sets side by side are one period that was not understood.
+        if first.period != second.period and not _SIDE_BY_SIDE.search(question.text[first.end : second.start]):
+            raise clarify("unknown_period", question.text[first.start : second.end])
     if any(period != LATEST for period in windows):
         return
     if term := question.first("vague_period"):
@@ -184,6 +194,8 @@ def fiscal_periods(question: Question) -> list[str]:
             found.append(f"last_1_{question.said(span).lower().split()[-1]}s")
         elif form in ("year", "quarter", "half", "range", "since") and span.role == "window":
             found.append("..".join(f"FY{part}" for part in code.split("..")) + (".." if form == "since" else ""))
+        elif form == "month" and question.words_after(span) == "quarter":
+            found.append(f"quarter_ended:{Unit.parse(code).last}")
         elif quarters:
             found.append(f"last_{int(quarters[1]) // 3}_quarters")
         elif span.period.startswith("last_"):

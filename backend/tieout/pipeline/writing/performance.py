@@ -53,7 +53,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     }
     basis = {} if request.dividends else {"dividends": False}
     terms = {name: value for name, value in terms.items() if value} | basis
-    pairs = "correlation" in asked and not request.benchmark and len(request.tickers) > 1
+    pairs = _wants_all_pairs(request)
     metrics = [
         name
         for name in _with_companions(asked, ALWAYS)
@@ -65,10 +65,12 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
     over = {"symbols": request.tickers, "period": windows[0]}
     if pairs:
-        found += [
-            ToolCall("compare_performance", over | {"metrics": ["correlation"], "benchmark": other})
+        against = [
+            {"period": window, "metrics": ["correlation"], "benchmark": other}
+            for window in windows[:3]
             for other in request.tickers
         ]
+        found += [ToolCall("compare_performance", over | each) for each in against]
     if request.interval:
         found.append(
             ToolCall(
@@ -90,6 +92,10 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
             )
         )
     return found
+
+
+def _wants_all_pairs(request: AnalysisRequest) -> bool:
+    return "correlation" in request.metrics and not request.benchmark and len(request.tickers) > 1
 
 
 def _with_companions(asked: list[str], others: list[str]) -> list[str]:
@@ -128,9 +134,13 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     draft = Draft()
     if not sheets:
         return draft
-    if len(sheets) == 1:
-        one_window(sheets[0], request, draft)
-        draft.blocks += _figures(sheets[0], request)
+    if len(sheets) == 1 or _wants_all_pairs(request):
+        for sheet in sheets[:3]:
+            one_window(sheet, request, draft)
+            draft.blocks += _figures(sheet, request)
+        draft.warnings += ["Correlations between all pairs are given for the first three windows only."] * (
+            len(sheets) > 3
+        )
     else:
         several_windows(sheets, request, draft)
         draft.blocks += _windows_tables(sheets, request)

@@ -53,6 +53,9 @@ def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
         found.insert(0, refusals.pop(0))
         if not answered:
             draft.unanswered = Problem(code="withheld", message=sheet.sentence(found[0]))
+    moves = sheet.across(leading_metric(sheet, []))
+    if request.premise and len(moves) == 1 and not verdict and (moves[0].number > 0) != (request.premise == "rose"):
+        verdict = "on the contrary"
     short = shortfall(sheet)
     found[0] = (f"{verdict}, though " if verdict and short else f"{verdict}, " if verdict else "") + short + found[0]
     if "max_drawdown" in asked[:1]:
