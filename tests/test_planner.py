@@ -81,6 +81,7 @@ def test_a_former_name_or_a_slip_is_said():
         ("in the month after 2 April 2025", "2025-04-02", "2025-05-02"),
         ("in the 3 months after January 2024", "2024-01-31", "2024-04-30"),
         ("on its 5 year return to the end of 2023", "2019-01-01", "2023-12-31"),
+        ("in each month of 2024", "2024-01-01", "2024-12-31"),
         ("last yr", "2025-01-01", "2025-12-31"),
         ("on 14-Mar-24", "2024-03-14", "2024-03-14"),
         ("on 31.12.2024", "2024-12-31", "2024-12-31"),

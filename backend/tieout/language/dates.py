@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
+from tieout.domain.limits import FIRST_YEAR
 from tieout.domain.periods import DAY, LATEST, Unit, counted_back, months_before
 from tieout.language.points import COUNT, Point, count_of, find_points
 from tieout.language.spans import Unplaced, When
@@ -138,7 +139,7 @@ def _from_points(text: str, points: list[Point], today: date) -> Iterator[When |
         place += 2 if last else 1
         try:
             yield _range(first, last, lead, today) if last else _lone(text, first, lead, today)
-        except ValueError:
+        except (ValueError, OverflowError):
             yield Unplaced(first.start, (last or first).end, "period", reason="there is no such date")
 
 
@@ -273,6 +274,8 @@ def _ending_earlier(text: str, when: When, points: dict[int, Point], today: date
     try:
         unit = point.unit(today)
     except ValueError:
+        return
+    if not FIRST_YEAR <= unit.first.year < 3000:
         return
     _, count, kind = when.period.removesuffix("s").split("_")
     before = "before" in ending[0].lower() and unit.kind != "on"

@@ -203,8 +203,13 @@ class _Critic:
         def days(windows: list[str]) -> set[object]:
             return {(each.start, each.end) for each in (periods.resolve(window, as_of) for window in windows)}
 
-        if days(expected) == days(request.periods) or (
-            not expected and days(request.periods) == days([periods.DEFAULT_PERIOD])
+        is_their_span = (
+            comparable and days(request.periods) == {(by_rules.start_date, by_rules.end_date)} and len(expected) > 2
+        )
+        if (
+            is_their_span
+            or days(expected) == days(request.periods)
+            or (not expected and days(request.periods) == days([periods.DEFAULT_PERIOD]))
         ):
             # The same days. The reader knows whether they were named in whole months, or named at all.
             return set_periods(request, expected)

@@ -28,9 +28,8 @@ _SOURCE = re.compile(r"[^.?,;]{0,40}?\bfrom (?:its |the |their )?([^\W\d]+)")
 def check_scope(question: Question, topics: list[Topic]) -> None:
     """Raise where the question asks for something that Tieout does not do."""
     refusals, wanted = question.named("refuse"), set(topics)
-    if "off_topic" in refusals and not (
-        question.named("topic") or set(question.metrics) - LOOSE_METRICS - {"close", "open"}
-    ):
+    is_an_errand = "off_topic" in refusals or re.search(r"\b(?:closest|nearest)\b.{0,40}\bto me\b", question.text, re.I)
+    if is_an_errand and not (question.named("topic") or set(question.metrics) - LOOSE_METRICS - {"close", "open"}):
         raise out_of_scope("off_topic")
     # "Buy 10 shares?" may ask for an opinion; "can you buy 10 shares?" does not.
     is_a_command = not question.text.endswith("?") or question.text.lower().startswith(("can", "could"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from tieout.domain import periods
 from tieout.domain.errors import InvalidRequest
@@ -19,7 +20,11 @@ def set_periods(request: AnalysisRequest, windows: list[str]) -> None:
     resolved = [periods.resolve(period, request.as_of) for period in windows]
     request.period, request.other_periods = (windows[0], windows[1:]) if windows else (None, [])
     named = bool(windows) and windows[0] not in (periods.LATEST, "max")
-    request.start_date, request.end_date = (resolved[0].start, resolved[0].end) if named else (None, None)
+    # A span that was split into its months or years is still the window that was named.
+    is_split = len(resolved) > 2 and all(one.end + periods.DAY == other.start for one, other in pairwise(resolved))
+    request.start_date, request.end_date = (
+        (resolved[0].start, resolved[-1 if is_split else 0].end) if named else (None, None)
+    )
 
 
 @contextmanager

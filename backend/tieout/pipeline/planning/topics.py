@@ -39,7 +39,9 @@ _PATTERNS = {
         r"\b(?:above|below|under|over) (?:its|the) \d{2,3}[- ]day(?:\W*$| (?:and|or|line)\b)", re.I
     ),
     "valuation": re.compile(r"\btrad\w+ (?:\w+ )?(?:above|below|under|over) (?:its )?book\b", re.I),
-    "quote": re.compile(r"\b(?:shares are|stock is|it's|it is) trading\b|\bcosts? (?:per|a) share\b", re.I),
+    "quote": re.compile(
+        r"\b(?:shares are|stock is|it's|it is|where\b.{0,30}\b(?:is|are)) trading\b|\bcosts? (?:per|a) share\b", re.I
+    ),
     "brief": re.compile(r"\b(?:i|we) (?:should|ought to) (?:\w+ )?(?:buy|sell|get|hold|invest|keep|add|own)\b", re.I),
 }
 _SET_AGAINST = re.compile(
