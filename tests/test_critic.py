@@ -60,6 +60,12 @@ def test_another_listing_of_the_same_thing_is_left_alone(question, tickers):
     assert (request.tickers, actions) == (tickers.split(), set())
 
 
+def test_a_topic_is_corrected_or_its_absence_is_said():
+    assert review("Chart Nike in 2024", "NKE", "year:2024", ["quote"])[0].topics == ["performance"]
+    assert review("Nike's 10-K filings", "NKE", None, ["quote"])[0].topics == ["filings"]
+    assert review("Nike's news and analyst ratings", "NKE", None, ["news"])[1] == {"warned"}
+
+
 def test_a_ticker_that_was_typed_is_not_swapped_for_its_twin():
     assert review("GOOGL in 2024", "GOOG", "year:2024")[0].tickers == ["GOOGL"]
 

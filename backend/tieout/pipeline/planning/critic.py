@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from tieout.domain import periods
+from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, named
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.request import AnalysisRequest
@@ -171,20 +171,21 @@ class _Critic:
         return not self.all_read or echoed or "peers" in self.by_rules.topics
 
     def check_topics(self) -> None:
-        """Only for a question of which every word was read."""
         request, wanted = self.request, self.by_rules.topics
-        stated = self.question.named("topic") or self.question.metrics
+        if request.topics == ["quote"] and not all(map(periods.is_day, [*request.periods, *self.by_rules.periods])):
+            request.topics = ["performance"]  # a quote has no window
+        stated = {*self.question.named("topic"), *(catalogue.metric(name).topic for name in self.question.metrics)}
         if self.all_read and stated and wanted and not set(wanted) & set(request.topics):
-            self.findings.append(
-                Finding(
-                    "corrected",
-                    (
-                        f"The plan was about {listed(list(request.topics))}, and the question asks for "
-                        f"{listed(list(wanted))}; corrected."
-                    ),
-                )
+            text = (
+                f"The plan was about {listed(list(request.topics))}, and the question asks for "
+                f"{listed(list(wanted))}; corrected."
             )
+            self.findings.append(Finding("corrected", text))
             request.topics = list(wanted)
+        elif missing := [str(topic) for topic in wanted if topic in stated - {"quote", "performance", *request.topics}]:
+            self.findings.append(
+                Finding("warned", f"The question may also ask for {listed(missing)}, which this leaves out.")
+            )
 
     def check_windows(self) -> None:
         request, by_rules, as_of = self.request, self.by_rules, self.question.today
