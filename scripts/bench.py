@@ -147,7 +147,12 @@ def cold(scratch: Path) -> Iterator[Row]:
 
 
 def planning(_: Path) -> Iterator[Row]:
-    from tieout.pipeline.planning.mock import plan
+    from tieout.language.reader import read
+    from tieout.pipeline.planning import mock
+
+    def plan(question: str, today: date) -> None:
+        read.cache_clear()
+        mock.plan(question, today)
 
     today = date.fromisoformat(AS_OF)
     questions = [

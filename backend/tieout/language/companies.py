@@ -248,7 +248,8 @@ def span_of(
 ) -> Mention | Group | Unplaced:
     if name.group:
         return Group(start, end, name.symbols)
-    at_hand = [symbol for symbol in name.symbols if symbol in held.names]
+    at_hand = [symbol for symbol in name.symbols if symbol == said.upper()]
+    at_hand = at_hand or [symbol for symbol in name.symbols if symbol in held.names]
     if len(name.symbols) != 1 and len(at_hand) != 1:
         return Unplaced(start, end, "name", name.symbols, name.unlisted)
     symbol = held.held_listing_of((at_hand or name.symbols)[0])

@@ -50,7 +50,7 @@ class Context:
         self.text, self.words = text, words
         self._starts = [word.start for word in words]
         self._known_starts = {span.start for span in others}
-        self._metrics = {(span.start, span.end) for span in others if isinstance(span, Term) and span.metric}
+        self._terms = {(span.start, span.end): span for span in others if isinstance(span, Term)}
         self._known_ends = {span.end for span in others}
 
     def before(self, span: Span) -> Word | None:
@@ -89,6 +89,12 @@ class Context:
     def _written(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
+    def _is_our_own_word(self, span: Span) -> bool:
+        """A metric, as in "Beta against SPY", or a command, as in "Chart SO and D"."""
+        term = self._terms.get((span.start, span.end))
+        is_a_command = term and term.cues & {"chart", "hint:brief", "hint:performance"}
+        return bool(term and (term.metric or is_a_command)) and not self._written(span).isupper()
+
     def _is_used_as_a_company(self, candidate: Candidate) -> bool:
         span, before = candidate.span, self.before(candidate.span)
         written = self._written(span)
@@ -112,7 +118,7 @@ class Context:
     def _can_stand_alone(self, candidate: Candidate) -> bool:
         span, before, after = candidate.span, self.before(candidate.span), self.after(candidate.span)
         written = self._written(span)
-        if (span.start, span.end) in self._metrics and not written.isupper():
+        if self._is_our_own_word(span):
             return False
         if written.isupper():
             if written.lower() in lexicon().jargon:
@@ -139,8 +145,8 @@ class Context:
 
     def _joins(self, doubtful: Candidate, first: Span, second: Span) -> bool:
         span, written = doubtful.span, self._written(doubtful.span)
-        if (span.start, span.end) in self._metrics and not written.isupper():
-            return False  # "Beta against SPY"
+        if self._is_our_own_word(span):
+            return False
         if written.isupper():
             opposed = re.search(r"\b(?:with|vs|versus|against)\b", self.text[first.end : second.start], re.I)
             if (

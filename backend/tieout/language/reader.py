@@ -40,11 +40,10 @@ def read(text: str, today: date, held: Holdings = NOTHING_HELD, mend_slips: bool
     """Relative periods count from `today`. The listings in `held` are known besides the directory's."""
     found = words.split(text)
     upper_tells, initial_tells = companies.capitals_tell(found)
-    if mend_slips:
-        found = [_mended(word) for word in found]
+    as_written, found = found, [_mended(word) for word in found] if mend_slips else found
     others: list[Span] = [*find_periods(text, today), *find_terms(text, found), *find_figures(text)]
     candidates = [
-        *companies.find_names(text, found, held, initial_tells),
+        *companies.find_names(text, as_written, held, initial_tells),
         *companies.find_tickers(text, held, upper_tells),
     ]
 

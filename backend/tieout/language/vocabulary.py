@@ -16,6 +16,7 @@ _LENGTHS_BEFORE = re.compile(
 _LENGTHS_AFTER = re.compile(
     r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I
 )
+_DAYS_AFTER = re.compile(r" (?:of )?\d{1,3}[- ]days?\b", re.I)
 _ONE_NUMBER_ONLY = frozenset(
     {
         "gap",
@@ -118,7 +119,7 @@ def _with_lengths(text: str, term: Term) -> Term:
     reach = start + 3 if text[start : start + 3].lower() == "day" else start
     if before := _LENGTHS_BEFORE.search(text, max(0, start - 80), reach):
         start, found = before.start(), before[0]
-    elif after := _LENGTHS_AFTER.match(text, end):
+    elif after := _DAYS_AFTER.match(text, end) or _LENGTHS_AFTER.match(text, end):
         end, found = after.end(), after[0]
     else:
         return term

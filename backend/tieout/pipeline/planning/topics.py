@@ -31,7 +31,8 @@ _PATTERNS = {
         r"\b(?:other|similar|rest of the) (?:[\w-]+ ){0,3}?(?:\w+s|sector|industry|group)\b(?<!others)", re.I
     ),
     "earnings": re.compile(
-        r"\b(?:when|what (?:day|date))\b.{0,60}\b(?:report(?:s|ing)?|results)\b|\breports? (?:next|again)\b"
+        r"\b(?:when|what (?:day|date))\b.{0,60}\b(?:report(?:s|ing)?|results)\b|\breport(?:s|ing)? (?:next"
+        r"|again|this|today|tomorrow|soon)\b"
         r"|\b(?:upcoming|next) (?:\w+ )?(?:report|results)\b",
         re.I,
     ),
@@ -136,6 +137,10 @@ def _named(question: Question, windows: list[str], holds_several: bool) -> list[
         and not question.has("hint:earnings", "better", "worse")
     ):
         found.append("fundamentals")
+    if question.has("shareholders") and all(
+        question.said(term).lower().startswith("earn") for term in question.with_cue("topic:fundamentals")
+    ):
+        found = [topic for topic in found if topic != "fundamentals" or topic in by_metric]  # what its investors earned
     if question.has("hint:fundamentals") and set(found) <= {"filings", "peers"} and "performance" not in by_metric:
         found += [] if question.has("other_measure") else ["fundamentals"]
     return found

@@ -61,7 +61,10 @@ def named_windows(question: Question) -> list[str]:
 
 
 def _ends_a_clause(question: Question, span: When) -> bool:
-    return question.words_after(span) in ("", "and", "or", "line", "yet") or question.text[span.end] in ",.?"
+    return (
+        question.words_after(span) in ("", "and", "or", "line", "yet", "crossed", "cross", "above", "below")
+        or question.text[span.end] in ",.?"
+    )
 
 
 def check_periods(question: Question, windows: list[str]) -> None:
