@@ -150,9 +150,9 @@ def planning(_: Path) -> Iterator[Row]:
     from tieout.language.reader import read
     from tieout.pipeline.planning import mock
 
-    def plan(question: str, today: date) -> None:
+    def plan(question: str, today: date) -> object:
         read.cache_clear()
-        mock.plan(question, today)
+        return mock.plan(question, today)
 
     today = date.fromisoformat(AS_OF)
     questions = [

@@ -53,6 +53,8 @@ def capitals_tell(words: list[Word]) -> tuple[bool, bool]:
 def find_tickers(text: str, held: Holdings, upper_tells: bool) -> Iterator[Candidate]:
     for match in _SYMBOL_SHAPED.finditer(text):
         written, start = match[0], match.start()
+        if written in lexicon().function:  # in lower case, never a ticker; and most words are these
+            continue
         if not any(c.isalpha() for c in written) or (
             text[start - 1 : start] in ("'", "’") and text[start - 2 : start - 1].isalpha()
         ):

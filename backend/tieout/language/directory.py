@@ -181,7 +181,7 @@ class Holdings:
             self._by_key.setdefault(name_key(self.names[symbol]), symbol)
 
     def name_of(self, symbol: str) -> str:
-        return self.names.get(symbol) or listing_of(symbol).name
+        return self.names.get(symbol) or (found.name if (found := entry(symbol)) else symbol)
 
     def named(self, key: str) -> Name | None:
         name = named(key)
