@@ -131,7 +131,8 @@ def _ticker(written: str, start: int, held: Holdings, upper_tells: bool, marked:
 
 def find_names(text: str, words: list[Word], held: Holdings, initial_tells: bool) -> Iterator[Candidate]:
     for first, word in enumerate(words):
-        if word.is_clitic or word.low == "and" or _is_among_durations(words, first):
+        is_inside_initials = word.gap in ("/", "&") and len(word.low) == 1  # "P/E on" holds no E.ON
+        if word.is_clitic or word.low == "and" or is_inside_initials or _is_among_durations(words, first):
             continue
         key = ""
         for last in range(first, min(first + LONGEST_NAME, len(words))):
