@@ -100,7 +100,7 @@ def _subtitle(kind: ChartKind, series: list[Series], histories: list[History], c
     lead = {
         "normalized": f"{start} = 100",
         "cumulative_return": f"Change since {start}",
-        "drawdown": "Fall from the highest value so far",
+        "drawdown": "Fall from the highest value so far (labels give the last day's)",
     }
     currencies = {history.listing.currency for history in histories} - {None}
     return f"{lead[kind]}, {dividends}{', each in its own currency' if len(currencies) > 1 else ''}"

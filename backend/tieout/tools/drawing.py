@@ -85,7 +85,7 @@ class _Drawing:
 
     def _value_ticks(self) -> dict[float, str]:
         if self.log:
-            steps = (1, 2, 5) if self.high - self.low < 2.8 else (1,)
+            steps = (1, 2, 5) if self.high - self.low < 3.6 else (1,)
             ticks = [
                 step * 10.0**power for power in range(math.floor(self.low), math.ceil(self.high)) for step in steps
             ]
