@@ -12,7 +12,7 @@ from typing import NoReturn
 from tieout import __version__
 from tieout.domain.errors import InvalidRequest, TieoutError
 
-DONE, NO_ANSWER, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+NO_ANSWER, WRONG_CALL, INTERRUPTED = 1, 2, 130
 
 
 def parser() -> argparse.ArgumentParser:

@@ -71,6 +71,11 @@ class Listing(BaseModel):
     last: date | None = None
     invented: bool = False
 
+    @property
+    def price_currency(self) -> str | None:
+        """Null for an index or a yield, whose level is in points."""
+        return None if self.kind in ("index", "rate") else self.currency
+
 
 class Problem(BaseModel):
     code: str

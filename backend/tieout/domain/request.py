@@ -61,3 +61,7 @@ class AnalysisRequest(BaseModel):
     @property
     def periods(self) -> list[str]:
         return [self.period, *self.other_periods] if self.period else []
+
+    @property
+    def ignores_a_number(self) -> bool:
+        return any(character.isdigit() for each in self.ignored for character in each)

@@ -114,7 +114,7 @@ def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
         each.currency != request.currency for symbol, each in listings.items() if symbol in request.tickers
     ):
         caveats.append(f"These figures are not converted to {request.currency}: each is in its listing's own currency.")
-    if any(character.isdigit() for each in request.ignored for character in each):
+    if request.ignores_a_number:
         caveats.append("Not every number in the question was used.")
     if invented := [each.symbol for each in listings.values() if each.invented]:
         caveats.append(f"The data of {listed(invented)} is invented.")

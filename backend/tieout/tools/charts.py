@@ -21,7 +21,7 @@ def chart(call: Call, written: list[str], period: str, kind: ChartKind, dividend
     histories, days = call.shared(call.histories(written), window)
     if not days:
         return call.reply(ChartReply)
-    units = {_price_currency(history) for history in histories}
+    units = {history.listing.price_currency for history in histories}
     if kind == "price" and len(units) > 1:
         kind = "normalized"
         call.warnings.append("These prices are in different units, so the chart shows them rebased to 100.")
@@ -67,10 +67,6 @@ def _values(series: Series, kind: ChartKind) -> Values:
         return np.round(risk.drawdowns(series), 8)
     relative = returns.relative_to_start(series)
     return np.round(relative * 100 if kind == "normalized" else relative - 1, 8)
-
-
-def _price_currency(history: History) -> str | None:
-    return None if history.listing.kind in ("index", "rate") else history.listing.currency
 
 
 def _subjects(histories: list[History]) -> str:

@@ -172,8 +172,8 @@ _STATISTICS = frozenset({"sharpe_ratio", "sortino_ratio", "beta", "correlation"}
 
 
 def _whole_currency(scope: Scope) -> str | None:
-    listing = scope.history.listing
-    return None if listing.kind in ("index", "rate") else MINOR_CURRENCIES.get(listing.currency or "", listing.currency)
+    currency = scope.history.listing.price_currency
+    return MINOR_CURRENCIES.get(currency or "", currency)
 
 
 def _fact(scope: Scope, metric: Metric, value: float | date, kind: str, **fields: Any) -> Fact:
@@ -181,8 +181,8 @@ def _fact(scope: Scope, metric: Metric, value: float | date, kind: str, **fields
     per_share = metric.unit in ("price", "shares") and listing.kind in ("equity", "fund")
     if metric.unit == "money":
         currency = _whole_currency(scope) or scope.terms.currency
-    else:  # an index's level is in points
-        currency = listing.currency if metric.unit == "price" and listing.kind not in ("index", "rate") else None
+    else:
+        currency = listing.price_currency if metric.unit == "price" else None
     basis = fields.get("end") if metric.name == "close_as_traded" else history.share_basis
     return Fact.about(
         **{"source": history.source, "published": fields.get("end")} | fields,

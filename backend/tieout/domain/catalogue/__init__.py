@@ -12,6 +12,8 @@ from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import FactUnit
 from tieout.domain.request import Topic
 
+RETURNS = frozenset({"total_return", "price_return"})
+
 
 @dataclass(frozen=True)
 class Metric:

@@ -4,9 +4,10 @@ import re
 from typing import Literal
 
 from tieout.domain import catalogue
+from tieout.domain.catalogue import RETURNS
 from tieout.domain.request import AnalysisRequest
 from tieout.language.spans import Figure, Mention, Term, When
-from tieout.pipeline.planning.measures import EXTREMES, RETURNS, a_return
+from tieout.pipeline.planning.measures import EXTREMES, a_return
 from tieout.pipeline.planning.question import Question
 
 _OPENS_A_YES_OR_NO = re.compile(

@@ -4,13 +4,14 @@ import re
 from typing import cast
 
 from tieout.domain import catalogue
+from tieout.domain.catalogue import RETURNS
 from tieout.domain.display import listed
 from tieout.domain.periods import is_day
 from tieout.domain.request import AnalysisRequest, ChartChoice, Interval
 from tieout.language.directory import listing_of
 from tieout.language.spans import Figure
 from tieout.pipeline.planning import comparisons, sums
-from tieout.pipeline.planning.measures import RETURNS, find_metrics
+from tieout.pipeline.planning.measures import find_metrics
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.subjects import THE_MARKET, Subjects
 

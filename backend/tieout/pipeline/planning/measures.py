@@ -3,12 +3,12 @@
 import re
 
 from tieout.domain import catalogue
+from tieout.domain.catalogue import RETURNS
 from tieout.domain.request import AnalysisRequest
 from tieout.language.spans import Term
 from tieout.pipeline.planning.question import Question
 
 EXTREMES = {"highest": "high", "maximum": "high", "max": "high", "lowest": "low", "minimum": "low", "min": "low"}
-RETURNS = frozenset({"total_return", "price_return"})
 _ON_A_DAY = {
     "high": "day_high", "low": "day_low", "intraday_high": "day_high", "intraday_low": "day_low",
     "price_return": "day_return", "total_return": "day_return",

@@ -8,7 +8,7 @@ from tieout.domain.limits import MAX_QUESTION_CHARACTERS
 from tieout.domain.request import AnalysisRequest, Topic
 from tieout.language.directory import Holdings, listing_of
 from tieout.language.reader import NOTHING_HELD
-from tieout.language.spans import Unplaced, When
+from tieout.language.spans import When
 from tieout.pipeline.planning import details, follow_ups, scope, sums, topics, windows
 from tieout.pipeline.planning.outcomes import clarify, out_of_scope
 from tieout.pipeline.planning.question import Question
@@ -90,14 +90,13 @@ def _fill(request: AnalysisRequest, question: Question, follows: AnalysisRequest
 def _check_subject(request: AnalysisRequest, question: Question, subjects: Subjects, wanted: list[Topic]) -> None:
     if not request.tickers and "macro" in wanted:
         return
-    names = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
     # Capitals that no listing bears, such as NBA, are no sign of a market question.
     is_known = any(mention.listed or not question.said(mention).isalpha() for mention in subjects.mentions)
     only_guessed = subjects.mentions and not is_known and any(question.unread())
     if (
         (only_guessed or not request.tickers)
         and not scope.is_about_markets(question)
-        and not any(span.reason for span in names)
+        and not any(span.reason for span in question.unplaced_names)
     ):
         raise out_of_scope("off_topic")
     check_names(question, subjects, about_prices=set(wanted) <= topics.PRICE_TOPICS)

@@ -127,7 +127,7 @@ def add_details(request: AnalysisRequest, plan: Plan, question: Question, follow
     subjects = find_subjects(question)
     details.add_details(request, question, subjects)
     # The model has read the words that the rules could not, but it supplies no figure.
-    if not any(character.isdigit() for each in request.ignored for character in each):
+    if not request.ignores_a_number:
         request.notes = [note for note in request.notes if not note.startswith(details.IGNORED)]
     if not request.metrics:
         entries = [catalogue.metrics()[name] for name in dict.fromkeys(plan.metrics) if name in catalogue.metrics()]

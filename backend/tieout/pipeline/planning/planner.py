@@ -1,7 +1,7 @@
 """Plans a question with the provider chosen, and has the critic re-check the plan."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 
 from tieout.domain.errors import InvalidRequest
@@ -20,7 +20,6 @@ from tieout.settings import Settings
 class Planned:
     request: AnalysisRequest
     before_critic: AnalysisRequest
-    findings: list[critic.Finding] = field(default_factory=list)
     fell_back: bool = False
 
 
@@ -40,8 +39,8 @@ class Planner:
                 conversation = Conversation(await self.model(provider), modelled.system_prompt(), trace)
                 plan = await self._draft(conversation, question, by_rules, follows, planned)
         with trace.step("critic", "rules") as step:
-            planned.findings = critic.review(planned.request, question, by_rules)
-            step.detail = " ".join(finding.text for finding in planned.findings) or None
+            findings = critic.review(planned.request, question, by_rules)
+            step.detail = " ".join(finding.text for finding in findings) or None
         if plan and planned.request.outcome == "answer":
             modelled.add_details(planned.request, plan, question, follows)
         planned.request.provider = provider if plan else providers.MOCK

@@ -17,6 +17,7 @@ class Question:
         self.reading = read(text, today, held)
         self.spans, self.said = self.reading.spans, self.reading.said
         self.terms, self.mentions = self.reading.all(Term), self.reading.all(Mention)
+        self.unplaced_names = [span for span in self.reading.all(Unplaced) if span.kind == "name"]
         self.metrics = list(dict.fromkeys(term.metric for term in self.terms if term.metric))
         self._places = {span.start: place for place, span in enumerate(self.spans)}
         self._word_starts = [word.start for word in self.reading.words]
@@ -75,7 +76,7 @@ class Question:
 
     def unknown_words(self) -> list[Word]:
         """Those that were not read, and the first of each name that was not placed."""
-        names = {span.start for span in self.reading.all(Unplaced) if span.kind == "name"}
+        names = {span.start for span in self.unplaced_names}
         return sorted(
             [*self.unread(), *(word for word in self.reading.words if word.start in names)], key=lambda word: word.start
         )

@@ -125,8 +125,9 @@ def _is_an_exchange(question: Question, span: Mention | Group) -> bool:
 
 def check_names(question: Question, subjects: Subjects, about_prices: bool) -> None:
     """Ask back about a name that stands where a company would. In other places a name may be a person or a product."""
-    doubtful = [span for span in question.reading.all(Unplaced) if span.kind == "name"]
-    missing = [span for span in doubtful if _stands_for_a_company(question, span, subjects, about_prices)]
+    missing = [
+        span for span in question.unplaced_names if _stands_for_a_company(question, span, subjects, about_prices)
+    ]
     if about_prices and not missing:
         missing = _plain_words_among_companies(question)
     if not missing:
@@ -177,7 +178,7 @@ def _stands_for_a_company(question: Question, span: Unplaced, subjects: Subjects
 
 def _beside_a_company(question: Question, span: Span) -> re.Match[str] | None:
     text = question.text
-    for mention in question.reading.all(Mention):
+    for mention in question.mentions:
         if 0 < span.start - mention.end < 30 and (match := _AFTER_A_COMPANY.match(text, mention.end, span.start)):
             return match
         if 0 < mention.start - span.end < 30 and (match := _BEFORE_A_COMPANY.fullmatch(text, span.end, mention.start)):

@@ -22,7 +22,7 @@ MOST_WINDOWS_COMPARED = 12
 def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft) -> None:
     asked = asked_metrics(request)
     leads = [leading_metric(sheet, asked) for sheet in sheets]
-    metric = "price_return" if set(leads) == set(clauses.RETURNS) else leads[0]
+    metric = "price_return" if set(leads) == catalogue.RETURNS else leads[0]
     found = _symbols_compared(sheets, metric, request) or _windows_compared(sheets, metric, request)
     refusals = list(
         dict.fromkeys(each for sheet in sheets for each in refusals_in(sheet, asked or ["total_return"], request))

@@ -1,14 +1,13 @@
 """Clauses that state and compare figures. They start in lower case, so that they can be joined."""
 
 from tieout.domain import catalogue
-from tieout.domain.catalogue import Metric
+from tieout.domain.catalogue import RETURNS, Metric
 from tieout.domain.display import listed, money, show
 from tieout.domain.facts import Fact
 from tieout.domain.request import AnalysisRequest, Rank
 from tieout.domain.symbols import MINOR_CURRENCIES
 from tieout.pipeline.writing.sheet import Sheet, basis_of
 
-RETURNS = ("total_return", "price_return")
 MOST_LISTED = 8
 
 
