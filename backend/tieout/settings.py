@@ -12,7 +12,9 @@ from tieout.domain.errors import InvalidRequest
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEFAULT_TOOL_TIMEOUT = 60.0
-_OF_MODELS = re.compile(r"LLM_PROVIDER|\w+_API_KEY|TIEOUT_\w+_(MODEL|URL)|TIEOUT_MODEL_TIMEOUT")
+_OF_MODELS = re.compile(
+    r"LLM_PROVIDER|(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)|TIEOUT_MODEL_TIMEOUT"
+)
 PARENT_VARIABLE = "_TIEOUT_PARENT"  # how our own client tells its child whom not to outlive
 
 
@@ -32,6 +34,13 @@ class Settings:
     newsapi_key: str | None = field(default=None, repr=False)
     embeddings: str = "auto"  # or "off", or the model's folder
     models: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # the providers' variables, keys among them
+    api_key: str | None = field(default=None, repr=False)  # that callers of our own servers must show
+    database_url: str | None = field(default=None, repr=False)  # null: SQLite under `home`
+    redis_url: str | None = field(default=None, repr=False)
+    cache_mb: int = 1_000
+    output_mb: int = 200
+    jobs: int = 4  # briefs that one process works on at once
+    rate_limit: int = 12_000  # requests a minute from one address
 
     @classmethod
     def load(cls, data: str | os.PathLike[str] | None = None) -> "Settings":
@@ -50,6 +59,13 @@ class Settings:
             newsapi_key=values.get("TIEOUT_NEWSAPI_KEY"),
             embeddings=values.get("TIEOUT_EMBEDDINGS", "auto"),
             models=tuple(sorted((name, value) for name, value in values.items() if _OF_MODELS.fullmatch(name))),
+            api_key=values.get("TIEOUT_API_KEY"),
+            database_url=_url(values, "TIEOUT_DATABASE_URL", "postgresql", "postgres", "postgresql+psycopg", "sqlite"),
+            redis_url=_url(values, "TIEOUT_REDIS_URL", "redis", "rediss"),
+            cache_mb=_count(values, "TIEOUT_CACHE_MB", cls.cache_mb),
+            output_mb=_count(values, "TIEOUT_OUTPUT_MB", cls.output_mb),
+            jobs=_count(values, "TIEOUT_JOBS", cls.jobs),
+            rate_limit=_count(values, "TIEOUT_RATE_LIMIT", cls.rate_limit),
         )
 
     def for_child(self) -> dict[str, str]:
@@ -71,6 +87,19 @@ def seconds(values: dict[str, str], name: str, default: float) -> float:
     except ValueError:
         pass
     raise InvalidRequest("bad_setting", f"{name} is {values[name]!a:.40}. Give a number of seconds, such as 30.")
+
+
+def _count(values: dict[str, str], name: str, default: int) -> int:
+    text = values.get(name, str(default))
+    if not (text.isdecimal() and len(text) < 10 and int(text) > 0):
+        raise InvalidRequest("bad_setting", f"{name} is {text!a:.40}. Give a whole number, such as {default}.")
+    return int(text)
+
+
+def _url(values: dict[str, str], name: str, *schemes: str) -> str | None:
+    if (url := values.get(name)) and url.partition("://")[0] not in schemes:  # not echoed: it may hold a password
+        raise InvalidRequest("bad_setting", f"{name} must begin with {schemes[0]}://. Mend it, or leave it out.")
+    return url
 
 
 def _switch(values: dict[str, str], name: str, default: bool = False) -> bool:
