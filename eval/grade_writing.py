@@ -47,7 +47,7 @@ async def grade(questions: list[str], provider: str) -> dict[str, Any]:
             author = Author(provider, settings, engine.planner.model)
             for question in questions:
                 request = await engine.plan(Ask(question, provider=MOCK))
-                reports.append(await orchestrator.run(request, engine.client, output, Trace(), author))
+                reports.append((await orchestrator.run(request, engine.client, output, Trace(), author)).report)
     return _scores(reports, provider)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from tieout.domain.errors import InvalidRequest
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
+DEMO_SOURCE = "demo"
 DEFAULT_TOOL_TIMEOUT = 60.0
 _OF_MODELS = re.compile(
     r"LLM_PROVIDER|(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)|TIEOUT_MODEL_TIMEOUT"
@@ -67,6 +68,15 @@ class Settings:
             jobs=_count(values, "TIEOUT_JOBS", cls.jobs),
             rate_limit=_count(values, "TIEOUT_RATE_LIMIT", cls.rate_limit),
         )
+
+    @property
+    def source(self) -> str:
+        """Where the data comes from, as the store records it. The sample moves with the installation."""
+        return DEMO_SOURCE if self.data == _path(SAMPLE_FOLDER) else str(self.data or "")
+
+    def with_source(self, source: str) -> "Settings":
+        folder = SAMPLE_FOLDER if source == DEMO_SOURCE else source
+        return replace(self, data=_data_folder(folder) if folder else None)
 
     def for_child(self) -> dict[str, str]:
         """The environment of a process that is to use these settings. No model's key goes with it."""

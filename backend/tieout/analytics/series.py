@@ -1,6 +1,7 @@
 """An immutable run of daily values, addressed by its hash."""
 
 import hashlib
+from base64 import b64decode, b64encode
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -8,6 +9,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from tieout.domain.inputs import PackedSeries
 
 Days = NDArray[np.datetime64]
 Values = NDArray[np.float64]
@@ -49,6 +52,21 @@ class Series:
             "dates": self.days.astype(str).tolist(),
             "values": self.values.tolist(),
         }
+
+    def packed(self) -> PackedSeries:
+        days, values = (
+            b64encode(each).decode() for each in (self.days.astype("<i4").data, self.values.astype("<f8").data)
+        )
+        return PackedSeries(
+            symbol=self.symbol, column=self.column, days_a_year=self.days_a_year, days=days, values=values
+        )
+
+    @classmethod
+    def unpacked(cls, packed: PackedSeries) -> "Series":
+        days = np.frombuffer(b64decode(packed.days), "<i4").astype("datetime64[D]")
+        return cls(
+            packed.symbol, packed.column, days, np.frombuffer(b64decode(packed.values), "<f8"), packed.days_a_year
+        )
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Series":

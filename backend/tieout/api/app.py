@@ -135,7 +135,7 @@ def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
     @app.get("/health")
     async def health() -> Health:
         """Whether the tool server is up, and where its data comes from."""
-        return Health(tools=await engine.client.tools(), source=(await engine.source())[0])
+        return Health(tools=list(await engine.client.tools()), source=(await engine.source())[0])
 
     @app.get("/providers")
     async def list_providers() -> list[ProviderInfo]:

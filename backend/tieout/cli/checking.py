@@ -6,10 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tieout.cli import common
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.limits import MAX_TEXT_BYTES, checked_as_of, checked_text
-from tieout.pipeline.child import Child
-from tieout.settings import Settings
+from tieout.domain.limits import MAX_TEXT_BYTES, checked_text
 
 if TYPE_CHECKING:
     from tieout.domain.checks import Check
@@ -32,21 +31,11 @@ _NOT_TEXT = {
 def check(arguments: Namespace) -> int:
     if arguments.fix and arguments.json:
         raise InvalidRequest("bad_flags", "Give --fix or --json, and not both. The JSON holds each correction.")
-    text, settings = _text_of(arguments.file), Settings.load(arguments.data)
-    shown, as_of = checked_text(text), checked_as_of(arguments.as_of) if arguments.as_of is not None else None
-    child = Child(settings) if settings.mcp == "stdio" else None
-
-    import asyncio
-
-    from tieout.pipeline.engine import Engine
-
-    async def once() -> "Check":
-        async with Engine(settings, child) as engine:
-            return await engine.check(text, as_of)
-
-    result = asyncio.run(once())
+    text, settings = _text_of(arguments.file), common.settings_of(arguments)
+    shown, as_of = checked_text(text), common.as_of(arguments)
+    result = common.with_engine(settings, lambda engine: engine.check(text, as_of))
     if arguments.json:
-        print(result.model_dump_json(indent=2, ensure_ascii=True))
+        common.print_json(result)
     elif arguments.fix:
         from tieout.checker.corrections import fixed
 

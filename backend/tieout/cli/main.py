@@ -27,7 +27,7 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, module: str, summary: str, *flags: str) -> argparse.ArgumentParser:
         each = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        each.set_defaults(module=module, function=name, data=None, json=False)
+        each.set_defaults(module=module, function=name, data=None, demo=False, json=False)
         for flag in flags:
             each.add_argument(flag, **_FLAGS[flag])  # type: ignore[arg-type]
         return each
@@ -46,8 +46,7 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("file", metavar="FILE", help="prose or Markdown; - reads standard input")
     check.add_argument("--fix", action="store_true", help="print the text with its wrong figures corrected")
     command("doctor", "doctor", "Try each source and provider, and say what to mend.", "--data", "--provider", "--json")
-    ui = command("ui", "servers", "Open the web app.", "--data", "--as-of", "--provider")
-    ui.add_argument("--demo", action="store_true", help="use the old sample data")
+    ui = command("ui", "servers", "Open the web app.", "--data", "--demo", "--as-of", "--provider")
     ui.add_argument(
         "--port", type=_port, default=None, metavar="N", help="the app's port (default: 8501, or a free one)"
     )
@@ -61,6 +60,7 @@ def parser() -> argparse.ArgumentParser:
 _FLAGS = {
     "--as-of": {"metavar": "DATE", "help": "the cutoff, as YYYY-MM-DD: nothing later is used (default: today)"},
     "--data": {"metavar": "DIR", "help": "a data folder to use in place of the network"},
+    "--demo": {"action": "store_true", "help": "use the old sample data"},
     "--provider": {
         "metavar": "NAME",
         "help": "mock, openai, anthropic, gemini or local (default: LLM_PROVIDER, else mock)",

@@ -17,6 +17,26 @@ class InvalidRequest(TieoutError):
     """The caller has to change the call or a setting."""
 
 
+class NotFound(InvalidRequest):
+    """The caller named something that is not stored."""
+
+
+class Conflict(InvalidRequest):
+    """The call does not suit the state that its run is in."""
+
+
+class Busy(TieoutError):
+    """There is no room for more work; the same call may work later."""
+
+
+class StoreError(TieoutError):
+    """The store cannot be read or written."""
+
+
+class ClaimLost(TieoutError):
+    """The run that was being written is no longer this process's."""
+
+
 class MissingData(TieoutError):
     """The source answered, and does not hold what is needed."""
 

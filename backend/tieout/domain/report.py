@@ -1,5 +1,7 @@
 """The report, and the few kinds of block from which every front draws it."""
 
+import hashlib
+import json
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
@@ -7,18 +9,39 @@ from pydantic import BaseModel, Field, computed_field
 
 from tieout.domain.authorship import Writing
 from tieout.domain.checks import Check as Check
+from tieout.domain.checks import Verdict
+from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.periods import long_date
 from tieout.domain.replies import Chart, Quotation
 from tieout.domain.request import AnalysisRequest
 
+FORMAT_VERSION = 1
 StepKind = Literal["planner", "critic", "model", "tool", "writer", "checker"]
+ReportKind = Literal["answer", "brief"]
+# What differs between two runs that gave the same answer.
+NOT_CONTENT: dict[str, Any] = {
+    "request_id": True,
+    "content_hash": True,
+    "trace": True,
+    "chart_path": True,
+    "charts": {"__all__": {"path", "url"}},
+}
+
+
+class Figure(BaseModel):
+    """Where a checked claim stands in a paragraph, so that a front can mark it."""
+
+    span: tuple[int, int] = Field(description="Character offsets. A paragraph's are in order, and never overlap.")
+    verdict: Verdict
+    fact_ids: list[str]
 
 
 class Text(BaseModel):
     kind: Literal["text"] = "text"
     text: str = Field(description="Plain text, never markup.")
     aside: bool = Field(default=False, description="Small print: dates, conventions, the not-advice line.")
+    figures: list[Figure] = []
 
 
 class Cell(BaseModel):
@@ -60,6 +83,7 @@ Block = Annotated[Text | Table | ChartBlock | Quote, Field(discriminator="kind")
 
 
 class Section(BaseModel):
+    id: str | None = Field(default=None, description="Its name in a brief's outline.")
     title: str
     blocks: list[Block]
 
@@ -92,9 +116,13 @@ class Headline(BaseModel):
 
 class Report(BaseModel):
     success: bool
-    request_id: str
+    format_version: int = FORMAT_VERSION
+    kind: ReportKind = "answer"
+    request_id: str = Field(description="The id of its run.")
+    content_hash: str | None = Field(default=None, description="SHA-256 of all but the id, trace and file paths.")
     as_of: date
     summary: str = Field(description="The answer. Without one: the question back, or the cause and the remedy.")
+    figures: list[Figure] = Field(default=[], description="Those of the summary.")
     extracted_request: AnalysisRequest
     sections: list[Section] = []
     text: str = Field(default="", description="Summary and sections as Markdown: what the checker read.")
@@ -108,3 +136,23 @@ class Report(BaseModel):
     metrics: dict[str, Headline] = {}
     warnings: list[str] = []
     errors: list[Problem] = []
+
+    def digest(self) -> str:
+        """Defaults are left out, so that a field which a later version adds leaves an old report's hash as it is."""
+        content = self.model_dump(
+            mode="json",
+            include=set(Report.model_fields) - {"format_version"},
+            exclude=NOT_CONTENT,
+            exclude_defaults=True,
+            exclude_computed_fields=True,
+        )
+        return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise InvalidRequest(
+            "report_too_new",
+            f"The report has format {version}, and this version of Tieout reads up to format {FORMAT_VERSION}. "
+            "Upgrade Tieout to open it.",
+        )

@@ -1,7 +1,8 @@
 """The providers, and the settings of each. A new vendor is one adapter and one line here."""
 
 import importlib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel
 
@@ -10,6 +11,18 @@ from tieout.llm.base import Endpoint, Model
 from tieout.settings import Settings, seconds
 
 MOCK = "mock"
+MODEL_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,60}(?:[/:][A-Za-z0-9_.@-]{1,60}){0,3}$"  # which no URL matches
+_TYPED = "this request"  # stands where a variable's name would
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What one caller chose. Null leaves it to the settings."""
+
+    provider: str | None = None
+    model: str | None = None
+    critic: bool | None = None
+    key: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -56,13 +69,29 @@ def chosen(asked: str | None, settings: Settings) -> str:
     return name
 
 
+def with_choice(settings: Settings, choice: Choice) -> Settings:
+    """For that caller's request alone. A typed key goes to no vendor but the one that was named with it."""
+    name = chosen(choice.provider, settings)
+    if choice.key and not choice.provider:
+        raise InvalidRequest("bad_provider", "A key was given with no provider. Name the provider whose key it is.")
+    if choice.model and not re.fullmatch(MODEL_NAME, choice.model):
+        raise InvalidRequest("bad_model", f"{choice.model!a:.40} is not a model's name. Give one such as gpt-6-luna.")
+    if name == MOCK:
+        return settings
+    typed = {f"TIEOUT_{name.upper()}_MODEL": choice.model, f"{name}:{_TYPED}": (choice.key or "").strip()}
+    values = dict(settings.models) | {variable: value for variable, value in typed.items() if value}
+    critic = settings.critic if choice.critic is None else choice.critic
+    return replace(settings, models=tuple(sorted(values.items())), critic=critic)
+
+
 def _named_in(settings: Settings) -> str:
     return dict(settings.models).get("LLM_PROVIDER", "").lower()
 
 
 def endpoint(name: str, settings: Settings) -> Endpoint:
     vendor, values, prefix = VENDORS[name], dict(settings.models), f"TIEOUT_{name.upper()}"
-    variables = (*vendor.keys, *(("LLM_API_KEY",) if _named_in(settings) == name else ()))
+    values |= {_TYPED: typed} if (typed := values.get(f"{name}:{_TYPED}")) else {}
+    variables = (_TYPED, *vendor.keys, *(("LLM_API_KEY",) if _named_in(settings) == name else ()))
     variable = next((each for each in variables if each in values), None)
     if vendor.keys and not variable:
         raise InvalidRequest(
@@ -70,7 +99,7 @@ def endpoint(name: str, settings: Settings) -> Endpoint:
         )
     key, url = values.get(variable or "", ""), values.get(f"{prefix}_URL", vendor.url)
     if not (key.isascii() and key.isprintable()):
-        raise InvalidRequest("key_refused", f"{variable} holds characters that no key has. Paste the key again.")
+        raise InvalidRequest("key_refused", f"The key in {variable} holds characters that no key has. Paste it again.")
     if url and not url.startswith(("http://", "https://")):
         raise InvalidRequest("bad_setting", f"{prefix}_URL must begin with http:// or https://.")
     timeout = seconds(values, "TIEOUT_MODEL_TIMEOUT", vendor.timeout)

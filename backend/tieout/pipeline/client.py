@@ -4,14 +4,15 @@ import asyncio
 import base64
 import importlib
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
 
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, SessionNotFoundError
-from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents
+from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents, Tool
 
-from tieout.domain.errors import MissingData, ToolServerDown
+from tieout.domain.errors import MissingData, SourceUnavailable, ToolServerDown
 from tieout.domain.facts import Problem
+from tieout.domain.inputs import SERIES_META, PackedSeries
 from tieout.domain.replies import Reply
 from tieout.domain.report import Step
 from tieout.pipeline.child import Child
@@ -30,6 +31,11 @@ Result = TypeVar("Result")
 class Answer(Generic[Kind]):
     reply: Kind
     images: tuple[bytes, ...] = ()
+    series: dict[str, PackedSeries] = field(default_factory=dict)
+
+
+class Caller(Protocol):
+    async def call(self, name: str, arguments: dict[str, Any], kind: type[Kind], trace: Trace) -> Answer[Kind]: ...
 
 
 class _Connection:
@@ -37,7 +43,7 @@ class _Connection:
 
     def __init__(self, target: Any, child: Child | None) -> None:
         self.child = child
-        self.tools: list[str] = []
+        self.tools: dict[str, Tool] = {}
         self.ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._stop = asyncio.Event()
         self._owner = asyncio.create_task(self._own(target))
@@ -52,7 +58,7 @@ class _Connection:
             async with Client(
                 target, read_timeout_seconds=START_SECONDS, validate_tool_results=False, cache=None
             ) as client:
-                self.tools = [tool.name for tool in (await client.list_tools()).tools]
+                self.tools = {tool.name: tool for tool in (await client.list_tools()).tools}
                 self.ready.set_result(client)
                 await self._stop.wait()
         except Exception as error:
@@ -80,19 +86,26 @@ class ToolClient:
         self._settings, self._spare, self._spawn = settings, child, spawn
         self._connection: _Connection | None = None
 
-    async def tools(self) -> list[str]:
-        """The names that the server offers."""
+    async def tools(self) -> dict[str, Tool]:
+        """Those that the server offers, by name."""
 
-        async def names(_: Client) -> list[str]:
-            return self._connection.tools if self._connection else []
+        async def listed(_: Client) -> dict[str, Tool]:
+            return self._connection.tools if self._connection else {}
 
-        return await self._with_restarts(names)
+        return await self._with_restarts(listed)
+
+    async def relay(self, name: str, arguments: dict[str, Any]) -> CallToolResult:
+        """Someone else's call, whose result is passed on as it is."""
+        try:
+            return await self._call(name, arguments)
+        except MCPError as error:
+            raise SourceUnavailable("tool_failed", f"{name} failed: {error}. Try again.") from None
 
     async def call(self, name: str, arguments: dict[str, Any], kind: type[Kind], trace: Trace) -> Answer[Kind]:
         """A tool's failure comes back in the reply's errors. Only a server that cannot be revived raises."""
         with trace.step("tool", name, arguments) as step:
             try:
-                answer = _answer(await self._call(name, arguments, step), kind, arguments)
+                answer = _answer(await self._call(name, arguments, step, {SERIES_META: True}), kind, arguments)
             except RequestTimeoutError:
                 step.outcome = "timeout"
                 limit = f"{self._settings.tool_timeout:g} seconds"
@@ -128,14 +141,16 @@ class ToolClient:
             self._connection = None
             await connection.close()
 
-    async def _call(self, name: str, arguments: dict[str, Any], step: Step) -> CallToolResult:
+    async def _call(
+        self, name: str, arguments: dict[str, Any], step: Step | None = None, meta: Any = None
+    ) -> CallToolResult:
         async def call(client: Client) -> CallToolResult:
             if self._connection and name not in self._connection.tools:
                 raise ToolServerDown(
                     "tool_server_down",
                     f"The MCP server has no tool {name}. Point TIEOUT_MCP at a Tieout server of this version.",
                 )
-            return await client.call_tool(name, arguments, read_timeout_seconds=self._settings.tool_timeout)
+            return await client.call_tool(name, arguments, read_timeout_seconds=self._settings.tool_timeout, meta=meta)
 
         return await self._with_restarts(call, step)
 
@@ -203,7 +218,8 @@ def _answer(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any])
             f"{text[:500].rstrip('.')}. If the request was sound, this is a fault in Tieout.",
         )
     images = tuple(base64.b64decode(block.data) for block in result.content if isinstance(block, ImageContent))
-    return Answer(kind.model_validate(result.structured_content), images)
+    series = {uri: PackedSeries(**each) for uri, each in (result.meta or {}).get(SERIES_META, {}).items()}
+    return Answer(kind.model_validate(result.structured_content), images, series)
 
 
 def _failed(kind: type[Kind], arguments: dict[str, Any], code: str, message: str) -> Answer[Kind]:

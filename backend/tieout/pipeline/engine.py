@@ -1,12 +1,14 @@
 """The one door that every front uses: a question in, a plan or a checked report out."""
 
 import time
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from datetime import date
 
 from tieout.domain.checks import Check
 from tieout.domain.errors import TieoutError
-from tieout.domain.facts import Listing
+from tieout.domain.facts import Listing, Problem
 from tieout.domain.limits import checked_as_of, checked_question, checked_text
 from tieout.domain.replies import SOURCE_URI, CheckReply, SourceInfo
 from tieout.domain.report import Report
@@ -18,10 +20,12 @@ from tieout.llm import providers
 from tieout.pipeline import orchestrator
 from tieout.pipeline.child import Child
 from tieout.pipeline.client import ToolClient
+from tieout.pipeline.keeper import Keeper
 from tieout.pipeline.lookup import look_up, note_of
 from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.prose.author import Author
-from tieout.pipeline.trace import Trace
+from tieout.pipeline.trace import Listener, Trace, tracer
+from tieout.pipeline.writing.draft import Drafted
 from tieout.settings import Settings
 
 MOST_LOOK_UPS = 3
@@ -33,8 +37,15 @@ class Ask:
     question: str
     as_of: date | str | None = None
     provider: str | None = None
-    follows: AnalysisRequest | None = None
+    follows: AnalysisRequest | str | None = None  # or a stored run's id
     portfolio: Portfolio | None = None
+    model: str | None = None
+    critic: bool | None = None
+    key: str | None = field(default=None, repr=False)
+
+    @property
+    def choice(self) -> providers.Choice:
+        return providers.Choice(self.provider, self.model, self.critic, self.key)
 
 
 class Engine:
@@ -44,6 +55,7 @@ class Engine:
         self.settings = settings
         self.client = ToolClient(settings, child)
         self.planner = Planner(settings)
+        self.keeper = Keeper(settings)
         self._source: tuple[float, SourceInfo, KnownListings] | None = None
 
     async def __aenter__(self) -> "Engine":
@@ -53,18 +65,21 @@ class Engine:
         await self.close()
 
     async def plan(self, ask: Ask) -> AnalysisRequest:
-        return await self._plan(ask, Trace())
+        async with self._planner_for(ask.choice) as planner:
+            return await self._plan(ask, planner, Trace())
 
-    async def ask(self, ask: Ask) -> Report:
-        trace = Trace()
-        request = await self._plan(ask, trace)
-        # A holdings file is the user's own, so no figure from it goes to a vendor.
-        provider = providers.MOCK if ask.portfolio else providers.chosen(ask.provider, self.settings)
-        author = Author(provider, self.settings, self.planner.model)
-        report = await orchestrator.run(request, self.client, self.settings.output, trace, author)
-        if notice := (await self.source())[0].notice:
-            report.warnings.insert(0, notice)
-        return report
+    async def ask(self, ask: Ask, on_step: Listener | None = None) -> Report:
+        """The answer is stored before it is returned."""
+        with tracer.start_as_current_span("question", record_exception=False, set_status_on_exception=False):
+            async with self._planner_for(ask.choice) as planner:
+                trace = Trace(on_step)
+                request = await self._plan(ask, planner, trace)
+                self.keeper.warm_up()
+                # A holdings file is the user's own, so no figure from it goes to a vendor.
+                provider = providers.MOCK if ask.portfolio else providers.chosen(ask.provider, self.settings)
+                author = Author(provider, self.settings, planner.model)
+                drafted = await orchestrator.run(request, self.client, self.settings.output, trace, author)
+            return await self._kept(drafted)
 
     async def check(self, text: str, as_of: date | str | None = None) -> Check:
         stated = as_of or self.settings.as_of
@@ -89,10 +104,37 @@ class Engine:
     async def close(self) -> None:
         await self.client.close()
         await self.planner.close()
+        self.keeper.close()
 
-    async def _plan(self, ask: Ask, trace: Trace) -> AnalysisRequest:
-        question = checked_question(ask.question)
-        stated = ask.as_of or (ask.follows.as_of if ask.follows else None) or self.settings.as_of
+    @asynccontextmanager
+    async def _planner_for(self, choice: providers.Choice) -> AsyncIterator[Planner]:
+        """A caller's own key, model or critic lives no longer than the request."""
+        settings = providers.with_choice(self.settings, choice)
+        planner = self.planner if settings == self.settings else Planner(settings)
+        try:
+            yield planner
+        finally:
+            if planner is not self.planner:
+                await planner.close()
+
+    async def _kept(self, drafted: Drafted) -> Report:
+        report = drafted.report
+        report.warnings[:0] = filter(None, [(await self.source())[0].notice])
+        try:
+            await self.keeper(lambda store: store.runs.add(report, drafted.inputs, self.settings.source))
+        except TieoutError as error:  # the answer is sound all the same
+            report.errors.append(Problem(code=error.code, message=f"This answer was not stored. {error}"))
+            report.content_hash = report.digest()
+        return report
+
+    async def _followed(self, follows: AnalysisRequest | str | None) -> AnalysisRequest | None:
+        if isinstance(follows, str):
+            return await self.keeper(lambda store: store.runs.request(store.runs.full_id(follows)))
+        return follows
+
+    async def _plan(self, ask: Ask, planner: Planner, trace: Trace) -> AnalysisRequest:
+        question, follows = checked_question(ask.question), await self._followed(ask.follows)
+        stated = ask.as_of or (follows.as_of if follows else None) or self.settings.as_of
         as_of = checked_as_of(stated) if stated else None
         provider = providers.chosen(ask.provider, self.settings)
         owned = ask.portfolio.holdings if ask.portfolio else []
@@ -100,7 +142,7 @@ class Engine:
         info, held = await self.source()
         today, found, notes = as_of or info.as_of or date.today(), list[Listing](), list[str]()
         while True:
-            request = (await self.planner.plan(question, today, held, provider, ask.follows, trace, owned)).request
+            request = (await planner.plan(question, today, held, provider, follows, trace, owned)).request
             searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data
             listing = await look_up(request, self.client, trace) if searchable and len(found) < MOST_LOOK_UPS else None
             if not listing:

@@ -8,25 +8,62 @@ from tieout.checker import check_against
 from tieout.domain.display import listed
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Fact, Listing, Problem
+from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Chart, FilingsReply, Reply
 from tieout.domain.report import Block, ChartBlock, Check, Headline, Report, Section, Text
 from tieout.domain.request import AnalysisRequest, Company
 from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
 from tieout.pipeline import images
-from tieout.pipeline.client import Answer, ToolClient
+from tieout.pipeline.client import Answer, Caller
 from tieout.pipeline.prose.author import Author
-from tieout.pipeline.topics import HANDLERS, UNANSWERED, Handler, handlers_for
+from tieout.pipeline.topics import Handler, handlers_for
 from tieout.pipeline.trace import Trace
-from tieout.pipeline.writing.draft import Draft, ToolCall
-from tieout.pipeline.writing.markdown import as_markdown
+from tieout.pipeline.writing.draft import Draft, Drafted, ToolCall
+from tieout.pipeline.writing.markdown import as_markdown, mark_figures
 
 NOT_ADVICE = "This is research, not investment advice."
 Answers = list[tuple[ToolCall, Answer[Reply]]]
 
 
-async def run(request: AnalysisRequest, client: ToolClient, output: Path, trace: Trace, author: Author) -> Report:
+async def run(request: AnalysisRequest, client: Caller, output: Path, trace: Trace, author: Author) -> Drafted:
+    drafted = await draft(request, client, output, trace)
+    report = drafted.report
+    if report.sections:
+        check(drafted, trace)
+        await author.rewrite(drafted, trace)
+        mark_figures(report)
+    else:
+        report.summary = report.text = " ".join(problem.message for problem in report.errors[:3])
+    report.warnings = list(dict.fromkeys(report.warnings))
+    report.trace = trace.steps
+    return drafted
+
+
+async def draft(request: AnalysisRequest, client: Caller, output: Path, trace: Trace) -> Drafted:
+    """The template's answer, not yet checked."""
+    report = blank_report(request)
+    if request.outcome != "answer":
+        report.errors.append(Problem(code=request.reason or request.outcome, message=request.message or ""))
+        return Drafted(report=report)
+    calls = [(handler, call) for handler in handlers_for(request) for call in handler.calls(request)]
+    answers = await gather([call for _, call in calls], request, client, trace)
+    by_handler: dict[Handler, Answers] = {}
+    for (handler, _), answer in zip(calls, answers, strict=True):
+        by_handler.setdefault(handler, []).append(answer)
+    with trace.step("writer", "mock"):
+        sentences = _write(report, by_handler, output)
+    return Drafted(report=report, inputs=inputs_of(answers), sentences=sentences)
+
+
+def check(drafted: Drafted, trace: Trace) -> None:
+    report, inputs = drafted.report, drafted.inputs
+    with trace.step("checker", "rules"):
+        report.check = check_against(report.text, report.facts, inputs.listings, report.as_of, inputs.quotations)
+
+
+def blank_report(request: AnalysisRequest) -> Report:
     assert request.as_of
-    report = Report(
+    return Report(
         success=False,
         request_id=uuid.uuid4().hex,
         as_of=request.as_of,
@@ -35,39 +72,33 @@ async def run(request: AnalysisRequest, client: ToolClient, output: Path, trace:
         check=Check(status="no_claims", passed=False),
         warnings=list(request.notes),
     )
-    if request.outcome != "answer":
-        report.errors.append(Problem(code=request.reason or request.outcome, message=request.message or ""))
-    else:
-        answers = await _gather(request, client, trace)
-        with trace.step("writer", "mock"):
-            listings, sentences = _write(report, answers, output)
-        if report.sections:
-            with trace.step("checker", "rules"):
-                quoted = [each for own in answers.values() for _, answer in own for each in answer.reply.quotations]
-                report.check = check_against(report.text, report.facts, listings, report.as_of, quoted)
-            await author.rewrite(report, sentences, listings, quoted, trace)
-    if not report.sections:
-        report.summary = report.text = " ".join(problem.message for problem in report.errors[:3])
-    report.warnings = list(dict.fromkeys(report.warnings))
-    report.trace = trace.steps
-    return report
 
 
-async def _gather(request: AnalysisRequest, client: ToolClient, trace: Trace) -> dict[Handler, Answers]:
-    calls = [(handler, call) for handler in handlers_for(request) for call in handler.calls(request)]
+async def gather(calls: list[ToolCall], request: AnalysisRequest, client: Caller, trace: Trace) -> Answers:
     # Code, and never a planner, puts the cutoff on every call.
     common = {"as_of": str(request.as_of), "detail": "full"}
     answers = await asyncio.gather(
-        *(client.call(call.name, call.arguments | common, call.reply, trace) for _, call in calls)
+        *(client.call(call.name, call.arguments | common, call.reply, trace) for call in calls)
     )
-    by_handler: dict[Handler, Answers] = {}
-    for (handler, call), answer in zip(calls, answers, strict=True):
-        by_handler.setdefault(handler, []).append((call, answer))
-    return by_handler
+    return list(zip(calls, answers, strict=True))
 
 
-def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> tuple[list[Listing], list[str]]:
-    """Fills the report, and gives its listings and its summary's sentences."""
+def inputs_of(answers: Answers) -> Inputs:
+    return Inputs(
+        series={uri: series for _, answer in answers for uri, series in answer.series.items()},
+        listings=list({each.symbol: each for _, answer in answers for each in answer.reply.listings}.values()),
+        quotations=[each for _, answer in answers for each in answer.reply.quotations],
+    )
+
+
+def charts_of(report: Report, answers: Answers, output: Path) -> list[Block]:
+    """Saves their images, and adds them to the report."""
+    drawn = [each for _, answer in answers for each in zip(answer.reply.drawn(), answer.images, strict=True)]
+    return [_chart(report, chart, image, output) for chart, image in drawn]
+
+
+def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> list[str]:
+    """Fills the report, and gives its summary's sentences."""
     request = report.extracted_request
     replies = [answer.reply for each in answers.values() for _, answer in each]
     needed = [answer.reply for each in answers.values() for call, answer in each if not call.optional]
@@ -91,8 +122,8 @@ def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> tup
         report.errors += [
             Problem(code="withheld", message=f"No figure is given for {gap.symbol}: {gap.reason}.") for gap in gaps
         ]
-        return [], []
-    report.sources = _sources(replies, report.facts)
+        return []
+    report.sources = sources_of(replies, report.facts)
     request.companies = [
         Company(symbol=each.symbol, name=listings[each.symbol].name) if each.symbol in listings else each
         for each in request.companies
@@ -110,18 +141,15 @@ def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> tup
     sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats]
     report.summary = " ".join(sentences)
     for handler, draft in drafts.items():
-        drawn = [
-            each for _, answer in answers[handler] for each in zip(answer.reply.drawn(), answer.images, strict=True)
-        ]
-        charts = [_chart(report, chart, image, output) for chart, image in drawn]
+        charts = charts_of(report, answers[handler], output)
         report.sections.append(Section(title=handler.title, blocks=[*draft.blocks, *charts]))
     report.sections.append(Section(title="Notes", blocks=_notes(list(drafts.values()))))
     report.text = as_markdown(report.summary, report.sections)
-    report.metrics = _headlines(replies)
-    return list(listings.values()), sentences
+    report.metrics = headlines_of(replies)
+    return sentences
 
 
-def _sources(replies: list[Reply], facts: list[Fact]) -> list[str]:
+def sources_of(replies: list[Reply], facts: list[Fact]) -> list[str]:
     named = [fact.source.partition(": ")[0] for fact in facts if fact.kind != "assumption"]
     quoted = {each.kind for reply in replies for each in reply.quotations}
     named += [reply.source for reply in replies if isinstance(reply, FilingsReply)]
@@ -139,10 +167,6 @@ def _unconverted(report: Report, listings: dict[str, Listing]) -> str | None:
 def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
     """What was asked and is not in the answer."""
     request, caveats = report.extracted_request, []
-    if missing := [UNANSWERED[topic] for topic in request.topics if topic not in HANDLERS]:
-        cannot = f"This version of Tieout does not cover {listed(missing, 'or')}."
-        report.errors.insert(0, Problem(code="not_supported", message=cannot))
-        caveats.append(cannot)
     left_out = [symbol for symbol in request.tickers if symbol not in listings]
     if left_out and "portfolio" not in request.topics:  # which says so itself, first
         caveats.append(f"Left out, for lack of data: {listed(left_out[:12] + ['others'] * (len(left_out) > 12))}.")
@@ -168,7 +192,7 @@ def _notes(drafts: list[Draft]) -> list[Block]:
     return [Text(text=text, aside=True) for text in (asides, NOT_ADVICE) if text]
 
 
-def _headlines(replies: list[Reply]) -> dict[str, Headline]:
+def headlines_of(replies: list[Reply]) -> dict[str, Headline]:
     headlines: dict[str, Headline] = {}
     found = ([fact for fact in reply.facts if fact.metric in Headline.model_fields] for reply in replies)
     for fact in next(filter(None, found), []):

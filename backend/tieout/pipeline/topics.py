@@ -61,9 +61,3 @@ def handlers_for(request: AnalysisRequest) -> list[Handler]:
     covered = {topic for handler in (*first, *named.values()) for topic in handler.covers}
     covered -= {"valuation"} if valuation.needs_its_own_tool(request) and not request.screen else set()
     return [*first, *(handler for topic, handler in named.items() if topic not in covered)]
-
-
-# How an answer names the topics that the planner recognises and no handler covers.
-UNANSWERED: dict[Topic, str] = {
-    "brief": "full company briefs (and it never advises buying or selling)",
-}

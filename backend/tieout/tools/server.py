@@ -5,15 +5,17 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, ToolAnnotations
 
 from tieout import __version__
-from tieout.analytics.series import SERIES_URI
+from tieout.analytics.series import SERIES_URI, Series
 from tieout.domain.errors import TieoutError
+from tieout.domain.inputs import SERIES_META
 from tieout.domain.replies import SOURCE_URI
 from tieout.settings import Settings
 from tieout.sources.base import open_source
 from tieout.sources.library import Library
+from tieout.sources.memo import Memo
 from tieout.tools import checking, company_tools, guides, market_tools, price_tools
 from tieout.tools.answering import Answer
 from tieout.tools.market import Market
@@ -30,21 +32,33 @@ INSTRUCTIONS = (
 class _StrictServer(MCPServer):
     """The SDK drops an argument that it does not know, and the call would then answer another question."""
 
+    series: Memo[Series]
     _arguments: dict[str, list[str]] | None = None
 
-    async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         self._arguments = self._arguments or {
             tool.name: list(tool.input_schema["properties"]) for tool in await self.list_tools()
         }
         if unknown := [each for each in arguments if each not in self._arguments.get(name, arguments)]:
             raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(self._arguments[name])}.")
-        return await super().call_tool(name, arguments, *rest, **more)
+        result = await super().call_tool(name, arguments, context)
+        if context and SERIES_META in (context.request_context.meta or ()) and isinstance(result, CallToolResult):
+            result.meta = {SERIES_META: self._series_of(result.structured_content or {})}
+        return result
+
+    def _series_of(self, reply: dict[str, Any]) -> dict[str, Any]:
+        """Sent with the reply, since a later read could meet a restarted server that no longer has them."""
+        charts = filter(None, [reply.get("chart"), *reply.get("charts", ())])
+        named = [name for fact in reply.get("facts", ()) for name in fact.get("inputs", ())]
+        named += [line["series"] for chart in charts for line in chart.get("lines", ())]
+        return {uri: found.packed().model_dump() for uri in dict.fromkeys(named) if (found := self.series.get(uri))}
 
 
 def build_server(settings: Settings) -> MCPServer:
     source = open_source(settings)
     market = Market(source, Library(settings, source))
     server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server.series = market.series
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
 
     for module in (price_tools, market_tools, company_tools, checking):

@@ -9,8 +9,6 @@ from pydantic import BaseModel, ConfigDict
 
 from tieout.domain.authorship import Writing
 from tieout.domain.errors import TieoutError
-from tieout.domain.facts import Listing
-from tieout.domain.replies import Quotation
 from tieout.domain.report import Report
 from tieout.llm.base import Model, ModelFailure
 from tieout.llm.providers import MOCK
@@ -18,6 +16,7 @@ from tieout.pipeline.conversation import Conversation
 from tieout.pipeline.prose import judge, placeholders
 from tieout.pipeline.prose.review import Review, Reviewer
 from tieout.pipeline.trace import Trace
+from tieout.pipeline.writing.draft import Drafted
 from tieout.settings import Settings
 
 
@@ -38,16 +37,16 @@ class Author:
     settings: Settings
     open_model: Callable[[str], Awaitable[Model]]
 
-    async def rewrite(
-        self, report: Report, sentences: list[str], listings: list[Listing], quoted: list[Quotation], trace: Trace
-    ) -> None:
-        """`report` is the template's, already checked, and `sentences` are those of its summary."""
-        if not self._is_wanted(report, trace):
+    async def rewrite(self, drafted: Drafted, trace: Trace) -> None:
+        """The draft is the template's, already checked."""
+        report, inputs = drafted.report, drafted.inputs
+        if not self.would_rewrite(report, trace):
             return
         writing = report.writing = Writing(provider=self.provider)
         try:
             with trace.step("writer", self.provider):
-                model, reviewer = await self.open_model(self.provider), Reviewer(report, sentences, listings, quoted)
+                model = await self.open_model(self.provider)
+                reviewer = Reviewer(report, drafted.sentences, inputs.listings, inputs.quotations)
                 draft, review = await _write(model, reviewer, writing, trace)
         except Exception as error:  # whatever a model's text sets off, the reader still gets the template's answer
             report.warnings.append(f"The model's answer was not used: {_cause(error)}. This is the template's text.")
@@ -60,7 +59,7 @@ class Author:
             except (ModelFailure, TieoutError) as error:
                 report.warnings.append(f"The model judge was skipped: {_cause(error)}.")
 
-    def _is_wanted(self, report: Report, trace: Trace) -> bool:
+    def would_rewrite(self, report: Report, trace: Trace) -> bool:
         # A model that has just failed to plan would only double the wait.
         gave_no_plan = report.extracted_request.provider == MOCK and any(step.kind == "model" for step in trace.steps)
         has_an_answer = report.success and report.check.passed

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel
+
 from tieout.domain import catalogue, fiscal
 from tieout.domain.facts import Fact, Problem
+from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Reply
-from tieout.domain.report import Block
+from tieout.domain.report import Block, Report
 from tieout.domain.request import AnalysisRequest
 from tieout.domain.symbols import whole_currency
 from tieout.language.directory import listing_of
@@ -29,6 +32,14 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     found: list[str] = field(default_factory=list)  # the symbols that it picked
     unanswered: Problem | None = None  # the very figure asked for is withheld
+
+
+class Drafted(BaseModel):
+    """A report in the making, with what it is made from."""
+
+    report: Report
+    inputs: Inputs = Inputs()
+    sentences: list[str] = []  # of its summary, as the template wrote them
 
 
 def given(**arguments: Any) -> dict[str, Any]:

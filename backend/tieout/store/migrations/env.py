@@ -1,0 +1,6 @@
+"""Alembic runs this file. The caller has opened the transaction, and holds the lock."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()
