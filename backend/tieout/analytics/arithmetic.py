@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from datetime import date
 
 from tieout.analytics.registry import method
 from tieout.domain.errors import Withheld
@@ -75,3 +76,8 @@ def less_the_rest(value: float, *rest: float) -> float:
 @method(version=1)
 def mean_of(*values: float) -> float:
     return statistics.fmean(values)
+
+
+@method(1)
+def days_until(day: date, *, until: str) -> float:
+    return float((date.fromisoformat(until) - day).days)

@@ -33,7 +33,11 @@ class StoreError(TieoutError):
     """The store cannot be read or written."""
 
 
-class ClaimLost(TieoutError):
+class Stopped(TieoutError):
+    """A brief was paused or cancelled before its end."""
+
+
+class ClaimLost(Stopped):
     """The run that was being written is no longer this process's."""
 
 

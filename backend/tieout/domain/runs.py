@@ -1,12 +1,14 @@
 """A run is one question or brief, with how far it has come."""
 
+import uuid
+from contextvars import ContextVar
 from datetime import date, datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from tieout.domain.checks import CheckStatus
-from tieout.domain.facts import Problem
+from tieout.domain.facts import Listing, Problem
 from tieout.domain.report import Report, ReportKind
 from tieout.domain.request import AnalysisRequest
 
@@ -14,6 +16,12 @@ RunStatus = Literal["queued", "running", "paused", "cancelled", "interrupted", "
 Stop = Literal["paused", "cancelled"]
 ACTIVE: tuple[RunStatus, ...] = ("queued", "running")
 RESUMABLE: tuple[RunStatus, ...] = ("paused", "cancelled", "interrupted", "failed")
+REQUEST_ID: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def new_run_id() -> str:
+    """A run that a request to the API starts has that request's id, which is also in the server's log."""
+    return REQUEST_ID.get() or uuid.uuid4().hex
 
 
 class SectionPlan(BaseModel):
@@ -35,6 +43,8 @@ class Order(BaseModel):
     """All that is needed to write a brief, or to take it up again. It never holds a key."""
 
     request: AnalysisRequest
+    subject: Listing
+    benchmark: str | None = None
     sections: list[SectionPlan]
     provider: str
     model: str | None = None
@@ -70,6 +80,8 @@ class Run(BaseModel):
 class Progress(BaseModel):
     """A run, with what can be shown of it."""
 
+    job_id: str = Field(description="The run's id.")
+    status: RunStatus
     run: Run
     parts: list[Report] = Field(default=[], description="An unfinished brief's finished sections, a report each.")
     report: Report | None = None

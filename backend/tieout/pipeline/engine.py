@@ -1,18 +1,20 @@
 """The one door that every front uses: a question in, a plan or a checked report out."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from tieout.domain.checks import Check
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing, Problem
 from tieout.domain.limits import checked_as_of, checked_question, checked_text
 from tieout.domain.replies import SOURCE_URI, CheckReply, SourceInfo
-from tieout.domain.report import Report
+from tieout.domain.report import Report, Step
 from tieout.domain.request import AnalysisRequest, Portfolio
+from tieout.domain.runs import Order
 from tieout.domain.symbols import check_holding_count
 from tieout.language.directory import KnownListings
 from tieout.language.reader import NOTHING_HELD
@@ -24,9 +26,14 @@ from tieout.pipeline.keeper import Keeper
 from tieout.pipeline.lookup import look_up, note_of
 from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.prose.author import Author
-from tieout.pipeline.trace import Listener, Trace, tracer
+from tieout.pipeline.trace import Listener, Trace, span
 from tieout.pipeline.writing.draft import Drafted
 from tieout.settings import Settings
+
+if TYPE_CHECKING:  # a question does not pay for their import
+    from tieout.pipeline.briefs.orders import BriefAsk
+    from tieout.pipeline.briefs.runner import Observer
+    from tieout.store.work import Claim
 
 MOST_LOOK_UPS = 3
 SOURCE_SECONDS = 2  # how long a data folder's list of symbols is trusted
@@ -68,18 +75,65 @@ class Engine:
         async with self._planner_for(ask.choice) as planner:
             return await self._plan(ask, planner, Trace())
 
-    async def ask(self, ask: Ask, on_step: Listener | None = None) -> Report:
-        """The answer is stored before it is returned."""
-        with tracer.start_as_current_span("question", record_exception=False, set_status_on_exception=False):
+    async def ask(self, ask: Ask, on_step: Listener | None = None, observer: "Observer | None" = None) -> Report:
+        """The answer is stored before it is returned. `observer` hears of a brief, where the question asks for one."""
+        with span("question"):
             async with self._planner_for(ask.choice) as planner:
                 trace = Trace(on_step)
                 request = await self._plan(ask, planner, trace)
                 self.keeper.warm_up()
                 # A holdings file is the user's own, so no figure from it goes to a vendor.
                 provider = providers.MOCK if ask.portfolio else providers.chosen(ask.provider, self.settings)
+                if (
+                    request.outcome == "answer"
+                    and "brief" in request.topics
+                    and not request.holdings
+                    and request.tickers
+                ):
+                    from tieout.pipeline.briefs import orders
+
+                    order = orders.from_question(request, (await self.source())[1], request.provider, ask.model)
+                    return await self.write(await self.start(order), ask.key, observer, trace.steps)
                 author = Author(provider, self.settings, planner.model)
                 drafted = await orchestrator.run(request, self.client, self.settings.output, trace, author)
             return await self._kept(drafted)
+
+    async def order(self, ask: "BriefAsk") -> Order:
+        """Whatever is wrong with the request is refused here, before anything is stored."""
+        from tieout.pipeline.briefs import orders
+
+        self.keeper.warm_up()
+        stated = ask.as_of or self.settings.as_of
+        as_of = checked_as_of(stated) if stated else None
+        provider = providers.chosen(ask.choice.provider, self.settings)
+        self.check_model(replace(ask.choice, provider=ask.choice.provider if ask.choice.key else provider))
+        info, held = await self.source()
+        return orders.ordered(ask, as_of or info.as_of or date.today(), held, provider)
+
+    def check_model(self, choice: providers.Choice) -> None:
+        settings = providers.with_choice(self.settings, choice)
+        if (provider := providers.chosen(choice.provider, settings)) != providers.MOCK:
+            providers.endpoint(provider, settings)
+
+    async def brief(self, ask: "BriefAsk", observer: "Observer | None" = None) -> Report:
+        return await self.write(await self.start(await self.order(ask)), ask.choice.key, observer)
+
+    async def start(self, order: Order) -> "Claim":
+        return await self.keeper(lambda store: store.work.start(order, self.settings.source))
+
+    async def write(
+        self, claim: "Claim", key: str | None = None, observer: "Observer | None" = None, planning: Sequence[Step] = ()
+    ) -> Report:
+        """A brief that this process has claimed, from its first unfinished section."""
+        from tieout.pipeline.briefs.runner import Observer, Runner
+
+        async def notice() -> str | None:
+            return (await self.source())[0].notice
+
+        async with self._planner_for(providers.Choice(claim.order.provider, claim.order.model, key=key)) as planner:
+            author = Author(claim.order.provider, self.settings, planner.model)
+            parts = self.keeper, self.client, author, self.settings.output, observer or Observer(), notice
+            return await Runner(claim, *parts, list(planning)).run()
 
     async def check(self, text: str, as_of: date | str | None = None) -> Check:
         stated = as_of or self.settings.as_of

@@ -1,7 +1,6 @@
 """Runs a request: every topic's tool calls at once, then the write-up, then the check, then any model's rewrite."""
 
 import asyncio
-import uuid
 from pathlib import Path
 
 from tieout.checker import check_against
@@ -12,6 +11,7 @@ from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Chart, FilingsReply, Reply
 from tieout.domain.report import Block, ChartBlock, Check, Headline, Report, Section, Text
 from tieout.domain.request import AnalysisRequest, Company
+from tieout.domain.runs import new_run_id
 from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
 from tieout.pipeline import images
 from tieout.pipeline.client import Answer, Caller
@@ -65,7 +65,7 @@ def blank_report(request: AnalysisRequest) -> Report:
     assert request.as_of
     return Report(
         success=False,
-        request_id=uuid.uuid4().hex,
+        request_id=new_run_id(),
         as_of=request.as_of,
         summary="",
         extracted_request=request,

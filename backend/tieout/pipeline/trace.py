@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,7 +11,14 @@ from opentelemetry.trace import Span, StatusCode, get_tracer
 from tieout.domain.report import Step, StepKind
 
 Listener = Callable[[Step], None]
-tracer = get_tracer("tieout")
+_tracer = get_tracer("tieout")
+
+
+def span(name: str, attributes: dict[str, str] | None = None) -> AbstractContextManager[Span]:
+    """An error's text can quote the question, so a collector is not sent it."""
+    return _tracer.start_as_current_span(
+        name, attributes=attributes, record_exception=False, set_status_on_exception=False
+    )
 
 
 class Trace:
@@ -27,10 +34,7 @@ class Trace:
         if self._on_step:
             self._on_step(step)
         started = time.perf_counter()
-        # An error's text can quote the question, which a collector is not sent.
-        with tracer.start_as_current_span(
-            f"{kind} {name}", record_exception=False, set_status_on_exception=False
-        ) as span:
+        with span(f"{kind} {name}") as own:
             try:
                 yield step
             except Exception as error:
@@ -38,8 +42,8 @@ class Trace:
                 raise
             finally:
                 step.duration_ms = round((time.perf_counter() - started) * 1000, 3)
-                if span.is_recording():
-                    _describe(span, step)
+                if own.is_recording():
+                    _describe(own, step)
 
 
 def _describe(span: Span, step: Step) -> None:

@@ -20,7 +20,7 @@ from tieout.domain.errors import Busy, ClaimLost, Conflict, StoreError
 from tieout.domain.facts import Problem
 from tieout.domain.inputs import Inputs
 from tieout.domain.report import Report
-from tieout.domain.runs import ACTIVE, RESUMABLE, Order, RunStatus, Stop
+from tieout.domain.runs import ACTIVE, RESUMABLE, Order, RunStatus, Stop, new_run_id
 from tieout.store.database import Database
 from tieout.store.packing import packed, unpacked
 from tieout.store.runs import Runs, index_charts, insert_run, new_row, outcome_of
@@ -43,6 +43,8 @@ class Claim:
     order: Order
     source: str
     lock: BaseFileLock | None
+    is_job: bool = False
+    may_retry: bool = False
     beat: float = 0.0
 
 
@@ -179,13 +181,16 @@ class Work:
         finally:
             if row is None:
                 _unlock(lock)
-        return Claim(run_id, token, unpacked(Order, row.brief_order), row.source, lock) if row else None
+        if row is None:
+            return None
+        may_retry = row.is_job and row.attempts < MOST_ATTEMPTS
+        return Claim(run_id, token, unpacked(Order, row.brief_order), row.source, lock, row.is_job, may_retry)
 
     def _change(self, run_id: str, statuses: Iterable[str], changes: dict[str, Any]) -> sa.Row[Any] | None:
         update = runs.update().where(runs.c.id == run_id, runs.c.status.in_(list(statuses)))
         with self._database.writing() as connection:
             changing = update.values(changes | {"touched": time.time()})
-            return connection.execute(changing.returning(runs.c.brief_order, runs.c.source)).first()
+            return connection.execute(changing.returning(runs)).first()
 
     def _refusal(self, run_id: str, verb: str) -> Conflict:
         status = self._runs.get(run_id).status
@@ -218,7 +223,7 @@ class Work:
 
 
 def _new_brief(order: Order, source: str) -> dict[str, Any]:
-    row = new_row(uuid.uuid4().hex, "brief", order.request, source)
+    row = new_row(new_run_id(), "brief", order.request, source)
     return row | {"provider": order.provider, "brief_order": packed(order)}
 
 

@@ -44,7 +44,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     if not whole.symbols:
         return draft
     asked = answers.asked_of(request, "fundamentals")
-    sheets = _by_period(whole, reply)
+    sheets = by_period(whole, reply)
     leads = asked or [name for kind in request.statements for name in LEADS[kind]][:6] or LEADS_OF_ALL
     if not asked:
         leads = [name for name in leads if any(sheet.across(name) for sheet in sheets)] or leads[:1]
@@ -76,7 +76,7 @@ def _definitions(asked: list[str]) -> list[str]:
     return found
 
 
-def _by_period(whole: Sheet, reply: FinancialsReply) -> list[Sheet]:
+def by_period(whole: Sheet, reply: FinancialsReply) -> list[Sheet]:
     """Oldest first, each with only the figures of its own period."""
 
     def of(period: str) -> Sheet:

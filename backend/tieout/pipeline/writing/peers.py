@@ -46,9 +46,9 @@ def add_multiples(reply: PeersReply, draft: Draft) -> None:
     """For another topic's answer, where any peer has them."""
     for group in reply.groups:
         sheet = Sheet([reply], [group.subject, *(peer.symbol for peer in group.peers)], reply.as_of)
-        if ranked := [name for name in MULTIPLES if _rank(sheet, group, name)]:
-            draft.summary.append(sheet.sentence(_standing(sheet, group, ranked[0]) or ""))
-            draft.blocks += _figures(sheet, group, ranked)
+        if ranked := [name for name in MULTIPLES if rank_of(sheet, group, name)]:
+            draft.summary.append(sheet.sentence(standing(sheet, group, ranked[0]) or ""))
+            draft.blocks += figures_of(sheet, group, ranked)
 
 
 def calls(request: AnalysisRequest) -> list[ToolCall]:
@@ -113,7 +113,7 @@ def _are_of_a_day(names: list[str]) -> bool:
 def _write_group(sheet: Sheet, group: PeerGroup, request: AnalysisRequest, draft: Draft) -> None:
     asked = _asked(request)
     leads = list(dict.fromkeys(answers.common_metric(sheet, name) for name in asked or ALWAYS[:2]))
-    found = [clause for name in leads[: answers.MOST_CLAUSES] if (clause := _standing(sheet, group, name))]
+    found = [clause for name in leads[: answers.MOST_CLAUSES] if (clause := standing(sheet, group, name))]
     if request.rank and len(facts := sheet.across(leads[0])) > 1 and facts[0].unit not in ("price", "date"):
         found.insert(0, clauses.compared(sheet, facts, request.rank))
     if found and not _is_of_a_day(request):
@@ -128,7 +128,7 @@ def _write_group(sheet: Sheet, group: PeerGroup, request: AnalysisRequest, draft
         entry = catalogue.metric(name)
         by_scope.setdefault((entry.scope, entry.topic == "valuation"), []).append(name)
     for shown in by_scope.values():
-        draft.blocks += _figures(sheet, group, shown[: tables.MOST_METRIC_COLUMNS])
+        draft.blocks += figures_of(sheet, group, shown[: tables.MOST_METRIC_COLUMNS])
     draft.blocks.append(_reasons(sheet, group))
     draft.asides += [
         *conventions([sheet], request)[:2],
@@ -138,16 +138,16 @@ def _write_group(sheet: Sheet, group: PeerGroup, request: AnalysisRequest, draft
     ]
 
 
-def _rank(sheet: Sheet, group: PeerGroup, name: str) -> Fact | None:
+def rank_of(sheet: Sheet, group: PeerGroup, name: str) -> Fact | None:
     ranks = (fact for fact in sheet.facts if fact.metric == "peer_rank" and fact.symbol == group.subject)
     return next((fact for fact in ranks if fact.params["metric"] == name), None)
 
 
-def _standing(sheet: Sheet, group: PeerGroup, name: str) -> str | None:
+def standing(sheet: Sheet, group: PeerGroup, name: str) -> str | None:
     own, median, rank = (
         sheet.get(group.subject, name),
         sheet.get(group.subject + PEERS_SUFFIX, name),
-        _rank(sheet, group, name),
+        rank_of(sheet, group, name),
     )
     if not (own and median and rank):
         facts = sheet.across(name)
@@ -175,12 +175,12 @@ def _who(sheet: Sheet, group: PeerGroup) -> str:
     return f"the {noun} of {sheet.names[group.subject]} {verb} {'; and '.join(parts)}"
 
 
-def _figures(sheet: Sheet, group: PeerGroup, names: list[str]) -> list[Table]:
+def figures_of(sheet: Sheet, group: PeerGroup, names: list[str]) -> list[Table]:
     table = tables.in_rows(sheet, "Beside its peers", names, [*sheet.symbols, group.subject + PEERS_SUFFIX])
     ranks = {
         sheet.label(own): rank
         for name in names
-        if (own := sheet.get(group.subject, name)) and (rank := _rank(sheet, group, name))
+        if (own := sheet.get(group.subject, name)) and (rank := rank_of(sheet, group, name))
     }
     if ranks:
         cells = [

@@ -6,7 +6,7 @@ from tieout.domain.replies import Quotation
 from tieout.domain.report import Block, Cell, Quote, Table
 
 
-def quoted(title: str, quotations: list[Quotation]) -> list[Block]:
+def quoted(title: str | None, quotations: list[Quotation]) -> list[Block]:
     return [Quote(title=None if place else title, quotation=each) for place, each in enumerate(quotations)]
 
 

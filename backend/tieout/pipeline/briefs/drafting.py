@@ -1,0 +1,228 @@
+"""Writes one section by its template, from the tools that it may call and the sections that it builds on."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from tieout.checker import read_text
+from tieout.domain.display import listed
+from tieout.domain.facts import Fact, Problem
+from tieout.domain.inputs import Inputs
+from tieout.domain.replies import Reply
+from tieout.domain.report import Block, Report, Section, Text
+from tieout.domain.request import AnalysisRequest
+from tieout.domain.runs import Order, SectionPlan
+from tieout.language.directory import KnownListings
+from tieout.pipeline import orchestrator
+from tieout.pipeline.briefs.dossier import Dossier
+from tieout.pipeline.briefs.part import Part
+from tieout.pipeline.briefs.write_ups import DIGEST, TOOLS, WRITE_UPS, WriteUp, coverage
+from tieout.pipeline.client import Answer, Caller, Kind
+from tieout.pipeline.planning import mock
+from tieout.pipeline.trace import Trace
+from tieout.pipeline.writing.draft import Results, ToolCall
+from tieout.pipeline.writing.markdown import as_markdown, escaped
+
+NOTHING_TO_SAY = "There is nothing to report here."
+
+
+class Gate:
+    """The only way from a section to the tools."""
+
+    def __init__(self, client: Caller, plan: SectionPlan) -> None:
+        self._client, self._plan = client, plan
+        self.results: Results = []
+        self.refused: list[str] = []
+
+    async def call(self, name: str, arguments: dict[str, Any], kind: type[Kind], trace: Trace) -> Answer[Kind]:
+        if name in self._plan.tools:
+            answer = await self._client.call(name, arguments, kind, trace)
+        else:
+            self.refused.append(name)
+            refusal = Problem(code=coverage.TAKEN_AWAY, message=f"The section {self._plan.id} may not call {name}.")
+            answer = Answer(kind(as_of=arguments["as_of"], errors=[refusal]))
+        self.results.append((ToolCall(name, arguments), answer.reply))
+        return answer
+
+
+async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, output: Path) -> Part:
+    """Checked, and with any sentence that does not tie out taken away."""
+    gate, trace = Gate(client, plan), Trace()
+    if plan.write_up in WRITE_UPS or not plan.tools + plan.without:
+        part = await _by_write_up(WRITE_UPS.get(plan.write_up or "", DIGEST), order, plan, earlier, gate, output, trace)
+    else:
+        part = await _as_a_question(order, plan, gate, output, trace)
+    report, symbol = part.report, order.subject.symbol
+    part.heard = [each for call, reply in gate.results for each in coverage.heard(call, reply, symbol)]
+    report.errors = [problem for problem in report.errors if problem.code != coverage.TAKEN_AWAY]
+    _say_what_it_lacked(part, gate.refused)
+    report.extracted_request = order.request.model_copy(
+        update={
+            "question": f'Write the section "{plan.title}" of a brief on {symbol}. {plan.instructions}',
+            "found": report.extracted_request.found,
+        }
+    )
+    _check(part, trace)
+    report.trace = trace.steps
+    return part
+
+
+async def _by_write_up(
+    write_up: WriteUp, order: Order, plan: SectionPlan, earlier: list[Part], gate: Gate, output: Path, trace: Trace
+) -> Part:
+    calls = [
+        ToolCall(each.name, {"symbols": [order.subject.symbol]} | each.arguments, each.reply, each.optional)
+        for each in write_up.calls(order)
+    ]
+    answers = await orchestrator.gather(calls, order.request, gate, trace)
+    results = [(call, answer.reply) for call, answer in answers]
+    replies, own = [reply for _, reply in results], orchestrator.inputs_of(answers)
+    inputs = merged([own, *(part.inputs.model_copy(update={"series": {}}) for part in earlier)])
+    report = orchestrator.blank_report(order.request.model_copy(update={"notes": []}))
+    known = Reply(
+        as_of=report.as_of,
+        listings=inputs.listings,
+        quotations=inputs.quotations,
+        facts=distinct(chain(*(reply.facts for reply in replies), *(part.report.facts for part in earlier))),
+        withheld=[gap for reply in replies for gap in reply.withheld],
+    )
+    with trace.step("writer", "mock", {"section": plan.id}):
+        dossier = Dossier(order, results, earlier, known)
+        written = write_up.write(dossier)
+    inputs.listings = list({each.symbol: each for each in (dossier.subject, *inputs.listings)}.values())
+    report.success = bool(written.summary)
+    report.facts = [*known.facts, *written.facts]
+    report.sources = orchestrator.sources_of(replies, [fact for reply in replies for fact in reply.facts])
+    report.metrics = orchestrator.headlines_of(replies) if plan.write_up == "price" else {}
+    report.extracted_request.found = written.found
+    report.warnings = list(dict.fromkeys(warning for reply in replies for warning in reply.warnings))
+    blocks = [*written.blocks, *orchestrator.charts_of(report, answers, output)]
+    report.sections = [Section(id=plan.id, title="", blocks=blocks)]
+    is_expected = dossier.is_a_company or not write_up.of_companies
+    if is_expected:  # that a fund has no statements is no failure
+        report.errors += [each for call, reply in results if not call.optional for each in reply.errors]
+        report.sections[0].blocks += [Text(text=text, aside=True) for text in written.warnings]
+    applies = is_expected or report.success
+    return Part(
+        report=report,
+        inputs=inputs,
+        sentences=written.summary,
+        plan=plan,
+        asides=written.asides * report.success,
+        applies=applies,
+    )
+
+
+async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, output: Path, trace: Trace) -> Part:
+    subject, as_of = order.subject, order.request.as_of
+    assert as_of
+    if plan.question:
+        question = plan.question.replace("{symbol}", f"ticker {subject.symbol}")
+        request = mock.plan(question, as_of, KnownListings([subject]), None, ())
+        request.as_of = min(request.as_of or as_of, as_of)
+        request.topics = [topic for topic in request.topics if topic != "brief"] or ["performance"]
+    else:
+        wishes = [TOOLS[tool] for tool in (*plan.tools, *plan.without)]
+        topics = list(dict.fromkeys(topic for wish in wishes for topic in wish["topics"]))
+        fields = {name: value for wish in wishes for name, value in wish.items()} | {"topics": topics}
+        request = AnalysisRequest(as_of=as_of, tickers=[subject.symbol], **fields)
+        request.chart = None if "plot_chart" in plan.tools + plan.without else "none"
+    drafted = await orchestrator.draft(request, gate, output, trace)
+    report = drafted.report
+    report.as_of = as_of
+    blocks = [block for section in report.sections for block in section.blocks]
+    asides = [block.text for block in blocks if isinstance(block, Text) and block.text != orchestrator.NOT_ADVICE]
+    report.sections = [Section(id=plan.id, title="", blocks=[each for each in blocks if not isinstance(each, Text)])]
+    report.metrics = {}
+    if not plan.question:  # a topic asks for more tools than the one that stands for it
+        gate.refused = [tool for tool in gate.refused if tool in plan.without or not drafted.sentences]
+    return Part(report=report, inputs=drafted.inputs, sentences=drafted.sentences, plan=plan, asides=asides)
+
+
+def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
+    report, plan = part.report, part.plan
+    remarks = []
+    if taken := [tool for tool in dict.fromkeys(refused) if tool in plan.without]:
+        remarks.append(f"Written without {listed(taken)}, which the request took away.")
+    if undeclared := [tool for tool in dict.fromkeys(refused) if tool not in plan.without]:
+        remarks.append(f"Written without {listed(undeclared)}, which the outline does not give this section.")
+    report.errors = list({problem.message: problem for problem in report.errors}.values())
+    for problem in report.errors[:2]:
+        read = read_text(escaped(problem.message), report.as_of, part.inputs.listings)
+        # A status code or a time limit in it would be a figure with no fact behind it.
+        is_plain = not (read.claims or read.quotations or read.flags)
+        remarks.append(problem.message if is_plain else "A source failed; the cause is among the brief's errors.")
+    remarks = [each for each in dict.fromkeys(remarks) if each not in part.sentences]
+    blocks = report.sections[0].blocks
+    blocks += [Text(text=text, aside=True) for text in remarks]
+    if not part.sentences:
+        said = [block for block in blocks if isinstance(block, Text)]
+        part.sentences = [block.text for block in said] or [NOTHING_TO_SAY]
+        report.sections[0].blocks = [block for block in blocks if block not in said]
+
+
+def _check(part: Part, trace: Trace) -> None:
+    report = part.report
+    while True:
+        report.summary = " ".join(part.sentences)
+        report.text = as_markdown(report.summary, report.sections)
+        orchestrator.check(part, trace)
+        if not (doubts := doubtful(report)):
+            break
+        take_out(part, doubts[0])
+    cited = {each for claim in report.check.claims for each in claim.fact_ids}
+    if part.plan.builds_on and not part.plan.tools:  # the others' facts are stored with their own sections
+        report.facts = with_inputs(cited, report.facts)
+
+
+def doubtful(report: Report) -> list[int]:
+    """Where its text holds something that does not tie out."""
+    claims = [claim.span[0] for claim in report.check.claims if claim.verdict != "supported"]
+    return sorted([*claims, *(flag.span[0] for flag in report.check.flags)])
+
+
+def take_out(part: Part, place: int) -> None:
+    """The sentence or block at this place in the part's text."""
+    report, blocks = part.report, part.report.sections[0].blocks
+    report.warnings.append(f"{part.plan.title}: a passage was left out, as it did not tie out.")
+    for count in range(1, len(part.sentences) + 1):
+        if place < len(escaped(" ".join(part.sentences[:count]))):
+            part.sentences = [*part.sentences[: count - 1], *part.sentences[count:]] or [NOTHING_TO_SAY]
+            return
+    ends = (len(as_markdown(report.summary, [_only(blocks[:count])])) for count in range(1, len(blocks) + 1))
+    del blocks[next(index for index, end in enumerate(ends) if place < end)]
+
+
+def _only(blocks: list[Block]) -> Section:
+    return Section(title="", blocks=blocks)
+
+
+def distinct(facts: Iterable[Fact]) -> list[Fact]:
+    found: dict[str, Fact] = {}
+    for fact in facts:
+        found.setdefault(fact.id, fact)
+    return list(found.values())
+
+
+def with_inputs(wanted: set[str], facts: list[Fact]) -> list[Fact]:
+    by_id, waiting = {fact.id: fact for fact in facts}, list(wanted)
+    while waiting:
+        new = set(fact.inputs) - wanted if (fact := by_id.get(waiting.pop())) else set()
+        wanted |= new
+        waiting += new
+    return [fact for fact in facts if fact.id in wanted]
+
+
+def merged(each: list[Inputs]) -> Inputs:
+    listings: dict[str, Any] = {}
+    for listing in (listing for inputs in each for listing in inputs.listings):
+        # A tool that used no prices knows less of a listing.
+        if listing.symbol not in listings or (listing.last and not listings[listing.symbol].last):
+            listings[listing.symbol] = listing
+    quotations = {(one.kind, one.text, one.source, one.day): one for inputs in each for one in inputs.quotations}
+    return Inputs(
+        series={uri: series for inputs in each for uri, series in inputs.series.items()},
+        listings=list(listings.values()),
+        quotations=list(quotations.values()),
+    )

@@ -1,0 +1,84 @@
+"""What a caller asks for in a brief, and the order that is stored for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from tieout.domain.display import listed, named
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.facts import Listing
+from tieout.domain.limits import checked_question
+from tieout.domain.request import AnalysisRequest, Company
+from tieout.domain.runs import Order, SectionPlan
+from tieout.domain.symbols import canonical_symbol
+from tieout.language import directory
+from tieout.language.directory import KnownListings
+from tieout.llm.providers import Choice
+from tieout.pipeline.briefs import outline
+from tieout.pipeline.planning import mock
+
+BENCHMARKS = ("SPY", "^GSPC")
+
+
+@dataclass(frozen=True)
+class BriefAsk:
+    symbol: str  # or a company's name
+    as_of: date | str | None = None
+    choice: Choice = field(default_factory=Choice)
+    outline: Sequence[SectionPlan] | None = None
+    only: Sequence[str] | None = None
+    without: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def ordered(ask: BriefAsk, as_of: date, held: KnownListings, provider: str) -> Order:
+    subject = _subject(ask.symbol, as_of, held)
+    request = AnalysisRequest(
+        question=f"Brief on {named(subject.name, subject.symbol)}",
+        as_of=as_of,
+        tickers=[subject.symbol],
+        topics=["brief"],
+    )
+    sections = outline.chosen(ask.outline or outline.built_in(), ask.only, ask.without)
+    return _order(request, held, sections, provider, ask.choice.model)
+
+
+def from_question(request: AnalysisRequest, held: KnownListings, provider: str, model: str | None) -> Order:
+    subject, others = held.listing_of(request.tickers[0]), request.tickers[1:]
+    if others:
+        request.notes.append(
+            f"A brief is of one company, so this is of {subject.symbol}. Ask for {listed(others)} next."
+        )
+    if request.periods or request.fiscal_periods:
+        request.notes.append("A brief has windows of its own, which end on its as-of date.")
+    request.tickers = [subject.symbol]
+    return _order(request, held, outline.chosen(outline.built_in(), None, {}), provider, model)
+
+
+def _order(
+    request: AnalysisRequest, held: KnownListings, sections: list[SectionPlan], provider: str, model: str | None
+) -> Order:
+    subject = held.listing_of(request.tickers[0])
+    markets = [each for each in BENCHMARKS if each in held.names or not held.is_a_folder]
+    benchmark = markets[0] if markets and subject.symbol not in BENCHMARKS and subject.kind != "rate" else None
+    request.companies = [Company(symbol=subject.symbol, name=subject.name)]
+    return Order(
+        request=request, subject=subject, benchmark=benchmark, sections=sections, provider=provider, model=model
+    )
+
+
+def _subject(written: str, as_of: date, held: KnownListings) -> Listing:
+    """A ticker that is known is taken as one. Other words are read as a name, and failing that as a ticker."""
+    if not written.strip() or len(written) > 100:
+        raise InvalidRequest("bad_symbol", "A brief needs one symbol or company name, such as AAPL or Apple.")
+    words, symbol = checked_question(written), None
+    try:
+        symbol = canonical_symbol(words)
+    except InvalidRequest as error:
+        refusal = error
+    if not symbol or not (symbol in held.names or directory.entry(symbol)):
+        read = mock.plan(f"price of {words}", as_of, held, None, ())
+        is_meant = len(read.tickers) == 1 and not (symbol and read.notes)  # and not a guess at a slip
+        symbol = read.tickers[0] if is_meant else symbol
+    if not symbol:
+        raise refusal
+    return held.listing_of(symbol)
