@@ -39,7 +39,7 @@ ROWS: dict[str, Callable[[dict[str, Any]], object]] = {
 async def grade(questions: list[str], provider: str) -> dict[str, Any]:
     reports = []
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder)
+        settings = replace(settings, output=Path(folder))
         settings = replace(Settings.load(SAMPLE_FOLDER), mcp="inprocess", model_writes=True, judge=False)
         async with Engine(settings) as engine:
             if provider != MOCK:
@@ -47,7 +47,7 @@ async def grade(questions: list[str], provider: str) -> dict[str, Any]:
             author = Author(provider, settings, engine.planner.model)
             for question in questions:
                 request = await engine.plan(Ask(question, provider=MOCK))
-                reports.append((await orchestrator.run(request, engine.client, output, Trace(), author)).report)
+                reports.append((await orchestrator.run(request, engine.client, settings, Trace(), author)).report)
     return _scores(reports, provider)
 
 

@@ -3,7 +3,6 @@
 import sys
 from argparse import Namespace
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli import common
@@ -20,18 +19,12 @@ MARKS = {
     "unchecked": ("?", "yellow"),
     "flag": ("!", "magenta"),
 }
-_NOT_TEXT = {
-    b"%PDF": "a PDF",
-    b"PK\x03\x04": "a Word or other zipped document",
-    b"{\\rtf": "RTF",
-    b"\xd0\xcf\x11\xe0": "an Office document",
-}
 
 
 def check(arguments: Namespace) -> int:
     if arguments.fix and arguments.json:
         raise InvalidRequest("bad_flags", "Give --fix or --json, and not both. The JSON holds each correction.")
-    text, settings = _text_of(arguments.file), common.settings_of(arguments)
+    text, settings = common.text_of(arguments.file, MAX_TEXT_BYTES), common.settings_of(arguments)
     shown, as_of = checked_text(text), common.as_of(arguments)
     result = common.with_engine(settings, lambda engine: engine.check(text, as_of))
     if arguments.json:
@@ -44,27 +37,6 @@ def check(arguments: Namespace) -> int:
     else:
         _print(shown, result)
     return 0 if result.passed else 1
-
-
-def _text_of(name: str) -> str:
-    most = MAX_TEXT_BYTES * 4 + 8  # as UTF-32; any more is over the limit in every encoding
-    try:
-        if name == "-":
-            content = sys.stdin.buffer.read(most)
-        else:
-            with Path(name).expanduser().open("rb") as file:
-                content = file.read(most)
-    except OSError as error:
-        raise InvalidRequest(
-            "bad_file", f"{name} cannot be read ({error.strerror}). Give a text file, or - for standard input."
-        ) from None
-    kind = next((kind for start, kind in _NOT_TEXT.items() if content.startswith(start)), None)
-    if not kind:
-        from tieout.sources.files.table import decoded
-
-        if "\0" not in (text := decoded(content)):
-            return text
-    raise InvalidRequest("bad_file", f"{name} is {kind or 'not text'}. Save it as plain text or Markdown.")
 
 
 def _tally(result: "Check") -> str:

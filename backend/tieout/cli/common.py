@@ -1,11 +1,14 @@
 """What the commands share. It imports nothing heavy, so that a tool server can be started first."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import checked_as_of
 from tieout.pipeline.child import Child
 from tieout.settings import SAMPLE_FOLDER, Settings
@@ -13,13 +16,22 @@ from tieout.settings import SAMPLE_FOLDER, Settings
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+    from tieout.domain.report import Report
     from tieout.pipeline.engine import Engine
     from tieout.store.store import Store
 
 Result = TypeVar("Result")
+_NOT_TEXT = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a Word or other zipped document",
+    b"{\\rtf": "RTF",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+}
 
 
 def settings_of(arguments: Namespace) -> Settings:
+    if arguments.demo and arguments.data is not None:
+        raise InvalidRequest("bad_flags", "Give --demo or --data, and not both.")
     return Settings.load(SAMPLE_FOLDER if arguments.demo else arguments.data)
 
 
@@ -48,6 +60,38 @@ def open_store() -> Iterator["Store"]:
 
     with closing(Store(Settings.load())) as store:
         yield store
+
+
+def text_of(name: str, limit: int) -> str:
+    most = limit * 4 + 8  # as UTF-32; any more is over the limit in every encoding
+    try:
+        if name == "-":
+            content = sys.stdin.buffer.read(most)
+        else:
+            with Path(name).expanduser().open("rb") as file:
+                content = file.read(most)
+    except OSError as error:
+        raise InvalidRequest(
+            "bad_file", f"{name} cannot be read ({error.strerror}). Give a text file, or - for standard input."
+        ) from None
+    kind = next((kind for start, kind in _NOT_TEXT.items() if content.startswith(start)), None)
+    if not kind:
+        from tieout.sources.files.table import decoded
+
+        if "\0" not in (text := decoded(content)):
+            return text
+    raise InvalidRequest("bad_file", f"{name} is {kind or 'not text'}. Save it as plain text.")
+
+
+def show(report: "Report", arguments: Namespace) -> int:
+    """Prints it, and gives the exit status."""
+    if arguments.json:
+        print_json(report)
+    else:
+        from tieout.cli import terminal
+
+        terminal.print_report(report, arguments.trace)
+    return 0 if report.success and report.check.passed else 1
 
 
 def print_json(value: "BaseModel | Sequence[BaseModel]") -> None:

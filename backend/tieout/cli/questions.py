@@ -1,36 +1,40 @@
-"""The commands ask, plan and demo."""
+"""The commands ask, plan, demo and chat."""
 
+import gc
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from tieout.domain.limits import checked_as_of, checked_question
-from tieout.pipeline.child import Child
-from tieout.settings import SAMPLE_FOLDER, Settings
+from tieout.cli import common
+from tieout.domain.errors import TieoutError
+from tieout.domain.limits import checked_question
+from tieout.settings import Settings
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
-
-    from tieout.domain.request import Portfolio
+    from tieout.domain.report import Report
+    from tieout.domain.request import AnalysisRequest
+    from tieout.pipeline.engine import Ask, Engine
 
 DEMO_QUESTION = "Compare Apple, Microsoft and Google with the S&P 500 since 2008 and plot their normalized returns"
 HOLDINGS_QUESTION = "How did my portfolio do over the past year?"
+GREETING = (
+    'Ask about stocks in plain English. Each question follows on from the last; "new" starts afresh, "exit" leaves.'
+)
 
 
 def ask(arguments: Namespace) -> int:
-    report = _run("ask", arguments, Settings.load(arguments.data))
-    if arguments.json:
-        _print_json(report)
-    else:
-        from tieout.cli import terminal
+    question, settings = _question(arguments), _settings(arguments)
 
-        terminal.print_report(report, arguments.trace)
-    return 0 if report.success and report.check.passed else 1
+    async def answer(engine: "Engine") -> "Report":
+        return await _answer(engine, _ask(question, arguments))
+
+    return common.show(common.with_engine(settings, answer), arguments)
 
 
 def demo(arguments: Namespace) -> int:
-    arguments.data = SAMPLE_FOLDER
+    arguments.demo = True
     if not arguments.question:
         arguments.question = [HOLDINGS_QUESTION if arguments.holdings else DEMO_QUESTION]
         print(f"Asking: {arguments.question[0]}\n", file=sys.stderr if arguments.json else sys.stdout)
@@ -38,9 +42,10 @@ def demo(arguments: Namespace) -> int:
 
 
 def plan(arguments: Namespace) -> int:
-    request = _run("plan", arguments, Settings.load(arguments.data))
+    question, settings = _question(arguments), _settings(arguments)
+    request = common.with_engine(settings, lambda engine: engine.plan(_ask(question, arguments)), bool(settings.data))
     if arguments.json:
-        _print_json(request)
+        common.print_json(request)
     else:
         from tieout.cli import terminal
 
@@ -48,33 +53,74 @@ def plan(arguments: Namespace) -> int:
     return 0 if request.outcome == "answer" else 1
 
 
-def _run(method: str, arguments: Namespace, settings: Settings) -> Any:
-    question = checked_question(" ".join(arguments.question))
-    as_of = checked_as_of(arguments.as_of) if arguments.as_of is not None else None
-    # Started before the heavy imports below, so that the two processes warm up side by side.
-    child = Child(settings) if settings.mcp == "stdio" and (method == "ask" or settings.data) else None
+def chat(arguments: Namespace) -> int:
+    from dataclasses import replace
 
-    import asyncio
+    from tieout.pipeline import background
 
-    from tieout.pipeline.engine import Ask, Engine
+    settings, first = _settings(arguments), _ask("", arguments)
+    follows: AnalysisRequest | str | None = first.follows
+    background.submit(settings, lambda engine: engine.client.tools())  # it warms up while the user types
+    gc.enable()
+    with suppress(ImportError):
+        import readline  # noqa: F401 - it gives input() editing and history
+    is_typed = sys.stdin.isatty()
+    if is_typed:
+        print(GREETING)
+    while True:
+        try:
+            line = input("\n> " if is_typed else "").strip()
+        except EOFError:
+            return 0
+        if (word := line.lower().lstrip("/")) in ("exit", "quit"):
+            return 0
+        if word in ("", "new"):
+            follows = None if word else follows
+            continue
+        asking = replace(first, question=line, follows=follows)
+        answer = background.submit(settings, lambda engine, asking=asking: _answer(engine, asking))  # type: ignore[misc]
+        try:
+            report = answer.result()
+        except KeyboardInterrupt:
+            answer.cancel()
+        except TieoutError as error:
+            print(f"tieout: {error}", file=sys.stderr)
+        else:
+            common.show(report, arguments)
+            # A refusal leaves the subject as it was.
+            follows = follows if report.extracted_request.outcome == "out_of_scope" else report.extracted_request
 
-    async def once() -> Any:
-        async with Engine(settings, child) as engine:
-            return await getattr(engine, method)(
-                Ask(question, as_of, arguments.provider, portfolio=_portfolio(arguments))
-            )
 
-    return asyncio.run(once())
+async def _answer(engine: "Engine", asking: "Ask") -> "Report":
+    from tieout.cli.progress import Progress
 
-
-def _portfolio(arguments: Namespace) -> "Portfolio | None":
-    if arguments.holdings is None:
-        return None
-    from tieout.sources.files.holdings import read_holdings
-
-    return read_holdings(Path(arguments.holdings).expanduser())
+    with Progress() as progress:
+        return await engine.ask(asking, observer=progress)
 
 
-def _print_json(model: "BaseModel") -> None:
-    # In ASCII, so that it is valid whatever the terminal's encoding.
-    print(model.model_dump_json(indent=2, ensure_ascii=True))
+def _question(arguments: Namespace) -> str:
+    common.as_of(arguments)  # a wrong call is refused before anything is started
+    return checked_question(" ".join(arguments.question))
+
+
+def _settings(arguments: Namespace) -> Settings:
+    """A follow-up is on the data of the run that it follows, unless a flag names other data."""
+    settings = common.settings_of(arguments)
+    if arguments.follows is None:
+        return settings
+    with common.open_store() as store:
+        arguments.follows = store.runs.full_id(arguments.follows)
+        return (
+            settings if arguments.data or arguments.demo else settings.with_source(store.runs.source(arguments.follows))
+        )
+
+
+def _ask(question: str, arguments: Namespace) -> "Ask":
+    from tieout.pipeline.engine import Ask
+
+    portfolio = None
+    if arguments.holdings is not None:
+        from tieout.sources.files.holdings import read_holdings
+
+        portfolio = read_holdings(Path(arguments.holdings).expanduser())
+    return Ask(question, common.as_of(arguments), arguments.provider, arguments.follows, portfolio)

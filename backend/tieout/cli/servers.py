@@ -2,7 +2,9 @@
 
 import gc
 import ipaddress
+import logging
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -12,14 +14,15 @@ import time
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tieout.cli import common
 from tieout.domain.errors import InvalidRequest, TieoutError
-from tieout.domain.limits import checked_as_of
-from tieout.settings import SAMPLE_FOLDER, Settings
+from tieout.settings import DEMO_SOURCE, Settings
 
 if TYPE_CHECKING:
     import uvicorn
+    from starlette.types import ASGIApp
 
 LOOPBACK = "127.0.0.1"
 APP_PORT = 8501
@@ -27,103 +30,148 @@ APP_PORT = 8501
 
 def mcp(arguments: Namespace) -> int:
     settings = _settings(arguments)
-    from tieout.tools.stdio import serve as serve_tools
+    if not arguments.http:
+        from tieout.tools.stdio import serve as serve_tools
 
-    serve_tools(settings)
+        serve_tools(settings)
+    listener = _listen(arguments.host, arguments.port, settings)
+
+    from tieout.api.guard import Guard
+    from tieout.api.mcp_http import mcp_app
+
+    server = _server(Guard(mcp_app(settings), settings, _names_of(arguments.host)), settings)
+    print(f"Tieout's MCP server is at {_url(arguments.host, arguments.port)}/mcp. Ctrl-C stops it.", file=sys.stderr)
+    server.run([listener])
+    return 0
 
 
 def serve(arguments: Namespace) -> int:
     settings = _settings(arguments)
-    listener = _listen(arguments.host, arguments.port)
-    host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
-    print(f"Tieout's API is at http://{host}:{arguments.port} (reference: /docs). Ctrl-C stops it.", file=sys.stderr)
-    _api_server(settings, arguments.host).run([listener])
+    listener = _listen(arguments.host, arguments.port, settings)
+    server = _api_server(settings, arguments.host)
+    print(
+        f"Tieout's API is at {_url(arguments.host, arguments.port)} (reference: /docs). Ctrl-C stops it.",
+        file=sys.stderr,
+    )
+    server.run([listener])
     return 0
 
 
 def ui(arguments: Namespace) -> int:
-    if arguments.demo:
-        arguments.data = SAMPLE_FOLDER
-    settings, listener = _settings(arguments), _listen(LOOPBACK, 0)
-    port = _free_port(arguments.port)
-    environment = settings.for_child() | {"TIEOUT_API_URL": f"http://{LOOPBACK}:{listener.getsockname()[1]}"}
+    settings = _settings(arguments)
+    if arguments.api and (arguments.data or arguments.demo or arguments.as_of or arguments.provider):
+        raise InvalidRequest("bad_flags", "With --api the server chooses the data. Give its flags to `tieout serve`.")
+    if arguments.api and not re.fullmatch(r"https?://[^\s?#]+", arguments.api):
+        raise InvalidRequest("bad_flags", "--api needs a URL, such as http://127.0.0.1:8000.")
+    port, own = _free_port(arguments.host, arguments.port, settings), dict[str, Settings]()
+    if not arguments.api:
+        own["TIEOUT_API_URL"] = settings
+    if not arguments.api and settings.data is None and not settings.mcp.startswith("http"):
+        own["TIEOUT_DEMO_API_URL"] = replace(settings, as_of=None).with_source(DEMO_SOURCE)  # for want of a network
+    listeners = {name: _listen(LOOPBACK, 0, settings) for name in own}
+    addresses = {name: _url(LOOPBACK, each.getsockname()[1]) for name, each in listeners.items()}
+    shared = {"TIEOUT_API_URL": (arguments.api or "").rstrip("/"), "TIEOUT_API_KEY": settings.api_key or ""}
     # The app exits when this pipe closes, so it cannot outlive this process.
     app = subprocess.Popen(
-        [sys.executable, "-P", "-m", "tieout_ui", str(port)],
+        [sys.executable, "-P", "-m", "tieout_ui", str(port), arguments.host],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        env=environment,
+        env=settings.for_child() | shared | addresses,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running, suppress(KeyboardInterrupt):
         running.callback(app.wait)
         running.callback(app.kill)
-        server = _api_server(settings, LOOPBACK)
-        api = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        api.start()
-        running.callback(api.join, 10)
-        running.callback(setattr, server, "should_exit", True)
-        _announce(app, port)
+        for name, each in own.items():
+            server = _api_server(each, LOOPBACK, logging.WARNING)
+            api = threading.Thread(target=server.run, args=([listeners[name]],), daemon=True)
+            api.start()
+            running.callback(api.join, 10)
+            running.callback(setattr, server, "should_exit", True)
+        _announce(app, arguments.host, port)
         app.wait()
         raise TieoutError("app_failed", "The web app stopped; the messages above say why.")
     return 0
 
 
 def _settings(arguments: Namespace) -> Settings:
-    as_of = checked_as_of(arguments.as_of) if arguments.as_of is not None else None
-    return replace(Settings.load(arguments.data), as_of=as_of, provider=getattr(arguments, "provider", None))
+    return replace(common.settings_of(arguments), as_of=common.as_of(arguments), provider=arguments.provider)
 
 
-def _api_server(settings: Settings, host: str) -> "uvicorn.Server":
-    import uvicorn
-
+def _api_server(settings: Settings, host: str, level: int = logging.INFO) -> "uvicorn.Server":
     from tieout.api.app import create_app
 
-    app = create_app(settings, hosts={host, LOOPBACK, "localhost", "::1"})
+    return _server(create_app(settings, _names_of(host)), settings, level)
+
+
+def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "uvicorn.Server":
+    import uvicorn
+
+    from tieout import logs
+
+    logs.start(settings, level)
     gc.freeze()
     gc.enable()
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=5))
+    # A forwarded address is the caller's own word, and would let it choose its bucket in the rate limit.
+    options: dict[str, Any] = {"log_config": None, "access_log": False, "proxy_headers": False, "server_header": False}
+    return uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _names_of(host: str) -> set[str] | None:
+    """Beyond loopback it cannot know its names, and the key guards it."""
+    return {host, LOOPBACK, "localhost", "::1"} if _is_loopback(host) else None
+
+
+def _is_loopback(host: str) -> bool:
     try:
-        is_loopback = host == "localhost" or ipaddress.ip_address(host).is_loopback
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
-        is_loopback = False
-    if not is_loopback:
+        return False
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _listen(host: str, port: int, settings: Settings) -> socket.socket:
+    if not (_is_loopback(host) or settings.api_key):
         raise InvalidRequest(
-            "bad_host", f"The API has no sign-in, so it listens only on this machine. Use --host {LOOPBACK}."
+            "bad_host",
+            f"Other machines can reach {host!a:.60}, so it needs a key. Set TIEOUT_API_KEY to a long secret, "
+            f"or use --host {LOOPBACK}.",
         )
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise InvalidRequest(
-            "bad_port", f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another with --port."
+            "bad_port",
+            f"Port {port} cannot be used on {host} ({error.strerror}). Choose another with --port, or check --host.",
         ) from None
     # Accepted connections inherit this; without it a reply can wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
-def _free_port(asked: int | None) -> int:
+def _free_port(host: str, asked: int | None, settings: Settings) -> int:
     try:
-        listener = _listen(LOOPBACK, asked or APP_PORT)
+        listener = _listen(host, asked or APP_PORT, settings)
     except InvalidRequest:
         if asked:
             raise
-        listener = _listen(LOOPBACK, 0)
+        listener = _listen(host, 0, settings)
     with listener:
         return int(listener.getsockname()[1])
 
 
-def _announce(app: "subprocess.Popen[bytes]", port: int) -> None:
+def _announce(app: "subprocess.Popen[bytes]", host: str, port: int) -> None:
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     while app.poll() is None:
         try:
-            socket.create_connection((LOOPBACK, port), timeout=1).close()
+            socket.create_connection((host, port), timeout=1).close()
         except OSError:
             time.sleep(0.1)
             continue
-        url = f"http://{LOOPBACK}:{port}"
+        url = _url(host, port)
         print(f"Tieout is at {url}. Ctrl-C stops it.", flush=True)
         if sys.stdout.isatty() and (
             sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")

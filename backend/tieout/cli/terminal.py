@@ -1,6 +1,7 @@
 """Draws a report or a plan in the terminal. All text goes in as text, never as markup."""
 
 import json
+import textwrap
 
 from rich import box
 from rich.console import Console
@@ -10,8 +11,10 @@ from rich.text import Text as RichText
 
 from tieout.domain.authorship import Writing
 from tieout.domain.display import listed, named
-from tieout.domain.report import Cell, ChartBlock, Check, Quote, Report, Step, Table, Text
+from tieout.domain.periods import long_date
+from tieout.domain.report import Block, Cell, Check, Quote, Report, Step, Table, Text
 from tieout.domain.request import AnalysisRequest
+from tieout.domain.runs import RESUMABLE, Run
 
 WIDTH_WHEN_PIPED = 200
 
@@ -23,31 +26,37 @@ def console() -> Console:
     return out
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(c for c in text if c.isprintable())
 
 
 def say(out: Console, text: str, style: str = "", label: str = "") -> None:
     """Piped text is left unwrapped, so that a sentence can be searched for."""
-    text = _printable(text)
+    text = printable(text)
     line = RichText.assemble((label, f"bold {style}"), text) if label else RichText(text, style)
     out.print(line, soft_wrap=not out.is_terminal or label == "Chart: ")
 
 
 def print_report(report: Report, with_trace: bool) -> None:
-    out = console()
-    say(out, report.summary, "bold")
-    for block in (block for section in report.sections for block in section.blocks):
-        if isinstance(block, Table):
+    out, is_a_brief = console(), report.kind == "brief" and report.success
+    if is_a_brief:
+        subject = report.extracted_request.companies[0]
+        _print_heading(out, f"{named(subject.name, subject.symbol)}, as of {long_date(report.as_of)}")
+    say(out, report.summary, "" if is_a_brief else "bold")
+    notes = list[Text]()
+    for section in report.sections:
+        if section.id:
             out.print()
-            _print_table(out, block)
-        elif isinstance(block, Quote):
-            _print_quotation(out, block)
-        elif isinstance(block, ChartBlock) and (path := report.charts[block.index].path):
-            out.print()
-            say(out, path, label="Chart: ")
+            _print_heading(out, section.title)
+        for block in section.blocks:
+            if isinstance(block, Text) and not section.id:
+                notes.append(block)
+            else:
+                _print_block(out, block, report)
+    paragraphs = (block.text for section in report.sections for block in section.blocks if isinstance(block, Text))
+    said = " ".join([report.summary, *paragraphs])
     remarks = [("Note: ", "yellow", warning) for warning in report.warnings]
-    remarks += [("Not done: ", "red", each.message) for each in report.errors if each.message not in report.summary]
+    remarks += [("Not done: ", "red", each.message) for each in report.errors if each.message not in said]
     if remarks:
         out.print()
     for label, colour, text in remarks:
@@ -55,8 +64,12 @@ def print_report(report: Report, with_trace: bool) -> None:
     if report.sections:
         out.print()
         _print_check(out, report.check)
-        say(out, f"Source: {listed(report.sources) or 'none answered'}. As of {report.as_of}.", "dim")
-    for block in (block for section in report.sections for block in section.blocks if isinstance(block, Text)):
+        say(
+            out,
+            f"Source: {listed(report.sources) or 'none answered'}. As of {report.as_of}. Run {report.request_id[:8]}.",
+            "dim",
+        )
+    for block in notes:
         say(out, block.text, "dim" if block.aside else "")
     if report.writing and report.writing.accepted:
         _print_writing(out, report.writing)
@@ -72,7 +85,64 @@ def print_report(report: Report, with_trace: bool) -> None:
             for step in report.trace
         ]
         cells = [[Cell(text=text) for text in row] for row in rows]
-        _print_table(out, Table(title="Trace", columns=["Step", "ms", "Outcome", "Arguments"], rows=cells))
+        print_table(out, Table(title="Trace", columns=["Step", "ms", "Outcome", "Arguments"], rows=cells))
+
+
+def _print_heading(out: Console, title: str) -> None:
+    say(out, title, "bold cyan")
+    say(out, "─" * min(len(title), out.width), "cyan")
+
+
+def _print_block(out: Console, block: Block, report: Report) -> None:
+    if isinstance(block, Text):
+        say(out, block.text, "dim" if block.aside else "")
+    elif isinstance(block, Table):
+        out.print()
+        print_table(out, block)
+    elif isinstance(block, Quote):
+        _print_quotation(out, block)
+    elif path := report.charts[block.index].path:
+        out.print()
+        say(out, path, label="Chart: ")
+
+
+def print_runs(runs: list[Run]) -> None:
+    if not runs:
+        say(console(), "No such run is stored yet. Try: tieout demo")
+        return
+    rows = [
+        [
+            run.id[:8],
+            f"{run.created.astimezone():%Y-%m-%d %H:%M}",
+            run.status.replace("_", " "),
+            str(run.as_of),
+            run.data,
+            textwrap.shorten(run.question, 90, placeholder=" ..."),
+        ]
+        for run in runs
+    ]
+    columns = ["Run", "Started", "Status", "As of", "Data", "Question"]
+    print_table(
+        console(),
+        Table(title="Newest first", columns=columns, rows=[[Cell(text=text) for text in row] for row in rows]),
+        as_text=True,
+    )
+
+
+def print_unfinished(run: Run) -> None:
+    out = console()
+    say(
+        out,
+        f"{run.question}: {run.status}, with {sum(each.done for each in run.sections)} of {len(run.sections)} "
+        "sections.",
+        "bold",
+    )
+    for section in run.sections:
+        say(out, f"  {'✓' if section.done else '·'} {section.title}", "" if section.done else "dim")
+    if run.error:
+        say(out, run.error.message, "red")
+    if run.status in RESUMABLE:
+        say(out, f"To go on: tieout runs resume {run.id[:8]}")
 
 
 def _print_writing(out: Console, writing: Writing) -> None:
@@ -91,18 +161,20 @@ def _usage(step: Step) -> str:
     return f" {step.input_tokens} tokens in, {step.output_tokens} out, {cost}"
 
 
-def _print_table(out: Console, block: Table) -> None:
+def print_table(out: Console, block: Table, as_text: bool = False) -> None:
     def shown(cell: Cell) -> RichText:
         """In a terminal a link is one to click; piped, it is written out."""
         if cell.url and not out.is_terminal:
-            return RichText(_printable(f"{cell.text} {cell.url}"))
-        return RichText(_printable(cell.text), Style(link=cell.url, underline=True) if cell.url else "")
+            return RichText(printable(f"{cell.text} {cell.url}"))
+        return RichText(printable(cell.text), Style(link=cell.url, underline=True) if cell.url else "")
 
     say(out, block.title, "bold")
     table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1))
     for place, column in enumerate(block.columns):
         # A figure is folded in a narrow terminal, and never cut off.
-        table.add_column(RichText(column), justify="right" if block.holds_figures(place) else "left", overflow="fold")
+        table.add_column(
+            RichText(column), justify="right" if block.holds_figures(place) and not as_text else "left", overflow="fold"
+        )
     for row in block.rows:
         table.add_row(*map(shown, row))
     out.print(table)
@@ -113,7 +185,7 @@ def _print_quotation(out: Console, block: Quote) -> None:
     if block.title:
         say(out, block.title, "bold")
     say(out, f"“{block.quotation.text}”")
-    cited = _printable(f"  {block.citation} {block.quotation.url or ''}".rstrip())
+    cited = printable(f"  {block.citation} {block.quotation.url or ''}".rstrip())
     out.print(RichText(cited, "dim"), soft_wrap=True)
 
 

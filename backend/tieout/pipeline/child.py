@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 
+from tieout import telemetry
 from tieout.domain.errors import ToolServerDown
 from tieout.settings import PARENT_VARIABLE, Settings
 
@@ -49,6 +50,10 @@ class Child:
 
     def stop(self) -> None:
         """It keeps nothing in memory that matters, and its cache writes are atomic, so it is simply killed."""
+        if telemetry.is_on():  # but for its spans, which it sends when its stdin closes
+            with suppress(OSError, subprocess.TimeoutExpired):
+                self.stdin.close()
+                self.process.wait(3)
         self.process.kill()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(5)

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, SessionNotFoundError
+from mcp.client.oauth import BearerAuth
 from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents, Tool
+from pydantic_core import to_json
 
-from tieout.domain.errors import MissingData, SourceUnavailable, ToolServerDown
+from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, ToolServerDown
 from tieout.domain.facts import Problem
 from tieout.domain.inputs import SERIES_META, PackedSeries
 from tieout.domain.replies import Reply
@@ -41,8 +43,8 @@ class Caller(Protocol):
 class _Connection:
     """The SDK's client must be entered and left by one task, so each connection has an owner."""
 
-    def __init__(self, target: Any, child: Child | None) -> None:
-        self.child = child
+    def __init__(self, target: Any, child: Child | None, key: str | None = None) -> None:
+        self.child, self._key = child, key
         self.tools: dict[str, Tool] = {}
         self.ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._stop = asyncio.Event()
@@ -56,7 +58,11 @@ class _Connection:
         try:
             # Replies are validated against our own models, which is many times faster than against their schemas.
             async with Client(
-                target, read_timeout_seconds=START_SECONDS, validate_tool_results=False, cache=None
+                target,
+                read_timeout_seconds=START_SECONDS,
+                validate_tool_results=False,
+                cache=None,
+                auth=BearerAuth(self._key) if self._key else None,
             ) as client:
                 self.tools = {tool.name: tool for tool in (await client.list_tools()).tools}
                 self.ready.set_result(client)
@@ -97,7 +103,10 @@ class ToolClient:
     async def relay(self, name: str, arguments: dict[str, Any]) -> CallToolResult:
         """Someone else's call, whose result is passed on as it is."""
         try:
+            to_json(arguments)
             return await self._call(name, arguments)
+        except ValueError:  # a lone surrogate
+            raise InvalidRequest("bad_arguments", "The arguments are not valid text. Send UTF-8.") from None
         except MCPError as error:
             raise SourceUnavailable("tool_failed", f"{name} failed: {error}. Try again.") from None
 
@@ -191,7 +200,7 @@ class ToolClient:
         if self._settings.mcp == "inprocess":
             # By name, because nothing else in the pipeline may depend on the server's code.
             return _Connection(importlib.import_module("tieout.tools.stdio").server_for(self._settings), None)
-        return _Connection(self._settings.mcp, None)
+        return _Connection(self._settings.mcp, None, self._settings.api_key)
 
     async def _drop(self, connection: _Connection) -> None:
         if self._connection is connection:

@@ -1,5 +1,6 @@
 """The one door that every front uses: a question in, a plan or a checked report out."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -20,6 +21,7 @@ from tieout.language.directory import KnownListings
 from tieout.language.reader import NOTHING_HELD
 from tieout.llm import providers
 from tieout.pipeline import orchestrator
+from tieout.pipeline.briefs.observer import Observer
 from tieout.pipeline.child import Child
 from tieout.pipeline.client import ToolClient
 from tieout.pipeline.keeper import Keeper
@@ -32,7 +34,6 @@ from tieout.settings import Settings
 
 if TYPE_CHECKING:  # a question does not pay for their import
     from tieout.pipeline.briefs.orders import BriefAsk
-    from tieout.pipeline.briefs.runner import Observer
     from tieout.store.work import Claim
 
 MOST_LOOK_UPS = 3
@@ -63,6 +64,7 @@ class Engine:
         self.client = ToolClient(settings, child)
         self.planner = Planner(settings)
         self.keeper = Keeper(settings)
+        self._briefs_at_once = asyncio.Semaphore(settings.jobs)
         self._source: tuple[float, SourceInfo, KnownListings] | None = None
 
     async def __aenter__(self) -> "Engine":
@@ -75,7 +77,7 @@ class Engine:
         async with self._planner_for(ask.choice) as planner:
             return await self._plan(ask, planner, Trace())
 
-    async def ask(self, ask: Ask, on_step: Listener | None = None, observer: "Observer | None" = None) -> Report:
+    async def ask(self, ask: Ask, on_step: Listener | None = None, observer: Observer | None = None) -> Report:
         """The answer is stored before it is returned. `observer` hears of a brief, where the question asks for one."""
         with span("question"):
             async with self._planner_for(ask.choice) as planner:
@@ -93,9 +95,9 @@ class Engine:
                     from tieout.pipeline.briefs import orders
 
                     order = orders.from_question(request, (await self.source())[1], request.provider, ask.model)
-                    return await self.write(await self.start(order), ask.key, observer, trace.steps)
+                    return await self.fulfil(order, ask.key, observer, trace.steps)
                 author = Author(provider, self.settings, planner.model)
-                drafted = await orchestrator.run(request, self.client, self.settings.output, trace, author)
+                drafted = await orchestrator.run(request, self.client, self.settings, trace, author)
             return await self._kept(drafted)
 
     async def order(self, ask: "BriefAsk") -> Order:
@@ -115,24 +117,30 @@ class Engine:
         if (provider := providers.chosen(choice.provider, settings)) != providers.MOCK:
             providers.endpoint(provider, settings)
 
-    async def brief(self, ask: "BriefAsk", observer: "Observer | None" = None) -> Report:
-        return await self.write(await self.start(await self.order(ask)), ask.choice.key, observer)
+    async def brief(self, ask: "BriefAsk", observer: Observer | None = None) -> Report:
+        return await self.fulfil(await self.order(ask), ask.choice.key, observer)
+
+    async def fulfil(
+        self, order: Order, key: str | None = None, observer: Observer | None = None, planning: Sequence[Step] = ()
+    ) -> Report:
+        async with self._briefs_at_once:
+            return await self.write(await self.start(order), key, observer, planning)
 
     async def start(self, order: Order) -> "Claim":
         return await self.keeper(lambda store: store.work.start(order, self.settings.source))
 
     async def write(
-        self, claim: "Claim", key: str | None = None, observer: "Observer | None" = None, planning: Sequence[Step] = ()
+        self, claim: "Claim", key: str | None = None, observer: Observer | None = None, planning: Sequence[Step] = ()
     ) -> Report:
         """A brief that this process has claimed, from its first unfinished section."""
-        from tieout.pipeline.briefs.runner import Observer, Runner
+        from tieout.pipeline.briefs.runner import Runner
 
         async def notice() -> str | None:
             return (await self.source())[0].notice
 
         async with self._planner_for(providers.Choice(claim.order.provider, claim.order.model, key=key)) as planner:
             author = Author(claim.order.provider, self.settings, planner.model)
-            parts = self.keeper, self.client, author, self.settings.output, observer or Observer(), notice
+            parts = self.keeper, self.client, author, self.settings, observer or Observer(), notice
             return await Runner(claim, *parts, list(planning)).run()
 
     async def check(self, text: str, as_of: date | str | None = None) -> Check:

@@ -1,6 +1,8 @@
-"""Writes a chart's PNG under the output folder."""
+"""Writes a chart's PNG under the output folder, and keeps that within its limit."""
 
 import hashlib
+import os
+import random
 import re
 import uuid
 from contextlib import suppress
@@ -8,14 +10,17 @@ from pathlib import Path
 
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.replies import Chart
+from tieout.settings import Settings
 
+TRIM_CHANCE = 1 / 25  # a command draws one chart and exits, so it cannot count
 FILE_NAME = re.compile(r"[a-z0-9_-]{1,80}-[0-9a-f]{12}\.png")
 
 
-def save(chart: Chart, image: bytes, folder: Path) -> Path:
+def save(chart: Chart, image: bytes, settings: Settings) -> Path:
     """Named for its content, so that two answers never overwrite each other."""
     symbols = list(dict.fromkeys(line.symbol for line in chart.lines))[:4] or chart.title.split(":")[:1]
     subject = re.sub(r"[^a-z0-9]+", "-", " ".join(symbols).lower()).strip("-")[:50]
+    folder = settings.output
     path = folder / f"{subject}-{chart.kind}-{hashlib.sha256(image).hexdigest()[:12]}.png"
     draft = folder / f".{uuid.uuid4().hex}.part"
     try:
@@ -29,4 +34,17 @@ def save(chart: Chart, image: bytes, folder: Path) -> Path:
             "output_unwritable",
             f"The chart could not be saved in {folder} ({error.strerror}). Set TIEOUT_OUTPUT to a writable folder.",
         ) from None
+    if random.random() < TRIM_CHANCE:
+        trim(folder, settings.output_mb * 10**6)
     return path
+
+
+def trim(folder: Path, most_bytes: int) -> None:
+    """Deletes the oldest of our own charts, and nothing else. A stored run draws its own again."""
+    with suppress(OSError), os.scandir(folder) as entries:  # another process may be at it too
+        ours = [(entry.stat(), entry.path) for entry in entries if FILE_NAME.fullmatch(entry.name)]
+        kept = 0
+        for status, path in sorted(ours, key=lambda each: -each[0].st_mtime):
+            kept += status.st_size
+            if kept > most_bytes * 0.9:
+                Path(path).unlink(missing_ok=True)

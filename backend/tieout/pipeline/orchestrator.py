@@ -1,7 +1,6 @@
 """Runs a request: every topic's tool calls at once, then the write-up, then the check, then any model's rewrite."""
 
 import asyncio
-from pathlib import Path
 
 from tieout.checker import check_against
 from tieout.domain.display import listed
@@ -20,13 +19,14 @@ from tieout.pipeline.topics import Handler, handlers_for
 from tieout.pipeline.trace import Trace
 from tieout.pipeline.writing.draft import Draft, Drafted, ToolCall
 from tieout.pipeline.writing.markdown import as_markdown, mark_figures
+from tieout.settings import Settings
 
 NOT_ADVICE = "This is research, not investment advice."
 Answers = list[tuple[ToolCall, Answer[Reply]]]
 
 
-async def run(request: AnalysisRequest, client: Caller, output: Path, trace: Trace, author: Author) -> Drafted:
-    drafted = await draft(request, client, output, trace)
+async def run(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, author: Author) -> Drafted:
+    drafted = await draft(request, client, settings, trace)
     report = drafted.report
     if report.sections:
         check(drafted, trace)
@@ -39,7 +39,7 @@ async def run(request: AnalysisRequest, client: Caller, output: Path, trace: Tra
     return drafted
 
 
-async def draft(request: AnalysisRequest, client: Caller, output: Path, trace: Trace) -> Drafted:
+async def draft(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace) -> Drafted:
     """The template's answer, not yet checked."""
     report = blank_report(request)
     if request.outcome != "answer":
@@ -51,7 +51,7 @@ async def draft(request: AnalysisRequest, client: Caller, output: Path, trace: T
     for (handler, _), answer in zip(calls, answers, strict=True):
         by_handler.setdefault(handler, []).append(answer)
     with trace.step("writer", "mock"):
-        sentences = _write(report, by_handler, output)
+        sentences = _write(report, by_handler, settings)
     return Drafted(report=report, inputs=inputs_of(answers), sentences=sentences)
 
 
@@ -91,13 +91,13 @@ def inputs_of(answers: Answers) -> Inputs:
     )
 
 
-def charts_of(report: Report, answers: Answers, output: Path) -> list[Block]:
+def charts_of(report: Report, answers: Answers, settings: Settings) -> list[Block]:
     """Saves their images, and adds them to the report."""
     drawn = [each for _, answer in answers for each in zip(answer.reply.drawn(), answer.images, strict=True)]
-    return [_chart(report, chart, image, output) for chart, image in drawn]
+    return [_chart(report, chart, image, settings) for chart, image in drawn]
 
 
-def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> list[str]:
+def _write(report: Report, answers: dict[Handler, Answers], settings: Settings) -> list[str]:
     """Fills the report, and gives its summary's sentences."""
     request = report.extracted_request
     replies = [answer.reply for each in answers.values() for _, answer in each]
@@ -141,7 +141,7 @@ def _write(report: Report, answers: dict[Handler, Answers], output: Path) -> lis
     sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats]
     report.summary = " ".join(sentences)
     for handler, draft in drafts.items():
-        charts = charts_of(report, answers[handler], output)
+        charts = charts_of(report, answers[handler], settings)
         report.sections.append(Section(title=handler.title, blocks=[*draft.blocks, *charts]))
     report.sections.append(Section(title="Notes", blocks=_notes(list(drafts.values()))))
     report.text = as_markdown(report.summary, report.sections)
@@ -177,10 +177,10 @@ def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
     return caveats
 
 
-def _chart(report: Report, chart: Chart, image: bytes, output: Path) -> ChartBlock:
+def _chart(report: Report, chart: Chart, image: bytes, settings: Settings) -> ChartBlock:
     report.charts.append(chart)
     try:
-        chart.path = str(images.save(chart, image, output))
+        chart.path = str(images.save(chart, image, settings))
         report.chart_path = report.chart_path or chart.path
     except TieoutError as error:
         report.errors.append(Problem(code=error.code, message=error.message))

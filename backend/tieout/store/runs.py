@@ -94,6 +94,14 @@ class Runs:
         with self._database.reading() as connection:
             return str(_row(connection, run_id, runs.c.source).source)
 
+    def order(self, run_id: str) -> Order:
+        with self._database.reading() as connection:
+            if not (stored := _row(connection, run_id, runs.c.brief_order).brief_order):
+                raise Conflict(
+                    "wrong_status", f"Run {run_id[:8]} is a question, which has nothing to resume. Read its report."
+                )
+        return unpacked(Order, stored)
+
     def request(self, run_id: str) -> AnalysisRequest:
         """What a follow-up continues."""
         with self._database.reading() as connection:

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from tieout.domain.report import ReportKind
+from tieout.domain.runs import Run
 from tieout.settings import Settings
 from tieout.store.database import Database
 from tieout.store.runs import Runs
@@ -21,6 +23,13 @@ class Store:
         from tieout.store.work import Work  # a question has no need of it
 
         return Work(self.database, self.runs)
+
+    def history(
+        self, limit: int, symbol: str | None = None, kind: ReportKind | None = None, before: str | None = None
+    ) -> list[Run]:
+        """Newest first, with none shown as running whose writer has died."""
+        self.work.reap()
+        return self.runs.newest(limit, symbol, kind, before and self.runs.full_id(before))
 
     def close(self) -> None:
         self.database.close()

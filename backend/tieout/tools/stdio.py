@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from mcp.server import MCPServer
 
+from tieout import telemetry
 from tieout.settings import PARENT_VARIABLE, Settings
 from tieout.tools.server import build_server
 
@@ -26,6 +27,7 @@ def serve(settings: Settings) -> NoReturn:
     with suppress(KeyboardInterrupt, BrokenPipeError):
         server.run("stdio")
     # The client is gone. A normal exit would wait for any download that is still running.
+    telemetry.flush()
     os._exit(0)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from tieout.checker import read_text
@@ -23,6 +22,7 @@ from tieout.pipeline.planning import mock
 from tieout.pipeline.trace import Trace
 from tieout.pipeline.writing.draft import Results, ToolCall
 from tieout.pipeline.writing.markdown import as_markdown, escaped
+from tieout.settings import Settings
 
 NOTHING_TO_SAY = "There is nothing to report here."
 
@@ -46,13 +46,15 @@ class Gate:
         return answer
 
 
-async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, output: Path) -> Part:
+async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, settings: Settings) -> Part:
     """Checked, and with any sentence that does not tie out taken away."""
     gate, trace = Gate(client, plan), Trace()
     if plan.write_up in WRITE_UPS or not plan.tools + plan.without:
-        part = await _by_write_up(WRITE_UPS.get(plan.write_up or "", DIGEST), order, plan, earlier, gate, output, trace)
+        part = await _by_write_up(
+            WRITE_UPS.get(plan.write_up or "", DIGEST), order, plan, earlier, gate, settings, trace
+        )
     else:
-        part = await _as_a_question(order, plan, gate, output, trace)
+        part = await _as_a_question(order, plan, gate, settings, trace)
     report, symbol = part.report, order.subject.symbol
     part.heard = [each for call, reply in gate.results for each in coverage.heard(call, reply, symbol)]
     report.errors = [problem for problem in report.errors if problem.code != coverage.TAKEN_AWAY]
@@ -69,7 +71,13 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
 
 
 async def _by_write_up(
-    write_up: WriteUp, order: Order, plan: SectionPlan, earlier: list[Part], gate: Gate, output: Path, trace: Trace
+    write_up: WriteUp,
+    order: Order,
+    plan: SectionPlan,
+    earlier: list[Part],
+    gate: Gate,
+    settings: Settings,
+    trace: Trace,
 ) -> Part:
     calls = [
         ToolCall(each.name, {"symbols": [order.subject.symbol]} | each.arguments, each.reply, each.optional)
@@ -97,7 +105,7 @@ async def _by_write_up(
     report.metrics = orchestrator.headlines_of(replies) if plan.write_up == "price" else {}
     report.extracted_request.found = written.found
     report.warnings = list(dict.fromkeys(warning for reply in replies for warning in reply.warnings))
-    blocks = [*written.blocks, *orchestrator.charts_of(report, answers, output)]
+    blocks = [*written.blocks, *orchestrator.charts_of(report, answers, settings)]
     report.sections = [Section(id=plan.id, title="", blocks=blocks)]
     is_expected = dossier.is_a_company or not write_up.of_companies
     if is_expected:  # that a fund has no statements is no failure
@@ -114,7 +122,7 @@ async def _by_write_up(
     )
 
 
-async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, output: Path, trace: Trace) -> Part:
+async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: Settings, trace: Trace) -> Part:
     subject, as_of = order.subject, order.request.as_of
     assert as_of
     if plan.question:
@@ -128,7 +136,7 @@ async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, output: Pa
         fields = {name: value for wish in wishes for name, value in wish.items()} | {"topics": topics}
         request = AnalysisRequest(as_of=as_of, tickers=[subject.symbol], **fields)
         request.chart = None if "plot_chart" in plan.tools + plan.without else "none"
-    drafted = await orchestrator.draft(request, gate, output, trace)
+    drafted = await orchestrator.draft(request, gate, settings, trace)
     report = drafted.report
     report.as_of = as_of
     blocks = [block for section in report.sections for block in section.blocks]

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.domain.errors import SourceUnavailable, Stopped, StoreError, TieoutError, ToolServerDown
@@ -13,6 +12,7 @@ from tieout.domain.facts import Problem
 from tieout.domain.report import Report, Step
 from tieout.domain.runs import RunStatus, SectionPlan, Stop
 from tieout.pipeline.briefs import assembly, drafting
+from tieout.pipeline.briefs.observer import Observer
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.client import Caller
 from tieout.pipeline.keeper import Keeper
@@ -20,6 +20,7 @@ from tieout.pipeline.prose.author import Author
 from tieout.pipeline.trace import Trace, span
 from tieout.pipeline.writing.draft import Drafted
 from tieout.pipeline.writing.markdown import mark_figures
+from tieout.settings import Settings
 
 if TYPE_CHECKING:
     from tieout.store.work import Claim
@@ -31,21 +32,13 @@ _REWRITTEN = "The data changed while the brief was in progress, so templates wro
 log = logging.getLogger("tieout")
 
 
-class Observer:
-    """Hears how a brief goes. This one does nothing."""
-
-    def began(self, run_id: str, sections: list[SectionPlan]) -> None: ...
-
-    def finished(self, part: Report) -> None: ...
-
-
 @dataclass
 class Runner:
     claim: "Claim"
     keeper: Keeper
     client: Caller
     author: Author
-    output: Path
+    settings: Settings
     observer: Observer
     notice: Callable[[], Awaitable[str | None]]  # of the data as a whole
     planning: list[Step] = field(default_factory=list)
@@ -145,7 +138,7 @@ class Runner:
         with span("section", {"tieout.section": plan.id}):
             earlier = [self._parts[name] for name in plan.builds_on]
             part = self._parts[plan.id] = await drafting.draft(
-                self.claim.order, plan, earlier, self.client, self.output
+                self.claim.order, plan, earlier, self.client, self.settings
             )
             done()
             if with_model and plan.instructions and self.author.would_rewrite(part.report, Trace()):

@@ -71,10 +71,8 @@ def race(dossier: Dossier) -> tuple[Fact, Fact] | None:
 
 def against_the_market(dossier: Dossier, own: Fact, market: Fact) -> str:
     other = dossier.sheet.names[market.symbol] if market.symbol.startswith("^") else market.symbol
-    verb = "trailed" if own.number < market.number else "beat"
-    return (
-        f"{IT} {verb} {other}, with a {label(own)} of {show(own)} against {show(market)} for {other.partition(' (')[0]}"
-    )
+    side = "behind" if own.number < market.number else "ahead of"
+    return f"{IT} had a {label(own)} of {show(own)}, {side} {other.partition(' (')[0]}'s {show(market)}"
 
 
 def tell_the_year(dossier: Dossier, paragraph: Paragraph) -> None:

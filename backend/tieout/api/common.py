@@ -1,0 +1,79 @@
+"""What the routes share: the engine, the caller's key, and the way a reply is written."""
+
+import json
+from collections.abc import AsyncIterator
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from fastapi import Depends, Header, Path, Request
+from pydantic import BaseModel
+from starlette.responses import StreamingResponse
+
+from tieout.api.errors import Failure
+from tieout.domain.errors import TieoutError
+from tieout.domain.facts import Problem
+from tieout.domain.report import Report
+from tieout.pipeline.engine import Engine
+from tieout.pipeline.jobs import Jobs
+
+Event = tuple[str, BaseModel | dict[str, Any]] | None  # null keeps a quiet connection open
+FILE_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+EVENTS: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
+
+
+async def _engine(request: Request) -> Engine:
+    engine: Engine = request.app.state.engine
+    return engine
+
+
+async def _jobs(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+TheEngine = Annotated[Engine, Depends(_engine)]
+TheJobs = Annotated[Jobs, Depends(_jobs)]
+ProviderKey = Annotated[
+    str | None,
+    Header(
+        alias="X-Provider-Key",
+        max_length=500,
+        description="The caller's own key for `provider`. It is used for this request, and never stored or logged.",
+    ),
+]
+RunId = Annotated[str, Path(description='A run\'s id, its first characters, or "last".', examples=["last"])]
+
+
+async def full_id(engine: Engine, given: str) -> str:
+    return await engine.keeper(lambda store: store.runs.full_id(given))
+
+
+def linked(report: Report) -> Report:
+    for chart in report.charts:
+        chart.url = f"/charts/{PurePath(chart.path).name}" if chart.path else None
+    return report
+
+
+def stream(events: AsyncIterator[Event]) -> StreamingResponse:
+    """Server-sent events. The status has gone out by the time of an error, so that is an event too."""
+
+    async def lines() -> AsyncIterator[str]:
+        try:
+            async for event in events:
+                yield _line(*event) if event else ": waiting\n\n"
+        except TieoutError as error:
+            yield _line("error", Failure(errors=[Problem(code=error.code, message=error.message)]))
+
+    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return StreamingResponse(lines(), media_type="text/event-stream", headers=headers)
+
+
+def _line(name: str, data: BaseModel | dict[str, Any]) -> str:
+    # In ASCII, since some clients take U+2028 for the end of a line.
+    text = data.model_dump_json(ensure_ascii=True) if isinstance(data, BaseModel) else json.dumps(data)
+    return f"event: {name}\ndata: {text}\n\n"

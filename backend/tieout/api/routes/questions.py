@@ -1,0 +1,143 @@
+"""Asking, planning and checking."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from datetime import date
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import StreamingResponse
+
+from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheEngine, linked, stream
+from tieout.checker.corrections import fixed
+from tieout.domain.checks import Check
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.limits import MAX_QUESTION_CHARACTERS, checked_question
+from tieout.domain.report import Report
+from tieout.domain.request import AnalysisRequest, Holding, Portfolio
+from tieout.domain.runs import SectionPlan
+from tieout.pipeline.briefs.observer import Observer
+from tieout.pipeline.engine import Ask
+
+QUIET_SECONDS = 10
+router = APIRouter(tags=["Questions"])
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"prompt": "Compare Apple with Microsoft during 2012"}]}
+    )
+
+    prompt: str = Field(description=f"At most {MAX_QUESTION_CHARACTERS:,} characters.")
+    as_of: date | None = Field(default=None, description="The cutoff: nothing later is used.")
+    provider: str | None = Field(default=None, description="One that GET /providers lists.")
+    model: str | None = Field(default=None, max_length=250, description="The provider's name for it.")
+    critic: bool | None = Field(default=None, description="Whether the model reviews its own plan.")
+    follows: AnalysisRequest | str | None = Field(
+        default=None, description="The request that this one continues, or the id of a stored run."
+    )
+    holdings: Portfolio | list[Holding] | str | None = Field(
+        default=None, description="A list; the text of a CSV file; or what POST /holdings returned."
+    )
+
+    async def as_ask(self, key: str | None) -> Ask:
+        given = self.holdings
+        if isinstance(given, str):
+            given = await _read_holdings(given.encode(errors="replace"))
+        elif isinstance(given, list):
+            given = Portfolio(holdings=given) if given else None
+        return Ask(self.prompt, self.as_of, self.provider, self.follows, given, self.model, self.critic, key)
+
+
+class TextToCheck(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"text": "Apple returned 32.6% in 2012."}]}
+    )
+
+    text: str = Field(description="Prose or Markdown, up to 100 kB.")
+    as_of: date | None = Field(default=None, description="The cutoff: nothing later is used.")
+
+
+class Fixed(BaseModel):
+    text: str = Field(description="With its wrong figures corrected.")
+    check: Check = Field(description="Of the text as it was sent.")
+
+
+@router.post("/analyze")
+async def analyze(question: Question, engine: TheEngine, key: ProviderKey = None) -> Report:
+    """Answer a question, and store the run. A question back, or missing data, is a 200 with `success: false`."""
+    return linked(await engine.ask(await question.as_ask(key)))
+
+
+class _Relay(Observer):
+    def __init__(self) -> None:
+        self.events: asyncio.Queue[Event] = asyncio.Queue()
+
+    def began(self, run_id: str, sections: list[SectionPlan]) -> None:
+        titles = [{"id": each.id, "title": each.title} for each in sections]
+        self.events.put_nowait(("brief", {"id": run_id, "sections": titles}))
+
+    def finished(self, part: Report) -> None:
+        self.events.put_nowait(("section", part))
+
+
+@router.post("/analyze/stream", response_class=StreamingResponse, responses=EVENTS)
+async def analyze_stream(question: Question, engine: TheEngine, key: ProviderKey = None) -> StreamingResponse:
+    """`/analyze` as server-sent events: a `step` as each call starts, and at the end `report` or `error`.
+
+    Where the question asks for a brief, `brief` gives its id and sections, and a `section` follows for each.
+    """
+    ask, relay = await question.as_ask(key), _Relay()
+    checked_question(ask.question)
+
+    async def events() -> AsyncIterator[Event]:
+        asking = asyncio.create_task(engine.ask(ask, lambda step: relay.events.put_nowait(("step", step)), relay))
+        asking.add_done_callback(lambda _: relay.events.put_nowait(None))
+        try:
+            while not (asking.done() and relay.events.empty()):
+                try:
+                    yield await asyncio.wait_for(relay.events.get(), QUIET_SECONDS)
+                except TimeoutError:
+                    yield None
+            yield "report", linked(asking.result())
+        finally:
+            asking.cancel()
+
+    return stream(events())
+
+
+@router.post("/plan")
+async def plan(question: Question, engine: TheEngine, key: ProviderKey = None) -> AnalysisRequest:
+    """Show how a question is understood, without answering it."""
+    return await engine.plan(await question.as_ask(key))
+
+
+@router.post("/check")
+async def check(body: TextToCheck, engine: TheEngine) -> Check:
+    """Hold each claim in a text against the data. A text that fails its check is still a 200."""
+    return await engine.check(body.text, body.as_of)
+
+
+@router.post("/check/fix")
+async def fix(body: TextToCheck, engine: TheEngine) -> Fixed:
+    """Check a text, and correct its wrong figures."""
+    result = await engine.check(body.text, body.as_of)
+    return Fixed(text=fixed(body.text.encode(errors="replace").decode(), result.claims), check=result)
+
+
+@router.post("/holdings", openapi_extra=FILE_BODY)
+async def holdings(request: Request) -> Portfolio:
+    """Read a CSV or xlsx file that is sent as the body. Nothing is kept: pass the result as `holdings`."""
+    return await _read_holdings(await file_in(request))
+
+
+async def file_in(request: Request) -> bytes:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InvalidRequest("bad_request", "Send the file itself as the body, as `curl --data-binary @FILE` does.")
+    return await request.body()
+
+
+async def _read_holdings(content: bytes) -> Portfolio:
+    from tieout.sources.files.holdings import read_holdings
+
+    return await asyncio.to_thread(read_holdings, content)

@@ -1,0 +1,84 @@
+"""Stored runs: listing, reading and deleting them, and their charts."""
+
+import asyncio
+from pathlib import PurePath
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from starlette.responses import Response
+
+from tieout.api.common import RunId, TheEngine, full_id, linked
+from tieout.domain.errors import NotFound
+from tieout.domain.report import Report, ReportKind
+from tieout.domain.runs import Run
+from tieout.domain.symbols import canonical_symbol
+from tieout.pipeline import images
+from tieout.pipeline.engine import Engine
+
+Limit = Annotated[int, Query(ge=1, le=500)]
+Before = Annotated[str | None, Query(description="The id of the last run of the page before.")]
+router = APIRouter(tags=["Runs"])
+
+
+@router.get("/runs")
+async def runs(
+    engine: TheEngine, limit: Limit = 50, kind: ReportKind | None = None, before: Before = None
+) -> list[Run]:
+    """Newest first."""
+    return await engine.keeper(lambda store: store.history(limit, None, kind, before))
+
+
+@router.get("/history/{ticker}")
+async def history(
+    ticker: Annotated[str, Path(examples=["AAPL"])],
+    engine: TheEngine,
+    limit: Limit = 50,
+    kind: ReportKind | None = None,
+    before: Before = None,
+) -> list[Run]:
+    """The runs about one symbol, newest first."""
+    symbol = canonical_symbol(ticker)
+    return await engine.keeper(lambda store: store.history(limit, symbol, kind, before))
+
+
+@router.get("/runs/{id}")
+async def report(id: RunId, engine: TheEngine) -> Report:
+    """A run's report, as it was first given. An unfinished brief is a 409: see /research/status."""
+    run_id = await full_id(engine, id)
+    return linked(await engine.keeper(lambda store: store.runs.report(run_id)))
+
+
+@router.delete("/runs/{id}", status_code=204)
+async def delete(id: RunId, engine: TheEngine) -> None:
+    """With its report, unless another run shares that."""
+    run_id = await full_id(engine, id)
+    await engine.keeper(lambda store: store.runs.delete(run_id))
+
+
+@router.get("/charts/{name}", response_class=Response, responses={200: {"content": {"image/png": {}}}})
+async def chart(name: str, engine: TheEngine) -> Response:
+    """The PNG that a report's `charts[].url` names."""
+    if not images.FILE_NAME.fullmatch(name):
+        raise _no_such_chart()
+    try:
+        image = (engine.settings.output / name).read_bytes()
+    except OSError:  # another machine drew it, or it has been cleared away
+        image = await _redrawn(engine, name)
+    return Response(image, media_type="image/png")
+
+
+async def _redrawn(engine: Engine, name: str) -> bytes:
+    if not (run_id := await engine.keeper(lambda store: store.runs.with_chart(name))):
+        raise _no_such_chart()
+    charts = (await engine.keeper(lambda store: store.runs.report(run_id))).charts
+
+    def draw() -> bytes:
+        from tieout.tools import drawing
+
+        return drawing.png(next(each for each in charts if each.path and PurePath(each.path).name == name))
+
+    return await asyncio.to_thread(draw)
+
+
+def _no_such_chart() -> NotFound:
+    return NotFound("not_found", "There is no such chart. Ask the question again to draw it.")

@@ -1,0 +1,152 @@
+"""The commands brief and worker."""
+
+import gc
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tieout.cli import common
+from tieout.domain.errors import InvalidRequest, StoreError, TieoutError
+from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_WAITING_BRIEFS
+from tieout.settings import Settings
+
+if TYPE_CHECKING:
+    from tieout.domain.report import Report
+    from tieout.domain.runs import Order
+    from tieout.pipeline.briefs.orders import BriefAsk
+    from tieout.pipeline.engine import Engine
+
+POLL_SECONDS = 0.1
+HINT_SECONDS = 10
+STORE_PATIENCE_SECONDS = 60
+
+
+def brief(arguments: Namespace) -> int:
+    if arguments.print_sections:
+        print((Path(__file__).parents[1] / "pipeline" / "briefs" / "outline.yaml").read_text(encoding="utf-8"), end="")
+        return 0
+    symbols = list(
+        dict.fromkeys(filter(None, (each.strip() for word in arguments.symbols for each in word.split(","))))
+    )
+    if not 0 < len(symbols) <= MAX_WAITING_BRIEFS:
+        raise InvalidRequest("bad_symbol", f"Name from 1 to {MAX_WAITING_BRIEFS} symbols, as in: tieout brief AAPL")
+    settings = common.settings_of(arguments)
+    if len(symbols) > 1:
+        return _many(symbols, arguments, settings)
+
+    async def write(engine: "Engine") -> "Report":
+        from tieout.cli.progress import Progress
+
+        with Progress() as progress:
+            return await engine.brief(_asks(symbols, arguments)[0], progress)
+
+    return common.show(common.with_engine(settings, write), arguments)
+
+
+def worker(arguments: Namespace) -> int:
+    settings = Settings.load()
+    if not settings.redis_url:
+        raise InvalidRequest(
+            "bad_setting", "A worker needs TIEOUT_REDIS_URL. Without it, `tieout serve` runs its own jobs."
+        )
+    from tieout import logs
+    from tieout.pipeline import background
+    from tieout.pipeline.queue import Queue
+
+    logs.start(settings)
+    gc.enable()
+    with common.open_store() as store:
+        background.submit(settings, lambda engine: engine.client.tools()).result()
+        print(f"Tieout's worker is ready for {settings.jobs} briefs at once. Ctrl-C stops it.", file=sys.stderr)
+        return Queue(settings).work(store)
+
+
+def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
+    from tieout.llm.providers import Choice
+    from tieout.pipeline.briefs import outline
+    from tieout.pipeline.briefs.orders import BriefAsk
+
+    own = None
+    if arguments.sections is not None:
+        own = outline.parse(common.text_of(arguments.sections, MAX_OUTLINE_BYTES), arguments.sections)
+    without: dict[str, list[str]] = {}
+    for section, _, tool in (each.rpartition(":") for each in arguments.without):
+        without.setdefault(section or outline.EVERY_SECTION, []).append(tool)
+    only = None if arguments.only is None else arguments.only.replace(",", " ").split()
+    return [BriefAsk(each, common.as_of(arguments), Choice(arguments.provider), own, only, without) for each in symbols]
+
+
+def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
+    """One that fails costs only itself."""
+
+    async def write(engine: "Engine") -> list["Report | None"]:
+        import asyncio
+
+        orders = [await engine.order(ask) for ask in _asks(symbols, arguments)]
+        if settings.redis_url:
+            return await _by_workers(engine, orders)
+        return list(await asyncio.gather(*(_here(engine, order) for order in orders)))
+
+    gc.enable()
+    reports = list(filter(None, common.with_engine(settings, write, uses_tools=not settings.redis_url)))
+    if arguments.json:
+        common.print_json(reports)
+    for report in () if arguments.json else reports:
+        common.show(report, arguments)
+        print()
+    return 0 if len(reports) == len(symbols) and all(each.success and each.check.passed for each in reports) else 1
+
+
+async def _here(engine: "Engine", order: "Order") -> "Report | None":
+    try:
+        report = await engine.fulfil(order)
+    except TieoutError as error:
+        _tell(order, error.message)
+        return None
+    _tell(order, f"{'done' if report.success else 'no answer'} (run {report.request_id[:8]})")
+    return report
+
+
+async def _by_workers(engine: "Engine", orders: list["Order"]) -> list["Report | None"]:
+    """Ctrl-C stops only the waiting: the jobs are stored, and go on."""
+    import asyncio
+
+    from tieout.pipeline.jobs import Jobs
+
+    jobs = Jobs(engine)
+    sweeper = asyncio.create_task(jobs.serve())
+    try:
+        ids = [await jobs.submit(order) for order in orders]
+        print(f"{len(ids)} briefs are queued. `tieout runs` lists them.", file=sys.stderr)
+        return [await _awaited(engine, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
+    finally:
+        sweeper.cancel()
+        await asyncio.wait([sweeper])
+
+
+async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | None":
+    import asyncio
+
+    heard, hint_at = time.monotonic(), time.monotonic() + HINT_SECONDS
+    while True:
+        try:
+            run, heard = await engine.keeper(lambda store: store.runs.get(run_id)), time.monotonic()
+            if run.status not in ("queued", "running"):
+                _tell(
+                    order,
+                    f"{run.status.replace('_', ' ')} (run {run_id[:8]}){f'. {run.error.message}' if run.error else ''}",
+                )
+                return await engine.keeper(lambda store: store.runs.report(run_id)) if run.content_hash else None
+            if run.status == "queued" and heard > hint_at:
+                _tell(order, "still queued. Is a `tieout worker` running, with the same store and Redis?")
+                hint_at = float("inf")
+        except StoreError:
+            if time.monotonic() - heard > STORE_PATIENCE_SECONDS:
+                raise
+        await asyncio.sleep(POLL_SECONDS)
+
+
+def _tell(order: "Order", news: str) -> None:
+    print(f"{order.subject.symbol}: {news}", file=sys.stderr)

@@ -1,0 +1,136 @@
+"""The commands and their flags. docs/commands.md is generated from this."""
+
+import argparse
+from typing import Any
+
+from tieout import __version__
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65_536):
+        raise argparse.ArgumentTypeError("give a number from 1 to 65535")
+    return int(text)
+
+
+def _limit(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) <= 100_000):
+        raise argparse.ArgumentTypeError("give a number from 1 to 100000")
+    return int(text)
+
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--as-of": {"metavar": "DATE", "help": "the cutoff, as YYYY-MM-DD: nothing later is used (default: today)"},
+    "--data": {"metavar": "DIR", "help": "a data folder to use in place of the network"},
+    "--demo": {"action": "store_true", "help": "use the old sample data"},
+    "--provider": {
+        "metavar": "NAME",
+        "help": "mock, openai, anthropic, gemini or local (default: LLM_PROVIDER, else mock)",
+    },
+    "--holdings": {"metavar": "FILE", "help": "a CSV or xlsx file of symbols with weights, shares or values"},
+    "--follows": {"metavar": "ID", "help": 'the stored run that this continues, or "last"'},
+    "--json": {"action": "store_true", "help": "print JSON, and nothing else, on stdout"},
+    "--trace": {"action": "store_true", "help": "also print each call, with its time and outcome"},
+    "--host": {"metavar": "H", "help": "any but a loopback address needs TIEOUT_API_KEY (default: 127.0.0.1)"},
+    "--symbol": {"metavar": "SYMBOL", "help": "only the runs about it"},
+    "--limit": {"metavar": "N", "type": _limit, "help": "how many (default: 20)"},
+}
+# On the root, and not on each command, so that a flag holds whether it stands before or after an action.
+_DEFAULTS = {
+    "as_of": None, "data": None, "demo": False, "provider": None, "holdings": None, "follows": None, "json": False,
+    "trace": False, "host": "127.0.0.1", "symbol": None, "limit": 20,
+}  # fmt: skip
+_RUN_ID = {"metavar": "ID", "help": 'a run\'s id, its first characters, or "last"'}
+_DATA = ("--as-of", "--data", "--demo")
+
+
+class _Commands:
+    def __init__(self, parent: argparse.ArgumentParser, word: str = "COMMAND") -> None:
+        self._subparsers = parent.add_subparsers(metavar=word, required=word == "COMMAND")
+
+    def add(self, name: str, runs: str, summary: str, *flags: str) -> argparse.ArgumentParser:
+        """`runs` is a module of this package and, where it is not the command's name, the function."""
+        each = self._subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        module, _, function = runs.partition(".")
+        each.set_defaults(module=module, function=function or name)
+        for flag in flags:
+            each.add_argument(flag, default=argparse.SUPPRESS, **_FLAGS[flag])
+        return each
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="tieout",
+        description="Stock research in plain English, with every figure tied out to its source.",
+        epilog='Try `tieout demo`, or: tieout ask "Compare Apple with Microsoft during 2024"',
+        allow_abbrev=False,
+    )
+    root.add_argument("--version", action="version", version=f"tieout {__version__}")
+    root.set_defaults(**_DEFAULTS)
+    commands = _Commands(root)
+    for add in (_add_questions, _add_brief, _add_runs, _add_servers):
+        add(commands)
+    return root
+
+
+def _add_questions(commands: _Commands) -> None:
+    asking = ("--provider", "--json", "--holdings", "--follows")
+    demo = commands.add(
+        "demo",
+        "questions",
+        "Answer from the old sample data, with no network and no key.",
+        "--as-of",
+        *asking,
+        "--trace",
+    )
+    demo.add_argument("question", nargs="*", metavar="QUESTION")
+    ask = commands.add("ask", "questions", "Answer a question.", *_DATA, *asking, "--trace")
+    ask.add_argument("question", nargs="+", metavar="QUESTION")
+    commands.add(
+        "chat", "questions", "Hold a conversation, in which each question follows the last.", *_DATA, *asking, "--trace"
+    )
+    plan = commands.add("plan", "questions", "Show how a question is understood.", *_DATA, *asking)
+    plan.add_argument("question", nargs="+", metavar="QUESTION")
+    check = commands.add("check", "checking", "Check the figures in anyone's text.", *_DATA, "--json")
+    check.add_argument("file", metavar="FILE", help="prose or Markdown; - reads standard input")
+    check.add_argument("--fix", action="store_true", help="print the text with its wrong figures corrected")
+
+
+def _add_brief(commands: _Commands) -> None:
+    brief = commands.add("brief", "briefs", "Write a full company brief.", *_DATA, "--provider", "--json", "--trace")
+    brief.add_argument(
+        "symbols", nargs="*", metavar="SYMBOL", help="several are spread over the workers, if there are any"
+    )
+    brief.add_argument("--sections", metavar="FILE", help="a YAML outline of your own")
+    brief.add_argument("--print-sections", action="store_true", help="print the built-in outline, to copy")
+    brief.add_argument("--only", metavar="IDS", help="the sections to keep, in order, as in summary,price,risks")
+    taken_away = "take a tool away from one section, or from all; may be repeated"
+    brief.add_argument("--without", action="append", default=[], metavar="[SECTION:]TOOL", help=taken_away)
+
+
+def _add_runs(commands: _Commands) -> None:
+    listing = ("--symbol", "--limit", "--json")
+    actions = _Commands(commands.add("runs", "runs", "List, show, resume and delete stored runs.", *listing), "ACTION")
+    actions.add("list", "runs.runs", "List the newest runs. This is the default.", *listing)
+    for name, summary, *flags in (
+        ("show", "Print a run's report, or how far it has come.", "--trace"),
+        ("resume", "Finish a brief, from its first unfinished section.", "--trace"),
+        ("pause", "Let a brief's sections in hand finish, and start no more."),
+        ("cancel", "Stop a brief at once. Its finished sections are kept."),
+    ):
+        actions.add(name, "runs", summary, "--json", *flags).add_argument("id", **_RUN_ID)  # type: ignore[arg-type]
+    actions.add("delete", "runs", "Delete runs.", "--json").add_argument("ids", nargs="+", **_RUN_ID)  # type: ignore[arg-type]
+
+
+def _add_servers(commands: _Commands) -> None:
+    ui = commands.add("ui", "servers", "Open the web app.", *_DATA, "--provider", "--host")
+    ui.add_argument("--port", type=_port, metavar="N", help="the app's port (default: 8501, or a free one)")
+    ui.add_argument("--api", metavar="URL", help="use a server elsewhere, and start none")
+    serve = commands.add("serve", "servers", "Serve the REST API, and MCP at /mcp.", *_DATA, "--provider", "--host")
+    serve.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    mcp = commands.add("mcp", "servers", "Serve the MCP tools, by default over stdio.", *_DATA, "--host")
+    mcp.add_argument("--http", action="store_true", help="serve streamable HTTP at /mcp instead")
+    mcp.add_argument("--port", type=_port, default=8001, metavar="N", help="default: 8001")
+    commands.add("worker", "briefs", "Write the briefs that are queued in Redis.")
+    commands.add(
+        "doctor", "doctor", "Try each source and provider, and say what to mend.", "--data", "--provider", "--json"
+    )
