@@ -11,6 +11,7 @@ from support.loopback import free_port
 from support.models import FakeModel
 from support.news import FakeGdelt, FakeNewsApi, FakeYahooNews
 from support.sec import FakeSec
+from support.servers import Postgres, Redis, required
 from support.world_bank import FakeWorldBank
 from support.yahoo import FakeYahoo
 
@@ -108,3 +109,19 @@ def model(monkeypatch):
         monkeypatch.setenv(f"{name}_API_KEY", f"secret-{name.lower()}")
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for all tests: each takes a `new_database()`."""
+    required(Postgres.program(), "PostgreSQL")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    """One server for all tests: one that kills it starts it again."""
+    required(Redis.program(), "Redis")
+    with Redis() as server:
+        yield server
