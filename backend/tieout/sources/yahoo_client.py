@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,11 +13,13 @@ import numpy as np
 import yfinance as yf
 from yfinance.data import YfData
 from yfinance.exceptions import YFDataException, YFRateLimitError, YFTickerMissingError
+from yfinance.scrapers.history import PriceHistory
 
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.sources.cache import Entry
 from tieout.sources.profile import number
+from tieout.sources.web import in_background
 
 TIMEOUT_SECONDS = 8
 COLUMNS = {
@@ -46,12 +48,13 @@ def configure(folder: Path) -> None:
 
 def prices(symbol: str) -> Entry:
     """The whole daily history. A split or dividend rewrites all earlier bars, so there is no fetching only the new."""
-    ticker = yf.Ticker(symbol)
+    # A Ticker would first spend a request on the exchange's zone, which matters only for dates that are passed in.
+    ticker = PriceHistory(YfData(), symbol, "UTC")
     with translated(symbol):
         frame = ticker.history(period="max", auto_adjust=False, actions=True, timeout=TIMEOUT_SECONDS)
         if frame.empty:
             raise YFTickerMissingError(symbol, "no bars")
-        meta = ticker.history_metadata
+        meta = ticker.get_history_metadata()
         if meta.get("dataGranularity", "1d") != "1d":
             raise ValueError("the bars are not daily")
         session = (meta.get("currentTradingPeriod") or {}).get("regular") or {}
@@ -92,14 +95,12 @@ def profile(symbol: str) -> Entry:
 
 
 def statements(symbol: str, types: list[str]) -> Entry:
-    found = []
-    for start in range(0, len(types), SERIES_A_REQUEST):
-        arguments = {"symbol": symbol, "type": ",".join(types[start : start + SERIES_A_REQUEST])}
-        arguments |= {"period1": "1262304000", "period2": str(int(time.time()))}
-        with translated(symbol):
-            found += _json(f"/ws/fundamentals-timeseries/v1/finance/timeseries/{quote(symbol)}", arguments)[
-                "timeseries"
-            ]["result"]
+    path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{quote(symbol)}"
+    arguments = {"symbol": symbol, "period1": "1262304000", "period2": str(int(time.time()))}
+    parts = [",".join(types[start : start + SERIES_A_REQUEST]) for start in range(0, len(types), SERIES_A_REQUEST)]
+    pending = [in_background(partial(_json, path, arguments | {"type": part})) for part in parts]
+    with translated(symbol):
+        found = [series for each in pending for series in each.result()["timeseries"]["result"]]
     return Entry(time.time(), {"timeseries": {"result": found}})
 
 
