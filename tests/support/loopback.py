@@ -52,6 +52,10 @@ class Raw:
                 wire.write(bytes([byte]))
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128  # past the usual five, a connection waits a second to be tried again
+
+
 class Loopback:
     """Subclasses give `respond(path, headers, body)`, which returns a status and JSON, text, bytes or a Raw."""
 
@@ -96,7 +100,7 @@ class Loopback:
 
         self.connections = 0
         self.stopping = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = _Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -112,6 +116,7 @@ class Request:
     path: str
     query: dict
     headers: dict
+    arrived: float = field(default_factory=time.monotonic)
 
 
 class Service(Loopback):
