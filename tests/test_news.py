@@ -19,6 +19,7 @@ from tieout.sources.news.gdelt import Gdelt
 from tieout.sources.news.newsapi import NewsApi
 from tieout.sources.news.yahoo import YahooNews
 from tieout.sources.pacing import Pacer
+from tieout.sources.storage import Storage
 
 NVIDIA = listing_of("NVDA")
 FIRST, LAST, NOON = date(2024, 5, 20), date(2024, 5, 24), "2024-05-22T16:00"
@@ -45,7 +46,9 @@ def feeds(gdelt, newsapi, yahoo_news, tmp_path):
 @pytest.fixture
 def ask(feeds, clock, tmp_path):
     def headlines(names="gdelt", listing=NVIDIA, first=FIRST, last=LAST, limit=50, patience=60):
-        news = NewsOnline(tmp_path, None, feeds=[feeds[name] for name in names.split()], patience=patience, clock=clock)
+        news = NewsOnline(
+            Storage(tmp_path), None, feeds=[feeds[name] for name in names.split()], patience=patience, clock=clock
+        )
         return news.headlines(listing, first, last, limit)
 
     return headlines

@@ -16,6 +16,7 @@ from tieout.sources.sec import EdgarFolder, EdgarOnline, Filer, filing_url
 from tieout.sources.sec.client import new_pacer
 from tieout.sources.sec.sessions import first_session
 from tieout.sources.sec.submissions import Wanted, parse_page, parse_submissions, select
+from tieout.sources.storage import Storage
 
 LATER = date(2026, 12, 1)
 INDEX = "submissions/CIK0000000007.json"
@@ -212,7 +213,7 @@ def test_a_recorded_release_before_the_open_belongs_to_its_own_day(recorded):
 @needs_recordings
 def test_the_recordings_read_alike_online_and_from_the_folder(recorded, sec, tmp_path):
     sec.folder = RECORDINGS / "sec"
-    online = EdgarOnline(tmp_path, CONTACT, site_url=sec.url, data_url=sec.url, pacer=new_pacer(0))
+    online = EdgarOnline(Storage(tmp_path), CONTACT, site_url=sec.url, data_url=sec.url, pacer=new_pacer(0))
     reports = online.filings(online.cik_of("TSLA"), date(2025, 6, 1), ["10-K"])
     assert reports == recorded.filings(1318605, date(2025, 6, 1), ["10-K"]) and not reports.warnings
     assert [each.period_end.year for each in reports.value] == list(range(2024, 2009, -1))

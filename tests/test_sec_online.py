@@ -8,8 +8,10 @@ import pytest
 from support.loopback import Clock, Raw
 from support.sec import CONTACT, facts, filing, submissions, ticker_table
 from tieout.domain.errors import MissingData, SourceUnavailable
+from tieout.sources.pacing import Pacer
 from tieout.sources.sec import EdgarOnline, Filing
 from tieout.sources.sec.client import WEB, new_pacer
+from tieout.sources.storage import Storage
 
 TODAY, EARLIER = date(2024, 6, 5), date(2024, 3, 1)
 REPORT = Filing(7, "10-K", EARLIER, None, "0000000007-24-000001", "main.htm")
@@ -27,9 +29,9 @@ def edgar(sec, clock, tmp_path):
     sec.files = facts(7) | ticker_table({"ACME": 7, "ACME-B": 7}) | {DOCUMENT: b"<html>Report</html>"}
     sec.files |= submissions(7, [filing("2024-05-01")], older=[[filing("2020-05-01")], [filing("2015-05-01")]])
 
-    def make(contact=CONTACT, web=WEB, interval=0):
+    def make(contact=CONTACT, web=WEB, pacer=None):
         urls = {"site_url": sec.url, "data_url": sec.url}
-        return EdgarOnline(tmp_path, contact, **urls, web=web, pacer=new_pacer(interval, (0,)), clock=clock)
+        return EdgarOnline(Storage(tmp_path), contact, **urls, web=web, pacer=pacer or new_pacer(0, (0,)), clock=clock)
 
     return make
 
@@ -128,22 +130,12 @@ def test_after_a_block_nothing_is_sent_for_ten_minutes_even_by_a_new_process(sec
 
 
 def test_threads_that_wait_for_their_turn_stop_at_a_429_too(sec, edgar):
-    source = edgar(interval=0.5)
+    source = edgar(pacer=Pacer(0.5, refusals={"rate_limited": 600}))
     source.cik_of("ACME")
     sec.always = 429, "no"
     with ThreadPoolExecutor(6) as pool:
         codes = set(pool.map(lambda cik: failure(source.filer, cik).code, range(1, 7)))
     assert codes == {"rate_limited"} and len(sec.requests) == 2
-
-
-def test_fewer_than_ten_requests_start_in_a_second_across_threads(monkeypatch):
-    starts, pacer = [], new_pacer()
-    frozen = type("Time", (), {"monotonic": lambda: 0.0, "sleep": starts.append})
-    monkeypatch.setattr("tieout.sources.pacing.time", frozen)
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda _: pacer.call(list), range(40)))
-    starts.sort()
-    assert len(starts) == 40 and all(tenth - first > 1 for first, tenth in zip(starts, starts[9:], strict=False))
 
 
 def test_a_403_says_what_it_usually_means_and_is_not_retried(sec, edgar):

@@ -9,6 +9,7 @@ from support.loopback import Clock, Raw
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable
 from tieout.language.words import data_file
 from tieout.sources.pacing import Pacer
+from tieout.sources.storage import Storage
 from tieout.sources.world_bank import WEB, WorldBank
 
 INFLATION = "FP.CPI.TOTL.ZG"
@@ -27,7 +28,9 @@ def bank(world_bank, clock, tmp_path):
     }
 
     def make(web=WEB):
-        return WorldBank(tmp_path, url=world_bank.url, web=web, pacer=Pacer(0, back_off=(), rest=0), clock=clock)
+        return WorldBank(
+            Storage(tmp_path), url=world_bank.url, web=web, pacer=Pacer(0, back_off=(), rest=0), clock=clock
+        )
 
     return make
 

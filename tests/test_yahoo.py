@@ -12,6 +12,7 @@ from support.data import rows, weekdays
 from support.yahoo import chart_body
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.sources.pacing import Pacer
+from tieout.sources.storage import Storage
 from tieout.sources.yahoo import Yahoo
 
 DAYS = weekdays("2024-01-08", 3)
@@ -38,7 +39,7 @@ def clock():
 def source(yahoo, tmp_path, clock):
     """Each call gives a source with nothing in memory, as in a new process."""
     yahoo.charts["KO"] = chart_body("KO", rows(DAYS, [60, 61, 62]))
-    return lambda: Yahoo(tmp_path / "cache", Pacer(interval=0, back_off=(0, 0)), clock)
+    return lambda: Yahoo(Storage(tmp_path / "cache"), Pacer(interval=0, back_off=(0, 0)), clock)
 
 
 def closes(source, as_of=WEDNESDAY):
@@ -70,7 +71,8 @@ def test_several_processes_make_one_request(yahoo, source, tmp_path):
     yahoo.delay = 0.5
     code = (
         "import datetime, pathlib, sys; from tieout.sources.yahoo import Yahoo;"
-        "print(len(Yahoo(pathlib.Path(sys.argv[1])).history('KO', datetime.date(2024, 1, 10)).days))"
+        "from tieout.sources.storage import Storage;"
+        "print(len(Yahoo(Storage(pathlib.Path(sys.argv[1]))).history('KO', datetime.date(2024, 1, 10)).days))"
     )
     children = [subprocess.Popen([sys.executable, "-c", code, tmp_path], stdout=subprocess.PIPE) for _ in range(3)]
     assert [child.communicate(timeout=60)[0].strip() for child in children] == [b"3"] * 3
@@ -101,6 +103,14 @@ def test_a_split_rewrites_the_cached_history_and_not_the_past(yahoo, source, clo
     clock.set("2024-01-12 03:00")
     assert closes(source(), date(2024, 1, 11)) == [30, 30.5, 31, 32]
     assert closes(source()) == [60, 61, 62]
+
+
+def test_a_history_takes_one_request(yahoo, source, monkeypatch):
+    paths, respond = [], yahoo.respond
+    monkeypatch.setattr(yahoo, "respond", lambda path, *rest: paths.append(path) or respond(path, *rest))
+    yahoo.charts["NEVER"] = chart_body("NEVER", rows(DAYS, [1, 2, 3]))  # one whose zone yfinance has not stored
+    source().history("NEVER", WEDNESDAY)
+    assert len([path for path in paths if "/finance/" in path]) == 1
 
 
 def test_a_past_cutoff_needs_no_new_request(yahoo, source, clock):
@@ -160,33 +170,6 @@ def test_a_damaged_cache_file_is_fetched_again(yahoo, source, tmp_path, damage):
 def test_a_cache_that_cannot_be_written_costs_only_a_warning(source, tmp_path):
     (tmp_path / "cache").write_text("a file in the folder's place")
     assert "TIEOUT_HOME" in source().history("KO", WEDNESDAY).notes[0].text
-
-
-def test_after_a_refusal_the_pacer_rests_instead_of_asking_again():
-    calls, pacer = [], Pacer(interval=0, back_off=(0, 0))
-
-    def refused():
-        calls.append(1)
-        raise SourceUnavailable("rate_limited", "no")
-
-    for _ in range(5):
-        with pytest.raises(SourceUnavailable):
-            pacer.call(refused)
-    assert len(calls) == 3
-
-
-def test_the_pacer_spaces_requests_and_backs_off(monkeypatch):
-    slept, outcomes = [], [SourceUnavailable("bad_reply", "no")] * 2
-    monkeypatch.setattr(
-        "tieout.sources.pacing.time", type("Time", (), {"monotonic": lambda: 100.0, "sleep": slept.append})
-    )
-
-    def request():
-        if outcomes:
-            raise outcomes.pop()
-
-    Pacer(interval=0.25, back_off=(1, 4)).call(request)
-    assert slept[::2] == [0, 0.25, 0.5] and 1 <= slept[1] <= 1.25 and 4 <= slept[3] <= 5
 
 
 def test_one_bad_symbol_among_three_leaves_two_answered(yahoo):

@@ -39,6 +39,7 @@ def open_source(settings: Settings) -> PriceSource:
         from tieout.sources.folder import Folder
 
         return Folder(settings.data)
+    from tieout.sources.storage import Storage
     from tieout.sources.yahoo import Yahoo
 
-    return Yahoo(settings.home / "cache")
+    return Yahoo(Storage.of(settings))

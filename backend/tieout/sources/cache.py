@@ -1,4 +1,4 @@
-"""A disk cache of whole downloads, shared by threads and processes.
+"""A disk cache of whole downloads, shared by threads and processes, and through Redis by machines.
 
 A file is replaced whole and atomically, so readers need no lock. Writers take one, so that of many callers who want
 the same thing one asks upstream and the rest find it stored. The cache is disposable: a file that cannot be read is
@@ -9,18 +9,20 @@ import io
 import json
 import os
 import threading
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from tieout.domain.errors import SourceUnavailable
 from tieout.sources.memo import Memo, file_version
+from tieout.sources.quota import Quota, mark_used
+from tieout.sources.shared import Shared
 
 LOCK_WAIT_SECONDS = 30
 BYTES_IN_MEMORY = 60_000_000
@@ -41,10 +43,11 @@ class Served:
 
 
 class DiskCache:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, quota: Quota | None = None, shared: Shared | None = None) -> None:
+        self._folder, self._quota, self._shared = folder, quota, shared
         self._memory: Memo[tuple[object, Entry, int]] = Memo(BYTES_IN_MEMORY, lambda kept: kept[2])
-        self._thread_locks = [threading.Lock() for _ in range(256)]
+        self._thread_locks: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
+        self._choosing_lock = threading.Lock()
 
     def get(self, key: str, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]) -> Served:
         """The stored entry while it is fresh, else a new one, else the stored one marked as stale."""
@@ -57,7 +60,7 @@ class DiskCache:
             if entry and is_fresh(entry):
                 return Served(entry)
             try:
-                new = download()
+                served, packed = self._obtain(key, entry, is_fresh, download)
             except SourceUnavailable as error:
                 if entry:
                     return Served(entry, stale_because=error)
@@ -65,55 +68,100 @@ class DiskCache:
                     raise SourceUnavailable(error.code, f"The cached copy ({key}) is damaged. {error}") from error
                 raise
             warnings = [f"The cached copy ({key}) was damaged, and has been downloaded again."] if damaged else []
-            return Served(new, warnings=(*warnings, *self._write(path, new)))
+            return replace(served, warnings=(*warnings, *self._write(path, served.entry, packed)))
+
+    def _obtain(
+        self, key: str, own: Entry | None, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]
+    ) -> tuple[Served, bytes]:
+        """From the team if it has a fresh one, else from upstream, else the team's if that is later than our own."""
+        if not self._shared:
+            return Served(new := download()), _pack(new)
+        name = f"cache:{self._folder.name}:{quote(key, safe='')}"
+        with self._shared.exclusive(name):
+            theirs = _unpack(packed := self._shared.get(name) or b"")
+            if theirs and is_fresh(theirs):
+                return Served(theirs), packed
+            try:
+                new = download()
+            except SourceUnavailable as error:
+                if theirs and not (own and own.fetched >= theirs.fetched):
+                    return Served(theirs, stale_because=error), packed
+                raise
+            self._shared.put(name, packed := _pack(new))
+            return Served(new), packed
 
     def _read(self, path: Path) -> tuple[Entry | None, bool]:
         """The entry if there is one, and whether the file is damaged."""
         version, kept = file_version(path), self._memory.get(path)
+        mark_used(path)
         if kept and kept[0] == version:
             return kept[1], False
-        if version is None:
-            return None, False
         try:
-            with np.load(io.BytesIO(path.read_bytes())) as stored:
-                arrays = dict(stored)
-            head = arrays.pop("_entry").item()
-            entry = Entry(**json.loads(head), arrays=arrays)
-        except Exception:  # numpy and zipfile raise many kinds for a damaged file
-            return None, True
-        return self._memory.put(path, (version, entry, _weight(entry, head)))[1], False
+            packed = path.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return None, False
+        except OSError:
+            return None, version is not None
+        if entry := _unpack(packed):
+            self._memory.put(path, (version, entry, _weight(entry, packed)))
+        return entry, not entry
 
-    def _write(self, path: Path, entry: Entry) -> list[str]:
+    def _write(self, path: Path, entry: Entry, packed: bytes) -> list[str]:
         """Any warning. What cannot be stored on disk is still kept in memory."""
         draft = path.with_suffix(f".{os.getpid()}.part")
-        head = json.dumps({"fetched": entry.fetched, "about": entry.about}).encode()
         warnings = []
         try:
-            with draft.open("wb") as file:
-                np.savez(file, allow_pickle=False, _entry=np.array(head), **entry.arrays)
-            draft.replace(path)
+            with self._quota.room_for(path, len(packed)) if self._quota else nullcontext(True) as fits:
+                if fits:
+                    draft.write_bytes(packed)
+                    draft.replace(path)
+                    mark_used(path)
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
             warnings.append(
-                f"The cache in {self._folder} cannot be written ({error.strerror}), so each run downloads again. "
-                "Set TIEOUT_HOME to a writable folder."
+                f"The cache in {self._folder} cannot be written ({error.strerror or 'it is locked'}), so each run "
+                "downloads again. Set TIEOUT_HOME to a writable folder."
             )
-        self._memory.put(path, (file_version(path), entry, _weight(entry, head)))
+        self._memory.put(path, (file_version(path), entry, _weight(entry, packed)))
         return warnings
 
     @contextmanager
     def _exclusive(self, path: Path) -> Iterator[None]:
         from filelock import FileLock
 
-        with self._thread_locks[zlib.crc32(path.name.encode()) % len(self._thread_locks)], ExitStack() as held:
+        with self._choosing_lock:
+            among_threads = self._thread_locks.setdefault(path, threading.Lock())
+        with among_threads, ExitStack() as held:
             # Without the lock, the worst outcome is a second download. filelock's Timeout is an OSError too.
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
-                held.enter_context(FileLock(path.with_suffix(".lock"), timeout=LOCK_WAIT_SECONDS))
+                held.enter_context(FileLock(lock_file := path.with_suffix(".lock"), timeout=LOCK_WAIT_SECONDS))
+                held.callback(_remove, lock_file)  # or there would be one for every key ever asked for
             yield
 
 
-def _weight(entry: Entry, head: bytes) -> int:
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+def _pack(entry: Entry) -> bytes:
+    head = json.dumps({"fetched": entry.fetched, "about": entry.about}).encode()
+    np.savez(packed := io.BytesIO(), allow_pickle=False, _entry=np.array(head), **entry.arrays)
+    return packed.getvalue()
+
+
+def _unpack(packed: bytes) -> Entry | None:
+    """Null where it is damaged."""
+    try:
+        with np.load(io.BytesIO(packed), allow_pickle=False) as stored:
+            arrays = dict(stored)
+        return Entry(**json.loads(arrays.pop("_entry").item()), arrays=arrays)
+    except Exception:  # numpy and zipfile raise many kinds
+        return None
+
+
+def _weight(entry: Entry, packed: bytes) -> int:
     """Roughly its bytes in memory, where JSON takes a few times the size of its text."""
-    return 1000 + 3 * len(head) + sum(array.nbytes for array in entry.arrays.values())
+    return 1000 + 3 * len(packed) - 2 * sum(array.nbytes for array in entry.arrays.values())

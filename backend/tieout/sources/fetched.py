@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tieout.domain.errors import MissingData
@@ -26,8 +25,8 @@ class Fetched(Generic[Value]):
 class ParsedCache:
     """Callers share each value, so none may change it."""
 
-    def __init__(self, folder: Path, service: str, clock: Callable[[], float]) -> None:
-        self._cache, self._service, self._clock = DiskCache(folder), service, clock
+    def __init__(self, cache: DiskCache, service: str, clock: Callable[[], float]) -> None:
+        self._cache, self._service, self._clock = cache, service, clock
 
     def get(
         self, key: str, subject: str, fresh_for: Callable[[float], float], download: Callable[[], Json]
@@ -53,15 +52,17 @@ class ParsedCache:
     def _staleness(self, subject: str, served: Served) -> list[str]:
         if not served.stale_because:
             return []
-        stamp = datetime.fromtimestamp(served.entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
-        age = age_in_words(self._clock() - served.entry.fetched)
         return [
-            f"{self._service}'s {subject} come from the cache, which is {age} old (saved {stamp}). "
-            f"{served.stale_because}"
+            f"{self._service}'s {subject} come {from_the_cache(served.entry, self._clock())}. {served.stale_because}"
         ]
 
 
-def age_in_words(seconds: float) -> str:
+def from_the_cache(entry: Entry, now: float) -> str:
+    stamp = datetime.fromtimestamp(entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
+    return f"from the cache, which is {_age_in_words(now - entry.fetched)} old (saved {stamp})"
+
+
+def _age_in_words(seconds: float) -> str:
     unit, size = ("day", DAY) if seconds >= 2 * DAY else ("hour", HOUR) if seconds >= 2 * HOUR else ("minute", MINUTE)
     count = max(int(seconds // size), 1)
     return f"{count} {unit}{'s' * (count > 1)}"

@@ -14,6 +14,7 @@ from tieout.settings import Settings
 from tieout.sources.base import PriceSource
 from tieout.sources.fetched import Fetched, Json
 from tieout.sources.memo import Memo
+from tieout.sources.storage import Storage
 
 if TYPE_CHECKING:
     from tieout.sources.accounts import Accounts
@@ -35,7 +36,7 @@ class Statements:
 
 class Library:
     def __init__(self, settings: Settings, prices: PriceSource) -> None:
-        self._settings, self._prices, self._cache = settings, prices, settings.home / "cache"
+        self._settings, self._prices = settings, prices
         # By the stored text, whose hash Python keeps, and which the sources hand out again as the same object.
         self._accounts: Memo[Accounts] = Memo(40)
         self._documents: Memo[Document] = Memo(12)
@@ -47,14 +48,16 @@ class Library:
         from tieout.sources.sec import EdgarFolder, EdgarOnline
 
         data = self._settings.data
-        return EdgarFolder(data / "sec") if data else EdgarOnline(self._cache, self._settings.sec_contact)
+        return (
+            EdgarFolder(data / "sec") if data else EdgarOnline(Storage.of(self._settings), self._settings.sec_contact)
+        )
 
     @cached_property
     def news(self) -> "News":
         from tieout.sources.news import NewsFolder, NewsOnline
 
         data = self._settings.data
-        return NewsFolder(data) if data else NewsOnline(self._cache, self._settings.newsapi_key)
+        return NewsFolder(data) if data else NewsOnline(Storage.of(self._settings), self._settings.newsapi_key)
 
     @cached_property
     def world_bank(self) -> "WorldBank":
@@ -65,7 +68,7 @@ class Library:
             )
         from tieout.sources.world_bank import WorldBank
 
-        return WorldBank(self._cache)
+        return WorldBank(Storage.of(self._settings))
 
     def statements(self, listing: Listing, as_of: date) -> Statements:
         """The SEC's; failing those, Yahoo's, which are today's and so are not given to a past-dated run."""

@@ -1,14 +1,28 @@
-"""Keeps requests to one service polite: spaced out, retried with back-off, and stopped for a while after a failure."""
+"""Keeps requests to one service polite: spaced out, retried with back-off, and stopped for a while after a failure.
 
+The state is one record, kept in this process or, for a team, in Redis. The same rules work on either:
+
+    due     when the token bucket will be full again
+    places  until when each recent request counts against `most_a_second`
+    rest    until when the service is left alone, and the error to give meanwhile
+"""
+
+import copy
 import math
 import random
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypeVar
+from uuid import uuid4
 
 from tieout.domain.errors import SourceUnavailable
+from tieout.sources.shared import Record, RedisLost, Shared
 
+INTERVAL_WITHOUT_REDIS = 1.0  # a process cannot tell how many others there are
+ARRIVAL_SECONDS = 10  # a request has arrived by then or never will, so a killed process gives up its places
 Result = TypeVar("Result")
 
 
@@ -16,59 +30,127 @@ class Pacer:
     def __init__(
         self,
         interval: float = 0.2,
-        at_once: int = 4,
+        burst: int = 1,
+        most_a_second: int | None = None,
         back_off: tuple[float, ...] = (0.5, 1.5),
         patience: float = 8.0,
         rest: float = 15.0,
         refusals: Mapping[str, float] | None = None,
         longest_wait: float = math.inf,
     ) -> None:
-        """No retry starts after `patience` seconds. After a last failure, calls fail at once for `rest` seconds.
+        """After a lull, `burst` requests may start together. From then on they are `interval` seconds apart.
 
+        The service receives no more than `most_a_second` in any second, however they are delayed on the way.
+        No retry starts after `patience` seconds. After a last failure, calls fail at once for `rest` seconds.
         `refusals` are the error codes that are never retried, each with a rest of its own. A call whose turn is more
         than `longest_wait` seconds away fails instead of waiting.
         """
+        self._interval, self._burst, self._most_a_second = interval, burst, most_a_second
+        self._back_off, self._patience, self._rest = back_off, patience, rest
         self._refusals, self._longest_wait = refusals or {}, longest_wait
-        self._interval, self._back_off, self._patience, self._rest = interval, back_off, patience, rest
-        self._slots = threading.Semaphore(at_once)
+        self._under_way = threading.Semaphore(max(burst, 4))
         self._lock = threading.Lock()
-        self._next_start = 0.0
-        self._failure: tuple[float, SourceUnavailable] | None = None  # until when, and why
+        self._own: Record = {}
+        self._shared: Shared | None = None
+        self._key = ""
+
+    def through(self, shared: Shared | None, service: str) -> "Pacer":
+        """The same pace, kept together with every process that uses this Redis."""
+        joined = copy.copy(self)
+        joined._shared, joined._key = shared, f"pace:{service}"
+        return joined
 
     def call(self, request: Callable[[], Result]) -> Result:
-        with self._slots:
+        with self._under_way:
             started, waits = time.monotonic(), iter(self._back_off)
             while True:
-                self._wait_for_turn()
-                try:
-                    return request()
-                except SourceUnavailable as error:
-                    wait = None if error.code in self._refusals else next(waits, None)
-                    if wait is None or time.monotonic() - started > self._patience:
-                        self._rest_after(error)
-                        raise
-                    time.sleep(wait * random.uniform(1, 1.25))
+                with self._turn():
+                    try:
+                        return request()
+                    except SourceUnavailable as error:
+                        wait = None if error.code in self._refusals else next(waits, None)
+                        if wait is None or time.monotonic() - started > self._patience:
+                            self._rest_after(error)
+                            raise
+                time.sleep(wait * random.uniform(1, 1.25))
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        time.sleep(self._change(self._take_token))
+        name = uuid4().hex
+        while wait := self._change(partial(self._take_place, name)):
+            time.sleep(wait)
+        try:
+            yield
+        finally:
+            if self._most_a_second:
+                self._everywhere(partial(_leave_place, name))
+
+    def _change(self, rule: Callable[[Record, float, bool], float]) -> float:
+        """Applies a rule to the record in force. Its last argument says that the team's record is out of reach."""
+        with self._lock:
+            if not self._shared:
+                return rule(self._own, time.monotonic(), False)
+            _fail_if_resting(self._own, time.monotonic())
+        try:
+            return self._shared.change(self._key, lambda record, now: rule(record, now, False))
+        except RedisLost as lost:
+            with self._lock:
+                now = time.monotonic()
+                self._own["forgotten"] = now - lost.seconds
+                return rule(self._own, now, True)
+
+    def _everywhere(self, edit: Callable[[Record, float], None], with_team: bool = True) -> None:
+        with self._lock:
+            edit(self._own, time.monotonic())
+        if self._shared and with_team:
+            with suppress(RedisLost):
+                self._shared.change(self._key, edit)
+
+    def _take_token(self, record: Record, now: float, cut_off: bool) -> float:
+        """The seconds until it may be used."""
+        _fail_if_resting(record, now)
+        interval = max(self._interval, INTERVAL_WITHOUT_REDIS) if cut_off else self._interval
+        due = max(now, record.get("due", now))
+        wait: float = max(due - now - (self._burst - 1) * interval, 0)
+        if wait > self._longest_wait:
+            raise SourceUnavailable(
+                "rate_limited", f"It allows one request in {interval:g} seconds. Ask again in a moment."
+            )
+        record["due"] = due + interval
+        return wait
+
+    def _take_place(self, name: str, record: Record, now: float, cut_off: bool) -> float:
+        """Zero, or the seconds after which to try again."""
+        _fail_if_resting(record, now)  # another caller may have been refused meanwhile
+        if not self._most_a_second:
+            return 0
+        places = {other: until for other, until in record.get("places", {}).items() if until > now}
+        free_at: float = record.get("forgotten", -math.inf) + 1  # before that, every place may have been taken
+        if len(places) >= (1 if cut_off else self._most_a_second):
+            free_at = max(free_at, min(places.values()))
+        if free_at > now:
+            return min(free_at - now, 0.5)
+        record["places"] = places | {name: now + ARRIVAL_SECONDS}
+        return 0
 
     def _rest_after(self, error: SourceUnavailable) -> None:
-        until = time.monotonic() + self._refusals.get(error.code, self._rest)
-        with self._lock:
-            # A garbled reply concerns one request; a refusal or silence concerns them all.
-            if error.code != "bad_reply" and not (self._failure and self._failure[0] > until):
-                self._failure = (until, error)
+        def rest(record: Record, now: float) -> None:
+            until = now + self._refusals.get(error.code, self._rest)
+            if "rest" not in record or record["rest"][0] <= until:
+                record["rest"] = [until, error.code, error.message]
 
-    def _fail_if_resting(self) -> None:
-        if self._failure and time.monotonic() < self._failure[0]:
-            raise SourceUnavailable(self._failure[1].code, self._failure[1].message)
+        # A garbled reply concerns one request, silence one machine, and a refusal the whole team.
+        if error.code != "bad_reply":
+            self._everywhere(rest, with_team=error.code == "rate_limited")
 
-    def _wait_for_turn(self) -> None:
-        with self._lock:
-            self._fail_if_resting()
-            now = time.monotonic()
-            start = max(now, self._next_start)
-            if start - now > self._longest_wait:
-                raise SourceUnavailable(
-                    "rate_limited", f"It allows one request in {self._interval:g} seconds. Ask again in a moment."
-                )
-            self._next_start = start + self._interval
-        time.sleep(start - now)
-        self._fail_if_resting()  # another thread may have been refused meanwhile
+
+def _leave_place(name: str, record: Record, now: float) -> None:
+    """The request arrived at the latest now, so one that starts a second later cannot share a second with it."""
+    if name in record.get("places", ()):
+        record["places"][name] = now + 1
+
+
+def _fail_if_resting(record: Record, now: float) -> None:
+    if "rest" in record and now < record["rest"][0]:
+        raise SourceUnavailable(*record["rest"][1:])

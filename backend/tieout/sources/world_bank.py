@@ -18,6 +18,7 @@ from tieout.domain.limits import FIRST_YEAR, MAX_SYMBOLS
 from tieout.domain.symbols import tidy_name
 from tieout.sources.fetched import DAY, MINUTE, Fetched, Json, ParsedCache
 from tieout.sources.pacing import Pacer
+from tieout.sources.storage import Storage
 from tieout.sources.web import Reply, Web
 
 WEB = Web("The World Bank", deadline=45, max_bytes=10_000_000)  # a first call can take over 30 seconds
@@ -51,7 +52,7 @@ def indicators() -> dict[str, Indicator]:
 class WorldBank:
     def __init__(
         self,
-        cache_folder: Path,
+        storage: Storage,
         *,
         url: str = "https://api.worldbank.org",
         web: Web = WEB,
@@ -59,8 +60,9 @@ class WorldBank:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._url, self._web = url, web
-        self._pacer = pacer or Pacer(back_off=(0.5,), refusals={"rate_limited": MINUTE})
-        self._cache = ParsedCache(cache_folder / "world-bank", web.service, clock)
+        pacer = pacer or Pacer(burst=4, back_off=(0.5,), refusals={"rate_limited": MINUTE})
+        self._pacer = pacer.through(storage.shared, "world-bank")
+        self._cache = ParsedCache(storage.cache("world-bank"), web.service, clock)
 
     def series(self, countries: list[str], indicator: str, first_year: int, last_year: int) -> Fetched[MacroSeries]:
         """A country with no value in those years is a warning. Raises where none has any."""

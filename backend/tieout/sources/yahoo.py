@@ -3,8 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, date, datetime
-from pathlib import Path
+from datetime import date, datetime
 from types import ModuleType
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
@@ -14,13 +13,14 @@ from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.replies import SourceInfo
 from tieout.language.directory import listing_of
-from tieout.sources.cache import DiskCache, Entry, Served
-from tieout.sources.fetched import DAY, HOUR, MINUTE, Fetched, age_in_words
+from tieout.sources.cache import Entry, Served
+from tieout.sources.fetched import DAY, FRESH_WHEN_MISSING, HOUR, MINUTE, Fetched, from_the_cache
 from tieout.sources.history import History, LiveBar, Note
 from tieout.sources.memo import Memo
 from tieout.sources.pacing import Pacer
 from tieout.sources.profile import Member, Profile
 from tieout.sources.repair import repaired
+from tieout.sources.storage import Storage
 
 if TYPE_CHECKING:
     from tieout.sources.accounts import Accounts
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 FRESH_WHILE_TRADING = MINUTE
 FRESH_WHILE_CLOSED = HOUR
 FRESH_FOR_THE_PAST = 30 * DAY  # Yahoo does correct old bars, though rarely
-FRESH_WHEN_UNKNOWN = 10 * MINUTE
 SETTLING = 20 * MINUTE  # the closing auction, and delayed quotes
+BURST = 15  # what one company's brief needs
 _KINDS: dict[str | None, symbols.Kind] = {
     "ETF": "fund", "MUTUALFUND": "fund", "INDEX": "index", "CRYPTOCURRENCY": "crypto", "CURRENCY": "currency",
     "FUTURE": "commodity",
@@ -40,10 +40,10 @@ class Yahoo:
     name = "Yahoo Finance"
     remote = True
 
-    def __init__(self, cache_folder: Path, pacer: Pacer | None = None, clock: Callable[[], float] = time.time) -> None:
-        self._folder = cache_folder
-        self._cache = DiskCache(cache_folder / "yahoo")
-        self._pacer = pacer or Pacer()
+    def __init__(self, storage: Storage, pacer: Pacer | None = None, clock: Callable[[], float] = time.time) -> None:
+        self._cookie_folder = storage.yfinance_folder
+        self._cache = storage.cache("yahoo")
+        self._pacer = (pacer or Pacer(burst=BURST)).through(storage.shared, "yahoo")
         self._clock = clock
         self._histories: Memo[History] = Memo(1_000_000, lambda history: len(history.days))
 
@@ -99,7 +99,7 @@ class Yahoo:
     def _download(self, request: Callable[[ModuleType], Entry]) -> Entry:
         from tieout.sources import yahoo_client
 
-        yahoo_client.configure(self._folder / "yfinance")
+        yahoo_client.configure(self._cookie_folder)
         return replace(self._pacer.call(lambda: request(yahoo_client)), fetched=self._clock())
 
     def _prices(self, symbol: str) -> Entry:
@@ -112,7 +112,7 @@ class Yahoo:
         now, about = self._clock(), entry.about
         age = now - entry.fetched
         if age < 0 or "unknown" in about:
-            return 0 <= age < FRESH_WHEN_UNKNOWN
+            return 0 <= age < FRESH_WHEN_MISSING
         # Later splits and dividends are undone for a past cutoff, so they cannot change what it shows.
         if as_of < _exchange_time(entry, entry.fetched - SETTLING).date():
             return age < FRESH_FOR_THE_PAST
@@ -140,9 +140,7 @@ class Yahoo:
         if not served.stale_because:
             return []
         cause = "is refusing requests" if served.stale_because.code == "rate_limited" else "could not be reached"
-        stamp = datetime.fromtimestamp(served.entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
-        age = age_in_words(self._clock() - served.entry.fetched)
-        return [f"Yahoo {cause}, so {what} from the cache, which is {age} old (saved {stamp})."]
+        return [f"Yahoo {cause}, so {what} {from_the_cache(served.entry, self._clock())}."]
 
 
 def _is_unfinished(entry: Entry, last_day: date) -> bool:

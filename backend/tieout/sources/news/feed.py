@@ -10,6 +10,7 @@ from tieout.domain.facts import Listing
 from tieout.sources.fetched import Json
 from tieout.sources.names import bare_name
 from tieout.sources.news.headlines import one_line, web_link
+from tieout.sources.pacing import Pacer
 from tieout.sources.web import MALFORMED
 
 
@@ -23,6 +24,7 @@ class Story(NamedTuple):
 
 class Feed(Protocol):
     name: str
+    pacer: Pacer
     reach: timedelta  # how far back it goes
     searches_dates: bool  # if not, it gives its latest stories whatever is asked
 

@@ -18,7 +18,7 @@ WEB = Web("NewsAPI", deadline=8, max_bytes=5_000_000)
 
 def _new_pacer() -> Pacer:
     """No retries: each would spend a part of the day's quota."""
-    return Pacer(back_off=(), refusals={"rate_limited": HOUR, "newsapi_key": 10 * MINUTE})
+    return Pacer(burst=2, back_off=(), refusals={"rate_limited": HOUR, "newsapi_key": 10 * MINUTE})
 
 
 @dataclass

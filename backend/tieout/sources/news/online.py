@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from datetime import UTC, date, datetime
 from functools import partial
-from pathlib import Path
 
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import Listing
@@ -17,6 +16,7 @@ from tieout.sources.news.headlines import Headline, Search, exchange_zone
 from tieout.sources.news.newsapi import NewsApi
 from tieout.sources.news.relevance import is_about, is_english
 from tieout.sources.news.yahoo import YahooNews
+from tieout.sources.storage import Storage
 from tieout.sources.web import in_background
 
 FRESH_FOR_TODAY = 15 * MINUTE
@@ -28,7 +28,7 @@ Answer = Fetched[list[Headline]]
 class NewsOnline:
     def __init__(
         self,
-        cache_folder: Path,
+        storage: Storage,
         newsapi_key: str | None,
         *,
         feeds: Sequence[Feed] | None = None,
@@ -37,8 +37,11 @@ class NewsOnline:
     ) -> None:
         """`feeds` replaces the usual ones. A feed that takes over `patience` seconds is left out."""
         keyed = [NewsApi(newsapi_key)] if newsapi_key else []
-        self._feeds: Sequence[Feed] = feeds or [YahooNews(cache_folder), Gdelt(), *keyed]
-        self._caches = {feed.name: ParsedCache(cache_folder / "news", feed.name, clock) for feed in self._feeds}
+        self._feeds: Sequence[Feed] = feeds or [YahooNews(storage.yfinance_folder), Gdelt(), *keyed]
+        for feed in self._feeds:
+            feed.pacer = feed.pacer.through(storage.shared, f"news:{feed.name}")
+        cache = storage.cache("news")
+        self._caches = {feed.name: ParsedCache(cache, feed.name, clock) for feed in self._feeds}
         self._patience, self._clock = patience, clock
 
     def headlines(self, listing: Listing, first: date, last: date, limit: int) -> Answer:

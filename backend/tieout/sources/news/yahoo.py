@@ -11,14 +11,15 @@ from tieout.domain.facts import Listing
 from tieout.sources.fetched import MINUTE, Json
 from tieout.sources.news.feed import Story, stories
 from tieout.sources.pacing import Pacer
+from tieout.sources.web import in_background
 
 PAGE_STORIES, SEARCH_STORIES = 100, 20
 
 
 @dataclass
 class YahooNews:
-    cache_folder: Path
-    pacer: Pacer = field(default_factory=lambda: Pacer(back_off=(0.5,), refusals={"rate_limited": MINUTE}))
+    cookie_folder: Path
+    pacer: Pacer = field(default_factory=lambda: Pacer(burst=4, back_off=(0.5,), refusals={"rate_limited": MINUTE}))
 
     name = "Yahoo Finance"
     reach = timedelta(days=90)  # for a company that is seldom in the news; for a large one, a day or two
@@ -27,19 +28,22 @@ class YahooNews:
     def fetch(self, listing: Listing, start: datetime, end: datetime) -> Json:
         found: list[Json] = []
         failures = []
-        for request in (_page, _search):
+        for pending in [in_background(partial(self._paced, request, listing.symbol)) for request in (_page, _search)]:
             try:
-                found += self.pacer.call(partial(self.translated, request, listing.symbol))
+                found += pending.result()
             except SourceUnavailable as error:
                 failures.append(error)
         if failures and not found:
             raise failures[0]
         return {"stories": found, "notes": [f"Some of Yahoo's headlines are missing. {error}" for error in failures]}
 
-    def translated(self, request: Callable[[str], list[Json]], symbol: str) -> list[Json]:
+    def _paced(self, request: Callable[[str], list[Json]], symbol: str) -> list[Json]:
+        return self.pacer.call(partial(self._translated, request, symbol))
+
+    def _translated(self, request: Callable[[str], list[Json]], symbol: str) -> list[Json]:
         from tieout.sources import yahoo_client
 
-        yahoo_client.configure(self.cache_folder / "yfinance")
+        yahoo_client.configure(self.cookie_folder)
         try:
             with yahoo_client.translated(symbol):
                 return request(symbol)

@@ -25,8 +25,8 @@ _ASK = (
 
 
 def new_pacer(interval: float = 0.17, back_off: tuple[float, ...] = (0.5,)) -> Pacer:
-    """At most six starts in a second, and three under way from the second before: nine, however they are delayed."""
-    return Pacer(interval, at_once=3, back_off=back_off, refusals={"rate_limited": BLOCK_SECONDS, "refused": MINUTE})
+    refusals = {"rate_limited": BLOCK_SECONDS, "refused": MINUTE}
+    return Pacer(interval, burst=8, most_a_second=9, back_off=back_off, refusals=refusals)
 
 
 PACER = new_pacer()  # one for the whole process

@@ -4,7 +4,6 @@ import time
 import zlib
 from collections.abc import Callable, Collection
 from datetime import date, datetime
-from pathlib import Path
 
 from tieout.domain import symbols
 from tieout.sources.fetched import DAY, FOR_EVER, HOUR, MINUTE, Fetched, Json, ParsedCache
@@ -14,6 +13,7 @@ from tieout.sources.sec.base import Parser, not_a_filer, parse_tickers, whole_do
 from tieout.sources.sec.client import PACER, WEB, SecClient
 from tieout.sources.sec.records import ARCHIVES, SITE, Filer, Filing, document_path, file_name
 from tieout.sources.sec.stamps import NEW_YORK
+from tieout.sources.storage import Storage
 from tieout.sources.web import Web
 
 FRESH_FOR_TODAY = 15 * MINUTE
@@ -25,7 +25,7 @@ SETTLING = 4 * HOUR  # the SEC completes a day's files overnight
 class EdgarOnline:
     def __init__(
         self,
-        cache_folder: Path,
+        storage: Storage,
         contact: str | None,
         *,
         site_url: str = SITE,
@@ -35,8 +35,8 @@ class EdgarOnline:
         clock: Callable[[], float] = time.time,
     ) -> None:
         self._site, self._data = site_url, data_url
-        self._cache = ParsedCache(cache_folder / "sec", web.service, clock)
-        self._client = SecClient(cache_folder / "sec", contact, web, pacer, clock)
+        self._cache = ParsedCache(storage.cache("sec"), web.service, clock)
+        self._client = SecClient(storage.folder / "sec", contact, web, pacer.through(storage.shared, "sec"), clock)
 
     def cik_of(self, symbol: str) -> int:
         symbol = symbols.canonical_symbol(symbol)
