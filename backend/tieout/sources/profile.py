@@ -68,6 +68,10 @@ def day_of(value: Any) -> date | None:
 def _next_ex_date(profile: Profile) -> date:
     """Until a new one is declared, Yahoo goes on giving the last."""
     day = day_of(profile.at("calendarEvents.exDividendDate")) or day_of(profile.at("summaryDetail.exDividendDate"))
+    return _still_to_come(day, profile)
+
+
+def _still_to_come(day: date | None, profile: Profile) -> date:
     if not day or day < profile.day:
         raise Withheld("Yahoo lists none that is still to come")
     return day
@@ -89,10 +93,7 @@ def _forward_yield(profile: Profile) -> float | None:
 
 def _next_report_date(profile: Profile) -> date:
     """Where Yahoo gives a range, its first day."""
-    day = day_of(profile.at("calendarEvents.earnings.earningsDate.0"))
-    if not day or day < profile.day:
-        raise Withheld("Yahoo lists none that is still to come")
-    return day
+    return _still_to_come(day_of(profile.at("calendarEvents.earnings.earningsDate.0")), profile)
 
 
 def _forward_pe(profile: Profile) -> float | None:

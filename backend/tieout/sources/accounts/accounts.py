@@ -14,6 +14,7 @@ from tieout.sources.accounts.company_facts import read_filings
 from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.fiscal import filed_calendar
 from tieout.sources.accounts.timeseries import read_series, series_calendar
+from tieout.sources.web import MALFORMED
 
 
 class Accounts:
@@ -70,7 +71,7 @@ class Accounts:
 def _readable(what: str) -> Iterator[None]:
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+    except MALFORMED as error:
         raise SourceUnavailable(
             "bad_reply", f"{what} are cut short or malformed ({type(error).__name__}: {error}). Fetch them again."
         ) from error
