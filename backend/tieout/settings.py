@@ -81,7 +81,8 @@ class Settings:
     def for_child(self) -> dict[str, str]:
         """The environment of a process that is to use these settings. No model's key goes with it."""
         kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
-        return kept | {"TIEOUT_DATA": str(self.data or ""), "TIEOUT_HOME": str(self.home)}
+        own = {"DATA": self.data, "HOME": self.home, "REDIS_URL": self.redis_url, "CACHE_MB": self.cache_mb}
+        return kept | {f"TIEOUT_{name}": str(value or "") for name, value in own.items()}
 
 
 def environment() -> dict[str, str]:

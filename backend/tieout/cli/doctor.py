@@ -54,9 +54,9 @@ async def _examine(arguments: Namespace) -> list[Finding]:
         _writable("Cache folder", settings.home, "TIEOUT_HOME"),
         _writable("Output folder", settings.output, "TIEOUT_OUTPUT"),
     ]
-    # In an empty home, so that no cached reply can hide a dead source.
+    # In an empty home and without Redis, so that no cached reply can hide a dead source.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        bare = replace(settings, home=Path(scratch), output=Path(scratch))
+        bare = replace(settings, home=Path(scratch), output=Path(scratch), redis_url=None)
         source = _tried("Data folder", _folder(bare)) if settings.data else _tried("Yahoo Finance", _yahoo(bare))
         findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source, _sec(bare))
     if settings.data:
