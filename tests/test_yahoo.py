@@ -106,11 +106,12 @@ def test_a_split_rewrites_the_cached_history_and_not_the_past(yahoo, source, clo
 
 
 def test_a_history_takes_one_request(yahoo, source, monkeypatch):
+    closes(source())  # which opens the session
     paths, respond = [], yahoo.respond
     monkeypatch.setattr(yahoo, "respond", lambda path, *rest: paths.append(path) or respond(path, *rest))
     yahoo.charts["NEVER"] = chart_body("NEVER", rows(DAYS, [1, 2, 3]))  # one whose zone yfinance has not stored
     source().history("NEVER", WEDNESDAY)
-    assert len([path for path in paths if "/finance/" in path]) == 1
+    assert len(paths) == 1
 
 
 def test_a_past_cutoff_needs_no_new_request(yahoo, source, clock):

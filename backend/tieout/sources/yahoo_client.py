@@ -37,7 +37,25 @@ OFFLINE_REMEDY = "To work offline, try `tieout demo`, or --data with a folder of
 
 
 @cache
+def _ask_for_the_cookie_once() -> None:
+    """Where Yahoo sets none, yfinance asks again before every request, under a lock that puts them all in a queue.
+
+    It forgets the cookie when a request is refused, and then asks afresh.
+    """
+    session = YfData()
+    if ask := getattr(session, "_get_cookie_basic", None):
+
+        def ask_and_remember(*arguments: Any, **options: Any) -> Any:
+            if answered := ask(*arguments, **options):
+                session._cookie = session._cookie or True
+            return answered
+
+        session._get_cookie_basic = ask_and_remember
+
+
+@cache
 def configure(folder: Path) -> None:
+    _ask_for_the_cookie_once()
     # By default yfinance turns a dead network and an unknown symbol alike into an empty table.
     yf.config.debug.hide_exceptions = False
     logging.getLogger("yfinance").setLevel(logging.CRITICAL)
