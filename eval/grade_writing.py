@@ -39,8 +39,9 @@ ROWS: dict[str, Callable[[dict[str, Any]], object]] = {
 async def grade(questions: list[str], provider: str) -> dict[str, Any]:
     reports = []
     with tempfile.TemporaryDirectory() as folder:
-        settings = replace(settings, output=Path(folder))
-        settings = replace(Settings.load(SAMPLE_FOLDER), mcp="inprocess", model_writes=True, judge=False)
+        settings = replace(
+            Settings.load(SAMPLE_FOLDER), mcp="inprocess", output=Path(folder), model_writes=True, judge=False
+        )
         async with Engine(settings) as engine:
             if provider != MOCK:
                 await engine.planner.model(provider)  # a missing key is an error, and the SDK's import is not timed
