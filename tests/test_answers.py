@@ -68,11 +68,6 @@ def test_with_no_window_named_it_takes_a_year_and_says_so():
     assert "one year" in report.summary and report.extracted_request.start_date is None
 
 
-def test_the_part_of_a_question_that_is_not_covered_is_named():
-    report = demo("What is IBM's price, and should I buy it?")
-    assert report.success and "does not cover full company briefs" in report.summary
-
-
 def test_an_output_folder_that_cannot_be_written_costs_only_the_file(tmp_path, monkeypatch):
     (tmp_path / "taken").write_text("")
     monkeypatch.setenv("TIEOUT_OUTPUT", str(tmp_path / "taken"))

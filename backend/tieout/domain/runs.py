@@ -45,6 +45,7 @@ class Order(BaseModel):
     request: AnalysisRequest
     subject: Listing
     benchmark: str | None = None
+    also_asked: AnalysisRequest | None = None  # the rest of a question that asked for a brief
     sections: list[SectionPlan]
     provider: str
     model: str | None = None

@@ -28,6 +28,7 @@ from tieout.pipeline.keeper import Keeper
 from tieout.pipeline.lookup import look_up, note_of
 from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.prose.author import Author
+from tieout.pipeline.topics import wants_a_brief
 from tieout.pipeline.trace import Listener, Trace, span
 from tieout.pipeline.writing.draft import Drafted
 from tieout.settings import Settings
@@ -86,12 +87,7 @@ class Engine:
                 self.keeper.warm_up()
                 # A holdings file is the user's own, so no figure from it goes to a vendor.
                 provider = providers.MOCK if ask.portfolio else providers.chosen(ask.provider, self.settings)
-                if (
-                    request.outcome == "answer"
-                    and "brief" in request.topics
-                    and not request.holdings
-                    and request.tickers
-                ):
+                if wants_a_brief(request):
                     from tieout.pipeline.briefs import orders
 
                     order = orders.from_question(request, (await self.source())[1], request.provider, ask.model)

@@ -167,6 +167,8 @@ def _unconverted(report: Report, listings: dict[str, Listing]) -> str | None:
 def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
     """What was asked and is not in the answer."""
     request, caveats = report.extracted_request, []
+    if "brief" in request.topics:
+        caveats.append("Tieout never advises buying or selling, and a full brief is of one company at a time.")
     left_out = [symbol for symbol in request.tickers if symbol not in listings]
     if left_out and "portfolio" not in request.topics:  # which says so itself, first
         caveats.append(f"Left out, for lack of data: {listed(left_out[:12] + ['others'] * (len(left_out) > 12))}.")

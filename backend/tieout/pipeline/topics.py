@@ -60,4 +60,11 @@ def handlers_for(request: AnalysisRequest) -> list[Handler]:
     named = {topic: HANDLERS[topic] for topic in request.topics if topic in HANDLERS}
     covered = {topic for handler in (*first, *named.values()) for topic in handler.covers}
     covered -= {"valuation"} if valuation.needs_its_own_tool(request) and not request.screen else set()
-    return [*first, *(handler for topic, handler in named.items() if topic not in covered)]
+    wanted = [*first, *(handler for topic, handler in named.items() if topic not in covered)]
+    return wanted or [HANDLERS["performance"]]
+
+
+def wants_a_brief(request: AnalysisRequest) -> bool:
+    """A portfolio or a screen has none, whatever is asked of it."""
+    is_of_a_set = request.holdings or request.screen or "portfolio" in request.topics
+    return request.outcome == "answer" and "brief" in request.topics and bool(request.tickers) and not is_of_a_set

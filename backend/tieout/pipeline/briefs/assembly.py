@@ -70,7 +70,7 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     report.writing = _writing([part.report.writing for part in parts if part.report.writing])
     subject = next(each for each in (*drafted.inputs.listings, order.subject) if each.symbol == order.subject.symbol)
     request = report.extracted_request
-    request.companies = [Company(symbol=subject.symbol, name=subject.name)]
+    request.companies[0] = Company(symbol=subject.symbol, name=subject.name)
     request.found = list(dict.fromkeys(each for part in shown for each in part.report.extracted_request.found))
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."

@@ -15,6 +15,7 @@ from tieout.domain.runs import Order, SectionPlan
 from tieout.language.directory import KnownListings
 from tieout.pipeline import orchestrator
 from tieout.pipeline.briefs.dossier import Dossier
+from tieout.pipeline.briefs.orders import ALSO_ASKED
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.briefs.write_ups import DIGEST, TOOLS, WRITE_UPS, WriteUp, coverage
 from tieout.pipeline.client import Answer, Caller, Kind
@@ -125,7 +126,9 @@ async def _by_write_up(
 async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: Settings, trace: Trace) -> Part:
     subject, as_of = order.subject, order.request.as_of
     assert as_of
-    if plan.question:
+    if plan.write_up == ALSO_ASKED and order.also_asked:
+        request = order.also_asked.model_copy(deep=True)
+    elif plan.question:
         question = plan.question.replace("{symbol}", f"ticker {subject.symbol}")
         request = mock.plan(question, as_of, KnownListings([subject]), None, ())
         request.as_of = min(request.as_of or as_of, as_of)

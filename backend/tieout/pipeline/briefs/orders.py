@@ -15,8 +15,10 @@ from tieout.language import directory
 from tieout.language.directory import KnownListings
 from tieout.llm.providers import Choice
 from tieout.pipeline.briefs import outline
+from tieout.pipeline.briefs.write_ups import TOOLS
 from tieout.pipeline.planning import mock
 
+ALSO_ASKED = "also_asked"
 BENCHMARKS = ("SPY", "^GSPC")
 
 
@@ -43,15 +45,20 @@ def ordered(ask: BriefAsk, as_of: date, held: KnownListings, provider: str) -> O
 
 
 def from_question(request: AnalysisRequest, held: KnownListings, provider: str, model: str | None) -> Order:
-    subject, others = held.listing_of(request.tickers[0]), request.tickers[1:]
+    """Whatever else the question asks gets a section of its own, after the summary."""
+    first, *others = request.tickers
+    topics = [topic for topic in request.topics if topic != "brief"]
+    topics = topics or (["performance", "valuation"] if others else ["performance"] if request.periods else [])
+    topics = topics or (["fundamentals"] if request.fiscal_periods else [])
+    rest = request.model_copy(update={"topics": topics, "notes": []}, deep=True)
+    plans = list(outline.built_in())
+    if topics:
+        plans.insert(1, SectionPlan(id=ALSO_ASKED, title="Your question", tools=list(TOOLS), write_up=ALSO_ASKED))
     if others:
-        request.notes.append(
-            f"A brief is of one company, so this is of {subject.symbol}. Ask for {listed(others)} next."
-        )
-    if request.periods or request.fiscal_periods:
-        request.notes.append("A brief has windows of its own, which end on its as-of date.")
-    request.tickers = [subject.symbol]
-    return _order(request, held, outline.chosen(outline.built_in(), None, {}), provider, model)
+        request.notes.append(f"A brief is of one company, so this is of {first}. Ask for {listed(others)} next.")
+    order = _order(request, held, outline.chosen(plans, None, {}), provider, model)
+    order.also_asked = rest if topics else None
+    return order
 
 
 def _order(
@@ -60,7 +67,7 @@ def _order(
     subject = held.listing_of(request.tickers[0])
     markets = [each for each in BENCHMARKS if each in held.names or not held.is_a_folder]
     benchmark = markets[0] if markets and subject.symbol not in BENCHMARKS and subject.kind != "rate" else None
-    request.companies = [Company(symbol=subject.symbol, name=subject.name)]
+    request.companies = [Company(symbol=subject.symbol, name=subject.name), *request.companies[1:]]
     return Order(
         request=request, subject=subject, benchmark=benchmark, sections=sections, provider=provider, model=model
     )

@@ -96,7 +96,7 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
         found.append("performance")
     if not others & PRICE_TOPICS and _charts_the_company(question):
         found += ["performance"] * bool(found)
-    if others and not set(found) & {"quote", "performance", "brief", "portfolio"}:
+    if others and not set(found) & {"quote", "performance", "portfolio"} and (has_window or "brief" not in found):
         found += _of_other_clauses(question, has_window)
     return _fitted_to_the_period(question, list(dict.fromkeys(found)) or _hinted(question, windows), windows)
 

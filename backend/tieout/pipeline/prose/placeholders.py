@@ -10,7 +10,8 @@ _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 _SENTENCE = re.compile(r"(?<=[.!?])(?<!\bInc\.)(?<!\bU\.S\.)(?<!\bCorp\.)(?<!\bCo\.) (?=[A-Z{])")
 _IN_WORDS = (
     r"\b(?:(?:doubl|tripl|trebl|quadrupl|halv)\w+|twice|(?:a|one)[ -](?:half|third|quarter|fifth|tenth)|(?:by|in) half"
-    r"|(?<!first )(?<!second )half (?:of|its|as|the)|(?<!the )(?:two|three|four|five|six|seven|eight|nine|ten|eleven)"
+    r"|(?<!first )(?<!second )half (?:of|its|as|the)|(?<!the )(?:two|three|four|six|seven|eight|nine|ten|eleven)"
+    r"|(?<!the )five(?!-year (?:median|low|high))"
     r"|twelve(?![ -]month)|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty)\b"
 )
 _FORBIDDEN = {

@@ -57,8 +57,6 @@ def _case(dossier: Dossier, is_for: bool) -> Draft:
     paragraph = Paragraph(dossier)
     for point in points(dossier, is_for):
         paragraph.tell(point.fact, point.evidence, point.lead)
-        if point.fact and point.fact.metric.endswith("_return"):
-            paragraph.name_again()
     nothing = f"None of the figures at hand speaks clearly {'for' if is_for else 'against'} {dossier.name}."
     aside = "The bull and bear cases pick facts by fixed rules. They do not weigh them, and are no rating."
     return Draft(paragraph.sentences or [nothing], asides=[aside])
@@ -154,9 +152,9 @@ def _price(dossier: Dossier) -> Iterator[Point]:
     if pair := race(dossier):
         gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
         if gap >= 0.05:
-            yield Point(True, "momentum", "investors have warmed to it", *evidence)
+            yield Point(True, "momentum", "investors have warmed to the story", *evidence)
         elif gap <= -0.05:
-            yield Point(False, "a weak year for the price", "investors have cooled on it", *evidence)
+            yield Point(False, "a weak year for the price", "investors have cooled", *evidence)
     if (distance := dossier.get("sma_distance_200")) and (level := dossier.get("sma_200")):
         evidence = distance, f"{IT} stood {dossier.sheet.distance(distance, level)}"
         if distance.number >= 0.05:

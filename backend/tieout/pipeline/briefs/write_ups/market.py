@@ -108,10 +108,10 @@ def write_view(dossier: Dossier) -> Draft:
     votes = [(grade, dossier.get(f"ratings_{grade.replace(' ', '_')}")) for grade in GRADES]
     if ratings := listed([counted(fact, f"{grade} rating") for grade, fact in votes if fact and fact.number]):
         paragraph.tell(None, f"analysts give {IT} {ratings}")
-    if target or ratings:
-        paragraph.tell(None, "these are the analysts' own views, and not Tieout's")
     if holders := _stated(dossier, "institutional_share", "short_float"):
         paragraph.tell(None, holders if draft.summary else f"for {IT}, {holders}")
+    if target or ratings:
+        paragraph.tell(None, "the ratings and targets are the analysts' own, and not Tieout's")
     if changes := dossier.quoted("rating")[:MOST_RATING_CHANGES]:
         draft.blocks.append(quotations.records("Latest rating changes", ["Date", "Firm", "Change"], changes))
     if not draft.summary and (reason := dossier.reason("target_mean")):

@@ -5,12 +5,15 @@ from tieout.domain.display import show
 from tieout.domain.facts import Fact
 from tieout.pipeline.briefs.dossier import YEAR, Dossier
 
-IT, ITS = "<it>", "<its>"
+IT, ITS, NAME = "<it>", "<its>", "<name>"
 IN_LINE = 0.05  # a multiple within a twentieth of its median is neither above nor below it
 
 
 class Paragraph:
-    """Names the company once, and a period only where it changes. In a clause, IT and ITS stand for the company."""
+    """Names the company once, and a period only where it changes.
+
+    In a clause, IT and ITS stand for the company. So does NAME, for a sentence that names another beside it.
+    """
 
     def __init__(self, dossier: Dossier, name: str | None = None) -> None:
         self.sentences: list[str] = []
@@ -22,7 +25,13 @@ class Paragraph:
         when = self._dossier.when(fact) if fact else self._when
         text = clause if when == self._when else f"{when}, {clause}"
         text = f"{lead}: {text}" if lead else text
-        if not self._is_named and (IT in text or ITS in text):
+        if NAME in text:
+            text, self._name = (
+                text.replace(NAME, self._dossier.name if self._is_named else self._name),
+                self._dossier.name,
+            )
+            self._is_named = False  # "it" could next mean either
+        elif not self._is_named and (IT in text or ITS in text):
             is_possessive = ITS in text.partition(IT)[0]
             name = f"{self._name}'s" if is_possessive else self._name
             text, self._is_named = text.replace(ITS if is_possessive else IT, name, 1), True
@@ -33,10 +42,6 @@ class Paragraph:
             else self._dossier.sheet.sentence(text)
         )
         self._when = when
-
-    def name_again(self) -> None:
-        """After another company has been named."""
-        self._is_named, self._name = False, self._dossier.name
 
 
 def size(fact: Fact) -> str:
@@ -71,14 +76,13 @@ def race(dossier: Dossier) -> tuple[Fact, Fact] | None:
 
 def against_the_market(dossier: Dossier, own: Fact, market: Fact) -> str:
     other = dossier.sheet.names[market.symbol] if market.symbol.startswith("^") else market.symbol
-    side = "behind" if own.number < market.number else "ahead of"
-    return f"{IT} had a {label(own)} of {show(own)}, {side} {other.partition(' (')[0]}'s {show(market)}"
+    verb = "trailed" if own.number < market.number else "beat"
+    return f"{NAME} {verb} {other}, with a {label(own)} of {show(own)} against {show(market)}"
 
 
 def tell_the_year(dossier: Dossier, paragraph: Paragraph) -> None:
     if pair := race(dossier):
         paragraph.tell(pair[0], against_the_market(dossier, *pair))
-        paragraph.name_again()
     elif year := dossier.get("total_return") or dossier.get("price_return"):
         paragraph.tell(year, f"{IT} had {dossier.sheet.phrase(year)}")
 
