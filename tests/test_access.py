@@ -62,7 +62,7 @@ def test_the_key_guards_the_routes_and_mcp_and_stays_out_of_the_log(monkeypatch,
     monkeypatch.setenv("TIEOUT_API_KEY", KEY)
     with served(tmp_path / "log", "serve") as url:
         paths = httpx2.get(f"{url}/openapi.json").json()["paths"]
-        for path, method in [("/mcp", "post"), *((path, method) for path in paths for method in paths[path])]:
+        for path, method in [("/mcp", "post"), *((each, verb) for each in paths for verb in paths[each])]:
             for headers in ({}, {"Authorization": "Bearer wrong"}):
                 assert httpx2.request(method, url + path, headers=headers).status_code == 401, path
         answered = httpx2.post(f"{url}/analyze", json={"prompt": "IBM price"}, headers={"X-API-Key": KEY}, timeout=60)

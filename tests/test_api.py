@@ -153,9 +153,9 @@ def test_a_typed_key_serves_one_request_and_is_kept_nowhere(model, tmp_path, mon
         replies.append(api.get(f"/runs/{job.json()['job_id']}/events"))
         assert api.post("/analyze", json={"prompt": "IBM"}, headers=typed).status_code == 422  # for no vendor named
         stored = [api.get(f"/runs/{run['id']}").text for run in api.get("/runs").json()]
-    sent = [(headers["Authorization"], request["model"]) for headers, request in model.requests]
+    sent = [(headers["authorization"], request["model"]) for headers, request in model.requests]
     assert sent == [("Bearer sk-typed", "my-model"), ("Bearer secret-openai", "gpt-6-luna")]
-    assert model.briefs[-1][0]["Authorization"] == "Bearer sk-typed"
+    assert model.briefs[-1][0]["authorization"] == "Bearer sk-typed"
     with closing(sqlite3.connect(tmp_path / "tieout.db")) as raw:
         orders = [
             zlib.decompress(each).decode()

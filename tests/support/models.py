@@ -25,6 +25,8 @@ def plain_answer(brief):
     """The template's own wording, or else the last fact."""
     if brief["plain_answer"]:
         return answer(brief["plain_answer"])
+    if not brief["facts"]:
+        return answer("One source reads {q1}.")
     last = brief["facts"][-1]
     return answer(f"{last['is']}: {{{last['id']}}}.")
 
