@@ -8,13 +8,14 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.display import currency_name
 from tieout.domain.errors import MissingData, TieoutError, Withheld
 from tieout.domain.facts import Fact
+from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.language.directory import listing_of
 from tieout.language.industries import issuer_of
 from tieout.tools.company import figures
 from tieout.tools.company.figures import Ledger
 from tieout.tools.company.periods import periods_of
-from tieout.tools.company.reports import Company, company_of, is_a_true_split, listed_splits
+from tieout.tools.company.reports import Company, company_of, listed_splits
 from tieout.tools.inputs import Scope
 from tieout.tools.windows import HOLIDAYS
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Listing
+from tieout.domain.splits import is_a_true_split
 from tieout.sources.history import History
 from tieout.sources.library import Statements
 from tieout.tools.market import Call
@@ -59,12 +59,6 @@ def listed_splits(history: History) -> list[Split]:
     ratios = history.columns.get("splits", np.empty(0))
     days = [*history.days.tolist(), *([history.live.day] if history.live else [history.share_basis])]
     return [(days[place], float(ratios[place])) for place in np.flatnonzero(ratios > 0)]
-
-
-def is_a_true_split(ratio: float) -> bool:
-    """Yahoo lists a spin-off as a split of an odd ratio, such as 1.054. It changes the price, and no share count."""
-    whole = max(ratio, 1 / ratio)
-    return abs(Fraction(whole).limit_denominator(10) / whole - 1) < 1e-4
 
 
 def company_of(call: Call, symbol: str) -> Company:
