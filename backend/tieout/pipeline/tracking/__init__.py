@@ -1,0 +1,1 @@
+"""Following companies over time: theses, the watchlist, and what changed between two briefs."""
