@@ -10,6 +10,8 @@ from tieout.store.database import Database
 from tieout.store.runs import Runs
 
 if TYPE_CHECKING:
+    from tieout.store.theses import Theses
+    from tieout.store.watch import Watchlist
     from tieout.store.work import Work
 
 
@@ -30,6 +32,18 @@ class Store:
         """Newest first, with none shown as running whose writer has died."""
         self.work.reap()
         return self.runs.newest(limit, symbol, kind, before and self.runs.full_id(before))
+
+    @cached_property
+    def theses(self) -> "Theses":
+        from tieout.store.theses import Theses
+
+        return Theses(self.database)
+
+    @cached_property
+    def watchlist(self) -> "Watchlist":
+        from tieout.store.watch import Watchlist
+
+        return Watchlist(self.database)
 
     def close(self) -> None:
         self.database.close()
