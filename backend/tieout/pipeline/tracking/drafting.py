@@ -68,6 +68,11 @@ class Draft:
         if len(self.tests) == MOST_TESTS:
             raise refusal(f"That makes more than {MOST_TESTS} claims.", "Record them as several theses.")
         metric = self._metric(claim.about, other)
+        if claim.negated and metric.scope == "day" and not periods.is_day(claim.about.period or periods.LATEST):
+            raise refusal(
+                "It is not clear whether that is of every day of the period, or of its last.",
+                'Name one day, or write it like "AAPL\'s lowest close in 2026 is above $150".',
+            )
         own = await self._side(claim.about, metric)
         rival = await self._side(replace(other, basis=claim.about.basis), metric) if other else None
         if isinstance(claim, Comparison):
@@ -86,7 +91,7 @@ class Draft:
             self._note('A bare figure is read by its digits. For a floor or a ceiling, say "at least" or "at most".')
         if metric.unit in ("price", "shares") and kind_of(like.symbol) == "equity":
             self._note(f"Per-share figures are on the basis of {long_date(self.calls.as_of)}, whatever splits follow.")
-        text = f"{described(own.measure)} is {_condition(levels, like, rival)}"
+        text = _sentence(own, levels, like, rival)
         self.tests.append(Test(measure=own.measure, rival=rival and rival.measure, text=text, **asdict(levels)))
         self.due = max(self.due, own.ends, rival.ends if rival else date.min)
 
@@ -95,7 +100,9 @@ class Draft:
 
     def _metric(self, about: About, other: About | None) -> Metric:
         name = about.metric or ""
-        if name == ANY_RETURN:
+        if name == ANY_RETURN and periods.is_day(about.period or "") and " on " in f" {self.wording.text.lower()}":
+            name = "day_return"
+        elif name == ANY_RETURN:
             symbols = [about.symbol or "", *([other.symbol or ""] if other else [])]
             indices = [each for each in symbols if kind_of(each) == "index" and each not in TOTAL_RETURN_INDICES]
             if indices and other and not about.basis:
@@ -266,7 +273,7 @@ def described(measure: Measure) -> str:
     return " ".join([*words, when])
 
 
-def _condition(levels: Levels, like: Fact, rival: _Side | None) -> str:
+def _sentence(own: _Side, levels: Levels, like: Fact, rival: _Side | None) -> str:
     def printed(level: float) -> str:
         """With as many digits as it takes to be exact."""
         fact = like.model_copy(update={"value": level})
@@ -282,6 +289,6 @@ def _condition(levels: Levels, like: Fact, rival: _Side | None) -> str:
     ]
     size = " in size" * levels.by_size
     if rival and [level for level, _ in sides] == [0]:
-        return f"{sides[0][1]} {described(rival.measure)}{size}"
+        return f"{described(own.measure)} is {sides[0][1]} {described(rival.measure)}{size}"
     limits = " and ".join(f"{words} {printed(level)}" for level, words in sides) + size
-    return f"ahead of {described(rival.measure)} by a margin that is {limits}" if rival else limits
+    return f"{described(own.measure)}{f' minus {described(rival.measure)}' if rival else ''} is {limits}"

@@ -10,7 +10,7 @@ from tieout.domain.periods import long_date
 
 AS_FIRST_FILED = "as first filed"
 HALF_A_CENT = 0.0051
-SHARES_ROUNDED = 0.005
+SUMS_ROUNDED, SHARES_ROUNDED = 0.001, 0.005
 
 
 def is_filed(fact: Fact) -> bool:
@@ -89,15 +89,19 @@ def _difference(old: Fact, new: Fact) -> tuple[float | None, str]:
 
 def is_restated(old: Fact, new: Fact, shares_per_share: float = 1) -> bool:
     """Of one metric and period, with `old` rebased already. A later filing that only rounds restates nothing."""
-    gap = abs(new.number - old.number)
+    gap, parts = abs(new.number - old.number), max(1, len(old.inputs), len(new.inputs))
     if new.published and (new.published, new.source) == (old.published, old.source):
         return False
     if new.unit == "price":  # each filed part was rounded to a cent, on its own basis
-        return gap > HALF_A_CENT * max(1, len(old.inputs), len(new.inputs)) * max(1, 1 / shares_per_share)
+        return gap > HALF_A_CENT * parts * max(1, 1 / shares_per_share)
     if new.unit == "shares":
         return gap > SHARES_ROUNDED * abs(new.number)
     if new.unit == "money":
-        return not any(gap <= unit / 2 and 0 in (old.number % unit, new.number % unit) for unit in (1, 1e3, 1e5, 1e6))
+        # Where one filing is in coarser units than the other, each of its parts may be one of them out.
+        units = (unit for unit in (1e3, 1e5, 1e6) if (old.number % unit == 0) != (new.number % unit == 0))
+        return gap > abs(new.number) * SUMS_ROUNDED and not any(
+            gap < unit * parts for unit in units if unit * 50 < abs(new.number)
+        )
     return show(old) != show(new)
 
 

@@ -29,7 +29,7 @@ LATE_LISTED = 7 * DAY  # a filing may reach the list after the day that it bears
 MOST_FILINGS = 200
 A_YEAR_ON = 364 * DAY  # companies keep to a weekday
 # Said of every call, and of no concern to a look.
-_IDLE_WARNINGS = ("Ownership notices", "are counted on only", "an odd split ratio")
+_IDLE_WARNINGS = ("Ownership notices", "are counted on only", "an odd split ratio", "may be a special one")
 
 
 class Looker:
@@ -80,7 +80,7 @@ class Looker:
         return reply
 
     async def _price(self) -> None:
-        """Both closes come from one call, and so stand on one share basis."""
+        """The earlier close is fetched again, so that both stand on one share basis."""
         reply = self._heed(await self._calls("get_quote", self._symbol))
         close, seen = of(reply, "close")[0], self._seen("price")
         assert close.end

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from tieout.checker import read_text
 from tieout.checker.claims import ANY_RETURN, UNKNOWN, About, Comparison, ValueClaim
@@ -50,6 +51,10 @@ def claims_of(text: str, today: date, listings: list[Listing], held: KnownListin
     found = read_text(text, today, listings).claims
     claims = [claim for claim in found if isinstance(claim, Bound)]
     spans = with_phrases(text, read(text, today, held, mend_slips=False).spans)
+    named = {name for span in spans if isinstance(span, Term) for name in span.names}
+    claims = [
+        _with(claim, metric="close") if not named and _is_a_bare_price(claim, spans) else claim for claim in claims
+    ]
     if text.endswith("?"):
         raise refusal("That is a question, and a thesis is a statement.")
     if unknown := list(dict.fromkeys(_unknown_words(text, spans))):
@@ -62,7 +67,9 @@ def claims_of(text: str, today: date, listings: list[Listing], held: KnownListin
     if unused := unread or list(_unused(text, spans, claims)):
         words = _quoted([text[span.start : span.end] for span in unused])
         raise refusal(f"No claim that was read takes account of {words}.")
-    return [_in_price_terms(claim, spans) for claim in claims]
+    # "Its price rises" leaves dividends out.
+    is_of_the_price = "close" in named and not any(claim.about.metric == "close" for claim in claims)
+    return [_with(claim, basis="price") if is_of_the_price and _is_a_bare_return(claim) else claim for claim in claims]
 
 
 def abouts_of(claim: Bound) -> list[About]:
@@ -143,8 +150,17 @@ def _named_by(metric: str) -> set[str | None]:
     return {entry.name, entry.follows}
 
 
-def _in_price_terms(claim: Bound, spans: list[Span]) -> Bound:
-    """ "Its price rises" leaves dividends out."""
-    if claim.about.metric != ANY_RETURN or not any(getattr(span, "metric", None) == "close" for span in spans):
-        return claim
-    return replace(claim, about=replace(claim.about, basis=claim.about.basis or "price"))
+def _is_a_bare_price(claim: Bound, spans: list[Span]) -> bool:
+    """As in "AAPL is above $200", with no verb that could make it a move or a touch."""
+    if not isinstance(claim, ValueClaim) or claim.about.metric or not isinstance(claim.value, Figure):
+        return False
+    moves = any(span.cues & {"rose", "fell"} for span in spans if isinstance(span, Term))
+    return claim.value.unit == "money" and claim.value.step <= 1 and not moves
+
+
+def _is_a_bare_return(claim: Bound) -> bool:
+    return claim.about.metric == ANY_RETURN and not claim.about.basis
+
+
+def _with(claim: Bound, **fields: Any) -> Bound:
+    return replace(claim, about=replace(claim.about, **fields))

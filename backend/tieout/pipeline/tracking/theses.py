@@ -31,7 +31,7 @@ async def record(
 ) -> Thesis:
     statement, due_by = _checked(statement, probability), _checked_by(by)
     calls, (info, held) = await Calls.on(engine, as_of), await engine.source()
-    draft = Draft(reworded(statement, calls.as_of), due_by, calls)
+    draft = Draft(reworded(statement, calls.as_of, due_by), due_by, calls)
     await draft.add(claims_of(draft.wording.text, calls.as_of, info.listings, held))
     thesis = Thesis(
         id=uuid.uuid4().hex,

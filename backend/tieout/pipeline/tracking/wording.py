@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 
+from tieout.checker.claims import year_before
 from tieout.domain.periods import DAY, Unit, long_date, months_before
+from tieout.language.dates import find_periods
 from tieout.language.points import COUNT, count_of, find_points
 
 _NUMBER = r"[-+]?[$€£¥₹]?\d[\d,]*(?:\.\d+)?(?:%|p\b|bn?\b|m\b| (?:percent|points|[mb]illion|trillion))?"
@@ -61,7 +63,7 @@ class Wording:
     says_fiscal: bool = False
 
 
-def reworded(statement: str, today: date) -> Wording:
+def reworded(statement: str, today: date, by: date | None) -> Wording:
     text = statement.rstrip(".! ")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
@@ -71,6 +73,8 @@ def reworded(statement: str, today: date) -> Wording:
     text = re.sub(r"\btomorrow\b", f"on {long_date(today + DAY)}", text)
     text = _RELATIVE.sub(lambda match: _pinned(match, today, wording), text)
     wording.text = _with_its_year(text, today)
+    if by and not any(find_periods(wording.text, today)):
+        wording.text += f" by {long_date(by)}"
     return wording
 
 
@@ -80,7 +84,7 @@ def _ahead(match: re.Match[str], today: date) -> str:
     if steps % 1 or not 0 < steps <= 1_200:
         return match[0]
     end = months_before(today, -int(steps)) if unit in ("month", "year") else today + int(steps) * DAY
-    return f"on {long_date(end)}" if match["later"] else f"from {long_date(today)} to {long_date(end)}"
+    return f"by {long_date(end)}" if match["later"] else f"from {long_date(today)} to {long_date(end)}"
 
 
 def _pinned(match: re.Match[str], today: date, wording: Wording) -> str:
@@ -90,6 +94,8 @@ def _pinned(match: re.Match[str], today: date, wording: Wording) -> str:
     steps = {"next": 1, "last": -1}.get((match["which"] or "").lower(), 0)
     unit = Unit.holding(months_before(today, -steps * {"year": 12, "quarter": 3, "month": 1}[kind]), kind)
     wording.relative[unit.period] = steps
+    # "Revenue grows" is against the year before.
+    wording.relative.setdefault(year_before(unit.period) or "", steps - (4 if kind == "quarter" else 1))
     wording.says_fiscal |= bool(match["fiscal"])
     is_led = re.search(r"\b(?:of|by|than|to) $", match.string[: match.start()]) and " in " not in f" {match[0]}"
     return unit.name if is_led else f"in {unit.name}"

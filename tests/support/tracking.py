@@ -1,0 +1,28 @@
+"""Running the commands thesis, watch and diff in this process, on a store of the test's own."""
+
+import asyncio
+import json
+
+from tieout.cli.main import main
+from tieout.pipeline.engine import Engine
+from tieout.settings import SAMPLE_FOLDER, Settings
+
+
+def with_engine(work, data=SAMPLE_FOLDER):
+    async def run():
+        async with Engine(Settings.load(data)) as engine:
+            return await work(engine)
+
+    return asyncio.run(run())
+
+
+class Commands:
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def __call__(self, *words, status=0):
+        assert main([str(word) for word in words]) == status
+        return self._capsys.readouterr()
+
+    def json(self, *words, status=0):
+        return json.loads(self(*words, "--json", status=status).out)
