@@ -24,7 +24,7 @@ READINGS = [
     ("IBM closes above $200 on 29 June 2012", "IBM's close on 29 June 2012 is above $200.00."),
     ("IBM will be at least $200.125 on 1 February", "IBM's close on 1 February 2013 is at least $200.125."),
     ("IBM will end the year below $200", "IBM's close on 31 December 2012 is below $200.00."),
-    ("IBM rises more than 2% on 18 April 2012", "IBM's one-day return on 18 April 2012 is above +2.0%."),
+    ("IBM rises more than 2% on 18 April 2012", "IBM's one-day price change on 18 April 2012 is above +2.00%."),
     ("IBM falls 10% or more in 2012", "IBM's total return in 2012 is at most -10.0%."),
     ("IBM's share price rises no more than 5% in 2012", "IBM's price return in 2012 is at most +5.0%."),
     (

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from tieout.cli import common
@@ -13,67 +14,83 @@ if TYPE_CHECKING:
     from tieout.pipeline.engine import Engine
 
 
-def thesis(arguments: Namespace) -> int:
-    if arguments.action == "delete":
-        return _delete_thesis(arguments.id, arguments.json)
+def add_thesis(arguments: Namespace) -> int:
     as_of = common.as_of(arguments)
 
-    async def work(engine: "Engine") -> "Thesis | Scorecard":
+    async def work(engine: "Engine") -> "Thesis":
         from tieout.pipeline.tracking import theses
 
-        if arguments.action == "add":
-            return await theses.record(
-                engine, " ".join(arguments.statement), arguments.probability, arguments.by, as_of
-            )
+        return await theses.record(engine, " ".join(arguments.statement), arguments.probability, arguments.by, as_of)
+
+    _print(common.with_engine(common.settings_of(arguments), work), arguments)
+    return 0
+
+
+def scorecard(arguments: Namespace) -> int:
+    as_of = common.as_of(arguments)
+
+    async def work(engine: "Engine") -> "Scorecard":
+        from tieout.pipeline.tracking import theses
+
         return await theses.scorecard(engine, as_of)
 
-    result = common.with_engine(common.settings_of(arguments), work)
+    _print(card := common.with_engine(common.settings_of(arguments), work), arguments)
+    return 1 if card.errors else 0
 
+
+def _print(result: "Thesis | Scorecard", arguments: Namespace) -> None:
     from tieout.cli import tracking_terminal
 
     (common.print_json if arguments.json else tracking_terminal.print_theses)(result)
-    return 1 if getattr(result, "errors", None) else 0
 
 
-def _delete_thesis(given: str, as_json: bool) -> int:
+def delete_thesis(arguments: Namespace) -> int:
     with common.open_store() as store:
-        deleted = store.theses.delete(given)
-    print(f'{{"deleted": "{deleted}"}}' if as_json else f"Deleted thesis {deleted[:8]}.")
+        deleted = store.theses.delete(arguments.id)
+    print(f'{{"deleted": "{deleted}"}}' if arguments.json else f"Deleted thesis {deleted[:8]}.")
     return 0
 
 
-def watch(arguments: Namespace) -> int:
-    if not (action := arguments.action):
-        return _look(arguments)
-    if arguments.quiet or arguments.peek or arguments.since:
-        raise InvalidRequest("bad_flags", "--quiet, --peek and --since go only with a look: plain `tieout watch`.")
-    as_of = common.as_of(arguments)
+def add_symbols(arguments: Namespace) -> int:
+    from tieout.pipeline.tracking import watch
 
-    async def work(engine: "Engine") -> "list[Watched]":
-        from tieout.pipeline.tracking import watch
+    return _listed(arguments, lambda engine: watch.add(engine, arguments.symbols, arguments.as_of), uses_tools=True)
 
-        if action == "add":
-            return await watch.add(engine, arguments.symbols, as_of)
-        return await (watch.remove(engine, arguments.symbols) if action == "remove" else watch.watched(engine))
 
-    result = common.with_engine(common.settings_of(arguments), work, uses_tools=action == "add")
+def remove_symbols(arguments: Namespace) -> int:
+    from tieout.pipeline.tracking import watch
 
+    return _listed(arguments, lambda engine: watch.remove(engine, arguments.symbols))
+
+
+def list_symbols(arguments: Namespace) -> int:
+    from tieout.pipeline.tracking import watch
+
+    return _listed(arguments, watch.watched)
+
+
+def _listed(
+    arguments: Namespace, work: Callable[["Engine"], Awaitable["list[Watched]"]], uses_tools: bool = False
+) -> int:
     from tieout.cli import tracking_terminal
 
-    (common.print_json if arguments.json else tracking_terminal.print_watched)(result)
+    if arguments.quiet or arguments.peek or arguments.since:
+        raise InvalidRequest("bad_flags", "--quiet, --peek and --since go only with a look: plain `tieout watch`.")
+    watched = common.with_engine(common.settings_of(arguments), work, uses_tools)
+    (common.print_json if arguments.json else tracking_terminal.print_watched)(watched)
     return 0
 
 
-def _look(arguments: Namespace) -> int:
+def look(arguments: Namespace) -> int:
     as_of = common.as_of(arguments)
 
-    def deliver(look: "Look") -> None:
+    def deliver(result: "Look") -> None:
         from tieout.cli import tracking_terminal
 
-        if arguments.json and (look.changed or not look.complete or not arguments.quiet):
-            common.print_json(look)
-        elif not arguments.json:
-            tracking_terminal.print_look(look, arguments.quiet)
+        if not arguments.json:
+            tracking_terminal.print_look(result, arguments.quiet)
+        elif result.changed or not result.complete or not arguments.quiet:
+            common.print_json(result)
         sys.stdout.flush()
 
     async def work(engine: "Engine") -> "Look":
@@ -92,8 +109,7 @@ def diff(arguments: Namespace) -> int:
         if arguments.new:
             result = briefs.of_runs(store, arguments.old, arguments.new)
         else:
-            is_chosen = arguments.demo or arguments.data
-            result = briefs.of_symbol(store, arguments.old, common.settings_of(arguments).source if is_chosen else None)
+            result = briefs.of_symbol(store, arguments.old, common.settings_of(arguments).source or None)
     if arguments.json:
         common.print_json(result)
     else:
