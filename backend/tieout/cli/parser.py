@@ -67,7 +67,7 @@ def parser() -> argparse.ArgumentParser:
     root.add_argument("--version", action="version", version=f"tieout {__version__}")
     root.set_defaults(**_DEFAULTS)
     commands = _Commands(root)
-    for add in (_add_questions, _add_brief, _add_runs, _add_servers):
+    for add in (_add_questions, _add_brief, _add_runs, _add_tracking, _add_servers):
         add(commands)
     return root
 
@@ -119,6 +119,37 @@ def _add_runs(commands: _Commands) -> None:
     ):
         actions.add(name, "runs", summary, "--json", *flags).add_argument("id", **_RUN_ID)  # type: ignore[arg-type]
     actions.add("delete", "runs", "Delete runs.", "--json").add_argument("ids", nargs="+", **_RUN_ID)  # type: ignore[arg-type]
+
+
+def _add_tracking(commands: _Commands) -> None:
+    diff = commands.add("diff", "tracking", "Set two briefs of a company side by side.", "--data", "--demo", "--json")
+    diff.add_argument("old", metavar="SYMBOL|ID", help="a symbol, for its two newest briefs; or the first of two runs")
+    diff.add_argument("new", nargs="?", metavar="ID", help="the second run")
+    diff.add_argument("--all", action="store_true", help="print every figure, and not only the first of each kind")
+
+    flags = (*_DATA, "--json")
+    watch = commands.add("watch", "tracking.look", "Tell what changed on your watchlist since the last look.", *flags)
+    watch.add_argument("--quiet", action="store_true", help="print only what changed, and nothing if nothing did")
+    watch.add_argument("--peek", action="store_true", help="look without moving the mark")
+    watch.add_argument("--since", metavar="DATE", help="look from this day, without moving the mark")
+    actions = _Commands(watch, "ACTION")
+    for name, summary in (("add", "Watch symbols; with --as-of, from that day."), ("remove", "Stop watching symbols.")):
+        actions.add(name, f"tracking.{name}_symbols", summary, *flags).add_argument(
+            "symbols", nargs="+", metavar="SYMBOL"
+        )
+    actions.add("list", "tracking.list_symbols", "List the symbols, with no look at them.", *flags)
+
+    thesis = commands.add(
+        "thesis", "tracking.scorecard", "Record statements that can turn out false, and score them.", *flags
+    )
+    actions = _Commands(thesis, "ACTION")
+    add = actions.add("add", "tracking.add_thesis", "Record a thesis.", *flags)
+    add.add_argument("statement", nargs="+", metavar="STATEMENT", help='such as "KO beats SPY in 2026"')
+    add.add_argument("--probability", type=float, metavar="P", help="how likely you think it, from 0 to 1")
+    add.add_argument("--by", metavar="DATE", help="its date, where the statement names none")
+    actions.add("list", "tracking.scorecard", "Score every thesis. This is the default.", *flags)
+    delete = actions.add("delete", "tracking.delete_thesis", "Delete a thesis.", *flags)
+    delete.add_argument("id", metavar="ID", help="a thesis's id, or its first characters")
 
 
 def _add_servers(commands: _Commands) -> None:
