@@ -45,3 +45,13 @@ def test_a_diff_is_of_a_ticker_or_of_two_ids(api):
     diff = api.get("/diff", params={"old": old, "new": new}).json()
     assert diff["restated"] and diff == api.get("/diff", params={"ticker": "DRUV"}).json()
     assert api.get("/diff", params={"old": old}).status_code == 422
+
+
+def test_theses_and_marks_are_kept_in_postgresql(postgres, monkeypatch):
+    monkeypatch.setenv("TIEOUT_DATABASE_URL", postgres.new_database())
+    with TestClient(create_app(Settings.load(SAMPLE_FOLDER))) as api:
+        test_a_thesis_is_recorded_scored_and_deleted(api)
+        test_a_symbol_is_watched_looked_at_and_removed(api)
+        api.put("/watch/IBM")
+        api.post("/watch/look")
+        assert api.get("/watch").json()[0]["last_look"] == "2013-03-01"

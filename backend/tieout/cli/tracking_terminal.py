@@ -1,11 +1,13 @@
 """Draws theses, a look and a diff in the terminal."""
 
 import sys
+import textwrap
 from itertools import groupby
 
 from rich.console import Console
 
-from tieout.cli.terminal import console, print_table, say
+from tieout.cli import terminal
+from tieout.cli.terminal import console, print_table
 from tieout.domain.changes import Change, Diff, Look, Shown, SymbolChanges, Watched
 from tieout.domain.display import capitalized, listed, named
 from tieout.domain.periods import long_date
@@ -16,6 +18,16 @@ from tieout.domain.theses import Scorecard, Thesis
 # A sign as well as a colour, so that it reads without one.
 _MARKS = {"held": ("✓ held", "green"), "failed": ("✗ failed", "red"), "open": ("? open", "yellow")}
 MOST_ROWS, MOST_NAMED = 20, 8
+
+
+def say(out: Console, text: str, style: str = "", label: str = "") -> None:
+    """In a terminal, an indented line stays indented where it wraps."""
+    lines = [label + text]
+    if out.is_terminal and lines[0].startswith("  ") and len(label) < out.width // 2:
+        lines = textwrap.wrap(lines[0], out.width, subsequent_indent="    ", break_on_hyphens=False)
+    terminal.say(out, lines[0][len(label) :], style, label)
+    for line in lines[1:]:
+        terminal.say(out, line, "" if label else style)
 
 
 def print_theses(result: Thesis | Scorecard) -> None:
@@ -148,9 +160,7 @@ def print_diff(diff: Diff, in_full: bool) -> None:
         _print_rest(out, len(figures), None if in_full else MOST_NAMED)
     _print_notes(out, diff.notes)
     out.print()
-    say(
-        out, f"Runs {diff.old.run_id[:8]} and {diff.new.run_id[:8]}. {diff.unchanged} figures are alike in both.", "dim"
-    )
+    say(out, f"Runs {diff.old.run_id[:8]} and {diff.new.run_id[:8]}. Figures alike in both: {diff.unchanged}.", "dim")
 
 
 def _heads(out: Console, title: str, items: object) -> bool:

@@ -167,7 +167,7 @@ def _role(fact: Fact) -> object:
 def _move(old: Fact, new: Fact, as_of: date) -> Change:
     change = figures.change(old, new)
     if new.period == fiscal.TRAILING:
-        change.label += ", trailing twelve months" * bool(new.start)
+        change.label += " (TTM)" * bool(new.start)
     elif new.start and new.unit != "date" and not is_day(new.period) and not figures.is_filed(new):
         change.label += f" {describe(new.period or LATEST, as_of)}"
     return change
