@@ -2,11 +2,6 @@
 
 import asyncio
 import json
-import signal
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
 from dataclasses import replace
 
 import httpx2
@@ -16,7 +11,7 @@ from mcp import Client
 from mcp.client.oauth import BearerAuth
 
 import tieout
-from support.loopback import free_port
+from support.commands import served
 from tieout.api import guard
 from tieout.api.app import create_app
 from tieout.cli.main import main
@@ -25,27 +20,6 @@ from tieout.settings import SAMPLE_FOLDER, Settings
 
 KEY = "a-long-secret"
 BEARER = {"Authorization": f"Bearer {KEY}"}
-
-
-@contextmanager
-def served(log, *command):
-    port = free_port()
-    with log.open("w") as errors:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "tieout", *command, "--demo", "--port", str(port)], stderr=errors
-        )
-    try:
-        while True:
-            assert process.poll() is None, log.read_text()
-            try:
-                httpx2.get(f"http://127.0.0.1:{port}/docs", timeout=60)
-                break
-            except httpx2.ConnectError:
-                time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.send_signal(signal.SIGINT)
-        process.wait(30)
 
 
 async def close_of_ibm(url):

@@ -92,11 +92,12 @@ def find_topics(question: Question, windows: list[str], holds_several: bool, has
     if question.has("why") and not others & {"fundamentals", "filings", "macro", "valuation", "brief"}:
         moved = question.has("rose", "fell", "hint:performance") or not others - {"news"}
         found += ["news", "performance"] if moved and (has_window or _names_a_day(windows)) else ["news"]
-    if has_window and others and not others & PRICE_TOPICS and _speaks_of_the_stock(question):
+    looks_back = "brief" in others and question.has("rose", "fell", "hint:performance")
+    if has_window and others and not others & PRICE_TOPICS and (looks_back or _speaks_of_the_stock(question)):
         found.append("performance")
     if not others & PRICE_TOPICS and _charts_the_company(question):
         found += ["performance"] * bool(found)
-    if others and not set(found) & {"quote", "performance", "portfolio"} and (has_window or "brief" not in found):
+    if others and not set(found) & {"quote", "performance", "brief", "portfolio"}:
         found += _of_other_clauses(question, has_window)
     return _fitted_to_the_period(question, list(dict.fromkeys(found)) or _hinted(question, windows), windows)
 
