@@ -48,9 +48,10 @@ class _StrictServer(MCPServer):
 
     def _series_of(self, reply: dict[str, Any]) -> dict[str, Any]:
         """Sent with the reply, since a later read could meet a restarted server that no longer has them."""
-        charts = filter(None, [reply.get("chart"), *reply.get("charts", ())])
+        charts = list(filter(None, [reply.get("chart"), *reply.get("charts", ())]))
         named = [name for fact in reply.get("facts", ()) for name in fact.get("inputs", ())]
         named += [line["series"] for chart in charts for line in chart.get("lines", ())]
+        named += [uri for chart in charts if chart.get("candles") for uri in chart["candles"]["series"].values()]
         return {uri: found.packed().model_dump() for uri in dict.fromkeys(named) if (found := self.series.get(uri))}
 
 
