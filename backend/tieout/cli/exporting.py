@@ -1,0 +1,177 @@
+"""The commands export and verify."""
+
+import os
+import sys
+import uuid
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tieout.cli import common
+from tieout.domain.errors import InvalidRequest, TieoutError
+from tieout.domain.limits import MAX_FILE_BYTES
+from tieout.settings import Settings
+
+if TYPE_CHECKING:
+    from tieout.domain.inputs import Inputs
+    from tieout.domain.report import Report
+    from tieout.domain.verification import Verification
+    from tieout.export import Format
+
+_FORMATS: dict[str, "Format"] = {
+    "html": "html", "htm": "html", "json": "json", "md": "md", "markdown": "md", "csv": "csv", "xlsx": "xlsx",
+}  # fmt: skip
+_STYLES = {"altered": ("✗", "bold red"), "incomplete": ("?", "yellow"), "note": ("-", "")}
+MOST_SHOWN = 20
+
+
+def export(arguments: Namespace) -> int:
+    from tieout.export import render, sheets
+
+    name = arguments.output
+    is_a_folder = name not in (None, "-") and (name.endswith(("/", os.sep)) or os.path.isdir(_path(name)))  # noqa: PTH112
+    is_a_file = name not in (None, "-") and not is_a_folder
+    if arguments.format or is_a_file:
+        format = format_of(name if is_a_file else "", arguments.format)
+    else:
+        format = "html" if arguments.table is None else "csv"
+    if name == "-" and format == "xlsx" and sys.stdout.isatty():
+        raise InvalidRequest("bad_flags", "A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
+    with common.open_store() as store:
+        run = store.runs.full_id(arguments.id)
+        report, inputs = store.runs.report(run), store.runs.inputs(run)
+    exported = render(report, inputs, format, arguments.table)
+    if name == "-":
+        _print_bytes(exported.content)
+    else:
+        path = _path(name) if is_a_file else (_path(name) if name else Settings.load().output) / exported.file_name
+        _write(exported.content, path)
+        print(path)
+    if format == "csv":  # which has no place for them
+        from tieout.export.heading import printable, warnings
+
+        count = len(sheets.tables(report))
+        notes = [f"This is table 1 of {count}; --table chooses another."] * (count > 1 and arguments.table is None)
+        for note in (*notes, *warnings(report, inputs.listings)):
+            print(f"Note: {printable(note)}", file=sys.stderr)
+    return 0
+
+
+def format_of(path: str | Path, stated: str | None = None) -> "Format":
+    """A caller with slow work ahead can learn of a wrong name first."""
+    word = (stated or Path(path).suffix).lower().lstrip(".")
+    if word not in _FORMATS:
+        cause = f"{stated!a:.40} is not a format" if stated else f"The format cannot be told from {Path(path).name!a}"
+        raise InvalidRequest("bad_format", f"{cause}. The formats and endings are html, json, md, csv and xlsx.")
+    return _FORMATS[word]
+
+
+def save(report: "Report", inputs: "Inputs", path: str | Path) -> Path:
+    """In the format that the name's ending gives."""
+    from tieout.export import render
+
+    _write(render(report, inputs, format_of(path)).content, target := _path(path))
+    return target
+
+
+def _path(name: str | Path) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on an unknown user)
+
+
+def _write(content: bytes, path: Path) -> None:
+    """Whole or not at all. A link is followed, and a device or a pipe is written to, never replaced."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise TieoutError(
+            "output_unwritable",
+            f"{path} could not be written ({error.strerror}), and any older file is as it was. "
+            "Free some space, or give another place with -o.",
+        ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _print_bytes(content: bytes) -> None:
+    try:
+        with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as out:  # of its own, so that nothing is left to flush
+            out.write(content)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise TieoutError("output_unwritable", f"The export could not be written ({error.strerror}).") from None
+
+
+def verify(arguments: Namespace) -> int:
+    from tieout.verify import verify as verified
+
+    result = verified(_content_of(arguments.file))
+    if arguments.json:
+        common.print_json(result)
+    else:
+        _print(result)
+    return 0 if result.passed else 1
+
+
+def _content_of(name: str) -> bytes:
+    try:
+        if name == "-":
+            return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        with _path(name).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidRequest(
+            "bad_file", f"{name} cannot be read ({error.strerror}). Give an HTML or JSON export."
+        ) from None
+
+
+def _print(result: "Verification") -> None:
+    from tieout.cli import terminal
+    from tieout.domain.periods import long_date
+    from tieout.export.heading import printable
+
+    out, counts = terminal.console(), result.counts
+
+    def say(text: str, style: str = "", lead: str = "") -> None:
+        terminal.say(out, " ".join(printable(text).split()), style, lead)
+
+    if result.as_of:
+        say(f"{(result.question or '')[:200]} (as of {long_date(result.as_of)})", "bold")
+    for finding in result.findings[:MOST_SHOWN]:
+        sign, style = _STYLES[finding.effect]
+        say(f"{finding.place}: {finding.message}", style, f"{sign} ")
+    if more := len(result.findings[MOST_SHOWN:]) + result.findings_left_out:
+        say(f"And {more:,} more; --json lists up to 100.")
+    if result.as_of:
+        say(
+            f"Facts: {counts.recomputed:,} computed again, {counts.matched:,} matched to a series and {counts.given:,} "
+            f"taken as given, of {counts.facts:,}. Series that match their hashes: {counts.series:,}. "
+            f"Claims that tie out: {counts.claims:,}."
+            + f" Chart values taken as given: {counts.chart_values_given:,}."
+            * bool(counts.chart_values_given)
+        )
+    for warning in result.warnings[:MOST_SHOWN]:
+        say(warning[:600], "yellow", "Note: ")
+    if result.passed:
+        say(f"Hash: {result.hash}")
+        say(
+            "Verified: the report follows from its inputs. That does not show that they are the source's.", "bold green"
+        )
+    elif result.status == "altered":
+        say("Altered: this is not the report that Tieout exported. Do not rely on it.", "bold red")
+    else:
+        say("Incomplete: not all of the report could be verified.", "bold yellow")

@@ -1,0 +1,50 @@
+"""What stands around a report in Markdown and in a workbook."""
+
+import re
+from collections import Counter
+
+from tieout.domain.display import capitalized, listed, named
+from tieout.domain.facts import Listing
+from tieout.domain.report import Report
+
+NOT_ADVICE = "This is research, not investment advice."
+# Controls, changes of direction, and what XML cannot hold.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(" ", text)
+
+
+def title(report: Report, listings: list[Listing]) -> str:
+    request = report.extracted_request
+    if report.kind != "brief" or not request.tickers:
+        return capitalized(request.question) or "Answer"
+    symbol = request.tickers[0]
+    return f"{named(next((each.name for each in listings if each.symbol == symbol), symbol), symbol)}: research brief"
+
+
+def warnings(report: Report, listings: list[Listing]) -> list[str]:
+    invented = [each.symbol for each in listings if each.invented and each.kind != "composite"]
+    errors = [each.message for each in report.errors if each.message not in report.summary]
+    return list(
+        dict.fromkeys([f"The data of {listed(invented)} is invented."] * bool(invented) + report.warnings + errors)
+    )
+
+
+def verdict(report: Report) -> str:
+    if report.check.status == "no_claims":
+        return "There are no figures to check."
+    counts = Counter(claim.verdict for claim in report.check.claims)
+    parts = [f"{counts[each]:,} {each}" for each in ("supported", "contradicted", "unchecked")]
+    parts += [f"{len(report.check.flags)} flagged"] * bool(report.check.flags)
+    return f"Check {report.check.status}: {', '.join(parts)}."
+
+
+def documents(report: Report) -> dict[str, str]:
+    """The label of each link that a fact gives as its source."""
+    return {
+        fact.link: f"{fact.source.partition(': ')[0]}: {fact.symbol}{f', {fact.published}' if fact.published else ''}"
+        for fact in report.facts
+        if fact.link and not fact.method
+    }
