@@ -67,7 +67,7 @@ def parser() -> argparse.ArgumentParser:
     root.add_argument("--version", action="version", version=f"tieout {__version__}")
     root.set_defaults(**_DEFAULTS)
     commands = _Commands(root)
-    for add in (_add_questions, _add_brief, _add_runs, _add_tracking, _add_servers):
+    for add in (_add_questions, _add_brief, _add_runs, _add_exports, _add_tracking, _add_servers):
         add(commands)
     return root
 
@@ -150,6 +150,16 @@ def _add_tracking(commands: _Commands) -> None:
     actions.add("list", "tracking.scorecard", "Score every thesis. This is the default.", *flags)
     delete = actions.add("delete", "tracking.delete_thesis", "Delete a thesis.", *flags)
     delete.add_argument("id", metavar="ID", help="a thesis's id, or its first characters")
+
+
+def _add_exports(commands: _Commands) -> None:
+    export = commands.add("export", "exporting", "Write a stored report as HTML, JSON, Markdown, CSV or xlsx.")
+    export.add_argument("id", **_RUN_ID)  # type: ignore[arg-type]
+    export.add_argument("-o", "--output", metavar="FILE", help="- is standard output (default: under TIEOUT_OUTPUT)")
+    export.add_argument("--format", metavar="F", help="html, json, md, csv or xlsx (default: FILE's, else html)")
+    export.add_argument("--table", metavar="N", help="for csv and xlsx: a table's number, from 1, or facts")
+    verify = commands.add("verify", "exporting", "Compute an export's figures again, offline.", "--json")
+    verify.add_argument("file", metavar="FILE", help="an HTML or JSON export; - reads standard input")
 
 
 def _add_servers(commands: _Commands) -> None:
