@@ -168,9 +168,8 @@ def _print(result: "Verification") -> None:
         say(warning[:600], "yellow", "Note: ")
     if result.passed:
         say(f"Hash: {result.hash}")
-        say(
-            "Verified: the report follows from its inputs. That does not show that they are the source's.", "bold green"
-        )
+        say("Verified: the report follows from its inputs.", "bold green")
+        say("That does not show that the inputs are the source's.")
     elif result.status == "altered":
         say("Altered: this is not the report that Tieout exported. Do not rely on it.", "bold red")
     else:

@@ -64,8 +64,8 @@ def sheet(report: Report, chosen: Choice) -> Sheet:
 def as_csv(report: Report, chosen: Choice | None) -> bytes:
     """Unless one is chosen: the first table, or the facts where there is none."""
     found, file = sheet(report, chosen or (1 if tables(report) else "facts")), io.StringIO()
-    rows = [[entry.value for entry in row] for row in found.rows]
-    csv.writer(file).writerows(map(_field, row) for row in (found.columns, *rows))
+    rows = [[_field(entry.value) for entry in row] for row in found.rows]
+    csv.writer(file).writerows([map(_field, found.columns), *rows])
     # Excel reads UTF-8 only after a byte order mark, which some programs take for a part of the first name.
     return file.getvalue().encode("ascii" if file.getvalue().isascii() else "utf-8-sig")
 

@@ -29,7 +29,7 @@ def as_workbook(report: Report, listings: list[Listing], chosen: Choice | None) 
     _write_text(book.active, report, listings)
     numbers: list[Choice] = [chosen] if chosen else list(range(1, len(sheets.tables(report)) + 1))
     for each in dict.fromkeys([*numbers, "facts"]):
-        sheet = sheets.sheet(report, each)  # type: ignore[arg-type]
+        sheet = sheets.sheet(report, each)
         page = book.create_sheet("Facts" if each == "facts" else _name(f"{each} {sheet.title}"))
         _write_table(page, sheet, titled=each != "facts")
     page.auto_filter.ref = page.dimensions

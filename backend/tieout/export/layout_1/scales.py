@@ -26,7 +26,7 @@ class Scale:
     def y(self, value: float) -> float:
         return 100 * (self._high - self._scaled(value)) / (self._high - self._low)
 
-    def ticks(self, most: int = 6) -> dict[float, str]:
+    def ticks(self, most: int = 8) -> dict[float, str]:
         if self.is_log:
             powers = range(math.floor(self._low), math.ceil(self._high))
             found = [float(f"{lead}e{power}") for power in powers for lead in ((1, 3) if len(powers) < 5 else (1,))]

@@ -33,6 +33,10 @@ def day(value: date) -> str:
     return f"{value.day} {MONTHS[value.month - 1]} {value.year}"
 
 
+def between(first: date, last: date) -> str:
+    return " to ".join(f"{each.day} {MONTHS[each.month - 1][:3]} {each.year}" for each in (first, last))
+
+
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
@@ -98,7 +102,7 @@ def label(fact: Fact) -> str:
 
 def period(fact: Fact) -> str:
     if fact.start and fact.end and fact.start != fact.end:
-        days = f"{day(fact.start)} to {day(fact.end)}"
+        days = between(fact.start, fact.end)
     else:
         days = day(fact.end) if fact.end else ""
     name = str(fact.params.get("fiscal", "")).replace("-", " ")
