@@ -12,18 +12,27 @@ from tieout.domain import catalogue
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.replies import Bars, Chart, Grid, Line
+from tieout.domain.report import ChartBlock
 from tieout.verify.audit import Audit, quoted, same
 
 ROUNDING = 1e-6  # a chart's values are rounded to six or eight places
 
 
 def check(audit: Audit) -> None:
-    for number, chart in enumerate(audit.report.charts, 1):
+    report = audit.report
+    shown = {block.index for section in report.sections for block in section.blocks if isinstance(block, ChartBlock)}
+    if not shown <= set(range(len(report.charts))):
+        audit.altered("chart", "charts", "A section shows a chart that is not in the file.")
+    currencies = {None, *(fact.currency for fact in report.facts), *(each.currency for each in audit.listings.values())}
+    for number, chart in enumerate(report.charts, 1):
         place, given = f"chart {number}, {quoted(chart.title, 60)}", audit.counts.chart_values_given
         with audit.reading("chart", place):
             faults = [fault for line in chart.lines for fault in _line_faults(audit, chart, line)]
             faults += _candle_faults(audit, chart.candles) if chart.candles else ()
             faults += _grid_faults(audit, chart, chart.grid) if chart.grid else ()
+            faults += [f"Nothing in the file is in its currency, {chart.currency}."] * (
+                chart.currency not in currencies
+            )
             for fault in faults[:5]:
                 audit.altered("chart", place, fault)
             audit.counts.charts += not faults and given == audit.counts.chart_values_given

@@ -27,6 +27,7 @@ _COLUMNS = {
     "close_52_weeks": [{"close"}],
 }
 _ANY_UNIT = frozenset({"filed_figure", "threshold"})
+_ONLY_A_METHODS = frozenset({"signs", "shares_per_share", "mean"})
 _A_MONTH = timedelta(days=35)
 
 
@@ -36,6 +37,8 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
         yield f"It names {f'the method {method}' if method else 'no method'}, which is not how {metric.label} is found."
     if bool(method) != bool(inputs) or fact.kind in (("reported", "assumption") if method else ("derived",)):
         yield f"Its kind ({fact.kind}), its method and its inputs do not go together."
+    if not method and _ONLY_A_METHODS & fact.params.keys():
+        yield "It has the terms of a computed fact, and names no method."
     if fact.unit != metric.unit and fact.metric not in _ANY_UNIT:
         yield f"Its unit is {fact.unit}, and that of {metric.label} is {metric.unit}."
     if changed := [name for name, value in metric.arguments.items() if fact.params.get(name, value) != value]:
@@ -46,6 +49,7 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
         yield from _wrong_inputs(fact, metric, method, inputs)
         yield from _wrong_symbols(fact, metric, inputs)
         yield from _wrong_dates(fact, metric, inputs)
+        yield from _inputs_of_another_time(fact, metric, method, inputs)
         yield from _wrong_currency(audit, fact, inputs)
     yield from _wrong_period(audit, fact, metric, inputs)
     if not _has_its_id(fact):
@@ -138,11 +142,15 @@ def _wrong_dates(fact: Fact, metric: Metric, inputs: Inputs) -> Iterator[str]:
             yield f"It is dated {_dates(fact)}, and its series runs from {first} to {last}."
         return
     facts = [each for each in inputs if isinstance(each, Fact)]
-    if fact.symbol.endswith(PEERS_SUFFIX) or (fact.symbol == PORTFOLIO and metric.scope == "group"):
-        return  # each of the others has its own last close or fiscal year
+    if fact.symbol.endswith(PEERS_SUFFIX) or fact.metric == "peer_rank":
+        # Each company has its own last close and fiscal year.
+        if fact.start and (fact.start, fact.end) not in {(each.start, each.end) for each in facts}:
+            yield f"It is dated {_dates(fact)}, and none of its inputs is."
+        return
+    if fact.symbol == PORTFOLIO and metric.scope == "group" and fact.end in {each.end for each in facts}:
+        return
     if fact.metric == "shares_outstanding":
         return  # it is dated by the price beside it
-    facts = facts[:1] if fact.metric == "peer_rank" else facts
     latest = max(facts, key=lambda each: each.end or fact.end or date.min)
     is_a_sum = (fact.method or "").startswith("signed_sum")
     # A filing may give a period's end a few days off the company's calendar.
@@ -155,6 +163,32 @@ def _wrong_dates(fact: Fact, metric: Metric, inputs: Inputs) -> Iterator[str]:
         names = {each.params.get("fiscal") for each in alike} - {None}
         if names and metric.scope == "fiscal" and fact.params.get("fiscal") not in names:
             yield f"It is said of {fact.params.get('fiscal', fact.period)}, and its inputs of {names.pop()}."
+
+
+def _inputs_of_another_time(fact: Fact, metric: Metric, method: str, inputs: Inputs) -> Iterator[str]:
+    if method != metric.method or not fact.end:
+        return
+    facts = [each for each in inputs if isinstance(each, Fact) and each.end]
+    if method == "yearly_growth":
+        due = 365.25 * ((metric.length or 1) if metric.inputs else 0.25)
+        fits = facts[1].end == fact.end and abs((fact.end - (facts[0].end or fact.end)).days - due) <= _A_MONTH.days
+    elif metric.follows and method == "difference":
+        fits = facts[0].end == fact.end
+    elif metric.scope == "fiscal":
+        fits = all(each.end == fact.end and each.start in (None, fact.start) for each in facts)
+    elif metric.inputs:  # a multiple sets the day's price against what was filed before
+        fits = all((each.end or fact.end) <= fact.end if _is_filed(each) else each.end == fact.end for each in facts)
+    else:
+        fits = True
+    if metric.relative:
+        windows = [(each.day(0), each.day(-1)) for each in inputs if isinstance(each, Series)]
+        fits = fits and len(set(windows)) == 1
+    if not fits:
+        yield f"It is dated {_dates(fact)}, and one of its inputs belongs to another time."
+
+
+def _is_filed(fact: Fact) -> bool:
+    return catalogue.metric(fact.metric).is_filed or fact.metric == "filed_figure"
 
 
 def _wrong_period(audit: Audit, fact: Fact, metric: Metric, inputs: Inputs) -> Iterator[str]:

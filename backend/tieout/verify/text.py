@@ -16,6 +16,8 @@ def check(audit: Audit) -> None:
     report = audit.report
     with audit.reading("text", "text"):
         _check_markdown(audit)
+    if report.extracted_request.as_of != report.as_of:
+        audit.altered("text", "as_of", f"It is {report.as_of}, and the request's is {report.extracted_request.as_of}.")
     claims: list[Claim] = []
     if report.sections:
         with audit.reading("claim", "check"):
@@ -34,8 +36,8 @@ def check(audit: Audit) -> None:
 def _check_markdown(audit: Audit) -> None:
     report = audit.report
     if not report.sections and report.summary == report.text:
-        said = " ".join(problem.message for problem in report.errors[:3])
-        if report.summary != said:
+        audit.add("note", "text", "summary", "The report is no answer, so it has no figures to verify.")
+        if report.success or not " ".join(problem.message for problem in report.errors).startswith(report.summary):
             audit.differs("text", "summary", "The report has no answer, and its summary is not its errors' message.")
         return
     lines = zip_longest(as_markdown(report.summary, report.sections).split("\n"), report.text.split("\n"), fillvalue="")

@@ -130,9 +130,8 @@ def _candles(chart: Chart, bars: Bars) -> list[Panel]:
         return (after - early + 0.5) * step
 
     def box(place: int, top: float, bottom: float) -> str:
-        return (
-            f"M{(place + 0.18) * step * 10:.1f},{top * 10:z.0f}h{step * 6.4:.1f}V{bottom * 10:z.0f}h{-step * 6.4:.1f}Z"
-        )
+        left, width = (place + 0.18) * step * 10, step * 6.4
+        return f"M{left:.1f},{top * 10:z.0f}h{width:.1f}V{bottom * 10:z.0f}h{-width:.1f}Z"
 
     overlays = [line for line in chart.lines if line.panel == "main"]
     values = [*highs, *lows, *(value for line in overlays for value in line.values)]
@@ -176,6 +175,8 @@ def _columns(chart: Chart, grid: Grid) -> Panel:
         panel.keys += [Key(f"block {_colour(row)}", name)] * (len(grid.rows) > 1)
         for column, value in enumerate(values):
             if value is None:
+                if len(grid.rows) == 1 and count <= 12:
+                    panel.add("text", "over", "n/a", x=(column + 0.5) * step, y=scale.y(0))
                 continue
             left, (top, bottom) = (
                 (column + 0.5) * step + (row - len(grid.rows) / 2) * width,

@@ -59,7 +59,8 @@ def cautions(report: Bundle) -> list[str]:
     """What a reader must know before any figure."""
     symbols = [each.symbol for each in report.inputs.listings if each.invented and each.kind != "composite"]
     symbols = symbols or sorted({fact.symbol for fact in report.facts if fact.kind == "invented"})
-    invented = [f"The data of {', '.join(symbols)} is invented. It describes no real company."] if symbols else []
+    named = " and ".join(filter(None, [", ".join(symbols[:-1]), *symbols[-1:]]))
+    invented = [f"The data of {named} is invented, and describes no real company."] if symbols else []
     return invented + [each for each in report.warnings if "sample data" in each]
 
 
@@ -72,7 +73,7 @@ def remarks(report: Bundle) -> list[str]:
 def verdict(report: Bundle) -> str:
     counts, total = Counter(claim.verdict for claim in report.check.claims), len(report.check.claims)
     if report.check.status == "no_claims":
-        return "No figures to check"
+        return "No figures to check" if report.sections else "Not answered"
     if report.check.status == "passed":
         return f"Check passed: all {total:,} claims tie out" if total > 1 else "Check passed: its one claim ties out"
     tally = [f"{counts[each]:,} {each}" for each in ("supported", "contradicted", "unchecked") if counts[each]]
