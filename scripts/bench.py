@@ -48,6 +48,7 @@ plt.legend()
 plt.title("Normalized returns")
 plt.savefig(f"{sys.argv[1]}/plain.png")
 """
+EMPTY_SERVER = 'from mcp.server import MCPServer; MCPServer("empty").run("stdio")'
 
 Row = tuple[str, float, float, float | None]  # what was measured, our seconds, the yardstick's, the target ratio
 
@@ -128,8 +129,8 @@ def served(_: Path) -> Iterator[Row]:
             lambda: ask("What did {0} close at on 15 June {2}?".format(*next(fresh)), False),
             warm_up=10,
         )
-    yield "two symbols with a chart, served / bare render", charted, bare, 2
-    yield "two symbols, no chart, served / bare render", plain, bare, 0.25
+    yield "two symbols with a chart, served / bare render", charted, bare, 1.25
+    yield "two symbols, no chart, served / bare render", plain, bare, 0.15
     yield "a quote, served / bare render", quote, bare, 0.25
 
 
@@ -145,8 +146,27 @@ def cold(scratch: Path) -> Iterator[Row]:
             for arguments in (["-c", PLAIN_SCRIPT, str(scratch)], ours, ["-m", "tieout", "--help"])
         ),
     )
-    yield "cold tieout ask / plain script", asked, plain, 1.4
+    yield "cold tieout ask / plain script", asked, plain, 1
     yield "tieout --help / plain script", helped, plain, None
+
+
+def listing(_: Path) -> Iterator[Row]:
+    times = [
+        [asyncio.run(time_to_list(arguments)) for arguments in (["-m", "tieout", "mcp"], ["-c", EMPTY_SERVER])]
+        for _ in range(12)
+    ]
+    ours, empty = map(statistics.median, zip(*times[1:], strict=True))
+    yield "tieout mcp lists its tools / an empty server", ours, empty, 1.3
+
+
+async def time_to_list(arguments: list[str]) -> float:
+    """From the start of the process until the SDK's own client holds the list."""
+    from mcp import Client, StdioServerParameters
+
+    started = time.perf_counter()
+    async with Client(StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))) as client:
+        await client.list_tools()
+        return time.perf_counter() - started
 
 
 def planning(_: Path) -> Iterator[Row]:
@@ -222,6 +242,7 @@ def parsing(scratch: Path) -> Iterator[Row]:
 BENCHMARKS = {
     "served": served,
     "cold": cold,
+    "listing": listing,
     "planning": planning,
     "scale": scale,
     "parsing": parsing,
