@@ -1,6 +1,7 @@
 """The MCP server: its tools, and its resources."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from mcp.server import MCPServer
@@ -19,6 +20,7 @@ from tieout.sources.memo import Memo
 from tieout.tools import checking, company_tools, guides, market_tools, price_tools
 from tieout.tools.answering import Answer
 from tieout.tools.market import Market
+from tieout.tools.schemas import tools_of
 
 INSTRUCTIONS = (
     "Stock research from daily prices, filings and news. Every tool returns facts: quote them as given, with "
@@ -58,12 +60,12 @@ class _StrictServer(MCPServer):
 def build_server(settings: Settings) -> MCPServer:
     source = open_source(settings)
     market = Market(source, Library(settings, source))
-    server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    server.series = market.series
-    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
-
+    functions: list[Callable[..., Any]] = []
     for module in (price_tools, market_tools, company_tools, checking):
-        module.register(tool, Answer(market, settings.as_of))
+        module.register(functions.append, Answer(market, settings.as_of))
+    tools = tools_of(functions, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
+    server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", tools=tools)
+    server.series = market.series
     guides.register(server)
 
     @server.resource(SERIES_URI, mime_type="application/json")
