@@ -2,15 +2,18 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
+from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.figure import Figure
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba_array
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
@@ -27,27 +30,56 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 INK, MUTED, GRID = "#1A1A1A", "#595959", "#E4E4E4"
 LOG_SCALE_FROM = 25  # the ratio of highest to lowest beyond which a straight axis would flatten the early years
 _SCALES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+_PIXELS = Affine2D()
 
 
 class Canvas:
+    """It paints on matplotlib's renderer. A Figure would lay out every text first, and import every kind of axes."""
+
     def __init__(self, height: int = HEIGHT) -> None:
         self.height, self.top = height, height - HEADING
-        self._figure = Figure(figsize=(WIDTH / DPI, height / DPI), dpi=DPI, facecolor="white")
-        self._pixels = Affine2D()
+        self._renderer: Any = RendererAgg(WIDTH, height, DPI)  # type: ignore[no-untyped-call]
+        self._strokes: list[tuple[float, Callable[[], None]]] = []  # each with its layer; the highest is painted last
 
-    def text(self, x: float, y: float, text: str, size: float, color: str = MUTED, **style: Any) -> None:
-        self._figure.text(x, y, text, transform=self._pixels, size=size, color=color, parse_math=False, **style)
+    def text(
+        self, x: float, y: float, text: str, size: float, color: str = MUTED, ha: str = "left", weight: str = "normal"
+    ) -> None:
+        def paint() -> None:
+            font, pen = FontProperties(size=size, weight=weight), self._renderer.new_gc()
+            width = 0 if ha == "left" else self._renderer.get_text_width_height_descent(text, font, False)[0]
+            pen.set_foreground(color)
+            self._renderer.draw_text(pen, x - width / (2 if ha == "center" else 1), self.height - y, text, font, 0)
+
+        self._strokes.append((3, paint))
 
     def line(self, xs: ArrayLike, ys: ArrayLike, **style: Any) -> None:
-        self._figure.add_artist(Line2D(xs, ys, transform=self._pixels, **style))
+        self._strokes.append((2, partial(Line2D(xs, ys, transform=_PIXELS, **style).draw, self._renderer)))
 
     def rules(self, segments: Any, colours: Any, width: float = 0.7) -> None:
-        self._figure.add_artist(
-            LineCollection(segments, colors=colours, linewidths=width, transform=self._pixels, zorder=1)
-        )
+        for segment, colour in zip(segments, cycle(to_rgba_array(colours))):
+            self._strokes.append((1, partial(self._paint, Path(segment), None, colour, width)))
 
-    def shapes(self, corners: Any, **style: Any) -> None:
-        self._figure.add_artist(PolyCollection(corners, transform=self._pixels, **style))
+    def shapes(
+        self,
+        corners: Any,
+        facecolors: Any,
+        edgecolors: Any = None,
+        linewidths: float = 1,
+        alpha: float | None = None,
+        zorder: float = 1,
+    ) -> None:
+        faces = cycle(to_rgba_array(facecolors, alpha))
+        edges = cycle([None] if edgecolors is None else to_rgba_array(edgecolors, alpha))
+        for points, face, edge in zip(corners, faces, edges, strict=False):
+            outline = Path(np.concatenate([points, points[:1]]), closed=True)
+            self._strokes.append((zorder, partial(self._paint, outline, tuple(face), edge, linewidths)))
+
+    def _paint(self, path: Path, face: Any, edge: Any, width: float) -> None:
+        pen = self._renderer.new_gc()
+        pen.set_linewidth(0 if edge is None else width)
+        if edge is not None:
+            pen.set_foreground(tuple(edge), isRGBA=True)
+        self._renderer.draw_path(pen, path, _PIXELS, face)
 
     def boxes(self, lefts: ArrayLike, rights: ArrayLike, lows: ArrayLike, highs: ArrayLike, **style: Any) -> None:
         left, right, low, high = np.broadcast_arrays(lefts, rights, lows, highs)
@@ -65,9 +97,12 @@ class Canvas:
         self.text(MARGIN, 18, chart.footer, min(8.5, 1250 / len(chart.footer)))
 
     def png(self) -> bytes:
-        canvas = FigureCanvasAgg(self._figure)
-        canvas.draw()  # type: ignore[no-untyped-call]
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        pixels = np.asarray(self._renderer.buffer_rgba())
+        pixels.fill(255)
+        for _, paint in sorted(self._strokes, key=lambda stroke: stroke[0]):
+            paint()
+        self._strokes.clear()  # they refer back to the canvas, whose megabytes would otherwise wait for the collector
+        image = Image.frombytes("RGB", (WIDTH, self.height), pixels.data, "raw", "RGBX")
         file = io.BytesIO()
         image.save(file, "PNG", compress_level=1, dpi=(DPI, DPI))
         return file.getvalue()
