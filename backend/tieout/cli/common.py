@@ -39,9 +39,17 @@ def as_of(arguments: Namespace) -> date | None:
     return None if arguments.as_of is None else checked_as_of(arguments.as_of)
 
 
+def defer_validators() -> None:
+    """Call it before the MCP SDK is imported. That defines hundreds of models, and a command uses a few dozen."""
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True
+
+
 def with_engine(settings: Settings, work: Callable[["Engine"], Awaitable[Result]], uses_tools: bool = True) -> Result:
     # Started before the heavy imports below, so that the two processes warm up side by side.
     child = Child(settings) if settings.mcp == "stdio" and uses_tools else None
+    defer_validators()
 
     import asyncio
 

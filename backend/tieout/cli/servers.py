@@ -30,6 +30,9 @@ APP_PORT = 8501
 
 def mcp(arguments: Namespace) -> int:
     settings = _settings(arguments)
+    common.defer_validators()
+    # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not arguments.http:
         from tieout.tools.stdio import serve as serve_tools
 
