@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from tieout.domain.checks import Flag, FlagKind
+from tieout.language.patterns import Gated
 
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))+")
+_SENTENCE = re.compile(r"(?:[^.!?\n]+|[.!?](?=\S))+")
 _TRADE = r"(?:buy|sell|short|accumulate|avoid|dump|hold|add|trim|own|invest)(?:ing)?"
 _MOVE = (
     r"(?:rise|fall|climb|drop|rally|soar|surge|plunge|crash|double|triple|halve|reach|hit|top|gain|lose|decline|rebound|recover"
@@ -37,7 +38,15 @@ _PATTERNS: dict[FlagKind, str] = {
         rf" (?:\w+ly |soon )?{_MOVE}\b|\b(?:i|we) (?:\w+ly )?(?:expect|predict|forecast|project|anticipate)\b"
     ),
 }
-_FOUND = {kind: re.compile(pattern, re.I) for kind, pattern in _PATTERNS.items()}
+_SIGNS: dict[FlagKind, str] = {
+    "advice": (
+        "should|ought|must|need to|wise|want to|recommend|advi|suggest|rate|urge|buy|sell|hold|avoid|accumulate|short"
+        "|get in|get out|take profits|owning|rating|verdict|load up"
+    ),
+    "target": "target|objective",
+    "prediction": "ll |should|could| to |expect|predict|forecast|project|anticipate",
+}
+_FOUND = {kind: Gated(_SIGNS[kind], pattern, re.I) for kind, pattern in _PATTERNS.items()}
 _ATTRIBUTED = re.compile(
     r"\b(?:analysts?|strategists?|economists?|brokers?|consensus|wall street|management|according to|guidance|said|says"
     r"|(?:the company|it|they|he|she) (?:expects?|forecasts?)|(?:raised|cut|lowered|lifted|set|has|kept"
@@ -56,9 +65,9 @@ _REASONS = {
 def flags_in(text: str) -> Iterator[Flag]:
     """One a sentence. Quotations have been blanked out of the text."""
     for sentence in _SENTENCE.finditer(text):
-        words = sentence[0]
+        words, lowered = sentence[0], sentence[0].casefold()
         for kind, pattern in _FOUND.items():
-            if not (match := pattern.search(words)):
+            if not (match := next(pattern.matches(words, lowered), None)):
                 continue
             is_anothers = (
                 _ATTRIBUTED.search(words)

@@ -186,6 +186,7 @@ def _monday(day: date) -> date:
     return day - day.weekday() * DAY
 
 
+@lru_cache(maxsize=256)  # a write-up asks for each of its cells
 def describe(period: str, as_of: date) -> str:
     """The period as it stands in a sentence: "in 2024", "over the last 6 months"."""
     window = resolve(period, as_of)

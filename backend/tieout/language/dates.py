@@ -7,6 +7,7 @@ from datetime import date
 
 from tieout.domain.limits import FIRST_YEAR
 from tieout.domain.periods import DAY, LATEST, Unit, counted_back, months_before
+from tieout.language.patterns import Gated
 from tieout.language.points import COUNT, Point, count_of, find_points
 from tieout.language.spans import Unplaced, When
 
@@ -33,33 +34,43 @@ _UNIT = (
     r"|wk|mth|mo|yr)s?"
 )
 _HALF = r"(?P<half> and a half)?"
+_A_UNIT = "day|session|week|fortnight|month|quarter|year|decade|wk|mth|mo|yr"
+_A_SHORT_UNIT = "|".join(digit + unit for digit in "0123456789" for unit in "dwmy")
 _TRAILING = [
-    re.compile(rf"(?<![\w$€£.,])(?:{pattern})(?!\w)", _FLAGS)
-    for pattern in (
-        rf"(?:the )?(?:(?:last|past|previous|prior|trailing|recent|latest|preceding) )?(?P<count>{COUNT})"
-        r"(?P<half> and a half)?"
-        rf"[ -]?(?P<whole>(?:full|complete|calendar) (?=year|month|quarter))?{_UNIT}(?P<half_after> and a half)?"
-        r"(?! (?:ago|back))",
-        rf"(?:the |this )?(?:past|trailing) {_UNIT}{_HALF}",
-        rf"(?:the )?last {_UNIT}(?P<half> and a half)",
-        r"(?:(?<=over )|(?<=within ))(?:the )?last (?P<unit>year|month|quarter|week)(?! of)",
-        r"the last (?P<unit>year|month|week)(?! of)|(?:the )?last (?P<long>decade|fortnight)",
-        rf"(?:the )?(?:(?:last|past|previous) (?P<vague>few|several)|(?P<recent>recent)) {_UNIT}",
-        r"(?:the )?(?:(?:last|past) )?(?P<halfyear>half[- ](?:a )?year)",
+    Gated(signs, rf"(?<![\w$€£.,])(?:{pattern})(?!\w)")
+    for signs, pattern in (
         (
+            _A_UNIT,
+            rf"(?:the )?(?:(?:last|past|previous|prior|trailing|recent|latest|preceding) )?(?P<count>{COUNT})"
+            r"(?P<half> and a half)?"
+            rf"[ -]?(?P<whole>(?:full|complete|calendar) (?=year|month|quarter))?{_UNIT}(?P<half_after> and a half)?"
+            r"(?! (?:ago|back))",
+        ),
+        ("past|trailing", rf"(?:the |this )?(?:past|trailing) {_UNIT}{_HALF}"),
+        ("a half", rf"(?:the )?last {_UNIT}(?P<half> and a half)"),
+        ("last", r"(?:(?<=over )|(?<=within ))(?:the )?last (?P<unit>year|month|quarter|week)(?! of)"),
+        ("last", r"the last (?P<unit>year|month|week)(?! of)|(?:the )?last (?P<long>decade|fortnight)"),
+        (
+            "few|several|recent",
+            rf"(?:the )?(?:(?:last|past|previous) (?P<vague>few|several)|(?P<recent>recent)) {_UNIT}",
+        ),
+        ("half", r"(?:the )?(?:(?:last|past) )?(?P<halfyear>half[- ](?:a )?year)"),
+        (
+            _A_SHORT_UNIT,
             r"(?:the )?(?:(?:last|past) )?(?P<count>\d{1,3})(?P<unit>[dwy]|(?<![05]0)(?-i:m)|(?<=[136])M)(?! (?:in"
-            r"|into|of|invested|dollars)\b)"
+            r"|into|of|invested|dollars)\b)",
         ),
     )
 ]
 _FIXED = [
-    (re.compile(rf"\b(?:{pattern})\b", _FLAGS), period)
-    for pattern, period in (
-        (r"ytd|year[- ]to[- ]date|so far this year|this year so far|on the year", "ytd"),
-        (r"qtd|quarter[- ]to[- ]date", "qtd"),
-        (r"mtd|month[- ]to[- ]date", "mtd"),
-        (r"(?<!the )(?:last|previous|prior) week", "previous_week"),
+    (Gated(signs, rf"\b(?:{pattern})\b"), period)
+    for signs, pattern, period in (
+        ("ytd|year", r"ytd|year[- ]to[- ]date|so far this year|this year so far|on the year", "ytd"),
+        ("qtd|quarter", r"qtd|quarter[- ]to[- ]date", "qtd"),
+        ("mtd|month", r"mtd|month[- ]to[- ]date", "mtd"),
+        ("week", r"(?<!the )(?:last|previous|prior) week", "previous_week"),
         (
+            "since|from|time|history|period|range|at hand",
             r"(?:since|from) (?:its |the |their )?(?:ipo|inception|listing|debut|launch|day one)|all[- ]time"
             r"|since (?:it|they) (?:went public|listed|ipo['’]?e?d|launched|began trading|started trading)"
             r"|since going public|(?:entire|full|whole|complete|max(?:imum)?) (?:price )?(?:history|period|range)"
@@ -69,14 +80,15 @@ _FIXED = [
     )
 ]
 # All but the last of "1, 3 and 5 year".
-_LISTED_COUNTS = re.compile(
-    r"\b(?P<counts>(?:[1-9]\d?-?(?:, and |, | and |/)){1,5})\d\d?[- ](?P<unit>week|month|year|yr)s?\b", _FLAGS
+_LISTED_COUNTS = Gated(
+    "week|month|year|yr",
+    r"\b(?P<counts>(?:[1-9]\d?-?(?:, and |, | and |/)){1,5})\d\d?[- ](?P<unit>week|month|year|yr)s?\b",
 )
-_THIS_DECADE = re.compile(r"\bthis decade\b", _FLAGS)
-_THIS_WEEK = re.compile(r"\bthis week\b", _FLAGS)
-_CALENDAR = re.compile(r"\bcy ?((?:19|20)\d\d)(?:[ -]?q([1-4]))?\b", _FLAGS)
-_DECADE = re.compile(r"\bthe ((?:19|20)\d0)['’]?s\b", _FLAGS)
-_SHORT_YEARS = re.compile(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)", _FLAGS)
+_THIS_DECADE = Gated("decade", r"\bthis decade\b")
+_THIS_WEEK = Gated("week", r"\bthis week\b")
+_CALENDAR = Gated("cy", r"\bcy ?((?:19|20)\d\d)(?:[ -]?q([1-4]))?\b")
+_DECADE = Gated("the 19|the 20", r"\bthe ((?:19|20)\d0)['’]?s\b")
+_SHORT_YEARS = Gated("-|–|/", r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)")
 _PART_OF = re.compile(
     rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS
 )
@@ -91,7 +103,7 @@ _ENDING = re.compile(
 _FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
 _QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -]quarter)"
 _FISCAL = [
-    re.compile(rf"\b{pattern}\b", _FLAGS)
+    Gated("fy|fiscal|ttm|ltm", rf"\b{pattern}\b")
     for pattern in (
         rf"(?:{_QUARTER},? ?(?:of |in )?)?{_FISCAL_YEAR}",
         rf"{_FISCAL_YEAR}[ -]?{_QUARTER}",
@@ -106,31 +118,31 @@ _YEAR_ENDED = re.compile(r"\b(?:fiscal year|fy|(?P<quarter>quarter)) (?:end(?:ed
 
 def find_periods(text: str, today: date) -> Iterator[When | Unplaced]:
     """Candidates, which may overlap. The reader keeps the longest."""
-    points = find_points(text, today)
+    points, lowered = find_points(text, today), text.lower()
     yield from _from_points(text, points, today)
     by_start = {point.start: point for point in points}
     for pattern in _TRAILING:
-        for match in pattern.finditer(text):
+        for match in pattern.matches(text, lowered):
             if when := _trailing(match, today):
                 yield when
                 yield from _ending_earlier(text, when, by_start, today)
-    for match in _LISTED_COUNTS.finditer(text):
+    for match in _LISTED_COUNTS.matches(text, lowered):
         unit = _UNITS.get(match["unit"].lower(), match["unit"].lower())
         for count in re.finditer(r"[1-9]\d?", match["counts"]):
             yield When(match.start() + count.start(), match.start() + count.end(), f"last_{count[0]}_{unit}s")
-    yield from (When(*match.span(), f"since:{today.year // 10 * 10}") for match in _THIS_DECADE.finditer(text))
+    yield from (When(*match.span(), f"since:{today.year // 10 * 10}") for match in _THIS_DECADE.matches(text, lowered))
     for pattern, period in _FIXED:
-        yield from (When(*match.span(), period) for match in pattern.finditer(text))
-    for match in _THIS_WEEK.finditer(text):
+        yield from (When(*match.span(), period) for match in pattern.matches(text, lowered))
+    for match in _THIS_WEEK.matches(text, lowered):
         yield When(*match.span(), f"week:{today - today.weekday() * DAY}")
-    for match in _DECADE.finditer(text):
+    for match in _DECADE.matches(text, lowered):
         yield When(*match.span(), f"range:{match[1]}..{int(match[1]) + 9}")
-    for match in _SHORT_YEARS.finditer(text):
+    for match in _SHORT_YEARS.matches(text, lowered):
         if int(match[2]) > max(12, int(match[1][2:])):
             yield When(*match.span(), f"range:{match[1]}..{match[1][:2]}{match[2]}")
-    for match in _CALENDAR.finditer(text):
+    for match in _CALENDAR.matches(text, lowered):
         yield When(*match.span(), f"quarter:{match[1]}-Q{match[2]}" if match[2] else f"year:{match[1]}")
-    yield from (_fiscal(match) for pattern in _FISCAL for match in pattern.finditer(text))
+    yield from (_fiscal(match) for pattern in _FISCAL for match in pattern.matches(text, lowered))
 
 
 def _from_points(text: str, points: list[Point], today: date) -> Iterator[When | Unplaced]:

@@ -169,6 +169,9 @@ def search(query: str, limit: int = 8) -> list[Listing]:
     return [listing_of(symbol) for symbol in list(dict.fromkeys(found))[:limit]]
 
 
+_key_of_a_line = lru_cache(maxsize=256)(name_key)  # reports share their headings and notes
+
+
 class KnownListings:
     """The listings at hand (a data folder's, or a report's). They are known by their own names, and preferred."""
 
@@ -183,7 +186,7 @@ class KnownListings:
 
     def may_be_in(self, text: str) -> bool:
         """False only where the text holds none of their symbols or names."""
-        key = name_key(text)
+        key = _key_of_a_line(text)
         return any(symbol in text for symbol in self.names) or any(name in key for name in self._by_key)
 
     def listing_of(self, symbol: str) -> Listing:

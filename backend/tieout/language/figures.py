@@ -35,6 +35,8 @@ _WORD_NUMBERS = {
     "a hundred": 100,
 }
 _FIGURE = re.compile(
+    # Most places in a text are inside a word, where a figure begins only with its currency's sign.
+    rf"(?:(?<![a-z])|(?![a-z]))"
     rf"(?:(?<![\w%])(?P<sign>[-+−–]))?(?:(?P<before>{_SIGN}|(?<![\w/-])(?:{_CODE})) ?(?P<inner>[-−])?|(?<![\w.]))"
     rf"(?P<number>\d{{1,3}}(?:,\d{{3}}){{1,6}}(?!\d)(?:\.\d{{1,15}})?|\d{{1,20}}(?:\.\d{{1,15}})?|\.\d{{1,15}}"
     rf"|(?i:{'|'.join(_WORD_NUMBERS)})(?= (?:thousand|million|grand)))"
@@ -51,9 +53,9 @@ _SPLIT = re.compile(r"(?<![\w.])(\d{1,4}(?:\.\d{1,6})?)[- ]for[- ]([1-9]\d{0,3})
 
 def find_figures(text: str) -> Iterator[Figure]:
     """Some overlap, as "4" does "4-for-1". The reader keeps the longest, which comes first."""
-    for match in _PLACE.finditer(text):
+    for match in _PLACE.finditer(text) if " of " in text else ():
         yield Figure(*match.span(), value=int(match[1]), step=1, unit="plain", among=int(match[2]))
-    for match in _SPLIT.finditer(text):
+    for match in _SPLIT.finditer(text) if "for" in text else ():
         step = 10 ** -len(match[1].partition(".")[2]) if "." in match[1] else 1e-6
         yield Figure(*match.span(), value=float(match[1]) / int(match[2]), step=step, unit="plain")
     for match in _FIGURE.finditer(text):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from tieout.domain.periods import DAY, MONTHS, Unit, counted_back, long_date
+from tieout.language.patterns import Gated
 
 COUNTS = {
     word: number
@@ -22,6 +23,8 @@ COUNT = (
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
+
+_A_MONTH = "|".join(_MONTH_NUMBERS)
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})\b\.?"
 _DAY = r"(?:the )?(?P<day>\d{1,2})(?:st|nd|rd|th)?"
@@ -65,12 +68,14 @@ def count_of(text: str) -> float:
 
 
 Reader = Callable[[re.Match[str], date], Point | None]
-_READERS: list[tuple[re.Pattern[str], Reader]] = []
+_READERS: list[tuple[Gated, Reader]] = []
 
 
-def _reads(*patterns: str) -> Callable[[Reader], Reader]:
+def _reads(signs: str, *patterns: str) -> Callable[[Reader], Reader]:
+    """Each match holds one of the `signs`."""
+
     def register(reader: Reader) -> Reader:
-        _READERS.extend((re.compile(rf"(?<![\w$€£])(?:{each})(?!\w)", re.I | re.A), reader) for each in patterns)
+        _READERS.extend((Gated(signs, rf"(?<![\w$€£])(?:{each})(?!\w)"), reader) for each in patterns)
         return reader
 
     return register
@@ -87,8 +92,9 @@ def find_points(text: str, today: date) -> list[Point]:
 
 
 def _all_points(text: str, today: date) -> Iterator[Point]:
+    lowered = text.lower()
     for pattern, reader in _READERS:
-        for match in pattern.finditer(text):
+        for match in pattern.matches(text, lowered):
             if point := reader(match, today):
                 yield point
 
@@ -126,6 +132,7 @@ def _at(match: re.Match[str], unit: Unit, period: str | None = None) -> Point:
 
 
 @_reads(
+    "-|/|.|19|20",
     r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
     r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)",
 )
@@ -133,7 +140,7 @@ def _year_first(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "on", int(match["year"]), int(match["month"]), int(match["day"]))
 
 
-@_reads(r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)")
+@_reads("-|/|.", r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?P=mark)(?P<year>\d{4}|\d\d)")
 def _year_last(match: re.Match[str], today: date) -> Point:
     a, b, year = int(match["a"]), int(match["b"]), _year(match, today)
     month, day = (b, a) if a > 12 or (match["mark"] == "." and b <= 12) else (a, b)
@@ -144,6 +151,7 @@ def _year_last(match: re.Match[str], today: date) -> Point:
 
 
 @_reads(
+    _A_MONTH,
     rf"{_MONTH}[ -]?{_DAY}{_TO_DAY}(?![\d%]|\.\d| (?:day|week|month|year)){_OF_YEAR}",
     rf"{_DAY}{_TO_DAY}[ -]?(?:of )?{_MONTH}{_OF_YEAR}",
 )
@@ -152,7 +160,7 @@ def _named_day(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "on", _year(match, today), _month(match), int(match["day"]), last_day)
 
 
-@_reads(rf"(?:(?:the )?month of |(?P<which>last|this(?: past)?) )?{_MONTH}{_OF_YEAR}")
+@_reads(_A_MONTH, rf"(?:(?:the )?month of |(?P<which>last|this(?: past)?) )?{_MONTH}{_OF_YEAR}")
 def _named_month(match: re.Match[str], today: date) -> Point | None:
     word, year = match["month"], _year(match, today)
     led = match.start() < match.start("month") or _BEFORE_A_MONTH.search(
@@ -171,12 +179,17 @@ def _named_month(match: re.Match[str], today: date) -> Point | None:
     return Point(match.start(), end, "month", year, _month(match))
 
 
-@_reads(r"(?P<year>(?:19|20)\d\d)[-/](?P<number>0[1-9]|1[0-2])", r"(?P<number>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)")
+@_reads(
+    "-|/",
+    r"(?P<year>(?:19|20)\d\d)[-/](?P<number>0[1-9]|1[0-2])",
+    r"(?P<number>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)",
+)
 def _numbered_month(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "month", int(match["year"]), int(match["number"]))
 
 
 @_reads(
+    "q1|q2|q3|q4|h1|h2|h3|h4|1q|2q|3q|4q|1h|2h|3h|4h|quarter|half",
     rf"(?P<kind>[qh])(?P<number>[1-4]){_OF_YEAR}",
     r"(?P<number>[1-4])(?P<kind>[qh]) ?(?P<year>\d{4}|['’]?\d\d)",
     rf"(?P<year>{_FULL_YEAR})[ -]?(?P<kind>[qh])(?P<number>[1-4])",
@@ -191,7 +204,9 @@ def _part_of_year(match: re.Match[str], today: date) -> Point:
 
 
 @_reads(
-    rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cy ?)?(?P<year>{_FULL_YEAR})", r"(?<= )(?P<year>['’]\d\d)"
+    "19|20|21|'|’",
+    rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cy ?)?(?P<year>{_FULL_YEAR})",
+    r"(?<= )(?P<year>['’]\d\d)",
 )
 def _whole_year(match: re.Match[str], today: date) -> Point | None:
     before = match.string[max(0, match.start() - 11) : match.start()].lower()
@@ -203,8 +218,9 @@ def _whole_year(match: re.Match[str], today: date) -> Point | None:
 
 
 @_reads(
+    "year|quarter|month",
     r"(?<!the )(?:the )?(?P<which>last|previous|prior|this|current) (?:full |complete )?(?:calendar )?"
-    r"(?P<kind>year|quarter|month)"
+    r"(?P<kind>year|quarter|month)",
 )
 def _relative_unit(match: re.Match[str], today: date) -> Point | None:
     if re.fullmatch("the last (year|month)", match[0], re.I):
@@ -216,17 +232,18 @@ def _relative_unit(match: re.Match[str], today: date) -> Point | None:
     return _at(match, unit, unit.period)
 
 
-@_reads(r"(?:(?<=start of )|(?<=beginning of )|(?<=end of ))the (?P<kind>year|quarter|month)(?! \d)")
+@_reads(" of the ", r"(?:(?<=start of )|(?<=beginning of )|(?<=end of ))the (?P<kind>year|quarter|month)(?! \d)")
 def _current_unit(match: re.Match[str], today: date) -> Point:
     return _at(match, Unit.holding(today, match["kind"].lower()))
 
 
-@_reads(r"(?:the )?year before last")
+@_reads("year before", r"(?:the )?year before last")
 def _year_before_last(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "year", today.year - 2)
 
 
 @_reads(
+    " ago| back|this time",
     rf"(?:(?P<count>{COUNT}) )(?P<unit>day|week|month|year|yr|decade)s? (?:ago|back)",
     r"this time last (?P<unit>year|month|week)(?P<count>)",
 )
@@ -238,30 +255,37 @@ def _ago(match: re.Match[str], today: date) -> Point:
 
 
 @_reads(
+    "day",
     rf"yesterday|(?:last |this past |this )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?!,? (?:the )?(?:\d"
-    rf"|{'|'.join(_MONTH_NUMBERS)}))"
+    rf"|{'|'.join(_MONTH_NUMBERS)}))",
 )
 def _recent_day(match: re.Match[str], today: date) -> Point:
     back = (today.weekday() - _WEEKDAYS.index(match["weekday"].lower())) % 7 if match["weekday"] else 1
     return _at(match, Unit.holding(today - (back or (7 if "last" in match[0].lower() else 0)) * DAY, "on"))
 
 
-@_reads(r"right now|today|(?-i:[Nn]ow)|(?:the )?present(?: day)?|at the moment|at the latest close|(?<=to )date")
+@_reads(
+    "now|today|present|moment|latest close|date",
+    r"right now|today|(?-i:[Nn]ow)|(?:the )?present(?: day)?|at the moment|at the latest close|(?<=to )date",
+)
 def _now(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "now", today.year, today.month, today.day)
 
 
-@_reads(rf"(?P<day>\d\d?)-{_MONTH}-(?P<year>\d\d)")
+@_reads(_A_MONTH, rf"(?P<day>\d\d?)-{_MONTH}-(?P<year>\d\d)")
 def _spreadsheet_day(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "on", _year(match, today), _month(match), int(match["day"]))
 
 
-@_reads(r"(?:the )?day before yesterday")
+@_reads("yesterday", r"(?:the )?day before yesterday")
 def _two_days_ago(match: re.Match[str], today: date) -> Point:
     return _at(match, Unit.holding(today - 2 * DAY, "on"))
 
 
-@_reads(rf"(?P<name>christmas(?: eve| day)?|new year['’]?s(?: eve| day)?|thanksgiving|black friday){_OF_YEAR}")
+@_reads(
+    "christmas|new year|thanksgiving|black friday",
+    rf"(?P<name>christmas(?: eve| day)?|new year['’]?s(?: eve| day)?|thanksgiving|black friday){_OF_YEAR}",
+)
 def _holiday(match: re.Match[str], today: date) -> Point:
     name, year = match["name"].lower(), _year(match, today)
     if name[0] in "cn":
@@ -272,11 +296,11 @@ def _holiday(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "on", year, 11, fourth_thursday + (name[0] == "b"))
 
 
-@_reads(r"(?<=since )(?:the|this) year (?:began|started)")
+@_reads("since ", r"(?<=since )(?:the|this) year (?:began|started)")
 def _year_began(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "year", today.year)
 
 
-@_reads(r"cy ?(?P<year>\d\d)", r"(?P<year>last|this) yr")
+@_reads("cy| yr", r"cy ?(?P<year>\d\d)", r"(?P<year>last|this) yr")
 def _abbreviated_year(match: re.Match[str], today: date) -> Point:
     return Point(*match.span(), "year", _year(match, today))

@@ -55,7 +55,7 @@ def fold(text: str) -> str:
 
 def name_key(name: str) -> str:
     """One spelling for "Coca-Cola" and "coca cola", or "Johnson & Johnson" and "Johnson and Johnson"."""
-    return "".join(word for word in _WORD.findall(fold(name)) if word != "and")
+    return "".join([word for word in _WORD.findall(fold(name)) if word != "and"])
 
 
 def packed_lines(name: str) -> list[str]:

@@ -116,7 +116,7 @@ def _own_up(request: AnalysisRequest, question: Question, used: list[Figure]) ->
     a_class = industries.class_named(question.text) if request.screen or "peers" in request.topics else None
     taken = [
         *([a_class[0]] if a_class else ()),
-        *(match for match, _ in countries.find(question.text) if request.countries),
+        *(match for match, _ in (countries.find(question.text) if request.countries else ())),
     ]
     words = [
         word.text
