@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tieout.language.spans import Figure, Span
 
@@ -22,8 +22,7 @@ def year_before(period: str | None, years: int = 1) -> str | None:
     return re.sub(r"\d{4}", lambda year: str(int(year[0]) - years), period).replace("-02-29", "-02-28")
 
 
-@dataclass(frozen=True)
-class About:
+class About(NamedTuple):
     """What a claim is about. Null is not stated."""
 
     symbol: str | None = None
@@ -39,7 +38,7 @@ class About:
 
     def within(self, outer: "About") -> "About":
         """What this leaves out is taken from a heading, a table's header or an earlier sentence."""
-        return About(*(own or other for own, other in zip(vars(self).values(), vars(outer).values(), strict=True)))
+        return About._make([own or other for own, other in zip(self, outer, strict=True)])
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Clauses:
         )
         self.clause = list(accumulate(breaks))
         self.figures = [place for place in self.everywhere if isinstance(spans[place], Figure)]
+        self._cues = {place: span.cues for place, span in enumerate(spans) if isinstance(span, Term)}
         self._ends = {span.end for span in spans}
 
     def said(self, place: int) -> str:
@@ -76,10 +77,10 @@ class Clauses:
         return found
 
     def cue(self, places: Iterable[int], *cues: str) -> str | None:
-        terms = (
-            span for place in places if 0 <= place < len(self.spans) and isinstance(span := self.spans[place], Term)
-        )
-        return next((cue for term in terms for cue in cues if cue in term.cues), None)
+        for place in places:
+            if (own := self._cues.get(place)) and not own.isdisjoint(cues):
+                return next(cue for cue in cues if cue in own)
+        return None
 
     def is_denied(self, place: int) -> bool:
         return bool(self.cue(self.own(place, self.before(place)), "not"))

@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, Relation, TextClaim, Unread, ValueClaim, year_before
 from tieout.checker.contests import contest
 from tieout.checker.sentences import Sentence
 from tieout.domain import catalogue
+from tieout.language.patterns import Gated
 from tieout.language.spans import Figure, Mention, Term
 
 # As a multiple of where it began.
@@ -17,7 +17,8 @@ _PAST = re.compile(r"\w+ed|rose|fell|grew|shrank|slid|sank|went \w+|lost|up|down
 _COMPARES = re.compile(
     r"\b(?:than|rank(?!ed \d)\w*|(?:first|last|top|bottom)(?=\W*$)|exceed\w*|dwarf\w*|twice|wins?)\b(?! [$€£]?\d)", re.I
 )
-_SPELT_OUT = re.compile(
+_SPELT_OUT = Gated(
+    "cent|illion|dollars|third|quarter|fifth|tenth|half|fold|digit",
     r"\b(?:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|hundred) (?:per ?cent|[mb]illion|trillion|dollars)|(?:by|lost|gained|shed|nearly|about) (?:a (?:third"
     r"|quarter|fifth|tenth)|half)"
@@ -40,11 +41,14 @@ def comparisons_in(sentence: Sentence, context: About, earlier: tuple[str, ...])
 
 def unread_in(sentence: Sentence, bound: list[TextClaim]) -> list[Unread]:
     """A comparison of companies that gave no claim; or a company, a period and a verb of movement that gave none."""
-    if spelt := _SPELT_OUT.search(sentence.text, sentence.whole.start, sentence.whole.end):
+    start, end = sentence.whole.start, sentence.whole.end
+    if _SPELT_OUT.may_be_in(sentence.text[start:end].casefold()) and (
+        spelt := _SPELT_OUT.pattern.search(sentence.text, start, end)
+    ):
         return [Unread(*spelt.span())]
     companies = set(filter(None, map(sentence.subjects.symbol, sentence.subjects.places)))
     is_compared = any(isinstance(each, Comparison) or getattr(each, "minus", None) for each in bound)
-    if not companies or is_compared or sentence.text[sentence.whole.end - 1] in "?:":
+    if not companies or is_compared or sentence.text[end - 1] in "?:":
         return []
     is_dated = sentence.first(sentence.everywhere, sentence.times.period)
     is_bare = is_dated and not bound
@@ -61,7 +65,7 @@ def unread_in(sentence: Sentence, bound: list[TextClaim]) -> list[Unread]:
             and place - 1 not in sentence.figures
         ):
             return [Unread(span.start, span.end)]
-    word = _COMPARES.search(sentence.text, sentence.whole.start, sentence.whole.end) if len(companies) > 1 else None
+    word = _COMPARES.search(sentence.text, start, end) if len(companies) > 1 else None
     return [Unread(*word.span())] if word else []
 
 
@@ -79,7 +83,7 @@ def _multiple(sentence: Sentence, place: int, context: About) -> ValueClaim | No
         return None
     hedge = sentence.cue([place - 1], "above", "below", "nearly", "about") if sentence.gap(place - 1) == " " else None
     about, doubt = _moved(sentence, place - bool(hedge), context)
-    about = replace(about, period=sentence.times.of(place, about.metric) or about.period)
+    about = about._replace(period=sentence.times.of(place, about.metric) or about.period)
     times = _MULTIPLES[word]
     ranges = {
         "above": (times, math.inf),
@@ -101,7 +105,7 @@ def _multiple(sentence: Sentence, place: int, context: About) -> ValueClaim | No
     return ValueClaim(
         span.start,
         span.end,
-        replace(about, metric=metric),
+        about._replace(metric=metric),
         figure,
         negated=sentence.is_denied(place),
         doubt=doubt,
@@ -125,7 +129,7 @@ def _way(sentence: Sentence, place: int, context: About) -> TextClaim | None:
     noun = sentence.measures.named(place + 1) if sentence.gap(place) == " " else None
     if sentence.said(place) in ("higher", "lower") and noun and noun != ANY_RETURN and catalogue.metric(noun).is_filed:
         about = sentence.about(place + 1, noun).within(context)
-        then_about = replace(about, period=year_before(about.period))
+        then_about = about._replace(period=year_before(about.period))
         is_of_one = len(sentence.subjects.places) < 2 and not sentence.measures.doubt_of(place + 1)
         return Comparison(span.start, span.end, about, relation, then_about, negated=denied) if is_of_one else None
     earlier = [each for each in sentence.figures if each < place][-1:]
@@ -152,7 +156,7 @@ def _way(sentence: Sentence, place: int, context: About) -> TextClaim | None:
     ends = [sentence.figure_claim(each, context).about for each in in_clause] if len(in_clause) == 2 else []
     now_about, then_about = (ends[::-1] if "from" in between else ends) or (
         about,
-        replace(about, period=year_before(about.period)),
+        about._replace(period=year_before(about.period)),
     )
     return Comparison(span.start, span.end, now_about, relation, then_about, negated=denied)
 

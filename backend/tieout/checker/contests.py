@@ -65,12 +65,12 @@ def _against_its_object(
             continue
         other = About(subjects.symbol(each), period=sentence.times.period(each)).within(about)
         if sentence.cue([each], "year_before"):
-            other = replace(other, period=year_before(about.period))
+            other = other._replace(period=year_before(about.period))
         elif is_direct and sentence.cue([each], "pronoun"):
             named = (
                 symbol for symbol in map(subjects.symbol, sentence.before(place)) if symbol not in (None, about.symbol)
             )
-            other = replace(about, symbol=next(named, context.symbol))
+            other = about._replace(symbol=next(named, context.symbol))
         if other != about:
             listed = sentence.list_around(each)
             is_a_list = not sentence.figures and len(listed) > 1 and "and" in sentence.gap(listed[-1] - 1)
@@ -90,7 +90,7 @@ def _against_the_other(sentence: Sentence, place: int, claim: Comparison, named:
         return None
     if _SUPERLATIVE.fullmatch(sentence.said(place)) or not claim.about.metric:
         return None
-    return replace(claim, other=replace(claim.about, symbol=named[claim.about.symbol == named[0]]))
+    return replace(claim, other=claim.about._replace(symbol=named[claim.about.symbol == named[0]]))
 
 
 def _what_is_compared(sentence: Sentence, place: int, ahead: range, relation: Relation) -> About:
@@ -105,10 +105,10 @@ def _what_is_compared(sentence: Sentence, place: int, ahead: range, relation: Re
         (*before, *range(ahead.start, than)), subjects.symbol
     )
     if than in ahead and sentence.times.period(than):
-        return replace(
-            about, symbol=symbol, period=sentence.first((*range(ahead.start, than), *before), sentence.times.period)
+        return about._replace(
+            symbol=symbol, period=sentence.first((*range(ahead.start, than), *before), sentence.times.period)
         )
-    return replace(about, symbol=symbol, period=sentence.first(ahead, sentence.times.period) or about.period)
+    return about._replace(symbol=symbol, period=sentence.first(ahead, sentence.times.period) or about.period)
 
 
 def _metric(sentence: Sentence, place: int, ahead: range, relation: Relation) -> str | None:
@@ -145,7 +145,7 @@ def _superlative(sentence: Sentence, place: int, claim: Comparison, field: tuple
     if len(field) < 2:
         is_its_own = sentence.figures and metric != ANY_RETURN and catalogue.metric(metric).by_size
         return None if is_its_own else claim  # "the deepest drawdown was 12%"
-    about = replace(claim.about, symbol=_winner(sentence, place) or claim.about.symbol)
+    about = claim.about._replace(symbol=_winner(sentence, place) or claim.about.symbol)
     return replace(claim, about=about, rivals=tuple(each for each in field if each != about.symbol))
 
 

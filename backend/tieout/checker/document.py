@@ -1,7 +1,6 @@
 """Walks Markdown: headings set the context, sentences carry it on, and a table's cells take it from their headers."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import groupby
@@ -9,25 +8,17 @@ from itertools import groupby
 from tieout.checker.claims import About, TextClaim, ValueClaim
 from tieout.checker.comparisons import comparisons_in, unread_in
 from tieout.checker.labels import Labels
-from tieout.checker.prose import has_markup, with_phrases, without_markup
-from tieout.checker.sentences import Sentence
+from tieout.checker.lines import LineReader
+from tieout.checker.prose import has_markup, without_markup
 from tieout.language.directory import KnownListings
 from tieout.language.figures import find_figures
-from tieout.language.reader import NOTHING_HELD, read
-from tieout.language.spans import Figure, Group, Mention, Span, Term, Unplaced, When
+from tieout.language.spans import Figure, When
 
 _LINE = re.compile(r"^[^\S\n]*(\S.*)$", re.M)
 _CELL = re.compile(r"\|((?:\\.|[^|\\])*)(?=\|)")
 _RULE = re.compile(r"[|:\s-]+")
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
 _LINK = re.compile(r"https?://[^\s)>\]]+|\[\^?\d{1,3}\]")
-_CLOCK = re.compile(r"\b\d\d:\d\d(?: [A-Z]{2,5}\b| [+-]\d{2,4}\b)?")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_LEGAL_FORM = re.compile(r",? (?:Corp|Inc|Co|Ltd)\.?$")
-_TELLING = frozenset({
-    "more", "less", "better", "worse", "level", "rose", "fell", "returns", "doubled", "tripled", "quadrupled", "halved",
-    "profitable", "unprofitable", "former", "latter", "pronoun", "stock", "with_dividends", "without_dividends",
-})  # fmt: skip
 _BULLET = re.compile(r"^(?:[-*+•>]|\d{1,3}[.)]) +")
 _HEADS = re.compile(r"#|\*\*[^*]+\*\*:?\s*$|__[^_]+__:?\s*$|.*:\**\s*$")
 _UNIT = re.compile(
@@ -48,86 +39,38 @@ def claims_in(text: str, today: date, held: KnownListings, labels: Labels) -> li
             start = text.rfind("\n", 0, places[line.start(1)]) + 1
             heads = any(place in headings for place in range(start, places[line.start(1)] + 1))
             walker.prose(_BULLET.sub(lambda mark: " " * len(mark[0]), line[1]), line.start(1), heads)
+    if plain is text:
+        return walker.claims
     return [replace(claim, start=places[claim.start], end=places[claim.end - 1] + 1) for claim in walker.claims]
 
 
 class _Walker:
     def __init__(self, today: date, held: KnownListings, labels: Labels) -> None:
-        self.today, self.held, self.labels = today, held, labels
-        self._symbols = {_LEGAL_FORM.sub("", name): symbol for symbol, name in held.names.items() if name.istitle()}
-        self._held_names = re.compile(rf"\b(?:{'|'.join(map(re.escape, self._symbols))})\b")
+        self._lines = LineReader(today, held, labels)
         self.context = About()
-        self._named: tuple[str, ...] = ()  # by the last sentence that named several
         self._headings: dict[int, About] = {}  # by depth
         self._benchmark: str | None = None  # of the last sentence that named a company
         self.claims: list[TextClaim] = []
-        self._labels: dict[str, tuple[About, list[TextClaim]]] = {}
-
-    def sentences(self, text: str) -> Iterator[Sentence]:
-        # A time of day is no figure. Blanks keep the offsets.
-        text = _CLOCK.sub(lambda clock: " " * len(clock[0]), text)
-        spans = self._read(text)
-        start = place = 0
-        for stop in (*(end.end() for end in _SENTENCE_END.finditer(text)), len(text)):
-            first = place
-            while place < len(spans) and spans[place].end <= stop:
-                place += 1
-            if place < len(spans) and spans[place].start < stop:  # the full stop of "Inc." or "U.S."
-                place = first
-                continue
-            if any(map(_matters, spans[first:place])):
-                yield Sentence(text, Span(start, stop), self._with_stand_ins(spans[first:place]), self.today)
-            start = stop
-
-    def _read(self, text: str) -> list[Span]:
-        """A line that names nobody reads alike in every report, so the reader's cache serves it."""
-        spans = None if self.held.may_be_in(text) else read(text, self.today, NOTHING_HELD, mend_slips=False).spans
-        if spans is None or any(isinstance(span, Mention | Group | Unplaced) for span in spans):
-            spans = read(text, self.today, self.held, mend_slips=False).spans
-        return with_phrases(text, self.labels.among(text, self._with_held_names(text, spans)))
-
-    def _with_held_names(self, text: str, spans: list[Span]) -> list[Span]:
-        """A company at hand is meant by its name, though that be an ordinary word such as Intel or Target."""
-        if not self._symbols or not (matches := list(self._held_names.finditer(text))):
-            return spans
-        exact = {match.span() for match in matches}
-        kept = [span for span in spans if not (isinstance(span, Unplaced) and (span.start, span.end) in exact)]
-        taken = {place for span in kept for place in range(span.start, span.end)}
-        free = (match for match in matches if taken.isdisjoint(range(*match.span())))
-        found = [Mention(*match.span(), self._symbols[match[0]], match[0]) for match in free]
-        return sorted([*kept, *found], key=lambda span: span.start)
-
-    def _with_stand_ins(self, spans: list[Span]) -> list[Span]:
-        """ "The former", "the latter" and "the fund" stand for companies that were just named."""
-        found, named = list[Span](), list(self._named)
-        for span in spans:
-            cues = span.cues if isinstance(span, Term) else frozenset()
-            meant = named[-2:][: 1 if "former" in cues else 2] if cues & {"former", "latter"} and len(named) > 1 else []
-            meant += [
-                each
-                for each in named[-4:]
-                if "the_fund" in cues and self.held.listing_of(each).kind in ("fund", "index")
-            ]
-            found.append(Mention(span.start, span.end, meant[-1], "") if meant else span)
-            named += [span.symbol] if isinstance(span, Mention) else []
-        return found
+        self._labels: dict[str, tuple[About, list[TextClaim]]] = {
+            f"{name} ({symbol})": (About(symbol), []) for symbol, name in held.names.items()
+        }
 
     def prose(self, line: str, offset: int, heads: bool) -> None:
         """A heading, or a line that leads into a list, also lends its metric to what follows."""
         if level := len(line) - len(line.lstrip("#")):
             self._headings = {depth: about for depth, about in self._headings.items() if depth < level}
             self.context = self._headings[max(self._headings)] if self._headings else About()
-        for sentence in self.sentences(line):
+        for sentence in self._lines.sentences(line):
             places = [place for place in sentence.subjects.places if getattr(sentence.spans[place], "name", "")]
             context = (
-                self.context if places else replace(self.context, benchmark=self.context.benchmark or self._benchmark)
+                self.context if places else self.context._replace(benchmark=self.context.benchmark or self._benchmark)
             )
-            bound = [*sentence.claims(context), *comparisons_in(sentence, context, self._named)]
+            bound = [*sentence.claims(context), *comparisons_in(sentence, context, self._lines.named)]
             self._add([*bound, *([] if heads else unread_in(sentence, bound))], offset)
-            stated = sentence.topic()
+            stated = sentence.topic
             self.context = (stated if heads else About(stated.symbol, period=stated.period)).within(self.context)
             named = tuple(dict.fromkeys(filter(None, map(sentence.subjects.symbol, places))))
-            self._named = named if len(named) > 1 else self._named
+            self._lines.named = named if len(named) > 1 else self._lines.named
             self._benchmark = stated.benchmark if places else self._benchmark
         if level:
             self._headings[level] = About(self.context.symbol, period=self.context.period)
@@ -162,22 +105,22 @@ class _Walker:
             return About(period=f"on:{text}")
         if text not in self._labels:
             about, claims = About(), list[TextClaim]()
-            for sentence in self.sentences(text):
-                about = sentence.topic().within(about)
+            for sentence in self._lines.sentences(text):
+                about = sentence.topic.within(about)
                 claims += sentence.claims(About())
             self._labels[text] = about, claims
         self._add(self._labels[text][1], offset)
         unit = _UNIT.search(text)
-        return replace(self._labels[text][0], unit=unit[1]) if unit else self._labels[text][0]
+        return self._labels[text][0]._replace(unit=unit[1]) if unit else self._labels[text][0]
 
     def _cell(self, text: str, offset: int, about: About) -> None:
-        if not any(c.isdigit() for c in text):
+        if not any(map(str.isdigit, text)):
             return
         figure = next(find_figures(text), None)
         if figure and figure.end - figure.start == len(text):
-            self._add([ValueClaim(0, len(text), about, _in_the_unit(figure, about.unit))], offset)
+            self.claims.append(ValueClaim(offset, offset + len(text), about, _in_the_unit(figure, about.unit)))
             return
-        for sentence in self.sentences(text):
+        for sentence in self._lines.sentences(text):
             only = sentence.spans[0]
             if len(sentence.spans) == 1 and isinstance(only, When) and only.period.startswith("on:"):
                 self._add([ValueClaim(only.start, only.end, about, date.fromisoformat(only.period[3:]))], offset)
@@ -186,11 +129,6 @@ class _Walker:
 
     def _add(self, claims: list[TextClaim], offset: int) -> None:
         self.claims += [replace(claim, start=claim.start + offset, end=claim.end + offset) for claim in claims]
-
-
-def _matters(span: Span) -> bool:
-    """A sentence with no such span neither claims anything nor sets the context."""
-    return not isinstance(span, Term) or bool(span.metric) or not span.cues.isdisjoint(_TELLING)
 
 
 def _in_the_unit(figure: Figure, unit: str | None) -> Figure:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import date
 
 from tieout.checker.claims import About
@@ -87,7 +86,7 @@ class Evidence:
             return self._by_day.get((symbol, metric, period), [])
         found = [fact for fact in self.by_subject.get((symbol, metric), []) if self._is_about(fact, about)]
         if not found and metric == "correlation" and about.benchmark:
-            mirrored = replace(about, symbol=about.benchmark, benchmark=symbol)
+            mirrored = about._replace(symbol=about.benchmark, benchmark=symbol)
             return [
                 fact for fact in self.by_subject.get((about.benchmark, metric), []) if self._is_about(fact, mirrored)
             ]
@@ -98,7 +97,7 @@ class Evidence:
             return False
         if about.basis and fact.params.get("basis", about.basis) != about.basis:
             return False
-        if about.period == f"range:{fact.start}..{fact.end}":
+        if (about.period or "").startswith("range:") and about.period == f"range:{fact.start}..{fact.end}":
             return True
         try:
             same = periods.resolve(about.period or "", self._as_of) == periods.resolve(fact.period, self._as_of)

@@ -24,6 +24,9 @@ class Labels:
             re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, phrases))})(?!\w|[.,]\d)", re.I) if phrases else None
         )
 
+    def are_in(self, text: str) -> bool:
+        return bool(self._pattern and self._pattern.search(text))
+
     def among(self, text: str, spans: list[Span]) -> list[Span]:
         """They replace what they overlap, unless they are part of a longer name, as in "Micron Technology"."""
         for match in self._pattern.finditer(text) if self._pattern else ():

@@ -1,6 +1,7 @@
 """Prepares prose for binding: takes its markup out, and lays the phrases of prose.toml over the reader's spans."""
 
 import re
+import string
 from dataclasses import replace
 from functools import cache
 
@@ -9,6 +10,8 @@ from tieout.language.words import data_file
 
 # With the markup go combining accents, so that a name reads alike however it was composed.
 _MARKUP = re.compile(r"[\u0300-\u036f]|\\(?=[^\w\s]|_)|(?<!\\)(?:\*+|`+|(?<!\w)_+|_+(?!\w))")
+_MAY_BE_MARKUP = re.compile(r"[\u0300-\u036f\\*`_]")
+_LOWER_CASE = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def without(dropped: set[int], text: str) -> tuple[str, list[int]]:
@@ -22,7 +25,7 @@ def without_markup(text: str) -> tuple[str, list[int]]:
 
 
 def has_markup(text: str) -> bool:
-    return _MARKUP.search(text) is not None
+    return _MAY_BE_MARKUP.search(text) is not None and _MARKUP.search(text) is not None
 
 
 @cache
@@ -46,7 +49,7 @@ def _phrases() -> tuple[dict[str, Term], re.Pattern[str]]:
                     replace(term, metric=name) if table == "metric" else replace(term, cues=term.cues | {name})
                 )
     longest_first = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
-    return terms, re.compile(rf"(?<![\w-])(?:{longest_first})(?![\w-])", re.I | re.A)
+    return terms, re.compile(rf"(?<![\w-])(?:{longest_first})(?![\w-])", re.A)
 
 
 def with_phrases(text: str, spans: list[Span]) -> list[Span]:
@@ -54,8 +57,9 @@ def with_phrases(text: str, spans: list[Span]) -> list[Span]:
     terms, pattern = _phrases()
     spans = _with_price_returns(text, spans) if "est price return" in text else spans
     found, place = list[Span](), 0
-    for match in pattern.finditer(text):
-        term = replace(terms[match[0].lower()], start=match.start(), end=match.end())
+    # Ignoring case would make the pattern many times slower, and str.lower can move the offsets.
+    for match in pattern.finditer(text.translate(_LOWER_CASE)):
+        term = Term(*match.span(), terms[match[0]].metric, terms[match[0]].cues)
         if term.cues & {"profitable", "unprofitable"} and text.startswith((" of ", " per "), term.end):
             continue  # a figure follows
         while place < len(spans) and spans[place].end <= term.start:

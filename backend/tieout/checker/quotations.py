@@ -21,6 +21,8 @@ _NO_SOURCE: tuple[Verdict, str] = ("unchecked", "These words are not in any sour
 
 def take_out(text: str, quotations: Iterable[Quotation], lookup: Lookup | None = None) -> tuple[str, list[Claim]]:
     """The text with its quotations, their citations and its links blanked, and a claim for each quotation."""
+    if not (quotations or "“" in text or '"' in text):
+        return _NO_CLAIM.sub(_blanks, text), []
     longest_first = sorted(quotations, key=lambda each: -len(each.text))
     rest, claims, offset = list(text), [], 0
 
@@ -48,7 +50,11 @@ def take_out(text: str, quotations: Iterable[Quotation], lookup: Lookup | None =
         verdict, reason = lookup(match[0][1:-1], match.span()) if lookup else _NO_SOURCE
         claims.append(Claim(text=text[slice(*match.span())], span=match.span(), verdict=verdict, reason=reason))
         blank(*match.span())
-    return _NO_CLAIM.sub(lambda match: " " * len(match[0]), "".join(rest)), claims
+    return _NO_CLAIM.sub(_blanks, "".join(rest)), claims
+
+
+def _blanks(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _parts(quotation: Quotation, line: str) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 
 from tieout.checker.claims import ANY_RETURN, UNKNOWN, About, Comparison, TextClaim, ValueClaim
@@ -31,7 +30,7 @@ def readings(about: About, loosely: bool) -> list[About]:
     about = _in_its_own_terms(about) if loosely else about
     if about.metric == ANY_RETURN:
         kinds = [f"{about.basis}_return"] if about.basis else ["total_return", "price_return"]
-        return [replace(about, metric=name) for name in ([*kinds, "day_return"] if about.basis != "total" else kinds)]
+        return [about._replace(metric=name) for name in ([*kinds, "day_return"] if about.basis != "total" else kinds)]
     return [about, *_loose(about)] if loosely else [about]
 
 
@@ -43,28 +42,28 @@ def _in_its_own_terms(about: About) -> About:
         if is_filed and form == "range":
             window = periods.resolve(about.period or "", date.max)
             kind = {3: "quarter", 12: "year"}.get(round((window.end - window.start).days / 30.4))
-            return replace(about, period=f"{kind}_ended:{window.end}") if kind else about
+            return about._replace(period=f"{kind}_ended:{window.end}") if kind else about
         if not is_filed and form.endswith("_ended"):
             start = periods.months_before(date.fromisoformat(days), 12 if form == "year_ended" else 3)
-            return replace(about, period=f"range:{start}..{days}")
+            return about._replace(period=f"range:{start}..{days}")
     return about
 
 
 def _loose(about: About) -> Iterator[About]:
     entry, period = catalogue.metric(about.metric or ""), about.period or ""
     if other := _ALSO.get(entry.name):
-        yield replace(about, metric=other)
+        yield about._replace(metric=other)
     if entry.name == "cagr" and not about.basis:
-        yield replace(about, basis="price")
+        yield about._replace(basis="price")
     if entry.name in ("price_return", "total_return") and periods.is_day(period):
-        yield replace(about, metric="day_return")
+        yield about._replace(metric="day_return")
     if entry.relative and about.benchmark in _THE_INDEX:
-        yield replace(about, benchmark=_THE_INDEX[about.benchmark])
+        yield about._replace(benchmark=_THE_INDEX[about.benchmark])
     if entry.is_filed:
-        yield from [replace(about, label=AS_FIRST_FILED)] if entry.item else []
+        yield from [about._replace(label=AS_FIRST_FILED)] if entry.item else []
         if calendar := re.fullmatch(r"(year|quarter):(.+)", period):
-            yield replace(about, period=f"{calendar[1]}_ended:{periods.Unit.parse(calendar[2]).last}")
-        yield from [replace(about, period="ttm")] if period == "last_1_years" else []
+            yield about._replace(period=f"{calendar[1]}_ended:{periods.Unit.parse(calendar[2]).last}")
+        yield from [about._replace(period="ttm")] if period == "last_1_years" else []
 
 
 def needs(claim: TextClaim) -> Iterator[About]:
@@ -75,9 +74,9 @@ def needs(claim: TextClaim) -> Iterator[About]:
         abouts = [
             claim.about,
             *filter(None, [claim.other]),
-            *(replace(claim.about, symbol=each) for each in claim.rivals),
+            *(claim.about._replace(symbol=each) for each in claim.rivals),
         ]
     else:
         return
     for about in abouts if not any(map(unclear, abouts)) else ():
-        yield from (replace(each, label=None, unit=None) for each in readings(about, loosely=True))
+        yield from (each._replace(label=None, unit=None) for each in readings(about, loosely=True))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from typing import cast, get_args
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, Hedge, LabelClaim, TextClaim, ValueClaim, year_before
@@ -49,6 +50,7 @@ class Sentence(Clauses):
         terms = (span for span in spans if isinstance(span, Term) and text.endswith(" in ", 0, span.start))
         self._currency = next((cue[9:] for term in terms for cue in term.cues if cue.startswith("currency:")), None)
 
+    @cached_property
     def topic(self) -> About:
         """What the sentence as a whole is about."""
         named = (span.names[0] for span in self.spans if isinstance(span, Term) and span.metric)
@@ -82,7 +84,7 @@ class Sentence(Clauses):
                 found += self.for_each_listed(place, claim)
                 told.add(key)
             elif isinstance(span, When) and place in self._dated:
-                about = replace(self.about(place - 1, self._dated[place]).within(context), basis=None)
+                about = self.about(place - 1, self._dated[place]).within(context)._replace(basis=None)
                 found.append(ValueClaim(span.start, span.end, about, date.fromisoformat(span.period[3:])))
             elif isinstance(span, Label) and any(map(str.isdigit, span.text)):
                 found.append(
@@ -107,7 +109,7 @@ class Sentence(Clauses):
         fellows = (
             self.subjects.fellows(place, claim.about.symbol) if not other or other.symbol != claim.about.symbol else []
         )
-        return [*(replace(claim, about=replace(claim.about, symbol=each)) for each in fellows), claim]
+        return [*(replace(claim, about=claim.about._replace(symbol=each)) for each in fellows), claim]
 
     def about(self, place: int, metric: str | None) -> About:
         relative = metric not in (None, ANY_RETURN) and catalogue.metric(metric or "").relative
@@ -166,7 +168,7 @@ class Sentence(Clauses):
             return difference
         if is_a_level and self.times.looks_back(place):
             is_filed = catalogue.metric(about.metric or "").is_filed
-            return replace(claim, about=replace(about, period=year_before(about.period) if is_filed else None))
+            return replace(claim, about=about._replace(period=year_before(about.period) if is_filed else None))
         return claim
 
     def _doubt_of_a_bare_number(self, place: int) -> str | None:
@@ -201,13 +203,13 @@ class Sentence(Clauses):
         rival = self.first(range(verb + 1, place), self.subjects.symbol)
         if self.cue([verb], "better", "worse") and is_by:
             metric = about.metric or ANY_RETURN
-            own = replace(
-                about, metric=metric, symbol=self.first(self.before(verb), self.subjects.subject) or context.symbol
+            own = about._replace(
+                metric=metric, symbol=self.first(self.before(verb), self.subjects.subject) or context.symbol
             )
             sign = 1 if self.cue([verb], "better") else -1
             doubt = None if rival and figure.unit != "percent" else "It is not clear what this margin is a share of."
             return replace(
-                claim, about=own, minus=replace(own, symbol=rival), direction=sign, doubt=claim.doubt or doubt
+                claim, about=own, minus=own._replace(symbol=rival), direction=sign, doubt=claim.doubt or doubt
             )
         noun = self.measures.moved_by(verb) if self.cue([verb], "rose", "fell") else None
         name = about.metric if noun is None else self.measures.named(noun)
@@ -219,9 +221,9 @@ class Sentence(Clauses):
             return None
         if not entry.is_filed or figure.unit == "percent":
             return replace(claim, doubt="It is not clear from what this change is counted.")
-        own = replace(about, metric=name)
+        own = about._replace(metric=name)
         sign = 1 if self.cue([verb], "rose") else -1
-        return replace(claim, about=own, minus=replace(own, period=year_before(own.period)), direction=sign)
+        return replace(claim, about=own, minus=own._replace(period=year_before(own.period)), direction=sign)
 
     def _date_metric(self, place: int) -> str | None:
         before = self.spans[place - 1]

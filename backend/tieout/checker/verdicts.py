@@ -1,7 +1,6 @@
 """Holds claims against the evidence, and says which reading held, or what is right and where the slip may lie."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, LabelClaim, TextClaim, Unread, ValueClaim
 from tieout.checker.corrections import correction
@@ -53,7 +52,7 @@ class Judge:
         return readings(about, self._is_foreign)
 
     def _no_fact(self, about: About) -> Finding:
-        gaps = (self._gaps.get(replace(each, label=None, unit=None)) for each in self._readings(about))
+        gaps = (self._gaps.get(each._replace(label=None, unit=None)) for each in self._readings(about))
         label = "return" if about.metric == ANY_RETURN else catalogue.metric(about.metric or "").label
         cause = next(filter(None, gaps), "")
         return "unchecked", [], f"There is no fact for {about.symbol}'s {label} ({about.period}). {cause}".strip()
@@ -61,7 +60,7 @@ class Judge:
     def _value(self, claim: ValueClaim) -> Finding:
         ways = self._readings(claim.about)
         if isinstance(claim.value, Figure) and claim.value.among:
-            ranks = self._evidence.facts(replace(claim.about, metric="peer_rank"))
+            ranks = self._evidence.facts(claim.about._replace(metric="peer_rank"))
             facts = [fact for fact in ranks if fact.params["metric"] in [way.metric for way in ways]]
         else:
             facts = [fact for way in ways for fact in self._evidence.facts(way)]
@@ -128,7 +127,7 @@ class Judge:
     def _difference(self, claim: ValueClaim, minus: About) -> Finding:
         finding = self._no_fact(claim.about)
         for way in self._readings(claim.about)[:2]:
-            pair = [*self._evidence.facts(way)[:1], *self._evidence.facts(replace(minus, metric=way.metric))[:1]]
+            pair = [*self._evidence.facts(way)[:1], *self._evidence.facts(minus._replace(metric=way.metric))[:1]]
             if len(pair) == 2 and pair[0].currency == pair[1].currency:
                 unit = "points" if pair[0].unit == "fraction" else pair[0].unit
                 gap = pair[0].model_copy(
@@ -166,15 +165,15 @@ class Judge:
         """None, unless there is a fact for each that the text names."""
         evidence = self._evidence
         if claim.other or (claim.rivals and self._is_foreign):
-            named = [replace(claim.other, metric=way.metric, basis=way.basis)] if claim.other else []
+            named = [claim.other._replace(metric=way.metric, basis=way.basis)] if claim.other else []
             found = [
-                evidence.facts(each)[:1] for each in (*named, *(replace(way, symbol=each) for each in claim.rivals))
+                evidence.facts(each)[:1] for each in (*named, *(way._replace(symbol=each) for each in claim.rivals))
             ]
             return [each[0] for each in found] if all(found) else []
         if claim.among == "periods":
             return [fact for fact in evidence.by_subject[own.symbol, own.metric] if fact is not own]
         symbols = [symbol for symbol, metric in evidence.by_subject if metric == own.metric and symbol != own.symbol]
-        return [fact for symbol in symbols for fact in evidence.facts(replace(way, symbol=symbol))[:1]]
+        return [fact for symbol in symbols for fact in evidence.facts(way._replace(symbol=symbol))[:1]]
 
 
 def _is_another_thing(figure: Figure, fact: Fact) -> bool:

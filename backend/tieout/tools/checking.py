@@ -76,8 +76,8 @@ def _likely_slips(read: ReadText, wrong: set[tuple[int, int]], symbols: list[str
     """The same figure a year either side, and for the text's other companies."""
     claims = [each for each in read.claims if isinstance(each, ValueClaim) and (each.start, each.end) in wrong]
     for claim in claims[:MOST_SLIPS]:
-        others = [replace(claim.about, period=year_before(claim.about.period, years)) for years in (1, -1)]
-        for about in (*others, *(replace(claim.about, symbol=symbol) for symbol in symbols[:5])):
+        others = [claim.about._replace(period=year_before(claim.about.period, years)) for years in (1, -1)]
+        for about in (*others, *(claim.about._replace(symbol=symbol) for symbol in symbols[:5])):
             yield from needs(replace(claim, about=about, minus=None))
 
 
