@@ -98,6 +98,33 @@ class Clauses:
             last += 1
         return list(range(first, last + 1))
 
+    def attached(self, place: int, hangs: re.Pattern[str], say: Say) -> str | None:
+        """What is said of one of the next few spans, which `hangs` ties to it with no other figure between."""
+        for each in range(place + 1, min(place + 4, len(self.spans))):
+            if found := say(each):
+                return found
+            if not hangs.fullmatch(self.gap(each - 1)) or isinstance(self.spans[each], Figure):
+                break
+        return None
+
+    def figures_with(self, place: int) -> list[int]:
+        """The list of figures in which it stands. Empty, unless there are several."""
+        figures = self.list_around(place) if isinstance(self.spans[place], Figure) else []
+        return figures if len(figures) > 1 else []
+
+    def in_turn(self, place: int, say: Say, or_after: bool = False, of_each: bool = False) -> int | None:
+        """A figure in a list goes with the span of the same turn in the nearest list that is as long.
+
+        `say` has to tell something of one span in that list, or `of_each`.
+        """
+        if not (figures := self.figures_with(place)):
+            return None
+        near = (*self.before(figures[0]), *(self.after(figures[-1]) if or_after else ()))
+        for listed in map(self.list_around, filter(say, near)):
+            if len(listed) == len(figures) and (not of_each or all(map(say, listed))):
+                return listed[figures.index(place)]
+        return None
+
     def stranger_before(self, place: int, is_a_verb: bool = False) -> str | None:
         """A word that was not read, and that may say whose figure this is: "iPhone" sales, or "shipments" rose."""
         lead = self.lead(place, 60)

@@ -144,7 +144,7 @@ class Measures:
         def first(places: list[int] | range) -> int | None:
             return next((each for each in places if self.named(each, figure)), None)
 
-        if (listed := self._in_turn(place)) is not None:
+        if (listed := sentence.in_turn(place, self.named, of_each=True)) is not None:
             return listed
         own = place + 1 if _TO_ITS_METRIC.fullmatch(sentence.gap(place)) and self.named(place + 1, figure) else None
         before = first(sentence.before(place))
@@ -181,14 +181,6 @@ class Measures:
                 before,
             )
         return before if before is not None else first(sentence.after(place)) if len(sentence.figures) <= 2 else None
-
-    def _in_turn(self, place: int) -> int | None:
-        sentence, figures = self._in, self._in.list_around(place)
-        lists = (
-            sentence.list_around(each) for each in sentence.before(figures[0]) if len(figures) > 1 and self.named(each)
-        )
-        terms = next((each for each in lists if len(each) == len(figures) and all(map(self.named, each))), None)
-        return terms[figures.index(place)] if terms else None
 
     def of(self, place: int, figure: Figure) -> str | None:
         sentence = self._in

@@ -110,24 +110,20 @@ class Subjects:
     def _attached(self, place: int) -> str | None:
         """As in "30% in 2024 for Apple" and "a 5% gain for Apple"."""
         sentence = self._in
-        for each in range(place, min(place + 3, len(sentence.spans) - 1)):
-            is_its_owner = (
-                each > place and sentence.gap(each) in (" of ", " of the ") and isinstance(sentence.spans[each], Term)
-            )
-            if (is_its_owner or _TO_ITS_COMPANY.fullmatch(sentence.gap(each))) and (symbol := self.symbol(each + 1)):
-                return symbol
-            if not _HANGS.fullmatch(sentence.gap(each)) or isinstance(sentence.spans[each + 1], Figure):
-                break
-        return None
+
+        def owner(each: int) -> str | None:
+            gap, before = sentence.gap(each - 1), sentence.spans[each - 1]
+            is_of = each - 1 > place and gap in (" of ", " of the ") and isinstance(before, Term)
+            return self.symbol(each) if is_of or _TO_ITS_COMPANY.fullmatch(gap) else None
+
+        return sentence.attached(place, _HANGS, owner)
 
     def _in_turn(self, place: int) -> str | None:
         """Figures in a list go to as many companies in a list, and a pair to the two sides of a comparison."""
         sentence = self._in
-        figures = sentence.list_around(place) if isinstance(sentence.spans[place], Figure) else []
-        if len(figures) > 1:
-            lists = (sentence.list_around(each) for each in sentence.before(figures[0]) if self.symbol(each))
-            if companies := next((each for each in lists if len(each) == len(figures)), None):
-                return self._names(companies[figures.index(place)])
+        if (company := sentence.in_turn(place, self.symbol)) is not None:
+            return self._names(company)
+        figures = sentence.figures_with(place)
         pair = (figures[0], figures[1]) if len(figures) == 2 else self.pair_of(place)
         sides = [each for each in self.places if pair and each < pair[0] and each not in self._benchmarks][-2:]
         if pair and len(sides) == 2 and (self.is_an_object(sides[1]) or len(sentence.list_around(sides[1])) == 2):

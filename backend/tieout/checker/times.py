@@ -9,7 +9,7 @@ from tieout.checker.clauses import Clauses
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.errors import InvalidRequest
-from tieout.language.spans import Figure, Unplaced, When
+from tieout.language.spans import Unplaced, When
 
 _TO_ITS_PERIOD = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) (?:the |its )?)?")
 _HANGS = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) |(?:against|with|to|versus) (?:the )?)?")
@@ -104,21 +104,14 @@ class Times:
         return window or found
 
     def _attached(self, place: int) -> str | None:
-        sentence = self._in
-        for each in range(place, min(place + 3, len(sentence.spans) - 1)):
-            if _TO_ITS_PERIOD.fullmatch(sentence.gap(each)) and (period := self.period(each + 1)):
-                return period
-            if not _HANGS.fullmatch(sentence.gap(each)) or isinstance(sentence.spans[each + 1], Figure):
-                break
-        return None
+        def period(each: int) -> str | None:
+            return self.period(each) if _TO_ITS_PERIOD.fullmatch(self._in.gap(each - 1)) else None
+
+        return self._in.attached(place, _HANGS, period)
 
     def _in_turn(self, place: int) -> str | None:
-        sentence = self._in
-        figures = sentence.list_around(place) if isinstance(sentence.spans[place], Figure) else []
-        others = (*sentence.before(figures[0]), *sentence.after(figures[-1])) if len(figures) > 1 else ()
-        lists = (sentence.list_around(each) for each in others if self.period(each))
-        whens = next((each for each in lists if len(each) == len(figures)), None)
-        return self.period(whens[figures.index(place)]) if whens else None
+        when = self._in.in_turn(place, self.period, or_after=True)
+        return None if when is None else self.period(when)
 
     def _in_its_clause(self, place: int) -> str | None:
         sentence = self._in
