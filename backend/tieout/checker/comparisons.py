@@ -73,7 +73,7 @@ def _moved(sentence: Sentence, place: int, context: About) -> tuple[About, str |
     """What a verb of movement is about, and any doubt of it."""
     noun = sentence.measures.moved_by(place)
     metric = ANY_RETURN if noun is None else sentence.measures.named(noun)
-    doubt = sentence.measures.doubt_of(place, is_a_verb=True) if noun is None else sentence.measures.doubt_of(noun)
+    doubt = sentence.doubts.of_term(place, is_a_verb=True) if noun is None else sentence.doubts.of_term(noun)
     return sentence.about(place, metric).within(context), doubt
 
 
@@ -130,7 +130,7 @@ def _way(sentence: Sentence, place: int, context: About) -> TextClaim | None:
     if sentence.said(place) in ("higher", "lower") and noun and noun != ANY_RETURN and catalogue.metric(noun).is_filed:
         about = sentence.about(place + 1, noun).within(context)
         then_about = about._replace(period=year_before(about.period))
-        is_of_one = len(sentence.subjects.places) < 2 and not sentence.measures.doubt_of(place + 1)
+        is_of_one = len(sentence.subjects.places) < 2 and not sentence.doubts.of_term(place + 1)
         return Comparison(span.start, span.end, about, relation, then_about, negated=denied) if is_of_one else None
     earlier = [each for each in sentence.figures if each < place][-1:]
     if level and earlier and re.match(r" (?:\w+ly )?from ", between) and sentence.said(place) in ("up", "down"):

@@ -1,14 +1,13 @@
-"""What a figure measures, and the sign that the words around it give it."""
+"""What a figure measures."""
 
 import re
 from typing import cast
 
 from tieout.checker.claims import ANY_RETURN
-from tieout.checker.clauses import Clauses
+from tieout.checker.clauses import Clauses, Say
 from tieout.domain import catalogue
 from tieout.domain.catalogue import RETURNS
-from tieout.language.spans import Figure, Mention, Term, Unplaced
-from tieout.language.words import lexicon
+from tieout.language.spans import Figure, Mention, Term
 
 _TO_ITS_METRIC = re.compile(r" (?:(?:in|on a|on|of|worth of) )?")
 _ITS = (" its ", " the ", " their ")
@@ -16,26 +15,13 @@ _AT_ITS_WORST = re.compile(
     r"\bat (?:its|the|their) (?:worst|low\w*|deepest)|peak.to.trough|(?:peak|high) to (?:\w+ )?(?:trough|low)", re.I
 )
 _OF_EARNINGS = re.compile(r"\b(?:loss|lost|earn\w*|profit|income|eps|diluted)\b", re.I)
-_A_LOSS = re.compile(r"\b(?:loss|lost|losing|deficit|burn\w*|negative|minus|outflow|in the red)\b", re.I)
 _AT_A_PRICE = re.compile(
     r"\b(?:end\w*|finish\w*|stood|sat|worth|cost|fetch\w*|went out|rose|fell|climbed|slid|went|trading|session)\b", re.I
 )
-_HELD = re.compile(r"\b(?:bought|held|invested|owned|kept)\b", re.I)
-# Words that can stand before a verb which is about the share itself.
-_OF_THE_SHARE = (
-    "stock", "pronoun", "finance", "invest", "not", "rose", "fell", "above", "below", "about", "nearly", "addition",
-    "finish", "hint:performance", "topic:performance", "topic:quote", "with_dividends", "without_dividends", "per_year",
-    "better", "worse", "more", "less", "shareholders",
-)  # fmt: skip
 _OF_REVENUE = re.compile(r" of (?:its |their |the )?(?:[\w'’ ]{0,30} )?(?:revenue|sales)")
 _AS_A_SHARE = re.compile(r"\bas a (?:share|percent\w*|proportion|fraction) of (?:its )?(?:revenue|sales)")
-_A_BUSINESS = re.compile(r"\b(?:segment|division|subsidiary|unit|arm|region|product line|brand|franchise)s?\b", re.I)
 _OF_A_FLOW = re.compile(r"\b(?:generat|produc|threw|throw|brought|provided|burn|operat|spen[dt]|return)", re.I)
 _OF_OPERATIONS = re.compile(r"\boperat", re.I)
-_A_PART = re.compile(r" (?:from|per|in|of|at|for) (?:its |the |their )?([^\W\d][\w-]*)")
-_NOT_AS_FILED = re.compile(
-    r"\b(?:adjusted|non-gaap|core|organic|underlying|pro forma|implied|forward|segment|division|unit) $", re.I
-)
 
 
 class Measures:
@@ -125,7 +111,7 @@ class Measures:
             return (name, 1 if side == "above" else -1) if name else None
         return None
 
-    def against_last_year(self, place: int, figure: Figure) -> tuple[str, int] | None:
+    def against_last_year(self, place: int, figure: Figure, is_doubtful: Say) -> tuple[str, int] | None:
         """In "6% above the previous year's", the metric's growth and its sign."""
         sentence = self._in
         side = (
@@ -134,7 +120,7 @@ class Measures:
             else None
         )
         noun = self.moved_by(place) if side and sentence.cue([place + 2], "year_before") else None
-        name = None if noun is None or self.doubt_of(noun) else self.growth_of(self.named(noun))
+        name = None if noun is None or is_doubtful(noun) else self.growth_of(self.named(noun))
         return (name, 1 if side == "above" else -1) if name else None
 
     def source_of(self, place: int, figure: Figure) -> int | None:
@@ -255,98 +241,3 @@ class Measures:
             return "eps_diluted" if name in (None, "net_income") else None
         is_a_level = is_per_share or re.search(r"\b(?:at|to|from) (?:[\w-]+ ){0,2}$", sentence.lead(place))
         return "close" if not name and is_a_level and figure.value < 1e6 and sentence.holds(_AT_A_PRICE) else None
-
-    def doubt(self, place: int, figure: Figure, name: str | None) -> str | None:
-        """Why the figure may not be of the metric that its words name."""
-        sentence, source = self._in, self.source_of(place, figure)
-        if sentence.cue(sentence.before(place), "unsure") and not (
-            name and catalogue.metric(name if name != ANY_RETURN else "close").topic in ("earnings", "analysts")
-        ):
-            is_cut_off = (
-                ";"
-                in sentence.text[
-                    sentence.spans[
-                        next(each for each in sentence.before(place) if sentence.cue([each], "unsure"))
-                    ].end : figure.start
-                ]
-            )
-            if not is_cut_off and not sentence.holds(_HELD) and name not in ("invested_value", "amount_invested"):
-                return "It is an expectation or a supposition, which no record can bear out."
-        if source is None:
-            return None
-        if (
-            name
-            and name != ANY_RETURN
-            and catalogue.metric(name).is_filed
-            and (part := _A_BUSINESS.search(sentence.lead(place, 120)))
-        ):
-            return f'"{part[0]}" may make it a figure that Tieout does not have.'
-        noun = self.moved_by(source) if self.named(source, figure) == ANY_RETURN else source
-        return self.doubt_of(source, is_a_verb=True) if noun is None else self.doubt_of(noun)
-
-    def doubt_of(self, place: int, is_a_verb: bool = False) -> str | None:
-        sentence = self._in
-        before = sentence.spans[place - 1] if sentence.gap(place - 1) == " " else None
-        word = sentence.stranger_before(place, is_a_verb)
-        if qualifier := _NOT_AS_FILED.search(
-            sentence.lead(place).replace("split-adjusted", "").replace("dividend-adjusted", "")
-        ):
-            word = qualifier[0].strip()
-        elif before and (
-            sentence.cue([place - 1], "refuse:segments", "refuse:options")
-            or (isinstance(before, Unplaced) and before.kind == "name")
-        ):
-            word = sentence.said(place - 1)
-        elif (
-            is_a_verb
-            and (subject := sentence.term_before(place)) is not None
-            and not sentence.cue([subject], *_OF_THE_SHARE)
-            and self.named(subject) is None
-        ):
-            word = word or sentence.said(subject)
-        elif not is_a_verb and catalogue.metric(self.named(place) or "close").is_filed:
-            part = _A_PART.match(sentence.tail(place))
-            is_read = (
-                place + 1 < len(sentence.spans)
-                and part
-                and sentence.spans[place + 1].start <= sentence.spans[place].end + part.start(1)
-            )
-            is_a_part = part and (
-                part[1].lower() in lexicon().regions
-                or (not is_read and part[0].startswith((" from", " per")) and part[1] not in lexicon().function)
-            )
-            word = word or (part[1] if part and is_a_part else None)
-        return word and f'"{word[:30]}" may make it a figure that Tieout does not have.'
-
-    def direction(self, place: int, name: str | None) -> int | None:
-        """The sign that a verb carries. Zero where it may carry over from an earlier clause, or may not."""
-        sentence, first = self._in, self._in.list_around(place)[0]
-        entry = catalogue.metric(name) if name and name != ANY_RETURN else None
-        own = sentence.own(first, sentence.before(first))
-        if entry and not entry.signed and not entry.by_size:
-            start = sentence.spans[own[-1] if own else first].start - 12
-            words = (
-                sentence.text[
-                    max(
-                        start, sentence.whole.start, sentence.spans[first - len(own) - 1].end if first > len(own) else 0
-                    ) : sentence.spans[place].end
-                ]
-                + sentence.tail(place, 11).split(",")[0]
-            )
-            return -1 if entry.is_filed and _A_LOSS.search(words) else None
-        if re.search(r"\b(?:to|from) $", sentence.lead(first)):
-            return None
-        after = sentence.own(place, sentence.after(place))[:2] if sentence.gap(place) == " " else []
-        verb = (
-            sentence.cue(after[:1], "rose", "fell")
-            or sentence.cue(own, "rose", "fell")
-            or sentence.cue(after[1:] if sentence.gap(place + 1) == " " else [], "rose", "fell")
-        )
-        if re.search(r"\b(?:negative|minus) $", sentence.lead(place)):
-            return -1
-        if verb or any(map(self.named, own)):
-            return {"rose": 1, "fell": -1}.get(verb or "")
-        earlier = next(
-            (each for each in sentence.before(first) if self.named(each) or sentence.cue([each], "rose", "fell")), None
-        )
-        return 0 if earlier is not None and sentence.cue([earlier], "fell") else None

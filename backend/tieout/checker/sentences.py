@@ -8,7 +8,9 @@ from typing import cast, get_args
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, Hedge, LabelClaim, TextClaim, ValueClaim, year_before
 from tieout.checker.clauses import Clauses
+from tieout.checker.doubts import Doubts
 from tieout.checker.measures import Measures
+from tieout.checker.signs import direction
 from tieout.checker.subjects import Subjects
 from tieout.checker.times import Times
 from tieout.domain import catalogue
@@ -34,6 +36,7 @@ class Sentence(Clauses):
         spans, self._beyond = spans[:MOST_SPANS], spans[MOST_SPANS:]
         super().__init__(text, whole, spans)
         self.measures, self.subjects = Measures(self), Subjects(self)
+        self.doubts = Doubts(self, self.measures)
         # A day that is itself claimed, and its metric.
         self._dated = {
             place: metric
@@ -149,7 +152,9 @@ class Sentence(Clauses):
             figure = replace(figure, unit="plain", value=figure.value * 100, step=figure.step * 100)  # an index's level
         elif figure.unit == "points" and re.search(r"\d0 ?b", self.said(place)):
             figure = replace(figure, step=figure.step * 10)  # basis points are rounded to tens
-        distance = self.measures.distance(place, figure) or self.measures.against_last_year(place, figure)
+        distance = self.measures.distance(place, figure) or self.measures.against_last_year(
+            place, figure, self.doubts.of_term
+        )
         about = self.about(place, distance[0] if distance else self.measures.of(place, figure)).within(context)
         hedge = self.cue([place - 1], *get_args(Hedge)) if self.gap(place - 1) in (" ", " a ") else None
         claim = ValueClaim(
@@ -157,11 +162,11 @@ class Sentence(Clauses):
             figure.end,
             about,
             figure,
-            distance[1] if distance else self.measures.direction(place, about.metric),
+            distance[1] if distance else direction(self, self.measures, place, about.metric),
             cast(Hedge | None, hedge or ("about" if self.lead(place).endswith(("~", "≈")) else None)),
             self.is_denied(place),
             is_shaky=about.metric in _SELDOM_PLAIN or (about.metric == ANY_RETURN and self.holds(_OF_A_MOMENT)),
-            doubt=self.measures.doubt(place, figure, about.metric) or self._doubt_of_a_bare_number(place),
+            doubt=self.doubts.of_figure(place, figure, about.metric),
         )
         is_a_level = about.metric and about.metric != ANY_RETURN and not catalogue.metric(about.metric).signed
         if difference := self._as_a_difference(place, claim, context):
@@ -170,21 +175,6 @@ class Sentence(Clauses):
             is_filed = catalogue.metric(about.metric or "").is_filed
             return replace(claim, about=about._replace(period=year_before(about.period) if is_filed else None))
         return claim
-
-    def _doubt_of_a_bare_number(self, place: int) -> str | None:
-        """In "closed 12 stores" and "in 3 of 4 quarters" the number counts something else."""
-        figure, word = cast(Figure, self.spans[place]), re.match(r"[ -]([a-z]{3,}s|of)\b", self.tail(place))
-        if re.search(r"\d[,–-]$", self.lead(place)) or (
-            re.search(r"\d to $", self.lead(place))
-            and getattr(self.spans[place - 1], "unit", "") == "plain" != figure.unit
-        ):
-            return "It is one end of a range, or has a decimal comma."
-        is_read = (self.gap(place) == " " and not self.cue([place + 1], "refuse:segments")) or (
-            word and word[1] in ("times", "shares", "days", "points", "was", "its", "versus", "across", "this")
-        )
-        if figure.unit == "plain" and word and not is_read and not figure.among and "." not in self.said(place):
-            return "It is not clear what this number counts."
-        return None
 
     def _as_a_difference(self, place: int, claim: ValueClaim, context: About) -> ValueClaim | None:
         """ "Beat it by 5 points" is against the other company, and "rose $2bn" against the year before."""
