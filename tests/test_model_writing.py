@@ -199,7 +199,7 @@ def test_a_model_that_fails_while_writing_costs_only_a_warning(model, provider, 
 
 
 def test_a_draft_that_breaks_the_checker_costs_only_a_warning(model, monkeypatch):
-    monkeypatch.setattr(review, "check_against", lambda *_: 1 / 0)
+    monkeypatch.setattr(review, "read_text", lambda *_: 1 / 0)
     assert is_the_templates(written(model, HONEST))
 
 

@@ -30,17 +30,16 @@ class ReadText:
     quotations: list[Claim]
     flags: list[Flag]
 
-    def check(
-        self, facts: Iterable[Fact], gaps: Mapping[About, str] | None = None, is_a_template: bool = False
-    ) -> Check:
+    def judge(self, facts: Iterable[Fact], gaps: Mapping[About, str] | None = None) -> Judge:
         """With `gaps` it is other people's text, and the facts were fetched for it."""
-        judge = Judge(Evidence(facts, self.as_of, self.listings), gaps)
+        return Judge(self.text, Evidence(facts, self.as_of, self.listings), gaps)
+
+    def check(self, judged: Iterable[Claim], is_a_template: bool = False) -> Check:
+        """`judged` has a verdict for each of the claims, in their order."""
         # A template is held to its words by tests. Anyone else's comparison that was not read must not pass.
-        wanted = (claim for claim in self.claims if not (is_a_template and isinstance(claim, Unread)))
-        claims = sorted(
-            [*self.quotations, *(judge.judge(claim, self.text) for claim in wanted)],
-            key=lambda claim: claim.span[0],
-        )
+        pairs = zip(self.claims, judged, strict=True)
+        wanted = (verdict for claim, verdict in pairs if not (is_a_template and isinstance(claim, Unread)))
+        claims = sorted([*self.quotations, *wanted], key=lambda claim: claim.span[0])
         verdicts = {claim.verdict for claim in claims}
         status: CheckStatus = "incomplete" if "unchecked" in verdicts else "passed" if claims else "no_claims"
         if self.flags or "contradicted" in verdicts:
@@ -81,4 +80,5 @@ def check_against(
     is_a_template: bool = True,
 ) -> Check:
     facts = list(facts)
-    return read_text(text, as_of, listings, facts, quotations).check(facts, is_a_template=is_a_template)
+    read = read_text(text, as_of, listings, facts, quotations)
+    return read.check(map(read.judge(facts), read.claims), is_a_template)

@@ -19,17 +19,18 @@ MOST_SLIPS = 400
 
 
 class Judge:
-    def __init__(self, evidence: Evidence, gaps: Mapping[About, str] | None = None) -> None:
+    def __init__(self, text: str, evidence: Evidence, gaps: Mapping[About, str] | None = None) -> None:
         """`gaps` say why a query gave no fact. They come with other people's text, whose facts were fetched for it."""
+        self._text = text
         self._evidence, self._gaps, self._is_foreign = evidence, gaps or {}, gaps is not None
 
-    def judge(self, claim: TextClaim, text: str) -> Claim:
+    def __call__(self, claim: TextClaim) -> Claim:
         verdict, facts, reason = self._finding(claim)
-        span, ids = (claim.start, claim.end), [fact.id for fact in facts]
+        span, words, ids = (claim.start, claim.end), self._text[claim.start : claim.end], [fact.id for fact in facts]
         right = None
         if verdict == "contradicted" and isinstance(claim, ValueClaim) and not claim.minus:
-            right = correction(claim, text[slice(*span)], facts[0])
-        return Claim(text=text[slice(*span)], span=span, verdict=verdict, fact_ids=ids, reason=reason, correction=right)
+            right = correction(claim, words, facts[0])
+        return Claim(text=words, span=span, verdict=verdict, fact_ids=ids, reason=reason, correction=right)
 
     def _finding(self, claim: TextClaim) -> Finding:
         if isinstance(claim, LabelClaim):

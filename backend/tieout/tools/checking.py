@@ -8,8 +8,8 @@ from typing import Annotated
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from tieout.checker import ReadText, read_text
-from tieout.checker.claims import About, ValueClaim, year_before
+from tieout.checker import read_text
+from tieout.checker.claims import About, TextClaim, ValueClaim, year_before
 from tieout.checker.readings import needs
 from tieout.domain import catalogue, periods
 from tieout.domain.errors import TieoutError, Withheld
@@ -53,10 +53,14 @@ def check(call: Call, text: str) -> CheckReply:
     fetcher = _Fetcher(call)
     fetcher.fetch(each for claim in read.claims for each in needs(claim))
     read = replace(read, listings=[*map(listing_of, fetcher.symbols), *listings])
-    result = read.check(fetcher.facts.values(), fetcher.gaps)
-    if wrong := {claim.span for claim in result.claims if claim.verdict == "contradicted"}:
-        fetcher.fetch(_likely_slips(read, wrong, fetcher.symbols), quietly=True)
-        result = read.check(fetcher.facts.values(), fetcher.gaps)
+    judged = list(map(read.judge(fetcher.facts.values(), fetcher.gaps), read.claims))
+    if wrong := {place: read.claims[place] for place, claim in enumerate(judged) if claim.verdict == "contradicted"}:
+        # Only now is it known which further facts could show where a slip lies.
+        fetcher.fetch(_likely_slips(wrong.values(), fetcher.symbols), quietly=True)
+        judge = read.judge(fetcher.facts.values(), fetcher.gaps)
+        for place, claim in wrong.items():
+            judged[place] = judge(claim)
+    result = read.check(judged)
     reply = call.reply(CheckReply)
     reply.status, reply.passed, reply.claims, reply.flags = result.status, result.passed, result.claims, result.flags
     reply.facts = _with_inputs([each for claim in result.claims for each in claim.fact_ids], fetcher.facts)
@@ -72,9 +76,9 @@ def _economies(text: str) -> list[Listing]:
     ]
 
 
-def _likely_slips(read: ReadText, wrong: set[tuple[int, int]], symbols: list[str]) -> Iterable[About]:
+def _likely_slips(wrong: Iterable[TextClaim], symbols: list[str]) -> Iterable[About]:
     """The same figure a year either side, and for the text's other companies."""
-    claims = [each for each in read.claims if isinstance(each, ValueClaim) and (each.start, each.end) in wrong]
+    claims = [each for each in wrong if isinstance(each, ValueClaim)]
     for claim in claims[:MOST_SLIPS]:
         others = [claim.about._replace(period=year_before(claim.about.period, years)) for years in (1, -1)]
         for about in (*others, *(claim.about._replace(symbol=symbol) for symbol in symbols[:5])):

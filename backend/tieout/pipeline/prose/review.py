@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tieout.checker import check_against
+from tieout.checker import read_text
 from tieout.domain.checks import Claim
 from tieout.domain.facts import Listing
 from tieout.domain.replies import Quotation
@@ -36,14 +36,15 @@ class Reviewer:
         own = filled.text if filled.text.endswith((".", "!", "?")) else f"{filled.text}."
         summary = lead + " ".join([own, *self._frame.after])
         text = as_markdown(summary, report.sections)
-        check = check_against(text, report.facts, self._listings, report.as_of, self._quoted)
+        read = read_text(text, report.as_of, self._listings, report.facts, self._quoted)
+        judged = list(map(read.judge(report.facts), read.claims))
+        check = read.check(judged, is_a_template=True)
 
         def offset(place: int) -> int:
             return len(escaped(lead + own[:place]))
 
         # The words that code prints are a template's. In the model's own, what was not understood counts against it.
-        wary = check_against(text, report.facts, self._listings, report.as_of, self._quoted, is_a_template=False)
-        claims = [claim for claim in wary.claims if offset(0) <= claim.span[0] < offset(len(own))]
+        claims = [claim for claim in read.check(judged).claims if offset(0) <= claim.span[0] < offset(len(own))]
         unread = [f'"{claim.text}" is unchecked. {claim.reason}' for claim in claims if claim not in check.claims]
         findings = [*filled.faults, *_findings(check), *unread]
         # A figure that the checker took for something else, such as a date, has not been checked at all.
