@@ -14,7 +14,7 @@ from pydantic import Field
 
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.limits import MAX_TEXT_BYTES, checked_as_of, checked_question
+from tieout.domain.limits import checked_as_of, checked_question, checked_text
 
 CATALOGUE_URI = "tieout://catalogue"
 CONVENTIONS_URI = "tieout://conventions"
@@ -69,15 +69,8 @@ def _refusing() -> Iterator[None]:
 
 
 def _checked_text(text: str) -> str:
-    encoded = text.encode(errors="replace")
-    if len(encoded) > MAX_TEXT_BYTES:
-        raise InvalidRequest(
-            "text_too_long",
-            f"The text has {len(encoded):,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Check it in parts.",
-        )
-    if not text.strip():
-        raise InvalidRequest("empty_text", "The text is empty. Paste the passage to check.")
-    return encoded.decode()
+    checked_text(text)  # what it returns is for the checker: the host is to see tabs and line ends as they were
+    return text.encode(errors="replace").decode()
 
 
 def _prompt(name: str, words: str, as_of: str) -> str:
