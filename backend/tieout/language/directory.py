@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, cast, get_args
 
 from tieout.domain import symbols
 from tieout.domain.facts import Listing
-from tieout.language.words import data_file, name_key, packed_lines
+from tieout.language.words import data_file, loaded_once, name_key, packed_lines
 
 # A rank is a place in order of size; 0 is the largest.
 UNRANKED = 100_000
@@ -35,7 +35,7 @@ class Name:
     unlisted: str | None = None
 
 
-@cache
+@loaded_once
 def _curated() -> dict[str, tuple[symbols.Kind, list[str]]]:
     tables = data_file("nicknames.toml")
     return {
@@ -45,7 +45,7 @@ def _curated() -> dict[str, tuple[symbols.Kind, list[str]]]:
     }
 
 
-@cache
+@loaded_once
 def _rows() -> dict[str, str]:
     """Each symbol's rank and name, left unsplit: few are ever looked at."""
     return dict(line.split("\t", 1) for line in packed_lines("listings.tsv.gz"))
@@ -75,12 +75,12 @@ def listing_of(symbol: str) -> Listing:
     return Listing(symbol=symbol, name=symbol, kind=symbols.kind_of(symbol), currency=symbols.currency_of(symbol))
 
 
-@cache
+@loaded_once
 def _generated_names() -> dict[str, str]:
     return dict(line.split("\t") for line in packed_lines("names.tsv.gz"))
 
 
-@cache
+@loaded_once
 def _curated_names() -> dict[str, Name]:
     names: dict[str, Name] = {}
     for symbol, (_, spellings) in _curated().items():
@@ -95,7 +95,7 @@ def _curated_names() -> dict[str, Name]:
     return names
 
 
-@cache
+@loaded_once
 def initials_with_ampersand() -> frozenset[str]:
     """The keys of names such as P&G and H&M."""
     curated = (name for _, names in _curated().values() for name in names)
@@ -110,7 +110,7 @@ def named(key: str) -> Name | None:
     return Name(tuple(found.lstrip("-").split()), whole=not found.startswith("-")) if found else None
 
 
-@cache
+@loaded_once
 def _likely_keys() -> list[str]:
     """Largest first, so that of two equally near names the larger company wins."""
     ranked = ((key, found.lstrip("-").partition(" ")[0]) for key, found in _generated_names().items())

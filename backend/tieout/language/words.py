@@ -2,18 +2,23 @@
 
 import gzip
 import re
+import threading
 import tomllib
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
+from itertools import filterfalse
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 DATA = Path(__file__).parent / "data"
 _WORD = re.compile(r"[^\W_]+")
 _BREAK = re.compile(r"[,;:?!|()\[\]\n\"“”]|\. ")
 _SENTENCE_BREAK = re.compile(r"[.?!:\n]")
 _APOSTROPHES = ("'", "’")
+_loading = threading.RLock()
+Loaded = TypeVar("Loaded")
 
 
 class Word(NamedTuple):
@@ -58,6 +63,19 @@ def name_key(name: str) -> str:
     return "".join([word for word in _WORD.findall(fold(name)) if word != "and"])
 
 
+def loaded_once(load: Callable[[], Loaded]) -> Callable[[], Loaded]:
+    """Under a plain cache, the threads that start on a first question would each load it."""
+    first = cache(load)
+
+    @cache
+    @wraps(load)
+    def waiting() -> Loaded:
+        with _loading:
+            return first()
+
+    return waiting
+
+
 def packed_lines(name: str) -> list[str]:
     return gzip.decompress((DATA / name).read_bytes()).decode().splitlines()
 
@@ -79,14 +97,14 @@ class Lexicon:
     whole_company: frozenset[str]  # before "revenue", these name no product or segment
 
 
-@cache
+@loaded_once
 def lexicon() -> Lexicon:
     lists = {name: frozenset(text.split()) for name, text in data_file("common.toml").items()}
     known = packed_lines("english.txt.gz")
     filler = lists["filler"] | lists["function"]
     return Lexicon(
-        english=frozenset(word for word in known if word.islower()) | filler,
-        proper=frozenset(word.lower() for word in known if not word.islower()),
+        english=filler.union(filter(str.islower, known)),
+        proper=frozenset(map(str.lower, filterfalse(str.islower, known))),
         function=lists["function"],
         filler=filler,
         jargon=lists["jargon"],
