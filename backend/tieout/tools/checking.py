@@ -1,12 +1,8 @@
-"""The tool check_text: reads any text, fetches the facts that its claims need, and judges them."""
+"""The work of check_text: reads any text, fetches the facts that its claims need, and judges them."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Annotated
-
-from mcp.types import CallToolResult
-from pydantic import Field
 
 from tieout.checker import read_text
 from tieout.checker.claims import About, TextClaim, ValueClaim, year_before
@@ -19,8 +15,6 @@ from tieout.domain.replies import CheckReply, Reply
 from tieout.language import countries
 from tieout.language.directory import listing_of
 from tieout.tools import tasks
-from tieout.tools.answering import Answer, Register
-from tieout.tools.arguments import AsOf, Level
 from tieout.tools.company import macro, statements
 from tieout.tools.company.cited import CitedSources
 from tieout.tools.inputs import Terms
@@ -28,22 +22,6 @@ from tieout.tools.market import Call
 
 MOST_COMPANIES, MOST_SLIPS = 100, 50
 _OF_ECONOMIES = re.compile(r"\b(?:gdp|inflation|unemployment|lending rate|deposit rate|economy)\b", re.I)
-
-
-def register(tool: Register, answer: Answer) -> None:
-    @tool
-    async def check_text(
-        text: Annotated[str, Field(description="Prose or Markdown, up to 100 kB.")],
-        as_of: AsOf = None,
-        detail: Level = "compact",
-    ) -> Annotated[CallToolResult, CheckReply]:
-        """Holds each figure, comparison and quotation in a text against the data, and flags advice and predictions.
-
-        Call it on your draft before you answer. Correct what is contradicted; an unchecked claim is not shown to be
-        true. Name the company and the period of each figure, in its sentence or in a heading. To get a
-        figure, use get_facts.
-        """
-        return await answer(as_of, detail, lambda call: check(call, text))
 
 
 def check(call: Call, text: str) -> CheckReply:

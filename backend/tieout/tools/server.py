@@ -17,7 +17,7 @@ from tieout.settings import Settings
 from tieout.sources.base import open_source
 from tieout.sources.library import Library
 from tieout.sources.memo import Memo
-from tieout.tools import checking, company_tools, guides, market_tools, price_tools
+from tieout.tools import check_tools, company_tools, guides, market_tools, price_tools
 from tieout.tools.answering import Answer
 from tieout.tools.market import Market
 from tieout.tools.schemas import tools_of
@@ -61,7 +61,7 @@ def build_server(settings: Settings) -> MCPServer:
     source = open_source(settings)
     market = Market(source, Library(settings, source))
     functions: list[Callable[..., Any]] = []
-    for module in (price_tools, market_tools, company_tools, checking):
+    for module in (price_tools, market_tools, company_tools, check_tools):
         module.register(functions.append, Answer(market, settings.as_of))
     tools = tools_of(functions, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
     server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", tools=tools)
