@@ -6,11 +6,12 @@ import json
 from datetime import date
 
 import pytest
+from mcp.server.mcpserver.utilities.func_metadata import StrictJsonSchema
 from PIL import Image
 
 from support.data import call_tool, make_folder, recomputed, values, with_tools
 from support.yahoo import rows_of
-from tieout.domain import catalogue
+from tieout.domain import catalogue, replies
 from tieout.settings import SAMPLE_FOLDER
 
 TOOLS = {"search_symbols", "get_facts", "get_quote", "get_price_history", "compare_performance", "plot_chart"}
@@ -36,6 +37,12 @@ def test_every_tool_is_read_only_typed_and_names_the_tool_to_use_instead():
     for tool in tools:
         assert tool.annotations.read_only_hint and tool.output_schema and "as_of" in tool.input_schema["properties"]
         assert any(other.name in tool.description for other in tools if other is not tool)
+
+
+def test_each_result_schema_is_the_one_that_the_sdk_derives_from_its_reply():
+    for tool in with_tools(lambda client: client.list_tools()).tools:
+        reply = getattr(replies, tool.output_schema["title"])
+        assert tool.output_schema == reply.model_json_schema(schema_generator=StrictJsonSchema)
 
 
 def test_every_derived_fact_can_be_computed_again_from_its_method_and_inputs_alone(wide):
