@@ -35,6 +35,7 @@ def main(argv: list[str] | None = None) -> int:
 def run() -> NoReturn:
     # Collecting garbage among the libraries' imports costs a fifth of a command's time. The servers turn it on again.
     gc.disable()
+    gc.set_threshold(20_000)  # for then: one answer makes thousands of objects that are soon let go
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
