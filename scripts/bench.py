@@ -15,6 +15,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -101,6 +102,7 @@ def running_server() -> Iterator[Callable[[str, bool], None]]:
     server = subprocess.Popen([sys.executable, "-m", "tieout", "serve", "--port", str(port)], stderr=subprocess.PIPE)
     assert server.stderr
     server.stderr.readline()
+    threading.Thread(target=server.stderr.read, daemon=True).start()  # its log would fill the pipe and stop it
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
 
     def ask(prompt: str, charted: bool) -> None:
