@@ -197,3 +197,15 @@ def test_a_wrong_figure_is_fixed(api):
         api.post("/check/fix", json={"text": "IBM returned 12.3% in 2011."}).json()["text"]
         == "IBM returned 27.4% in 2011."
     )
+
+
+def test_an_export_is_a_download_that_verifies_until_it_is_edited(api):
+    run_id = api.post("/analyze", json={"prompt": "How did IBM do in 2011? <script>alert(1)</script>"}).json()[
+        "request_id"
+    ]
+    page = api.get(f"/runs/{run_id}/export")
+    assert page.headers["content-disposition"].startswith("attachment") and b"<script>alert" not in page.content
+    assert api.post("/verify", content=page.content).json()["passed"]
+    assert api.post("/verify", content=page.content.replace(b"+27.4%", b"+72.4%", 1)).json()["status"] == "altered"
+    assert "0.274" in api.get(f"/runs/{run_id}/export", params={"format": "csv", "table": 1}).text
+    assert api.get(f"/runs/{run_id}/export", params={"format": "csv", "table": 9}).status_code == 422

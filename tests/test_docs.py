@@ -1,16 +1,33 @@
 """The manual is held against the product."""
 
 import re
+import shlex
 from datetime import date
 
 import pytest
 
-from support.data import ROOT, demo, with_tools
-from tieout.cli.main import parser
+import build_reference
+from support.briefs import brief, is_whole
+from support.data import ROOT, demo
+from tieout.api.app import create_app
+from tieout.cli.main import main
+from tieout.cli.parser import parser
+from tieout.pipeline.briefs import outline
 from tieout.pipeline.planning import mock
+from tieout.settings import SAMPLE_FOLDER, Settings
 
-QUESTIONS = (ROOT / "docs" / "questions.md").read_text(encoding="utf-8")
-INTERFACES = (ROOT / "docs" / "interfaces.md").read_text(encoding="utf-8")
+PAGES = {path.name: path for path in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}
+
+
+def page(name):
+    return PAGES[name].read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page(name), re.M | re.S)
+
+
+QUESTIONS = page("questions.md")
 
 
 @pytest.mark.parametrize("question", re.findall(r"^\| [\w ]+ \| `([^`]+)` \|$", QUESTIONS, re.M))
@@ -27,7 +44,60 @@ def test_the_table_of_dates_is_true(words, start, end):
     assert (str(request.start_date), str(request.end_date)) == (start, end)
 
 
-def test_every_command_and_tool_is_listed():
-    commands = re.findall(r"^    (\w+) ", parser().format_help(), re.M)
-    assert set(re.findall(r"^\| `tieout (\w+)", INTERFACES, re.M)) == set(commands) and commands
-    assert all(f"| `{tool.name}` |" in INTERFACES for tool in with_tools(lambda client: client.list_tools()).tools)
+def test_the_references_are_those_that_the_code_gives():
+    assert page("commands.md") == build_reference.commands() and page("tools.md") == build_reference.tools()
+
+
+def test_every_route_and_setting_is_listed():
+    paths = create_app(Settings.load(SAMPLE_FOLDER)).openapi()["paths"]
+    routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
+    assert set(re.findall(r"`((?:GET|POST|PUT|DELETE) /[^`]*)`", page("rest.md"))) == routes
+    read = set(
+        re.findall(r'"(TIEOUT_[A-Z_]+)"', (ROOT / "backend" / "tieout" / "settings.py").read_text(encoding="utf-8"))
+    )
+    assert read and all(f"`{name}`" in page("settings.md") + page("models.md") for name in read)
+
+
+@pytest.mark.parametrize("name", sorted(PAGES))
+def test_every_link_leads_to_a_file_and_its_heading(name):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`]*`", "", page(name))):
+        path = PAGES[name].parent / target if target else PAGES[name]
+        assert path.exists(), target
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings], (
+            anchor
+        )
+
+
+def test_the_readmes_commands_run_in_order(monkeypatch, tmp_path, capsys):
+    """The sample stands in for the network. The app has tests of its own, so its line is only parsed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TIEOUT_HOME", str(tmp_path))
+    lines = [shlex.split(line, comments=True) for block in blocks("README.md", "sh") for line in block.splitlines()]
+    commands = [
+        line[2:] if line[1] == "scripts/run.py" else line[1:]
+        for line in lines
+        if {"scripts/run.py", "tieout"} & set(line[:2])
+    ]
+    (tmp_path / "note.md").write_text("IBM returned 27.4% in 2011.")
+    assert len(commands) > 5
+    for words in commands:
+        takes_data = words[0] in ("ask", "check") and "--demo" not in words
+        assert parser().parse_args(words) if words[0] == "ui" else main([*words, *["--demo"] * takes_data]) == 0, words
+    printed = " ".join(capsys.readouterr().out.split())
+    assert all(
+        " ".join(line.split()) in printed
+        for line in blocks("README.md", "text")[0].splitlines()
+        if "Chart:" not in line
+    )
+
+
+def test_the_readmes_python_runs(monkeypatch, capsys):
+    monkeypatch.setenv("TIEOUT_DATA", str(SAMPLE_FOLDER))
+    exec(blocks("README.md", "python")[0], {})
+    assert capsys.readouterr().out.strip().endswith("True")
+
+
+def test_the_example_outline_gives_a_whole_brief():
+    report = brief(outline=outline.parse(blocks("briefs.md", "yaml")[0]))
+    assert is_whole(report) and not report.errors and len(report.sections) == 6

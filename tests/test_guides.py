@@ -14,7 +14,7 @@ from tieout.domain import catalogue
 from tieout.tools import guides
 
 PROMPTS = {"research": "question", "fact_check": "text"}
-MANUAL = (ROOT / "docs" / "assistants.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs" / "mcp.md").read_text(encoding="utf-8")
 
 
 def prompt(name, words="How did Apple do in 2012?", **more):

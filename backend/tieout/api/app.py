@@ -11,7 +11,7 @@ from tieout import __version__
 from tieout.api import errors
 from tieout.api.guard import Guard
 from tieout.api.mcp_http import mcp_app
-from tieout.api.routes import briefs, questions, runs, service, tracking
+from tieout.api.routes import briefs, exports, questions, runs, service, tracking
 from tieout.domain.errors import TieoutError
 from tieout.llm import providers
 from tieout.pipeline.engine import Engine
@@ -63,7 +63,7 @@ def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
         swagger_ui_oauth2_redirect_url=None,
     )
     app.state.engine, app.state.jobs = engine, jobs
-    for module in (questions, briefs, runs, tracking, service):
+    for module in (questions, briefs, runs, exports, tracking, service):
         app.include_router(module.router)
     app.router.routes += tools.routes
     app.add_middleware(Guard, settings=settings, hosts=hosts)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.responses import StreamingResponse
 
 from tieout.api.errors import Failure
-from tieout.domain.errors import TieoutError
+from tieout.domain.errors import InvalidRequest, TieoutError
 from tieout.domain.facts import Problem
 from tieout.domain.report import Report
 from tieout.pipeline.engine import Engine
@@ -51,6 +51,12 @@ RunId = Annotated[str, Path(description='A run\'s id, its first characters, or "
 
 async def full_id(engine: Engine, given: str) -> str:
     return await engine.keeper(lambda store: store.runs.full_id(given))
+
+
+async def file_in(request: Request) -> bytes:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InvalidRequest("bad_request", "Send the file itself as the body, as `curl --data-binary @FILE` does.")
+    return await request.body()
 
 
 def linked(report: Report) -> Report:

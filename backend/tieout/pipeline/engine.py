@@ -86,7 +86,8 @@ class Engine:
                 request = await self._plan(ask, planner, trace)
                 self.keeper.warm_up()
                 # A holdings file is the user's own, so no figure from it goes to a vendor.
-                provider = providers.MOCK if ask.portfolio else providers.chosen(ask.provider, self.settings)
+                is_private = ask.portfolio or request.from_holdings
+                provider = providers.MOCK if is_private else providers.chosen(ask.provider, self.settings)
                 if wants_a_brief(request):
                     from tieout.pipeline.briefs import orders
 

@@ -8,10 +8,9 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import StreamingResponse
 
-from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheEngine, linked, stream
+from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheEngine, file_in, linked, stream
 from tieout.checker.corrections import fixed
 from tieout.domain.checks import Check
-from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS, checked_question
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest, Holding, Portfolio
@@ -129,12 +128,6 @@ async def fix(body: TextToCheck, engine: TheEngine) -> Fixed:
 async def holdings(request: Request) -> Portfolio:
     """Read a CSV or xlsx file that is sent as the body. Nothing is kept: pass the result as `holdings`."""
     return await _read_holdings(await file_in(request))
-
-
-async def file_in(request: Request) -> bytes:
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise InvalidRequest("bad_request", "Send the file itself as the body, as `curl --data-binary @FILE` does.")
-    return await request.body()
 
 
 async def _read_holdings(content: bytes) -> Portfolio:

@@ -1,0 +1,44 @@
+"""A run as a file, and a file held against what it carries."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from starlette.responses import Response
+
+from tieout import export
+from tieout.api.common import FILE_BODY, RunId, TheEngine, file_in, full_id
+from tieout.domain.verification import Verification
+
+router = APIRouter(tags=["Exports"])
+
+
+@router.get(
+    "/runs/{id}/export",
+    response_class=Response,
+    responses={200: {"content": {kind.partition(";")[0]: {} for kind in export.MEDIA_TYPES.values()}}},
+)
+async def export_run(
+    id: RunId,
+    engine: TheEngine,
+    format: export.Format = "html",
+    table: Annotated[str | None, Query(description='For csv and xlsx: a table\'s number, from 1, or "facts".')] = None,
+) -> Response:
+    """A run's report as a download. The HTML and the JSON carry its inputs, and can be verified."""
+    run_id = await full_id(engine, id)
+    file = await engine.keeper(
+        lambda store: export.render(store.runs.report(run_id), store.runs.inputs(run_id), format, table)
+    )
+    return Response(
+        file.content,
+        media_type=file.media_type,
+        headers={"Content-Disposition": f'attachment; filename="{file.file_name}"'},
+    )
+
+
+@router.post("/verify", openapi_extra=FILE_BODY)
+async def verify(request: Request) -> Verification:
+    """Compute an HTML or JSON export again, from the file alone. One that was altered is still a 200."""
+    from tieout.verify import verify
+
+    return await asyncio.to_thread(verify, await file_in(request))
