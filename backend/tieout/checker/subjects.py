@@ -76,12 +76,14 @@ class Subjects:
         return None if self.is_an_object(place) else self.symbol(place)
 
     def of(self, place: int) -> str | None:
-        return (
-            self._attached(place)
-            or self._in_turn(place)
-            or self._before(place)
-            or self._in.first(self._in.after(place), self.symbol)
-        )
+        return self._attached(place) or self._in_turn(place) or self._before(place) or self._after(place)
+
+    def _after(self, place: int) -> str | None:
+        """In "it rose 5%, against 3% for Ford" the first figure is of the company that the text was speaking of."""
+        sentence = self._in
+        is_its = any(sentence.said(each).lower() in ("it", "its") for each in sentence.before(place))
+        has_a_rival = any(isinstance(sentence.spans[each], Figure) for each in sentence.after(place))
+        return None if is_its and has_a_rival else sentence.first(sentence.after(place), self.symbol)
 
     def fellows(self, place: int, symbol: str | None) -> list[str]:
         """In "Apple and Intel rose", the others of whom the same is said."""

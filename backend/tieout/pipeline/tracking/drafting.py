@@ -1,7 +1,7 @@
 """Turns a statement's claims into tests with fixed periods, and says how each was read."""
 
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from datetime import date
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, ValueClaim
@@ -74,7 +74,7 @@ class Draft:
                 'Name one day, or write it like "AAPL\'s lowest close in 2026 is above $150".',
             )
         own = await self._side(claim.about, metric)
-        rival = await self._side(replace(other, basis=claim.about.basis), metric) if other else None
+        rival = await self._side(other._replace(basis=claim.about.basis), metric) if other else None
         if isinstance(claim, Comparison):
             levels = ranges.of_a_comparison(claim, metric)
         else:
@@ -203,7 +203,7 @@ class Draft:
 
 
 def _rivals(claim: Comparison) -> list[About | None]:
-    listed = (replace(claim.other or claim.about, symbol=symbol) for symbol in claim.rivals)
+    listed = ((claim.other or claim.about)._replace(symbol=symbol) for symbol in claim.rivals)
     return [*filter(None, [claim.other]), *listed]
 
 

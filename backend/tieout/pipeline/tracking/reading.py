@@ -163,4 +163,4 @@ def _is_a_bare_return(claim: Bound) -> bool:
 
 
 def _with(claim: Bound, **fields: Any) -> Bound:
-    return replace(claim, about=replace(claim.about, **fields))
+    return replace(claim, about=claim.about._replace(**fields))

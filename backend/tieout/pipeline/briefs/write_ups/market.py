@@ -160,4 +160,4 @@ def _tell_the_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
         paragraph.tell(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
         # Of the past year's four reports, the oldest is the one whose turn comes next.
         if len(reports := dossier.results[2][1].quotations) == 4:
-            paragraph.tell(None, f"as a guide, the same report last time round was {filing(reports[-1])}")
+            paragraph.tell(None, f"as a guide to the next, its counterpart a year ago was {filing(reports[-1])}")
