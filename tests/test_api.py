@@ -113,7 +113,7 @@ def test_a_job_ends_in_the_report_that_waiting_gives(api):
     accepted = api.post("/research/async", json=body)
     job = accepted.json()["job_id"]
     events = events_of(api.get(f"/runs/{job}/events"))
-    assert accepted.status_code == 202 and events[0][0] == "status" and events[-1][0] == "report"
+    assert accepted.status_code == 202 and [name for name, _ in events[-2:]] == ["status", "report"]
     status = api.get(accepted.headers["location"]).json()
     assert status["status"] == "done" and status["report"] == events[-1][1]
     assert status["report"]["content_hash"] == api.post("/research", json=body).json()["content_hash"]
