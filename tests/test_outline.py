@@ -12,6 +12,10 @@ def test_the_printed_outline_reads_back_as_the_built_in_one(capsys):
     assert outline.parse(capsys.readouterr().out) == list(outline.built_in())
 
 
+def test_an_outline_pasted_from_a_page_reads_like_a_clean_one():
+    assert outline.parse("```yaml\n- id:\xa0Price\n  title: A\n```\n") == outline.parse("- {id: price, title: A}")
+
+
 def test_a_built_in_section_keeps_the_fields_that_are_left_out():
     (price,) = outline.parse("- id: price\n  title: No\n  tools: get_technicals, plot_chart")
     assert (price.title, price.tools, price.write_up) == ("No", ["get_technicals", "plot_chart"], "price")

@@ -23,6 +23,7 @@ COVERAGE = "coverage"
 EVERY_SECTION = "*"
 _LONGEST = {"id": 40, "title": 80, "instructions": 1_000, "question": 500}
 _LISTS = ("tools", "builds_on")
+_FENCE = re.compile(r"^```\w*[ \r]*$", re.M)
 _NULL = "tag:yaml.org,2002:null"
 
 
@@ -40,6 +41,7 @@ def built_in() -> tuple[SectionPlan, ...]:
 def parse(text: str, name: str = "The outline") -> list[SectionPlan]:
     if len(text) > MAX_OUTLINE_BYTES:
         raise InvalidRequest("bad_outline", f"{name} is over the limit of {MAX_OUTLINE_BYTES // 1000} kB. Shorten it.")
+    text = _FENCE.sub("", text.replace("\xa0", " "))  # as it comes when pasted from a page
     try:
         return _read(text, {plan.id: plan for plan in built_in()})
     except _Fault as fault:
@@ -132,7 +134,8 @@ def _section(node: yaml.Node, fields: dict[str, yaml.Node], defaults: Mapping[st
         name: list(dict.fromkeys(word for word, _ in _names(fields[name], name))) for name in _LISTS if name in fields
     }
     name = given.setdefault("id", re.sub(r"[^a-z0-9]+", "_", given.get("title", "").lower()).strip("_")[:40])
-    if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
+    name = given["id"] = name.lower()
+    if not re.fullmatch(r"[a-z0-9_-]+", name):
         raise _Fault(fields.get("id", node), "the section needs an id of letters, digits and _, such as: id: dividends")
     for tool, place in _names(fields["tools"], "tools") if "tools" in fields else ():
         if tool not in TOOLS:
@@ -183,7 +186,11 @@ def _names(node: yaml.Node, what: str) -> list[tuple[str, yaml.Node]]:
     if isinstance(node, yaml.MappingNode):
         raise _Fault(node, f"{what} must be a list, such as [one, two]")
     items = node.value if isinstance(node, yaml.SequenceNode) else [node]
-    return [(word, item) for item in items for word in _words(item, f"each of {what}", 500).replace(",", " ").split()]
+    return [
+        (word, item)
+        for item in items
+        for word in _words(item, f"each of {what}", 500).lower().replace(",", " ").split()
+    ]
 
 
 def _claims_something(title: str) -> bool:

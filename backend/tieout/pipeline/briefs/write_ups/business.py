@@ -76,7 +76,7 @@ def _cash(dossier: Dossier, paragraph: Paragraph) -> None:
     if flow := dossier.get("free_cash_flow"):
         paragraph.tell(flow, f"{ITS} free cash flow was {show(flow)}" + f", against {spent}" * bool(spent))
     elif spent:
-        paragraph.tell(paid[0], f"{ITS} owners got {spent}")
+        paragraph.tell(paid[0], f"{IT} reported {spent}")
 
 
 def _pace(dossier: Dossier, paragraph: Paragraph) -> None:

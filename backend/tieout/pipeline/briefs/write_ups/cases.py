@@ -141,7 +141,7 @@ def _returns(dossier: Dossier) -> Iterator[Point]:
     if shares := dossier.get("share_count_growth"):
         evidence = shares, f"{ITS} diluted share count {grew(shares)}"
         if shares.number <= -0.02:
-            yield Point(True, "payouts", "each share owns a growing part", *evidence)
+            yield Point(True, "payouts", "each share is a growing slice of the business", *evidence)
         elif shares.number >= 0.02:
             yield Point(False, "dilution", "owners are being diluted", *evidence)
     if (paid := dossier.get("dividend_yield")) and paid.number >= 0.02:
@@ -152,15 +152,15 @@ def _price(dossier: Dossier) -> Iterator[Point]:
     if pair := race(dossier):
         gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
         if gap >= 0.05:
-            yield Point(True, "momentum", "investors have warmed to the story", *evidence)
+            yield Point(True, "a strong year for the price", "investors have warmed to the story", *evidence)
         elif gap <= -0.05:
             yield Point(False, "a weak year for the price", "investors have cooled", *evidence)
     if (distance := dossier.get("sma_distance_200")) and (level := dossier.get("sma_200")):
         evidence = distance, f"{IT} stood {dossier.sheet.distance(distance, level)}"
         if distance.number >= 0.05:
-            yield Point(True, "momentum", "the trend is favourable", *evidence)
+            yield Point(True, "a rising trend", "the trend is favourable", *evidence)
         elif distance.number <= -0.05:
-            yield Point(False, "the trend", "the trend is unfavourable", *evidence)
+            yield Point(False, "a sagging trend", "the trend is unfavourable", *evidence)
     if (fall := dossier.get("max_drawdown")) and fall.number <= -0.2:
         yield Point(False, "sharp swings", "the ride has been rough", *_had(dossier, fall))
 
