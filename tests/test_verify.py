@@ -6,7 +6,7 @@ import math
 import re
 import socket
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 
@@ -32,6 +32,7 @@ from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import MAX_FILE_BYTES
 from tieout.domain.report import Quote, Table
 from tieout.export import pages, render
+from tieout.pipeline.writing.markdown import as_markdown
 from tieout.verify import text, verify
 
 TECHNICALS, GROWTH = "ZORV technicals", "ZORV revenue and net margin over the last 4 years"
@@ -101,6 +102,8 @@ def test_line_endings_and_encodings_are_no_edit(format, resave):
 
 def test_json_that_another_program_wrote_again_is_no_edit():
     data = json.loads(exported(GROWTH, "json"), parse_float=lambda n: int(n[:-2]) if n.endswith(".0") else float(n))
+    for step in data["trace"]:
+        step["started"] = str(datetime.fromisoformat(step["started"]).astimezone(timezone(timedelta(hours=5.5))))
     assert verify_data(data, indent=4, sort_keys=True, ensure_ascii=False).passed
 
 
@@ -127,7 +130,7 @@ def test_a_browsers_saved_copy_is_told_from_an_edit():
         ("</main>", "</main><script>1</script>", "was added"),
         ("</html>", "</html>Buy it.", "Buy it."),
         ("</main>", "<!-->Buy it.<!-- --></main>", "Buy it."),
-        (r"\+32\.6%", "&#x202e;+32.6%", "the summary"),
+        (r"\+32\.6%", "&#x202e;+32.6%", r"\u202e+32.6%"),
         ('<p class="summary">', '<p class="screen" class="summary">', "screen"),
         ("<meta http-equiv=.Content-Security[^>]*>", "", "the page's head"),
         ('charset="utf-8"', 'charset="shift_jis"', "shift_jis"),
@@ -288,8 +291,15 @@ def test_each_part_is_held_to_the_facts_though_the_hashes_are_refreshed(question
 
 
 def test_a_page_whose_data_cannot_be_drawn_is_altered():
-    result = edited(PAIR, '"index":0', '"index":7')
+    result = edited(PAIR, '"layout": 1', '"layout": 0')
     assert result.status == "altered" and "page the page: It does not hold together" in told(result)
+
+
+def test_a_text_too_long_to_check_does_not_verify():
+    report = opened(PAIR)
+    report.sections[-1].blocks[-1].text += " It rose." * 40_000
+    report.text = as_markdown(report.summary, report.sections)
+    assert (result := resealed(report)).status == "incomplete" and "not checked" in told(result)
 
 
 def test_a_report_that_admits_a_doubt_is_incomplete_and_shows_it():

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from tieout import __version__
 from tieout.analytics import Series
@@ -14,7 +14,7 @@ from tieout.domain import catalogue
 from tieout.domain.facts import Listing
 from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Quotation
-from tieout.domain.report import Report
+from tieout.domain.report import Report, Step
 
 LAYOUT = 1
 
@@ -44,6 +44,14 @@ class Stamp(BaseModel):
 class Bundle(Report):
     export: Stamp
     inputs: ReadableInputs
+
+    @field_validator("trace")
+    @classmethod
+    def _in_utc(cls, steps: list[Step]) -> list[Step]:
+        """A program that writes the JSON again may give the same moment in its own time zone."""
+        return [
+            step.model_copy(update={"started": datetime.fromtimestamp(step.started.timestamp(), UTC)}) for step in steps
+        ]
 
     def part_hashes(self) -> dict[str, str]:
         """Like the report's digest, they leave out defaults. Whole numbers count as floats, as in other languages."""

@@ -80,8 +80,10 @@ def same(one: float | date | None, other: float | date | None, within: float = A
 
 
 def quoted(text: object, most: int = 90) -> str:
-    words = " ".join(str(text).split())
-    return f"“{words[:most]}{'…' * (len(words) > most)}”"
+    """What cannot be seen, such as a no-break space, is written as its code."""
+    words = str(text)
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words[:most])
+    return f"“{shown}{'…' * (len(words) > most)}”"
 
 
 def contrasted(one: str, other: str) -> tuple[str, str]:

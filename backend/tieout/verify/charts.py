@@ -20,9 +20,9 @@ ROUNDING = 1e-6  # a chart's values are rounded to six or eight places
 
 def check(audit: Audit) -> None:
     report = audit.report
-    shown = {block.index for section in report.sections for block in section.blocks if isinstance(block, ChartBlock)}
-    if not shown <= set(range(len(report.charts))):
-        audit.altered("chart", "charts", "A section shows a chart that is not in the file.")
+    shown = [block.index for section in report.sections for block in section.blocks if isinstance(block, ChartBlock)]
+    if len(set(shown).intersection(range(len(report.charts)))) < len(shown):
+        audit.altered("chart", "charts", "A section shows a chart that is not in the file, or shows one twice.")
     currencies = {None, *(fact.currency for fact in report.facts), *(each.currency for each in audit.listings.values())}
     for number, chart in enumerate(report.charts, 1):
         place, given = f"chart {number}, {quoted(chart.title, 60)}", audit.counts.chart_values_given

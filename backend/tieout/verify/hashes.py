@@ -38,5 +38,5 @@ def _unread(written: Any, read: Any, place: str) -> Iterator[tuple[str, str]]:
         for number, (each, other) in enumerate(zip(written, read, strict=False)):
             if each != other:
                 yield from _unread(each, other, f"{place}.{number}")
-    elif written != read:
+    elif written != read and not (place.startswith("trace.") and place.endswith(".started")):
         yield place, f"It reads {quoted(written)}, where Tieout writes {quoted(read)}."

@@ -7,7 +7,7 @@ mend or drop odd markup that a browser shows.
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -51,11 +51,14 @@ def check(audit: Audit, page: str) -> None:
             f"The page has layout {layout}, and this version of Tieout reads up to layout {max(LAYOUTS)}. "
             "Upgrade Tieout to verify it.",
         )
+    if any(each.effect == "altered" and each.kind in ("chart", "mark") for each in audit.findings):
+        return  # such data draws no page, or one without end
     with audit.reading("page", "the page"):
         drawn = LAYOUTS[layout](audit.report, "")
         if saved := _SAVED_FROM.search(page[:2_500]):
             page = _as_before_saving(audit, page, saved)
-        wanted, found = list(_pieces(drawn)), list(_pieces(page))
+        wanted = list(_pieces(drawn))
+        found = list(islice(_pieces(page), len(wanted) + MOST_ALIGNED))
         if wanted != found:
             _tell(audit, wanted, found)
 

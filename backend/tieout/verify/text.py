@@ -11,6 +11,8 @@ from tieout.domain.report import Cell, Figure, Quote, Report, Table, Text
 from tieout.pipeline.writing.markdown import as_markdown, mark_figures
 from tieout.verify.audit import Audit, contrasted, quoted, same
 
+LONGEST_TEXT = 300_000  # far above any answer's, and the checker's time grows with it
+
 
 def check(audit: Audit) -> None:
     report = audit.report
@@ -19,7 +21,9 @@ def check(audit: Audit) -> None:
     if report.extracted_request.as_of != report.as_of:
         audit.altered("text", "as_of", f"It is {report.as_of}, and the request's is {report.extracted_request.as_of}.")
     claims: list[Claim] = []
-    if report.sections:
+    if len(report.text) > LONGEST_TEXT:
+        audit.add("incomplete", "text", "text", f"It was not checked, as it has over {LONGEST_TEXT:,} characters.")
+    elif report.sections:
         with audit.reading("claim", "check"):
             again = check_against(
                 report.text, report.facts, report.inputs.listings, report.as_of, report.inputs.quotations
