@@ -81,6 +81,10 @@ def test_markdown_sets_the_checked_text_between_its_warnings_and_sources():
     assert "is invented" in before and "old sample data" in before and "## Sources" in after
 
 
+def test_a_real_companys_missing_filings_are_not_called_invented():
+    assert b"invented" not in exported("IBM's price and its latest filings", "md")
+
+
 def test_csv_has_unrounded_numbers():
     report, found = run(PAIR)[0], csv_rows(exported(PAIR, "csv"))
     assert found[0] == ["", "Apple (AAPL)", "Microsoft (MSFT)"]

@@ -57,10 +57,8 @@ def filings(
         except (MissingData, SourceUnavailable) as error:
             call.fail(error)
     reply = call.reply(FilingsReply)
-    reply.read, reply.source = (
-        read,
-        "SEC EDGAR" if any(not each.invented for each in reply.listings) else "invented data",
-    )
+    is_invented = bool(reply.listings) and all(each.invented for each in reply.listings)
+    reply.read, reply.source = read, "invented data" if is_invented else "SEC EDGAR" if reply.listings else ""
     return reply
 
 
