@@ -189,7 +189,7 @@ def _columns(chart: Chart, grid: Grid) -> Panel:
     every = -(-len(grid.columns) // 8)
     named = list(enumerate(grid.columns))[::-every]
     for turn, (column, name) in enumerate(named):
-        panel.add("text", "x wide" if turn % 2 and len(named) > 4 else "x", name, x=(column + 0.5) * step, y=100)
+        panel.add("text", "x wide" if turn % 2 and len(named) > 5 else "x", name, x=(column + 0.5) * step, y=100)
     return panel
 
 
