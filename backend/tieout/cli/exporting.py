@@ -14,8 +14,6 @@ from tieout.domain.limits import MAX_FILE_BYTES
 from tieout.settings import Settings
 
 if TYPE_CHECKING:
-    from tieout.domain.inputs import Inputs
-    from tieout.domain.report import Report
     from tieout.domain.verification import Verification
     from tieout.export import Format
 
@@ -33,7 +31,7 @@ def export(arguments: Namespace) -> int:
     is_a_folder = name not in (None, "-") and (name.endswith(("/", os.sep)) or os.path.isdir(_path(name)))  # noqa: PTH112
     is_a_file = name not in (None, "-") and not is_a_folder
     if arguments.format or is_a_file:
-        format = format_of(name if is_a_file else "", arguments.format)
+        format = _format_of(name if is_a_file else "", arguments.format)
     else:
         format = "html" if arguments.table is None else "csv"
     if name == "-" and format == "xlsx" and sys.stdout.isatty():
@@ -58,21 +56,12 @@ def export(arguments: Namespace) -> int:
     return 0
 
 
-def format_of(path: str | Path, stated: str | None = None) -> "Format":
-    """A caller with slow work ahead can learn of a wrong name first."""
+def _format_of(path: str | Path, stated: str | None = None) -> "Format":
     word = (stated or Path(path).suffix).lower().lstrip(".")
     if word not in _FORMATS:
         cause = f"{stated!a:.40} is not a format" if stated else f"The format cannot be told from {Path(path).name!a}"
         raise InvalidRequest("bad_format", f"{cause}. The formats and endings are html, json, md, csv and xlsx.")
     return _FORMATS[word]
-
-
-def save(report: "Report", inputs: "Inputs", path: str | Path) -> Path:
-    """In the format that the name's ending gives."""
-    from tieout.export import render
-
-    _write(render(report, inputs, format_of(path)).content, target := _path(path))
-    return target
 
 
 def _path(name: str | Path) -> Path:

@@ -1,10 +1,11 @@
 """Opens the store, brings it to the current format, and turns the database's failures into clear errors."""
 
+import shutil
 import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -116,9 +117,15 @@ class Database:
         except (SQLAlchemyError, sqlite3.Error, OSError) as error:
             raise self._failure(getattr(error, "orig", None) or error) from error
 
+    def _has_no_room(self, cause: str) -> bool:
+        """With no byte to spare, SQLite cannot make its shared index, and calls that an I/O error."""
+        with suppress(OSError):
+            return "disk I/O" in cause and shutil.disk_usage(Path(self.place).parent).free < 1_000_000
+        return False
+
     def _failure(self, error: BaseException) -> StoreError:
         cause = (getattr(error, "strerror", None) or str(error) or type(error).__name__).splitlines()[0][:200]
-        if any(words in cause.lower() for words in ("is full", "no space", "quota")):
+        if any(words in cause.lower() for words in ("is full", "no space", "quota")) or self._has_no_room(cause):
             return StoreError(
                 "store_full",
                 f"The disk that holds the store ({self.place}) is full. Nothing stored is harmed. Free some space.",
