@@ -16,6 +16,8 @@ from tieout.api.app import create_app
 from tieout.pipeline import child
 from tieout.settings import SAMPLE_FOLDER, Settings
 
+JSON = {"content-type": "application/json"}
+
 
 @pytest.fixture(scope="module")
 def api():
@@ -54,6 +56,7 @@ def test_a_question_back_or_missing_data_is_a_200(api, prompt):
         ({"json": {"prompt": "IBM", "as_of": "soon"}}, 422),
         ({"json": {"prompt": "IBM", "data": "/etc"}}, 422),
         ({"content": b"{"}, 422),
+        ({"content": rb'{"prompt": "IBM", "follows": {"notes": ["\ud800"]}}', "headers": JSON}, 422),
         ({"content": b" " * 1_000_001}, 413),
         ({"content": iter([b" " * 600_000] * 2)}, 413),
         ({"json": {"prompt": "IBM"}, "headers": {"host": "elsewhere.example"}}, 403),

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from support.data import demo
 from support.exports import BRIEF, PAIR, exported, fact_of, run
-from tieout.cli.exporting import save
+from support.servers import required
 from tieout.cli.main import main
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Problem
@@ -168,11 +168,11 @@ def test_strangers_text_stays_text_in_cells(hostile):
     assert not [cell for page in book for row in page for cell in row if cell.data_type in "fe"]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is absent")
 def test_in_a_browser_figures_open_with_no_script_and_no_network(tmp_path):
     from playwright.sync_api import sync_playwright
 
-    path = save(*run(BRIEF), tmp_path / "brief.html")
+    required(shutil.which("chromium"), "Chromium")
+    (path := tmp_path / "brief.html").write_bytes(render(*run(BRIEF), "html").content)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page, asked = (

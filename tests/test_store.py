@@ -16,13 +16,16 @@ import tieout
 from support.briefs import SHORT, brief, open_store, resumed
 from support.data import ROOT, demo
 from support.loopback import free_port
+from tieout.cli.main import main
 from tieout.domain.errors import Busy, ClaimLost, Conflict, NotFound
 from tieout.domain.facts import Listing, Problem
 from tieout.domain.inputs import Inputs
 from tieout.domain.request import AnalysisRequest
 from tieout.domain.runs import Order, SectionPlan
+from tieout.export import render
 from tieout.pipeline.orchestrator import blank_report
 from tieout.store import tables, work
+from tieout.verify import verify
 
 FIXTURES = ROOT / "tests" / "fixtures"
 REQUEST = AnalysisRequest(question="Brief on X", as_of=date(2013, 3, 1), tickers=["X"])
@@ -264,3 +267,21 @@ def test_a_database_that_is_down_is_named_without_its_password(monkeypatch):
     with open_store() as store, pytest.raises(tieout.TieoutError, match="TIEOUT_DATABASE_URL") as refused:
         store.history(1)
     assert "hunter2" not in refused.value.message
+
+
+def test_a_store_of_format_1_opens_whole(monkeypatch, tmp_path, capsys):
+    """The fixture is a released store. It is never written again."""
+    monkeypatch.setenv("TIEOUT_HOME", str(tmp_path))
+    shutil.copy(FIXTURES / "format_1" / "tieout.db", tmp_path)
+    with open_store() as store:
+        cancelled, *finished = store.history(9)
+        assert [run.status for run in finished] == ["done", "no_answer", "done"]
+        for run in finished:
+            assert store.runs.report(run.id).digest() == run.content_hash
+        exported = render(store.runs.report(finished[0].id), store.runs.inputs(finished[0].id), "json")
+        assert "AAPL +25.6%" in store.runs.report(finished[2].id).summary and verify(exported.content).passed
+    assert "helium" in resumed(cancelled.id).text  # from the section that was stored
+    assert demo("and in 2012?", follows=finished[2].id).extracted_request.tickers == ["IBM", "AAPL"]
+    assert main(["watch", "--demo"]) == main(["thesis", "--demo"]) == 0
+    printed = capsys.readouterr().out
+    assert "31 January 2013" in printed and "IBM beats Microsoft in 2011" in printed

@@ -49,6 +49,16 @@ def checked_text(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text.replace("\r\n", " \n").replace("\r", "\n"))
 
 
+def check_encodable(value: object) -> None:
+    """JSON's escapes can spell half a character, which nothing can then store or send on."""
+    from pydantic_core import to_json
+
+    try:
+        to_json(value)
+    except ValueError:
+        raise InvalidRequest("bad_request", "The request holds half of a surrogate pair. Send valid Unicode.") from None
+
+
 def checked_as_of(as_of: date | str) -> date:
     try:
         day = date.fromisoformat(as_of) if isinstance(as_of, str) else date(as_of.year, as_of.month, as_of.day)

@@ -10,11 +10,11 @@ from typing import Any, Generic, Protocol, TypeVar
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, SessionNotFoundError
 from mcp.client.oauth import BearerAuth
 from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents, Tool
-from pydantic_core import to_json
 
-from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, ToolServerDown
+from tieout.domain.errors import MissingData, SourceUnavailable, ToolServerDown
 from tieout.domain.facts import Problem
 from tieout.domain.inputs import SERIES_META, PackedSeries
+from tieout.domain.limits import check_encodable
 from tieout.domain.replies import Reply
 from tieout.domain.report import Step
 from tieout.pipeline.child import Child
@@ -102,11 +102,9 @@ class ToolClient:
 
     async def relay(self, name: str, arguments: dict[str, Any]) -> CallToolResult:
         """Someone else's call, whose result is passed on as it is."""
+        check_encodable(arguments)
         try:
-            to_json(arguments)
             return await self._call(name, arguments)
-        except ValueError:  # a lone surrogate
-            raise InvalidRequest("bad_arguments", "The arguments are not valid text. Send UTF-8.") from None
         except MCPError as error:
             raise SourceUnavailable("tool_failed", f"{name} failed: {error}. Try again.") from None
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tieout.domain.checks import Check
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing, Problem
-from tieout.domain.limits import checked_as_of, checked_question, checked_text
+from tieout.domain.limits import check_encodable, checked_as_of, checked_question, checked_text
 from tieout.domain.replies import SOURCE_URI, CheckReply, SourceInfo
 from tieout.domain.report import Report, Step
 from tieout.domain.request import AnalysisRequest, Portfolio
@@ -193,6 +193,7 @@ class Engine:
 
     async def _plan(self, ask: Ask, planner: Planner, trace: Trace) -> AnalysisRequest:
         question, follows = checked_question(ask.question), await self._followed(ask.follows)
+        check_encodable([follows, ask.portfolio])
         stated = ask.as_of or (follows.as_of if follows else None) or self.settings.as_of
         as_of = checked_as_of(stated) if stated else None
         provider = providers.chosen(ask.provider, self.settings)
