@@ -1,5 +1,6 @@
 """The store, on SQLite and on PostgreSQL."""
 
+import shutil
 import sqlite3
 import subprocess
 import sys

@@ -19,6 +19,7 @@ from tieout.store.tables import FORMAT_VERSION
 FILE_NAME = "tieout.db"
 BUSY_SECONDS = 20  # how long one writer waits for another
 _MIGRATION_LOCK = 0x7469656F  # PostgreSQL's advisory locks are numbered
+_ALEMBIC = threading.Lock()  # it keeps the migration in hand in a global
 
 
 class Database:
@@ -141,9 +142,6 @@ class Database:
             else "Check the server and TIEOUT_DATABASE_URL, and try again."
         )
         return StoreError("store_unavailable", f"The store ({self.place}) cannot be used: {cause}. {remedy}")
-
-
-_ALEMBIC = threading.Lock()  # it keeps the migration in hand in a global
 
 
 def _version(connection: sa.Connection) -> int:

@@ -25,6 +25,10 @@ from tieout.store.tables import checkpoints, reports, run_charts, run_symbols, r
 SUMMARY_CHARACTERS = 240
 LATEST = "last"
 _LISTED = [column for column in runs.c if column.name not in ("brief_order", "own")]
+_NOT_IN_THE_BODY = {name: part for name, part in NOT_CONTENT.items() if name != "request_id"}  # a required field
+_INSERT_RUN = runs.insert().returning(runs.c.number)
+_INSERT_SYMBOL = run_symbols.insert()
+_INSERT_CHART = run_charts.insert()
 
 
 class _Own(BaseModel):
@@ -48,7 +52,7 @@ class Runs:
 
     def report_row(self, report: Report, inputs: Inputs) -> dict[str, Any]:
         report.content_hash = report.digest()
-        body = packed(report.model_copy(update={"request_id": ""}), NOT_CONTENT_STORED)
+        body = packed(report.model_copy(update={"request_id": ""}), _NOT_IN_THE_BODY)
         return {
             "hash": report.content_hash,
             "format_version": report.format_version,
@@ -165,9 +169,6 @@ class Runs:
         return row
 
 
-NOT_CONTENT_STORED = {name: part for name, part in NOT_CONTENT.items() if name != "request_id"}
-
-
 def new_row(run_id: str, kind: ReportKind, request: AnalysisRequest, source: str) -> dict[str, Any]:
     now = time.time()
     return {
@@ -211,11 +212,6 @@ def insert_run(connection: sa.Connection, row: dict[str, Any]) -> int:
 def index_charts(connection: sa.Connection, number: int, report: Report) -> None:
     if names := {PurePath(chart.path).name for chart in report.charts if chart.path}:
         connection.execute(_INSERT_CHART, [{"name": name, "run": number} for name in names])
-
-
-_INSERT_RUN = runs.insert().returning(runs.c.number)
-_INSERT_SYMBOL = run_symbols.insert()
-_INSERT_CHART = run_charts.insert()
 
 
 def _row(connection: sa.Connection, run_id: str, *columns: Any) -> sa.Row[Any]:

@@ -8,9 +8,10 @@ from tieout.domain.report import Block, ChartBlock, Report, Section, Text
 from tieout.domain.request import Company
 from tieout.domain.runs import Order
 from tieout.pipeline import orchestrator
-from tieout.pipeline.briefs.drafting import distinct, doubtful, merged
+from tieout.pipeline.briefs.merging import distinct, merged
 from tieout.pipeline.briefs.outline import COVERAGE
 from tieout.pipeline.briefs.part import Part
+from tieout.pipeline.briefs.vetting import doubtful
 from tieout.pipeline.trace import Trace
 from tieout.pipeline.writing.draft import Drafted
 from tieout.pipeline.writing.markdown import as_markdown, mark_figures

@@ -1,50 +1,28 @@
 """Writes one section by its template, from the tools that it may call and the sections that it builds on."""
 
-from collections.abc import Iterable
 from itertools import chain
-from typing import Any
 
 from tieout.checker import read_text
 from tieout.domain.display import listed
-from tieout.domain.facts import Fact, Problem
-from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Reply
-from tieout.domain.report import Block, Report, Section, Text
+from tieout.domain.report import Section, Text
 from tieout.domain.request import AnalysisRequest
 from tieout.domain.runs import Order, SectionPlan
 from tieout.language.directory import KnownListings
 from tieout.pipeline import orchestrator
 from tieout.pipeline.briefs.dossier import Dossier
+from tieout.pipeline.briefs.gate import Gate
+from tieout.pipeline.briefs.merging import distinct, merged
 from tieout.pipeline.briefs.orders import ALSO_ASKED
 from tieout.pipeline.briefs.part import Part
+from tieout.pipeline.briefs.vetting import NOTHING_TO_SAY, vet
 from tieout.pipeline.briefs.write_ups import DIGEST, TOOLS, WRITE_UPS, WriteUp, coverage
-from tieout.pipeline.client import Answer, Caller, Kind
+from tieout.pipeline.client import Caller
 from tieout.pipeline.planning import mock
 from tieout.pipeline.trace import Trace
-from tieout.pipeline.writing.draft import Results, ToolCall
-from tieout.pipeline.writing.markdown import as_markdown, escaped
+from tieout.pipeline.writing.draft import ToolCall
+from tieout.pipeline.writing.markdown import escaped
 from tieout.settings import Settings
-
-NOTHING_TO_SAY = "There is nothing to report here."
-
-
-class Gate:
-    """The only way from a section to the tools."""
-
-    def __init__(self, client: Caller, plan: SectionPlan) -> None:
-        self._client, self._plan = client, plan
-        self.results: Results = []
-        self.refused: list[str] = []
-
-    async def call(self, name: str, arguments: dict[str, Any], kind: type[Kind], trace: Trace) -> Answer[Kind]:
-        if name in self._plan.tools:
-            answer = await self._client.call(name, arguments, kind, trace)
-        else:
-            self.refused.append(name)
-            refusal = Problem(code=coverage.TAKEN_AWAY, message=f"The section {self._plan.id} may not call {name}.")
-            answer = Answer(kind(as_of=arguments["as_of"], errors=[refusal]))
-        self.results.append((ToolCall(name, arguments), answer.reply))
-        return answer
 
 
 async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, settings: Settings) -> Part:
@@ -66,7 +44,7 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
             "found": report.extracted_request.found,
         }
     )
-    _check(part, trace)
+    vet(part, trace)
     report.trace = trace.steps
     return part
 
@@ -171,69 +149,3 @@ def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
         said = [block for block in blocks if isinstance(block, Text)]
         part.sentences = [block.text for block in said] or [NOTHING_TO_SAY]
         report.sections[0].blocks = [block for block in blocks if block not in said]
-
-
-def _check(part: Part, trace: Trace) -> None:
-    report = part.report
-    while True:
-        report.summary = " ".join(part.sentences)
-        report.text = as_markdown(report.summary, report.sections)
-        orchestrator.check(part, trace)
-        if not (doubts := doubtful(report)):
-            break
-        take_out(part, doubts[0])
-    cited = {each for claim in report.check.claims for each in claim.fact_ids}
-    if part.plan.builds_on and not part.plan.tools:  # the others' facts are stored with their own sections
-        report.facts = with_inputs(cited, report.facts)
-
-
-def doubtful(report: Report) -> list[int]:
-    """Where its text holds something that does not tie out."""
-    claims = [claim.span[0] for claim in report.check.claims if claim.verdict != "supported"]
-    return sorted([*claims, *(flag.span[0] for flag in report.check.flags)])
-
-
-def take_out(part: Part, place: int) -> None:
-    """The sentence or block at this place in the part's text."""
-    report, blocks = part.report, part.report.sections[0].blocks
-    report.warnings.append(f"{part.plan.title}: a passage was left out, as it did not tie out.")
-    for count in range(1, len(part.sentences) + 1):
-        if place < len(escaped(" ".join(part.sentences[:count]))):
-            part.sentences = [*part.sentences[: count - 1], *part.sentences[count:]] or [NOTHING_TO_SAY]
-            return
-    ends = (len(as_markdown(report.summary, [_only(blocks[:count])])) for count in range(1, len(blocks) + 1))
-    del blocks[next(index for index, end in enumerate(ends) if place < end)]
-
-
-def _only(blocks: list[Block]) -> Section:
-    return Section(title="", blocks=blocks)
-
-
-def distinct(facts: Iterable[Fact]) -> list[Fact]:
-    found: dict[str, Fact] = {}
-    for fact in facts:
-        found.setdefault(fact.id, fact)
-    return list(found.values())
-
-
-def with_inputs(wanted: set[str], facts: list[Fact]) -> list[Fact]:
-    by_id, waiting = {fact.id: fact for fact in facts}, list(wanted)
-    while waiting:
-        new = set(fact.inputs) - wanted if (fact := by_id.get(waiting.pop())) else set()
-        wanted |= new
-        waiting += new
-    return [fact for fact in facts if fact.id in wanted]
-
-
-def merged(each: list[Inputs]) -> Inputs:
-    listings: dict[str, Any] = {}
-    for listing in (listing for inputs in each for listing in inputs.listings):
-        # A tool that used no prices knows less of a listing.
-        if listing.symbol not in listings or (listing.last and not listings[listing.symbol].last):
-            listings[listing.symbol] = listing
-    quotations = {(one.kind, one.text, one.source, one.day): one for inputs in each for one in inputs.quotations}
-    return Inputs(
-        series={uri: series for inputs in each for uri, series in inputs.series.items()},
-        listings=list(listings.values()),
-        quotations=list(quotations.values()),
-    )

@@ -12,6 +12,7 @@ from tieout.domain.facts import Problem
 from tieout.domain.report import Report, Step
 from tieout.domain.runs import RunStatus, SectionPlan, Stop
 from tieout.pipeline.briefs import assembly, drafting
+from tieout.pipeline.briefs.merging import with_inputs
 from tieout.pipeline.briefs.observer import Observer
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.client import Caller
@@ -179,7 +180,7 @@ def shown(part: Part) -> Report:
             "kind": "brief",
             "summary": part.report.summary if part.applies else "",
             "sections": [own if part.applies else own.model_copy(update={"blocks": []})],
-            "facts": drafting.with_inputs(cited, part.report.facts),
+            "facts": with_inputs(cited, part.report.facts),
         }
     )
 

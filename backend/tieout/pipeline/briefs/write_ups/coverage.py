@@ -12,6 +12,7 @@ from tieout.pipeline.briefs.part import Feed, Heard
 from tieout.pipeline.writing import tables
 from tieout.pipeline.writing.draft import Draft, ToolCall
 
+TAKEN_AWAY = "tool_taken_away"  # the code of a call that was refused
 # They label facts, so they must not be words that other sentences use.
 FEEDS: dict[Feed, str] = {
     "prices": "Daily bars",
@@ -45,9 +46,6 @@ def heard(call: ToolCall, reply: Reply, symbol: str) -> list[Heard]:
     if any(problem.code == TAKEN_AWAY for problem in reply.errors):
         return [Heard(feed=feed, outcome="taken_away")]
     return [Heard(feed=feed, outcome="failed" if reply.errors else "closed")]
-
-
-TAKEN_AWAY = "tool_taken_away"
 
 
 def _feed(call: ToolCall) -> Feed | None:
