@@ -54,7 +54,7 @@ def test_a_reported_year_is_one_number_from_one_filing():
         800, date(2023, 1, 1), date(2023, 12, 31), date(2024, 2, 15), "0000000001-00-000008", "10-K", "us-gaap:Revenues"
     )
     assert books.figure("revenue", named(books, 2023)).terms == [(1, filed)]
-    assert (books.currency, books.last_filed, books.is_financial) == ("USD", date(2024, 7, 31), False)
+    assert (books.currency, books.last_filed, books.financial_kind) == ("USD", date(2024, 7, 31), None)
 
 
 def test_a_comparative_year_is_known_by_its_dates_and_not_by_the_filings_year():

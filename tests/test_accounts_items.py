@@ -59,7 +59,7 @@ def test_revenue_is_the_whole_of_it_for_each_kind_of_company(flows, balance, rev
 )
 def test_a_financial_company_is_known_by_its_tags(flows, balance, kind):
     books = Company().annual(2023, flows, balance=balance).books()
-    assert (books.financial_kind, books.is_financial) == (kind, kind is not None)
+    assert books.financial_kind == kind
 
 
 @pytest.mark.parametrize(

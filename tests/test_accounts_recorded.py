@@ -73,7 +73,7 @@ def test_years_are_named_in_order_and_the_latest_statements_add_up(symbol):
     books = accounts(symbol).known_on(TODAY)
     names, last = [p.year for p in books.years], books.years[-1]
     assert names == sorted(set(names))
-    assert books.is_financial == (symbol in ("JPM", "FBK"))
+    assert bool(books.financial_kind) == (symbol in ("JPM", "FBK"))
     assets, liabilities, equity = (books.figure(i, last).value for i in ("total_assets", "total_liabilities", "equity"))
     assert 0.9 * assets < liabilities + equity <= assets * 1.0001
     assert 0 < books.figure("total_debt", last).value < liabilities

@@ -32,7 +32,6 @@ class Books:
         self.years = calendar.years
         self.quarters = calendar.quarters
         self.financial_kind = _financial_kind(reports)
-        self.is_financial = self.financial_kind is not None
         self._filings = filings
         self._calendar = calendar
         self._ledger = Ledger(by_end, len(filings), self.currency)
