@@ -14,6 +14,7 @@ from support.models import answer, plain_answer
 from support.yahoo import chart_body
 from tieout.domain.report import Quote, Table, Text
 from tieout.pipeline.briefs import outline, write_ups
+from tieout.pipeline.planning import mock
 from tieout.pipeline.writing.draft import Draft
 
 ORDER = [
@@ -25,6 +26,10 @@ ORDER = [
 @pytest.fixture(scope="module")
 def zorvane():
     return brief()
+
+
+def planned(question, follows=None):
+    return mock.plan(question, date(2013, 3, 1), follows=follows)
 
 
 def ids(report):
@@ -234,3 +239,21 @@ def test_a_bank_is_told_by_its_deposits_and_not_its_debt(tmp_path):
     assert json.loads(gzip.decompress(target.read_bytes()))["entityName"].startswith("JPM")
     report = brief("JPM", data=tmp_path, as_of="2026-03-13")
     assert is_whole(report) and "deposits" in words_of(report, "financials") and "debt" not in words_of(report, "bear")
+
+
+def test_a_follow_up_gets_the_section_that_it_names_and_is_told_what_was_not_used(zorvane):
+    case = demo("and the bear case?", follows=zorvane)
+    assert is_whole(case) and ids(case) == ["bear"] and words_of(case, "bear") == words_of(zorvane, "bear")
+    assert any('"a year ago"' in each for each in planned("and a year ago?", zorvane.extracted_request).notes)
+    assert any('"$40"' in each for each in planned("Should I buy IBM at $40?").notes)
+
+
+def test_a_case_says_which_of_its_sections_were_left_out():
+    assert "left out: financial health" in words_of(brief(only=["price", "bear"]), "bear")
+
+
+def test_stale_accounts_make_no_case():
+    report = brief(as_of="2016-01-04", only=["financials", "bull"])
+    assert (
+        is_whole(report) and "revenue" in words_of(report, "financials") and "revenue" not in words_of(report, "bull")
+    )

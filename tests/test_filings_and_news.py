@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -19,6 +20,7 @@ from support.data import (
     value,
 )  # fmt: skip
 from support.news import story
+from support.sec import ticker_table, write_files
 from tieout.checker import check_against
 from tieout.cli.main import main
 from tieout.domain.replies import Quotation
@@ -178,3 +180,11 @@ def test_recorded_move_and_risk_factors():
     risks = answered("What is new in Nvidia's risk factors?", RECORDINGS, as_of="2026-03-13")
     assert all(day in risks.summary for day in ("24 February 2023", "26 February 2025"))
     assert all(each.url.startswith("https://www.sec.gov/") for each in quoted(risks))
+
+
+def test_a_report_that_no_list_dates_is_given_no_day(tmp_path):
+    folder = copy_of_the_sample(tmp_path)
+    shutil.rmtree(folder / "sec" / "submissions")
+    write_files(folder / "sec", {"company_tickers_exchange.json": ticker_table({"ZORV": 9900000001})})
+    report = answered("List Zorvane's 10-K filings", data=folder, as_of="2014-01-02")
+    assert "filed in 2013 on a day that the data does not give" in report.summary and "December 2013" not in report.text

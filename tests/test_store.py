@@ -286,3 +286,12 @@ def test_a_store_of_format_1_opens_whole(monkeypatch, tmp_path, capsys):
     assert main(["watch", "--demo"]) == main(["thesis", "--demo"]) == 0
     printed = capsys.readouterr().out
     assert "31 January 2013" in printed and "IBM beats Microsoft in 2011" in printed
+
+
+def test_a_pause_does_not_undo_a_cancel(store):
+    claim = store.work.start(ORDER, "")
+    store.work.stop(claim.run_id, "cancelled")
+    store.work.stop(claim.run_id, "paused")
+    assert store.work.pulse(claim) == "cancelled"
+    with pytest.raises(Conflict, match="still being cancelled"):
+        store.work.requeue(claim.run_id)

@@ -154,11 +154,12 @@ def _print(result: "Verification") -> None:
             * bool(counts.chart_values_given)
         )
     for warning in result.warnings[:MOST_SHOWN]:
-        say(warning[:600], "yellow", "Note: ")
+        say(warning[:600], "yellow", "The file notes: ")
     if result.passed:
         say(f"Hash: {result.hash}")
         say("Verified: the report follows from its inputs.", "bold green")
-        say("That does not show that the inputs are the source's.")
+        say("That does not show that the inputs are the source's. Notes, captions and words with no figure are guarded")
+        say("by the hash alone, so compare it with the sender's.")
     elif result.status == "altered":
         say("Altered: this is not the report that Tieout exported. Do not rely on it.", "bold red")
     else:

@@ -37,6 +37,10 @@ class SectionPlan(BaseModel):
     write_up: str | None = Field(default=None, description="The built-in section whose template writes it.")
     question: str | None = Field(default=None, description="Or a question that it answers, with {symbol} in it.")
     without: list[str] = Field(default=[], description="Tools that the request took away.")
+    goes_without: list[str] = Field(
+        default=[], description="Titles of sections that it builds on, and that were dropped."
+    )
+    is_shown: bool = Field(default=True, description="False where it runs only for those that build on it.")
 
 
 class Order(BaseModel):
@@ -49,6 +53,10 @@ class Order(BaseModel):
     sections: list[SectionPlan]
     provider: str
     model: str | None = None
+
+    @property
+    def shown(self) -> list[SectionPlan]:
+        return [plan for plan in self.sections if plan.is_shown]
 
 
 class SectionState(BaseModel):

@@ -37,6 +37,7 @@ if TYPE_CHECKING:  # a question does not pay for their import
     from tieout.pipeline.briefs.orders import BriefAsk
     from tieout.store.work import Claim
 
+OTHER_DATA = "The run that this follows was on other data, so their figures may not agree. Its cutoff carries over."
 MOST_LOOK_UPS = 3
 SOURCE_SECONDS = 2  # how long a data folder's list of symbols is trusted
 
@@ -186,13 +187,16 @@ class Engine:
             report.content_hash = report.digest()
         return report
 
-    async def _followed(self, follows: AnalysisRequest | str | None) -> AnalysisRequest | None:
-        if isinstance(follows, str):
-            return await self.keeper(lambda store: store.runs.request(store.runs.full_id(follows)))
-        return follows
+    async def _followed(self, follows: AnalysisRequest | str | None) -> tuple[AnalysisRequest | None, list[str]]:
+        """With any note on it."""
+        if not isinstance(follows, str):
+            return follows, []
+        run_id = await self.keeper(lambda store: store.runs.full_id(follows))
+        request, source = await self.keeper(lambda store: (store.runs.request(run_id), store.runs.source(run_id)))
+        return request, [OTHER_DATA] * (source != self.settings.source)
 
     async def _plan(self, ask: Ask, planner: Planner, trace: Trace) -> AnalysisRequest:
-        question, follows = checked_question(ask.question), await self._followed(ask.follows)
+        question, (follows, notes) = checked_question(ask.question), await self._followed(ask.follows)
         check_encodable([follows, ask.portfolio])
         stated = ask.as_of or (follows.as_of if follows else None) or self.settings.as_of
         as_of = checked_as_of(stated) if stated else None
@@ -200,7 +204,7 @@ class Engine:
         owned = ask.portfolio.holdings if ask.portfolio else []
         check_holding_count(len(owned))
         info, held = await self.source()
-        today, found, notes = as_of or info.as_of or date.today(), list[Listing](), list[str]()
+        today, found = as_of or info.as_of or date.today(), list[Listing]()
         while True:
             request = (await planner.plan(question, today, held, provider, follows, trace, owned)).request
             searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data

@@ -90,7 +90,7 @@ class Runs:
                 done = set(connection.execute(ours).scalars())
                 run.sections = [
                     SectionState(id=each.id, title=each.title, done=each.id in done or run.status == "done")
-                    for each in unpacked(Order, row.brief_order).sections
+                    for each in unpacked(Order, row.brief_order).shown
                 ]
         return run
 

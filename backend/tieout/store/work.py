@@ -97,7 +97,8 @@ class Work:
         """One that is running is only asked: its writer stops it."""
         self.reap()
         idle = ["queued", "interrupted", "paused", how]
-        if not (self._change(run_id, idle, {"status": how}) or self._change(run_id, ["running"], {"stopping": how})):
+        asked = {"stopping": sa.case((runs.c.stopping == "cancelled", "cancelled"), else_=how)}
+        if not (self._change(run_id, idle, {"status": how}) or self._change(run_id, ["running"], asked)):
             raise self._refusal(run_id, how)
 
     def pulse(self, claim: Claim) -> Stop | None:
@@ -193,7 +194,10 @@ class Work:
             return connection.execute(changing.returning(runs)).first()
 
     def _refusal(self, run_id: str, verb: str) -> Conflict:
-        status = self._runs.get(run_id).status
+        run = self._runs.get(run_id)
+        status = run.status
+        if run.stopping:
+            return Conflict("wrong_status", f"Run {run_id[:8]} is still being {run.stopping}. Try again in a moment.")
         remedy = (
             "It needs nothing." if status in ACTIVE else "Resume it." if status in RESUMABLE else "Read its report."
         )

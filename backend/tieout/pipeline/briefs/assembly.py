@@ -73,6 +73,7 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     request = report.extracted_request
     request.companies[0] = Company(symbol=subject.symbol, name=subject.name)
     request.found = list(dict.fromkeys(each for part in shown for each in part.report.extracted_request.found))
+    shown = [part for part in shown if part.plan.is_shown] or shown
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."
     report.summary = " ".join([opening, *[f"The data of {subject.symbol} is invented."] * subject.invented, NO_RATING])

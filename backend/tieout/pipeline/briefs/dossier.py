@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from tieout.checker import read_text
-from tieout.domain import fiscal, periods
+from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.facts import Fact
 from tieout.domain.replies import Quotation, Reply
 from tieout.domain.runs import Order
@@ -47,6 +47,11 @@ class Dossier:
         wanted = (period,) if period else _CURRENT
         found = self._by_subject.get((symbol or self.symbol, metric), [])
         return next((fact for each in wanted for fact in found if fact.period == each), None)
+
+    def current(self, metric: str, period: str | None = None) -> Fact | None:
+        """Null where it comes from accounts that newer ones should have followed."""
+        fact = self.get(metric, period)
+        return None if fact and catalogue.metric(metric).is_filed and fact.params.get("cut_short") else fact
 
     def all(self, metric: str) -> list[Fact]:
         return [fact for fact in self.facts if (fact.symbol, fact.metric) == (self.symbol, metric)]

@@ -136,12 +136,14 @@ def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
         remarks.append(f"Written without {listed(taken)}, which the request took away.")
     if undeclared := [tool for tool in dict.fromkeys(refused) if tool not in plan.without]:
         remarks.append(f"Written without {listed(undeclared)}, which the outline does not give this section.")
+    if plan.goes_without and not plan.tools:
+        remarks.append(f"Written without what was left out: {listed([title.lower() for title in plan.goes_without])}.")
     report.errors = list({problem.message: problem for problem in report.errors}.values())
     for problem in report.errors[:2]:
         read = read_text(escaped(problem.message), report.as_of, part.inputs.listings)
         # A status code or a time limit in it would be a figure with no fact behind it.
         is_plain = not (read.claims or read.quotations or read.flags)
-        remarks.append(problem.message if is_plain else "A source failed; the cause is among the brief's errors.")
+        remarks.append(problem.message if is_plain else "A source failed. The cause is given with the brief's notes.")
     remarks = [each for each in dict.fromkeys(remarks) if each not in part.sentences]
     blocks = report.sections[0].blocks
     blocks += [Text(text=text, aside=True) for text in remarks]

@@ -1,5 +1,6 @@
 """What a caller asks for in a brief, and the order that is stored for it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -19,6 +20,15 @@ from tieout.pipeline.briefs.write_ups import TOOLS
 from tieout.pipeline.planning import mock
 
 ALSO_ASKED = "also_asked"
+_SECTION_WORDS = {
+    "risks": "risks",
+    "catalysts": "catalysts",
+    "bull": "bull|case for|pros",
+    "bear": "bear|case against|cons",
+}
+_ALL_OF_IT = re.compile(
+    r"\b(?:buy|sell|hold|own|invest|should|brief|report|overview|research|analy|every|full|includ)", re.I
+)
 BENCHMARKS = ("SPY", "^GSPC")
 
 
@@ -56,9 +66,17 @@ def from_question(request: AnalysisRequest, held: KnownListings, provider: str, 
         plans.insert(1, SectionPlan(id=ALSO_ASKED, title="Your question", tools=list(TOOLS), write_up=ALSO_ASKED))
     if others:
         request.notes.append(f"A brief is of one company, so this is of {first}. Ask for {listed(others)} next.")
-    order = _order(request, held, outline.chosen(plans, None, {}), provider, model)
+    order = _order(
+        request, held, outline.chosen(plans, None if topics else _named_in(request.question), {}), provider, model
+    )
     order.also_asked = rest if topics else None
     return order
+
+
+def _named_in(question: str) -> list[str] | None:
+    """ "And the bear case?" asks for that section alone."""
+    named = [name for name, words in _SECTION_WORDS.items() if re.search(rf"\b(?:{words})\b", question, re.I)]
+    return named if named and not _ALL_OF_IT.search(question) else None
 
 
 def _order(

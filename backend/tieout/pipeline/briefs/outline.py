@@ -69,7 +69,11 @@ def chosen(
     kept = list(by_id if only is None else dict.fromkeys(only))
     if not set(kept) - {COVERAGE}:
         raise InvalidRequest("bad_section", f"No section is chosen. Name some of: {', '.join(by_id)}.")
-    plans = []
+    by_id = {plan.id: plan for plan in built_in()} | by_id
+    shown, plans = set(kept), []
+    for plan in map(by_id.__getitem__, kept):  # which grows, by the sections that one would have nothing without
+        if not plan.tools and shown.isdisjoint(plan.builds_on):
+            kept += [each for each in plan.builds_on if each not in kept]
     for plan in map(by_id.__getitem__, kept):
         taken = {*without.get(plan.id, ()), *without.get(EVERY_SECTION, ())}
         needs = [each for each in kept if each != plan.id] if plan.write_up == COVERAGE else plan.builds_on
@@ -77,6 +81,8 @@ def chosen(
             "tools": [tool for tool in plan.tools if tool not in taken],
             "without": [tool for tool in plan.tools if tool in taken],
             "builds_on": [each for each in needs if each in kept],
+            "goes_without": [by_id[each].title for each in needs if each not in kept],
+            "is_shown": plan.id in shown,
         }
         plans.append(plan.model_copy(update=changes))
     return plans

@@ -10,7 +10,7 @@
 sections:
   - id: summary
     title: Summary
-    builds_on: [price, financials, valuation, peers, market_view, risks]
+    builds_on: [price, financials, valuation, market_view, risks]
     instructions: Say what a reader most needs to know of the business, the price and the valuation. Give no rating.
 
   - id: price
@@ -61,12 +61,12 @@ sections:
 
   - id: bull
     title: The bull case
-    builds_on: [price, financials, valuation, peers, market_view]
+    builds_on: [price, financials, valuation, market_view]
     instructions: Make the best case for the company that these facts allow, strongest point first.
 
   - id: bear
     title: The bear case
-    builds_on: [price, financials, valuation, peers, market_view, risks]
+    builds_on: [price, financials, valuation, market_view, risks]
     instructions: Make the best case against the company that these facts allow, strongest point first.
 
   - id: coverage # it builds on all the others

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from tieout.store.work import Claim
 
 POLL_SECONDS = 0.25
-LOCAL_CALLS_AT_ONCE = 2  # a model on the user's own machine would time out on a dozen
+# Few enough that a pause has something left to hold back, and that a kill cuts off little.
+CALLS_AT_ONCE = 4
+LOCAL_CALLS_AT_ONCE = 2
 _CUT_OFF = "The run was cut off while the model wrote, and no call is made twice. This is the template's text."
 _REWRITTEN = "The data changed while the brief was in progress, so templates wrote all of it again."
 log = logging.getLogger("tieout")
@@ -48,9 +50,7 @@ class Runner:
         self._plans = self.claim.order.sections
         self._parts: dict[str, Part] = {}
         self._stopping: Stop | None = None
-        self._model_calls = asyncio.Semaphore(
-            LOCAL_CALLS_AT_ONCE if self.author.provider == "local" else len(self._plans)
-        )
+        self._model_calls = asyncio.Semaphore(LOCAL_CALLS_AT_ONCE if self.author.provider == "local" else CALLS_AT_ONCE)
 
     async def run(self) -> Report:
         """Whatever ends it early, the store is left saying so."""
@@ -97,7 +97,7 @@ class Runner:
                 raise self._stopped()
 
     async def _write(self) -> Drafted:
-        self.observer.began(self.claim.run_id, self._plans)
+        self.observer.began(self.claim.run_id, self.claim.order.shown)
         self._parts = await self.keeper(lambda store: store.work.checkpoints(self.claim.run_id, Part))
         parts, warnings = await self._sections(with_model=True), list(filter(None, [await self.notice()]))
         if assembly.disagree(parts):
@@ -131,7 +131,7 @@ class Runner:
             if part.model_asked:
                 part.remarks.append(_CUT_OFF)
                 await self._keep(part, is_finished=True)
-            return self.observer.finished(shown(part))
+            return self._announce(part)
         for name in plan.builds_on:
             await drafted[name].wait()
         if self._stopping:
@@ -142,7 +142,7 @@ class Runner:
                 self.claim.order, plan, earlier, self.client, self.settings
             )
             done()
-            if with_model and plan.instructions and self.author.would_rewrite(part.report, Trace()):
+            if with_model and plan.is_shown and plan.instructions and self.author.would_rewrite(part.report, Trace()):
                 async with self._model_calls:
                     if self._stopping:
                         del self._parts[plan.id]
@@ -150,7 +150,11 @@ class Runner:
                     await self._keep(part, is_finished=False)
                     await self._reword(part)
             await self._keep(part, is_finished=True)
-        return self.observer.finished(shown(part))
+        return self._announce(part)
+
+    def _announce(self, part: Part) -> None:
+        if part.plan.is_shown:
+            self.observer.finished(shown(part))
 
     async def _reword(self, part: Part) -> None:
         trace, known = Trace(), len(part.report.warnings)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from datetime import date
 
 from tieout.domain import catalogue
+from tieout.domain.display import listed
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS
+from tieout.domain.periods import LATEST
 from tieout.domain.request import AnalysisRequest, Holding, Topic
 from tieout.language.directory import KnownListings, listing_of
 from tieout.language.reader import NOTHING_HELD
-from tieout.language.spans import When
+from tieout.language.spans import Figure, When
 from tieout.pipeline.planning import details, follow_ups, portfolios, scope, sets, sums, topics, windows
 from tieout.pipeline.planning.company import FISCAL_TOPICS
 from tieout.pipeline.planning.outcomes import clarify, out_of_scope
@@ -104,11 +106,22 @@ def _fill(
         set_periods(request, chosen)
         request.notes += [span.note for span in question.reading.all(When) if span.note]
     details.add_details(request, question, subjects)
+    if wanted == ["brief"]:
+        request.notes += _unused_by_a_brief(question)
     if request.amount and request.period not in named and re.fullmatch(r"since:.{4,7}", request.period or ""):
         request.notes.append("The sum is taken as invested at the start of the period named.")
     if follows:
         follow_ups.inherit_details(request, question, follows)
     request.notes = subjects.notes + request.notes
+
+
+def _unused_by_a_brief(question: Question) -> list[str]:
+    periods = [span for span in question.reading.all(When) if span.role == "window" and span.period != LATEST]
+    said = listed([f'"{question.said(span)[:30]}"' for span in (*periods, *question.reading.all(Figure))][:4], "or")
+    remedy = ' For an earlier one, add "as of" and a date.' * bool(periods)
+    return [f"A brief is of its as-of date and that day's price, so it takes no account of {said}.{remedy}"] * bool(
+        said
+    )
 
 
 def _check_subject(request: AnalysisRequest, question: Question, subjects: Subjects, wanted: list[Topic]) -> None:

@@ -54,9 +54,7 @@ def _write_list(sheet: Sheet, found: list[Quotation], ask: FilingsAsk, request: 
         return
     first, place = found[0], {"oldest": "oldest", "previous": "newest but one", None: "newest"}[ask.which]
     draft.summary.append(
-        f"Of these filings of {sheet.names[symbol]}{when}, the "
-        f"{place} is the {first.source} of "
-        f"{periods.long_date(first.day or sheet.as_of)} ({first.text})."
+        f"Of these filings of {sheet.names[symbol]}{when}, the {place} is {quotations.a_filing(first)}."
     )
     draft.summary += [f"The number of such filings is {show(fact)}." for fact in sheet.across("filing_count")]
     draft.blocks.append(quotations.records(f"Filings of {sheet.headers[symbol]}", ["Filed", "Form", "About"], found))

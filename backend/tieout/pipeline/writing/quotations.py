@@ -2,6 +2,7 @@
 
 from itertools import accumulate
 
+from tieout.domain.periods import long_date
 from tieout.domain.replies import Quotation
 from tieout.domain.report import Block, Cell, Quote, Table
 
@@ -21,6 +22,13 @@ def in_a_sentence(quotation: Quotation) -> str:
     return f"“{quotation.text}” ({Quote(quotation=quotation).citation})"
 
 
+def a_filing(record: Quotation) -> str:
+    return f"the {record.source}{f' of {long_date(record.day)}' if record.day else ''} ({record.text})"
+
+
 def records(title: str, columns: list[str], found: list[Quotation]) -> Table:
-    rows = [[Cell(text=str(each.day)), Cell(text=each.source, url=each.url), Cell(text=each.text)] for each in found]
+    rows = [
+        [Cell(text=str(each.day or "n/a")), Cell(text=each.source, url=each.url), Cell(text=each.text)]
+        for each in found
+    ]
     return Table(title=title, columns=columns, rows=rows)

@@ -67,12 +67,14 @@ def link(listing: Listing, filing: "Filing") -> str | None:
 
 
 def as_quotation(listing: Listing, filing: "Filing") -> Quotation:
+    ended = f" for the period to {periods.long_date(filing.period_end)}" if filing.period_end else ""
+    undated = f"{ended}, filed in {filing.filed.year} on a day that the data does not give"
     return Quotation(
         symbol=listing.symbol,
         kind="filing",
-        text=filing.about,
+        text=filing.about + undated * (not filing.is_dated),
         source=f"Form {filing.form}",
-        day=filing.filed,
+        day=filing.filed if filing.is_dated else None,
         trading_day=filing.trading_day,
         url=link(listing, filing),
     )
@@ -130,7 +132,7 @@ class _Reader:
             self._call.warnings.append(
                 "A list tells only each filing's general subject, so one may be on yours all the same."
             )
-        if (self._window or self._fiscal) and found and self._is_whole:
+        if (self._window or self._fiscal) and found and self._is_whole and all(each.is_dated for each in found):
             self._count(found[0], "filing_count", len(found), "the filings that fit, in the SEC's list")
         found = self._from_the_one_wanted(found)
         self._call.quotations += [as_quotation(self.listing, each) for each in found[:limit]]
@@ -212,7 +214,7 @@ class _Reader:
             value=count,
             unit="number",
             end=filing.filed,
-            published=filing.filed,
+            published=filing.filed if filing.is_dated else None,
             formula=formula,
             **about,
         )

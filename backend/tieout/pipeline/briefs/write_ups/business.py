@@ -29,7 +29,7 @@ IN_THE_TABLE = [
 OF_THE_LATEST = [
     "net_margin", "eps_diluted_growth", "free_cash_flow_margin", "operating_cash_flow", "buybacks", "dividends_paid",
     "share_count_growth", "cash", "short_term_investments", "total_debt", "equity", "debt_to_equity",
-    "net_interest_income", "deposits", "total_assets",
+    "net_interest_income", "deposits", "total_assets", "net_debt",
 ]  # fmt: skip
 WITH_A_PAST = ["pe_ratio", "ps_ratio"]
 OTHER_MULTIPLES = ["pb_ratio", "ev_to_ebitda", "free_cash_flow_yield"]
@@ -95,14 +95,17 @@ def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
     if deposits := dossier.get("deposits"):
         paragraph.tell(deposits, f"{IT} had {listed(_phrases(dossier, 'total_assets', 'deposits', 'equity'))}")
     elif cash := dossier.get("cash"):
+        is_partial = "it had short-term investments" in (dossier.reason("net_debt") or "")
         owed = [f"against {each}" for each in _phrases(dossier, "total_debt")]
         paragraph.tell(
             cash, ", ".join([f"{IT} held {listed(_phrases(dossier, 'cash', 'short_term_investments'))}", *owed])
         )
+        if is_partial:
+            paragraph.tell(None, "that leaves out any securities that it holds, for which no figure is at hand")
 
 
 def _phrases(dossier: Dossier, *metrics: str) -> list[str]:
-    return [dossier.sheet.phrase(fact) for fact in map(dossier.get, metrics) if fact]
+    return [dossier.sheet.phrase(fact) for fact in map(dossier.get, metrics) if fact and fact.number]
 
 
 def valuation_calls(_: Order) -> list[ToolCall]:

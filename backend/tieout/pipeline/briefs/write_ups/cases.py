@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tieout.domain.display import show
+from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact
 from tieout.pipeline.briefs.dossier import Dossier
+from tieout.pipeline.briefs.write_ups.business import QUARTER
 from tieout.pipeline.briefs.write_ups.wording import (
     IT,
     ITS,
@@ -67,36 +68,39 @@ def _had(dossier: Dossier, fact: Fact) -> tuple[Fact, str]:
 
 
 def _growth(dossier: Dossier) -> Iterator[Point]:
-    if sales := dossier.get("revenue_growth"):
-        evidence = sales, f"{ITS} revenue {grew(sales)}"
+    if sales := dossier.current("revenue_growth"):
+        evidence, quarter = f"{ITS} revenue {grew(sales)}", dossier.current("revenue_growth", QUARTER)
+        # A year's figure can hide a turn.
+        if quarter and quarter.end == sales.end and abs(quarter.number - sales.number) >= 0.1:
+            evidence += f"; {dossier.when(quarter)}, revenue {grew(quarter)} year on year"
         if sales.number >= 0.08:
-            yield Point(True, "growth", "the business is expanding", *evidence)
+            yield Point(True, "sales growth", "the business has expanded", sales, evidence)
         elif sales.number < 0:
-            yield Point(False, "shrinking sales", "the business is contracting", *evidence)
+            yield Point(False, "shrinking sales", "the business has lost ground", sales, evidence)
         elif sales.number < 0.03:
-            yield Point(False, "slow growth", "the business is barely moving", *evidence)
-    if earnings := dossier.get("eps_diluted_growth"):
-        evidence = earnings, f"{ITS} diluted EPS {grew(earnings)}"
-        if earnings.number >= 0.1:
-            yield Point(True, "growth", "the bottom line is improving", *evidence)
+            yield Point(False, "flat sales", "the business has stood still", sales, evidence)
+    if earnings := dossier.current("eps_diluted_growth"):
+        told = earnings, f"{ITS} diluted EPS {grew(earnings)}"
+        if earnings.number >= 0.1 and not (sales and sales.number >= 0.08):
+            yield Point(True, "earnings growth", "the bottom line has been sound", *told)
         elif earnings.number <= -0.1:
-            yield Point(False, "weaker earnings", "the bottom line is under strain", *evidence)
+            yield Point(False, "weaker earnings", "the bottom line has been under strain", *told)
 
 
 def _profit(dossier: Dossier) -> Iterator[Point]:
-    income, margin = dossier.get("net_income"), dossier.get("operating_margin") or dossier.get("net_margin")
+    income, margin = dossier.current("net_income"), dossier.current("operating_margin") or dossier.current("net_margin")
     if income and income.number < 0:
         yield Point(False, "losses", "the business is in the red", income, f"{IT} had {profit(income)}")
     elif margin and margin.number >= 0.2:
         yield Point(True, "wide margins", "much of what comes in is kept", *_had(dossier, margin))
     elif margin and margin.number < 0.05:
         yield Point(False, "thin margins", "there is little room for error", *_had(dossier, margin))
-    elif (equity := dossier.get("return_on_equity")) and equity.number >= 0.15:
+    elif (equity := dossier.current("return_on_equity")) and equity.number >= 0.15:
         yield Point(True, "its use of capital", "the owners' money works hard", *_had(dossier, equity))
 
 
 def _cash(dossier: Dossier) -> Iterator[Point]:
-    flow, margin = dossier.get("free_cash_flow"), dossier.get("free_cash_flow_margin")
+    flow, margin = dossier.current("free_cash_flow"), dossier.current("free_cash_flow_margin")
     if flow and flow.number < 0:
         yield Point(False, "cash burn", "money is going out of the door", *_had(dossier, flow))
     elif margin and margin.number >= 0.15:
@@ -104,11 +108,12 @@ def _cash(dossier: Dossier) -> Iterator[Point]:
 
 
 def _debt(dossier: Dossier) -> Iterator[Point]:
-    cash, debt, gearing = map(dossier.get, ("cash", "total_debt", "debt_to_equity"))
-    if dossier.get("deposits"):  # borrowing is a bank's trade
+    cash, debt, gearing = map(dossier.current, ("cash", "total_debt", "debt_to_equity"))
+    if dossier.current("deposits"):  # borrowing is a bank's trade
         return
-    if cash and debt and cash.number > debt.number:
-        evidence = f"{_had(dossier, cash)[1]}, against total debt of {show(debt)}"
+    liquid = list(filter(None, [cash, dossier.current("short_term_investments")]))
+    if cash and debt and sum(fact.number for fact in liquid) > debt.number:
+        evidence = f"{IT} had {listed(list(map(dossier.sheet.phrase, liquid)))}, against total debt of {show(debt)}"
         yield Point(True, "its balance sheet", "the lenders are covered", cash, evidence)
     elif gearing and gearing.number >= 2:
         yield Point(False, "debt", "the business leans on its lenders", *_had(dossier, gearing))
@@ -138,13 +143,13 @@ def _valuation(dossier: Dossier) -> Iterator[Point]:
 
 
 def _returns(dossier: Dossier) -> Iterator[Point]:
-    if shares := dossier.get("share_count_growth"):
+    if shares := dossier.current("share_count_growth"):
         evidence = shares, f"{ITS} diluted share count {grew(shares)}"
         if shares.number <= -0.02:
             yield Point(True, "payouts", "each share is a growing slice of the business", *evidence)
         elif shares.number >= 0.02:
             yield Point(False, "dilution", "owners are being diluted", *evidence)
-    if (paid := dossier.get("dividend_yield")) and paid.number >= 0.02:
+    if (paid := dossier.current("dividend_yield")) and paid.number >= 0.02:
         yield Point(True, "payouts", "owners are paid to wait", *_had(dossier, paid))
 
 
@@ -152,24 +157,24 @@ def _price(dossier: Dossier) -> Iterator[Point]:
     if pair := race(dossier):
         gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
         if gap >= 0.05:
-            yield Point(True, "a strong year for the price", "investors have warmed to the story", *evidence)
+            yield Point(True, "a good showing against the market", "investors have favoured the story", *evidence)
         elif gap <= -0.05:
-            yield Point(False, "a weak year for the price", "investors have cooled", *evidence)
-    if (distance := dossier.get("sma_distance_200")) and (level := dossier.get("sma_200")):
+            yield Point(False, "a poor showing against the market", "investors have looked elsewhere", *evidence)
+    if (distance := dossier.current("sma_distance_200")) and (level := dossier.current("sma_200")):
         evidence = distance, f"{IT} stood {dossier.sheet.distance(distance, level)}"
         if distance.number >= 0.05:
             yield Point(True, "a rising trend", "the trend is favourable", *evidence)
         elif distance.number <= -0.05:
             yield Point(False, "a sagging trend", "the trend is unfavourable", *evidence)
-    if (fall := dossier.get("max_drawdown")) and fall.number <= -0.2:
+    if (fall := dossier.current("max_drawdown")) and fall.number <= -0.2:
         yield Point(False, "sharp swings", "the ride has been rough", *_had(dossier, fall))
 
 
 def _opinion(dossier: Dossier) -> Iterator[Point]:
-    if (short := dossier.get("short_float")) and short.number >= 0.05:
+    if (short := dossier.current("short_float")) and short.number >= 0.05:
         yield Point(
             False, "short sellers", "some are betting on a setback", None, f"{ITS} {label(short)} is {show(short)}"
         )
-    if (added := dossier.get("risks_added")) and added.number:
-        evidence = f"{IT} has {counted(added, 'risk factor')} added"
+    if (added := dossier.current("risks_added")) and added.number:
+        evidence = f"{IT} has listed {counted(added, 'new risk factor')}"
         yield Point(False, "new risk factors", "management has fresh worries", None, evidence)

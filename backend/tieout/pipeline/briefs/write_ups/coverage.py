@@ -23,6 +23,7 @@ FEEDS: dict[Feed, str] = {
     "news": "News feed",
 }
 _OUTCOMES = {"failed": "did not answer", "closed": "had nothing to give", "taken_away": "was not asked, on request"}
+_HOLDS_NOTHING = ("no_news", "not_in_folder", "no_statements", "no_filings")
 _OF_ANY_SYMBOL = ("prices", "news")
 
 
@@ -41,11 +42,20 @@ def heard(call: ToolCall, reply: Reply, symbol: str) -> list[Heard]:
     else:
         found = [(each.day, "the publishers named" if feed == "news" else reply.source) for each in reply.quotations]
     if found:
-        newest, source = max(found, key=lambda each: each[0] or date.min)
-        return [Heard(feed=feed, outcome="answered", source=source.partition(": ")[0], newest=newest)]
+        # A multiple brings the statements with it.
+        filed = [
+            (fact.published, fact.source) for fact in own if feed == "prices" and catalogue.metric(fact.metric).is_filed
+        ]
+        return [_answered(feed, found), *([_answered("statements", filed)] if filed else [])]
     if any(problem.code == TAKEN_AWAY for problem in reply.errors):
         return [Heard(feed=feed, outcome="taken_away")]
-    return [Heard(feed=feed, outcome="failed" if reply.errors else "closed")]
+    has_failed = any(problem.code not in _HOLDS_NOTHING for problem in reply.errors)
+    return [Heard(feed=feed, outcome="failed" if has_failed else "closed")]
+
+
+def _answered(feed: Feed, found: list[tuple[date | None, str]]) -> Heard:
+    newest, source = max(found, key=lambda each: each[0] or date.min)
+    return Heard(feed=feed, outcome="answered", source=source.partition(": ")[0], newest=newest)
 
 
 def _feed(call: ToolCall) -> Feed | None:

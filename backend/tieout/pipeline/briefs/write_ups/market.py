@@ -4,8 +4,8 @@ from tieout.domain import periods
 from tieout.domain.display import listed, show
 from tieout.domain.replies import AnalysisReply, ChartReply, FilingsReply, PeersReply
 from tieout.domain.runs import Order
+from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.pipeline.briefs.dossier import YEAR, Dossier
-from tieout.pipeline.briefs.write_ups.reading import filing
 from tieout.pipeline.briefs.write_ups.wording import (
     IT,
     ITS,
@@ -82,9 +82,8 @@ def write_peers(dossier: Dossier) -> Draft:
         names = listed([sheet.names[peer.symbol] for peer in group.peers])
         ground = "industry" if all(peer.reason == "industry" for peer in group.peers) else "sector"
         told = [f"{dossier.name} is set beside {names}, from its own {ground}"]
-        # One peer is no median.
-        ranked = [(name, rank) for name in AMONG_PEERS if (rank := peers.rank_of(sheet, group, name))]
-        told += [peers.standing(sheet, group, name) or "" for name, rank in ranked if float(rank.params["among"]) > 2][
+        sheet = _without_lone_peers(sheet)
+        told += [peers.standing(sheet, group, name) or "" for name in AMONG_PEERS if peers.rank_of(sheet, group, name)][
             :2
         ]
         draft.summary += map(sheet.sentence, told)
@@ -92,6 +91,16 @@ def write_peers(dossier: Dossier) -> Draft:
         draft.blocks += peers.figures_of(sheet, group, [name for name in AMONG_PEERS if sheet.across(name)])
         draft.asides.append("The peer median leaves out the company itself.")
     return draft
+
+
+def _without_lone_peers(sheet: Sheet) -> Sheet:
+    """One peer's figure makes neither a median nor a rank."""
+    few = {name for name in AMONG_PEERS if len(sheet.across(name)) < 3}
+    return sheet.only(
+        lambda fact: (
+            fact.params.get("metric") not in few and not (fact.symbol.endswith(PEERS_SUFFIX) and fact.metric in few)
+        )
+    )
 
 
 def view_calls(_: Order) -> list[ToolCall]:
@@ -160,4 +169,6 @@ def _tell_the_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
         paragraph.tell(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
         # Of the past year's four reports, the oldest is the one whose turn comes next.
         if len(reports := dossier.results[2][1].quotations) == 4:
-            paragraph.tell(None, f"as a guide to the next, its counterpart a year ago was {filing(reports[-1])}")
+            paragraph.tell(
+                None, f"as a guide to the next, its counterpart a year ago was {quotations.a_filing(reports[-1])}"
+            )

@@ -41,7 +41,7 @@ class Paragraph:
             if text.startswith(self._name) and self._name[:3] != "the"
             else self._dossier.sheet.sentence(text)
         )
-        self._when = when
+        self._when = "" if "; " in clause else when  # what follows a semicolon has a period of its own
 
 
 def size(fact: Fact) -> str:
