@@ -185,6 +185,6 @@ def test_recorded_move_and_risk_factors():
 def test_a_report_that_no_list_dates_is_given_no_day(tmp_path):
     folder = copy_of_the_sample(tmp_path)
     shutil.rmtree(folder / "sec" / "submissions")
-    write_files(folder / "sec", {"company_tickers_exchange.json": ticker_table({"ZORV": 9900000001})})
+    write_files(folder / "sec", ticker_table({"ZORV": 9900000001}))
     report = answered("List Zorvane's 10-K filings", data=folder, as_of="2014-01-02")
     assert "filed in 2013 on a day that the data does not give" in report.summary and "December 2013" not in report.text
