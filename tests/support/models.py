@@ -58,10 +58,10 @@ class FakeModel(Loopback):
             self.stopping.wait(30)
         if reply == "rubbish":
             return 200, "<html>a proxy's page</html>"
-        return 200, (_message if path.endswith("/messages") else _chat_completion)(reply)
+        return 200, (_message if path.endswith("/messages") else chat_completion)(reply)
 
 
-def _chat_completion(reply):
+def chat_completion(reply):
     message = {
         "role": "assistant",
         "content": None if reply == "refusal" else reply,

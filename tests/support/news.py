@@ -57,9 +57,13 @@ class FakeYahooNews(FakeYahoo):
         return status, reply
 
     def _page(self, start):
-        edges = [{"node": {"asset": _asset(each)}} for each in self.stories[start : start + 2]]
-        more = {"hasNextPage": start + 2 < len(self.stories), "endCursor": str(start + 2)}
-        return {"data": {"lightyearList": {"main": {"edges": edges, "pageInfo": more}}}}
+        return news_page(self.stories[start : start + 2], start + 2 if start + 2 < len(self.stories) else None)
+
+
+def news_page(stories, next_start):
+    edges = [{"node": {"asset": _asset(each)}} for each in stories]
+    more = {"hasNextPage": next_start is not None, "endCursor": str(next_start)}
+    return {"data": {"lightyearList": {"main": {"edges": edges, "pageInfo": more}}}}
 
 
 def _asset(each):
