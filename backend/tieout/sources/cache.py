@@ -9,6 +9,7 @@ import io
 import json
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -42,11 +43,29 @@ class Served:
     warnings: tuple[str, ...] = ()
 
 
+class _Flight:
+    """The threads that want one key at the same time."""
+
+    def __init__(self) -> None:
+        self.turn = threading.Lock()
+        self.failure: tuple[float, SourceUnavailable] | None = None
+
+    def download(self, download: Callable[[], Entry], asked: float) -> Entry:
+        """Those who waited for a download share its failure. Otherwise ten callers would sit out ten timeouts."""
+        if self.failure and self.failure[0] > asked:
+            raise SourceUnavailable(self.failure[1].code, self.failure[1].message)
+        try:
+            return download()
+        except SourceUnavailable as error:
+            self.failure = time.monotonic(), SourceUnavailable(error.code, error.message)
+            raise
+
+
 class DiskCache:
     def __init__(self, folder: Path, quota: Quota | None = None, shared: Shared | None = None) -> None:
         self._folder, self._quota, self._shared = folder, quota, shared
         self._memory: Memo[tuple[object, Entry, int]] = Memo(BYTES_IN_MEMORY, lambda kept: kept[2])
-        self._thread_locks: WeakValueDictionary[Path, threading.Lock] = WeakValueDictionary()
+        self._flights: WeakValueDictionary[Path, _Flight] = WeakValueDictionary()
         self._choosing_lock = threading.Lock()
 
     def get(self, key: str, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]) -> Served:
@@ -55,12 +74,13 @@ class DiskCache:
         entry, _ = self._read(path)
         if entry and is_fresh(entry):
             return Served(entry)
-        with self._exclusive(path):
+        asked = time.monotonic()
+        with self._exclusive(path) as flight:
             entry, damaged = self._read(path)
             if entry and is_fresh(entry):
                 return Served(entry)
             try:
-                served, packed = self._obtain(key, entry, is_fresh, download)
+                served, packed = self._obtain(key, entry, is_fresh, lambda: flight.download(download, asked))
             except SourceUnavailable as error:
                 if entry:
                     return Served(entry, stale_because=error)
@@ -127,18 +147,18 @@ class DiskCache:
         return warnings
 
     @contextmanager
-    def _exclusive(self, path: Path) -> Iterator[None]:
+    def _exclusive(self, path: Path) -> Iterator[_Flight]:
         from filelock import FileLock
 
         with self._choosing_lock:
-            among_threads = self._thread_locks.setdefault(path, threading.Lock())
-        with among_threads, ExitStack() as held:
+            flight = self._flights.setdefault(path, _Flight())
+        with flight.turn, ExitStack() as held:
             # Without the lock, the worst outcome is a second download. filelock's Timeout is an OSError too.
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
                 held.enter_context(FileLock(lock_file := path.with_suffix(".lock"), timeout=LOCK_WAIT_SECONDS))
                 held.callback(_remove, lock_file)  # or there would be one for every key ever asked for
-            yield
+            yield flight
 
 
 def _remove(path: Path) -> None:
