@@ -18,6 +18,9 @@ from support.data import (
     value,
     weekdays,
 )
+from support.sec import CONTACT
+from support.team import until
+from support.world import FIRST_CIK, World
 from support.yahoo import chart_body
 from tieout.language import directory, industries
 
@@ -137,3 +140,21 @@ def test_the_table_covers_some_600_issuers_each_once():
 def test_recorded_peers(symbol, industry):
     peers = dict(peers_of(symbol, RECORDINGS, period="year:2025", as_of="2026-03-13"))
     assert {each for each, reason in peers.items() if reason == "industry"} == industry and "GOOG" not in peers
+
+
+def test_statements_and_the_industry_are_asked_for_without_waiting_for_prices(stand_in, monkeypatch):
+    """The subject's prices are held back until all that can go beside them has been asked for, and so are a peer's."""
+    world, waited_for = World(3), []
+    for service in ("YAHOO", "SEC"):
+        stand_in(service, world)
+    monkeypatch.setenv("TIEOUT_SEC_CONTACT", CONTACT)
+    respond, (subject, peer, _) = world.respond, world.symbols
+    beside = {subject: ["/industries/", f"CIK{FIRST_CIK}"], peer: [f"CIK{FIRST_CIK + 1}"]}
+
+    def holding_back(path, *rest):
+        for wanted in beside.get(path.partition("/chart/")[2][:4], ()):
+            waited_for.append(until(lambda wanted=wanted: any(wanted in call[1] for call in world.calls), 6))
+        return respond(path, *rest)
+
+    world.respond = holding_back
+    assert len(peers_of(subject, None, period="last_6_months", as_of=None)) == 2 and len(waited_for) == 3

@@ -12,6 +12,7 @@ from tieout.domain.replies import Peer, PeerGroup
 from tieout.domain.symbols import whole_currency
 from tieout.language import industries
 from tieout.language.directory import listing_of, rank_of
+from tieout.sources.web import in_background
 from tieout.tools.currency import converted
 from tieout.tools.evaluator import evaluate, on_day
 from tieout.tools.inputs import Scope
@@ -20,6 +21,7 @@ from tieout.tools.windows import covers
 
 FEWEST, MOST = 3, 6
 MOST_DOWNLOADS = 16  # of an industry or a sector, where sizes have to be worked out from prices
+Foresee = Callable[[list[str]], None]  # hears of the likely peers before their prices are fetched
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,20 @@ class _Pool:
     market_caps: dict[str, float]  # filled as members are fetched
 
 
-def choose(subject: Scope, excluded: list[str]) -> Choice:
+def look_ahead(call: Call, symbol: str) -> None:
+    """Yahoo is asked for the industry and its members while the subject's prices are on their way."""
+    if call.market.source.remote and (listing := listing_of(symbol)).kind == "equity":
+        in_background(lambda: _from_yahoo(call.apart(), listing))
+
+
+def choose(subject: Scope, excluded: list[str], foresee: Foresee = lambda _: None) -> Choice:
     listing = subject.history.listing
     if listing.kind != "equity":
         raise MissingData(
             "no_peers", f"{listing.symbol} is no company, so it has no industry. Name those to compare it with."
         )
     pool = _from_yahoo(subject.call, listing) or _from_table(subject.call, listing)
-    chooser = _Chooser(subject, pool, excluded)
+    chooser = _Chooser(subject, pool, excluded, foresee)
     chooser.take(widened=False, until=MOST)
     if len(chooser.peers) < FEWEST and pool.sector:
         chooser.take(widened=True, until=FEWEST)
@@ -118,15 +126,19 @@ def _from_table(call: Call, listing: Listing) -> _Pool:
 
 
 class _Chooser:
-    def __init__(self, subject: Scope, pool: _Pool, excluded: list[str]) -> None:
-        self._subject, self._call, self._pool = subject, subject.call, pool
+    def __init__(self, subject: Scope, pool: _Pool, excluded: list[str], foresee: Foresee) -> None:
+        self._subject, self._call, self._pool, self._foresee = subject, subject.call, pool, foresee
         self._issuers = set(map(industries.issuer_of, [subject.history.listing, *map(listing_of, excluded)]))
         self.by_market_cap = subject.history.symbol in pool.market_caps
         self.peers: list[Peer] = []
         self.passed_over: list[str] = []
 
     def take(self, widened: bool, until: int) -> None:
-        for symbol in self._nearest_first(widened):
+        symbols = self._nearest_first(widened)
+        others = [each for each in symbols if industries.issuer_of(listing_of(each)) not in self._issuers]
+        self._foresee(others[: until - len(self.peers)])
+        self._call.fetch(symbols[: MOST + 1])
+        for symbol in symbols:
             if len(self.peers) >= until:
                 return
             try:
@@ -169,7 +181,6 @@ class _Chooser:
         for symbol in sorted(symbols, key=lambda each: (not sizes.get(each), rank_of(each))):
             nearest.setdefault(issuers[symbol], distance(symbol))
         symbols.sort(key=lambda each: (nearest[issuers[each]], not sizes.get(each), rank_of(each)))
-        self._call.fetch(symbols[: MOST + 1])
         return symbols
 
     def _value_traded(self, symbol: str) -> float | None:

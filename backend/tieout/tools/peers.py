@@ -1,6 +1,7 @@
 """A company beside its peers over one window, with its rank and their median."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tieout.domain import catalogue
@@ -9,13 +10,15 @@ from tieout.domain.facts import Fact, Listing, Params
 from tieout.domain.replies import Chart, Peer, PeerGroup, PeersReply
 from tieout.domain.symbols import PEERS_SUFFIX, canonical_symbol
 from tieout.language import industries
+from tieout.language.directory import listing_of
 from tieout.sources.history import History
+from tieout.sources.web import in_background
 from tieout.tools import charts
 from tieout.tools.company.reports import companies_of
 from tieout.tools.evaluator import computed, gather, on_day, stated, window_scopes
 from tieout.tools.inputs import Scope, Terms
 from tieout.tools.market import Call
-from tieout.tools.peer_choice import Choice, choose
+from tieout.tools.peer_choice import Choice, Foresee, choose, look_ahead
 from tieout.tools.tasks import helpers, need_a_window, needs_statements, scopes_of, warn_of_currencies
 
 METRICS = [
@@ -47,9 +50,19 @@ def compare(
     need_a_window(period, call.as_of)
     by_scope = scopes_of(metrics or METRICS)
     groups, drawn, medians = [], list[Chart](), []
+
+    def foresee(symbols: list[str]) -> None:
+        """Their statements are downloaded while their prices are. A failure is met again where they are used."""
+        if call.market.source.remote and needs_statements([*by_scope["day"], *by_scope["fiscal"]]):
+            for symbol in symbols:
+                in_background(partial(call.market.library.statements, listing_of(symbol), call.as_of))
+
+    foresee(call.symbols([*written, *(peers or ())]))
+    for symbol in () if peers else call.symbols(written):
+        look_ahead(call, symbol)
     for history in call.histories(written, [*helpers(metrics or METRICS, terms)]):
         try:
-            choice = _named(call, history, peers) if peers else _chosen(call, history, period, excluded)
+            choice = _named(call, history, peers) if peers else _chosen(call, history, period, excluded, foresee)
         except MissingData as error:
             call.fail(error)
             continue
@@ -75,9 +88,9 @@ def compare(
     return reply
 
 
-def _chosen(call: Call, history: History, period: str, excluded: list[str]) -> Choice | None:
+def _chosen(call: Call, history: History, period: str, excluded: list[str], foresee: Foresee) -> Choice | None:
     scopes = window_scopes(call, [history], period, Terms())
-    return choose(scopes[0], list(map(canonical_symbol, excluded))) if scopes else None
+    return choose(scopes[0], list(map(canonical_symbol, excluded)), foresee) if scopes else None
 
 
 def _named(call: Call, subject: History, written: list[str]) -> Choice:
