@@ -4,12 +4,15 @@ import io
 import json
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from support.data import demo
 from tieout.cli.main import main
 from tieout.pipeline import images
+from tieout.settings import Settings
 
 
 @pytest.fixture
@@ -80,3 +83,10 @@ def test_the_output_folder_loses_only_its_oldest_charts(tmp_path):
         os.utime(tmp_path / name, (age, age))
     images.trim(tmp_path, 250)
     assert sorted(each.name for each in tmp_path.iterdir()) == [*names[3:], "notes.png"]
+
+
+def test_the_output_folder_is_never_over_its_limit(tmp_path):
+    settings, chart = replace(Settings.load(), output=tmp_path, output_mb=1), demo("Chart IBM in 2012").charts[0]
+    for number in range(60):
+        assert images.save(chart, bytes([number]) * 45_000, settings).exists()
+        assert sum(each.stat().st_size for each in tmp_path.iterdir()) <= 10**6

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import random
 import re
 import uuid
 from contextlib import suppress
@@ -12,8 +11,9 @@ from tieout.domain.errors import InvalidRequest
 from tieout.domain.replies import Chart
 from tieout.settings import Settings
 
-TRIM_CHANCE = 1 / 25  # a command draws one chart and exits, so it cannot count
+AFTER_TRIMMING = 0.9  # of the limit, so that a full folder is not walked for every chart
 FILE_NAME = re.compile(r"[a-z0-9_-]{1,80}-[0-9a-f]{12}\.png")
+_room: dict[Path, int] = {}  # the bytes that this process may write in a folder before it looks again
 
 
 def save(chart: Chart, image: bytes, settings: Settings) -> Path:
@@ -23,6 +23,11 @@ def save(chart: Chart, image: bytes, settings: Settings) -> Path:
     folder = settings.output
     path = folder / f"{subject}-{chart.kind}-{hashlib.sha256(image).hexdigest()[:12]}.png"
     draft = folder / f".{uuid.uuid4().hex}.part"
+    if _room.get(folder, 0) < len(image):
+        limit = settings.output_mb * 10**6
+        trim(folder, limit - len(image))
+        _room[folder] = len(image) + int((limit - len(image)) * (1 - AFTER_TRIMMING))
+    _room[folder] -= len(image)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(image)
@@ -34,8 +39,6 @@ def save(chart: Chart, image: bytes, settings: Settings) -> Path:
             "output_unwritable",
             f"The chart could not be saved in {folder} ({error.strerror}). Set TIEOUT_OUTPUT to a writable folder.",
         ) from None
-    if random.random() < TRIM_CHANCE:
-        trim(folder, settings.output_mb * 10**6)
     return path
 
 
@@ -46,5 +49,5 @@ def trim(folder: Path, most_bytes: int) -> None:
         kept = 0
         for status, path in sorted(ours, key=lambda each: -each[0].st_mtime):
             kept += status.st_size
-            if kept > most_bytes * 0.9:
+            if kept > most_bytes * AFTER_TRIMMING:
                 Path(path).unlink(missing_ok=True)
