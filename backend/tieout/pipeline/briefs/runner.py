@@ -81,6 +81,7 @@ class Runner:
         try:
             async with asyncio.TaskGroup() as tasks:
                 watcher = tasks.create_task(self._watch())
+                tasks.create_task(self.author.warm_up())
                 drafted = await self._write()
                 watcher.cancel()
         except ExceptionGroup as group:

@@ -1,6 +1,7 @@
 """Has a model write a report's summary. The template's stays unless the model's passes the check."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -58,6 +59,12 @@ class Author:
                 writing.judgements = await judge.judge(model, statements, reviewer.material, trace)
             except (ModelFailure, TieoutError) as error:
                 report.warnings.append(f"The model judge was skipped: {_cause(error)}.")
+
+    async def warm_up(self) -> None:
+        """An SDK's import is slow, and can pass while the tools are at work."""
+        if self.provider != MOCK and self.settings.model_writes:
+            with suppress(Exception):  # the first real use reports it
+                await self.open_model(self.provider)
 
     def would_rewrite(self, report: Report, trace: Trace) -> bool:
         # A model that has just failed to plan would only double the wait.
