@@ -1,14 +1,17 @@
 """The commands brief and worker."""
 
 import gc
+import os
+import signal
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli import common
-from tieout.domain.errors import InvalidRequest, StoreError, TieoutError
+from tieout.domain.errors import Busy, InvalidRequest, NotFound, StoreError, TieoutError
 from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_WAITING_BRIEFS
 from tieout.settings import Settings
 
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from tieout.domain.runs import Order
     from tieout.pipeline.briefs.orders import BriefAsk
     from tieout.pipeline.engine import Engine
+    from tieout.pipeline.jobs import Jobs
 
 POLL_SECONDS = 0.1
 HINT_SECONDS = 10
@@ -57,10 +61,31 @@ def worker(arguments: Namespace) -> int:
 
     logs.start(settings)
     gc.enable()
-    with common.open_store() as store:
-        background.submit(settings, lambda engine: engine.client.tools()).result()
+    queue = Queue(settings)
+
+    def finish_up(*_: object) -> None:
+        queue.stop()
+        _on_stop_signals(lambda number, _: os._exit(128 + number))  # the store frees what it had in hand
+        os.write(sys.stderr.fileno(), b"Finishing the briefs in hand. Ctrl-C again leaves them to other workers.\n")
+
+    def announce() -> None:
         print(f"Tieout's worker is ready for {settings.jobs} briefs at once. Ctrl-C stops it.", file=sys.stderr)
-        return Queue(settings).work(store)
+
+    with common.open_store() as store:
+        try:
+            store.database.prepare()
+        except StoreError as error:
+            if error.code != "store_unavailable":
+                raise
+            print(f"tieout: {error} The worker will keep trying.", file=sys.stderr)
+        background.submit(settings, lambda engine: engine.client.tools()).result()
+        _on_stop_signals(finish_up)
+        return queue.work(store, announce)
+
+
+def _on_stop_signals(handler: Callable[[int, object], None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
 
 
 def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
@@ -118,12 +143,27 @@ async def _by_workers(engine: "Engine", orders: list["Order"]) -> list["Report |
     jobs = Jobs(engine)
     sweeper = asyncio.create_task(jobs.serve())
     try:
-        ids = [await jobs.submit(order) for order in orders]
+        ids = [await _submitted(jobs, order) for order in orders]
         print(f"{len(ids)} briefs are queued. `tieout runs` lists them.", file=sys.stderr)
         return [await _awaited(engine, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
     finally:
         sweeper.cancel()
         await asyncio.wait([sweeper])
+
+
+async def _submitted(jobs: "Jobs", order: "Order") -> str:
+    """A full queue is waited for, since the briefs before this one are in it already."""
+    import asyncio
+
+    is_told = False
+    while True:
+        try:
+            return await jobs.submit(order)
+        except Busy:
+            if not is_told:
+                _tell(order, "the queue is full. Waiting for room.")
+            is_told = True
+            await asyncio.sleep(1)
 
 
 async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | None":
@@ -142,6 +182,9 @@ async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | N
             if run.status == "queued" and heard > hint_at:
                 _tell(order, "still queued. Is a `tieout worker` running, with the same store and Redis?")
                 hint_at = float("inf")
+        except NotFound:
+            _tell(order, f"deleted (run {run_id[:8]})")
+            return None
         except StoreError:
             if time.monotonic() - heard > STORE_PATIENCE_SECONDS:
                 raise

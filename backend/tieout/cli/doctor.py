@@ -1,10 +1,12 @@
 """The command doctor: tries each part for real, and says what is wrong and how to mend it."""
 
 import asyncio
+import importlib
 import json
 import tempfile
 from argparse import Namespace
 from collections.abc import Awaitable
+from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -20,9 +22,12 @@ from tieout.pipeline.engine import Ask, Engine
 from tieout.pipeline.planning.planner import Planner
 from tieout.pipeline.trace import Trace
 from tieout.settings import SAMPLE_FOLDER, Settings
+from tieout.store.store import Store
+from tieout.store.tables import runs
 
 Status = Literal["ok", "failed", "skipped"]
 PROBE_SYMBOL = "AAPL"
+REDIS_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,11 @@ async def _examine(arguments: Namespace) -> list[Finding]:
     findings = [
         _writable("Cache folder", settings.home, "TIEOUT_HOME"),
         _writable("Output folder", settings.output, "TIEOUT_OUTPUT"),
+        *await asyncio.gather(_tried("Store", asyncio.to_thread(_store, settings)), _queue(settings)),
     ]
-    # In an empty home and without Redis, so that no cached reply can hide a dead source.
+    # In an empty home and without Redis, so that no cached reply can hide a dead source, and no probe is kept.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        bare = replace(settings, home=Path(scratch), output=Path(scratch), redis_url=None)
+        bare = replace(settings, home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
         source = _tried("Data folder", _folder(bare)) if settings.data else _tried("Yahoo Finance", _yahoo(bare))
         findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source, _sec(bare))
     if settings.data:
@@ -82,6 +88,42 @@ def _writable(name: str, folder: Path, variable: str) -> Finding:
             name, "failed", f"{folder} cannot be written ({error.strerror}). Set {variable} to a writable folder."
         )
     return Finding(name, "ok", f"{folder} is writable.")
+
+
+def _store(settings: Settings) -> str:
+    with closing(Store(settings)) as store:
+        with store.database.writing() as connection:
+            connection.execute(runs.delete().where(runs.c.id == ""))  # changes nothing, and needs the right to
+        waiting = len(store.work.waiting())
+    jobs = f" Jobs waiting for `tieout {'worker' if settings.redis_url else 'serve'}`: {waiting}." * bool(waiting)
+    return f"{store.database.place} can be read and written.{jobs}"
+
+
+async def _queue(settings: Settings) -> Finding:
+    if not settings.redis_url:
+        return Finding("Redis", "skipped", "only a team needs it (TIEOUT_REDIS_URL).")
+    return await _tried("Redis", asyncio.to_thread(_redis, settings.redis_url, bool(settings.database_url)))
+
+
+def _redis(url: str, has_a_shared_store: bool) -> str:
+    importlib.import_module("tieout.pipeline.queue")  # which says so where the extra is missing
+    from redis import Redis, exceptions
+
+    # No error's own text is shown, since it may hold a part of the address.
+    remedies: dict[type[Exception], str] = {
+        exceptions.AuthenticationError: "It refused the password. Mend that in TIEOUT_REDIS_URL.",
+        exceptions.OutOfMemoryError: "It is full. Raise its maxmemory, or set maxmemory-policy to volatile-lru.",
+        exceptions.ResponseError: "It refused a write. Name a primary, one of its databases, and a user who may write.",
+        ValueError: "TIEOUT_REDIS_URL cannot be read. Write it as redis://:PASSWORD@HOST:6379/0.",
+        Exception: "It cannot be reached. Start it, or mend TIEOUT_REDIS_URL. Until then jobs wait in the store.",
+    }
+    try:
+        with Redis.from_url(url, socket_timeout=REDIS_SECONDS, socket_connect_timeout=REDIS_SECONDS) as redis:
+            redis.set("tieout:doctor", "probe", ex=1)
+    except (exceptions.RedisError, OSError, ValueError) as error:
+        raise TieoutError("redis", next(text for kind, text in remedies.items() if isinstance(error, kind))) from None
+    alone = " Without TIEOUT_DATABASE_URL, only workers with this TIEOUT_HOME can take its jobs."
+    return f"it can be reached and written.{alone * (not has_a_shared_store)}"
 
 
 async def _sample(settings: Settings) -> str:

@@ -6,8 +6,8 @@ and a repeated one finds its job taken.
 
 import asyncio
 import logging
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from tieout.domain.errors import Busy, Conflict, TieoutError
@@ -39,14 +39,14 @@ class Jobs:
 
             self._queue = queue.Queue(engine.settings)
         self._in_hand: set[asyncio.Task[None]] = set()
+        self._starting = 0
         self._wake = asyncio.Event()
 
     async def submit(self, order: Order, key: str | None = None) -> str:
         """The job is stored when this returns. A typed key is stored nowhere, so its job stays in this process."""
         if key:
-            self._check_room()
-            claim = await self._engine.start(order)
-            self._begin(claim, key)
+            with self._room():
+                self._begin(claim := await self._engine.start(order), key)
             return claim.run_id
         run_id = await self._keeper(lambda store: store.work.enqueue(order, self._source, MAX_WAITING_BRIEFS))
         self._announce(run_id)
@@ -66,8 +66,8 @@ class Jobs:
             )
         self._engine.check_model(Choice(order.provider, order.model, key=key))
         if key:
-            self._check_room()
-            self._begin(await self._keeper(lambda store: store.work.resume(run_id)), key)
+            with self._room():
+                self._begin(await self._keeper(lambda store: store.work.resume(run_id)), key)
         else:
             await self._keeper(lambda store: store.work.requeue(run_id))
             self._announce(run_id)
@@ -77,10 +77,7 @@ class Jobs:
         try:
             while True:
                 self._wake.clear()
-                with suppress(TieoutError):  # the store is down, and every request says so
-                    await (
-                        asyncio.to_thread(self._queue.sweep, self._keeper.store) if self._queue else self._take_some()
-                    )
+                await self._sweep()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._wake.wait(), SWEEP_SECONDS)
         finally:
@@ -90,13 +87,21 @@ class Jobs:
             if self._queue:
                 self._queue.close()
 
-    async def _take_some(self) -> None:
-        def take(store: "Store", room: int) -> list["Claim"]:
-            store.work.reap()
-            return list(filter(None, map(store.work.take, store.work.waiting(self._source)[:room])))
+    async def _sweep(self) -> None:
+        try:
+            await (self._keeper(self._queue.sweep) if self._queue else self._take_some())
+        except TieoutError:  # the store is down, and every request says so
+            pass
+        except Exception:  # or no job would be taken up again, and nothing would say why
+            log.exception("fault")
 
-        room = max(self._engine.settings.jobs - len(self._in_hand), 0)
-        for claim in await self._keeper(lambda store: take(store, room)):
+    async def _take_some(self) -> None:
+        def take(store: "Store") -> "Claim | None":
+            store.work.reap()
+            return next(filter(None, map(store.work.take, store.work.waiting(self._source))), None)
+
+        # One at a time, so that a failure of the store drops no claim that was made before it.
+        while len(self._in_hand) < self._engine.settings.jobs and (claim := await self._keeper(take)):
             self._begin(claim, None)
 
     def _announce(self, run_id: str) -> None:
@@ -105,9 +110,16 @@ class Jobs:
         else:
             self._wake.set()
 
-    def _check_room(self) -> None:
-        if len(self._in_hand) >= MOST_WITH_A_KEY:
+    @contextmanager
+    def _room(self) -> Iterator[None]:
+        """Holds a place while the claim is being made."""
+        if len(self._in_hand) + self._starting >= MOST_WITH_A_KEY:
             raise Busy("queue_full", "This server is writing as many briefs as it can. Try again in a moment.")
+        self._starting += 1
+        try:
+            yield
+        finally:
+            self._starting -= 1
 
     def _begin(self, claim: "Claim", key: str | None) -> None:
         def ended(task: "asyncio.Task[None]") -> None:
