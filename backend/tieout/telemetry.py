@@ -1,10 +1,9 @@
 """Exports OpenTelemetry spans, and only where the standard variables ask for it. Imports nothing heavy otherwise."""
 
 import os
+import signal
 import sys
 from typing import Any
-
-from tieout.domain.errors import InvalidRequest
 
 _providers: list[Any] = []
 
@@ -15,15 +14,16 @@ def start(is_a_child: bool = False) -> None:
     exporter = os.environ.get("OTEL_TRACES_EXPORTER") or ("otlp" if has_endpoint else "none")
     if _providers or exporter == "none" or os.environ.get("OTEL_SDK_DISABLED", "").lower() == "true":
         return
-    if exporter not in ("otlp", "console"):
-        raise InvalidRequest("bad_setting", f"OTEL_TRACES_EXPORTER is {exporter!a:.40}. Use otlp, console or none.")
+    if cause := _unsuitable(exporter):
+        _decline(cause)
+        return
     try:
         from opentelemetry import trace
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource
         from opentelemetry.sdk.trace import TracerProvider, export
     except ImportError:
-        print('tieout: no spans are exported without the extra "tracing": pip install ".[tracing]"', file=sys.stderr)
+        _decline('the extra "tracing" is missing. In the clone, run: pip install ".[tracing]"')
         return
     is_named = os.environ.get("OTEL_SERVICE_NAME") or "service.name" in os.environ.get("OTEL_RESOURCE_ATTRIBUTES", "")
     name = {} if is_named else {"service.name": "tieout-tools" if is_a_child else "tieout"}
@@ -32,6 +32,29 @@ def start(is_a_child: bool = False) -> None:
     provider.add_span_processor(export.BatchSpanProcessor(target))
     trace.set_tracer_provider(provider)
     _providers.append(provider)
+    signal.signal(signal.SIGTERM, _flush_and_end)
+
+
+def _flush_and_end(number: int, _: object) -> None:
+    """SIGTERM runs no exit handlers, and a server that has shut down on it raises it again."""
+    flush()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
+def _unsuitable(exporter: str) -> str | None:
+    if exporter not in ("otlp", "console"):
+        return f"OTEL_TRACES_EXPORTER is {exporter!a:.40}. Use otlp, console or none."
+    variables = ("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL")
+    if exporter == "otlp" and (variable := next(filter(os.environ.get, variables), None)):
+        advice = f"{variable} is grpc. Use http/protobuf, and the collector's port for it."
+        return advice if os.environ[variable] == "grpc" else None
+    return None
+
+
+def _decline(cause: str) -> None:
+    """These variables are often set for other programs, so one that does not suit us stops no command."""
+    print(f"tieout: no spans are exported, since {cause}", file=sys.stderr)
 
 
 def is_on() -> bool:
