@@ -24,6 +24,7 @@ from pathlib import Path
 
 import numpy as np
 
+import bench_briefs
 import bench_parsing
 import bench_scale
 import tieout
@@ -249,6 +250,9 @@ BENCHMARKS = {
     "scale": scale,
     "parsing": parsing,
     "checking": checking,
+    "brief": bench_briefs.cold_brief,
+    "history": bench_briefs.history,
+    "workers": bench_briefs.workers,
 }
 
 
