@@ -117,10 +117,12 @@ def _history(name: str, scratch: Path, urls: list[str]) -> Iterator[Row]:
         stores = [started.enter_context(closing(Store(replace(Settings.load(), database_url=url)))) for url in urls]
         for store, count in zip(stores, (10_000, 1_000), strict=True):
             with store.database.writing() as connection:
-                row = new_row("", "question", report.extracted_request, "demo") | outcome_of(report)
+                row = new_row("", report.kind, report.extracted_request, "demo") | outcome_of(report)
                 for number in range(count):
                     own = {"id": uuid.uuid4().hex, "tickers": f"S{number % 10}", "report_hash": None}
                     insert_run(connection, row | own)
+                if not store.database.is_sqlite:  # as its autovacuum does within a minute
+                    connection.exec_driver_sql("ANALYZE")
         apis = [started.enter_context(Api(scratch / uuid.uuid4().hex, {"TIEOUT_DATABASE_URL": url})) for url in urls]
         pages = {
             "GET /history": [partial(lambda url: web.get(url).json(), f"{api.ready().url}/history/S3") for api in apis],

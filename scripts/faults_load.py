@@ -46,7 +46,7 @@ def crowd(rig: Rig) -> Iterator[Figure]:
             verdicts.append(bool(report.get("success")) and is_about(rig, report, symbol) and again.json() == report)
         return verdicts
 
-    verdicts = sum(at_once(together.parties, client, range(together.parties)), [])
+    verdicts = [each for own in at_once(together.parties, client, range(together.parties)) for each in own]
     yield f"replies to {together.parties} clients at once", tally(Counter(statuses)), set(statuses) == {200}
     yield "answers that are the client's own", f"{sum(verdicts)} of {len(verdicts)}", all(verdicts)
 
