@@ -23,6 +23,7 @@ from support.team import until
 from support.world import FIRST_CIK, World
 from support.yahoo import chart_body
 from tieout.language import directory, industries
+from tieout.settings import SAMPLE_FOLDER
 
 DAYS = weekdays("2023-12-29", 263)
 
@@ -158,3 +159,11 @@ def test_statements_and_the_industry_are_asked_for_without_waiting_for_prices(st
 
     world.respond = holding_back
     assert len(peers_of(subject, None, period="last_6_months", as_of=None)) == 2 and len(waited_for) == 3
+
+
+def test_a_short_window_of_prices_does_not_change_the_period_of_a_filed_figures_median_and_rank():
+    report = answered("Compare ZORV with its peers over the last 10 years, no chart", SAMPLE_FOLDER)
+    filed = [each for each in report.facts if "revenue_growth" in (each.metric, each.params.get("metric"))]
+    assert any(each.params.get("cut_short") for each in report.facts) and report.check.passed
+    assert {"peer_rank", "ZORV:PEERS"} <= {name for each in filed for name in (each.metric, each.symbol)}
+    assert not any(each.params.get("cut_short") for each in filed)

@@ -156,6 +156,7 @@ def _stand(scopes: list[Scope], name: str) -> None:
         when = {"start": None, "end": subject.days.last}
     elif metric.scope == "fiscal":
         when["period"] = first.period
+        subject = replace(subject, days=replace(subject.days, cut_short=False))  # that tells only of its prices
     symbol = subject.history.symbol + PEERS_SUFFIX
     computed(
         subject,
