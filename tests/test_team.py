@@ -15,6 +15,7 @@ from support.loopback import free_port
 from support.models import FakeModel, plain_answer
 from support.team import Api, Worker, running, until
 from tieout.cli.main import main
+from tieout.domain.errors import InvalidRequest
 from tieout.pipeline import queue
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.store import tables
@@ -200,6 +201,12 @@ def test_repeats_do_not_pile_up_in_a_queue_that_no_worker_reads(team, monkeypatc
             sweeper.sweep(store)
     with Redis.from_url(unread.redis_url) as redis:
         assert redis.llen(queue.QUEUE) == 3
+
+
+def test_a_redis_url_that_cannot_be_read_is_refused_without_being_shown():
+    with pytest.raises(InvalidRequest, match="TIEOUT_REDIS_URL cannot be read") as refusal:
+        queue.Queue(replace(Settings.load(), redis_url="redis://:hunter2/x@127.0.0.1:6379/0"))
+    assert "hunter2" not in str(refusal.value)
 
 
 def doctor(capsys, monkeypatch, **settings):

@@ -3,8 +3,10 @@
 import os
 import signal
 import sys
+import threading
 from typing import Any
 
+FLUSH_SECONDS = 2
 _providers: list[Any] = []
 
 
@@ -27,7 +29,7 @@ def start(is_a_child: bool = False) -> None:
         return
     is_named = os.environ.get("OTEL_SERVICE_NAME") or "service.name" in os.environ.get("OTEL_RESOURCE_ATTRIBUTES", "")
     name = {} if is_named else {"service.name": "tieout-tools" if is_a_child else "tieout"}
-    provider = TracerProvider(resource=Resource.create(name))
+    provider = TracerProvider(resource=Resource.create(name), shutdown_on_exit=False)
     target = OTLPSpanExporter() if exporter == "otlp" else export.ConsoleSpanExporter(out=sys.stderr)
     provider.add_span_processor(export.BatchSpanProcessor(target))
     trace.set_tracer_provider(provider)
@@ -36,7 +38,7 @@ def start(is_a_child: bool = False) -> None:
 
 
 def _flush_and_end(number: int, _: object) -> None:
-    """SIGTERM runs no exit handlers, and a server that has shut down on it raises it again."""
+    """A server that has shut down on SIGTERM raises it again, and so never comes to its exit."""
     flush()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
@@ -62,6 +64,8 @@ def is_on() -> bool:
 
 
 def flush() -> None:
-    """Before an exit that runs no handlers."""
+    """Before an exit. The SDK's own wait for a collector that is down has no useful limit."""
     for provider in _providers:
-        provider.force_flush(2_000)
+        sending = threading.Thread(target=provider.force_flush, daemon=True)
+        sending.start()
+        sending.join(FLUSH_SECONDS)

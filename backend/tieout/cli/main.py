@@ -47,5 +47,6 @@ def run() -> NoReturn:
     except BrokenPipeError:  # piped into `head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = NO_ANSWER
+    telemetry.flush()
     gc.freeze()
     sys.exit(status)

@@ -52,6 +52,12 @@ class Queue:
             broker_connection_max_retries=None,
             broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},
         )
+        try:
+            self._app.connection_for_write()  # which reads the URL, and does not connect
+        except (ValueError, TypeError):
+            raise InvalidRequest(
+                "bad_setting", "TIEOUT_REDIS_URL cannot be read. Write it as redis://:PASSWORD@HOST:6379/0."
+            ) from None
         self._sender = ThreadPoolExecutor(1, thread_name_prefix="queue")
         self._down_until = 0.0
 
