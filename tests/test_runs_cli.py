@@ -4,6 +4,8 @@ import io
 import json
 import os
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -90,3 +92,14 @@ def test_the_output_folder_is_never_over_its_limit(tmp_path):
     for number in range(60):
         assert images.save(chart, bytes([number]) * 45_000, settings).exists()
         assert sum(each.stat().st_size for each in tmp_path.iterdir()) <= 10**6
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="Only Linux lists open files.")
+def test_drawing_from_many_threads_opens_no_more_files():
+    from tieout.tools import drawing
+
+    chart, together = demo("Chart IBM in 2012").charts[0], threading.Barrier(8)
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(lambda _: (together.wait(), drawing.png(chart))[1], range(8)))) == 1
+    assert len(list(Path("/proc/self/fd").iterdir())) < before + 8
