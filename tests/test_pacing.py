@@ -64,3 +64,25 @@ def test_after_a_refusal_the_pacer_rests_instead_of_asking_again():
         with pytest.raises(SourceUnavailable):
             pacer.call(refused)
     assert len(calls) == 3
+
+
+@pytest.mark.parametrize(("others_are_answered", "outcomes"), [(True, ["late", "next"]), (False, ["none", "none"])])
+def test_one_stalled_request_rests_the_service_only_if_no_later_one_was_answered(time, others_are_answered, outcomes):
+    pacer, tries = Pacer(), []
+
+    def stalls_once():
+        if tries:
+            return "late"
+        tries.append(time.sleep(1))
+        if others_are_answered:
+            pacer.call(time.monotonic)
+        time.sleep(8)
+        raise SourceUnavailable("network", "none")
+
+    def outcome(request):
+        try:
+            return pacer.call(request)
+        except SourceUnavailable as error:
+            return error.message
+
+    assert [outcome(stalls_once), outcome(lambda: "next")] == outcomes

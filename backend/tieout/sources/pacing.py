@@ -5,6 +5,8 @@ The state is one record, kept in this process or, for a team, in Redis. The same
     due     when the token bucket will be full again
     places  until when each recent request counts against `most_a_second`
     rest    until when the service is left alone, and the error to give meanwhile
+
+A process also keeps `answered`: when it sent the latest request that has been answered.
 """
 
 import copy
@@ -23,6 +25,7 @@ from tieout.sources.shared import Record, RedisLost, Shared
 
 INTERVAL_WITHOUT_REDIS = 1.0  # a process cannot tell how many others there are
 ARRIVAL_SECONDS = 10  # a request has arrived by then or never will, so a killed process gives up its places
+SILENCES = ("network", "timeout")
 Result = TypeVar("Result")
 
 
@@ -65,13 +68,21 @@ class Pacer:
             started, waits = time.monotonic(), iter(self._back_off)
             while True:
                 with self._turn():
+                    sent = time.monotonic()
                     try:
-                        return request()
+                        result = request()
                     except SourceUnavailable as error:
                         wait = None if error.code in self._refusals else next(waits, None)
-                        if wait is None or time.monotonic() - started > self._patience:
-                            self._rest_after(error)
+                        # Silence on one request, while later ones were answered, is no outage.
+                        is_alone = error.code in SILENCES and self._own.get("answered", -math.inf) > sent
+                        if wait is None or (time.monotonic() - started > self._patience and not is_alone):
+                            if not is_alone:
+                                self._rest_after(error)
                             raise
+                    else:
+                        with self._lock:
+                            self._own["answered"] = max(sent, self._own.get("answered", sent))
+                        return result
                 time.sleep(wait * random.uniform(1, 1.25))
 
     @contextmanager
