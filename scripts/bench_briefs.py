@@ -142,7 +142,10 @@ def _seconds_for_a_page(read: Callable[[], Any]) -> float:
 
 
 def workers(scratch: Path) -> Iterator[Row]:
-    """Workers that are already running. 1.6 times faster is a ratio of 0.625."""
+    """Workers that are already running. 1.6 times faster is a ratio of 0.625.
+
+    Each upstream and model call takes 200 ms. The sources' pace is shared, so a second worker cannot add to it.
+    """
     if not (Postgres.program() and Redis.program()):
         print("workers: skipped, since PostgreSQL or Redis is not installed.")
         return
@@ -152,19 +155,21 @@ def workers(scratch: Path) -> Iterator[Row]:
         started.callback(world.stop)
         postgres = started.enter_context(Postgres())
         upstream = world.environment() | {"LLM_PROVIDER": "openai"}
+        folder, repeated = {"TIEOUT_DATA": str(SAMPLE_FOLDER)}, list(ORIGINALS) * BATCH
         for label, settings, symbols in (
-            ("1 job each, 200 ms", upstream | {"TIEOUT_JOBS": "1"}, world.symbols),
-            ("4 jobs each, 200 ms", upstream, world.symbols),
-            ("4 jobs each, CPU alone", {"TIEOUT_DATA": str(SAMPLE_FOLDER)}, list(ORIGINALS) * BATCH),
+            ("1 job each, cold sources and a model", upstream | {"TIEOUT_JOBS": "1"}, world.symbols),
+            ("4 jobs each, cold sources and a model", upstream, world.symbols),
+            ("1 job each, a folder and a model", upstream | folder | {"TIEOUT_JOBS": "1"}, repeated),
+            ("4 jobs each, a folder, CPU alone", folder, repeated),
         ):
             with Redis() as redis:
                 shared = {"TIEOUT_DATABASE_URL": postgres.new_database(), "TIEOUT_REDIS_URL": redis.url}
                 two, one = _two_then_one(scratch / uuid.uuid4().hex, settings | shared, symbols)
-            yield f"{BATCH} briefs, two workers / one, {label}", two, one, 1 / 1.6
+            yield f"two workers / one, {label}", two, one, 1 / 1.6
 
 
 def _two_then_one(folder: Path, settings: dict[str, str], symbols: list[str]) -> tuple[float, float]:
-    """Each batch has companies of its own, so that none is cached for it."""
+    """Each batch has its own part of `symbols`, so that no download is cached for it."""
 
     def batch(symbols: list[str]) -> float:
         began = time.perf_counter()
