@@ -32,6 +32,14 @@ def test_analyze_gives_a_checked_report_whose_chart_can_be_fetched(api):
     assert api.get(report["charts"][0]["url"]).content[:4] == b"\x89PNG"
 
 
+def test_a_front_can_name_a_facts_metric_and_series(api):
+    report = api.post("/analyze", json={"prompt": "Apple's price return in 2012"}).json()
+    fact = next(each for each in report["facts"] if each["metric"] == "price_return")
+    series = api.get(f"/runs/{report['request_id']}/series").json()[fact["inputs"][0]]
+    assert (series["first"], series["last"]) == (["2011-12-30", 405], ["2012-12-31", 532.1729])
+    assert api.get("/metrics").json()["price_return"] == "price return"
+
+
 def test_plan_gives_the_request(api):
     plan = api.post("/plan", json={"prompt": "IBM last year"}).json()
     assert (plan["tickers"], plan["start_date"], plan["topics"]) == (["IBM"], "2012-01-01", ["performance"])

@@ -1,10 +1,12 @@
 """Stored runs: listing, reading and deleting them, and their charts."""
 
 import asyncio
+from datetime import date
 from pathlib import PurePath
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
+from pydantic import BaseModel
 from starlette.responses import Response
 
 from tieout.api.common import RunId, TheEngine, full_id, linked
@@ -18,6 +20,16 @@ from tieout.pipeline.engine import Engine
 Limit = Annotated[int, Query(ge=1, le=500)]
 Before = Annotated[str | None, Query(description="The id of the last run of the page before.")]
 router = APIRouter(tags=["Runs"])
+
+
+class SeriesEnds(BaseModel):
+    """A series that facts were computed from. The JSON export has every value."""
+
+    symbol: str
+    column: str
+    count: int
+    first: tuple[date, float | None]
+    last: tuple[date, float | None]
 
 
 @router.get("/runs")
@@ -46,6 +58,26 @@ async def report(id: RunId, engine: TheEngine) -> Report:
     """A run's report, as it was first given. An unfinished brief is a 409: see /research/status."""
     run_id = await full_id(engine, id)
     return linked(await engine.keeper(lambda store: store.runs.report(run_id)))
+
+
+@router.get("/runs/{id}/series")
+async def series(id: RunId, engine: TheEngine) -> dict[str, SeriesEnds]:
+    """What each series among the `inputs` of a run's facts is, by its URI."""
+    from tieout.analytics import Series
+
+    run_id = await full_id(engine, id)
+    inputs = await engine.keeper(lambda store: store.runs.inputs(run_id))
+    return {
+        uri: SeriesEnds(
+            symbol=each.symbol,
+            column=each.column,
+            count=len(each),
+            first=(each.day(0), float(each.values[0])),
+            last=(each.day(-1), float(each.values[-1])),
+        )
+        for uri, packed in inputs.series.items()
+        if len(each := Series.unpacked(packed))
+    }
 
 
 @router.delete("/runs/{id}", status_code=204)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from tieout import __version__
 from tieout.api.common import TheEngine
+from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest, NotFound
 from tieout.domain.facts import Problem
 from tieout.domain.replies import SourceInfo
@@ -47,6 +48,12 @@ async def health(engine: TheEngine) -> Health:
 async def list_providers(engine: TheEngine) -> list[ProviderInfo]:
     """The planners that `provider` can name, and whether each is set up."""
     return providers.describe(engine.settings)
+
+
+@router.get("/metrics")
+async def metrics() -> dict[str, str]:
+    """Each metric's label, by name. A label with `{n}` takes the length that ends a fact's metric, as in sma_50."""
+    return {name: entry.label for name, entry in catalogue.metrics().items()}
 
 
 @router.get("/mcp/tools")
