@@ -1,22 +1,19 @@
-"""Runs the app on the port given, until whoever started it closes its stdin."""
+"""Runs the app on the port and host given, until whoever started it closes its stdin."""
 
 import os
 import sys
 import threading
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from streamlit.web import cli
+import streamlit as st
+from starlette.middleware import Middleware
 
-OPTIONS = {
-    "server.address": "127.0.0.1",
-    "server.headless": "true",
-    "server.fileWatcherType": "none",
-    "browser.gatherUsageStats": "false",
-    "client.toolbarMode": "minimal",
-    "global.developmentMode": "false",
-    "theme.primaryColor": "#0072B2",
-    "logger.level": "warning",
-}
+from tieout_ui.guard import Guard
+
+HERE = Path(__file__).parent
 
 
 def exit_with_parent() -> None:
@@ -25,7 +22,20 @@ def exit_with_parent() -> None:
     os._exit(0)
 
 
-if __name__ == "__main__":
+def flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def main(port: str, host: str = "127.0.0.1") -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    flags = [f"--{name}={value}" for name, value in (OPTIONS | {"server.port": sys.argv[1]}).items()]
-    cli.main(["run", str(Path(__file__).with_name("app.py")), *flags])
+    options = dict(flattened(tomllib.loads((HERE / "streamlit.toml").read_text(encoding="utf-8"))))
+    app = st.App(HERE / "app.py", middleware=[Middleware(Guard, host=host)])
+    app.run(config=options | {"server.port": int(port), "server.address": host})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

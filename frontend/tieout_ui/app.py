@@ -1,62 +1,71 @@
-"""The page: a question in, a checked answer out."""
+"""The script that Streamlit runs: the sign-in, the sidebar, and the chosen screen."""
 
-from datetime import date
+import time
 
 import streamlit as st
 
-from tieout_ui import api, report
-from tieout_ui.api import Json
+from tieout_ui import page, sidebar, visitor
+from tieout_ui.api import ApiError
+from tieout_ui.screens import SCREENS, screen
+
+PROBE_SECONDS = 12
+UNREACHABLE = ("network", "timeout", "rate_limited", "bad_reply")
 
 
-def examples(source: Json) -> list[str]:
-    """Questions that work on the data at hand."""
-    held = [each["symbol"] for each in source["listings"]]
-    if held and not {"AAPL", "MSFT"} <= set(held):
-        return [f"What is the latest price of {held[0]}?", f"Chart {' and '.join(held[:2])} over all time"]
-    year = int(source["as_of"][:4]) - 1 if source["as_of"] else 2024
-    return [
-        f"Compare Apple with Microsoft during {year}",
-        f"Which was less volatile in {year}, Apple or Microsoft?",
-        f"What did $10,000 in Apple become since {year - 4}?",
-        f"What was Microsoft's worst drawdown from {year - 4} to {year}?",
-    ]
+def sign_in() -> None:
+    page.intro("Sign in to Tieout", "This app is guarded by a key. Whoever runs it can give you that.", hero=True)
+    with st.form("sign-in", border=False, width=420):
+        typed = st.text_input("Key", type="password", autocomplete="current-password")
+        if st.form_submit_button("Sign in", type="primary"):
+            if visitor.sign_in(typed):
+                st.rerun()
+            time.sleep(1)  # slows guessing
+            page.note("That is not the key. It is the value of TIEOUT_API_KEY on the server.", "error")
 
 
-def choose(question: str) -> None:
-    st.session_state.question, st.session_state.chosen = question, True
+def is_offline() -> bool:
+    try:
+        reply = visitor.api().post("/tools/get_quote", {"symbols": ["SPY"]}, timeout=PROBE_SECONDS)
+    except ApiError:
+        return True
+    return not reply["success"] and any(each["code"] in UNREACHABLE for each in reply["errors"])
 
 
-def page() -> None:
-    st.set_page_config(page_title="Tieout", layout="centered")
-    st.title("Tieout", anchor=False)
-    st.caption("Stock research in plain English, with every figure tied out to its source.")
-    source = api.source()
-    with st.form("ask", border=False):
-        question = st.text_input("Your question", key="question", placeholder=examples(source)[0])
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            as_of = st.date_input(
-                "As of (optional)",
-                value=None,
-                min_value=date(1900, 1, 1),
-                max_value=date.today(),
-                format="YYYY-MM-DD",
-                width=170,
-            )
-            asked = st.form_submit_button("Ask", type="primary")
-    if asked or st.session_state.pop("chosen", False):
-        st.session_state.pop("report", None)
-        with st.spinner("Looking it up..."):
-            st.session_state.report = api.analyze({"prompt": question, "as_of": as_of and str(as_of)})
-    if "report" in st.session_state:
-        report.draw(st.session_state.report)
-    elif source["notice"]:
-        st.info(report.plain(source["notice"]))
-    st.caption("Or try one of these:")
-    for example in examples(source):
-        st.button(report.plain(example), on_click=choose, args=(example,))
+def use_the_demo() -> None:
+    sidebar.forget_the_data()
+    st.session_state.demo = True
 
 
-try:
-    page()
-except api.ApiError as error:
-    st.error(report.plain(str(error)))
+def offer_the_demo() -> None:
+    said = "Check the connection or proxy. Meanwhile everything works on the demo's sample, which needs no network."
+    page.note(said, "caution", "Live data cannot be reached")
+    st.button("Use the demo", type="primary", on_click=use_the_demo)
+
+
+def main() -> None:
+    admitted = visitor.is_admitted()
+    chosen = st.navigation(list(map(screen, SCREENS)), position="top" if admitted else "hidden")
+    st.set_page_config(page_title=f"{chosen.title} · Tieout" if admitted else "Tieout")
+    page.dress()
+    if not admitted:
+        return sign_in()
+    try:
+        sidebar.draw()
+    except ApiError as error:
+        page.note(str(error), "error", "Tieout's API is not ready")
+        st.button("Try again")
+        return None
+    offer = st.container()
+    with page.errors_shown():
+        chosen.run()
+    # Last, so that the screen does not wait for the network.
+    if visitor.has_a_demo() and not visitor.on_the_demo():
+        if "offline" not in st.session_state:
+            st.session_state.offline = is_offline()
+        if st.session_state.offline:
+            with offer:
+                offer_the_demo()
+    return None
+
+
+main()

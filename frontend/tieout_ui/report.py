@@ -1,125 +1,148 @@
-"""Draws a report from its blocks."""
+"""Draws a report: how its question was read, the answer with its verdict, and its sections."""
 
-import html
-import json
-import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 
 import streamlit as st
 
-from tieout_ui import api
-from tieout_ui.api import Json
+from tieout_ui import actions, charts, sheet, visitor, words
+from tieout_ui.api import ApiError, Json
+from tieout_ui.cards import Cards
 
-TABLE_STYLE = """<style>
-.figures { max-height: 30rem; overflow: auto; }
-.figures table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-.figures th, .figures td { padding: .35rem .6rem; border-bottom: 1px solid rgba(128,128,128,.25); text-align: right; }
-.figures td:not(:first-child) { white-space: nowrap; }
-.figures tr > :first-child { text-align: left; padding-left: 0; }
-.figures td.words:not(:first-child) { white-space: normal; }
-</style>"""
-QUOTATION_STYLE = "margin: 0; padding-left: .8rem; border-left: 3px solid rgba(128,128,128,.4)"
+HINT = "Select a marked figure to see where it comes from."
 
 
-def plain(text: str) -> str:
-    """Streamlit reads Markdown, and takes two dollar signs for maths."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+def draw(report: Json, key: str) -> None:
+    cards, is_brief = cards_for(report["facts"], report["request_id"]), report["kind"] == "brief"
+    sheet.draw(f"{key}-answer", list(_opening(report, key)), cards)
+    if is_brief:
+        actions.draw(report, key)
+    _sections(report, key, cards, headed=is_brief or sum(map(_has_content, report["sections"])) > 1)
+    judgements(report["writing"])
+    if not is_brief and (report["success"] or report["sections"]):
+        actions.draw(report, key)
 
 
-def draw(report: Json) -> None:
-    if not report["sections"]:
-        st.warning(plain(report["summary"]))
-    else:
-        st.markdown(plain(report["summary"]))
-        _verdict(report["check"])
-    for problem in report["errors"]:
-        if problem["message"] not in report["summary"]:
-            st.warning(plain(problem["message"]))
-    for warning in report["warnings"]:
-        st.info(plain(warning))
-    facts = {fact["id"]: fact for fact in report["facts"]}
-    for block in (block for section in report["sections"] for block in section["blocks"]):
-        if block["kind"] == "table":
-            _table(block, facts)
-        elif block["kind"] == "chart":
-            _chart(report["charts"][block["index"]])
-        elif block["kind"] == "quotation":
-            _quotation(block)
-        elif block["kind"] == "text":
-            (st.caption if block["aside"] else st.markdown)(plain(block["text"]))
-    if report["sections"]:
-        _writing(report.get("writing"))
-        _provenance(report)
+def draw_part(part: Json, key: str) -> None:
+    """A finished section of a brief that is still being written. Its summary is the section's paragraph."""
+    section, cards = part["sections"][0], cards_for(part["facts"])
+    if part["summary"]:
+        paragraph = {"kind": "text", "text": part["summary"], "figures": part["figures"], "aside": False}
+        section = section | {"blocks": [paragraph, *section["blocks"]]}
+    if section["blocks"]:
+        _sections(part | {"sections": [section]}, f"{key}-{section['id']}", cards, headed=True)
+    doubts = [] if part["check"]["status"] in ("passed", "no_claims") else [verdict(part["check"])]
+    sheet.draw(f"{key}-{section['id']}-notes", [*doubts, *_remarks(part)])
 
 
-def _verdict(check: Json) -> None:
-    if check["status"] == "no_claims":
-        return
-    if check["passed"]:
-        st.badge(f"Check passed: all {len(check['claims'])} claims tie out", icon=":material/check:", color="green")
-        return
-    doubtful = [f"{claim['text']}: {claim['reason']}" for claim in check["claims"] if claim["verdict"] != "supported"]
-    st.error(plain(f"Check {check['status']}. {' '.join(doubtful)}"))
+def cards_for(facts: list[Json], run_id: str | None = None) -> Cards:
+    cards, api = Cards({fact["id"]: fact for fact in facts}), visitor.api()
+    with suppress(ApiError):  # a card then has plainer names
+        cards.labels = visitor.remembered("labels", lambda: api.get("/metrics"))
+        if run_id and facts:
+            cards.series = visitor.remembered(f"series {run_id}", lambda: api.get(f"/runs/{run_id}/series"))
+    return cards
 
 
-def _writing(writing: Json | None) -> None:
-    if not writing or not writing["accepted"]:
-        return
-    st.caption(
-        plain(f"Worded by a model ({writing['provider']}). The check covers figures, comparisons and quotations.")
-    )
-    if writing["judgements"]:
+def verdict(check: Json, hint: str = "") -> Json:
+    counts, total = Counter(claim["verdict"] for claim in check["claims"]), len(check["claims"])
+    tally = [f"{counts['contradicted']:,} wrong"] * bool(counts["contradicted"])
+    tally += [f"{counts['unchecked']:,} not checked"] * bool(counts["unchecked"])
+    told = [f"{' and '.join(tally)}, of {words.counted(total, 'claim')}"] if tally else []
+    told += ["it gives advice or a forecast"] * bool(check["flags"])
+    mark, text = {
+        "passed": ("supported", f"Check passed: {f'all {total:,} claims tie' if total > 1 else 'its claim ties'} out"),
+        "failed": ("contradicted", f"Check failed: {'; '.join(told)}"),
+        "incomplete": ("unchecked", f"Check incomplete: {'; '.join(told)}"),
+        "no_claims": ("unchecked", "No figures to check"),
+    }[check["status"]]
+    return {"kind": "verdict", "verdict": mark, "text": text, "hint": hint if total else ""}
+
+
+def judgements(writing: Json | None) -> None:
+    if writing and writing["accepted"] and writing["judgements"]:
         with st.expander("A model judge's opinion, which is no part of the check", expanded=True):
             for each in writing["judgements"]:
-                st.markdown(f"**{each['grade'].replace('_', ' ').capitalize()}:** {plain(each['statement'])}")
+                st.markdown(f"**{words.spaced(each['grade'])}:** {words.plain(each['statement'])}")
 
 
-def _table(table: Json, facts: dict[str, Json]) -> None:
-    def cell(each: Json) -> str:
-        fact = facts.get(each["fact_id"])
-        origin = f"{fact['formula'] or 'As reported'}. Source: {fact['source']}." if fact else ""
-        words = "" if fact or each["text"] == "n/a" else ' class="words"'
-        return f'<td{words} title="{html.escape(origin)}">{_linked(each["text"], each.get("url"))}</td>'
-
-    head = "".join(f"<th>{html.escape(column)}</th>" for column in table["columns"])
-    rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>" for row in table["rows"])
-    st.markdown(f"**{plain(table['title'])}**")
-    st.html(f'{TABLE_STYLE}<div class="figures"><table><tr>{head}</tr>{rows}</table></div>')
-
-
-def _linked(text: str, url: str | None) -> str:
-    if url and url.startswith(("https://", "http://")):
-        return f'<a href="{html.escape(url)}" target="_blank" rel="noopener noreferrer">{html.escape(text)}</a>'
-    return html.escape(text)
-
-
-def _quotation(block: Json) -> None:
-    if block["title"]:
-        st.markdown(f"**{plain(block['title'])}**")
-    words, cited = html.escape(block["quotation"]["text"]), _linked(block["citation"], block["quotation"]["url"])
-    st.html(f'<blockquote style="{QUOTATION_STYLE}">“{words}”<br><small>{cited}</small></blockquote>')
-
-
-def _chart(chart: Json) -> None:
-    if chart["url"]:
-        try:
-            st.image(api.image(chart["url"]), width="stretch")
-        except api.ApiError as error:
-            st.warning(plain(str(error)))
+def reading(request: Json) -> Json:
+    """How the question was understood."""
+    companies = [words.named(each) for each in request["companies"]] or request["tickers"]
+    if len(companies) > 6:
+        companies = [*companies[:5], f"{len(companies) - 5} more"]
+    parts = [
+        ("Company", companies),
+        ("Country", request["countries"]),
+        ("Benchmark", [request["benchmark"] and f"against {request['benchmark']}"]),
+        ("Dates", [words.days(request["start_date"], request["end_date"])]),
+        ("Further windows", [request["other_periods"] and words.counted(len(request["other_periods"]), "more window")]),
+        ("Fiscal periods", [", ".join(each.replace("_", " ") for each in request["fiscal_periods"])]),
+        ("Topic", list(map(words.spaced, request["topics"]))),
+        ("Currency", [request["currency"] and f"in {request['currency']}"]),
+        ("Nothing published later is used", [request["as_of"] and f"as of {words.day(request['as_of'])}"]),
+    ]
+    items = [
+        {"text": text, "title": title, "style": "company" if title == "Company" else ""}
+        for title, texts in parts
+        for text in texts
+        if text
+    ]
+    return {"kind": "chips", "label": "Read as", "items": items}
 
 
-def _provenance(report: Json) -> None:
-    with st.expander("Where each figure comes from"):
-        shown = ("symbol", "metric", "value", "unit", "start", "end", "formula", "source")
-        rows = [{key: str(fact[key] if fact[key] is not None else "") for key in shown} for fact in report["facts"]]
-        st.dataframe(rows, hide_index=True)
-    with st.expander("How it was answered"):
-        steps = [
-            {
-                "step": f"{step['name']} ({step['kind']})",
-                "ms": step["duration_ms"],
-                "outcome": step["outcome"],
-                "arguments": json.dumps(step["arguments"]),
-            }
-            for step in report["trace"]
-        ]
-        st.dataframe(steps, hide_index=True)
+def _opening(report: Json, key: str) -> Iterator[Json]:
+    check, request, writing = report["check"], report["extracted_request"], report["writing"]
+    if request["outcome"] == "answer":
+        yield reading(request)
+    yield sheet.text(report["summary"], report["figures"], "summary")
+    if report["success"] or check["claims"]:
+        yield verdict(check, HINT)
+    doubts = [each for each in check["claims"] if each["verdict"] != "supported"] + check["flags"]
+    yield from sheet.notes("error", [f"{each['text']}: {each['reason']}" for each in doubts])
+    yield from _remarks(report)
+    if writing and writing["accepted"]:
+        by = f"Worded by a model ({writing['provider']}). The check covers figures, comparisons and quotations."
+        yield sheet.text(by, style="aside")
+    if report["kind"] == "brief":
+        sections = [(place, each) for place, each in enumerate(report["sections"]) if _has_content(each)]
+        yield {"kind": "contents", "items": [{"text": each["title"], "anchor": f"{key}-{n}"} for n, each in sections]}
+
+
+def _remarks(report: Json) -> Iterator[Json]:
+    invented = sorted({fact["symbol"] for fact in report["facts"] if fact["kind"] == "invented"})
+    said = [f"Invented data, which describes no real company: {', '.join(invented)}."] if invented else []
+    problems = [each["message"] for each in report["errors"] if each["message"] not in report["summary"]]
+    yield from sheet.notes("caution", [*said, *report["warnings"]])
+    yield from sheet.notes("error", problems)
+
+
+def _has_content(section: Json) -> bool:
+    return bool(section["id"]) or any(not block.get("aside") for block in section["blocks"])
+
+
+def _sections(report: Json, key: str, cards: Cards, headed: bool) -> None:
+    """All that lies between two charts is one sheet."""
+    waiting: list[Json] = []
+    for place, section in enumerate(report["sections"]):
+        if headed and _has_content(section):
+            waiting.append(sheet.heading(section["title"], anchor=f"{key}-{place}"))
+        for number, block in enumerate(section["blocks"]):
+            if block["kind"] == "chart":
+                sheet.draw(f"{key}-{place}-{number}", waiting, cards)
+                charts.draw(report["charts"][block["index"]], f"{key}-chart-{place}-{number}")
+                waiting = []
+            else:
+                waiting += _blocks(block, cards)
+    sheet.draw(f"{key}-end", waiting, cards)
+
+
+def _blocks(block: Json, cards: Cards) -> Iterator[Json]:
+    if block["kind"] == "text":
+        yield sheet.text(block["text"], block["figures"], "aside" if block["aside"] else "")
+    elif block["kind"] == "table":
+        yield sheet.table_of(block, cards.facts)
+    elif block["kind"] == "quotation":
+        yield from [sheet.heading(block["title"], 4)] if block["title"] else []
+        yield sheet.quotation(block["quotation"], block["citation"])

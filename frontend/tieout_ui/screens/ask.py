@@ -1,0 +1,54 @@
+"""Ask: a conversation. `?run=ID` reopens a stored answer, which can then be followed up."""
+
+import streamlit as st
+
+from tieout_ui import examples, page, visitor
+from tieout_ui.api import ApiError, segment
+from tieout_ui.conversation import Conversation
+
+
+def draw() -> None:
+    _reopen(st.query_params.get("run"))
+    talk: Conversation = st.session_state.setdefault("conversation", Conversation())
+    if not talk.turns:
+        return _welcome(talk)
+    if talk.run_ids:
+        st.query_params["run"] = talk.run_ids[-1]
+    talk.draw()
+    with st.container(key="composer", horizontal=True, vertical_alignment="center", wrap=False):
+        talk.input("Ask a follow-up", "follow-up")
+        st.button("New", icon=":material/add:", on_click=_start_over, help="Start another conversation")
+    return None
+
+
+def _reopen(run_id: str | None) -> None:
+    if run_id and run_id not in st.session_state.get("conversation", Conversation()).run_ids:
+        try:
+            st.session_state.conversation = Conversation.reopened(visitor.api().get(f"/runs/{segment(run_id)}"))
+        except ApiError as error:
+            st.query_params.clear()
+            page.note(f"{error} History lists the runs that are stored.", "error", "That link does not open")
+
+
+def _start_over() -> None:
+    st.session_state.conversation = Conversation()
+    st.query_params.clear()
+
+
+def _welcome(talk: Conversation) -> None:
+    page.intro(
+        "Stock research that shows its work",
+        "Ask in plain English. Every figure in the answer is checked, and opens to its formula and its source.",
+        hero=True,
+    )
+    with st.container():  # on its own, it would be pinned to the foot of the page
+        talk.input("Ask about a company, a fund or an index", "question")
+    source = visitor.source()
+    if source["notice"]:
+        invented = [each["name"] for each in source["listings"] if each["invented"]]
+        page.note(source["notice"] + f" These companies are invented: {', '.join(invented)}." * bool(invented), "caution")
+    if questions := examples.questions():
+        page.label("Try one")
+        page.examples("ask", questions, talk.ask)
+    else:
+        page.note("The data holds no prices up to this cutoff. Move or clear the cutoff in the sidebar.")

@@ -1,0 +1,145 @@
+"""Brief: order one, watch its sections arrive, and stop or resume it. `?run=ID` reopens one."""
+
+import streamlit as st
+
+from tieout_ui import examples, page, report, sheet, visitor, words
+from tieout_ui.api import ApiError, Json, segment
+from tieout_ui.screens import history
+
+ACTIVE = ("queued", "running")
+STOPPED = {
+    "paused": "This brief is paused.",
+    "cancelled": "This brief was cancelled.",
+    "interrupted": "This brief was interrupted.",
+    "failed": "This brief failed.",
+}
+
+
+def draw() -> None:
+    if run_id := st.query_params.get("run") or st.session_state.get("brief"):
+        st.button("Another brief", icon=":material/arrow_back:", type="tertiary", on_click=_close)
+        st.query_params["run"] = st.session_state.brief = run_id
+        _show(visitor.api().get(f"/research/status/{segment(run_id)}"))
+    else:
+        _order()
+
+
+def _close() -> None:
+    st.session_state.pop("brief", None)
+    st.query_params.clear()
+
+
+def _order() -> None:
+    page.intro(
+        "Company brief",
+        "Price, financials, valuation, peers, filings and risks, with the case for and against. It gives no rating.",
+    )
+    held = examples.material()
+    suggested = list(held.filers | held.priced)[:5]
+    with st.form("order", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            hint = f"A name or a symbol, such as {suggested[0]}" if suggested else "A name or a symbol"
+            ticker = st.text_input("Company", placeholder=hint, max_chars=100)
+            submitted = st.form_submit_button("Write the brief", type="primary")
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            for symbol in suggested:
+                name = held.priced[symbol].removeprefix("ticker ")
+                if st.form_submit_button(words.plain(name), key=f"suggest-{symbol}", size="medium"):
+                    ticker, submitted = symbol, True
+        outcome = st.container()
+        with st.expander("Sections and their tools"):
+            choices = _sections(visitor.remembered("sections", lambda: visitor.api().get("/research/sections")))
+    with outcome, page.errors_shown():
+        if submitted:
+            body = {"ticker": ticker, "as_of": visitor.cutoff()} | visitor.model_choice() | choices
+            started = visitor.api().post("/research/async", body, provider_key=visitor.key_for(body["provider"]))
+            st.query_params["run"] = started["job_id"]
+            st.rerun()
+    _recent()
+
+
+def _sections(plans: list[Json]) -> Json:
+    kept, without = [], {}
+    for plan in plans:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.checkbox(words.plain(plan["title"]), True, f"section-{plan['id']}", width=190):
+                kept.append(plan["id"])
+            if not (tools := plan["tools"]):
+                st.caption("Uses the other sections' figures", width="content")
+                continue
+            chosen = st.pills(
+                f"Tools of {words.plain(plan['title'])}",
+                tools,
+                selection_mode="multi",
+                default=tools,
+                key=f"tools-{plan['id']}",
+                label_visibility="collapsed",
+            )
+        if taken := [tool for tool in tools if tool not in chosen]:
+            without[plan["id"]] = taken
+    return {"sections": kept, "without": without}
+
+
+def _recent() -> None:
+    if runs := visitor.api().get("/runs", kind="brief", limit=5):
+        page.label("Recent briefs")
+        history.rows(runs)
+
+
+def _show(progress: Json) -> None:
+    run = progress["run"]
+    sheet.draw("brief-title", [sheet.heading(run["question"], 2)])
+    if progress["report"]:
+        report.draw(progress["report"], f"brief-{run['id']}")
+    elif run["status"] in ACTIVE:
+        _follow(run["id"])
+    else:
+        cause = f"{run['error']['message']} " if run["error"] else ""
+        kept = "Its finished sections are kept, and it resumes at the rest."
+        page.note(cause + kept, "error" if run["status"] == "failed" else "plain", STOPPED[run["status"]])
+        if st.button("Resume", type="primary", icon=":material/play_arrow:"):
+            with page.errors_shown():
+                key = visitor.key_for(run["provider"])
+                vendor = {"provider": run["provider"] if key else None}
+                visitor.api().post(f"/runs/{run['id']}/resume", params=vendor, provider_key=key)
+                st.rerun()
+        _parts(progress)
+
+
+@st.fragment(run_every=0.6)
+def _follow(run_id: str) -> None:
+    try:
+        progress = visitor.api().get(f"/research/status/{run_id}")
+    except ApiError as error:
+        return page.note(str(error), "error")
+    run = progress["run"]
+    if run["status"] not in ACTIVE:
+        st.rerun()
+    done, count = sum(each["done"] for each in run["sections"]), len(run["sections"])
+    doing = "Stopping" if run["stopping"] else "Waiting for its turn" if run["status"] == "queued" else "Writing"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(done / max(count, 1), f"{doing}: {done} of {words.counted(count, 'section')} done")
+        st.button("Pause", icon=":material/pause:", on_click=_stop, args=(run_id, "pause"))
+        st.button("Cancel", icon=":material/close:", on_click=_stop, args=(run_id, "cancel"))
+    if refusal := st.session_state.pop("refusal", None):
+        st.toast(words.plain(refusal))
+    return _parts(progress)
+
+
+def _stop(run_id: str, how: str) -> None:
+    try:
+        visitor.api().post(f"/runs/{run_id}/{how}")
+    except ApiError as error:
+        st.session_state.refusal = str(error)
+
+
+def _parts(progress: Json) -> None:
+    sections, notice = progress["run"]["sections"], visitor.source()["notice"]
+    items = [{"text": each["title"], "style": "done" if each["done"] else "waiting"} for each in sections]
+    chips = {"kind": "chips", "label": "Sections", "items": items}
+    sheet.draw("brief-sections", [chips, *sheet.notes("caution", [notice] if notice else [])])
+    parts = {part["sections"][0]["id"]: part for part in progress["parts"]}
+    for section in sections:
+        with st.container():
+            if part := parts.get(section["id"]):
+                report.draw_part(part, f"part-{progress['job_id']}")
