@@ -82,7 +82,7 @@ def main(folder: str, *looks: str) -> None:
             try:
                 for command in (
                     ["brief", "ZORV", "--as-of", "2012-09-28"],
-                    ["watch", "add", "ZORV", "AAPL", "--since", "2013-01-15"],
+                    ["watch", "add", "ZORV", "AAPL", "--as-of", "2013-01-15"],
                     ["thesis", "add", "IBM beats Microsoft in 2012"],
                     ["thesis", "add", "Apple beats the S&P 500 in 2013"],
                 ):

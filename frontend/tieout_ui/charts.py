@@ -14,7 +14,7 @@ BASELINES = {"normalized": 100, "cumulative_return": 0}
 DASHES = ("solid", "dashed", "dotted")
 COLOURS = 8  # in the theme
 TOP, MAIN, PANEL, GAP, BOTTOM = 36, 230, 64, 26, 62  # pixels
-MARGINS = {"left": 50, "right": 12, "containLabel": False}
+MARGINS = {"left": 52, "right": 12, "outerBoundsMode": "auto"}
 _SCALES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"))
 _SHAPES = {1: ("triangle", "diamond", "pin"), -1: ("path://M0 0h2L1 2z", "rect", "arrow"), 0: ("circle", "roundRect")}
 

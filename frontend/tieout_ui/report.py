@@ -1,7 +1,7 @@
 """Draws a report: how its question was read, the answer with its verdict, and its sections."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 import streamlit as st
@@ -110,11 +110,21 @@ def _opening(report: Json, key: str) -> Iterator[Json]:
         yield {"kind": "contents", "items": [{"text": each["title"], "anchor": f"{key}-{n}"} for n, each in sections]}
 
 
+def invented(symbols: Collection[str]) -> list[str]:
+    """The warning, if any of these is invented."""
+    names = [words.named(each) for each in visitor.source()["listings"] if each["invented"] and each["symbol"] in symbols]
+    return [f"Invented data, which describes no real company: {', '.join(names)}."] if names else []
+
+
+def invented_in(facts: list[Json]) -> list[str]:
+    """A stored run may come from other data than the server's, so its facts decide."""
+    symbols = {fact["symbol"] for fact in facts if fact["kind"] == "invented"}
+    return invented(symbols) or ["These figures rest on invented data."] * bool(symbols)
+
+
 def _remarks(report: Json) -> Iterator[Json]:
-    invented = sorted({fact["symbol"] for fact in report["facts"] if fact["kind"] == "invented"})
-    said = [f"Invented data, which describes no real company: {', '.join(invented)}."] if invented else []
     problems = [each["message"] for each in report["errors"] if each["message"] not in report["summary"]]
-    yield from sheet.notes("caution", [*said, *report["warnings"]])
+    yield from sheet.notes("caution", [*invented_in(report["facts"]), *report["warnings"]])
     yield from sheet.notes("error", problems)
 
 

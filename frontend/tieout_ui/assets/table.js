@@ -9,7 +9,7 @@ function table(block, cards) {
   const rows = block.rows.map((cells) => ({
     cells,
     node: el("tr", {}, cells.map((cell, column) =>
-      el(`td.${styles[column]}`, {}, cell.facts || cell.verdict ? figure(cell, cards) : linked(cell.text, cell.url)))),
+      el(`td.${styles[column]}.${cell.quiet ? "quiet" : ""}`, {}, cell.facts || cell.verdict ? figure(cell, cards) : linked(cell.text, cell.url)))),
   }));
   const body = el("tbody", {}, rows.map((row) => row.node));
   let shown = rows;

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from tieout_ui import examples, page, sheet, visitor, words
+from tieout_ui import examples, page, report, sheet, visitor, words
 from tieout_ui.api import Json, segment
 
 
@@ -23,12 +23,13 @@ def between_briefs() -> None:
     old = second.selectbox("Earlier brief", list(names), 1, names.__getitem__)
     new = third.selectbox("Later brief", list(names), 0, names.__getitem__)
     diff = visitor.remembered(f"diff {old} {new}", lambda: visitor.api().get("/diff", old=old, new=new))
-    return sheet.draw("diff", list(_diff(diff)))
+    return sheet.draw("diff", list(_diff(diff, subject[1] == "demo")))
 
 
-def _diff(diff: Json) -> Iterator[Json]:
+def _diff(diff: Json, is_sample: bool) -> Iterator[Json]:
     yield sheet.text(diff["summary"], style="summary")
-    yield from sheet.notes("caution", diff["notes"])
+    yield from sheet.notes("caution", report.invented([diff["symbol"]]) + ["These briefs are of sample data."] * is_sample)
+    yield from sheet.notes("plain", diff["notes"])
     yield from _changes("Restated", diff["restated"])
     yield from _changes("Moved", diff["moved"])
     yield from _published(diff)
@@ -52,7 +53,7 @@ def _changes(title: str, changes: list[Json]) -> Iterator[Json]:
     rows = [
         [
             sheet.cell(words.capitalized(each["label"])),
-            sheet.cell(" → ".join(dict.fromkeys([each["old"]["period"], each["new"]["period"]]))),
+            sheet.cell(" → ".join(dict.fromkeys([each["old"]["period"], each["new"]["period"]]))) | {"quiet": True},
             _shown(each["old"]),
             _shown(each["new"]),
             sheet.cell(each["change_text"], each["change"]),
@@ -117,15 +118,15 @@ def _watch_form() -> None:
 
 def _look(look: Json) -> Iterator[Json]:
     yield sheet.text(look["summary"], style="summary")
-    yield from sheet.notes("caution", look["warnings"])
+    yield from sheet.notes("caution", report.invented([each["symbol"] for each in look["symbols"]]) + look["warnings"])
     for each in look["symbols"]:
         yield sheet.heading(words.named(each))
         yield sheet.text(words.capitalized(each["summary"]))
-        yield from sheet.notes("plain", [event["text"] for event in (*each["actions"], *each["events"])])
+        yield from sheet.notes("list", [event["text"] for event in (*each["actions"], *each["events"])])
         yield from _changes("Restated", each["restated"])
         yield from _published(each)
         yield from (sheet.text(note, style="aside") for note in each["notes"])
         yield from sheet.notes("error", [problem["message"] for problem in each["errors"]])
     if look["next_reports"]:
         yield sheet.heading("Who reports next")
-        yield from sheet.notes("plain", [each["text"] for each in look["next_reports"]])
+        yield from sheet.notes("list", [each["text"] for each in look["next_reports"]])

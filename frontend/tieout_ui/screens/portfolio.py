@@ -18,9 +18,11 @@ def draw() -> None:
     talk: Conversation | None = st.session_state.get("portfolio")
     if not talk or not talk.holdings:
         return _choose()
-    st.button("Other holdings", icon=":material/arrow_back:", type="tertiary", on_click=_close)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.button("Other holdings", icon=":material/arrow_back:", type="tertiary", on_click=_close)
+        shown = bool(talk.turns) and st.toggle(f"Show the {words.counted(len(talk.holdings['holdings']), 'holding')}")
     if talk.turns:
-        with st.expander(f"Your {words.counted(len(talk.holdings['holdings']), 'holding')}"):
+        if shown:
             _holdings(talk.holdings)
         talk.draw()
     else:
@@ -79,13 +81,10 @@ def _read(content: bytes, name: str = "") -> None:
 def _holdings(portfolio: Json) -> None:
     held = portfolio["holdings"]
     sizes = [size for size in SIZES.values() if any(each[size] for each in held)]
-    total = sum(each["weight"] or 0 for each in held)
 
     def size_of(holding: Json, size: str) -> Json:
         if not (amount := holding[size]):
             return sheet.cell("")
-        if size == "weight":
-            return sheet.cell(f"{amount / total:.1%}", amount)
         return sheet.cell(words.value(amount, "money", holding["currency"] if size == "value" else None), amount)
 
     rows = [[sheet.cell(each["symbol"]), *(size_of(each, size) for size in sizes)] for each in held]

@@ -53,6 +53,7 @@ def _thesis(thesis: Json) -> None:
             "hint": words.capitalized(" · ".join(filter(None, told))),
         },
         sheet.text(score["reason"], _figures(score)),
+        *sheet.notes("caution", report.invented_in(score["facts"])),
         *(sheet.text(each, style="aside") for each in (f"Read as: {thesis['reading']}", *thesis["notes"], *score["notes"])),
     ]
     sheet.draw(f"thesis-{thesis['id']}", blocks, report.cards_for(score["facts"]))
