@@ -1,5 +1,6 @@
 """The server itself: its health, its providers and its tools."""
 
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Path
@@ -23,6 +24,7 @@ class Health(BaseModel):
     version: str = __version__
     tools: list[str]
     source: SourceInfo
+    as_of: date | None = Field(default=None, description="The cutoff that the server was started with.")
 
 
 class ToolInfo(BaseModel):
@@ -41,7 +43,8 @@ class ToolResult(BaseModel):
 @router.get("/health")
 async def health(engine: TheEngine) -> Health:
     """Whether the tool server is up, and where its data comes from."""
-    return Health(tools=list(await engine.client.tools()), source=(await engine.source())[0])
+    tools, source = list(await engine.client.tools()), (await engine.source())[0]
+    return Health(tools=tools, source=source, as_of=engine.settings.as_of)
 
 
 @router.get("/providers")
