@@ -249,8 +249,8 @@ def test_the_terminal_shows_the_judge_apart(model, monkeypatch, capsys):
 
 def test_the_app_shows_the_judge_apart(model, monkeypatch):
     monkeypatch.setenv("TIEOUT_JUDGE", "true")
-    page = AppTest.from_string("import streamlit, tieout_ui.report as r; r.draw(streamlit.session_state.report)")
-    page.session_state.report = written(model, HONEST, grades("not_in_sources")).model_dump(mode="json")
+    page = AppTest.from_string("import streamlit, tieout_ui.report as r; r.judgements(streamlit.session_state.writing)")
+    page.session_state.writing = written(model, HONEST, grades("not_in_sources")).writing.model_dump(mode="json")
     judged = page.run(timeout=60).expander[0]
     assert "no part of the check" in judged.label and "Not in sources:** What a year" in judged.markdown[0].value
 
