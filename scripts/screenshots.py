@@ -15,7 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, ViewportSize, sync_playwright
 
-SIZES = {"wide": ViewportSize(width=1340, height=1000), "narrow": ViewportSize(width=390, height=844)}
+SIZES = {"wide": ViewportSize(width=1440, height=1100), "narrow": ViewportSize(width=390, height=844)}
 LOOKS = [f"{size}-{scheme}" for size in SIZES for scheme in ("light", "dark")]
 TEXT = (
     "Apple returned 32.6% in 2012, more than Microsoft, which returned 9.8%. Zorvane's revenue was $3.27 billion in "
@@ -70,7 +70,7 @@ def tour(page: Page, url: str) -> Iterator[str]:
     yield "history"
     for tab, shown in (("What changed", "Moved"), ("Watch list", "Mark as seen"), ("Theses", "Read as")):
         press(page, tab, "tab")
-        page.get_by_text(shown).first.wait_for()
+        page.get_by_text(shown).filter(visible=True).first.wait_for()
         yield tab.lower().replace(" ", "-")
 
 

@@ -14,7 +14,7 @@ FORMATS = {
     "html": ("Web page", "text/html"),
     "md": ("Markdown", "text/markdown"),
     "xlsx": ("Excel workbook", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "csv": ("CSV", "text/csv"),
+    "csv": ("CSV of its facts", "text/csv"),
     "json": ("JSON, with all inputs", "application/json"),
 }
 _DOING = {
@@ -67,9 +67,10 @@ def _dollars(cost: float) -> str:
 def _downloads(report: Json, key: str) -> None:
     subject = re.sub(r"[^a-z0-9]+", "-", "-".join(report["extracted_request"]["tickers"][:3]).lower()).strip("-")
     name = "-".join(filter(None, [subject, report["kind"], report["as_of"]]))
-    with st.container(gap="xxsmall"):
+    with st.container(gap=None):
         for ending, (label, mime) in FORMATS.items():
-            fetch = partial(visitor.api().file, f"/runs/{report['request_id']}/export", format=ending)
+            asked = {"format": ending, "table": "facts" if ending == "csv" else None}
+            fetch = partial(visitor.api().file, f"/runs/{report['request_id']}/export", **asked)
             st.download_button(
                 label, fetch, f"{name}.{ending}", mime, f"{ending}-{key}", on_click="ignore", type="tertiary"
             )

@@ -63,11 +63,11 @@ class Api:
     def _reply(
         self, method: str, path: str, provider_key: str | None = None, params: Json | None = None, **options: Any
     ) -> Iterator[httpx2.Response]:
-        headers = {"Authorization": f"Bearer {self.key}".encode()} if self.key else {}
+        headers = {b"Authorization": f"Bearer {self.key}".encode()} if self.key else {}
         if provider_key:
             if not re.fullmatch("[!-~]+", provider_key):
                 raise ApiError("The key in the sidebar holds characters that no key has. Paste it again.")
-            headers["X-Provider-Key"] = provider_key.encode()
+            headers[b"X-Provider-Key"] = provider_key.encode()
         given = {name: value for name, value in (params or {}).items() if value is not None}
         try:
             with _client().stream(method, self.url + path, headers=headers, params=given, **options) as reply:

@@ -49,7 +49,9 @@ class Unit:
 def draw(chart: Json, key: str) -> None:
     spec, height = option(chart)
     with st.container(gap="xsmall"):
-        st.html(f'<div class="chart-title"><b>{escape(chart["title"])}</b><span>{escape(chart["subtitle"])}</span></div>')
+        st.html(
+            f'<div class="chart-title"><b>{escape(chart["title"])}</b><span>{escape(chart["subtitle"])}</span></div>'
+        )
         st.echarts_chart(spec, height=height, key=key, renderer="svg", alt=f"{chart['title']}. {chart['subtitle']}")
         st.html(f'<p class="chart-footer">{escape(chart["footer"])}</p>')
 
@@ -68,7 +70,15 @@ def _frame(axes: int, names: list[str]) -> Json:
     zoom = {"type": "slider", "xAxisIndex": list(range(axes)), "height": 20, "bottom": 10, "showDetail": False}
     return {
         "tooltip": {"trigger": "axis", "confine": True},
-        "legend": {"show": len(names) > 1, "data": names, "type": "scroll", "top": 0, "left": 0, "itemHeight": 9},
+        "legend": {
+            "show": len(names) > 1,
+            "data": names,
+            "type": "scroll",
+            "top": 0,
+            "left": 0,
+            "itemHeight": 9,
+            "itemWidth": 14,
+        },
         "dataZoom": [zoom | {"left": MARGINS["left"], "right": MARGINS["right"], "brushSelect": False}],
     }
 
@@ -148,7 +158,9 @@ def _candles(chart: Json) -> tuple[Json, int]:
         on_its_panel = {"xAxisIndex": place, "yAxisIndex": place}
         if name == "volume":
             look = {"itemStyle": {"color": NEUTRAL, "opacity": 0.6}, "tooltip": {"valueFormatter": unit.exact}}
-            series.append({"type": "bar", "name": "Volume", "data": list(map(unit.scaled, volumes))} | look | on_its_panel)
+            series.append(
+                {"type": "bar", "name": "Volume", "data": list(map(unit.scaled, volumes))} | look | on_its_panel
+            )
         for line in lines.get(name, ()):
             values = list(map(_points(line).get, days))
             levels = {"markLine": _level(30, 70)} if name == "rsi" else {}
@@ -188,13 +200,14 @@ def _bars(chart: Json) -> tuple[Json, int]:
     unit = Unit.of(chart["unit"], chart["currency"], [0, *(value for row in grid["values"] for value in row)])
     count = len(grid["rows"]) * len(grid["columns"])
     label = {"show": count <= 8, "position": "top", "formatter": unit.exact, "color": "inherit"}
-    series = [
+    series: list[Json] = [
         {"type": "bar", "name": words.spaced(name), "data": list(map(unit.scaled, row)), "barMaxWidth": 64}
         | {"label": label, "labelLayout": {"hideOverlap": True}, "tooltip": {"valueFormatter": unit.exact}}
         for name, row in zip(grid["rows"], grid["values"], strict=True)
     ]
     top, bottom = TOP if len(series) > 1 else 22, BOTTOM if count > 8 else 30
-    frame = _frame(1, [each["name"] for each in series]) | ({} if count > 8 else {"dataZoom": []})
+    bottom += 30 * bool(_every_name(grid["columns"]))
+    frame: Json = _frame(1, [each["name"] for each in series]) | ({} if count > 8 else {"dataZoom": []})
     return frame | {
         "grid": {**MARGINS, "top": top, "bottom": bottom},
         "xAxis": {"type": "category", "data": grid["columns"], "axisLabel": _every_name(grid["columns"])},

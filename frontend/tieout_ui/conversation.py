@@ -57,7 +57,7 @@ class Conversation:
 
     def ask(self, question: str, shown: str | None = None) -> None:
         turn = Turn(shown or question, visitor.cutoff())
-        body = {"prompt": question, "as_of": turn.cutoff, "follows": self._followed(), "holdings": self.holdings}
+        body: Json = {"prompt": question, "as_of": turn.cutoff, "follows": self._followed(), "holdings": self.holdings}
         body |= visitor.model_choice() | {"critic": visitor.critic()}
         arguments = visitor.api(), body, visitor.key_for(body["provider"])
         threading.Thread(target=turn.fetch, args=arguments, daemon=True).start()
@@ -81,11 +81,11 @@ class Conversation:
         is_busy = bool(self.turns) and not self.turns[-1].done.is_set()
         st.chat_input(placeholder, key=key, max_chars=LONGEST_QUESTION, on_submit=submit, disabled=is_busy)
 
-    def draw(self, reveal_first: bool = False) -> None:
+    def draw(self) -> None:
         for place, turn in enumerate(self.turns):
             is_last = turn is self.turns[-1]
             with st.container(key="last" if is_last else None), st.container(key=f"turn-{place}"):
-                reveal = is_last and (place > 0 or reveal_first)
+                reveal = is_last and ("start" if place else "nearest")
                 sheet.draw(f"{turn.key}-question", [sheet.heading(turn.question, 2) | {"reveal": reveal}])
                 if turn.done.is_set():
                     self._outcome(turn, is_last)
@@ -111,5 +111,5 @@ def _progress(turn: Turn) -> None:
     if turn.done.is_set():
         st.rerun()
     page.steps(list(dict.fromkeys(["Reading the question", *turn.steps])))
-    for part in list(turn.parts):
-        report.draw_part(part, turn.key)
+    if turn.parts:
+        report.draw_parts(list(turn.parts), turn.key)

@@ -33,7 +33,7 @@ def material() -> Material:
 def _survey() -> Material:
     listings = visitor.source()["listings"]
     if not listings:
-        today = date.fromisoformat(visitor.cutoff() or str(date.today()))
+        today = date.fromisoformat(visitor.cutoff() or visitor.source()["as_of"] or str(date.today()))
         return Material(FAMILIAR, {"NVDA": "Nvidia"}, today.year - 1)
     ranked = sorted(listings, key=lambda each: (each["symbol"] not in FAMILIAR, not each["invented"], each["kind"]))[:8]
     names = {each["symbol"]: _name(each) for each in ranked}
@@ -44,7 +44,8 @@ def _survey() -> Material:
         return Material()
     first, last = max(spans[each]["first"] for each in priced[:2]), min(spans[each]["last"] for each in priced[:2])
     year = int(last[:4]) - (last[5:] < "12-28")
-    filers = {fact["symbol"] for fact in found["facts"] if fact["metric"] == "revenue"}
+    filers = {fact["symbol"] for fact in found.get("facts", ()) if fact["metric"] == "revenue"}
+    filers = filers & set(FAMILIAR) or filers
     return Material(
         {each: names[each] for each in priced},
         {each: names[each] for each in priced if each in filers},
@@ -73,14 +74,14 @@ def questions() -> dict[str, str]:
     found = {"Returns": f"How did {names[0]} do {held.during}?"}
     if len(names) > 1:
         found["Returns"] = f"Compare {names[0]} with {names[1]} {held.during}"
-        found["Risk"] = f"Plot the drawdowns of {names[0]} and {names[1]} {held.during}"
+        found["Risk"] = f"Drawdown chart of {names[0]} and {names[1]} {held.during}"
     if held.year:
         found["A sum"] = f"What did $10,000 in {names[0]} become {held.during}?"
-        found["Technicals"] = f"Candlestick chart of {names[:2][-1]} for {held.year} with the RSI"
+        found["Technicals"] = f"Candlestick chart of {names[:2][-1]} for {held.year}, with RSI"
     if filers:
-        found["Financials"] = f"{filers[-1]}'s revenue and margins, last 4 years"
+        found["Financials"] = f"Revenue and margins of {filers[-1]} over the last 4 years"
     if filers and held.is_current:
-        found["Valuation"] = f"What is {filers[0]}'s P/E, against its five-year median?"
+        found["Valuation"] = f"How does {filers[0]}'s P/E compare with its history?"
     return found
 
 

@@ -20,12 +20,21 @@ def draw(report: Json, key: str) -> None:
         actions.draw(report, key)
     _sections(report, key, cards, headed=is_brief or sum(map(_has_content, report["sections"])) > 1)
     judgements(report["writing"])
-    if not is_brief and (report["success"] or report["sections"]):
+    if not is_brief and report["extracted_request"]["outcome"] == "answer":
         actions.draw(report, key)
 
 
-def draw_part(part: Json, key: str) -> None:
-    """A finished section of a brief that is still being written. Its summary is the section's paragraph."""
+def draw_parts(parts: list[Json], key: str) -> None:
+    """The finished sections of a brief that is still being written."""
+    cautions = [visitor.source()["notice"], *invented_in([fact for part in parts for fact in part["facts"]])]
+    with st.container():
+        sheet.draw(f"{key}-cautions", sheet.notes("caution", list(filter(None, cautions))))
+    for part in parts:
+        _part(part, key)
+
+
+def _part(part: Json, key: str) -> None:
+    """Its summary is the section's paragraph."""
     section, cards = part["sections"][0], cards_for(part["facts"])
     if part["summary"]:
         paragraph = {"kind": "text", "text": part["summary"], "figures": part["figures"], "aside": False}
@@ -33,7 +42,7 @@ def draw_part(part: Json, key: str) -> None:
     if section["blocks"]:
         _sections(part | {"sections": [section]}, f"{key}-{section['id']}", cards, headed=True)
     doubts = [] if part["check"]["status"] in ("passed", "no_claims") else [verdict(part["check"])]
-    sheet.draw(f"{key}-{section['id']}-notes", [*doubts, *_remarks(part)])
+    sheet.draw(f"{key}-{section['id']}-notes", [*doubts, *_remarks(part, [])])
 
 
 def cards_for(facts: list[Json], run_id: str | None = None) -> Cards:
@@ -96,12 +105,12 @@ def _opening(report: Json, key: str) -> Iterator[Json]:
     check, request, writing = report["check"], report["extracted_request"], report["writing"]
     if request["outcome"] == "answer":
         yield reading(request)
-    yield sheet.text(report["summary"], report["figures"], "summary")
+    yield sheet.text(report["summary"], report["figures"], "summary" if report["sections"] else "summary.unanswered")
     if report["success"] or check["claims"]:
         yield verdict(check, HINT)
     doubts = [each for each in check["claims"] if each["verdict"] != "supported"] + check["flags"]
     yield from sheet.notes("error", [f"{each['text']}: {each['reason']}" for each in doubts])
-    yield from _remarks(report)
+    yield from _remarks(report, invented_in(report["facts"]))
     if writing and writing["accepted"]:
         by = f"Worded by a model ({writing['provider']}). The check covers figures, comparisons and quotations."
         yield sheet.text(by, style="aside")
@@ -112,7 +121,9 @@ def _opening(report: Json, key: str) -> Iterator[Json]:
 
 def invented(symbols: Collection[str]) -> list[str]:
     """The warning, if any of these is invented."""
-    names = [words.named(each) for each in visitor.source()["listings"] if each["invented"] and each["symbol"] in symbols]
+    names = [
+        words.named(each) for each in visitor.source()["listings"] if each["invented"] and each["symbol"] in symbols
+    ]
     return [f"Invented data, which describes no real company: {', '.join(names)}."] if names else []
 
 
@@ -122,9 +133,9 @@ def invented_in(facts: list[Json]) -> list[str]:
     return invented(symbols) or ["These figures rest on invented data."] * bool(symbols)
 
 
-def _remarks(report: Json) -> Iterator[Json]:
+def _remarks(report: Json, cautions: list[str]) -> Iterator[Json]:
     problems = [each["message"] for each in report["errors"] if each["message"] not in report["summary"]]
-    yield from sheet.notes("caution", [*invented_in(report["facts"]), *report["warnings"]])
+    yield from sheet.notes("caution", [*cautions, *report["warnings"]])
     yield from sheet.notes("error", problems)
 
 

@@ -13,7 +13,7 @@ VENDORS = {"mock": "No model (rules)", "openai": "OpenAI", "anthropic": "Anthrop
 
 def forget_the_data() -> None:
     """What was asked of one source is not carried over to another."""
-    for name in ("conversation", "portfolio", "brief", "checked", "look"):
+    for name in ("conversation", "portfolio", "checked", "look"):
         st.session_state.pop(name, None)
     st.session_state.cutoff = None
 

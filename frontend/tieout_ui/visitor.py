@@ -49,7 +49,9 @@ def remembered(name: str, fetch: Callable[[], T]) -> T:
 
 
 def source() -> Json:
-    return remembered("source", lambda: dict(api().get("/health")["source"]))
+    """Its `as_of` is the cutoff that holds where the visitor sets none."""
+    health: Json = remembered("health", lambda: api().get("/health"))
+    return {**health["source"], "as_of": health.get("as_of") or health["source"]["as_of"]}
 
 
 def cutoff() -> str | None:

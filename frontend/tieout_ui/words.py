@@ -73,4 +73,4 @@ def duration(milliseconds: float) -> str:
 
 def plain(text: str) -> str:
     """For a widget's label. Streamlit reads it as Markdown, with $ for maths and :name: for an icon."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace(":", ":\u2060")
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", re.sub(r":(?=\S)", ":\u2060", text))

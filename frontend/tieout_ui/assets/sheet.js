@@ -23,5 +23,6 @@ export default function ({ parentElement, data }) {
   const sheet = el("div.tie", {}, data.blocks.map((block) => BLOCKS[block.kind](block, data.cards)));
   sheet.drawn = drawn;
   old ? old.replaceWith(sheet) : parentElement.append(sheet);
-  if (data.blocks[0].reveal) setTimeout(() => sheet.scrollIntoView({ behavior: "smooth" }), 80);
+  const block = data.blocks[0].reveal;
+  if (block) setTimeout(() => sheet.scrollIntoView({ behavior: "smooth", block }), 80);
 }

@@ -12,6 +12,8 @@ function table(block, cards) {
       el(`td.${styles[column]}.${cell.quiet ? "quiet" : ""}`, {}, cell.facts || cell.verdict ? figure(cell, cards) : linked(cell.text, cell.url)))),
   }));
   const body = el("tbody", {}, rows.map((row) => row.node));
+  const isTall = rows.length > 24;
+  const isSlim = styles.length <= 3 && styles.slice(1).every((style) => style === "number");
   let shown = rows;
 
   function sortBy(column) {
@@ -27,9 +29,10 @@ function table(block, cards) {
   const heads = block.columns.map((name, column) => el(`th.${styles[column]}`, { scope: "col" },
     rows.length > 1 && name ? el("button", { title: "Sort", onclick: () => sortBy(column) }, name) : name));
   const save = () => download(block.title, [block.columns, ...shown.map((row) => row.cells.map((cell) => cell.text))]);
-  return el("div.table", {},
-    el("div.caption", {}, el("h4", {}, block.title), el("button", { "aria-label": `CSV of ${block.title}`, onclick: save }, "CSV")),
-    el(`div.scroll.${rows.length > 24 ? "tall" : ""}`, {}, el("table", { "aria-label": block.title }, el("thead", {}, el("tr", {}, heads)), body)),
+  return el(`div.table.${isSlim ? "slim" : ""}`, {},
+    el("div.caption", {}, el("h4", {}, block.title), isTall && el("small", {}, `${rows.length} rows`),
+      el("button", { "aria-label": `CSV of ${block.title}`, onclick: save }, "CSV")),
+    el(`div.scroll.${isTall ? "tall" : ""}`, {}, el("table", { "aria-label": block.title }, el("thead", {}, el("tr", {}, heads)), body)),
   );
 }
 

@@ -12,8 +12,8 @@ def draw() -> None:
     talk: Conversation = st.session_state.setdefault("conversation", Conversation())
     if not talk.turns:
         return _welcome(talk)
-    if talk.run_ids:
-        st.query_params["run"] = talk.run_ids[-1]
+    if talk.run_ids and talk.run_ids[-1] != st.session_state.get("linked"):  # once, or Back could not leave
+        st.query_params["run"] = st.session_state.linked = talk.run_ids[-1]
     talk.draw()
     with st.container(key="composer", horizontal=True, vertical_alignment="center", wrap=False):
         talk.input("Ask a follow-up", "follow-up")
@@ -27,7 +27,7 @@ def _reopen(run_id: str | None) -> None:
             st.session_state.conversation = Conversation.reopened(visitor.api().get(f"/runs/{segment(run_id)}"))
         except ApiError as error:
             st.query_params.clear()
-            page.note(f"{error} History lists the runs that are stored.", "error", "That link does not open")
+            page.note(str(error), "error", "That link does not open. History lists the runs that are stored.")
 
 
 def _start_over() -> None:
@@ -46,7 +46,9 @@ def _welcome(talk: Conversation) -> None:
     source = visitor.source()
     if source["notice"]:
         invented = [each["name"] for each in source["listings"] if each["invented"]]
-        page.note(source["notice"] + f" These companies are invented: {', '.join(invented)}." * bool(invented), "caution")
+        page.note(
+            source["notice"] + f" These companies are invented: {', '.join(invented)}." * bool(invented), "caution"
+        )
     if questions := examples.questions():
         page.label("Try one")
         page.examples("ask", questions, talk.ask)

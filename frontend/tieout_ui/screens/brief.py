@@ -16,17 +16,11 @@ STOPPED = {
 
 
 def draw() -> None:
-    if run_id := st.query_params.get("run") or st.session_state.get("brief"):
-        st.button("Another brief", icon=":material/arrow_back:", type="tertiary", on_click=_close)
-        st.query_params["run"] = st.session_state.brief = run_id
+    if run_id := st.query_params.get("run"):
+        st.button("Another brief", icon=":material/arrow_back:", type="tertiary", on_click=st.query_params.clear)
         _show(visitor.api().get(f"/research/status/{segment(run_id)}"))
     else:
         _order()
-
-
-def _close() -> None:
-    st.session_state.pop("brief", None)
-    st.query_params.clear()
 
 
 def _order() -> None:
@@ -61,20 +55,21 @@ def _order() -> None:
 def _sections(plans: list[Json]) -> Json:
     kept, without = [], {}
     for plan in plans:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.checkbox(words.plain(plan["title"]), True, f"section-{plan['id']}", width=190):
-                kept.append(plan["id"])
-            if not (tools := plan["tools"]):
-                st.caption("Uses the other sections' figures", width="content")
-                continue
-            chosen = st.pills(
-                f"Tools of {words.plain(plan['title'])}",
-                tools,
-                selection_mode="multi",
-                default=tools,
-                key=f"tools-{plan['id']}",
-                label_visibility="collapsed",
-            )
+        left, right = st.columns([1, 3], gap="xsmall", vertical_alignment="center")
+        if left.checkbox(words.plain(plan["title"]), True, f"section-{plan['id']}"):
+            kept.append(plan["id"])
+        if not (tools := plan["tools"]):
+            right.caption("Uses the other sections' figures")
+            continue
+        chosen = right.pills(
+            f"Tools of {words.plain(plan['title'])}",
+            tools,
+            selection_mode="multi",
+            default=tools,
+            key=f"tools-{plan['id']}",
+            label_visibility="collapsed",
+            wrap=True,
+        )
         if taken := [tool for tool in tools if tool not in chosen]:
             without[plan["id"]] = taken
     return {"sections": kept, "without": without}
@@ -88,7 +83,7 @@ def _recent() -> None:
 
 def _show(progress: Json) -> None:
     run = progress["run"]
-    sheet.draw("brief-title", [sheet.heading(run["question"], 2)])
+    sheet.draw("brief-title", [sheet.heading(run["question"], 2) | {"reveal": "nearest"}])
     if progress["report"]:
         report.draw(progress["report"], f"brief-{run['id']}")
     elif run["status"] in ACTIVE:
@@ -134,12 +129,8 @@ def _stop(run_id: str, how: str) -> None:
 
 
 def _parts(progress: Json) -> None:
-    sections, notice = progress["run"]["sections"], visitor.source()["notice"]
+    sections = progress["run"]["sections"]
     items = [{"text": each["title"], "style": "done" if each["done"] else "waiting"} for each in sections]
-    chips = {"kind": "chips", "label": "Sections", "items": items}
-    sheet.draw("brief-sections", [chips, *sheet.notes("caution", [notice] if notice else [])])
+    sheet.draw("brief-sections", [{"kind": "chips", "label": "Sections", "items": items}])
     parts = {part["sections"][0]["id"]: part for part in progress["parts"]}
-    for section in sections:
-        with st.container():
-            if part := parts.get(section["id"]):
-                report.draw_part(part, f"part-{progress['job_id']}")
+    report.draw_parts([parts[each["id"]] for each in sections if each["id"] in parts], f"part-{progress['job_id']}")

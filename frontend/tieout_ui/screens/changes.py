@@ -20,7 +20,8 @@ def between_briefs() -> None:
     subject = first.selectbox("Company", subjects, format_func=lambda each: each[0] + " (sample)" * (each[1] == "demo"))
     runs = sorted(groups[subject], key=lambda run: (run["as_of"], run["created"]), reverse=True)
     names = {run["id"]: f"As of {words.day(run['as_of'])} · {run['id'][:6]}" for run in runs}
-    old = second.selectbox("Earlier brief", list(names), 1, names.__getitem__)
+    earlier = next((place for place, run in enumerate(runs) if run["as_of"] < runs[0]["as_of"]), 1)
+    old = second.selectbox("Earlier brief", list(names), earlier, names.__getitem__)
     new = third.selectbox("Later brief", list(names), 0, names.__getitem__)
     diff = visitor.remembered(f"diff {old} {new}", lambda: visitor.api().get("/diff", old=old, new=new))
     return sheet.draw("diff", list(_diff(diff, subject[1] == "demo")))
@@ -28,7 +29,9 @@ def between_briefs() -> None:
 
 def _diff(diff: Json, is_sample: bool) -> Iterator[Json]:
     yield sheet.text(diff["summary"], style="summary")
-    yield from sheet.notes("caution", report.invented([diff["symbol"]]) + ["These briefs are of sample data."] * is_sample)
+    yield from sheet.notes(
+        "caution", report.invented([diff["symbol"]]) + ["These briefs are of sample data."] * is_sample
+    )
     yield from sheet.notes("plain", diff["notes"])
     yield from _changes("Restated", diff["restated"])
     yield from _changes("Moved", diff["moved"])
@@ -65,7 +68,9 @@ def _changes(title: str, changes: list[Json]) -> Iterator[Json]:
 
 
 def _figures(title: str, figures: list[Json]) -> Iterator[Json]:
-    rows = [[sheet.cell(words.capitalized(each["label"])), sheet.cell(each["period"]), _shown(each)] for each in figures]
+    rows = [
+        [sheet.cell(words.capitalized(each["label"])), sheet.cell(each["period"]), _shown(each)] for each in figures
+    ]
     if rows:
         yield sheet.table(title, ["Figure", "Period", "Value"], rows)
 

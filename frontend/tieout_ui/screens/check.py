@@ -56,7 +56,9 @@ def _result(text: str, fixed: Json) -> None:
     if marks:
         legend = {"kind": "legend", "counts": Counter(each["verdict"] for each in marks)}
         blocks += [sheet.text(text, marks, "checked"), legend]
-    blocks += sheet.notes("plain", [] if marks else [NOTHING_FOUND]) + sheet.notes("caution", report.invented_in(check["facts"]) + check["warnings"])
+    blocks += sheet.notes("plain", [] if marks else [NOTHING_FOUND]) + sheet.notes(
+        "caution", report.invented_in(check["facts"]) + check["warnings"]
+    )
     if doubts := sorted((each for each in marks if each["verdict"] != "supported"), key=lambda each: each["span"]):
         blocks.append(sheet.table("What did not tie out", ["Claim", "Right value", "Why"], list(map(_row, doubts))))
     sheet.draw("checked-text", blocks, report.cards_for(check["facts"]))
@@ -72,7 +74,9 @@ def _row(mark: Json) -> list[Json]:
 
 
 def _export() -> None:
-    st.caption("A report downloaded as a web page or JSON carries its inputs. Its figures are computed again from them.")
+    st.caption(
+        "A report downloaded as a web page or JSON carries its inputs. Its figures are computed again from them."
+    )
     file = st.file_uploader("Exported report", ["html", "json"], label_visibility="collapsed")
     if not file:
         return

@@ -17,7 +17,12 @@ CHECKS = {
 
 def draw() -> None:
     page.intro("History", "Every run is kept as it was given. Reopen one, or follow a company over time.")
-    views = {"Runs": _runs, "What changed": changes.between_briefs, "Watch list": changes.watch_list, "Theses": theses.draw}
+    views = {
+        "Runs": _runs,
+        "What changed": changes.between_briefs,
+        "Watch list": changes.watch_list,
+        "Theses": theses.draw,
+    }
     for tab, view in zip(st.tabs(list(views), key="view", on_change="rerun"), views.values(), strict=True):
         if tab.open:
             with tab, page.errors_shown():
@@ -50,7 +55,7 @@ def _runs() -> None:
     rows(runs[:PAGE])
     with st.container(horizontal=True):
         if marks:
-            st.button("Newer", icon=":material/chevron_left:", on_click=marks.pop)
+            st.button("Newer", icon=":material/chevron_left:", on_click=marks.remove, args=(marks[-1],))
         if len(runs) > PAGE:
             st.button("Older", icon=":material/chevron_right:", on_click=marks.append, args=(runs[PAGE - 1]["id"],))
 
@@ -61,7 +66,9 @@ def rows(runs: list[Json]) -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"row-run-{run['id']}"):
                 page.row(run["question"], run["summary"], _tags(run), one_line=True)
                 if st.button("Open", f"open-{run['id']}", type="tertiary"):
-                    st.switch_page(screen("brief" if run["kind"] == "brief" else "ask"), query_params={"run": run["id"]})
+                    st.switch_page(
+                        screen("brief" if run["kind"] == "brief" else "ask"), query_params={"run": run["id"]}
+                    )
 
 
 def _tags(run: Json) -> list[tuple[str, str]]:

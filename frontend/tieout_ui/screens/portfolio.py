@@ -41,7 +41,7 @@ def _close() -> None:
 
 def _choose() -> None:
     page.intro("Portfolio", "Give your holdings, and ask about their return, their risk and what drove both.")
-    upload, typed = st.columns(2, gap="large")
+    upload, typed = st.columns(2, gap="medium")
     with upload, page.errors_shown():
         page.label("Upload a file")
         st.caption("CSV or Excel, as your broker exports it: symbols or names, with shares, weights or values.")
@@ -85,9 +85,11 @@ def _holdings(portfolio: Json) -> None:
     def size_of(holding: Json, size: str) -> Json:
         if not (amount := holding[size]):
             return sheet.cell("")
+        if size == "weight" and all((each["weight"] or 0) <= 1 for each in held):
+            return sheet.cell(words.value(amount, "fraction", None), amount)
         return sheet.cell(words.value(amount, "money", holding["currency"] if size == "value" else None), amount)
 
     rows = [[sheet.cell(each["symbol"]), *(size_of(each, size) for size in sizes)] for each in held]
     title = " from ".join(filter(None, [words.counted(len(held), "holding"), st.session_state.get("holdings_name")]))
     table = sheet.table(title, ["Symbol", *map(str.capitalize, sizes)], rows)
-    sheet.draw("holdings-read", [table, *sheet.notes("caution", portfolio["left_out"])])
+    sheet.draw("holdings-read", [*sheet.notes("caution", portfolio["left_out"]), table])

@@ -16,7 +16,10 @@ def draw() -> None:
         how = "Record a statement with a date. Once its figures are known, it is scored as held or failed."
         return page.note(how, "empty", "No thesis is recorded")
     problems = sheet.notes("error", [each["message"] for each in card["errors"]])
-    sheet.draw("scorecard", [sheet.text(card["summary"], style="summary"), *sheet.notes("caution", card["warnings"]), *problems])
+    sheet.draw(
+        "scorecard",
+        [sheet.text(card["summary"], style="summary"), *sheet.notes("caution", card["warnings"]), *problems],
+    )
     with st.container(gap=None):
         for thesis in reversed(card["theses"]):
             with st.container(horizontal=True, wrap=False, key=f"row-thesis-{thesis['id']}"):
@@ -41,8 +44,8 @@ def _thesis(thesis: Json) -> None:
     score, chance = thesis["score"], thesis["probability"]
     told = [
         f"due {thesis['due_text']}",
-        chance is not None and f"given a chance of {chance:.0%}",
-        thesis["hindsight"] and "recorded with hindsight",
+        None if chance is None else f"given a chance of {chance:.0%}",
+        "recorded with hindsight" if thesis["hindsight"] else None,
     ]
     blocks = [
         sheet.heading(thesis["statement"], 4),
@@ -54,7 +57,10 @@ def _thesis(thesis: Json) -> None:
         },
         sheet.text(score["reason"], _figures(score)),
         *sheet.notes("caution", report.invented_in(score["facts"])),
-        *(sheet.text(each, style="aside") for each in (f"Read as: {thesis['reading']}", *thesis["notes"], *score["notes"])),
+        *(
+            sheet.text(each, style="aside")
+            for each in (f"Read as: {thesis['reading']}", *thesis["notes"], *score["notes"])
+        ),
     ]
     sheet.draw(f"thesis-{thesis['id']}", blocks, report.cards_for(score["facts"]))
     with st.popover("Delete", type="tertiary", key=f"delete-{thesis['id']}"):
