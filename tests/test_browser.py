@@ -138,7 +138,9 @@ def test_ask_follow_up_open_a_figure_and_reopen_the_run(app, page):
     expect(second.locator(".summary")).to_contain_text(re.compile(r"in 2011.*AAPL \+25\.6%"))
     expect(second.locator(".summary")).to_be_in_viewport()
     press(second, "Link")
-    page.goto(page.get_by_test_id("stPopoverBody").locator("code").inner_text())
+    link = page.get_by_test_id("stPopoverBody").locator("code").inner_text()
+    expect(page).to_have_url(link)
+    page.goto(link)
     expect(page.locator(".summary")).to_have_text([re.compile(r"AAPL \+25\.6%")])
 
 
@@ -261,6 +263,8 @@ def test_markup_in_a_question_a_headline_or_a_cell_stays_text(app, page, tmp_pat
     expect(ask(page, question).locator("h2")).to_have_text(question)
     go_to(page, "History")
     expect(page.locator(".row b").first).to_have_text(question)
+    page.locator("[class*=st-key-row-run]", has_text="Latest news on Pemvolo").click()
+    expect(page.locator(".tie h2").first).to_have_text("Latest news on Pemvolo")
 
     go_to(page, "Check")
     page.get_by_label("Text to check").fill(f"{MARKUP}\n\n=1+1 you should buy Apple")

@@ -77,7 +77,7 @@ def _downloads(report: Json, key: str) -> None:
 
 
 def _trace(trace: list[Json]) -> Json:
-    columns = ["Step", "Arguments", "Time", "Outcome"]
+    columns = ["Step", "Time", "Outcome"]
     has_a_model = any(step["kind"] == "model" for step in trace)
     rows = []
     for step in trace:
@@ -85,12 +85,11 @@ def _trace(trace: list[Json]) -> Json:
         outcome = [step["outcome"], step["attempts"] > 1 and f"{step['attempts']} attempts", step["detail"]]
         row = [
             sheet.cell(step["name"] if step["kind"] == "tool" else f"{step['kind']} ({step['name']})"),
-            sheet.cell(arguments),
             sheet.cell(words.duration(step["duration_ms"]), step["duration_ms"]),
             sheet.cell(", ".join(filter(None, outcome))),
         ]
-        rows.append(row + (_usage(step) if has_a_model else []))
-    return sheet.table("Trace", columns + ["Tokens in", "Tokens out", "Cost"] * has_a_model, rows)
+        rows.append([*row, *(_usage(step) if has_a_model else ()), sheet.cell(arguments) | {"quiet": True}])
+    return sheet.table("Trace", columns + ["Tokens in", "Tokens out", "Cost"] * has_a_model + ["Arguments"], rows)
 
 
 def _usage(step: Json) -> list[Json]:

@@ -39,7 +39,9 @@ def use_the_demo() -> None:
 def offer_the_demo() -> None:
     said = "Check the connection or proxy. Meanwhile everything works on the demo's sample, which needs no network."
     page.note(said, "caution", "Live data cannot be reached")
-    st.button("Use the demo", type="primary", on_click=use_the_demo)
+    with st.container(horizontal=True):
+        st.button("Use the demo", type="primary", on_click=use_the_demo)
+        st.button("Try again", on_click=st.session_state.pop, args=("offline", None))
 
 
 def main() -> None:

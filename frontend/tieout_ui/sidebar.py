@@ -16,6 +16,7 @@ def forget_the_data() -> None:
     for name in ("conversation", "portfolio", "checked", "look"):
         st.session_state.pop(name, None)
     st.session_state.cutoff = None
+    st.query_params.clear()
 
 
 def draw() -> None:
@@ -47,15 +48,10 @@ def _data(source: Json) -> None:
         help="Nothing published after this day is used. Leave it empty for the latest data.",
     )
     if visitor.has_a_demo():
-        st.toggle("Use the demo's sample", key="demo", on_change=_switched)
+        st.toggle("Use the demo's sample", key="demo", on_change=forget_the_data)
     if listings := source["listings"]:
         with st.expander(f"{words.counted(len(listings), 'symbol')} at hand", type="compact"):
             st.text(", ".join(words.named(each) + " [invented]" * each["invented"] for each in listings[:300]))
-
-
-def _switched() -> None:
-    forget_the_data()
-    st.query_params.clear()
 
 
 def _model(providers: list[Json]) -> None:

@@ -12,9 +12,9 @@ def draw() -> None:
     talk: Conversation = st.session_state.setdefault("conversation", Conversation())
     if not talk.turns:
         return _welcome(talk)
+    talk.draw()
     if talk.run_ids and talk.run_ids[-1] != st.session_state.get("linked"):  # once, or Back could not leave
         st.query_params["run"] = st.session_state.linked = talk.run_ids[-1]
-    talk.draw()
     with st.container(key="composer", horizontal=True, vertical_alignment="center", wrap=False):
         talk.input("Ask a follow-up", "follow-up")
         st.button("New", icon=":material/add:", on_click=_start_over, help="Start another conversation")

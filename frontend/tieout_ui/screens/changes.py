@@ -56,15 +56,15 @@ def _changes(title: str, changes: list[Json]) -> Iterator[Json]:
     rows = [
         [
             sheet.cell(words.capitalized(each["label"])),
-            sheet.cell(" → ".join(dict.fromkeys([each["old"]["period"], each["new"]["period"]]))) | {"quiet": True},
             _shown(each["old"]),
             _shown(each["new"]),
             sheet.cell(each["change_text"], each["change"]),
+            sheet.cell(" → ".join(dict.fromkeys([each["old"]["period"], each["new"]["period"]]))) | {"quiet": True},
         ]
         for each in changes
     ]
     if rows:
-        yield sheet.table(title, ["Figure", "Period", "Before", "After", "Change"], rows)
+        yield sheet.table(title, ["Figure", "Before", "After", "Change", "Period"], rows)
 
 
 def _figures(title: str, figures: list[Json]) -> Iterator[Json]:

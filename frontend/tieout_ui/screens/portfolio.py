@@ -18,7 +18,7 @@ def draw() -> None:
     talk: Conversation | None = st.session_state.get("portfolio")
     if not talk or not talk.holdings:
         return _choose()
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         st.button("Other holdings", icon=":material/arrow_back:", type="tertiary", on_click=_close)
         shown = bool(talk.turns) and st.toggle(f"Show the {words.counted(len(talk.holdings['holdings']), 'holding')}")
     if talk.turns:
