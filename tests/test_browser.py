@@ -137,6 +137,7 @@ def test_ask_follow_up_open_a_figure_and_reopen_the_run(app, page):
     second = ask(page, "and in 2011?")
     expect(second.locator(".summary")).to_contain_text(re.compile(r"in 2011.*AAPL \+25\.6%"))
     expect(second.locator(".summary")).to_be_in_viewport()
+    expect(chart.get_by_text("Mar", exact=True)).to_be_hidden()  # the earlier answer keeps its zoom
     press(second, "Link")
     link = page.get_by_test_id("stPopoverBody").locator("code").inner_text()
     expect(page).to_have_url(link)

@@ -84,7 +84,7 @@ class Conversation:
     def draw(self) -> None:
         for place, turn in enumerate(self.turns):
             is_last = turn is self.turns[-1]
-            with st.container(key="last" if is_last else None), st.container(key=f"turn-{place}"):
+            with st.container(key=f"turn-{place}"):
                 reveal = is_last and ("start" if place else "nearest")
                 sheet.draw(f"{turn.key}-question", [sheet.heading(turn.question, 2) | {"reveal": reveal}])
                 if turn.done.is_set():

@@ -24,5 +24,5 @@ export default function ({ parentElement, data }) {
   sheet.drawn = drawn;
   old ? old.replaceWith(sheet) : parentElement.append(sheet);
   const block = data.blocks[0].reveal;
-  if (block) setTimeout(() => sheet.scrollIntoView({ behavior: "smooth", block }), 80);
+  if (block) setTimeout(() => sheet.scrollIntoView({ block }), 80); // a smooth scroll stops when the page shifts
 }
