@@ -54,7 +54,7 @@ def measure() -> list[Row]:
         print("parsing: skipped, since the recordings in ../shared/data are absent")
         return []
     sys.path.insert(0, str(TESTS))
-    from support.sec import CONTACT, FakeSec  # type: ignore[import-not-found]
+    from support.sec import CONTACT, FakeSec
 
     sec, before = FakeSec(), dict(os.environ)
     sec.folder = RECORDINGS

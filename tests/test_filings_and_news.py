@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import shutil
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -15,6 +14,7 @@ from support.data import (
     copy_of_the_sample,
     demo,
     first_sentence,
+    make_folder,
     needs_recordings,
     recomputed,
     value,
@@ -183,8 +183,8 @@ def test_recorded_move_and_risk_factors():
 
 
 def test_a_report_that_no_list_dates_is_given_no_day(tmp_path):
-    folder = copy_of_the_sample(tmp_path)
-    shutil.rmtree(folder / "sec" / "submissions")
-    write_files(folder / "sec", ticker_table({"ZORV": 9900000001}))
-    report = answered("List Zorvane's 10-K filings", data=folder, as_of="2014-01-02")
+    cover = b'<html><span name="dei:DocumentType">10-K</span></html>'
+    files = ticker_table({"KO": 7}) | {"filings/7/000000000713000002/ko-20121231.htm": cover}
+    write_files(make_folder(tmp_path) / "sec", files)
+    report = answered("List KO's 10-K filings", data=tmp_path, as_of="2014-01-02")
     assert "filed in 2013 on a day that the data does not give" in report.summary and "December 2013" not in report.text

@@ -310,3 +310,9 @@ pieces = st.sampled_from(
 def test_any_text_gets_a_plan_that_is_an_answer_or_says_why_not(text):
     request = plan(text)
     assert request.topics if request.outcome == "answer" else request.message
+
+
+@pytest.mark.parametrize("question", ["How did Lincoln do in 2025?", "and Lincoln?", "How did Zorblax do in 2025?"])
+def test_a_follow_up_about_a_name_that_cannot_be_placed_is_not_answered_for_the_earlier_company(question):
+    earlier = mock.plan("Nike's revenue", date(2026, 6, 15))
+    assert mock.plan(question, date(2026, 6, 15), follows=earlier).outcome == "clarify"

@@ -12,6 +12,8 @@ from tieout.pipeline.planning.question import Question
 
 THE_MARKET = "^GSPC"
 _TO_THE_EXCEPTION = frozenset({"", "-", "the", "for", "counting", "including", "about"})
+_ASKS_HOW_IT_DID = re.compile(r"(?:and )?how (?:did|has|is|does) ", re.I)
+_TURNS_TO = re.compile(r"(?:and |now )?(?:(?:what|how) about )?", re.I)
 _VENUE = re.compile(
     r"\b(?:(?:in|on|on the) (?P<at>hong kong|\w+)(?=\W*$| (?:exchange|stock|in|ytd|over|since|last|this|today"
     r"|for|from)\b)|(?P<of>\w+)[ -](?:listing|listed))",
@@ -165,6 +167,10 @@ def _stands_for_a_company(question: Question, span: Unplaced, subjects: Subjects
     if not subjects.symbols:
         return True
     capital = said[0].isupper()
+    if capital and not subjects.mentions:  # the companies are only those of an earlier question
+        opening = question.text[: span.start]
+        if _ASKS_HOW_IT_DID.fullmatch(opening) or (span.candidates and _TURNS_TO.fullmatch(opening)):
+            return True
     if span.reason and about_prices:
         return True
     if capital and question.words_after(span) in ("stock", "shares"):
