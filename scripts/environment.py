@@ -38,6 +38,8 @@ def ensure() -> None:
             "The packages could not be installed; the messages above say why. Check the network connection "
             "(on Debian and Ubuntu, also install python3-venv), then run this again."
         )
+    if sys.dont_write_bytecode:  # as for the libraries, below
+        _succeeds(str(PYTHON), "-m", "compileall", "-q", "backend", "frontend")
     STAMP.write_text(wanted)
 
 
