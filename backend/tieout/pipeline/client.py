@@ -64,7 +64,8 @@ class _Connection:
                 cache=None,
                 auth=BearerAuth(self._key) if self._key else None,
             ) as client:
-                self.tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+                if isinstance(target, str):  # our own child is known to have them all
+                    await self.list_tools(client)
                 self.ready.set_result(client)
                 await self._stop.wait()
         except Exception as error:
@@ -72,6 +73,10 @@ class _Connection:
                 error = error.exceptions[0]
             if not self.ready.done():
                 self.ready.set_exception(ConnectionError(str(error) or type(error).__name__))
+
+    async def list_tools(self, client: Client) -> dict[str, Tool]:
+        self.tools = self.tools or {tool.name: tool for tool in (await client.list_tools()).tools}
+        return self.tools
 
     async def close(self) -> None:
         self._stop.set()
@@ -95,8 +100,8 @@ class ToolClient:
     async def tools(self) -> dict[str, Tool]:
         """Those that the server offers, by name."""
 
-        async def listed(_: Client) -> dict[str, Tool]:
-            return self._connection.tools if self._connection else {}
+        async def listed(client: Client) -> dict[str, Tool]:
+            return await self._connection.list_tools(client) if self._connection else {}
 
         return await self._with_restarts(listed)
 
@@ -152,7 +157,7 @@ class ToolClient:
         self, name: str, arguments: dict[str, Any], step: Step | None = None, meta: Any = None
     ) -> CallToolResult:
         async def call(client: Client) -> CallToolResult:
-            if self._connection and name not in self._connection.tools:
+            if self._connection and self._connection.tools and name not in self._connection.tools:
                 raise ToolServerDown(
                     "tool_server_down",
                     f"The MCP server has no tool {name}. Point TIEOUT_MCP at a Tieout server of this version.",
@@ -209,7 +214,7 @@ class ToolClient:
     async def _responds(client: Client) -> bool:
         """A slow source leaves the server able to answer; a frozen server does not."""
         try:
-            await asyncio.wait_for(client.list_tools(), PROBE_SECONDS)
+            await asyncio.wait_for(client.list_prompts(), PROBE_SECONDS)
         except (TimeoutError, MCPError, RuntimeError):
             return False
         return True

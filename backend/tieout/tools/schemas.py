@@ -1,7 +1,7 @@
 """Turns typed functions into the SDK's tools.
 
 The SDK would work out each result's schema from scratch. The replies share nearly all their parts, so here they are
-worked out together.
+worked out together, and only for a client that lists the tools.
 """
 
 import json
@@ -20,13 +20,16 @@ _REFERENCE = re.compile(r'"#/\$defs/(\w+)"')
 
 
 def tools_of(functions: Sequence[Callable[..., Any]], annotations: ToolAnnotations) -> list[Tool]:
-    """Each function returns `Annotated[CallToolResult, ITS_REPLY]`."""
-    replies = [get_args(function.__annotations__["return"])[1] for function in functions]
+    return [Tool.from_function(each, annotations=annotations, structured_output=False) for each in functions]
+
+
+def add_result_schemas(tools: Sequence[Tool]) -> None:
+    """Each tool's function returns `Annotated[CallToolResult, ITS_REPLY]`."""
+    replies = [get_args(tool.fn.__annotations__["return"])[1] for tool in tools]
     schemas = _schemas_of(list(dict.fromkeys(replies)))
-    tools = [Tool.from_function(each, annotations=annotations, structured_output=False) for each in functions]
     for tool, reply in zip(tools, replies, strict=True):
         tool.fn_metadata.output_model, tool.fn_metadata.output_schema = reply, schemas[reply]
-    return tools
+        vars(tool).pop("output_schema", None)  # the SDK caches it, if a call came first
 
 
 def _schemas_of(models: list[type[BaseModel]]) -> dict[type[BaseModel], Schema]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
+from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, ToolAnnotations
 
 from tieout import __version__
@@ -20,7 +21,7 @@ from tieout.sources.memo import Memo
 from tieout.tools import check_tools, company_tools, guides, market_tools, price_tools
 from tieout.tools.answering import Answer
 from tieout.tools.market import Market
-from tieout.tools.schemas import tools_of
+from tieout.tools.schemas import add_result_schemas, tools_of
 
 INSTRUCTIONS = (
     "Stock research from daily prices, filings and news. Every tool returns facts: quote them as given, with "
@@ -34,13 +35,18 @@ INSTRUCTIONS = (
 class _StrictServer(MCPServer):
     """The SDK drops an argument that it does not know, and the call would then answer another question."""
 
-    series: Memo[Series]
-    _arguments: dict[str, list[str]] | None = None
+    def __init__(self, tools: list[Tool], series: Memo[Series]) -> None:
+        super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", tools=tools)
+        self._without_schemas, self._series = tools, series
+        self._arguments = {tool.name: list(tool.parameters["properties"]) for tool in tools}
+
+    async def list_tools(self) -> Any:
+        if self._without_schemas:
+            add_result_schemas(self._without_schemas)
+            self._without_schemas = []
+        return await super().list_tools()
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        self._arguments = self._arguments or {
-            tool.name: list(tool.input_schema["properties"]) for tool in await self.list_tools()
-        }
         if unknown := [each for each in arguments if each not in self._arguments.get(name, arguments)]:
             raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(self._arguments[name])}.")
         result = await super().call_tool(name, arguments, context)
@@ -54,7 +60,7 @@ class _StrictServer(MCPServer):
         named = [name for fact in reply.get("facts", ()) for name in fact.get("inputs", ())]
         named += [line["series"] for chart in charts for line in chart.get("lines", ())]
         named += [uri for chart in charts if chart.get("candles") for uri in chart["candles"]["series"].values()]
-        return {uri: found.packed().model_dump() for uri in dict.fromkeys(named) if (found := self.series.get(uri))}
+        return {uri: found.packed().model_dump() for uri in dict.fromkeys(named) if (found := self._series.get(uri))}
 
 
 def build_server(settings: Settings) -> MCPServer:
@@ -64,8 +70,7 @@ def build_server(settings: Settings) -> MCPServer:
     for module in (price_tools, market_tools, company_tools, check_tools):
         module.register(functions.append, Answer(market, settings.as_of))
     tools = tools_of(functions, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
-    server = _StrictServer("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", tools=tools)
-    server.series = market.series
+    server = _StrictServer(tools, market.series)
     guides.register(server)
 
     @server.resource(SERIES_URI, mime_type="application/json")
