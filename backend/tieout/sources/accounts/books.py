@@ -78,10 +78,10 @@ class Books:
             return figure
         if debt:
             raise Withheld(f"its reports show no debt on {day}, or too little of it to give its {line.label}")
-        raise Withheld(f"it reports no {line.label} for {day}")
+        raise Withheld(f"the lines read from its statements give no {line.label} for {day}")
 
     def _derived(self, line: Item, period: FiscalPeriod) -> Figure:
-        missing = f"it reports no {line.label} for {period.start} to {period.end}"
+        missing = f"the lines read from its statements give no {line.label} for {period.start} to {period.end}"
         if not line.additive and (line.unit == "shares" or period.kind != "ttm"):
             raise Withheld(f"{missing}, and that cannot be worked out from other periods")
         open_routes = [route for route in routes(period, self._calendar) if self._ledger.covers(line.name, route)]
