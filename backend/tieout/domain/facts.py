@@ -68,6 +68,16 @@ class Fact(BaseModel):
         return is_day(self.period) or self.start is None or self.start <= window.start + LONGEST_CLOSURE
 
 
+def with_inputs(ids: list[str], facts: dict[str, Fact]) -> list[Fact]:
+    """Those named, and then all that they were computed from."""
+    found: dict[str, Fact] = {}
+    while ids:
+        fresh = {each: facts[each] for each in ids if each in facts and each not in found}
+        found |= fresh
+        ids = [each for fact in fresh.values() for each in fact.inputs]
+    return list(found.values())
+
+
 class Listing(BaseModel):
     """What a symbol is, and which days its source holds up to the cutoff."""
 

@@ -23,6 +23,11 @@ FIRST_YEAR = 1900
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
+def printable_line(text: str) -> str:
+    """Control characters would act on a terminal, and a lone surrogate cannot be written as JSON."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
 def checked_question(question: str) -> str:
     if len(question) > MAX_QUESTION_CHARACTERS:
         raise InvalidRequest(
@@ -30,8 +35,7 @@ def checked_question(question: str) -> str:
             f"The question has {len(question):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}. "
             "Shorten it, or ask in parts.",
         )
-    # Control characters would act on a terminal, and a lone surrogate cannot be written as JSON.
-    question = " ".join("".join(c if c.isprintable() else " " for c in question).split())
+    question = printable_line(question)
     if not question:
         raise InvalidRequest("empty_question", 'The question is empty. Try: "How did Apple do in 2024?"')
     return question

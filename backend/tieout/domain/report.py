@@ -17,6 +17,7 @@ from tieout.domain.replies import Chart, Quotation
 from tieout.domain.request import AnalysisRequest
 
 FORMAT_VERSION = 1
+NOT_ADVICE = "This is research, not investment advice."
 StepKind = Literal["planner", "critic", "model", "tool", "writer", "checker"]
 ReportKind = Literal["answer", "brief"]
 # What differs between two runs that gave the same answer.

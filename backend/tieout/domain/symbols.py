@@ -4,9 +4,10 @@ import re
 from typing import Literal
 
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.limits import MAX_HOLDINGS, MAX_SYMBOLS
+from tieout.domain.limits import MAX_HOLDINGS, MAX_SYMBOLS, printable_line
 
 Kind = Literal["equity", "fund", "index", "rate", "crypto", "currency", "commodity", "composite", "economy"]
+DEFAULT_BENCHMARKS = ("SPY", "^GSPC")
 
 _SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&_]{0,14}(?:[.-][A-Z0-9]{1,6}){0,3}(?:=[XF])?")
 # After a dot, F, L, T and V are exchanges. Any other lone letter is a share class.
@@ -72,7 +73,7 @@ def is_symbol(text: str) -> bool:
 
 def tidy_name(name: str) -> str:
     """A name from a file or a vendor, as one short printable line."""
-    return " ".join("".join(c if c.isprintable() else " " for c in name).split())[:80]
+    return printable_line(name)[:80]
 
 
 def check_symbol_count(count: int) -> None:

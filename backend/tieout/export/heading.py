@@ -7,7 +7,6 @@ from tieout.domain.display import capitalized, listed, named
 from tieout.domain.facts import Listing
 from tieout.domain.report import Report
 
-NOT_ADVICE = "This is research, not investment advice."
 # Controls, changes of direction, and what XML cannot hold.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from tieout.domain.facts import Listing
 from tieout.domain.periods import long_date
-from tieout.domain.report import Report
+from tieout.domain.report import NOT_ADVICE, Report
 from tieout.export import heading
 from tieout.pipeline.writing.markdown import escaped
 
@@ -23,7 +23,7 @@ def document(report: Report, listings: list[Listing]) -> str:
         # Without sections the text is a plain message, which may repeat the user's words.
         report.text.strip() if report.sections else _line(report.summary),
         *(["## Sources", "\n".join(sources)] if sources else []),
-        *[heading.NOT_ADVICE] * (heading.NOT_ADVICE not in report.text),
+        *[NOT_ADVICE] * (NOT_ADVICE not in report.text),
     ]
     return heading.printable("\n\n".join(parts)) + "\n"
 

@@ -14,7 +14,7 @@ from tieout.domain import catalogue
 from tieout.domain.display import CURRENCY_SIGNS, price_digits
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.periods import long_date
-from tieout.domain.report import Quote, Report, Text
+from tieout.domain.report import NOT_ADVICE, Quote, Report, Text
 from tieout.export import heading, sheets
 from tieout.export.sheets import Choice, Entry, Sheet
 
@@ -60,7 +60,7 @@ def _write_text(page: Worksheet, report: Report, listings: list[Listing]) -> Non
         ]
         lines += [(section.title, _BOLD), *((each, None) for each in said)] if said else []
     lines += [(f"Sources: {'; '.join(report.sources)}.", None)] * bool(report.sources)
-    lines += [(heading.NOT_ADVICE, None)] * (heading.NOT_ADVICE not in report.text)
+    lines += [(NOT_ADVICE, None)] * (NOT_ADVICE not in report.text)
     for row, (text, font) in enumerate(lines, 1):
         cell = _put(page.cell(row, 1), Entry(text))
         cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), font or Font()

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -103,12 +103,14 @@ class Engine:
         from tieout.pipeline.briefs import orders
 
         self.keeper.warm_up()
-        stated = ask.as_of or self.settings.as_of
-        as_of = checked_as_of(stated) if stated else None
+        self.check_model(ask.choice)
         provider = providers.chosen(ask.choice.provider, self.settings)
-        self.check_model(replace(ask.choice, provider=ask.choice.provider if ask.choice.key else provider))
-        info, held = await self.source()
-        return orders.ordered(ask, as_of or info.as_of or date.today(), held, provider)
+        return orders.ordered(ask, await self.cutoff(ask.as_of), (await self.source())[1], provider)
+
+    async def cutoff(self, as_of: date | str | None) -> date:
+        """The caller's, else the server's, else the data's own, else today."""
+        stated = as_of or self.settings.as_of
+        return checked_as_of(stated) if stated else (await self.source())[0].as_of or date.today()
 
     def check_model(self, choice: providers.Choice) -> None:
         settings = providers.with_choice(self.settings, choice)
@@ -142,10 +144,8 @@ class Engine:
             return await Runner(claim, *parts, list(planning)).run()
 
     async def check(self, text: str, as_of: date | str | None = None) -> Check:
-        stated = as_of or self.settings.as_of
-        arguments = {"text": checked_text(text), "detail": "full"}
+        arguments = {"text": checked_text(text), "detail": "full", "as_of": str(await self.cutoff(as_of))}
         info = (await self.source())[0]
-        arguments["as_of"] = str(checked_as_of(stated) if stated else info.as_of or date.today())
         reply = (await self.client.call("check_text", arguments, CheckReply, Trace())).reply
         if not reply.status:
             raise TieoutError(reply.errors[0].code, reply.errors[0].message)

@@ -1,6 +1,7 @@
 """Runs a request: every topic's tool calls at once, then the write-up, then the check, then any model's rewrite."""
 
 import asyncio
+from collections.abc import Iterable
 
 from tieout.checker import check_against
 from tieout.domain.display import listed
@@ -8,7 +9,7 @@ from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Fact, Listing, Problem
 from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Chart, FilingsReply, Reply
-from tieout.domain.report import Block, ChartBlock, Check, Headline, Report, Section, Text
+from tieout.domain.report import NOT_ADVICE, Block, ChartBlock, Check, Headline, Report, Section, Text
 from tieout.domain.request import AnalysisRequest, Company
 from tieout.domain.runs import new_run_id
 from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
@@ -21,7 +22,6 @@ from tieout.pipeline.writing.draft import Draft, Drafted, ToolCall
 from tieout.pipeline.writing.markdown import as_markdown, mark_figures
 from tieout.settings import Settings
 
-NOT_ADVICE = "This is research, not investment advice."
 Answers = list[tuple[ToolCall, Answer[Reply]]]
 
 
@@ -143,7 +143,7 @@ def _write(report: Report, answers: dict[Handler, Answers], settings: Settings) 
     for handler, draft in drafts.items():
         charts = charts_of(report, answers[handler], settings)
         report.sections.append(Section(title=handler.title, blocks=[*draft.blocks, *charts]))
-    report.sections.append(Section(title="Notes", blocks=_notes(list(drafts.values()))))
+    report.sections.append(notes_of(aside for draft in drafts.values() for aside in draft.asides))
     report.text = as_markdown(report.summary, report.sections)
     report.metrics = headlines_of(replies)
     return sentences
@@ -189,9 +189,9 @@ def _chart(report: Report, chart: Chart, image: bytes, settings: Settings) -> Ch
     return ChartBlock(index=len(report.charts) - 1)
 
 
-def _notes(drafts: list[Draft]) -> list[Block]:
-    asides = " ".join(dict.fromkeys(aside for draft in drafts for aside in draft.asides))
-    return [Text(text=text, aside=True) for text in (asides, NOT_ADVICE) if text]
+def notes_of(asides: Iterable[str]) -> Section:
+    texts = (" ".join(dict.fromkeys(asides)), NOT_ADVICE)
+    return Section(title="Notes", blocks=[Text(text=text, aside=True) for text in texts if text])
 
 
 def headlines_of(replies: list[Reply]) -> dict[str, Headline]:

@@ -9,7 +9,7 @@ from tieout.checker.claims import About, TextClaim, ValueClaim, year_before
 from tieout.checker.readings import needs
 from tieout.domain import catalogue, periods
 from tieout.domain.errors import TieoutError, Withheld
-from tieout.domain.facts import Fact, Listing
+from tieout.domain.facts import Fact, Listing, with_inputs
 from tieout.domain.limits import MAX_SCREENED, checked_text
 from tieout.domain.replies import CheckReply, Reply
 from tieout.language import countries
@@ -41,7 +41,7 @@ def check(call: Call, text: str) -> CheckReply:
     result = read.check(judged)
     reply = call.reply(CheckReply)
     reply.status, reply.passed, reply.claims, reply.flags = result.status, result.passed, result.claims, result.flags
-    reply.facts = _with_inputs([each for claim in result.claims for each in claim.fact_ids], fetcher.facts)
+    reply.facts = with_inputs([each for claim in result.claims for each in claim.fact_ids], fetcher.facts)
     reply.source, reply._asked_for = next((fact.source.partition(": ")[0] for fact in reply.facts), ""), 0
     return reply
 
@@ -61,15 +61,6 @@ def _likely_slips(wrong: Iterable[TextClaim], symbols: list[str]) -> Iterable[Ab
         others = [claim.about._replace(period=year_before(claim.about.period, years)) for years in (1, -1)]
         for about in (*others, *(claim.about._replace(symbol=symbol) for symbol in symbols[:5])):
             yield from needs(replace(claim, about=about, minus=None))
-
-
-def _with_inputs(ids: list[str], facts: dict[str, Fact]) -> list[Fact]:
-    found: dict[str, Fact] = {}
-    while ids:
-        fresh = {each: facts[each] for each in ids if each in facts and each not in found}
-        found |= fresh
-        ids = [each for fact in fresh.values() for each in fact.inputs]
-    return list(found.values())
 
 
 class _Fetcher:

@@ -13,13 +13,12 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.periods import DAY, Window, long_date
-from tieout.domain.symbols import MINOR_CURRENCIES
+from tieout.domain.symbols import DEFAULT_BENCHMARKS, MINOR_CURRENCIES
 from tieout.sources.history import History
 from tieout.sources.repair import TINY_DIVIDEND
 from tieout.tools.market import Call
 from tieout.tools.windows import TradingWindow, trading_window
 
-DEFAULT_BENCHMARKS = ("SPY", "^GSPC")
 BILL = "^IRX"
 NOTED_BARS = 260  # a fault further back has faded from a smoothed indicator
 

@@ -8,6 +8,7 @@ from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, SourceUnavailable
 from tieout.domain.replies import HistoryReply, Reply
 from tieout.domain.request import Interval
+from tieout.domain.symbols import DEFAULT_BENCHMARKS
 from tieout.language import directory
 from tieout.language.words import name_key
 from tieout.tools.bars import bars_of
@@ -16,7 +17,7 @@ from tieout.tools.company.periods import checked
 from tieout.tools.company.reports import companies_of
 from tieout.tools.company.statements import ledgers_of
 from tieout.tools.evaluator import day_scopes, gather, on_day, window_scopes
-from tieout.tools.inputs import BILL, DEFAULT_BENCHMARKS, Scope, Terms
+from tieout.tools.inputs import BILL, Scope, Terms
 from tieout.tools.market import Call
 
 QUOTE = ["close", "day_return"]

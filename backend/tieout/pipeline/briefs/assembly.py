@@ -78,9 +78,7 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."
     report.summary = " ".join([opening, *[f"The data of {subject.symbol} is invented."] * subject.invented, NO_RATING])
     report.sections = [_section(part, report) for part in shown[opens:]]
-    asides = " ".join(dict.fromkeys(aside for part in shown for aside in part.asides))
-    notes: list[Block] = [Text(text=text, aside=True) for text in (asides, orchestrator.NOT_ADVICE) if text]
-    report.sections.append(Section(title="Notes", blocks=notes))
+    report.sections.append(orchestrator.notes_of(aside for part in shown for aside in part.asides))
     report.text = as_markdown(report.summary, report.sections)
     orchestrator.check(drafted, trace)
     mark_figures(report)

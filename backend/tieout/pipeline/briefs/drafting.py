@@ -5,7 +5,7 @@ from itertools import chain
 from tieout.checker import read_text
 from tieout.domain.display import listed
 from tieout.domain.replies import Reply
-from tieout.domain.report import Section, Text
+from tieout.domain.report import NOT_ADVICE, Section, Text
 from tieout.domain.request import AnalysisRequest
 from tieout.domain.runs import Order, SectionPlan
 from tieout.language.directory import KnownListings
@@ -121,7 +121,7 @@ async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: 
     report = drafted.report
     report.as_of = as_of
     blocks = [block for section in report.sections for block in section.blocks]
-    asides = [block.text for block in blocks if isinstance(block, Text) and block.text != orchestrator.NOT_ADVICE]
+    asides = [block.text for block in blocks if isinstance(block, Text) and block.text != NOT_ADVICE]
     report.sections = [Section(id=plan.id, title="", blocks=[each for each in blocks if not isinstance(each, Text)])]
     report.metrics = {}
     if not plan.question:  # a topic asks for more tools than the one that stands for it

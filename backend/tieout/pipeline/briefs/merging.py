@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from tieout.domain.facts import Fact, Listing
+from tieout.domain.facts import Fact, Listing, with_inputs
 from tieout.domain.inputs import Inputs
+from tieout.domain.report import Report
 
 
 def distinct(facts: Iterable[Fact]) -> list[Fact]:
@@ -13,13 +14,11 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(found.values())
 
 
-def with_inputs(wanted: set[str], facts: list[Fact]) -> list[Fact]:
-    by_id, waiting = {fact.id: fact for fact in facts}, list(wanted)
-    while waiting:
-        new = set(fact.inputs) - wanted if (fact := by_id.get(waiting.pop())) else set()
-        wanted |= new
-        waiting += new
-    return [fact for fact in facts if fact.id in wanted]
+def cited_facts(report: Report) -> list[Fact]:
+    """Those that its claims rest on, in the report's own order."""
+    named = [each for claim in report.check.claims for each in claim.fact_ids]
+    needed = {fact.id for fact in with_inputs(named, {fact.id: fact for fact in report.facts})}
+    return [fact for fact in report.facts if fact.id in needed]
 
 
 def merged(each: list[Inputs]) -> Inputs:

@@ -11,7 +11,7 @@ from tieout.domain.facts import Listing
 from tieout.domain.limits import checked_question
 from tieout.domain.request import AnalysisRequest, Company
 from tieout.domain.runs import Order, SectionPlan
-from tieout.domain.symbols import canonical_symbol
+from tieout.domain.symbols import DEFAULT_BENCHMARKS, canonical_symbol
 from tieout.language import directory
 from tieout.language.directory import KnownListings
 from tieout.llm.providers import Choice
@@ -29,7 +29,6 @@ _SECTION_WORDS = {
 _ALL_OF_IT = re.compile(
     r"\b(?:buy|sell|hold|own|invest|should|brief|report|overview|research|analy|every|full|includ)", re.I
 )
-BENCHMARKS = ("SPY", "^GSPC")
 
 
 @dataclass(frozen=True)
@@ -83,8 +82,8 @@ def _order(
     request: AnalysisRequest, held: KnownListings, sections: list[SectionPlan], provider: str, model: str | None
 ) -> Order:
     subject = held.listing_of(request.tickers[0])
-    markets = [each for each in BENCHMARKS if each in held.names or not held.is_a_folder]
-    benchmark = markets[0] if markets and subject.symbol not in BENCHMARKS and subject.kind != "rate" else None
+    markets = [each for each in DEFAULT_BENCHMARKS if each in held.names or not held.is_a_folder]
+    benchmark = markets[0] if markets and subject.symbol not in DEFAULT_BENCHMARKS and subject.kind != "rate" else None
     request.companies = [Company(symbol=subject.symbol, name=subject.name), *request.companies[1:]]
     return Order(
         request=request, subject=subject, benchmark=benchmark, sections=sections, provider=provider, model=model

@@ -14,7 +14,7 @@ import yaml
 from tieout.checker import check_against
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_SECTIONS
+from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_SECTIONS, printable_line
 from tieout.domain.runs import SectionPlan
 from tieout.pipeline.briefs.write_ups import TOOLS
 
@@ -182,7 +182,7 @@ def _check_order(
 def _words(node: yaml.Node, what: str, most: int = 100) -> str:
     if not isinstance(node, yaml.ScalarNode):
         raise _Fault(node, f"{what} must be text. If it holds a colon or starts with a bracket, put it in quotes")
-    text = "" if node.tag == _NULL else " ".join("".join(c if c.isprintable() else " " for c in node.value).split())
+    text = "" if node.tag == _NULL else printable_line(node.value)
     if len(text) > most:
         raise _Fault(node, f"{what} is over the limit of {most:,} characters. Shorten it")
     return text

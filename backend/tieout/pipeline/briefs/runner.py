@@ -12,7 +12,7 @@ from tieout.domain.facts import Problem
 from tieout.domain.report import Report, Step
 from tieout.domain.runs import RunStatus, SectionPlan, Stop
 from tieout.pipeline.briefs import assembly, drafting
-from tieout.pipeline.briefs.merging import with_inputs
+from tieout.pipeline.briefs.merging import cited_facts
 from tieout.pipeline.briefs.observer import Observer
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.client import Caller
@@ -178,14 +178,13 @@ class Runner:
 
 def shown(part: Part) -> Report:
     """A finished section as fronts get it. One that does not apply has an empty summary."""
-    cited = {each for claim in part.report.check.claims for each in claim.fact_ids}
     own = part.report.sections[0].model_copy(update={"title": part.plan.title})
     return part.report.model_copy(
         update={
             "kind": "brief",
             "summary": part.report.summary if part.applies else "",
             "sections": [own if part.applies else own.model_copy(update={"blocks": []})],
-            "facts": with_inputs(cited, part.report.facts),
+            "facts": cited_facts(part.report),
         }
     )
 

@@ -2,7 +2,7 @@
 
 from tieout.domain.report import Block, Report, Section
 from tieout.pipeline import orchestrator
-from tieout.pipeline.briefs.merging import with_inputs
+from tieout.pipeline.briefs.merging import cited_facts
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.trace import Trace
 from tieout.pipeline.writing.markdown import as_markdown, escaped
@@ -19,9 +19,8 @@ def vet(part: Part, trace: Trace) -> None:
         if not (doubts := doubtful(report)):
             break
         take_out(part, doubts[0])
-    cited = {each for claim in report.check.claims for each in claim.fact_ids}
     if part.plan.builds_on and not part.plan.tools:  # the others' facts are stored with their own sections
-        report.facts = with_inputs(cited, report.facts)
+        report.facts = cited_facts(report)
 
 
 def doubtful(report: Report) -> list[int]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Fact
-from tieout.domain.limits import checked_as_of
 from tieout.domain.replies import Reply
 from tieout.domain.splits import is_a_true_split
 from tieout.pipeline.engine import Engine
@@ -36,8 +35,7 @@ class Calls:
 
     @classmethod
     async def on(cls, engine: Engine, as_of: date | str | None) -> "Calls":
-        stated = as_of or engine.settings.as_of
-        return cls(engine, checked_as_of(stated) if stated else (await engine.source())[0].as_of or date.today())
+        return cls(engine, await engine.cutoff(as_of))
 
     async def __call__(self, tool: str, symbol: str, as_of: date | None = None, **arguments: Any) -> Reply:
         """Raises MissingData or SourceUnavailable where the tool reports an error."""

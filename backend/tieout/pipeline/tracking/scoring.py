@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, show
 from tieout.domain.errors import MissingData
-from tieout.domain.facts import Fact, Listing
+from tieout.domain.facts import Fact, Listing, with_inputs
 from tieout.domain.periods import DAY, long_date
 from tieout.domain.theses import Finding, Measure, Score, Test, Thesis
 from tieout.pipeline.tracking import figures
@@ -149,7 +149,7 @@ def _trading_days(after: date, last: date, listing: Listing) -> int:
 
 
 def _with_inputs(fact: Fact, among: list[Fact]) -> list[Fact]:
-    return [fact, *(deeper for each in among if each.id in fact.inputs for deeper in _with_inputs(each, among))]
+    return with_inputs([fact.id], {each.id: each for each in (*among, fact)})
 
 
 async def _on_the_basis_of(fact: Fact, basis: date | None, calls: Calls) -> Fact:

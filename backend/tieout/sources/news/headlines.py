@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.domain.facts import Listing
-from tieout.domain.limits import FIRST_YEAR
+from tieout.domain.limits import FIRST_YEAR, printable_line
 from tieout.language.words import fold
 from tieout.sources.fetched import Fetched
 
@@ -79,7 +79,7 @@ def exchange_zone(symbol: str) -> ZoneInfo:
 
 def one_line(text: str) -> str:
     text = _TAG.sub("", html.unescape(html.unescape(text[: 10 * LONGEST_TITLE])))  # some feeds escape twice
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    line = printable_line(text)
     return line if len(line) <= LONGEST_TITLE else f"{line[: LONGEST_TITLE - 1]}…"
 
 

@@ -14,6 +14,7 @@ from tieout.pipeline.briefs.write_ups.wording import (
     label,
     lead_multiple,
     profit,
+    sales,
 )
 from tieout.pipeline.writing import fiscal_tables, tables
 from tieout.pipeline.writing.draft import Draft, ToolCall
@@ -59,8 +60,7 @@ def write_financials(dossier: Dossier) -> Draft:
 
 def _sales(dossier: Dossier, paragraph: Paragraph) -> None:
     if revenue := dossier.get("revenue"):
-        growth = dossier.get("revenue_growth")
-        paragraph.tell(revenue, f"{ITS} revenue {f'{grew(growth)} to' if growth else 'was'} {show(revenue)}")
+        paragraph.tell(revenue, sales(revenue, dossier.get("revenue_growth")))
 
 
 def _profit(dossier: Dossier, paragraph: Paragraph) -> None:

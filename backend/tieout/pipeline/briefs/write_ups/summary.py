@@ -5,12 +5,11 @@ from tieout.pipeline.briefs.dossier import Dossier
 from tieout.pipeline.briefs.write_ups import cases
 from tieout.pipeline.briefs.write_ups.wording import (
     IT,
-    ITS,
     Paragraph,
     against_its_past,
-    grew,
     lead_multiple,
     profit,
+    sales,
     tell_the_year,
 )
 from tieout.pipeline.writing.draft import Draft
@@ -25,9 +24,8 @@ def write(dossier: Dossier) -> Draft:
         terms = [*([dossier.sheet.phrase(worth)] if worth else []), *([against_its_past(*lead)] if lead else [])]
         paragraph.tell(close, f"{IT} closed at {show(close)}" + f", for {listed(terms)}" * bool(terms))
     if revenue := dossier.get("revenue"):
-        growth, income = dossier.get("revenue_growth"), dossier.get("net_income")
-        sales = f"{ITS} revenue {f'{grew(growth)} to' if growth else 'was'} {show(revenue)}"
-        paragraph.tell(revenue, f"{sales}, with {profit(income)}" if income else sales)
+        told, income = sales(revenue, dossier.get("revenue_growth")), dossier.get("net_income")
+        paragraph.tell(revenue, f"{told}, with {profit(income)}" if income else told)
     tell_the_year(dossier, paragraph)
     for is_for, words in ((True, "the case for it rests on"), (False, "the case against rests on")):
         if paragraph.sentences and (themes := [point.theme for point in cases.points(dossier, is_for)]):

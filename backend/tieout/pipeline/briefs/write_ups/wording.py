@@ -60,6 +60,10 @@ def counted(fact: Fact, noun: str) -> str:
     return f"{show(fact) if fact.number else 'no'} {noun}{'s' * (fact.number != 1)}"
 
 
+def sales(revenue: Fact, growth: Fact | None) -> str:
+    return f"{ITS} revenue {f'{grew(growth)} to' if growth else 'was'} {show(revenue)}"
+
+
 def profit(income: Fact) -> str:
     return f"a net loss of {size(income)}" if income.number < 0 else f"net income of {show(income)}"
 
