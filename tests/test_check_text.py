@@ -22,6 +22,7 @@ def check(text):
 
 # Each sentence is true with the first of its two wordings, and false with the second.
 PAIRS = [
+    ("Apple has returned {} since its results in January 2012.", "7.9%", "12.7%"),
     ("Apple gained {} in 2012, while Microsoft added 5.8%.", "32.6%", "5.8%"),
     ("Take Apple. In 2012, it returned {}, against 5.8% for Microsoft.", "32.6%", "5.8%"),
     ("Apple and Microsoft returned {} respectively in 2012.", "32.6% and 5.8%", "5.8% and 32.6%"),

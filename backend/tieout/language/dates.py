@@ -25,6 +25,12 @@ _LEAD = re.compile(
     r" (?:(?P<part>early|mid|late|the middle of)[ -])?$|\b(?P<bare_part>early|mid|late)[ -]$",
     _FLAGS,
 )
+# "Since the election in ", up to its date. Not where another clause or period comes between, nor "has since".
+_SINCE_AN_EVENT = re.compile(
+    r"(?<!has )(?<!have )(?<!had )\bsince (?:(?!(?:and|or|vs|versus|than|against|compared|then|how|what|which|show|give"
+    r"|tell|(?:19|20)\d\d)\b)[\w'’&-]+ ){1,7}(?:in|on|of|at) $",
+    _FLAGS,
+)
 _UNITS = {
     "d": "day", "w": "week", "wk": "week", "m": "month", "mo": "month", "mth": "month", "y": "year", "yr": "year",
     "trading day": "session", "business day": "session", "trading session": "session", "calendar day": "day",
@@ -214,6 +220,12 @@ def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> W
         return When(after.start(), point.end, f"range:{unit.last}..{last}")
     if lead and not lead["between"]:
         return _led(text, point, unit, lead)
+    if event := _SINCE_AN_EVENT.search(text, max(0, point.start - 70), point.start):
+        note = f'"{text[event.start() : point.end]}" is read as since the start of {unit.name}.'
+        is_exact = point.edge or unit.kind == "on"
+        return When(
+            point.start, point.end, f"since:{_opening_code(point, unit)}", note=point.note if is_exact else note
+        )
     if point.edge:
         return When(point.start, point.end, f"on:{unit.first if point.edge == 'start' else unit.last}")
     return When(point.start, point.end, point.period or unit.period, note=point.note)
