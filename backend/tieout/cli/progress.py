@@ -35,7 +35,7 @@ class Progress(Observer):
         if self._out.is_terminal:
             self._live.start(refresh=True)
         else:
-            print(f"Run {self._run}: {len(sections)} sections.", file=sys.stderr, flush=True)
+            print(f"Run {self._run}: {len(sections)} section{'s' * (len(sections) != 1)}.", file=sys.stderr, flush=True)
 
     def finished(self, part: Report) -> None:
         section = part.sections[0]

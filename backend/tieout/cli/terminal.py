@@ -194,7 +194,8 @@ def _print_check(out: Console, check: Check) -> None:
     if check.status == "no_claims":
         say(out, "the answer gives no figure.", "dim", "Nothing to check: ")
     elif check.passed:
-        say(out, f"all {len(check.claims)} claims tie out to their sources.", "green", "Check passed: ")
+        whole = f"all {len(check.claims)} claims tie out to their sources."
+        say(out, whole if len(check.claims) > 1 else "its one claim ties out to its source.", "green", "Check passed: ")
     else:
         say(out, f"{len(doubtful)} of {len(check.claims)} claims do not tie out.", "red", f"Check {check.status}: ")
     for claim in doubtful:
