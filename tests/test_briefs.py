@@ -115,6 +115,30 @@ def test_the_rest_of_such_a_question_is_answered_too():
     assert is_whole(report) and "+27.4%" in words_of(report, "also_asked")
 
 
+@pytest.mark.parametrize(
+    ("question", "sections"),
+    [
+        ("What's the case against Zorvane?", ["bear"]),
+        ("Make a case for Zorvane", ["bull"]),
+        ("What are the arguments for and against Zorvane?", ["bull", "bear"]),
+    ],
+)
+def test_the_case_for_or_against_gets_that_section(question, sections):
+    assert ids(demo(question)) == sections
+
+
+@pytest.mark.parametrize(
+    ("question", "topics"),
+    [
+        ("What's the antitrust case against Google?", ["news"]),
+        ("Apple rose in 2012. Was that the case for Microsoft?", ["performance"]),
+        ("How did Google do since the lawsuit on 6 August 2012?", ["performance", "news"]),
+    ],
+)
+def test_a_case_of_another_kind_gets_no_brief(question, topics):
+    assert planned(question).topics == topics
+
+
 def test_a_tool_that_is_taken_away_is_not_called_and_the_section_says_so():
     report = brief(only=["price", "news", "coverage"], without={"price": ["plot_chart"], "*": ["get_news"]})
     assert is_whole(report) and tools_called(report) == {"get_technicals", "compare_performance"} and not report.charts

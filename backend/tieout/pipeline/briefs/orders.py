@@ -23,8 +23,8 @@ ALSO_ASKED = "also_asked"
 _SECTION_WORDS = {
     "risks": "risks",
     "catalysts": "catalysts",
-    "bull": "bull|case for|pros",
-    "bear": "bear|case against|cons",
+    "bull": "bull|(?:case|arguments?) (?:against and )?for|pros",
+    "bear": "bear|(?:case|arguments?) (?:for and )?against|cons|reasons to avoid",
 }
 _ALL_OF_IT = re.compile(
     r"\b(?:buy|sell|hold|own|invest|should|brief|report|overview|research|analy|every|full|includ)", re.I

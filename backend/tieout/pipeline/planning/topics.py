@@ -44,7 +44,13 @@ _PATTERNS = {
     "quote": re.compile(
         r"\b(?:shares are|stock is|it's|it is|where\b.{0,30}\b(?:is|are)) trading\b|\bcosts? (?:per|a) share\b", re.I
     ),
-    "brief": re.compile(r"\b(?:i|we) (?:should|ought to) (?:\w+ )?(?:buy|sell|get|hold|invest|keep|add|own)\b", re.I),
+    "brief": re.compile(
+        r"\b(?:i|we) (?:should|ought to) (?:\w+ )?(?:buy|sell|get|hold|invest|keep|add|own)\b"
+        # Not "is that the case for Ford?"
+        r"|(?:^|\b(?:what(?:['’]?s| is| are)|make|me|out|and) )(?:the |an? )?(?:best |strongest |main )?"
+        r"(?:case|arguments?) (?:for|against)\b",
+        re.I,
+    ),
 }
 _SEARCHED_FOR = re.compile(
     r"\b(?:(?:says?|said|disclos\w+) (?:about|on|regarding)|mentions?|discuss(?:es)?)\b|(?<=-[kq]s) (?:about|except)\b",
@@ -267,6 +273,8 @@ def _hinted(question: Question, windows: list[str]) -> list[str]:
     drawn = question.has("chart", "returns")
     if _is_fiscal(question) and not drawn and "stock" not in question.text.lower():
         return ["filings" if "filings" in hints else "fundamentals"]
+    if "news" in hints and has_window and re.match(r"how (?:did|has|have)\b", question.text, re.I):
+        return ["performance", "news"]  # "how has Ford done since the recall in May?"
     for topic in ("filings", "events", "news"):
         if topic in hints and not drawn:
             return [topic]
