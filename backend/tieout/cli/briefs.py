@@ -7,7 +7,6 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli import common
@@ -29,7 +28,9 @@ STORE_PATIENCE_SECONDS = 60
 
 def brief(arguments: Namespace) -> int:
     if arguments.print_sections:
-        print((Path(__file__).parents[1] / "pipeline" / "briefs" / "outline.yaml").read_text(encoding="utf-8"), end="")
+        from tieout.pipeline.briefs.outline import BUILT_IN
+
+        print(BUILT_IN.read_text(encoding="utf-8"), end="")
         return 0
     symbols = list(
         dict.fromkeys(filter(None, (each.strip() for word in arguments.symbols for each in word.split(","))))
@@ -169,11 +170,13 @@ async def _submitted(jobs: "Jobs", order: "Order") -> str:
 async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | None":
     import asyncio
 
+    from tieout.domain.runs import ACTIVE
+
     heard, hint_at = time.monotonic(), time.monotonic() + HINT_SECONDS
     while True:
         try:
             run, heard = await engine.keeper(lambda store: store.runs.get(run_id)), time.monotonic()
-            if run.status not in ("queued", "running"):
+            if run.status not in ACTIVE:
                 _tell(
                     order,
                     f"{run.status.replace('_', ' ')} (run {run_id[:8]}){f'. {run.error.message}' if run.error else ''}",
