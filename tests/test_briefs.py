@@ -113,6 +113,18 @@ def test_should_i_buy_gives_the_brief_and_no_advice():
 def test_the_rest_of_such_a_question_is_answered_too():
     report = demo("How did IBM do in 2011, and should I buy it?")
     assert is_whole(report) and "+27.4%" in words_of(report, "also_asked")
+    assert report.summary.startswith("In 2011, IBM") and "+27.4%" in report.summary
+
+
+@pytest.mark.parametrize("question", ["Is IBM overbought, and should I buy?", "Should I buy IBM or Apple?"])
+def test_a_brief_never_opens_with_a_yes_a_no_or_a_winner(question):
+    report = demo(question)
+    assert words_of(report, "also_asked") and report.summary.startswith("On 1 March 2013, IBM")
+
+
+def test_the_summary_does_not_give_a_figure_twice_because_it_was_asked_for():
+    report = demo("What is Zorvane's P/E, and is it a buy?")
+    assert is_whole(report) and report.summary.count("a P/E of") == 1
 
 
 @pytest.mark.parametrize(

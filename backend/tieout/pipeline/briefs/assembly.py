@@ -9,6 +9,7 @@ from tieout.domain.request import Company
 from tieout.domain.runs import Order
 from tieout.pipeline import orchestrator
 from tieout.pipeline.briefs.merging import distinct, merged
+from tieout.pipeline.briefs.orders import ALSO_ASKED
 from tieout.pipeline.briefs.outline import COVERAGE
 from tieout.pipeline.briefs.part import Part
 from tieout.pipeline.briefs.vetting import doubtful
@@ -76,13 +77,24 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     shown = [part for part in shown if part.plan.is_shown] or shown
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."
-    report.summary = " ".join([opening, *[f"The data of {subject.symbol} is invented."] * subject.invented, NO_RATING])
+    invented = [f"The data of {subject.symbol} is invented."] * subject.invented
+    report.summary = " ".join([*_direct_answer(order, shown), opening, *invented, NO_RATING])
     report.sections = [_section(part, report) for part in shown[opens:]]
     report.sections.append(orchestrator.notes_of(aside for part in shown for aside in part.asides))
     report.text = as_markdown(report.summary, report.sections)
     orchestrator.check(drafted, trace)
     mark_figures(report)
     return drafted
+
+
+def _direct_answer(order: Order, parts: list[Part]) -> list[str]:
+    """What else was asked is answered in the first sentence, unless the summary gives that figure anyway."""
+    asked = next((part for part in parts[1:] if part.plan.write_up == ALSO_ASKED and part.report.check.claims), None)
+    # After "should I buy?", a winner or a "Yes" in first place would read as advice.
+    if not asked or len(order.request.tickers) > 1 or asked.sentences[0].startswith(("Yes,", "No,")):
+        return []
+    told = {each for claim in parts[0].report.check.claims for each in claim.fact_ids}
+    return [] if told.issuperset(asked.report.check.claims[0].fact_ids) else asked.sentences[:1]
 
 
 def _say_why_not(report: Report, parts: list[Part]) -> None:
