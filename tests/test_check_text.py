@@ -22,7 +22,7 @@ def check(text):
 
 # Each sentence is true with the first of its two wordings, and false with the second.
 PAIRS = [
-    ("Apple has returned {} since its results in January 2012.", "7.9%", "12.7%"),
+    ("Apple has returned {} since its results on 30 December 2011.", "7.9%", "12.7%"),
     ("Apple gained {} in 2012, while Microsoft added 5.8%.", "32.6%", "5.8%"),
     ("Take Apple. In 2012, it returned {}, against 5.8% for Microsoft.", "32.6%", "5.8%"),
     ("Apple and Microsoft returned {} respectively in 2012.", "32.6% and 5.8%", "5.8% and 32.6%"),
@@ -69,6 +69,13 @@ def test_the_true_wording_passes_and_the_false_one_fails(text, true, false):
         "Analysts expected Apple to gain 32.6% in 2012.",
         "Zorblax returned 32.6% in 2012.",
         "Apple returned 32.6%.",
+        "Apple has returned 32.6% since the election in 2012.",
+        "Apple has returned 32.6% since the 2012 election.",
+        "Apple returned 32.6% in the run-up to the 2012 election.",
+        "Apple returned 32.6% until the election in 2012.",
+        "Apple returned 32.6% in the months following its launch in 2012.",
+        "Apple returned 32.6% in the years after 2011.",
+        "Apple returned 32.6% outside of 2012.",
         "Apple closed 12 stores in 2012.",
         "Apple was up as much as 70% in 2012.",
         "Apple's return in 2012 was ninety percent.",

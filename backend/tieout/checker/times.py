@@ -37,6 +37,8 @@ class Times:
             return None  # against the year before
         if not isinstance(span, When) or place in self._claimed or _VAGUE.fullmatch(sentence.said(place)):
             return None
+        if span.is_rough:
+            return UNKNOWN
         if span.period.startswith("since:") and is_alone and re.match(r" (?:to|until|through) ", sentence.tail(place)):
             to_its_end = re.match(
                 r" \w+ (?:the end of (?:it|th\w+ year)|(?:its |the )?(?:year[- ])?end)\b", sentence.tail(place)

@@ -7,6 +7,7 @@ from datetime import date
 
 from tieout.domain.limits import FIRST_YEAR
 from tieout.domain.periods import DAY, LATEST, Unit, counted_back, months_before
+from tieout.language.occasions import occasion_before
 from tieout.language.patterns import Gated
 from tieout.language.points import COUNT, Point, count_of, find_points
 from tieout.language.spans import Unplaced, When
@@ -23,12 +24,6 @@ _LEAD = re.compile(
     r"|(?P<cutoff>as of|as at|as known on|as it stood on)|(?P<until>until|till|before|prior to|through|up to)"
     r"|(?P<week>(?:the )?week of))"
     r" (?:(?P<part>early|mid|late|the middle of)[ -])?$|\b(?P<bare_part>early|mid|late)[ -]$",
-    _FLAGS,
-)
-# "Since the election in ", up to its date. Not where another clause or period comes between, nor "has since".
-_SINCE_AN_EVENT = re.compile(
-    r"(?<!has )(?<!have )(?<!had )\bsince (?:(?!(?:and|or|vs|versus|than|against|compared|then|how|what|which|show|give"
-    r"|tell|(?:19|20)\d\d)\b)[\w'’&-]+ ){1,7}(?:in|on|of|at) $",
     _FLAGS,
 )
 _UNITS = {
@@ -98,9 +93,6 @@ _SHORT_YEARS = Gated("-|–|/", r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/.]\d)")
 _PART_OF = re.compile(
     rf"\b(?:the )?(?P<side>first|last|final) (?:(?P<count>{COUNT}) )?(?P<unit>day|week|month)s? (?:of|in) $", _FLAGS
 )
-_AFTER = re.compile(
-    rf"\b(?:the )?(?:(?P<count>{COUNT}) )?(?P<unit>day|week|month|year)s? (?:after|following) $", _FLAGS
-)
 _ENDING = re.compile(
     r"(?: (?:total )?(?:returns?|performance))?,? (?:up to|to|through|until|before|ending(?: on| in)?|ended"
     r"(?: on| in)?|leading up to) ",
@@ -157,13 +149,21 @@ def _from_points(text: str, points: list[Point], today: date) -> Iterator[When |
         first, last = points[place], points[place + 1] if place + 1 < len(points) else None
         lead = _LEAD.search(text, max(0, first.start - 40), first.start)
         gap = text[first.end : last.start] if last else ""
-        if not (len(gap) < 24 and (_TO.fullmatch(gap) or (gap.lower() == " and " and lead and lead["between"]))):
+        if not (
+            len(gap) < 24 and (_TO.fullmatch(gap) or (gap.lower() == " and " and _is_between(text, first, last, lead)))
+        ):
             first, last = _sharing_a_year(first, last, gap), None
         place += 2 if last else 1
         try:
             yield _range(first, last, lead, today) if last else _lone(text, first, lead, today)
         except (ValueError, OverflowError):
             yield Unplaced(first.start, (last or first).end, "period", reason="there is no such date")
+
+
+def _is_between(text: str, first: Point, last: Point | None, lead: re.Match[str] | None) -> bool:
+    """After an event only "now" closes the range: "between the two in 2023 and 2024" names two years."""
+    opening = lead or (occasion_before(text, first.start) if last and last.kind == "now" else None)
+    return bool(opening and opening["between"])
 
 
 def _sharing_a_year(point: Point, following: Point | None, gap: str) -> Point:
@@ -207,28 +207,40 @@ def _lone(text: str, point: Point, lead: re.Match[str] | None, today: date) -> W
         )
     if (part := _PART_OF.search(text, before, point.start)) and not point.edge:
         return When(part.start(), point.end, _part_of(part, unit))
-    if (after := _AFTER.search(text, before, point.start)) and not point.edge:
-        count, kind = round(count_of(after["count"] or "1")), after["unit"].lower()
-        months = {"month": 1, "year": 12}.get(kind, 0) * min(count, 1_200)
-        last = unit.last + count * (7 if kind == "week" else 1) * DAY
-        if months:
-            last = (
-                months_before(unit.last, -months)
-                if unit.kind == "on"
-                else months_before(unit.last + DAY, -months) - DAY
-            )
-        return When(after.start(), point.end, f"range:{unit.last}..{last}")
+    occasion = occasion_before(text, point.start)
+    if occasion and occasion["unit"] and not point.edge:
+        return _after(occasion, point, unit)
     if lead and not lead["between"]:
         return _led(text, point, unit, lead)
-    if event := _SINCE_AN_EVENT.search(text, max(0, point.start - 70), point.start):
-        note = f'"{text[event.start() : point.end]}" is read as since the start of {unit.name}.'
-        is_exact = point.edge or unit.kind == "on"
-        return When(
-            point.start, point.end, f"since:{_opening_code(point, unit)}", note=point.note if is_exact else note
-        )
+    if occasion and occasion["since"]:
+        return _since_an_event(point, unit)
+    if occasion and not occasion.lastgroup:
+        return Unplaced(occasion.start(), point.end, "period")
     if point.edge:
         return When(point.start, point.end, f"on:{unit.first if point.edge == 'start' else unit.last}")
     return When(point.start, point.end, point.period or unit.period, note=point.note)
+
+
+def _since_an_event(point: Point, unit: Unit) -> When:
+    """Its span is the date alone, since the event's name may hold a company."""
+    when = When(point.start, point.end, f"since:{_opening_code(point, unit)}", note=point.note)
+    if point.edge or unit.kind == "on":
+        return when
+    note = f"The event's day is not given, so the window runs from the start of {unit.name}."
+    return replace(when, note=note, is_rough=True)
+
+
+def _after(stretch: re.Match[str], point: Point, unit: Unit) -> When | Unplaced:
+    """As in "the three months after the vote on 5 May"."""
+    is_of_an_event = not stretch[0].lower().endswith(("after ", "following "))
+    if (stretch["several"] and not stretch["count"]) or (is_of_an_event and unit.kind != "on"):
+        return Unplaced(stretch.start(), point.end, "period")
+    count, kind = round(count_of(stretch["count"] or "1")), stretch["unit"].lower()
+    months = {"month": 1, "year": 12}.get(kind, 0) * min(count, 1_200)
+    last = unit.last + count * (7 if kind == "week" else 1) * DAY
+    if months:
+        last = months_before(unit.last, -months) if unit.kind == "on" else months_before(unit.last + DAY, -months) - DAY
+    return When(stretch.start(), point.end, f"range:{unit.last}..{last}")
 
 
 def _led(text: str, point: Point, unit: Unit, lead: re.Match[str]) -> When | Unplaced:

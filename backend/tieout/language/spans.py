@@ -34,6 +34,7 @@ class When(Span):
     period: str
     role: Literal["window", "cutoff", "fiscal"] = "window"
     note: str | None = None
+    is_rough: bool = False  # it starts at an event whose day is not given
 
 
 @dataclass(frozen=True)

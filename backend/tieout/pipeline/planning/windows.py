@@ -22,8 +22,6 @@ _UNDATED = re.compile(
     r"(?:first|second|third|fourth|last) (?:mon|tues|wednes|thurs|fri)day (?:of|in)\b",
     re.I,
 )
-# The date is the event's, and the window that ends there has no start.
-_UP_TO_AN_EVENT = re.compile(r"\b(?:before|until|prior to) (?:the|its|their) (?:[\w'’-]+ ){1,4}(?:in|on|of) $", re.I)
 _SIDE_BY_SIDE = re.compile(
     r"^ ?$|[,;/&?]|\b(?:and|or|vs|versus|than|against|compared?|with|relative|then|also)\b", re.I
 )
@@ -65,8 +63,6 @@ def check_periods(question: Question, windows: list[str]) -> None:
     if unclear := _UNDATED.search(question.text):
         raise clarify("unknown_period", unclear["turn"] or unclear[0])
     for span in question.reading.all(When):
-        if event := _UP_TO_AN_EVENT.search(question.text, 0, span.start):
-            raise clarify("unknown_period", question.text[event.start() : span.end])
         before, gap = question.before(span)
         is_vague = isinstance(before, Term) and "vague_period" in before.cues and span.period.startswith("year:")
         is_left_out = isinstance(before, Term) and "except" in before.cues and "not" not in before.cues
