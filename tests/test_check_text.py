@@ -22,6 +22,7 @@ def check(text):
 
 # Each sentence is true with the first of its two wordings, and false with the second.
 PAIRS = [
+    ("After fiscal 2012 revenue of {}, Zorvane looks busy.", "$3.27 billion", "$2.88 billion"),
     ("Apple has returned {} since its results on 30 December 2011.", "7.9%", "12.7%"),
     ("Apple gained {} in 2012, while Microsoft added 5.8%.", "32.6%", "5.8%"),
     ("Take Apple. In 2012, it returned {}, against 5.8% for Microsoft.", "32.6%", "5.8%"),
@@ -76,6 +77,15 @@ def test_the_true_wording_passes_and_the_false_one_fails(text, true, false):
         "Apple returned 32.6% in the months following its launch in 2012.",
         "Apple returned 32.6% in the years after 2011.",
         "Apple returned 32.6% outside of 2012.",
+        "Apple returned 32.6% excluding 2012.",
+        "Apple returned 32.6% in the rest of 2012.",
+        "Apple returned 32.6% in the summer of 2012.",
+        "Apple returned 32.6% during the 2012 election.",
+        "Apple returned 32.6% in the decade to 2012.",
+        "Apple returned 32.6% pre-2012.",
+        "Apple returned 32.6% in 2012 after inflation.",
+        "Zorvane's revenue was $3.27 billion in the year before fiscal 2012.",
+        "Zorvane's revenue was $3.27 billion in the holiday quarter of fiscal 2012.",
         "Apple closed 12 stores in 2012.",
         "Apple was up as much as 70% in 2012.",
         "Apple's return in 2012 was ninety percent.",

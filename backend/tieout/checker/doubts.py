@@ -19,6 +19,9 @@ _OF_THE_SHARE = (
 )  # fmt: skip
 _A_BUSINESS = re.compile(r"\b(?:segment|division|subsidiary|unit|arm|region|product line|brand|franchise)s?\b", re.I)
 _A_PART = re.compile(r" (?:from|per|in|of|at|for) (?:its |the |their )?([^\W\d][\w-]*)")
+_NET_OF = re.compile(
+    r"(?: \w+){0,3},? ((?:after|net of|adjusted for) (?:inflation|fees|taxes|tax)|in real terms)(?=[,.;]|$| in\b)", re.I
+)
 _NOT_AS_FILED = re.compile(
     r"\b(?:adjusted|non-gaap|core|organic|underlying|pro forma|implied|forward|segment|division|unit) $", re.I
 )
@@ -36,6 +39,8 @@ class Doubts:
         sentence, source = self._in, self._measures.source_of(place, figure)
         if self._is_supposed(place, name):
             return "It is an expectation or a supposition, which no record can bear out."
+        if name in (ANY_RETURN, *catalogue.RETURNS) and (net := _NET_OF.match(sentence.tail(place))):
+            return f'"{net[1]}" may make it a figure that Tieout does not have.'
         if source is None:
             return None
         if (

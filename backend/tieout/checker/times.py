@@ -9,7 +9,7 @@ from tieout.checker.clauses import Clauses
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.errors import InvalidRequest
-from tieout.language.spans import Unplaced, When
+from tieout.language.spans import Span, Term, Unplaced, When
 
 _TO_ITS_PERIOD = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) (?:the |its )?)?")
 _HANGS = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) |(?:against|with|to|versus) (?:the )?)?")
@@ -17,6 +17,17 @@ _ENDED = re.compile(r"\b(year|quarter)(?: that| which)? (?:ended|ending|closed|c
 _A_DAY = re.compile(r"(?:on|since):(\d{4}-\d\d-\d\d)")
 _HELD = re.compile(r"\b(?:h[eo]ld\w*|own\w+|kept|stuck|stay\w+|sat)\b", re.I)
 _OF_A_REPORT = re.compile(r"\b(?:[Ff]iscal|[Ii]ts|[Tt]he) (year|quarter)\b")
+# Before a period's name, these make it a part of that period, or another one.
+_NOT_THE_WHOLE = re.compile(
+    r"\b(?:(?:rest|remainder|part|much|stretch|eve|(?<!first )day|days|weeks?|months?|quarter) of "
+    r"|(?:pre|post)-|(?:decade|years|months) (?:to|through) )$",
+    re.I,
+)
+_BESIDE_IT = re.compile(
+    r"\b(?:excluding|except(?: for| in)?|apart from|other than|beyond|(?:going|heading) into|before|after|since"
+    r"|prior to) $",
+    re.I,
+)
 _VAGUE = re.compile(r"(?:(?:the|that) (?:same )?(?:year|quarter|month|day|period)|a (?:day|week|month|year))")
 
 
@@ -37,7 +48,7 @@ class Times:
             return None  # against the year before
         if not isinstance(span, When) or place in self._claimed or _VAGUE.fullmatch(sentence.said(place)):
             return None
-        if span.is_rough:
+        if span.is_rough or self._is_qualified(place):
             return UNKNOWN
         if span.period.startswith("since:") and is_alone and re.match(r" (?:to|until|through) ", sentence.tail(place)):
             to_its_end = re.match(
@@ -50,6 +61,17 @@ class Times:
         if isinstance(after, When) and after.period.startswith("range:") and span.period == "last_12_months":
             return None  # "the twelve months from July to June"
         return span.period
+
+    def _is_qualified(self, place: int) -> bool:
+        """As in "the rest of 2024", "the 2022 bear market" and "before fiscal 2024"."""
+        sentence = self._in
+        earlier = sentence.spans[place - 1] if place and sentence.gap(place - 1) in (" ", " of ", " to ") else None
+        later = sentence.spans[place + 1] if sentence.gap(place) == " " else None
+        if any(isinstance(each, Term) and "vague_period" in each.cues for each in (earlier, later)):
+            return True
+        if _NOT_THE_WHOLE.search(sentence.lead(place)):
+            return not (isinstance(earlier, When) or _is_a_metric(earlier))  # "its best month of 2024"
+        return bool(_BESIDE_IT.search(sentence.lead(place))) and not _is_a_metric(later)  # "after 2024 sales of $5"
 
     def of(self, place: int, metric: str | None) -> str | None:
         found = (
@@ -133,3 +155,7 @@ class Times:
         )
         is_a_start = re.search(r"\bfrom (?:\w+ )?$", sentence.lead(place)) and not self.has_its_own(place)
         return bool(is_a_start or (is_named and not self.has_its_own(place) and place != sentence.figures[0]))
+
+
+def _is_a_metric(span: Span | None) -> bool:
+    return isinstance(span, Term) and bool(span.metric)
