@@ -167,6 +167,8 @@ def test_details(question, expected):
         ("Apple in summer 2024", "unknown_period"),
         ("Apple since 2020 excluding 2022", "unknown_period"),
         ("How did JPM do in the year leading up to the March 2023 crisis?", "unknown_period"),
+        ("How did Apple do in the rest of 2024?", "unknown_period"),
+        ("Apple's revenue in the year before fiscal 2024", "unknown_period"),
         ("How did Nvidia do before its split in June 2024?", "unknown_period"),
         ("Apple's return in fiscal 2024", "fiscal_window"),
         ("Compare Apple's emissions with Nike's in 2024", "unknown_request"),

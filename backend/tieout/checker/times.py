@@ -19,8 +19,8 @@ _HELD = re.compile(r"\b(?:h[eo]ld\w*|own\w+|kept|stuck|stay\w+|sat)\b", re.I)
 _OF_A_REPORT = re.compile(r"\b(?:[Ff]iscal|[Ii]ts|[Tt]he) (year|quarter)\b")
 # Before a period's name, these make it a part of that period, or another one.
 _NOT_THE_WHOLE = re.compile(
-    r"\b(?:(?:rest|remainder|part|much|stretch|eve|(?<!first )day|days|weeks?|months?|quarter) of "
-    r"|(?:pre|post)-|(?:decade|years|months) (?:to|through) )$",
+    r"\b(?:(?:part|much|stretch|eve|(?<!first )day|days|weeks?|months?|quarter) of "
+    r"|(?:decade|years|months) (?:to|through) )$",
     re.I,
 )
 _BESIDE_IT = re.compile(
@@ -63,7 +63,7 @@ class Times:
         return span.period
 
     def _is_qualified(self, place: int) -> bool:
-        """As in "the rest of 2024", "the 2022 bear market" and "before fiscal 2024"."""
+        """As in "much of 2024", "the 2022 bear market" and "before fiscal 2024"."""
         sentence = self._in
         earlier = sentence.spans[place - 1] if place and sentence.gap(place - 1) in (" ", " of ", " to ") else None
         later = sentence.spans[place + 1] if sentence.gap(place) == " " else None

@@ -111,6 +111,7 @@ _FISCAL = [
         rf"(?:last|latest|past|most recent|previous) (?:(?P<count>{COUNT}) )?fiscal (?P<latest>year|quarter)s?",
     )
 ]
+_NEXT_TO = re.compile(r"\b(?:(?:year|quarter)s? (?:before|after|prior to|following)|(?:rest|remainder) of) $", _FLAGS)
 _YEAR_ENDED = re.compile(r"\b(?:fiscal year|fy|(?P<quarter>quarter)) (?:end(?:ed|ing)|through) (?:on |in )?$", _FLAGS)
 
 
@@ -329,7 +330,9 @@ def _ending_earlier(text: str, when: When, points: dict[int, Point], today: date
         yield When(when.start, point.end, f"range:{counted_back(last, int(count), kind)}..{last}")
 
 
-def _fiscal(match: re.Match[str]) -> When:
+def _fiscal(match: re.Match[str]) -> When | Unplaced:
+    if shift := _NEXT_TO.search(match.string, max(0, match.start() - 30), match.start()):
+        return Unplaced(shift.start(), match.end(), "period")
     parts = match.groupdict()
     if parts.get("ttm"):
         return When(*match.span(), "ttm", "fiscal")

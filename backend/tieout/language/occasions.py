@@ -16,7 +16,8 @@ _OCCASION = re.compile(
     rf"(?:{_EVENT})?$"
     rf"|\b(?P<between>between) {_EVENT}$"
     rf"|\b(?:before|until|prior to) {_EVENT}$"
-    rf"|\b(?:(?:run|lead|build)[- ]?up to|leading up to) (?:{_EVENT})?$|\boutside (?:of )?$",
+    rf"|\b(?:(?:run|lead|build)[- ]?up to|leading up to) (?:{_EVENT})?$"
+    r"|\b(?:outside(?: of)? |(?:rest|remainder) of |(?:pre|post)-)$",
     re.I | re.A,
 )
 
