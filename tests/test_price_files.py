@@ -13,6 +13,8 @@ from tieout.sources.files.prices import read_prices
 from tieout.sources.files.table import BadFile
 
 CLEAN = "Date,Open,Close\n2024-01-12,1200,1234.5\n2024-01-15,1230,1240.25\n"
+# No time stamp: these bytes become test ids, which every parallel worker must find the same.
+PACKED = gzip.compress(CLEAN.encode(), mtime=0)
 RIGHT = (["2024-01-12", "2024-01-15"], [1234.5, 1240.25])
 
 
@@ -33,7 +35,7 @@ def read(tmp_path):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         CLEAN.encode("utf-16-le"),
-        gzip.compress(CLEAN.encode()),
+        PACKED,
         CLEAN.upper().replace(",", " | "),
         "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
         f"Prices of X, daily\nExported 2024-02-01\n\n{CLEAN},,\nTotal,2430,2474.75\nSource: a broker\n",
@@ -176,7 +178,7 @@ def test_a_stamp_in_utc_takes_the_exchanges_date(read):
         ("Date,Close\n", "no rows of prices"),
         ("", "empty"),
         ("<!DOCTYPE html><html>", "web page"),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (PACKED[:-9], "damaged"),
         (b"PK\x03\x04rubbish", "not a readable .xlsx"),
     ],
 )
