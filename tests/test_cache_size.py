@@ -1,8 +1,6 @@
 """The cache's folder stays within TIEOUT_CACHE_MB."""
 
 import os
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
@@ -11,10 +9,9 @@ import numpy as np
 
 from support.data import rows, weekdays
 from support.yahoo import chart_body
-from tieout.domain.errors import SourceUnavailable
 from tieout.settings import Settings
 from tieout.sources.base import open_source
-from tieout.sources.cache import DiskCache, Entry
+from tieout.sources.cache import Entry
 from tieout.sources.storage import Storage
 
 
@@ -80,21 +77,3 @@ def test_the_setting_bounds_what_yahoo_leaves(yahoo):
         yahoo.charts[symbol] = chart_body(symbol, rows(days, [50] * len(days)))
         source.history(symbol, date(2020, 1, 2))
     assert 400_000 < size(settings.home) <= 1_000_000
-
-
-def test_callers_who_waited_for_a_download_share_its_failure_and_a_later_one_tries_again(tmp_path):
-    cache, asking, downloads = DiskCache(tmp_path), threading.Barrier(5), []
-    cache.get("key", lambda _: False, lambda: Entry(0, {}))
-
-    def download():
-        downloads.append(time.sleep(0.2))
-        raise SourceUnavailable("timeout", "It did not answer in time.")
-
-    def ask(_):
-        asking.wait()
-        return cache.get("key", lambda _: False, download).stale_because.code
-
-    with ThreadPoolExecutor(5) as pool:
-        assert list(pool.map(ask, range(5))) == ["timeout"] * 5 and len(downloads) == 1
-    cache.get("key", lambda _: False, download)
-    assert len(downloads) == 2

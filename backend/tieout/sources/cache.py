@@ -1,8 +1,8 @@
 """A disk cache of whole downloads, shared by threads and processes, and through Redis by machines.
 
-A file is replaced whole and atomically, so readers need no lock. Writers take one, so that of many callers who want
-the same thing one asks upstream and the rest find it stored. The cache is disposable: a file that cannot be read is
-fetched again.
+A file is replaced whole and atomically, so readers need no file lock. Writers take one, so that of many callers who
+want the same thing one asks upstream and the rest find it stored. Threads take turns at a file, so that it is unpacked
+once and they share one copy. The cache is disposable: a file that cannot be read is fetched again.
 """
 
 import io
@@ -71,24 +71,36 @@ class DiskCache:
     def get(self, key: str, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]) -> Served:
         """The stored entry while it is fresh, else a new one, else the stored one marked as stale."""
         path = self._folder / f"{quote(key, safe='')}.npz"
-        entry, _ = self._read(path)
+        mark_used(path)
+        entry = self._remembered(path, file_version(path))
         if entry and is_fresh(entry):
             return Served(entry)
         asked = time.monotonic()
-        with self._exclusive(path) as flight:
-            entry, damaged = self._read(path)
+        with self._choosing_lock:
+            flight = self._flights.setdefault(path, _Flight())
+        with flight.turn:
+            entry, _ = self._read(path)
             if entry and is_fresh(entry):
                 return Served(entry)
-            try:
-                served, packed = self._obtain(key, entry, is_fresh, lambda: flight.download(download, asked))
-            except SourceUnavailable as error:
-                if entry:
-                    return Served(entry, stale_because=error)
-                if damaged:
-                    raise SourceUnavailable(error.code, f"The cached copy ({key}) is damaged. {error}") from error
-                raise
-            warnings = [f"The cached copy ({key}) was damaged, and has been downloaded again."] if damaged else []
-            return replace(served, warnings=(*warnings, *self._write(path, served.entry, packed)))
+            with self._file_lock(path):
+                return self._refresh(key, path, is_fresh, lambda: flight.download(download, asked))
+
+    def _refresh(
+        self, key: str, path: Path, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]
+    ) -> Served:
+        entry, damaged = self._read(path)  # another process may have stored it while we waited for the lock
+        if entry and is_fresh(entry):
+            return Served(entry)
+        try:
+            served, packed = self._obtain(key, entry, is_fresh, download)
+        except SourceUnavailable as error:
+            if entry:
+                return Served(entry, stale_because=error)
+            if damaged:
+                raise SourceUnavailable(error.code, f"The cached copy ({key}) is damaged. {error}") from error
+            raise
+        warnings = [f"The cached copy ({key}) was damaged, and has been downloaded again."] if damaged else []
+        return replace(served, warnings=(*warnings, *self._write(path, served.entry, packed)))
 
     def _obtain(
         self, key: str, own: Entry | None, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]
@@ -110,12 +122,14 @@ class DiskCache:
             self._shared.put(name, packed := _pack(new))
             return Served(new), packed
 
+    def _remembered(self, path: Path, version: object) -> Entry | None:
+        kept = self._memory.get(path)
+        return kept[1] if kept and kept[0] == version else None
+
     def _read(self, path: Path) -> tuple[Entry | None, bool]:
         """The entry if there is one, and whether the file is damaged."""
-        version, kept = file_version(path), self._memory.get(path)
-        mark_used(path)
-        if kept and kept[0] == version:
-            return kept[1], False
+        if entry := self._remembered(path, version := file_version(path)):
+            return entry, False
         try:
             packed = path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
@@ -147,18 +161,16 @@ class DiskCache:
         return warnings
 
     @contextmanager
-    def _exclusive(self, path: Path) -> Iterator[_Flight]:
+    def _file_lock(self, path: Path) -> Iterator[None]:
         from filelock import FileLock
 
-        with self._choosing_lock:
-            flight = self._flights.setdefault(path, _Flight())
-        with flight.turn, ExitStack() as held:
+        with ExitStack() as held:
             # Without the lock, the worst outcome is a second download. filelock's Timeout is an OSError too.
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
                 held.enter_context(FileLock(lock_file := path.with_suffix(".lock"), timeout=LOCK_WAIT_SECONDS))
                 held.callback(_remove, lock_file)  # or there would be one for every key ever asked for
-            yield flight
+            yield
 
 
 def _remove(path: Path) -> None:
