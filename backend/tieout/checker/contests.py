@@ -18,6 +18,8 @@ _SUPERLATIVE = re.compile(
 )
 _HAS_IT = re.compile(r"\b(?:had|was|is|has|\w+ed|won|did) (?:the |out )?$")
 _OF_A_VERB = {"outsold": "revenue", "out-earned": "net_income", "outearned": "net_income"}
+_DISTANCE_FROM = {"high": "below_high", "high_52w": "high_52w_distance", "low_52w": "low_52w_distance"}
+_OF_A_DISTANCE = re.compile(r"(?:clos|near)e(?:r|st)\b|f[au]rthe(?:r|st) (?:from|away|off|below|above)\b", re.I)
 
 
 def contest(sentence: Sentence, place: int, context: About, earlier: tuple[str, ...]) -> Comparison | None:
@@ -27,6 +29,8 @@ def contest(sentence: Sentence, place: int, context: About, earlier: tuple[str, 
     span, rest = sentence.spans[place], sentence.after(place)
     ahead = range(place + 1, next((each for each in rest if each in sentence.figures), rest.stop))
     about = _what_is_compared(sentence, place, ahead, relation).within(context)
+    if _OF_A_DISTANCE.match(sentence.said(place) + sentence.tail(place)):
+        about = about._replace(metric=_as_a_distance(about.metric))
     claim = Comparison(span.start, span.end, about, relation, negated=sentence.is_denied(place))
     named = tuple(dict.fromkeys(filter(None, map(sentence.subjects.symbol, sentence.subjects.places[:30]))))
     field = named if len(named) > 1 or len(earlier) < 2 else tuple(dict.fromkeys((*named, *earlier)))
@@ -35,6 +39,11 @@ def contest(sentence: Sentence, place: int, context: About, earlier: tuple[str, 
         or _superlative(sentence, place, claim, field)
         or _against_the_other(sentence, place, claim, named)
     )
+
+
+def _as_a_distance(metric: str | None) -> str | None:
+    """To be closer to a high is not to have a lower high. A distance that no metric holds stays unchecked."""
+    return metric if metric in _DISTANCE_FROM.values() else _DISTANCE_FROM.get(metric or "")
 
 
 def _relation(sentence: Sentence, place: int) -> Relation | None:
@@ -116,6 +125,8 @@ def _metric(sentence: Sentence, place: int, ahead: range, relation: Relation) ->
         return name if (name := sentence.measures.named(each)) not in (ANY_RETURN, "close") else None
 
     said = sentence.said(place)
+    if said in ("higher", "lower") and sentence.gap(place) == " " and sentence.said(place + 1) == "close":
+        return "close"
     metric = sentence.first((*ahead, *sentence.before(place), *sentence.after(place), place), named) or _OF_A_VERB.get(
         said
     )

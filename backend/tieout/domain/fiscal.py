@@ -32,6 +32,19 @@ def name_of(period: str) -> str | None:
     return named and f"{f'Q{named[2]} of ' if named[2] else ''}fiscal {named[1]}"
 
 
+def shifted(name: str, quarters: int) -> str:
+    """The year or quarter so many quarters after one such as FY2024-Q4."""
+    named = NAME.fullmatch(name)
+    assert named
+    year, quarter = divmod(int(named[1]) * 4 + int(named[2] or 1) - 1 + quarters, 4)
+    return f"FY{year}-Q{quarter + 1}" if named[2] else f"FY{year}"
+
+
+def is_a_run(period: str) -> bool:
+    """Whether it can stand for more than one report."""
+    return ".." in period or bool(re.match(r"last_(?!1_)", period))
+
+
 def describe(fact: Fact, in_full: bool) -> str:
     """In full it is the company's own name for the period, with its dates. Else it is what fits several companies."""
     assert fact.end

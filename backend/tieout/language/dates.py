@@ -107,6 +107,7 @@ _FISCAL = [
         rf"{_FISCAL_YEAR}[ -]?{_QUARTER}",
         rf"fiscal {_QUARTER} (?:of )?(?P<year>(?:19|20)\d\d)",
         rf"(?:(?:the )?(?P<half>first|second)[ -]half|h(?P<h>[12])) (?:of )?{_FISCAL_YEAR}",
+        rf"{_FISCAL_YEAR} ?[-–] ?(?P<until>(?:19|20)\d\d|\d\d)(?![-/.]\d)",
         r"(?P<ttm>ttm|ltm)",
         rf"(?:last|latest|past|most recent|previous) (?:(?P<count>{COUNT}) )?fiscal (?P<latest>year|quarter)s?",
     )
@@ -341,6 +342,11 @@ def _fiscal(match: re.Match[str]) -> When | Unplaced:
             *match.span(), f"last_{round(count_of(parts['count'] or '1'))}_{parts['latest'].lower()}s", "fiscal"
         )
     year = parts["year"] if len(parts["year"]) == 4 else f"20{parts['year']}"
+    if until := parts.get("until"):
+        last = year[: 4 - len(until)] + until
+        # "FY2023-24" is also how one year that spans two is written.
+        is_a_run = int(last) > int(year) + (len(until) == 2)
+        return When(*match.span(), f"FY{year}..FY{last}", "fiscal") if is_a_run else Unplaced(*match.span(), "period")
     if half := parts.get("h") or parts.get("half"):
         first = 1 if half.lower() in ("1", "first") else 3
         return When(*match.span(), f"FY{year}-Q{first}..FY{year}-Q{first + 1}", "fiscal")

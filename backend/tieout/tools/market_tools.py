@@ -1,5 +1,6 @@
 """The tools for indicators, events, peers, portfolios and screens."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from mcp.types import CallToolResult
@@ -28,6 +29,7 @@ from tieout.tools.arguments import (
     names_of,
     terms,
 )
+from tieout.tools.company.periods import checked_as_one
 from tieout.tools.inputs import Terms
 from tieout.tools.market import Call
 from tieout.tools.results import MOST_FACTS
@@ -193,6 +195,9 @@ def register(tool: Register, answer: Answer) -> None:
         dividends: Dividends = True,
         chart: Drawn = False,
         convert_to: ConvertTo = None,
+        fiscal_period: Annotated[
+            str | None, Field(max_length=60, description="Of filed figures: FY2024, FY2025-Q2 or last_1_years.")
+        ] = None,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, ScreenReply]:
@@ -205,7 +210,8 @@ def register(tool: Register, answer: Answer) -> None:
         def work(call: Call) -> ScreenReply:
             unwanted = set(map(canonical_symbol, exclude or ()))
             among = [each for each in symbols or screen.all_held(call, stocks_only) if each.upper() not in unwanted]
-            asked = terms(benchmark, None, None, dividends)
+            filed_in = checked_as_one(fiscal_period) if fiscal_period else None
+            asked = replace(terms(benchmark, None, None, dividends), fiscal_period=filed_in)
             return screen.screen(
                 call, among, bool(symbols), where or [], any_of, metrics or [], rank, top, period, asked, chart
             )

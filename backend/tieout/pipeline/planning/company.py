@@ -6,7 +6,7 @@ from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.request import AnalysisRequest
 from tieout.language import countries
 from tieout.language.spans import Figure, Unplaced, When
-from tieout.pipeline.planning import filings, windows
+from tieout.pipeline.planning import filings, fiscal_periods, windows
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.settle import set_periods
@@ -37,13 +37,14 @@ FILLER = frozenset({
     "perpetual", "years", "own", "past", "fast", "faster", "growing", "grows", "carry", "hold", "holds", "total", "per",
     "sheet", "statement", "statements", "times", "market", "expect", "implied", "imply", "country", "countries",
     "shrunk", "shrinking", "improved", "improving", "diluting", "calendar", "qoq", "sequential", "combined", "declines",
+    "onward", "onwards",
 })  # fmt: skip
 
 
 def add_periods(request: AnalysisRequest, question: Question) -> None:
     wanted = set(request.topics)
     if FISCAL_TOPICS & wanted:
-        request.fiscal_periods = windows.fiscal_periods(question)
+        request.fiscal_periods = fiscal_periods.named_in(question)
     if wanted == {"dividends"} and any(fiscal.NAME.match(span.period) for span in question.reading.all(When)):
         request.topics.append("fundamentals")  # only the statements know of fiscal years
     if request.periods or not DATED_TOPICS & wanted:

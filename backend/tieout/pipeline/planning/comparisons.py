@@ -45,6 +45,8 @@ def add_rank(request: AnalysisRequest, question: Question) -> None:
         return  # each company over a window of its own: the figures are given, and no winner
     term = terms[0]
     after, gap = question.after(term)
+    if len(request.tickers) == 1 and _is_against_a_metric(term, question):
+        return  # two figures of one company are given side by side, and no period wins
     # The metric that the comparing word stands beside leads the answer.
     beside = next(iter(term.names or (after.names if isinstance(after, Term) and gap == " " else [])), None)
     lead = beside or ("annualized_volatility" if "risk" in term.cues else None)
@@ -60,6 +62,14 @@ def add_rank(request: AnalysisRequest, question: Question) -> None:
         higher = not higher
     is_passive = isinstance(after, Mention) and gap.strip().lower() in ("by", "by the")
     request.rank = "highest" if higher != is_passive else "lowest"
+
+
+def _is_against_a_metric(term: Term, question: Question) -> bool:
+    """As in "inventory grew faster than revenue"."""
+    rival = next((each for each in question.terms if each.start >= term.end and each.metric), None)
+    if not rival or not re.search(r"\bthan(?: its)? $", question.text[term.start : rival.start], re.I):
+        return False
+    return any(each.metric not in (None, rival.metric) for each in question.terms if each.end <= term.start)
 
 
 def _ranks(term: Term, question: Question, request: AnalysisRequest) -> bool:
@@ -94,7 +104,7 @@ def add_threshold(request: AnalysisRequest, question: Question) -> list[Figure]:
         before, gap = question.before(figure)
         cues = before.cues if isinstance(before, Term) and gap == " " else frozenset()
         is_a_margin = question.words_before(figure) == "by" and figure.unit in ("percent", "points") and request.rank
-        if cues & {"above", "below", "reach"} or is_a_margin:
+        if (cues & {"above", "below", "reach"} or is_a_margin) and _has_a_metric_for(request, figure):
             _set_level(
                 request, question, figure, "below" not in cues and not ("reach" in cues and "low" in request.metrics)
             )
@@ -108,6 +118,12 @@ def add_threshold(request: AnalysisRequest, question: Question) -> list[Figure]:
     ):
         _add_direction(request, question)
     return []
+
+
+def _has_a_metric_for(request: AnalysisRequest, figure: Figure) -> bool:
+    """Of a price it is a return. In "revenue up over 50% since 2020" nothing holds the rate."""
+    is_of_filed_figures = request.topics == ["fundamentals"] and figure.unit in ("percent", "points")
+    return not is_of_filed_figures or any(catalogue.metric(name).unit == "fraction" for name in request.metrics)
 
 
 def _add_direction(request: AnalysisRequest, question: Question) -> None:

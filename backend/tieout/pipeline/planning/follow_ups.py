@@ -94,8 +94,7 @@ def _shifted_fiscal(shift: re.Match[str], named: re.Match[str]) -> str:
     if not (shift["back"] or shift["on"]) or (by_quarter and not named[2]):
         raise clarify("unknown_period", shift[0])
     step = (1 if by_quarter else 4) * (-1 if shift["back"] else 1)
-    year, quarter = divmod(int(named[1]) * 4 + int(named[2] or 1) - 1 + step, 4)
-    return f"{f'Q{quarter + 1} of ' if named[2] else ''}fiscal {year}"
+    return str(fiscal.name_of(fiscal.shifted(named[0], step)))
 
 
 def inherited_cutoff(earlier: AnalysisRequest) -> date | None:

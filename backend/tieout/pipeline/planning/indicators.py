@@ -6,12 +6,13 @@ from tieout.domain import catalogue, periods
 from tieout.domain.request import AnalysisRequest, Side
 from tieout.language.directory import listing_of
 from tieout.language.spans import Figure, Term
+from tieout.pipeline.planning import movers
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.screens import OVERBOUGHT, OVERSOLD, sides_of_levels
 
 _NEAR = re.compile(
-    r"\b(?:how (?:far|much|close)|distance|off|below|above|from|near|nearest|close|closest|closer|within|furthest"
-    r"|farthest)\b",
+    r"\b(?:how (?:far|much|close)|distance|off|below|above|from|near|nearest|close|closest|closer|within"
+    r"|f[au]rthe(?:r|st))\b",
     re.I,
 )
 _MACD_DEFAULTS = re.compile(r"\b12\W{1,3}26(?:\W{1,3}9)?\b")
@@ -188,7 +189,8 @@ def add_dividends(request: AnalysisRequest, question: Question) -> None:
     if re.search(r"\byield", question.text, re.I) and not any("yield" in name for name in found):
         found.insert(0, "dividend_yield")
     grows = re.search(r"\b(?:gr[eo]w\w*|rais\w+|increas\w+|hik\w+|cut|cagr)\b", question.text, re.I)
-    if grows and not any(term.lengths for term in question.terms) and "performance" not in request.topics:
+    is_moving = grows or any(map(movers.is_a_payout, movers.changes_in(question)))
+    if is_moving and not any(term.lengths for term in question.terms) and "performance" not in request.topics:
         found = [
             *(f"dividend_growth_{years}" for years in _years(request)),
             *(name for name in found if not name.startswith("dividend_growth")),

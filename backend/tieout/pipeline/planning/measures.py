@@ -2,7 +2,7 @@
 
 import re
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.request import AnalysisRequest
 from tieout.language.spans import Term
@@ -16,7 +16,7 @@ _ON_A_DAY = {
 _NEVER_ASKED_FOR = ("amount_invested", "invested_value", "risk_free_rate")
 _DISTANCE = re.compile(
     r"\bhow (?:far|much|close)\b.{0,80}\b(?:from|off|below|under|to)\b|\b(?:closest|closer|near|nearest"
-    r"|furthest|farthest|at an?|at its)\b",
+    r"|f[au]rthe(?:r|st)|at an?|at its)\b",
     re.I,
 )
 _IN_MONEY = re.compile(r"\bhow many (?:dollars|points|euros|pence)\b|\bdollar (?:change|gain|move)\b", re.I)
@@ -25,9 +25,9 @@ _IN_MONEY = re.compile(r"\bhow many (?:dollars|points|euros|pence)\b|\bdollar (?
 def count_compared(request: AnalysisRequest) -> int:
     """How many figures of one metric there will be. Peers, or a data folder, are taken as three."""
     symbols = 3 if "peers" in request.topics or not request.tickers else len(request.tickers)
-    is_a_run = any(".." in each or re.match(r"last_(?!1_)", each) for each in request.fiscal_periods)
-    fiscal = len(request.fiscal_periods) + is_a_run if "fundamentals" in request.topics else 0
-    return symbols * max(len(request.periods), fiscal, 1)
+    is_a_run = any(map(fiscal.is_a_run, request.fiscal_periods))
+    reports = len(request.fiscal_periods) + is_a_run if "fundamentals" in request.topics else 0
+    return symbols * max(len(request.periods), reports, 1)
 
 
 def a_return(question: Question) -> str:

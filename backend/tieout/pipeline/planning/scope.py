@@ -21,7 +21,10 @@ _OWNER = re.compile(
     r"(?:(?<!what)(?<!how)(?<!let)(?<!\bit)(?<!that)(?<!here)(?<!who)['’]s|s['’]|how many|number of) $", re.I
 )
 _TIME_OF_DAY = re.compile(r"\b\d\d?:\d\d\b|\b\d\d? ?[ap]m\b", re.I)
-_SPLIT_BY = re.compile(r" (?:broken (?:down|out) |breakdown |split )?by (?!year|quarter|fiscal|month|how)\w+")
+_SPLIT_BY = re.compile(
+    r" (?:broken (?:down|out) |breakdown |split )?by (?!year|quarter|fiscal|month|how|\d"
+    r"|(?:more|less|over|under|at|about|around|nearly|double|half)\b)\w+"
+)
 _SOURCE = re.compile(r"[^.?,;]{0,40}?\bfrom (?:its |the |their )?([^\W\d]+)")
 
 

@@ -3,11 +3,12 @@
 import re
 from typing import Literal
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.limits import MAX_SYMBOLS
 from tieout.domain.request import AnalysisRequest, Condition, Screen
 from tieout.language.spans import Figure, Term
+from tieout.pipeline.planning import movers
 from tieout.pipeline.planning.measures import a_return
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
@@ -65,6 +66,8 @@ def add_screen(request: AnalysisRequest, question: Question) -> list[Figure]:
     is_a_list = len(request.tickers) > 1 and picks_some(question) and not {"portfolio", "peers"} & set(request.topics)
     if not (request.screen or is_a_list) or question.has("why") or len(request.periods) > 4:
         return []
+    if not _can_be_screened(request, question):
+        return []
     conditions, used = _stated(request, question)
     stated = {each.metric for each in conditions}
     conditions += [each for each in _implied(request, question) if each.metric not in stated]
@@ -87,6 +90,21 @@ def add_screen(request: AnalysisRequest, question: Question) -> list[Figure]:
     request.metrics = _metrics(request, question, conditions, bool(top))
     request.rank = _rank(request, question) if top or not conditions else None
     return used + [figure for figure in question.reading.all(Figure) if top and top.start() <= figure.start < top.end()]
+
+
+def _can_be_screened(request: AnalysisRequest, question: Question) -> bool:
+    """A screen holds one figure of one period against a level. Else a list is answered company by company."""
+    is_filed = any(catalogue.metric(name).is_filed for name in request.metrics)
+    if is_filed and not request.periods and any(map(fiscal.is_a_run, request.fiscal_periods)):
+        if request.screen:
+            raise clarify("screen_of_a_run")
+        return False
+    figure = next((each for each in movers.changes_in(question) if not movers.growth_of(each, request)), None)
+    if figure and request.screen:
+        raise clarify("screen_of_a_change", question.said(figure))
+    if figure and not (is_filed and len(request.fiscal_periods) > 1):
+        request.unsupported.append(f'a change in "{question.said(figure)[:40]}"')
+    return not figure
 
 
 def _as_meant(conditions: list[Condition], question: Question) -> list[Condition]:
@@ -216,8 +234,12 @@ def _metric_of(figure: Figure, request: AnalysisRequest, question: Question) -> 
         return "below_high" if request.periods else "high_52w_distance", False
     if ahead and link == " " and _fits(ahead.names[0], figure):
         return ahead.names[0], False
-    falls = False
+    falls, moves, changes = False, movers.moves_in(question), movers.changes_in(question)
     for term in reversed([term for term in question.terms if term.end <= figure.start]):
+        if figure.unit == "percent" and term in changes and (growth := movers.growth_of(term, request)):
+            return growth, "fell" in changes[term].cues
+        if moves.get(term):
+            continue  # its figure decides
         if term.metric and _fits(term.names[0], figure) and term.metric not in ("high", "low", "amount_invested"):
             return term.names[0], falls
         if "topic:dividends" in term.cues:
@@ -256,8 +278,8 @@ def _implied(request: AnalysisRequest, question: Question) -> list[Condition]:
     ]
     if request.benchmark and "excess_return" in request.metrics and question.has("better", "worse", "more", "less"):
         found.append(("excess_return", question.has("better", "more"), 0))
-    elif question.has("rose") != question.has("fell") and not (is_a_ranking or request.rank or _levels(question)):
-        found.append((_a_return(request, question), question.has("rose"), 0))
+    elif not (is_a_ranking or request.rank):
+        found += [(name, is_up, 0) for name, is_up in _directions(request, question)]
     if (
         re.search(
             r"\b(?:pays?|paid|paying|with) (?:a |any |no )?dividends?(?! yield| growth)\b|\bdividend[- ]pay",
@@ -270,6 +292,16 @@ def _implied(request: AnalysisRequest, question: Question) -> list[Condition]:
     return [
         Condition(metric=name, side="above" if is_above else "below", level=level) for name, is_above, level in found
     ]
+
+
+def _directions(request: AnalysisRequest, question: Question) -> list[tuple[str, bool]]:
+    """Each metric that is to have risen or fallen, by any amount. "Rose or fell" is no condition."""
+    levels, found = [figure for figure, _ in _levels(question)], set[tuple[str, bool]]()
+    for verb, figure in movers.moves_in(question).items():
+        if not levels or (movers.opens_a_clause(question, verb) and levels[-1].end < verb.start):
+            name = movers.growth_of(figure, request) if figure else _a_return(request, question)
+            found |= {(name, "rose" in verb.cues)} if name else set()
+    return sorted(each for each in found if (each[0], not each[1]) not in found)
 
 
 def sides_of_levels(question: Question) -> list[tuple[str, bool]]:

@@ -6,9 +6,9 @@ from typing import cast, get_args
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.request import AnalysisRequest, Statement
-from tieout.language.spans import Term, When
+from tieout.language.spans import Figure, Term, When
 from tieout.language.words import lexicon
-from tieout.pipeline.planning import windows
+from tieout.pipeline.planning import movers, windows
 from tieout.pipeline.planning.question import Question
 
 BUNDLES = {
@@ -23,6 +23,7 @@ BUNDLES = {
 }
 OVER_TIME = re.compile(r"\b(?:histor\w+|trend\w*|over (?:time|the years)|evolved?|its (?:own|past|usual))\b", re.I)
 _GROWS = re.compile(r"\b(?:grow\w*|grew|yoy|year[- ]o(?:ver|n)[- ]year)\b", re.I)
+_CHANGES = re.compile(r"\b(?:chang(?:e|ed|ing)|shr[aiu]nk\w*|improv\w+)\b", re.I)
 _SEQUENTIAL = re.compile(r"\b(?:qoq|q/q|sequential(?:ly)?|quarter[- ]o(?:ver|n)[- ]quarter)\b", re.I)
 _TOGETHER = re.compile(
     r"\b(?:combined|cumulative|in total|altogether|sum|total)\b|\bmonths\b|\bhalf\b|\bh[12]\b|\bytd\b", re.I
@@ -41,6 +42,7 @@ def add_statements(request: AnalysisRequest, question: Question) -> None:
     _add_growth(request, question)
     _add_history(request, question)
     _add_the_run(request, question)
+    _add_the_change(request, question)
 
 
 def _add_periods(request: AnalysisRequest, question: Question) -> None:
@@ -89,10 +91,30 @@ def _add_the_run(request: AnalysisRequest, question: Question) -> None:
         )
 
 
+def _add_the_change(request: AnalysisRequest, question: Question) -> None:
+    """Where it is what was asked, it leads the answer, and needs the period that it starts from."""
+    lead, *others = _filed(request) or [""]
+    change = f"{lead}_change"
+    is_asked = _GROWS.search(question.text) or _CHANGES.search(question.text) or movers.changes_in(question)
+    is_alone = all(name == change or catalogue.metric(name).is_computed for name in others)  # with no average
+    if not (is_asked and is_alone and change in catalogue.metrics()) or question.reading.all(Figure):
+        return
+    if len(request.fiscal_periods) == 1 and question.reading.all(When):
+        request.fiscal_periods = _with_its_start(request.fiscal_periods[0])
+    request.fiscal_periods = request.fiscal_periods or ["last_2_years"]
+    request.metrics += [change] * (change not in others)
+
+
+def _with_its_start(period: str) -> list[str]:
+    """A change over three years spans four reports."""
+    if last := re.fullmatch(r"last_(\d+)_years", period):
+        return [f"last_{int(last[1]) + 1}_years"]
+    return [fiscal.shifted(period, -4), period] if fiscal.NAME.fullmatch(period) else [period]
+
+
 def _with_the_quarter_before(period: str) -> str:
     if (named := fiscal.NAME.fullmatch(period)) and named[2]:
-        year, before = divmod(int(named[1]) * 4 + int(named[2]) - 2, 4)
-        return f"FY{year}-Q{before + 1}..{period}"
+        return f"{fiscal.shifted(period, -1)}..{period}"
     return "last_2_quarters"
 
 
@@ -122,14 +144,18 @@ def _add_growth(request: AnalysisRequest, question: Question) -> None:
     unsized = [
         name for name in _filed(request) if (entry := catalogue.metric(name)).length and entry.family not in said
     ]
-    compounds = "cagr" in question.metrics or (question.has("a_year") and _GROWS.search(question.text))
+    has_rivals = len(request.tickers) > 1 or len(growing) > 1
+    is_a_race = span and has_rivals and question.has("more", "less") and not question.reading.all(Figure)
+    grows = _GROWS.search(question.text) or (is_a_race and movers.changes_in(question))
+    compounds = "cagr" in question.metrics or (grows and (question.has("a_year") or is_a_race))
     if bases := [*(catalogue.metric(name).follows for name in unsized), *(growing if compounds else ())]:
         years, last = span or (3, None)
         rates = [f"{name}_cagr_{years}" for name in bases]
         request.metrics = [*rates, *(name for name in request.metrics if name not in (*unsized, *growing, "cagr"))]
         request.fiscal_periods = [last] if last else request.fiscal_periods or ["last_1_years"]
-    elif any(catalogue.metric(name).length for name in _filed(request)):
-        request.fiscal_periods = request.fiscal_periods or ["last_1_years"]
+    elif lengths := {catalogue.metric(name).length for name in _filed(request)} - {None}:
+        is_the_span = span and lengths == {span[0]}  # "the 3-year CAGR from fiscal 2022 to fiscal 2025" is one figure
+        request.fiscal_periods = [span[1]] if span and is_the_span else request.fiscal_periods or ["last_1_years"]
     elif (
         (_GROWS.search(question.text) or question.has("rose", "fell")) and not span and len(request.fiscal_periods) < 2
     ):

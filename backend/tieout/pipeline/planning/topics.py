@@ -8,7 +8,7 @@ from tieout.domain import catalogue
 from tieout.domain.periods import is_day
 from tieout.domain.request import Topic
 from tieout.language.spans import Figure, Group, Mention, Term, When
-from tieout.pipeline.planning import portfolios
+from tieout.pipeline.planning import movers, portfolios
 from tieout.pipeline.planning.indicators import wants_a_distance
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.screens import picks_some
@@ -261,6 +261,9 @@ def _speaks_of_the_stock(question: Question) -> bool:
             or question.has("rose", "fell", "chart", "more", "less")
             or (owned and not question.has("topic:news"))
         )
+    of_the_stock = [verb for verb, figure in movers.moves_in(question).items() if not figure]
+    if picks_some(question) and any(movers.opens_a_clause(question, verb) for verb in of_the_stock):
+        return True
     if question.has("topic:macro") and question.mentions:
         return True  # "Nike vs inflation since 2020"
     return performed and not question.has("topic:fundamentals", "topic:earnings")

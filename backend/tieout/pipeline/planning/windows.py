@@ -1,4 +1,4 @@
-"""Which periods a question asks about: price windows, a cutoff, fiscal periods."""
+"""Which periods a question asks about: windows of prices, and a cutoff."""
 
 import re
 from datetime import date
@@ -26,6 +26,12 @@ _SIDE_BY_SIDE = re.compile(
     r"^ ?$|[,;/&?]|\b(?:and|or|vs|versus|than|against|compared?|with|relative|then|also)\b", re.I
 )
 _WORTH_NOW = re.compile(r"\b(?:worth|now|today|have|held|holding|kept|be)\b", re.I)
+_ONE_BEFORE = re.compile(
+    r"\b(?:(?:prior|previous|preceding)[- ](?:fiscal )?(?P<led>year|quarter|month)"
+    r"|(?:the|a|one) (?P<trailed>year|quarter|month) (?:before|earlier|prior)"
+    r"(?=\s*(?:[^\w\s]|$)| (?:and|in|for|on|by|that|did|was)\b))",
+    re.I,
+)
 _SPLITS = (
     ("each_month", "month"),
     ("each_year", "year"),
@@ -50,10 +56,29 @@ def named_windows(question: Question) -> list[str]:
     found = list(dict.fromkeys(span.period for span in spans))
     if question.has("ever") and set(found) <= {LATEST}:
         return ["max"]
+    if (back := counted_back_from(question)) and (pair := _with_the_one_before(back[0].period, back[1])):
+        return pair
     if question.has("a_year_earlier") and found:
         window = periods.resolve(found[0], question.today)
         found.append(f"range:{periods.months_before(window.anchor, 12)}..{periods.months_before(window.end, 12)}")
     return found
+
+
+def counted_back_from(question: Question) -> tuple[When, str] | None:
+    """In "2023 against the prior year", the period that it counts back from in place of today, and the step."""
+    if not (before := _ONE_BEFORE.search(question.text)):
+        return None
+    spans = [span for span in question.reading.all(When) if span.role in ("window", "fiscal")]
+    anchors = [span for span in spans if span.end <= before.start() or span.start >= before.end()]
+    return (anchors[0], (before["led"] or before["trailed"]).lower()) if len(anchors) == 1 else None
+
+
+def _with_the_one_before(period: str, step: str) -> list[str] | None:
+    kind, _, code = period.partition(":")
+    if kind not in ("year", "half", "quarter", "month", "on") or step not in (kind, "year"):
+        return None
+    first = Unit.parse(code).first
+    return [period, Unit.holding(first - DAY if step == kind else periods.months_before(first, 12), kind).period]
 
 
 def check_periods(question: Question, windows: list[str]) -> None:
@@ -171,30 +196,3 @@ def _split(question: Question, named: list[str]) -> list[str]:
         raise clarify("too_many_windows", str(MAX_WINDOWS))
     whole = [unit for unit in units if unit.first >= window.start]
     return [unit.period for unit in whole] if len(whole) > 1 else []
-
-
-def fiscal_periods(question: Question) -> list[str]:
-    """For reported figures a bare year is the fiscal year."""
-    found = []
-    for span in question.reading.all(When):
-        form, _, code = span.period.partition(":")
-        quarters = re.fullmatch(r"last_(\d+)_months", span.period) if "quarter" in question.said(span).lower() else None
-        if span.role == "fiscal":
-            found.append(span.period)
-        elif span.role == "window" and re.match(
-            r"(?:the )?(?:last|previous|prior) (?:year|quarter)$", question.said(span).lower()
-        ):
-            found.append(f"last_1_{question.said(span).lower().split()[-1]}s")
-        elif form == "half" and span.role == "window":
-            found.append(f"FY{code[:4]}-Q{int(code[-1]) * 2 - 1}..FY{code[:4]}-Q{int(code[-1]) * 2}")
-        elif form in ("range", "since") and re.search(r"-\d", code):
-            found.append(f"range:{code}" + (f"..{question.today}" if form == "since" else ""))
-        elif form in ("year", "quarter", "range", "since") and span.role == "window":
-            found.append("..".join(f"FY{part}" for part in code.split("..")) + (".." if form == "since" else ""))
-        elif form == "month" and question.words_after(span) == "quarter":
-            found.append(f"quarter_ended:{Unit.parse(code).last}")
-        elif quarters:
-            found.append(f"last_{int(quarters[1]) // 3}_quarters")
-        elif span.period.startswith("last_"):
-            found.append("ttm" if span.period == "last_12_months" else span.period)
-    return list(dict.fromkeys(found))

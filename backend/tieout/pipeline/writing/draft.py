@@ -52,9 +52,10 @@ def terms_of(request: AnalysisRequest) -> dict[str, Any]:
 
 
 def fiscal_windows(request: AnalysisRequest) -> list[str]:
-    """A fiscal year or quarter as the period of a tool that sets filed figures beside prices."""
+    """Fiscal years or quarters as periods of a tool that sets filed figures beside prices. Of a run, its ends."""
     is_filed = any(catalogue.metric(name).is_filed for name in request.metrics)
-    named = [each for each in map(fiscal.NAME.fullmatch, request.fiscal_periods) if each and is_filed]
+    closed = [period for period in request.fiscal_periods if is_filed and not period.endswith("..")]
+    named = [each for period in closed for each in fiscal.NAME.finditer(period)]
     return [f"{'quarter' if each[2] else 'year'}:{each[0][2:]}" for each in named]
 
 

@@ -29,6 +29,8 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
 def write(request: AnalysisRequest, results: Results) -> Draft:
     draft, answers, remarks = Draft(), list[str](), list[str]()
     asked = [name for name in request.metrics if name in ROWS]
+    if request.metrics[:1] != asked[:1]:  # a winner, a level or a yes or no belongs to the question's first metric
+        request = request.model_copy(update={"rank": None, "threshold": None, "yes_or_no": False})
     for _, reply in results:
         sheet = Sheet([reply], request.tickers, reply.as_of)
         if not (closes := sheet.across("close")):

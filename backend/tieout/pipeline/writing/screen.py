@@ -1,8 +1,10 @@
 """A screen: which of a set meet the conditions, or come first."""
 
 from collections import defaultdict
+from itertools import product
+from typing import Any
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.display import listed, show, with_article
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import ScreenReply
@@ -37,8 +39,17 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
         top=request.screen.top,
         chart=request.chart != "none",
     )
-    windows: list[str | None] = [*request.periods[:MOST_WINDOWS]] or [None]
-    return [ToolCall("screen_symbols", arguments | given(period=period), ScreenReply) for period in windows]
+    return [ToolCall("screen_symbols", arguments | each, ScreenReply) for each in _periods(request)[:MOST_WINDOWS]]
+
+
+def _periods(request: AnalysisRequest) -> list[dict[str, Any]]:
+    """Each window of prices, with each fiscal period that is named apart from them."""
+    is_filed = any(catalogue.metric(name).is_filed for name in request.metrics)
+    implied = set(map(fiscal.as_fiscal, request.periods))
+    filed = [each for each in request.fiscal_periods if is_filed and each not in implied and not fiscal.is_a_run(each)]
+    windows = [given(period=each) for each in request.periods] or [{}]
+    reports = [given(fiscal_period=each) for each in filed] or [{}]
+    return [window | report for window, report in product(windows, reports)]
 
 
 def write(request: AnalysisRequest, results: Results) -> Draft:
@@ -49,7 +60,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     is_over_a_window = any(catalogue.metric(name).scope == "window" for name in answers.asked_of(request))
     if draft.blocks and is_over_a_window and not request.periods:
         draft.summary.append("No window was named, so this covers one year.")
-    if len(request.periods) > MOST_WINDOWS:
+    if len(_periods(request)) > MOST_WINDOWS:
         draft.warnings.append(f"Only the first {MOST_WINDOWS} windows are screened.")
     return draft
 

@@ -38,9 +38,9 @@ def company_in(scope: Scope) -> Company:
 
 
 def filed_in(scope: Scope, name: str) -> Fact:
-    """For a screen or a set of peers: of the year or quarter named, and else of the latest twelve months."""
-    company, asked = company_in(scope), fiscal.as_fiscal(scope.period)
-    if fiscal.NAME.fullmatch(asked):
+    """For a screen or a set of peers: of the fiscal period named, and else of the latest twelve months."""
+    company, asked = company_in(scope), scope.terms.fiscal_period or fiscal.as_fiscal(scope.period)
+    if scope.terms.fiscal_period or fiscal.NAME.fullmatch(asked):
         books = company.books(scope.call.as_of)
         return figures.figure(Ledger(company, books, periods_of(books, asked)[-1], asked, scope.call.as_of), name)
     return figures.figure(trailing_on(company, scope.window.end, scope.window.end), name)

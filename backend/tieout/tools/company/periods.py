@@ -40,6 +40,12 @@ def checked(period: str) -> str:
     raise InvalidRequest("bad_period", f"{period!a:.60} is not a fiscal period. Use one of: {fiscal.FISCAL_FORMS}.")
 
 
+def checked_as_one(period: str) -> str:
+    if fiscal.is_a_run(period := checked(period)) or period.startswith("on:"):
+        raise InvalidRequest("bad_period", f"{period} is not one fiscal period. Give one such as FY2024 or FY2025-Q2.")
+    return period
+
+
 def name_of(period: "FiscalPeriod") -> str | None:
     if period.kind == "year":
         return f"FY{period.year}"
