@@ -133,6 +133,20 @@ def test_a_calendar_year_is_four_quarters_whatever_the_fiscal_year():
     assert year.facts[0].value == pytest.approx(value(quarters, "DRUV", "revenue_total"))
 
 
+@pytest.mark.parametrize(
+    ("words", "first", "last"),
+    [
+        ("in calendar H1 2011", date(2011, 1, 1), date(2011, 6, 30)),
+        ("from 1 March 2011 to 31 May 2011", date(2011, 4, 1), date(2011, 6, 30)),
+        ("from 1 February 2011 to 30 April 2011", date(2011, 1, 1), date(2011, 3, 31)),
+        ("from 1 April 2011 to 10 April 2011", date(2011, 4, 1), date(2011, 6, 30)),
+    ],
+)
+def test_dates_stand_for_the_quarters_that_lie_mostly_within_them(words, first, last):
+    facts = [fact for fact in answered(f"Druvano's revenue {words}, no chart").facts if fact.metric == "revenue"]
+    assert (min(fact.start for fact in facts), max(fact.end for fact in facts)) == (first, last)
+
+
 def test_follow_ups_keep_the_fiscal_year():
     quarter = answered("and the fourth quarter?", follows=answered("Zorvane's revenue in fiscal 2010"))
     assert quarter.summary.startswith("In Q4 of fiscal 2010")

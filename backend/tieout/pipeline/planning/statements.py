@@ -61,6 +61,8 @@ def _by_the_calendar(period: str, question: Question) -> list[str]:
     window = periods.resolve(period, question.today)
     if "quarter" in period or period.startswith("month:"):
         return [f"quarter_ended:{window.end}"]
+    if re.match(r"(?:half|range|since):.*-|last_\d+_months", period) or question.has("quarterly"):
+        return [f"range:{window.start}..{window.end}"]
     return [f"year_ended:{year}-12-31" for year in range(window.start.year, window.end.year + 1)][-20:]
 
 

@@ -1,6 +1,7 @@
 """From a fiscal period in words to the periods of one company's reports."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from tieout.domain import fiscal
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, Withheld
 from tieout.domain.limits import MAX_WINDOWS
-from tieout.domain.periods import long_date, resolve
+from tieout.domain.periods import Window, long_date, resolve
 from tieout.tools.company.reports import company_of
 from tieout.tools.market import Call
 
@@ -69,8 +70,7 @@ def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
     elif ended := _ENDED.fullmatch(asked):
         found = _ending_near(books, date.fromisoformat(ended[2]), of_quarters)
     elif asked.startswith("range:"):
-        window, slack = resolve(asked, date.max), timedelta(days=NEAR_ITS_END)
-        found = [each for each in among if window.start + slack < each.end <= window.end + slack]
+        found = _mostly_within(among, resolve(asked, date.max))
     else:
         first, _, end = asked.partition("..")
         low, high = _place(first, 1), _place(end or ("FY9999" if ".." in asked else first), 4)
@@ -89,6 +89,13 @@ def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
         )
         raise Withheld(f"no report of that period was filed by the cutoff: {held}")
     return found[-MAX_WINDOWS:]
+
+
+def _mostly_within(quarters: Sequence["FiscalPeriod"], window: Window) -> list["FiscalPeriod"]:
+    """For a window too short to hold most of any, the one that holds the window's middle."""
+    found = [each for each in quarters if window.start <= each.start + (each.end - each.start) / 2 <= window.end]
+    middle = window.start + (window.end - window.start) / 2
+    return found or [each for each in quarters if each.start <= middle <= each.end]
 
 
 def _ending_near(books: "Books", day: date, of_quarters: bool) -> list["FiscalPeriod"]:
