@@ -221,6 +221,8 @@ def test_a_follow_up_inherits_what_it_leaves_out(question, tickers, period, metr
         ("KO vs PEP in 2024 > drop Pepsi", {"tickers": ["KO"]}),
         ("KO vs PEP in 2024 > replace Pepsi with Nike", {"tickers": ["KO", "NKE"]}),
         ("KO vs PEP in 2024 > Nike instead of Pepsi", {"tickers": ["KO", "NKE"]}),
+        ("KO in 2024 > did it beat the market?", {"tickers": ["KO", "^GSPC"]}),
+        ("KO in 2024 > how did the market do over that period?", {"tickers": ["^GSPC"], "period": "year:2024"}),
         ("KO in 2024 > not KO, Nike", {"tickers": ["NKE"]}),
         ("KO in 2024 > and Nike? > which was riskier?", {"tickers": ["KO", "NKE"], "period": "year:2024"}),
         ("KO in 2024 > and the year before?", {"period": "year:2023"}),

@@ -11,7 +11,7 @@ from tieout.domain.request import AnalysisRequest, ChartChoice, Holding, Interva
 from tieout.language import countries, industries
 from tieout.language.directory import listing_of
 from tieout.language.spans import Figure, When
-from tieout.pipeline.planning import company, comparisons, indicators, portfolios, screens, sums
+from tieout.pipeline.planning import company, comparisons, indicators, portfolios, screens, sums, windows
 from tieout.pipeline.planning.measures import find_metrics
 from tieout.pipeline.planning.question import Question
 from tieout.pipeline.planning.settle import set_periods
@@ -117,6 +117,7 @@ def _own_up(request: AnalysisRequest, question: Question, used: list[Figure]) ->
     taken = [
         *([a_class[0]] if a_class else ()),
         *(match for match, _ in (countries.find(question.text) if request.countries else ())),
+        *(windows.ONE_BEFORE.finditer(question.text) if _has_the_one_before(request, question) else ()),
     ]
     words = [
         word.text
@@ -146,6 +147,10 @@ def _own_up(request: AnalysisRequest, question: Question, used: list[Figure]) ->
         request.notes.append(
             "Charts are lines of price, return or drawdown, candles, or heat maps; the kind asked for is not drawn."
         )
+
+
+def _has_the_one_before(request: AnalysisRequest, question: Question) -> bool:
+    return bool(windows.counted_back_from(question)) and 2 in (len(request.periods), len(request.fiscal_periods))
 
 
 def benchmark_of(request: AnalysisRequest, question: Question, subjects: Subjects) -> str | None:

@@ -3,11 +3,12 @@
 import re
 from datetime import date
 
-from tieout.domain import catalogue, fiscal, periods
-from tieout.domain.periods import DAY, LATEST, Unit, is_day
+from tieout.domain import catalogue, fiscal
+from tieout.domain.periods import LATEST, is_day
 from tieout.domain.request import AnalysisRequest, Topic
 from tieout.domain.symbols import canonical_symbol
-from tieout.language.spans import Figure, Unplaced, When
+from tieout.language.spans import Figure, Group, Unplaced, When
+from tieout.pipeline.planning import earlier_periods
 from tieout.pipeline.planning.company import DATED_TOPICS, NO_COUNTRY
 from tieout.pipeline.planning.outcomes import NoAnswer, clarify
 from tieout.pipeline.planning.portfolios import EQUAL_WEIGHTS
@@ -20,12 +21,6 @@ from tieout.pipeline.planning.valuation import assumptions_in
 SAME_CUTOFF = "As of the same day as the earlier question."
 _LEAD_IN = r"(?:(?:and|now|ok|what about|how about) )*"
 _SETS_AGAINST = re.compile(rf"{_LEAD_IN}(?:vs|versus|against|compared? (?:to|with)|next to|relative to)\b", re.I)
-_UNIT = r"(?:year|half|quarter|month|day)"
-_SHIFT = re.compile(
-    rf"\b(?:(?P<back>(?:previous|prior|preceding) {_UNIT}|{_UNIT} (?:before|earlier))(?! \w*\d| last)"
-    rf"|(?P<on>(?:following|next) {_UNIT}|{_UNIT} (?:after|later))(?! \w*\d)|since then)\b",
-    re.I,
-)
 _CARRIED = ("amount", "amount_currency", "currency", "chart", "interval")
 _OF_THE_SAME_ASK = ("metrics", "rank", "threshold", "threshold_side", "threshold_currency", "premise")
 
@@ -36,8 +31,11 @@ def restated(question: Question, earlier: AnalysisRequest) -> str:
         return _completed(question, earlier)
     if lead_in := re.match(r"now,? (?=(?:in|for|with|without|vs|against|do|show)\b)", question.text, re.I):
         return question.text[lead_in.end() :]
-    if shift := _SHIFT.search(question.text):
-        return question.text[: shift.start()] + _shifted(shift, earlier) + question.text[shift.end() :]
+    is_a_contrast = bool(_SETS_AGAINST.match(question.text)) and not question.mentions
+    if moved := earlier_periods.shifted(question, earlier, is_a_contrast):
+        return moved
+    if dated := earlier_periods.pointed_at(question, earlier, says_what_it_wants(question)):
+        return dated
     if earlier.assumptions and not says_what_it_wants(question) and re.search(r"\d ?%|\d years", question.text):
         return f"DCF: {question.text}"
     numbers = re.findall(r"[$€£]?\d[\d,.]*[km%]?", question.text, re.I)
@@ -58,6 +56,12 @@ def restated(question: Question, earlier: AnalysisRequest) -> str:
     return question.text
 
 
+def after_a_reply(question: Question, earlier: AnalysisRequest) -> AnalysisRequest | None:
+    """A reply makes a whole question, which lacks at most the companies that it calls "it" or "they"."""
+    lacks_them = earlier.tickers and not question.mentions and not question.unplaced_names
+    return AnalysisRequest(tickers=earlier.tickers) if lacks_them else None
+
+
 def _completed(question: Question, earlier: AnalysisRequest) -> str:
     reply = re.sub(r"^(?:(?:i mean|i meant|sorry|yes|no)\b[, ]*)+", "", question.text.rstrip(".?!"), flags=re.I)
     is_of_a_name = any((question.mentions, question.reading.all(Unplaced)))
@@ -69,32 +73,6 @@ def _completed(question: Question, earlier: AnalysisRequest) -> str:
         if earlier.unplaced or earlier.reason == "no_subject"
         else question.text
     )
-
-
-def _shifted(shift: re.Match[str], earlier: AnalysisRequest) -> str:
-    if not earlier.period and (named := fiscal.NAME.fullmatch(next(iter(earlier.fiscal_periods), ""))):
-        return _shifted_fiscal(shift, named)
-    form, _, code = (earlier.period or "").partition(":")
-    kind = next((word for word in shift[0].lower().split() if re.fullmatch(_UNIT, word)), form).replace("day", "on")
-    try:
-        unit = Unit.parse(code)
-    except ValueError:
-        raise clarify("unknown_period", shift[0]) from None
-    if not (shift["back"] or shift["on"]):
-        return f"since {periods.long_date(unit.last)}"
-    if form == "since" or (kind != unit.kind and kind != "year"):
-        raise clarify("unknown_period", shift[0])
-    if kind != unit.kind:  # the same day, month or quarter of another year
-        return Unit.holding(periods.months_before(unit.first, 12 if shift["back"] else -12), unit.kind).name
-    return Unit.holding(unit.first - DAY if shift["back"] else unit.last + DAY, kind).name
-
-
-def _shifted_fiscal(shift: re.Match[str], named: re.Match[str]) -> str:
-    by_quarter = "quarter" in shift[0].lower()
-    if not (shift["back"] or shift["on"]) or (by_quarter and not named[2]):
-        raise clarify("unknown_period", shift[0])
-    step = (1 if by_quarter else 4) * (-1 if shift["back"] else 1)
-    return str(fiscal.name_of(fiscal.shifted(named[0], step)))
 
 
 def inherited_cutoff(earlier: AnalysisRequest) -> date | None:
@@ -124,7 +102,8 @@ def inherited_tickers(question: Question, subjects: Subjects, earlier: AnalysisR
         return list(dict.fromkeys([*map(canonical_symbol, earlier.earlier_tickers), *before])) if asks_which else before
     if _names_a_benchmark(question, earlier):
         before = [symbol for symbol in before if symbol != earlier.benchmark]
-    first = min((mention.start for mention in subjects.mentions), default=0)
+    named = [*subjects.mentions, *question.reading.all(Group), *question.with_cue("market")]
+    first = min((span.start for span in named), default=0)
     refers_back = any(term.end <= first for term in question.with_cue("pronoun"))
     replaces_one = set(subjects.excluded) & set(earlier.tickers)
     adds = question.has("addition") or refers_back or replaces_one or _SETS_AGAINST.match(question.text)
@@ -173,6 +152,7 @@ def inherited_windows(named: list[str], topics: list[Topic], earlier: AnalysisRe
 
 def says_what_it_wants(question: Question) -> bool:
     performed = any(question.said(term).lower().startswith("perform") for term in question.with_cue("hint:performance"))
+    performed |= bool(re.search(r"\b(?:stock|shares) (?:do|done|doing|fared?|moved?)\b", question.text, re.I))
     return bool(
         question.named("topic") or question.metrics or performed or question.has("why", "chart", "risk", "hint:brief")
     )

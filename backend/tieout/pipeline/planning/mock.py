@@ -9,6 +9,7 @@ from tieout.domain.display import listed
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS
 from tieout.domain.periods import LATEST
 from tieout.domain.request import AnalysisRequest, Holding, Topic
+from tieout.domain.symbols import canonical_symbol
 from tieout.language.directory import KnownListings, listing_of
 from tieout.language.reader import NOTHING_HELD
 from tieout.language.spans import Figure, When
@@ -39,11 +40,14 @@ def plan(
         if follows:
             for name in follows.metrics:
                 catalogue.metric(name)  # an earlier request comes from the caller, so it is checked
+            request.tickers = list(map(canonical_symbol, follows.tickers))  # a question back keeps them for its reply
             request.question = text = follow_ups.restated(Question(text, today, held), follows)[
                 :MAX_QUESTION_CHARACTERS
             ]
-            follows = None if follows.outcome == "clarify" and text != asked else follows  # now a whole question
+            request.tickers = []
         question = Question(text, today, held)
+        if follows and follows.outcome == "clarify" and text != asked:
+            follows = follow_ups.after_a_reply(question, follows)
         stated, carried = windows.cutoff_of(question), follow_ups.inherited_cutoff(follows) if follows else None
         if cutoff := stated or (carried and min(carried, today)):
             request.as_of, question = cutoff, Question(text, cutoff, held)

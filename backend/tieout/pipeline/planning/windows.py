@@ -26,7 +26,7 @@ _SIDE_BY_SIDE = re.compile(
     r"^ ?$|[,;/&?]|\b(?:and|or|vs|versus|than|against|compared?|with|relative|then|also)\b", re.I
 )
 _WORTH_NOW = re.compile(r"\b(?:worth|now|today|have|held|holding|kept|be)\b", re.I)
-_ONE_BEFORE = re.compile(
+ONE_BEFORE = re.compile(
     r"\b(?:(?:prior|previous|preceding)[- ](?:fiscal )?(?P<led>year|quarter|month)"
     r"|(?:the|a|one) (?P<trailed>year|quarter|month) (?:before|earlier|prior)"
     r"(?=\s*(?:[^\w\s]|$)| (?:and|in|for|on|by|that|did|was)\b))",
@@ -66,7 +66,7 @@ def named_windows(question: Question) -> list[str]:
 
 def counted_back_from(question: Question) -> tuple[When, str] | None:
     """In "2023 against the prior year", the period that it counts back from in place of today, and the step."""
-    if not (before := _ONE_BEFORE.search(question.text)):
+    if not (before := ONE_BEFORE.search(question.text)):
         return None
     spans = [span for span in question.reading.all(When) if span.role in ("window", "fiscal")]
     anchors = [span for span in spans if span.end <= before.start() or span.start >= before.end()]
