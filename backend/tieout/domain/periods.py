@@ -11,6 +11,7 @@ from tieout.domain.limits import FIRST_YEAR
 
 DAY = timedelta(days=1)
 LATEST = "latest"
+UNIT_KINDS = ("on", "month", "quarter", "half", "year")  # finest first
 DEFAULT_PERIOD = "last_1_years"
 DEFAULT_NEWS_PERIOD = "last_30_days"
 PERIOD_FORMS = (
@@ -79,6 +80,12 @@ class Unit:
         kind = "on" if day else "month" if month else "quarter" if quarter else "half" if half else "year"
         number = int(half or quarter or month or 1)
         return cls.holding(date(int(year), number if day else (number - 1) * _MONTHS_IN[kind] + 1, int(day or 1)), kind)
+
+    def stepped(self, step: str, back: bool) -> "Unit | None":
+        """The one beside it, or with a step of "year" the same one of the year beside. Other steps fit none."""
+        if step == self.kind:
+            return Unit.holding(self.first - DAY if back else self.last + DAY, self.kind)
+        return Unit.holding(months_before(self.first, 12 if back else -12), self.kind) if step == "year" else None
 
     @property
     def code(self) -> str:

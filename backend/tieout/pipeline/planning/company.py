@@ -5,7 +5,7 @@ import re
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.request import AnalysisRequest
 from tieout.language import countries
-from tieout.language.spans import Figure, Unplaced, When
+from tieout.language.spans import Figure, When
 from tieout.pipeline.planning import filings, fiscal_periods, windows
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
@@ -63,7 +63,7 @@ def add_periods(request: AnalysisRequest, question: Question) -> None:
 
 def _up_to(question: Question, days: int) -> list[str]:
     """ "Before June 2012" has no first day, so it reaches back as far as the topic needs."""
-    for span in (span for span in question.reading.all(Unplaced) if span.kind == "period"):
+    for span in question.unplaced_periods:
         lead = re.match(r"(before|prior to)?(?:until|till|through|up to)? ", question.said(span), re.I)
         rest = Question(question.said(span)[lead.end() :] if lead else "", question.today, question.held)
         if not lead or not (named := windows.named_windows(rest)):
@@ -86,10 +86,8 @@ def add_company(request: AnalysisRequest, question: Question) -> list[Figure]:
         request.metrics = ["dividends_declared_per_share", "dividends_paid"]
     if "fundamentals" in wanted:
         add_statements(request, question)
-        if not request.periods and (
-            unplaced := next((each for each in question.reading.all(Unplaced) if each.kind == "period"), None)
-        ):
-            raise clarify("unknown_period", question.said(unplaced))
+        if not request.periods and question.unplaced_periods:
+            raise clarify("unknown_period", question.said(question.unplaced_periods[0]))
     used = add_valuation(request, question) if "valuation" in wanted else []
     for topic, name, pattern in _ASKED_BY_WORDS:
         if topic in wanted and re.search(pattern, question.text, re.I):

@@ -4,9 +4,9 @@ import re
 from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
-from tieout.domain.periods import DAY, LATEST, Unit
+from tieout.domain.periods import LATEST, UNIT_KINDS, Unit
 from tieout.domain.request import AnalysisRequest, Topic
-from tieout.language.spans import Unplaced, When
+from tieout.language.spans import When
 from tieout.pipeline.planning import topics, windows
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
@@ -16,7 +16,7 @@ from tieout.pipeline.planning.valuation import OF_A_DCF
 _UNIT = r"(?:year|half|quarter|month|day)"
 _SHIFT = re.compile(
     rf"\b(?:(?P<back>(?:previous|prior|preceding) {_UNIT}|{_UNIT} (?:before|earlier))(?! \w*\d| last)"
-    rf"|(?P<on>(?:following|next) {_UNIT}|{_UNIT} (?:after|later))(?! \w*\d)|since then)\b",
+    rf"|(?:(?:following|next) {_UNIT}|{_UNIT} (?:after|later))(?! \w*\d)|(?P<since>since then))\b",
     re.I,
 )
 _POINTER = re.compile(
@@ -30,7 +30,6 @@ _OF_NOW = re.compile(
     re.I,
 )
 _GOES_ON = re.compile(r"^(?:and|what about|how about)\b|\b(?:was|were|did|had)\b", re.I)
-_FINEST_FIRST = ("on", "month", "quarter", "half", "year")
 
 
 def shifted(question: Question, earlier: AnalysisRequest, is_a_contrast: bool) -> str | None:
@@ -42,32 +41,29 @@ def shifted(question: Question, earlier: AnalysisRequest, is_a_contrast: bool) -
         old, new = fiscal.name_of(first), _shifted_fiscal(shift, named)
     else:
         # The statements would take a bare year for a fiscal one.
-        calendar = "calendar " * ("_ended:" in first and bool(shift["back"] or shift["on"]))
+        calendar = "calendar " * ("_ended:" in first and not shift["since"])
         old, new = (calendar + name for name in _shifted(shift, first))
-    before = f"{old} vs " if is_a_contrast and (shift["back"] or shift["on"]) else question.text[: shift.start()]
+    before = f"{old} vs " if is_a_contrast and not shift["since"] else question.text[: shift.start()]
     return before + new + question.text[shift.end() :]
 
 
 def _shifted(shift: re.Match[str], period: str) -> tuple[str, str]:
     """The names of the period, and of the one that is meant."""
-    is_open = period.startswith("since:")
     try:
         unit = _unit_of(period) or Unit.parse(period.removeprefix("since:"))
     except ValueError:
         raise clarify("unknown_period", shift[0]) from None
-    if not (shift["back"] or shift["on"]):
+    if shift["since"]:
         return unit.name, f"since {periods.long_date(unit.last)}"
     kind = next(word for word in shift[0].lower().split() if re.fullmatch(_UNIT, word)).replace("day", "on")
-    if is_open or kind not in (unit.kind, "year"):
+    if period.startswith("since:") or not (meant := unit.stepped(kind, back=bool(shift["back"]))):
         raise clarify("unknown_period", shift[0])
-    if kind != unit.kind:  # the same day, month or quarter of another year
-        return unit.name, Unit.holding(periods.months_before(unit.first, 12 if shift["back"] else -12), unit.kind).name
-    return unit.name, Unit.holding(unit.first - DAY if shift["back"] else unit.last + DAY, kind).name
+    return unit.name, meant.name
 
 
 def _shifted_fiscal(shift: re.Match[str], named: re.Match[str]) -> str:
     by_quarter = "quarter" in shift[0].lower()
-    if not (shift["back"] or shift["on"]) or (by_quarter and not named[2]):
+    if shift["since"] or (by_quarter and not named[2]):
         raise clarify("unknown_period", shift[0])
     step = (1 if by_quarter else 4) * (-1 if shift["back"] else 1)
     return str(fiscal.name_of(fiscal.shifted(named[0], step)))
@@ -75,7 +71,7 @@ def _shifted_fiscal(shift: re.Match[str], named: re.Match[str]) -> str:
 
 def pointed_at(question: Question, earlier: AnalysisRequest, asks_anew: bool) -> str | None:
     """None where the follow-up has a period of its own, is about today, or inherits the earlier one as it stands."""
-    if question.reading.all(When) or any(span.kind == "period" for span in question.reading.all(Unplaced)):
+    if question.reading.all(When) or question.unplaced_periods:
         return None
     text, pointer = question.text, _POINTER.search(question.text)
     wanted = set(topics.find_topics(question, [], False, False) if asks_anew else earlier.topics)
@@ -127,7 +123,7 @@ def _unit_of(period: str) -> Unit | None:
         if form.endswith("_ended"):
             unit = Unit.holding(date.fromisoformat(code), form.removesuffix("_ended"))
             return unit if str(unit.last) == code else None
-        return Unit.parse(code) if form in _FINEST_FIRST else None
+        return Unit.parse(code) if form in UNIT_KINDS else None
     except (ValueError, KeyError):
         return None
 
@@ -137,7 +133,7 @@ def _widened(period: str, pointer: re.Match[str]) -> str:
     kind = re.sub("day|date", "on", pointer["unit"].lower())
     if (named := fiscal.NAME.fullmatch(period)) and (kind == "year" or (kind == "quarter" and named[2])):
         return f"FY{named[1]}" if kind == "year" else period
-    if (unit := _unit_of(period)) and _FINEST_FIRST.index(unit.kind) <= _FINEST_FIRST.index(kind):
+    if (unit := _unit_of(period)) and UNIT_KINDS.index(unit.kind) <= UNIT_KINDS.index(kind):
         return Unit.holding(unit.first, kind).period
     if period in (f"previous_{kind}", f"last_1_{kind}s", f"{kind[0]}td"):
         return period

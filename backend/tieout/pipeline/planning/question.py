@@ -18,6 +18,7 @@ class Question:
         self.spans, self.said = self.reading.spans, self.reading.said
         self.terms, self.mentions = self.reading.all(Term), self.reading.all(Mention)
         self.unplaced_names = [span for span in self.reading.all(Unplaced) if span.kind == "name"]
+        self.unplaced_periods = [span for span in self.reading.all(Unplaced) if span.kind == "period"]
         self.metrics = list(dict.fromkeys(term.metric for term in self.terms if term.metric))
         self._places = {span.start: place for place, span in enumerate(self.spans)}
         self._word_starts = [word.start for word in self.reading.words]

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from tieout.domain import periods
 from tieout.domain.limits import MAX_WINDOWS
-from tieout.domain.periods import DAY, LATEST, Unit, is_day
+from tieout.domain.periods import DAY, LATEST, UNIT_KINDS, Unit, is_day
 from tieout.domain.request import Topic
-from tieout.language.spans import Term, Unplaced, When
+from tieout.language.spans import Term, When
 from tieout.language.words import lexicon
 from tieout.pipeline.planning.outcomes import clarify
 from tieout.pipeline.planning.question import Question
@@ -75,15 +75,14 @@ def counted_back_from(question: Question) -> tuple[When, str] | None:
 
 def _with_the_one_before(period: str, step: str) -> list[str] | None:
     kind, _, code = period.partition(":")
-    if kind not in ("year", "half", "quarter", "month", "on") or step not in (kind, "year"):
+    if kind not in UNIT_KINDS or not (before := Unit.parse(code).stepped(step, back=True)):
         return None
-    first = Unit.parse(code).first
-    return [period, Unit.holding(first - DAY if step == kind else periods.months_before(first, 12), kind).period]
+    return [period, before.period]
 
 
 def check_periods(question: Question, windows: list[str]) -> None:
     """For a question about prices, a period that was seen and not placed must not become the default year."""
-    if unplaced := next((span for span in question.reading.all(Unplaced) if span.kind == "period"), None):
+    if unplaced := next(iter(question.unplaced_periods), None):
         raise clarify("no_such_date" if unplaced.reason else "unknown_period", question.said(unplaced))
     if unclear := _UNDATED.search(question.text):
         raise clarify("unknown_period", unclear["turn"] or unclear[0])
@@ -138,7 +137,7 @@ def price_windows(question: Question, windows: list[str], topics: list[Topic], i
         first, last = (period.partition(":")[2] for period in named)
         if first and last and ".." not in first + last:
             return [f"range:{first}..{last}"]
-    if len(named) == 1 and named[0].partition(":")[0] in ("on", "year", "half", "quarter", "month"):
+    if len(named) == 1 and named[0].partition(":")[0] in UNIT_KINDS:
         needs_a_window = (
             is_day(named[0])
             and {"performance", "portfolio"} & set(topics)

@@ -231,16 +231,11 @@ def _end_of(period: str, known: Fact) -> date:
 
 def _running(known: Fact, today: date, steps: int) -> str:
     """The fiscal period, of the kind that `known` is of, that holds today; or so many from that one."""
-    is_a_quarter = "Q" in str(known.params["fiscal"])
-    stride, count = 1 if is_a_quarter else 4, _quarters(known.params["fiscal"])
-
-    def name(count: int) -> str:
-        year, quarter = divmod(count - 1, 4)
-        return f"FY{year}-Q{quarter + 1}" if is_a_quarter else f"FY{year}"
-
-    while _end_of(name(count), known) < today:
-        count += stride
-    return name(count + steps * stride)
+    name = str(known.params["fiscal"])
+    stride = 1 if "Q" in name else 4
+    while _end_of(name, known) < today:
+        name = fiscal.shifted(name, stride)
+    return fiscal.shifted(name, steps * stride)
 
 
 def _check_comparable(own: _Side, rival: _Side) -> None:
