@@ -18,7 +18,7 @@ from support.data import (
     recorded,
     value,
 )  # fmt: skip
-from support.sec import CONTACT, ticker_table, write_files
+from support.sec import CONTACT, folder_of, ticker_table
 from tieout.domain import catalogue
 from tieout.pipeline.planning import mock
 
@@ -26,14 +26,6 @@ from tieout.pipeline.planning import mock
 def filed(report, metric, period):
     facts = (fact for fact in report.facts if fact.metric == metric and "of" not in fact.params)
     return next(fact for fact in facts if period in (fact.period, fact.params.get("fiscal")))
-
-
-def folder_of(root, **companies):
-    ciks = {symbol: cik for cik, symbol in enumerate(companies, 1)}
-    files = {f"companyfacts/CIK{ciks[symbol]:010d}.json": each.body() for symbol, each in companies.items()}
-    (root / "prices").mkdir()
-    write_files(root / "sec", ticker_table(ciks) | files)
-    return root
 
 
 def test_a_figure_is_given_with_its_period_and_its_dates():

@@ -61,6 +61,14 @@ def write_files(root, files):
     return root
 
 
+def folder_of(root, **companies):
+    ciks = {symbol: cik for cik, symbol in enumerate(companies, 1)}
+    files = {f"companyfacts/CIK{ciks[symbol]:010d}.json": each.body() for symbol, each in companies.items()}
+    (root / "prices").mkdir()
+    write_files(root / "sec", ticker_table(ciks) | files)
+    return root
+
+
 class FakeSec(Service):
     def __init__(self):
         self.files = {}

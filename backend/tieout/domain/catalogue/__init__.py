@@ -86,6 +86,12 @@ class Metric:
         return self.topic == "fundamentals"
 
     @property
+    def is_a_balance(self) -> bool:
+        """It stands on a period's last day, and does not build up over the period."""
+        parts = [metrics().get(name.lstrip("?")) for name in self.inputs]
+        return self.statement == "balance" or (bool(parts) and all(part and part.is_a_balance for part in parts))
+
+    @property
     def is_computed(self) -> bool:
         return self.scope != "group" and bool(self.column or self.item or self.profile or self.method)
 

@@ -28,6 +28,15 @@ _SEQUENTIAL = re.compile(r"\b(?:qoq|q/q|sequential(?:ly)?|quarter[- ]o(?:ver|n)[
 _TOGETHER = re.compile(
     r"\b(?:combined|cumulative|in total|altogether|sum|total)\b|\bmonths\b|\bhalf\b|\bh[12]\b|\bytd\b", re.I
 )
+_ACCRUES = re.compile(
+    r"\b(?:spen[dt]|generated?|ma[kd]e|earn(?:ed)?|pa(?:y|id)|(?:bring|brought) in|(?:buy|bought) back|repurchased?"
+    r"|invest(?:ed)?|burn(?:ed|t)?)\b",
+    re.I,
+)
+_HOW_MUCH = re.compile(r"\bhow much (?!more|less)", re.I)
+_ONE_BY_ONE = re.compile(r"\b(?:each|every|any|ever|(?:which|what|a single|in a) (?:fiscal )?(?:year|quarter))\b", re.I)
+_A_RUN = re.compile(r"\.\.|^last_(?!1_)")
+BY_QUARTER = "Companies report by quarter and not by month, so this is the quarter that ends nearest the month named."
 _A_QUOTIENT = re.compile(r" ?/ ?|[- ]to[- ]| (?:per|over|divided by|as an? (?:%|percent\w*|share) of(?: its)?) ", re.I)
 _LESS = re.compile(r" (?:excluding|minus|less|net of|after|ex|without) ", re.I)
 _QUALIFIED = re.compile(
@@ -55,6 +64,9 @@ def _add_periods(request: AnalysisRequest, question: Question) -> None:
     elif not request.fiscal_periods and not request.periods:
         trailing = [fiscal.TRAILING] * bool(re.search(r"\btrailing\b", question.text, re.I))
         request.fiscal_periods = trailing + [_nearest(period, question) for period in named]
+    is_a_month = any(period.startswith("month:") for period in named) and "quarter" not in question.text.lower()
+    if is_a_month and any(period.startswith("quarter_ended:") for period in request.fiscal_periods):
+        request.notes.append(BY_QUARTER)
 
 
 def _by_the_calendar(period: str, question: Question) -> list[str]:
@@ -86,18 +98,39 @@ def _add_the_run(request: AnalysisRequest, question: Question) -> None:
     elif lead and lead == base and (question.has("mean") or f"{lead}_mean" in request.metrics):
         request.metrics = list(dict.fromkeys([*request.metrics, f"{lead}_mean"]))
         request.fiscal_periods = request.fiscal_periods or ["last_5_years"]
-    elif lead and f"{lead}_total" in catalogue.metrics() and not question.has("quarterly"):
-        inside = {place for term in question.terms if term.metric for place in range(term.start, term.end)}
-        request.metrics += [f"{lead}_total"] * any(
-            match.start() not in inside for match in _TOGETHER.finditer(question.text)
-        )
+    elif lead and _adds_up(lead) and _asks_for_a_total(request, question):
+        request.metrics.append(f"{lead}_total")
+
+
+def _adds_up(name: str) -> bool:
+    return f"{name}_total" in catalogue.metrics() and not catalogue.metric(name).is_a_balance
+
+
+def _asks_for_a_total(request: AnalysisRequest, question: Question) -> bool:
+    """In so many words, or as in "how much has it spent since 2020?" and "which spent more?"."""
+    if question.has("quarterly"):
+        return False
+    inside = {place for term in question.terms if term.metric for place in range(term.start, term.end)}
+    if any(match.start() not in inside for match in _TOGETHER.finditer(question.text)):
+        return True
+    is_a_run = len(request.fiscal_periods) == 1 and _A_RUN.search(request.fiscal_periods[0])
+    if not (is_a_run and _ACCRUES.search(question.text) and question.reading.all(When)) or _asks_for_a_change(question):
+        return False
+    if question.has("each_year", "yearly", "a_year") or _ONE_BY_ONE.search(question.text):
+        return False
+    is_a_race = len(request.tickers) > 1 and question.has("more", "less")
+    return bool(_HOW_MUCH.search(question.text) or is_a_race or (request.tickers and question.reading.all(Figure)))
+
+
+def _asks_for_a_change(question: Question) -> bool:
+    return bool(_GROWS.search(question.text) or _CHANGES.search(question.text) or movers.changes_in(question))
 
 
 def _add_the_change(request: AnalysisRequest, question: Question) -> None:
     """Where it is what was asked, it leads the answer, and needs the period that it starts from."""
     lead, *others = _filed(request) or [""]
     change = f"{lead}_change"
-    is_asked = _GROWS.search(question.text) or _CHANGES.search(question.text) or movers.changes_in(question)
+    is_asked = _asks_for_a_change(question)
     is_alone = all(name == change or catalogue.metric(name).is_computed for name in others)  # with no average
     if not (is_asked and is_alone and change in catalogue.metrics()) or question.reading.all(Figure):
         return

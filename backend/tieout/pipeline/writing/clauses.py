@@ -64,7 +64,7 @@ def shown_apart(facts: list[Fact]) -> list[str]:
     return [show(fact, extra) for fact in facts]
 
 
-def compared(sheet: Sheet, facts: list[Fact], rank: Rank, keep_order: bool = False) -> str:
+def compared(sheet: Sheet, facts: list[Fact], rank: Rank, keep_order: bool = False, when: str = "") -> str:
     """Names the one that is asked for. With `keep_order` the first is the subject, win or lose."""
     facts = facts if keep_order else ranked(facts, rank)
     first, metric = facts[0], catalogue.metric(facts[0].metric)
@@ -72,7 +72,7 @@ def compared(sheet: Sheet, facts: list[Fact], rank: Rank, keep_order: bool = Fal
     figures = ", ".join(
         f"{sheet.short(fact.symbol)} {value}" for fact, value in list(zip(facts, values, strict=True))[:MOST_LISTED]
     )
-    when = ", ".join(filter(None, [sheet.when(first), basis_of(first)]))
+    when = when or ", ".join(filter(None, [sheet.when(first), basis_of(first)]))
     name, label = sheet.names[first.symbol], " ".join(filter(None, [metric.label, sheet.against(first)]))
     if first.metric == "invested_value" and (amount := sheet.get(first.symbol, "amount_invested")):
         sums = [

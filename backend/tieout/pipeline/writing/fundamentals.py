@@ -4,10 +4,9 @@ import re
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, listed, show
-from tieout.domain.facts import Fact
 from tieout.domain.replies import FinancialsReply
 from tieout.domain.request import AnalysisRequest, Statement
-from tieout.pipeline.writing import answers, clauses, fiscal_tables
+from tieout.pipeline.writing import answers, clauses, fiscal_tables, runs
 from tieout.pipeline.writing.draft import Draft, Results, ToolCall, given
 from tieout.pipeline.writing.sheet import Sheet
 
@@ -114,52 +113,17 @@ def _tell(whole: Sheet, sheets: list[Sheet], leads: list[str], request: Analysis
         for (symbol, name), reason in whole.reasons.items()
         if latest.get(symbol, name)
     ]
-    answers.answer(latest, leads, request, draft)
+    is_of_the_run = request.fiscal_periods and len(sheets) > 1 and runs.summary_asked(leads[0], request)
+    unjudged = request.model_copy(update={"threshold": None, "rank": None})
+    answers.answer(latest, leads, unjudged if is_of_the_run else request, draft)
     earlier = (having[-2::-1] if len(having) <= MOST_TOLD else having[:1]) if is_asked else []
     for sheet in earlier if fullest and len(whole.symbols) <= MOST_TOLD else ():
         if request.fiscal_periods or sheet.across(leads[0])[0].start:
             told = [name for name in leads if sheet.across(name)]
             draft.summary += map(sheet.sentence, answers.answers_to(sheet, told, AnalysisRequest(), draft)[1])
-    if request.fiscal_periods and len(whole.symbols) <= MOST_TOLD:
-        _tell_the_runs(whole, leads[0], request, draft)
+    if request.fiscal_periods and (is_of_the_run or len(whole.symbols) <= MOST_TOLD):
+        runs.tell(whole, leads[0], request, draft)
     return None
-
-
-def _tell_the_runs(whole: Sheet, lead: str, request: AnalysisRequest, draft: Draft) -> None:
-    """What was asked of the periods together comes first. Else the change from the first to the last follows."""
-    entries = map(catalogue.metric, request.metrics)
-    asked = [entry.name for entry in entries if entry.follows == lead and not entry.is_computed]
-    opening, closing = [], []
-    for symbol in whole.symbols:
-        following = [
-            fact for fact in whole.facts if fact.symbol == symbol and catalogue.metric(fact.metric).follows == lead
-        ]
-        if wanted := [fact for fact in following if fact.metric in asked and fact.metric != f"{lead}_change"]:
-            told = listed(list(map(whole.phrase, wanted)))
-            opening.append(f"Ending {whole.when(wanted[0], as_asked=True)}, {whole.names[symbol]} had {told}.")
-        elif f"{lead}_change" in asked:
-            opening += _the_change(whole, whole.names[symbol], following, request)
-        else:
-            opening += [_no_such_run(whole.names[symbol], name) for name in asked[:1] if following]
-            closing += _the_change(whole, whole.short(symbol), following, request)
-    draft.summary = [*opening, *draft.summary, *closing]
-
-
-def _no_such_run(company: str, name: str) -> str:
-    return (
-        f"No {catalogue.metric(name).label} is given for {company}: it needs like periods in a row, with none missing."
-    )
-
-
-def _the_change(whole: Sheet, company: str, following: list[Fact], request: AnalysisRequest) -> list[str]:
-    change = next((fact for fact in following if fact.metric.endswith("_change")), None)
-    if not change:
-        return []
-    rates = [fact for fact in following if fact.period == change.period and catalogue.metric(fact.metric).is_computed]
-    told = listed(
-        [whole.phrase(fact) for fact in (change, *(each for each in rates if each.metric not in request.metrics))]
-    )
-    return [whole.sentence(f"{whole.when(change, as_asked=True)}, {company} had {told}")]
 
 
 def _tell_the_periods(sheets: list[Sheet], lead: str, draft: Draft) -> None:
