@@ -35,7 +35,6 @@ _ACCRUES = re.compile(
 )
 _HOW_MUCH = re.compile(r"\bhow much (?!more|less)", re.I)
 _ONE_BY_ONE = re.compile(r"\b(?:each|every|any|ever|(?:which|what|a single|in a) (?:fiscal )?(?:year|quarter))\b", re.I)
-_A_RUN = re.compile(r"\.\.|^last_(?!1_)")
 BY_QUARTER = "Companies report by quarter and not by month, so this is the quarter that ends nearest the month named."
 _A_QUOTIENT = re.compile(r" ?/ ?|[- ]to[- ]| (?:per|over|divided by|as an? (?:%|percent\w*|share) of(?: its)?) ", re.I)
 _LESS = re.compile(r" (?:excluding|minus|less|net of|after|ex|without) ", re.I)
@@ -113,7 +112,7 @@ def _asks_for_a_total(request: AnalysisRequest, question: Question) -> bool:
     inside = {place for term in question.terms if term.metric for place in range(term.start, term.end)}
     if any(match.start() not in inside for match in _TOGETHER.finditer(question.text)):
         return True
-    is_a_run = len(request.fiscal_periods) == 1 and _A_RUN.search(request.fiscal_periods[0])
+    is_a_run = len(request.fiscal_periods) == 1 and fiscal.is_a_run(request.fiscal_periods[0])
     if not (is_a_run and _ACCRUES.search(question.text) and question.reading.all(When)) or _asks_for_a_change(question):
         return False
     if question.has("each_year", "yearly", "a_year") or _ONE_BY_ONE.search(question.text):
