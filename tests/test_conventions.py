@@ -136,7 +136,8 @@ def test_weekly_prices_give_no_daily_volatility(ask):
 
 def test_the_risk_free_rate_is_the_bills_yield_where_it_is_at_hand(ask):
     days, closes = weekdays("2023-12-29", 5), [100, 101, 100, 103, 102]
-    assert "taken as zero" in ask("KO's Sharpe ratio ytd", days[-1], KO=rows(days, closes)).text
+    report = ask("KO's Sharpe ratio ytd", days[-1], KO=rows(days, closes))
+    assert "risk-free rate taken as zero" in first_sentence(report) and report.check.passed
     report = ask("KO's Sharpe ratio ytd", days[-1], **{"^IRX": rows(days, [5, 5, 5, 5, 5])})
     assert value(report, "KO", "risk_free_rate") == pytest.approx(0.05)
     assert "13-week" in report.text

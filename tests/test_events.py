@@ -18,14 +18,15 @@ from support.data import (
     weekdays,
 )
 from support.yahoo import chart_body
+from tieout.sources.calendars import NEW_YORK, exchange_calendar
 
 WOBBLE = [100, 101] * 15
 
 
 def found(tmp_path, closes, kinds, options=None, **columns):
     """Each event as its kind, its place among the closes, and its figure."""
-    days = weekdays("2020-01-01", len(closes))
-    folder = make_folder(tmp_path, X=rows(days, closes, **columns))
+    days = [str(day) for day in exchange_calendar(NEW_YORK).sessions(date(2020, 1, 2), date(2022, 1, 1))[: len(closes)]]
+    folder = make_folder(tmp_path, X=rows(days, closes, splits=[0] * len(days), **columns))
     facts = recomputed("get_events", folder, symbols=["X"], period="max", kinds=kinds, as_of=days[-1], **options or {})
     events = [(fact.metric, days.index(str(fact.end)), round(fact.value, 4)) for fact in facts if fact.metric in kinds]
     assert sum(fact.value for fact in facts if fact.metric.endswith("_count")) == len(events)
@@ -46,8 +47,8 @@ def test_a_volume_spike_is_twice_the_mean_before_it(tmp_path):
 
 
 def test_a_new_high_needs_52_weeks_and_an_equal_close_is_none(tmp_path):
-    closes = [200, *range(100, 110), *[100] * 249, 150, 150, 151, 99]
-    assert found(tmp_path, closes, ["new_high", "new_low"]) == [("new_high", 262, 151), ("new_low", 263, 99)]
+    closes = [200, *range(100, 110), *[100, 101] * 120, 110, 110, 111, 99]
+    assert found(tmp_path, closes, ["new_high", "new_low"]) == [("new_high", 253, 111), ("new_low", 254, 99)]
 
 
 def test_any_two_averages_can_cross(tmp_path):

@@ -87,11 +87,22 @@ def test_a_real_companys_missing_filings_are_not_called_invented():
 
 def test_csv_has_unrounded_numbers():
     report, found = run(PAIR)[0], csv_rows(exported(PAIR, "csv"))
-    assert found[0] == ["", "Apple (AAPL)", "Microsoft (MSFT)"]
+    assert found[0] == ["", "Apple (AAPL)", "Microsoft (MSFT)", "Unit"]
+    assert (found[1][-1], found[-1][-1]) == ("fraction", "USD")
     assert found[1][0] == "Total return" and float(found[1][1]) == fact_of(report, "AAPL", "total_return").value
     assert float(found[4][1]) == fact_of(report, "AAPL", "max_drawdown").value < 0
     header, *facts = csv_rows(exported(PAIR, "csv", "facts"))
     assert [row[header.index("Id")] for row in facts] == [fact.id for fact in report.facts]
+
+
+def test_csv_gives_each_column_its_unit_where_they_differ():
+    header, *found = csv_rows(exported("Prices of AAPL, MSFT, IBM, GOOGL, ZORV, PEMV and DRUV", "csv"))
+    units = {
+        name.removesuffix(": unit"): unit
+        for name, unit in zip(header, found[0], strict=True)
+        if name.endswith(": unit")
+    }
+    assert units.keys() < set(header) and (units["Close"], units["One-day price change"]) == ("USD", "fraction")
 
 
 def test_a_workbook_has_numbers_with_formats_dates_and_its_facts():

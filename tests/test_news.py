@@ -45,10 +45,9 @@ def feeds(gdelt, newsapi, yahoo_news, tmp_path):
 
 @pytest.fixture
 def ask(feeds, clock, tmp_path):
-    def headlines(names="gdelt", listing=NVIDIA, first=FIRST, last=LAST, limit=50, patience=60):
-        news = NewsOnline(
-            Storage(tmp_path), None, feeds=[feeds[name] for name in names.split()], patience=patience, clock=clock
-        )
+    def headlines(names="gdelt", listing=NVIDIA, first=FIRST, last=LAST, limit=50, patience=60, grace=60):
+        chosen = [feeds[name] for name in names.split()]
+        news = NewsOnline(Storage(tmp_path), None, feeds=chosen, patience=patience, grace=grace, clock=clock)
         return news.headlines(listing, first, last, limit)
 
     return headlines
@@ -179,6 +178,20 @@ def test_a_silent_feed_is_not_waited_for(ask, gdelt, newsapi):
     gdelt.always, newsapi.stories = (200, Raw(fault="silent")), [GOOD]
     ask("newsapi")
     assert "did not answer in time" in ask("gdelt newsapi", patience=0.3).warnings[0]
+
+
+@pytest.mark.parametrize("trouble", [(200, Raw(fault="silent")), (429, "Too Many Requests")])
+def test_gdelt_holds_up_no_answer_and_its_rest_outlasts_the_process(ask, feeds, gdelt, newsapi, clock, trouble):
+    gdelt.always, newsapi.stories = trouble, [GOOD]
+    for last in (LAST, date(2024, 5, 25)):
+        feeds["gdelt"] = Gdelt(gdelt.url)  # as in a new process
+        found = ask("gdelt newsapi", last=last, grace=1)
+        assert titles(found) == [GOOD["title"]] and "GDELT's headlines are missing" in found.warnings[0]
+    assert len(gdelt.requests) == 1
+    clock.now += 61
+    feeds["gdelt"], gdelt.always = Gdelt(gdelt.url), None
+    gdelt.stories = [GOOD]
+    assert titles(ask(last=date(2024, 5, 26))) == [GOOD["title"]] and len(gdelt.requests) == 2
 
 
 def test_gdelt_is_not_asked_out_of_turn_nor_waited_for(ask, feeds, gdelt):

@@ -24,19 +24,24 @@ from tieout.api.app import create_app
 from tieout.cli.main import main
 from tieout.settings import SAMPLE_FOLDER, Settings
 
-DAYS = ["2023-12-29", "2024-01-30", "2024-01-31", "2024-02-01", "2024-02-02"]
+DAYS = ["2023-12-29", *(day for day in weekdays("2024-01-02", 24) if day != "2024-01-15")]
 AS_OF = {"as_of": DAYS[-1]}
+
+
+def path(first, *last):
+    """Level until the last days of January."""
+    return rows(DAYS, [first] * (len(DAYS) - len(last)) + list(last))
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     files = {
-        "AAPL": rows(DAYS, [100, 150, 200, 150, 100]),
-        "KO": rows(DAYS, [50, 50, 50, 55, 60]),
-        "SPY": rows(DAYS, [100, 101, 99, 102, 105]),
-        "SAP.DE": rows(DAYS, [10, 10, 10, 10, 10]),
-        "VOD.L": rows(DAYS, [100, 100, 100, 100, 110]),
-        "EURUSD=X": rows(DAYS[:3] + DAYS[4:], [1.0, 1.1, 1.2, 1.25]),
+        "AAPL": path(100, 150, 200, 150, 100),
+        "KO": path(50, 55, 60),
+        "SPY": path(100, 101, 99, 102, 105),
+        "SAP.DE": path(10),
+        "VOD.L": path(100, 110),
+        "EURUSD=X": [row for row in path(1.0, 1.1, 1.2, 1.2, 1.25) if row["Date"] != DAYS[-2]],
     }
     return make_folder(tmp_path_factory.mktemp("held"), **files)
 

@@ -155,3 +155,23 @@ def test_doctor_tries_each_provider_that_is_set_up(model, monkeypatch, capsys):
         "failed",
         "skipped",
     ]
+
+
+@pytest.mark.parametrize(
+    ("provider", "settings", "effort"),
+    [
+        ("openai", {}, "low"),
+        ("anthropic", {}, "low"),
+        ("gemini", {}, "low"),
+        ("openai", {"TIEOUT_OPENAI_MODEL": "one-that-does-not-think"}, None),
+        ("anthropic", {"TIEOUT_ANTHROPIC_MODEL": "another", "TIEOUT_MODEL_EFFORT": "High"}, "high"),
+    ],
+)
+def test_a_model_is_told_how_long_to_think_and_has_room_to(model, monkeypatch, provider, settings, effort):
+    for name, setting in settings.items():
+        monkeypatch.setenv(name, setting)
+    demo(QUESTION, provider=provider)
+    for _, body in (*model.requests, *model.briefs):
+        assert body.get("reasoning_effort", body.get("output_config", {}).get("effort")) == effort
+        assert body.get("max_tokens", body.get("max_completion_tokens")) == 8_000
+    assert model.requests and model.briefs

@@ -12,6 +12,7 @@ from support.data import RECORDINGS, call_tool, first_sentence, needs_recordings
 from support.yahoo import chart_body, rows_of
 from tieout.sources.files.prices import read_prices
 from tieout.sources.folder import Folder
+from tieout.sources.repair import repaired
 
 pytestmark = needs_recordings
 QUESTION = "Compare Apple with Microsoft during 2024 and plot their normalized returns"
@@ -70,7 +71,18 @@ def test_nvidia_before_its_split_has_the_price_of_the_time():
 
 def test_no_sound_series_is_repaired_or_flagged():
     folder = Folder(RECORDINGS)
-    assert [note.text for each in folder.info().listings for note in folder.history(each.symbol, None).notes] == []
+    histories = [folder.history(each.symbol, None) for each in folder.info().listings]
+    # Yahoo filled a few sessions of these with the close before, on no volume.
+    stale = {each.symbol: len(each.missing) for each in histories if each.notes or len(each.missing)}
+    assert stale == {"AZN.L": 1, "HSBA.L": 1, "RELIANCE.NS": 1, "SAP.DE": 11}
+
+
+def test_no_real_move_is_taken_for_a_fault_even_with_no_volume_to_bear_it_out():
+    folder = Folder(RECORDINGS)
+    for listing in folder.info().listings:
+        history = folder.history(listing.symbol, None)
+        bare = repaired(listing, "test", history.days, {"close": history.columns["close"]})
+        assert (len(bare.days), len(bare.breaks)) == (len(history.days), 0), listing.symbol
 
 
 @pytest.mark.parametrize(
@@ -96,7 +108,7 @@ def test_a_faulty_series_is_repaired_and_its_mended_twin_left_alone(tmp_path, na
     steps = [np.diff(np.log(each["adjusted"])) for each in (ours, right)]
     days = right["splits"][1:] > 0 if "bad-div" in name else slice(None)
     assert steps[0][days] == pytest.approx(steps[1][days], abs=1e-4)
-    assert histories[0].notes and not histories[1].notes
+    assert [any("withheld" not in note.text for note in each.notes) for each in histories] == [True, False]
 
 
 def test_every_recorded_chart_reply_is_read_with_its_currency(yahoo):

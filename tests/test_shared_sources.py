@@ -193,7 +193,7 @@ def test_prices_headlines_and_the_economy_are_shared_too_and_every_key_expires(
         assert library.world_bank.series(["USA"], "gdp", 2020, 2020).value.values == {"USA": {2020: 5.0}}
         yahoo_news.stories = []
     assert (yahoo_news.downloads, len(world_bank.requests)) == (["KO"], 1)
-    assert len(store.keys("*:pace:*")) == 4 and all(store.ttl(key) > 0 for key in store.scan_iter())
+    assert len(store.keys("*:pace:*")) == 3 and all(store.ttl(key) > 0 for key in store.scan_iter())
 
 
 def test_without_the_redis_package_the_error_names_the_extra(monkeypatch):

@@ -1,5 +1,6 @@
 """Multiples on any day, and the DCF."""
 
+from contextlib import suppress
 from datetime import date
 
 import pytest
@@ -20,7 +21,13 @@ from support.data import (
 )  # fmt: skip
 from support.sec import ticker_table, write_files
 from tieout.analytics.accounts import implied_growth, present_value
+from tieout.domain.errors import Withheld
 from tieout.pipeline.planning import mock
+from tieout.settings import SAMPLE_FOLDER, Settings
+from tieout.sources.folder import Folder
+from tieout.sources.library import Library
+from tieout.tools.evaluator import day_scopes, evaluate, monthly, on_day
+from tieout.tools.market import Market
 
 DAYS = weekdays("2023-01-02", 320)
 YEAR = {
@@ -154,3 +161,26 @@ def test_every_figure_can_be_computed_again():
 )
 def test_recorded_multiples(question, as_of, expected):
     assert f"had a P/E of {expected}." in answered(question, RECORDINGS, as_of=as_of).summary
+
+
+@pytest.mark.parametrize("metric", ["pe_ratio", "free_cash_flow_yield"])
+def test_the_five_year_extremes_are_those_of_every_day(metric):
+    market = Market(Folder(SAMPLE_FOLDER), Library(Settings.load(SAMPLE_FOLDER), Folder(SAMPLE_FOLDER)))
+    call = market.call(None)
+    (scope,) = day_scopes(call, call.histories(["ZORV"]), "latest")
+    daily = []
+    for day in scope.history.series("close", date(2008, 3, 1), call.as_of).days.tolist():
+        with suppress(Withheld):
+            daily.append(evaluate(on_day(scope, day), metric).value)
+    assert [evaluate(scope, f"{metric}_{end}").value for end in ("low", "high")] == [min(daily), max(daily)]
+    assert min(daily) < monthly(scope, metric).values.min()
+
+
+def test_a_five_year_extreme_needs_five_years():
+    report = demo("ZORV's P/E against its history", as_of="2011-06-30")
+    assert value(report, "ZORV", "pe_ratio_median") and value(report, "ZORV", "pe_ratio_low") is None
+
+
+@needs_recordings
+def test_nvidias_lowest_multiple_fell_between_two_month_ends():
+    assert "lowest P/E of 32.1" in answered("Nvidia's P/E against its history", RECORDINGS, as_of="2025-09-30").summary

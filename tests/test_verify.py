@@ -135,6 +135,8 @@ def test_a_browsers_saved_copy_is_told_from_an_edit():
         ("<meta http-equiv=.Content-Security[^>]*>", "", "the page's head"),
         ('charset="utf-8"', 'charset="shift_jis"', "shift_jis"),
         ("<title>", "<title>Official: ", "Official"),
+        ('<html lang="en"', '<html lang="en<!-- saved from url=(0001)"onmouseover="alert(1)" -->"', "onmouseover"),
+        ("<title>", "<title><!-- saved from url=(0001)Official -->", "Official"),
     ],
 )
 def test_an_edit_of_the_visible_page_is_named(pattern, replacement, named):
@@ -256,6 +258,30 @@ def reword(report):
         claim.text = report.text[slice(*claim.span)]
 
 
+def swap_labels(report):
+    one, other = report.charts[0].lines[:2]
+    one.label, other.label = other.label or other.symbol, one.label or one.symbol
+
+
+def renamed(report, old, new, listings=True):
+    fields = report.model_dump_json(exclude=None if listings else {"inputs"}).replace(old, new)
+    edited = type(report).model_validate({"inputs": report.inputs} | json.loads(fields))
+    vars(report).update(vars(rewritten(edited)))
+    return report
+
+
+@pytest.mark.parametrize(
+    ("question", "old", "new", "status"),
+    [
+        (PAIR, "Apple", "Pear", "incomplete"),
+        (GROWTH, "Zorvane", "Pear", "incomplete"),
+        (PAIR, "Apple", "Apple Inc.", "verified"),
+    ],
+)
+def test_a_name_that_is_changed_throughout_is_held_to_the_directory(question, old, new, status):
+    assert (result := resealed(renamed(opened(question), old, new), "html")).status == status, told(result)
+
+
 def bar(report):
     return next(chart.grid for chart in report.charts if chart.grid).values[0]
 
@@ -276,6 +302,14 @@ def bar(report):
         (PAIR, lambda r: setattr(r.metrics["AAPL"], "total_return", 0.5), "metrics.AAPL.total_return"),
         (PAIR, lambda r: r.charts[0].lines[0].values.reverse(), "The line AAPL has"),
         (PAIR, lambda r: setattr(r.charts[0].lines[0], "symbol", "MSFT"), "does not have for MSFT"),
+        (PAIR, swap_labels, "The line of AAPL is labelled “MSFT”"),
+        (TECHNICALS, swap_labels, "The line of SMA 50 is labelled “SMA 200”"),
+        (PAIR, lambda r: setattr(r.charts[0], "title", "IBM and Microsoft: normalized total return"), "Its title"),
+        (PAIR, lambda r: setattr(r.charts[0], "title", "Apple and Microsoft: normalized price return"), "Its title"),
+        ("ZORV's gaps in 2012", lambda r: setattr(r.charts[0].marks[0], "side", 0), "Its marks"),
+        (PAIR, lambda r: renamed(r, "Apple", "Nvidia"), "That name is NVDA's"),
+        (PAIR, lambda r: renamed(r, "Apple", "Pear", listings=False), "AAPL is “Apple”"),
+        (PAIR, lambda r: setattr(r.inputs.listings[0], "name", "Pear"), "AAPL is “Pear”"),
         (PAIR, lambda r: setattr(r.charts[0], "currency", "JPY"), "its currency"),
         (PAIR, lambda r: r.charts.clear(), "a chart that is not in the file"),
         (PAIR, lambda r: setattr(r, "as_of", date(2020, 1, 1)), "text as_of"),

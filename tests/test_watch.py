@@ -143,3 +143,15 @@ def test_live_the_next_report_is_yahoos_and_an_unset_sec_contact_is_no_failure(y
         (str(today + timedelta(days=9)), False)
     ]
     assert result["complete"] and any("TIEOUT_SEC_CONTACT" in each for each in result["warnings"])
+
+
+def test_an_outage_is_told_though_the_cache_could_answer(run, yahoo, monkeypatch):
+    days = [day for day in weekdays(str(date.today() - timedelta(days=9)), 9) if day < str(date.today())]
+    yahoo.charts["SAP.DE"] = chart_body("SAP.DE", rows(days, list(range(100, 100 + len(days)))), currency="EUR")
+    run("watch", "add", "SAP.DE")
+    run("watch")
+    assert run("watch", "--quiet") == ("", "")
+    for name in ("FRESH_WHILE_CLOSED", "FRESH_WHILE_TRADING"):
+        monkeypatch.setattr(f"tieout.sources.yahoo.{name}", 0)
+    yahoo.always = (429, "Too Many Requests")
+    assert "Yahoo is refusing requests" in run("watch", "--quiet", status=1).err

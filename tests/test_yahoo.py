@@ -121,7 +121,7 @@ def test_a_past_cutoff_needs_no_new_request(yahoo, source, clock):
     assert yahoo.downloads == ["KO"]
 
 
-@pytest.mark.parametrize("failure", [(429, "Too Many Requests"), (500, "oops"), (200, '{"chart": {"res')])
+@pytest.mark.parametrize("failure", [(500, "oops"), (200, '{"chart": {"res')])
 def test_a_passing_failure_is_retried(yahoo, source, failure):
     yahoo.failures = [failure] * 2
     assert closes(source()) == [60, 61, 62]
@@ -189,3 +189,34 @@ def test_a_quote_during_the_session_is_called_a_trade_and_not_a_close(yahoo):
     report = tieout.ask("KO price", as_of=today)
     assert "latest trade of $62.00" in report.summary and "closed at $61.00" in report.summary
     assert report.check.passed, [claim for claim in report.check.claims if claim.verdict != "supported"]
+
+
+def bars(body):
+    return body["chart"]["result"][0]["indicators"]
+
+
+def test_a_null_last_close_is_taken_from_the_last_trade(yahoo, source):
+    body = yahoo.charts["KO"]
+    bars(body)["quote"][0]["close"][-1] = bars(body)["adjclose"][0]["adjclose"][-1] = None
+    body["chart"]["result"][0]["meta"]["regularMarketPrice"] = 62.5
+    assert closes(source()) == [60, 61, 62.5]
+
+
+@pytest.mark.parametrize("left_out", [1, 2], ids=["between two others", "the last"])
+def test_a_recent_day_that_yahoo_left_out_is_soon_asked_for_again(yahoo, source, clock, left_out):
+    whole, lines = yahoo.charts["KO"], rows(DAYS, [60, 61, 62])
+    yahoo.charts["KO"] = chart_body("KO", lines[:left_out] + lines[left_out + 1 :])
+    clock.set("2024-01-12 03:00")
+    assert len(closes(source())) == 2
+    yahoo.charts["KO"] = whole
+    clock.set("2024-01-12 03:20")
+    assert closes(source()) == [60, 61, 62]
+
+
+def test_a_refusal_is_not_retried_and_its_rest_outlasts_the_process(yahoo, source, clock):
+    yahoo.failures = [(429, "Too Many Requests")]
+    for _ in range(2):
+        with pytest.raises(SourceUnavailable, match="429"):
+            closes(source())
+    clock.now += 61
+    assert closes(source()) == [60, 61, 62]

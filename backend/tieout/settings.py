@@ -14,7 +14,7 @@ SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEMO_SOURCE = "demo"
 DEFAULT_TOOL_TIMEOUT = 60.0
 _OF_MODELS = re.compile(
-    r"LLM_PROVIDER|(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)|TIEOUT_MODEL_TIMEOUT"
+    r"LLM_PROVIDER|(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)|TIEOUT_MODEL_(TIMEOUT|EFFORT)"
 )
 PARENT_VARIABLE = "_TIEOUT_PARENT"  # how our own client tells its child whom not to outlive
 
@@ -81,13 +81,18 @@ class Settings:
     def for_child(self) -> dict[str, str]:
         """The environment of a process that is to use these settings. No model's key goes with it."""
         kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
-        own = {"DATA": self.data, "HOME": self.home, "REDIS_URL": self.redis_url, "CACHE_MB": self.cache_mb}
+        own = {
+            "DATA": self.data, "HOME": self.home, "REDIS_URL": self.redis_url, "CACHE_MB": self.cache_mb,
+            "SEC_CONTACT": self.sec_contact, "NEWSAPI_KEY": self.newsapi_key, "EMBEDDINGS": self.embeddings,
+            "TOOL_TIMEOUT": self.tool_timeout,
+        }  # fmt: skip
         return kept | {f"TIEOUT_{name}": str(value or "") for name, value in own.items()}
 
 
 def environment() -> dict[str, str]:
     """The process's variables over those of `.env`, without the empty ones. `os.environ` is left as it is."""
-    values = _dotenv(Path(".env")) | dict(os.environ)
+    # Our own tool server is told what it needs, and the file holds the models' keys.
+    values = ({} if PARENT_VARIABLE in os.environ else _dotenv(Path(".env"))) | dict(os.environ)
     return {name: value.strip() for name, value in values.items() if value and value.strip()}
 
 

@@ -16,8 +16,16 @@ from tieout_ui.guard import Guard
 HERE = Path(__file__).parent
 
 
-def exit_with_parent() -> None:
-    while os.read(0, 1024):
+def watch_parent() -> None:
+    """The pipe leaves stdin first. On Windows, importing numpy hangs while another thread waits on that handle."""
+    pipe, nothing = os.dup(0), os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.close(nothing)
+    threading.Thread(target=exit_at_the_end_of, args=(pipe,), daemon=True).start()
+
+
+def exit_at_the_end_of(pipe: int) -> None:
+    while os.read(pipe, 1024):
         pass
     os._exit(0)
 
@@ -31,7 +39,7 @@ def flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
 
 
 def main(port: str, host: str = "127.0.0.1") -> None:
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    watch_parent()
     options = dict(flattened(tomllib.loads((HERE / "streamlit.toml").read_text(encoding="utf-8"))))
     app = st.App(HERE / "app.py", middleware=[Middleware(Guard, host=host)])
     app.run(config=options | {"server.port": int(port), "server.address": host})

@@ -15,6 +15,7 @@ from tieout.sources.news.gdelt import Gdelt
 from tieout.sources.news.newsapi import NewsApi
 from tieout.sources.news.yahoo import YahooNews
 from tieout.sources.storage import Storage
+from tieout.sources.yahoo import new_pacer
 
 pytestmark = pytest.mark.live
 TODAY = date.today()
@@ -81,11 +82,11 @@ def test_the_sec_gives_an_annual_report_with_its_risk_factors(settings, library)
 def test_each_news_feed_has_recent_headlines(settings, name):
     storage = Storage.of(settings)
     feed = {
-        "Yahoo": lambda: YahooNews(storage.yfinance_folder),
+        "Yahoo": lambda: YahooNews(storage.yfinance_folder, new_pacer()),
         "GDELT": Gdelt,
         "NewsAPI": lambda: NewsApi(needs(settings.newsapi_key, "TIEOUT_NEWSAPI_KEY")),
     }[name]()
-    news = NewsOnline(storage, None, feeds=[feed], patience=60)
+    news = NewsOnline(storage, None, feeds=[feed], patience=60, grace=60)
     assert news.headlines(listing_of("NVDA"), TODAY - timedelta(days=7), TODAY, 10).value
 
 

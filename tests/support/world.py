@@ -10,7 +10,6 @@ import random
 import re
 import threading
 import time
-import zlib
 from collections import Counter
 from contextlib import nullcontext
 from datetime import UTC, date, datetime, timedelta
@@ -189,7 +188,7 @@ class World(Loopback):
         return f"airships-{self.symbols.index(symbol) // INDUSTRY_SIZE}"
 
     def _size(self, symbol):
-        return 1e9 + zlib.crc32(symbol.encode())
+        return self.last_close(symbol) * _share_count(FIRST_ORIGINAL_CIK + ORIGINALS.index(self._original(symbol)))
 
 
 def _moved(day):
@@ -206,6 +205,12 @@ def _moved_file(folder, cik):
     text = gzip.decompress((SAMPLE_FOLDER / "sec" / folder / f"CIK{cik}.json.gz").read_bytes()).decode()
     text = re.sub(r'(?<=")\d{4}-\d\d-\d\d(?=["T])', lambda day: _moved(day[0]), text)
     return re.sub(r'(?<="fy":)\d{4}', lambda year: str(int(year[0]) + round(SHIFT.days / 365.25)), text)
+
+
+@cache
+def _share_count(cik):
+    facts = json.loads(_moved_file("companyfacts", cik))["facts"]
+    return facts["dei"]["EntityCommonStockSharesOutstanding"]["units"]["shares"][-1]["val"]
 
 
 def _stories(symbol):

@@ -46,6 +46,7 @@ def chart_body(symbol, rows, zone="America/New_York", opens=time(9, 30), currenc
         "timestamp": stamps,
         "events": {
             "dividends": {str(stamp): {"date": stamp, "amount": paid} for stamp, paid in events("Dividends")},
+            "capitalGains": {str(stamp): {"date": stamp, "amount": paid} for stamp, paid in events("Capital Gains")},
             "splits": {
                 str(stamp): {"date": stamp, "numerator": ratio, "denominator": 1, "splitRatio": f"{ratio}:1"}
                 for stamp, ratio in events("Stock Splits")

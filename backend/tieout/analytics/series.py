@@ -2,7 +2,7 @@
 
 import hashlib
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ Values = NDArray[np.float64]
 TRADING_DAYS_A_YEAR = 252
 CALENDAR_DAYS_A_YEAR = 365
 SERIES_URI = "tieout://series/{digest}"
+NO_DAYS: Days = np.empty(0, "datetime64[D]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,14 @@ class Series:
     days: Days
     values: Values
     days_a_year: int | None = TRADING_DAYS_A_YEAR
+    # These two decide whether a figure is given, and take no part in its value. So they are neither hashed nor stored.
+    missing: Days = field(default_factory=lambda: NO_DAYS)  # the sessions that it lacks
+    breaks: Days = field(default_factory=lambda: NO_DAYS)  # the days on which it may pass to another share basis
+
+    @property
+    def holds_events(self) -> bool:
+        """It is zero on most days."""
+        return self.column.endswith(("dividends", "splits"))
 
     def __len__(self) -> int:
         return len(self.values)

@@ -9,7 +9,7 @@ from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact, Listing
 
-TIMELESS = frozenset({"first_day", "last_day", "amount_invested", "last_ex_date"}) | {
+TIMELESS = frozenset({"first_day", "last_day", "amount_invested", "last_ex_date", "regular_ex_date"}) | {
     name
     for name, entry in catalogue.metrics().items()
     if entry.profile or entry.topic in ("earnings", "analysts", "filings")

@@ -29,7 +29,7 @@ APP_PORT = 8501
 
 
 def mcp(arguments: Namespace) -> int:
-    settings = _settings(arguments)
+    settings = replace(_settings(arguments), models=())  # there is no model in the tool server
     common.defer_validators()
     # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -55,3 +55,7 @@ class ToolServerDown(TieoutError):
 
 class Withheld(Exception):
     """One figure does not apply, or cannot be given honestly. The text is the reason."""
+
+
+class StoppedPaying(Withheld):
+    """Its past dividends say nothing of what it pays now."""

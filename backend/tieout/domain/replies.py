@@ -10,6 +10,7 @@ from tieout.domain.checks import CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, Gap, Listing, Problem
 from tieout.domain.request import ChartKind, Interval
 
+FROM_THE_CACHE = "from the cache, which is"  # in the warning that a source is down, and an old copy stands in
 SOURCE_URI = "tieout://source"
 Detail = Literal["compact", "full"]
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 
 VerificationStatus = Literal["verified", "altered", "incomplete"]
 FindingKind = Literal[
-    "file", "hash", "series", "fact", "method_changed", "method_unknown", "formula", "text", "claim", "mark", "cell",
-    "metric", "quotation", "chart", "page", "resaved",
+    "file", "hash", "series", "fact", "method_changed", "method_unknown", "formula", "text", "claim", "mark", "name",
+    "cell", "metric", "quotation", "chart", "page", "resaved",
 ]  # fmt: skip
 Effect = Literal["altered", "incomplete", "note"]
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, field_validator
 from tieout import __version__
 from tieout.analytics import Series
 from tieout.domain import catalogue
-from tieout.domain.facts import Listing
+from tieout.domain.facts import Fact, Listing
 from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Quotation
 from tieout.domain.report import Report, Step
@@ -80,11 +80,24 @@ def catalogue_hash() -> str:
     return hash_of(entries)[:16]
 
 
+def formula_of(fact: Fact) -> str | None:
+    """As this version words it. Null where the tool does."""
+    metric = catalogue.metric(fact.metric)
+    return metric.formula if (fact.method or "").partition("@")[0] == metric.method else None
+
+
+def _is_current(report: Report) -> bool:
+    """A stored run may be older than one of its metrics' definitions."""
+    return all(formula_of(fact) in (None, fact.formula) for fact in report.facts)
+
+
 def sealed(report: Report, inputs: Inputs) -> Bundle:
     series = {uri: ReadableSeries(**Series.unpacked(packed).to_json()) for uri, packed in inputs.series.items()}
     bundle = Bundle(
         **dict(report),
-        export=Stamp(version=__version__, catalogue=catalogue_hash(), layout=LAYOUT),
+        export=Stamp(
+            version=__version__, catalogue=catalogue_hash() if _is_current(report) else "earlier", layout=LAYOUT
+        ),
         inputs=ReadableInputs(series=series, listings=inputs.listings, quotations=inputs.quotations),
     )
     bundle.seal()

@@ -9,6 +9,7 @@ from datetime import date
 from typing import Literal
 
 from tieout.domain import catalogue
+from tieout.domain.display import currency_name
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact
 from tieout.domain.report import Cell, Report, Table
@@ -64,10 +65,32 @@ def sheet(report: Report, chosen: Choice) -> Sheet:
 def as_csv(report: Report, chosen: Choice | None) -> bytes:
     """Unless one is chosen: the first table, or the facts where there is none."""
     found, file = sheet(report, chosen or (1 if tables(report) else "facts")), io.StringIO()
+    found = found if found.columns is FACT_COLUMNS else _with_units(found)
     rows = [[_field(entry.value) for entry in row] for row in found.rows]
     csv.writer(file).writerows([map(_field, found.columns), *rows])
     # Excel reads UTF-8 only after a byte order mark, which some programs take for a part of the first name.
     return file.getvalue().encode("ascii" if file.getvalue().isascii() else "utf-8-sig")
+
+
+def _with_units(table: Sheet) -> Sheet:
+    """In columns of their own at the end, since CSV has no number formats: one, if each row has a single unit."""
+    units = [[_unit(entry.fact) for entry in row] for row in table.rows]
+    if not (places := [place for place in range(len(table.columns)) if any(row[place] for row in units)]):
+        return table
+    if all(len(set(filter(None, row))) <= 1 for row in units):
+        names, cells = ["Unit"], [[next(filter(None, row), None)] for row in units]
+    else:
+        names, cells = [f"{table.columns[at]}: unit" for at in places], [[row[at] for at in places] for row in units]
+    rows = [[*row, *map(Entry, own)] for row, own in zip(table.rows, cells, strict=True)]
+    return Sheet(table.title, [*table.columns, *names], rows)
+
+
+def _unit(fact: Fact | None) -> str | None:
+    if not fact or fact.unit == "date":
+        return None
+    if fact.unit in ("money", "price") and fact.currency:
+        return currency_name(fact.currency)
+    return "fraction" if fact.unit == "points" else fact.unit  # 0.154 is 15.4 points
 
 
 def _field(value: str | float | date | None) -> str | float | date | None:

@@ -17,6 +17,9 @@ class AnthropicMessages:
 
     async def complete(self, system: str, turns: list[Turn], schema: type[BaseModel]) -> Completion:
         messages: Any = [{"role": role, "content": text} for role, text in turns]
+        output: Any = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}}
+        if self.endpoint.effort:
+            output["effort"] = self.endpoint.effort
         try:
             # Not `parse`, which loses the stop reason and the usage when it raises.
             reply = await self._client.messages.create(
@@ -24,7 +27,7 @@ class AnthropicMessages:
                 max_tokens=MOST_OUTPUT_TOKENS,
                 system=system,
                 messages=messages,
-                output_config={"format": {"type": "json_schema", "schema": anthropic.transform_schema(schema)}},
+                output_config=output,
             )
             stop = reply.stop_reason
             return Completion(

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from tieout.domain.errors import InvalidRequest
 
-MOST_OUTPUT_TOKENS = 2_000  # a plan takes about 100; the rest is room for a model that reasons first
+MOST_OUTPUT_TOKENS = 8_000  # a plan takes about 100, but thinking counts too, and a reply that is cut off is billed
 RETRIES = 1
 Turn = tuple[Literal["user", "assistant"], str]
 
@@ -20,6 +20,7 @@ class Endpoint:
     key_variable: str
     timeout: float
     key: str = field(repr=False)
+    effort: str | None = None  # how long it may think; null leaves that to the model
 
     def scrubbed(self, text: str) -> str:
         """Some services echo the key that they were sent."""

@@ -29,6 +29,8 @@ class OpenAIChat:
             "openai": {"max_completion_tokens": MOST_OUTPUT_TOKENS},
             "local": {"max_tokens": LOCAL_OUTPUT_TOKENS, "temperature": 0},
         }.get(self.endpoint.provider, {"max_tokens": MOST_OUTPUT_TOKENS})
+        if self.endpoint.effort:
+            options["reasoning_effort"] = self.endpoint.effort
         messages: Any = [{"role": role, "content": text} for role, text in (("system", system), *turns)]
         form = {"name": schema.__name__, "strict": True, "schema": schema.model_json_schema()}
         try:

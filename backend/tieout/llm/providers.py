@@ -12,6 +12,7 @@ from tieout.settings import Settings, seconds
 
 MOCK = "mock"
 MODEL_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,60}(?:[/:][A-Za-z0-9_.@-]{1,60}){0,3}$"  # which no URL matches
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _TYPED = "this request"  # stands where a variable's name would
 
 
@@ -33,6 +34,7 @@ class Vendor:
     url: str | None = None  # null: the SDK's own
     prices: str | None = None  # its name in genai-prices; null for a model that the user runs
     timeout: float = 30
+    effort: str | None = "low"  # for `model`; another may not take the setting at all
 
 
 VENDORS = {
@@ -47,7 +49,9 @@ VENDORS = {
         url="https://generativelanguage.googleapis.com/v1beta/openai/",
         prices="google",
     ),
-    "local": Vendor("openai_chat.OpenAIChat", "llama3.2", (), url="http://127.0.0.1:11434/v1", timeout=120),
+    "local": Vendor(
+        "openai_chat.OpenAIChat", "llama3.2", (), url="http://127.0.0.1:11434/v1", timeout=120, effort=None
+    ),
 }
 NAMES = (MOCK, *VENDORS)
 
@@ -103,7 +107,11 @@ def endpoint(name: str, settings: Settings) -> Endpoint:
     if url and not url.startswith(("http://", "https://")):
         raise InvalidRequest("bad_setting", f"{prefix}_URL must begin with http:// or https://.")
     timeout = seconds(values, "TIEOUT_MODEL_TIMEOUT", vendor.timeout)
-    return Endpoint(name, values.get(f"{prefix}_MODEL", vendor.model), url, variable or "LLM_API_KEY", timeout, key)
+    model = values.get(f"{prefix}_MODEL", vendor.model)
+    effort = values.get("TIEOUT_MODEL_EFFORT", "").lower() or (vendor.effort if model == vendor.model else None)
+    if effort and effort not in EFFORTS:
+        raise InvalidRequest("bad_setting", f"TIEOUT_MODEL_EFFORT is {effort!a:.40}. Use one of: {', '.join(EFFORTS)}.")
+    return Endpoint(name, model, url, variable or "LLM_API_KEY", timeout, key, effort)
 
 
 def open_model(name: str, settings: Settings) -> Model:

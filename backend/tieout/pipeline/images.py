@@ -30,6 +30,7 @@ def save(chart: Chart, image: bytes, settings: Settings) -> Path:
     _room[folder] -= len(image)
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        draft.touch(0o600)  # it may show holdings
         draft.write_bytes(image)
         draft.replace(path)
     except OSError as error:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from tieout.domain.errors import MissingData
+from tieout.domain.replies import FROM_THE_CACHE
 from tieout.sources.cache import DiskCache, Entry, Served
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
@@ -59,7 +60,7 @@ class ParsedCache:
 
 def from_the_cache(entry: Entry, now: float) -> str:
     stamp = datetime.fromtimestamp(entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    return f"from the cache, which is {_age_in_words(now - entry.fetched)} old (saved {stamp})"
+    return f"{FROM_THE_CACHE} {_age_in_words(now - entry.fetched)} old (saved {stamp})"
 
 
 def _age_in_words(seconds: float) -> str:

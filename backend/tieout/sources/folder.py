@@ -1,19 +1,22 @@
 """A data folder in place of the network. docs/data.md gives its format."""
 
+import difflib
+import json
 import os
 import re
 import threading
 from datetime import date
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, RootModel, ValidationError, field_validator
+from pydantic import BaseModel, RootModel, ValidationError, field_validator, model_validator
 
 from tieout.domain import symbols
 from tieout.domain.display import listed
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
+from tieout.domain.limits import printable_line
 from tieout.domain.replies import SourceInfo
 from tieout.language.directory import listing_of
 from tieout.sources.files.prices import read_prices
@@ -33,7 +36,26 @@ _KINDS: dict[str, symbols.Kind] = {
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class _Entry(BaseModel):
+class _Settings(BaseModel):
+    """A misspelt key would leave its default in force, such as pence for pounds, so it is refused."""
+
+    remarks: ClassVar[tuple[str, ...]] = ("note", "sources")  # the user's own, and not read
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_unknown_key(cls, written: Any) -> Any:
+        known = [*cls.model_fields, *cls.remarks]
+        for key in written if isinstance(written, dict) else ():
+            if key not in known:
+                near = difflib.get_close_matches(key[:40].lower(), known, n=1)
+                remedy = f'Did you mean "{near[0]}"?' if near else f"The keys are {listed(known)}."
+                raise ValueError(f"the key {json.dumps(key[:40])} is not known. {remedy}")
+        return written
+
+
+class _Entry(_Settings):
+    remarks = (*_Settings.remarks, "file", "first", "last", "rows", "columns")
+
     name: str | None = None
     kind: str | None = None
     currency: str | None = None
@@ -42,13 +64,20 @@ class _Entry(BaseModel):
     industry: str | None = None
     sector: str | None = None
 
+    @field_validator("kind")
+    @classmethod
+    def _is_a_kind(cls, kind: str | None) -> str | None:
+        if kind and kind.lower() not in _KINDS:
+            raise ValueError(f"use one of {listed(list(_KINDS), 'or')}.")
+        return kind
+
     @field_validator("currency")
     @classmethod
     def _is_a_code(cls, code: str | None) -> str | None:
         if code is None or code in symbols.MINOR_CURRENCIES:
             return code
         if not re.fullmatch("[A-Za-z]{3}", code):
-            raise ValueError("use a three-letter code such as USD, or GBp for pence")
+            raise ValueError("use a three-letter code such as USD, or GBp for pence.")
         return "GBp" if code.upper() == "GBX" else code.upper()
 
 
@@ -56,7 +85,7 @@ class _Manifest(RootModel[dict[str, _Entry]]):
     root: dict[str, _Entry] = {}
 
 
-class _About(BaseModel):
+class _About(_Settings):
     name: str | None = None
     as_of: date | None = None
     notice: str | None = None
@@ -129,7 +158,15 @@ class Folder:
         files = {symbols.canonical_symbol(stem): self._prices / name for stem, name in stems if symbols.is_symbol(stem)}
         listed_entries = _read_json(manifest, _Manifest).root.items()
         entries = {symbols.canonical_symbol(name): entry for name, entry in listed_entries if symbols.is_symbol(name)}
+        for symbol in entries.keys() - files.keys():
+            if meant := next((each for each in files.keys() - entries.keys() if _is_near(symbol, each)), None):
+                raise BadFile(manifest.name, f'no price file is named {symbol}. Did you mean "{meant}"?')
         return self._indexes.put(key, (dict(sorted(files.items())), entries))
+
+
+def _is_near(symbol: str, other: str) -> bool:
+    """They differ in the exchange's suffix alone."""
+    return symbol.partition(".")[0] == other.partition(".")[0]
 
 
 def _listing(symbol: str, entry: _Entry) -> Listing:
@@ -159,5 +196,7 @@ def _read_json(path: Path, model: type[Model]) -> Model:
         raise BadFile(path.name, f"it cannot be read ({error.strerror}). Check its permissions.") from None
     except ValidationError as error:
         first = error.errors()[0]
-        place = f" at {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
-        raise BadFile(path.name, f"{first['msg']}{place}. Correct it, or remove the file.") from None
+        place = f"at {printable_line('.'.join(map(str, first['loc'])))[:80]}, " if first["loc"] else ""
+        cause = first["msg"].removeprefix("Value error, ")
+        remedy = "" if first["type"] == "value_error" else ". Correct it, or remove the file."
+        raise BadFile(path.name, f"{place}{cause}{remedy}") from None

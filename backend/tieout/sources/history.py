@@ -1,16 +1,20 @@
 """One symbol's daily bars, and the view of them that a cutoff allows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
-from tieout.analytics.series import CALENDAR_DAYS_A_YEAR, TRADING_DAYS_A_YEAR, Days, Series, Values
+from tieout.analytics.series import CALENDAR_DAYS_A_YEAR, NO_DAYS, TRADING_DAYS_A_YEAR, Days, Series, Values
+from tieout.analytics.specials import regular_parts
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
+from tieout.domain.periods import DAY
+from tieout.sources.calendars import WEEKDAYS, Calendar
 
 PRICE_COLUMNS = ("open", "high", "low", "close", "adjusted")
-PER_SHARE_COLUMNS = (*PRICE_COLUMNS, "dividends")
+PER_SHARE_COLUMNS = (*PRICE_COLUMNS, "dividends", "gains")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class History:
     """Oldest first. `columns` always has `close`, and may have the other PER_SHARE_COLUMNS, `volume` and `splits`.
 
     Prices count every listed split. `adjusted` counts dividends too, and `splits` is new shares per old, or 0.
+    `gains` are a fund's payouts of capital gains, and are no part of `dividends`. A dividend that was lost is NaN.
     """
 
     listing: Listing
@@ -52,6 +57,9 @@ class History:
     share_basis: date | None = None
     days_a_year: int | None = TRADING_DAYS_A_YEAR
     native: "History | None" = None  # what it was converted from, at the rates in the column `rate`
+    calendar: Calendar = WEEKDAYS
+    missing: Days = field(default_factory=lambda: NO_DAYS)  # sessions with no usable close, after the last bar too
+    breaks: Days = field(default_factory=lambda: NO_DAYS)  # jumps that may be splits which the source does not list
 
     @property
     def symbol(self) -> str:
@@ -67,7 +75,24 @@ class History:
 
     def series(self, column: str, first: date, last: date) -> Series:
         span = slice(int(np.searchsorted(self.days, np.datetime64(first))), self.position(last) + 1)
-        return Series(self.symbol, column, self.days[span], self.columns[column][span], self.days_a_year)
+        faults = self.missing_in(first, last), _within(self.breaks, first + DAY, last)
+        return Series(self.symbol, column, self.days[span], self.columns[column][span], self.days_a_year, *faults)
+
+    @cached_property
+    def regular_dividends(self) -> Values:
+        """`dividends` without the special ones, as far as these bars can tell them."""
+        own, listing = self.native or self, (self.native or self).listing
+        paid, closes = (own.series(name, date.min, date.max) for name in ("dividends", "close"))
+        parts = regular_parts(paid, closes, pays_level=listing.kind == "equity" and "." not in listing.symbol)
+        return parts[np.searchsorted(own.days, self.days)] * self.columns.get("rate", 1)
+
+    def missing_in(self, first: date, last: date) -> Days:
+        return _within(self.missing, first, last)
+
+    def missing_up_to(self, day: date) -> Days:
+        """The sessions between that day and the last close on or before it, which would wrongly stand in for them."""
+        position = self.position(day)
+        return self.missing_in(self.day(position), day) if position >= 0 else NO_DAYS
 
     def split_factor_after(self, position: int) -> float:
         later = self.columns["splits"][position + 1 :] if "splits" in self.columns else np.empty(0)
@@ -98,12 +123,17 @@ class History:
             columns=columns,
             live=live if live and live.current else None,
             share_basis=cutoff if "splits" in columns else None,
+            missing=self.missing_in(date.min, cutoff),
         )
 
 
+def _within(days: Days, first: date, last: date) -> Days:
+    return days[(days >= np.datetime64(first)) & (days <= np.datetime64(last))] if len(days) else days
+
+
 def days_a_year(days: Days, listing: Listing) -> int | None:
-    """252, or 365 for an asset that trades every day, or null where the bars are weekly or sparser."""
-    if len(days) > 2 and np.median(np.diff(days).astype(int)) > 4:
+    """252, or 365 for an asset that trades every day, or null where nearly all bars are weekly or sparser."""
+    if len(days) > 2 and (np.diff(days).astype(int) > 4).mean() > 0.9:
         return None
     if len(days) < 14:
         return CALENDAR_DAYS_A_YEAR if listing.kind == "crypto" else TRADING_DAYS_A_YEAR

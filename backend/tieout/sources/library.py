@@ -1,8 +1,9 @@
 """The sources of all that is not a price, each opened on first use, and what has been parsed from them."""
 
 import threading
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from tieout.sources.world_bank import WorldBank
 
 # Raise one whenever its parser's result changes, so that the cache is parsed again.
-ACCOUNTS_VERSION, DOCUMENT_VERSION = "accounts-1", "document-1"
+ACCOUNTS_VERSION, DOCUMENT_VERSION = "accounts-2", "document-1"
+YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be another's successor
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Statements:
     accounts: "Accounts"
     cik: int | None  # null for Yahoo's
     warnings: tuple[str, ...] = ()
+    earlier_ciks: dict[str, int] = field(default_factory=dict)  # by accession, of the reports that a predecessor filed
 
 
 class Library:
@@ -55,9 +58,12 @@ class Library:
     @cached_property
     def news(self) -> "News":
         from tieout.sources.news import NewsFolder, NewsOnline
+        from tieout.sources.yahoo import Yahoo
 
-        data = self._settings.data
-        return NewsFolder(data) if data else NewsOnline(Storage.of(self._settings), self._settings.newsapi_key)
+        if data := self._settings.data:
+            return NewsFolder(data)
+        pacer = self._prices.pacer if isinstance(self._prices, Yahoo) else None
+        return NewsOnline(Storage.of(self._settings), self._settings.newsapi_key, yahoo_pacer=pacer)
 
     @cached_property
     def world_bank(self) -> "WorldBank":
@@ -80,7 +86,7 @@ class Library:
                 "no_statements", f"{listing.symbol} is {what}, which has no financial statements. Ask about a company."
             )
         try:
-            return self._from_the_sec(listing.symbol, as_of)
+            return self._with_predecessors(self.edgar.cik_of(listing.symbol), as_of)
         except (MissingData, SourceUnavailable) as error:
             if not self._prices.remote:
                 raise
@@ -92,7 +98,8 @@ class Library:
         try:
             fetched = self._prices.statements(listing.symbol)
         except TieoutError as error:
-            raise type(error)(error.code, f"{cause} Yahoo was asked instead: {error}") from None
+            code = cause.code if cause.code == "sec_contact" else error.code  # which the user can mend
+            raise type(error)(code, f"{cause} Yahoo was asked instead: {error}") from None
         label = (
             f"The statements of {listing.symbol} are Yahoo's, as they stand today. They are not point-in-time, "
             "and link to no filing."
@@ -101,7 +108,45 @@ class Library:
             fetched.value, None, (*fetched.warnings, label, *[cause.message] * (cause.code != "not_a_filer"))
         )
 
-    def _from_the_sec(self, symbol: str, as_of: date) -> Statements:
+    def filings(
+        self, symbol: str, as_of: date, forms: Collection[str] = (), since: date | None = None, limit: int | None = None
+    ) -> "Fetched[list[Filing]]":
+        """As `Edgar.filings`, with any predecessor's."""
+        from tieout.sources.sec.successors import joined_filings
+
+        return joined_filings(self.edgar, self.edgar.cik_of(symbol), as_of, forms, since, limit)
+
+    def _with_predecessors(self, cik: int, as_of: date) -> Statements:
+        from tieout.sources.sec import successors
+
+        named = successors.known_predecessor(cik)
+        try:
+            own = self._filed_under(cik, as_of)
+        except MissingData:  # it has yet to file a report of its own
+            if not (named := named or successors.declared_predecessor(self.edgar, cik)):
+                raise
+            return self._with_predecessors(named.cik, as_of)
+        first, candidates = own.accounts.filing_days[0], [named.cik] if named else []
+        if not named and date.today() - first < YOUNG:
+            candidates = successors.submitters(cik, own.accounts.accessions)
+        for other in candidates:
+            try:
+                earlier = (self._with_predecessors if named else self._filed_under)(other, min(as_of, first))
+            except MissingData:
+                continue
+            except SourceUnavailable as error:
+                missing = f"The reports that it filed under an earlier CIK, {other}, are missing. {error}"
+                return replace(own, warnings=(*own.warnings, missing)) if named else own
+            carries_on = own.accounts.carries_on_from(earlier.accounts)
+            if carries_on or (named and carries_on is None):
+                key = (own.accounts, earlier.accounts)
+                joined = self._accounts.get(key) or self._accounts.put(key, own.accounts.after(earlier.accounts))
+                theirs = set(earlier.accounts.accessions) - set(own.accounts.accessions)
+                ciks = dict.fromkeys(theirs, other) | earlier.earlier_ciks
+                return Statements(joined, cik, (*own.warnings, *earlier.warnings), ciks)
+        return own
+
+    def _filed_under(self, cik: int, as_of: date) -> Statements:
         from tieout.sources.accounts import Accounts
 
         def parse(body: bytes) -> Json:
@@ -109,7 +154,6 @@ class Library:
             self._accounts.put(text := accounts.to_json(), accounts)
             return {"text": text}
 
-        cik = self.edgar.cik_of(symbol)
         fetched = self.edgar.company_facts(cik, as_of, parse, ACCOUNTS_VERSION)
         text = fetched.value["text"]
         return Statements(

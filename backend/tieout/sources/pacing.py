@@ -6,26 +6,31 @@ The state is one record, kept in this process or, for a team, in Redis. The same
     places  until when each recent request counts against `most_a_second`
     rest    until when the service is left alone, and the error to give meanwhile
 
-A process also keeps `answered`: when it sent the latest request that has been answered.
+A process also keeps `answered`: when it sent the latest request that has been answered. And since each command is a
+new process, a rest that the service asked for is written to a file as well.
 """
 
 import copy
+import json
 import math
 import random
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 from uuid import uuid4
 
-from tieout.domain.errors import SourceUnavailable
+from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.sources.shared import Record, RedisLost, Shared
+from tieout.sources.storage import Storage
 
 INTERVAL_WITHOUT_REDIS = 1.0  # a process cannot tell how many others there are
 ARRIVAL_SECONDS = 10  # a request has arrived by then or never will, so a killed process gives up its places
 SILENCES = ("network", "timeout")
+LULL_SECONDS, PROBE_SECONDS = 60, 2
 Result = TypeVar("Result")
 
 
@@ -40,13 +45,16 @@ class Pacer:
         rest: float = 15.0,
         refusals: Mapping[str, float] | None = None,
         longest_wait: float = math.inf,
+        probes: bool = False,
+        remembered: Collection[str] = ("rate_limited",),
     ) -> None:
         """After a lull, `burst` requests may start together. From then on they are `interval` seconds apart.
 
         The service receives no more than `most_a_second` in any second, however they are delayed on the way.
         No retry starts after `patience` seconds. After a last failure, calls fail at once for `rest` seconds.
         `refusals` are the error codes that are never retried, each with a rest of its own. A call whose turn is more
-        than `longest_wait` seconds away fails instead of waiting.
+        than `longest_wait` seconds away fails instead of waiting. With `probes`, the first call after a lull goes
+        alone, so that a refusal costs one request and not a burst. The rests of `remembered` codes outlast the process.
         """
         self._interval, self._burst, self._most_a_second = interval, burst, most_a_second
         self._back_off, self._patience, self._rest = back_off, patience, rest
@@ -56,37 +64,66 @@ class Pacer:
         self._own: Record = {}
         self._shared: Shared | None = None
         self._key = ""
+        self._probe = threading.Lock() if probes else None
+        self._remembered = remembered
+        self._rest_file: Path | None = None
+        self._clock: Callable[[], float] = time.time
 
-    def through(self, shared: Shared | None, service: str) -> "Pacer":
-        """The same pace, kept together with every process that uses this Redis."""
+    def through(self, storage: Storage, service: str, clock: Callable[[], float] = time.time) -> "Pacer":
+        """The same pace, kept together with every process that uses this Redis, and rests with all on this cache."""
+        if self._key:
+            return self
         joined = copy.copy(self)
-        joined._shared, joined._key = shared, f"pace:{service}"
+        joined._shared, joined._key = storage.shared, f"pace:{service}"
+        joined._rest_file, joined._clock = storage.folder / "rests" / service.replace(":", "-"), clock
         return joined
 
-    def call(self, request: Callable[[], Result]) -> Result:
-        with self._under_way:
+    def call(self, request: Callable[[], Result], takes_its_turns: bool = False) -> Result:
+        """Work that sends several requests `takes_its_turns`: it puts `turn` around each."""
+        with self._under_way, self._alone_after_a_lull():
             started, waits = time.monotonic(), iter(self._back_off)
             while True:
-                with self._turn():
+                self._fail_if_told_to_rest()
+                with nullcontext() if takes_its_turns else self.turn():
                     sent = time.monotonic()
                     try:
                         result = request()
+                    except _Resting:
+                        raise
                     except SourceUnavailable as error:
                         wait = None if error.code in self._refusals else next(waits, None)
                         # Silence on one request, while later ones were answered, is no outage.
                         is_alone = error.code in SILENCES and self._own.get("answered", -math.inf) > sent
                         if wait is None or (time.monotonic() - started > self._patience and not is_alone):
                             if not is_alone:
-                                self._rest_after(error)
+                                self.rest_after(error)
                             raise
+                    except MissingData:
+                        self._note_answer(sent)
+                        raise
                     else:
-                        with self._lock:
-                            self._own["answered"] = max(sent, self._own.get("answered", sent))
+                        self._note_answer(sent)
                         return result
                 time.sleep(wait * random.uniform(1, 1.25))
 
+    def _note_answer(self, sent: float) -> None:
+        with self._lock:
+            self._own["answered"] = max(sent, self._own.get("answered", sent))
+
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _alone_after_a_lull(self) -> Iterator[None]:
+        def is_a_lull() -> bool:
+            return bool(time.monotonic() - self._own.get("answered", -math.inf) > LULL_SECONDS)
+
+        with ExitStack() as held:
+            if self._probe and is_a_lull() and self._probe.acquire(timeout=PROBE_SECONDS):
+                held.callback(self._probe.release)
+                if not is_a_lull():  # the call before this one was answered
+                    held.close()
+            yield
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
         time.sleep(self._change(self._take_token))
         name = uuid4().hex
         while wait := self._change(partial(self._take_place, name)):
@@ -145,15 +182,32 @@ class Pacer:
         record["places"] = places | {name: now + ARRIVAL_SECONDS}
         return 0
 
-    def _rest_after(self, error: SourceUnavailable) -> None:
+    def rest_after(self, error: SourceUnavailable) -> None:
+        seconds = self._refusals.get(error.code, self._rest)
+
         def rest(record: Record, now: float) -> None:
-            until = now + self._refusals.get(error.code, self._rest)
+            until = now + seconds
             if "rest" not in record or record["rest"][0] <= until:
                 record["rest"] = [until, error.code, error.message]
 
         # A garbled reply concerns one request, silence one machine, and a refusal the whole team.
         if error.code != "bad_reply":
             self._everywhere(rest, with_team=error.code == "rate_limited")
+        if self._rest_file and error.code in self._remembered:
+            with suppress(OSError):
+                self._rest_file.parent.mkdir(parents=True, exist_ok=True)
+                self._rest_file.write_text(json.dumps([self._clock(), seconds, error.code, error.message]))
+
+    def _fail_if_told_to_rest(self) -> None:
+        if self._rest_file:
+            with suppress(OSError, ValueError, TypeError):
+                since, seconds, code, message = json.loads(self._rest_file.read_text())
+                if 0 <= self._clock() - since < seconds:
+                    raise _Resting(code, message)
+
+
+class _Resting(SourceUnavailable):
+    """No request was sent, so there is nothing to retry, and the rest grows no longer."""
 
 
 def _leave_place(name: str, record: Record, now: float) -> None:
@@ -164,4 +218,4 @@ def _leave_place(name: str, record: Record, now: float) -> None:
 
 def _fail_if_resting(record: Record, now: float) -> None:
     if "rest" in record and now < record["rest"][0]:
-        raise SourceUnavailable(*record["rest"][1:])
+        raise _Resting(*record["rest"][1:])

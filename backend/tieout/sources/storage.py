@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from tieout.home import make_private
 from tieout.settings import Settings
 from tieout.sources.cache import DiskCache
 from tieout.sources.quota import YFINANCE_FOLDER, Quota
@@ -17,6 +18,7 @@ class Storage:
 
     @classmethod
     def of(cls, settings: Settings) -> "Storage":
+        make_private(settings.home)
         return cls(settings.home / "cache", settings.cache_mb, settings.redis_url)
 
     def cache(self, name: str) -> DiskCache:

@@ -61,7 +61,7 @@ class WorldBank:
     ) -> None:
         self._url, self._web = url, web
         pacer = pacer or Pacer(burst=4, back_off=(0.5,), refusals={"rate_limited": MINUTE})
-        self._pacer = pacer.through(storage.shared, "world-bank")
+        self._pacer = pacer.through(storage, "world-bank", clock)
         self._cache = ParsedCache(storage.cache("world-bank"), web.service, clock)
 
     def series(self, countries: list[str], indicator: str, first_year: int, last_year: int) -> Fetched[MacroSeries]:

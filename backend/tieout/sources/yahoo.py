@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from types import ModuleType
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
+
+import numpy as np
 
 from tieout.domain import symbols
 from tieout.domain.errors import MissingData
@@ -29,11 +31,17 @@ FRESH_WHILE_TRADING = MINUTE
 FRESH_WHILE_CLOSED = HOUR
 FRESH_FOR_THE_PAST = 30 * DAY  # Yahoo does correct old bars, though rarely
 SETTLING = 20 * MINUTE  # the closing auction, and delayed quotes
-BURST = 15  # what one company's brief needs
+RECENT = timedelta(days=14)  # within which Yahoo may still fill in a day that it left out
 _KINDS: dict[str | None, symbols.Kind] = {
     "ETF": "fund", "MUTUALFUND": "fund", "INDEX": "index", "CRYPTOCURRENCY": "crypto", "CURRENCY": "currency",
     "FUTURE": "commodity",
 }  # fmt: skip
+
+
+def new_pacer(interval: float = 0.2, back_off: tuple[float, ...] = (0.5, 1.5)) -> Pacer:
+    return Pacer(
+        interval, burst=10, most_a_second=10, back_off=back_off, refusals={"rate_limited": MINUTE}, probes=True
+    )
 
 
 class Yahoo:
@@ -43,7 +51,7 @@ class Yahoo:
     def __init__(self, storage: Storage, pacer: Pacer | None = None, clock: Callable[[], float] = time.time) -> None:
         self._cookie_folder = storage.yfinance_folder
         self._cache = storage.cache("yahoo")
-        self._pacer = (pacer or Pacer(burst=BURST)).through(storage.shared, "yahoo")
+        self.pacer = (pacer or new_pacer()).through(storage, "yahoo", clock)  # its headlines keep the same
         self._clock = clock
         self._histories: Memo[History] = Memo(1_000_000, lambda history: len(history.days))
 
@@ -52,13 +60,12 @@ class Yahoo:
 
     def history(self, symbol: str, as_of: date) -> History:
         served = self._cache.get(
-            f"prices-{symbol}", lambda entry: self._is_fresh(entry, as_of), lambda: self._prices(symbol)
+            f"bars-{symbol}", lambda entry: self._is_fresh(symbol, entry, as_of), lambda: self._prices(symbol)
         )
         entry = served.entry
         if "unknown" in entry.about:
             raise served.stale_because or MissingData("unknown_symbol", entry.about["unknown"])
-        key = (symbol, entry.fetched)
-        history = self._histories.get(key) or self._histories.put(key, self._history(symbol, entry))
+        history = self._history(symbol, entry)
         notes = tuple(
             Note(text) for text in (*served.warnings, *self._staleness(f"the prices of {symbol} come", served))
         )
@@ -99,8 +106,8 @@ class Yahoo:
     def _download(self, request: Callable[[ModuleType], Entry]) -> Entry:
         from tieout.sources import yahoo_client
 
-        yahoo_client.configure(self._cookie_folder)
-        return replace(self._pacer.call(lambda: request(yahoo_client)), fetched=self._clock())
+        entry = yahoo_client.ask(self.pacer, self._cookie_folder, lambda: request(yahoo_client))
+        return replace(entry, fetched=self._clock())
 
     def _prices(self, symbol: str) -> Entry:
         try:
@@ -108,11 +115,13 @@ class Yahoo:
         except MissingData as error:
             return Entry(self._clock(), {"unknown": error.message})
 
-    def _is_fresh(self, entry: Entry, as_of: date) -> bool:
+    def _is_fresh(self, symbol: str, entry: Entry, as_of: date) -> bool:
         now, about = self._clock(), entry.about
         age = now - entry.fetched
         if age < 0 or "unknown" in about:
             return 0 <= age < FRESH_WHEN_MISSING
+        if age >= FRESH_WHEN_MISSING and self._lacks_a_recent_day(symbol, entry, as_of):
+            return False
         # Later splits and dividends are undone for a past cutoff, so they cannot change what it shows.
         if as_of < _exchange_time(entry, entry.fetched - SETTLING).date():
             return age < FRESH_FOR_THE_PAST
@@ -120,8 +129,22 @@ class Yahoo:
         traded_since = opens and closes and entry.fetched < closes + SETTLING and now >= opens
         return age < (FRESH_WHILE_TRADING if traded_since else FRESH_WHILE_CLOSED)
 
+    def _lacks_a_recent_day(self, symbol: str, entry: Entry, as_of: date) -> bool:
+        try:
+            history = self._history(symbol, entry)
+        except MissingData:
+            return True
+        fetched, last = _exchange_time(entry, entry.fetched).date(), history.day(-1)
+        due = history.calendar.sessions(last, min(as_of, fetched - timedelta(days=1)))
+        is_behind = last > fetched - RECENT and (due > history.days[-1]).any()
+        return bool(is_behind or len(history.missing_in(fetched - RECENT, as_of)))
+
     def _history(self, symbol: str, entry: Entry) -> History:
-        about, columns = entry.about, dict(entry.arrays)
+        key = (symbol, entry.fetched)
+        return self._histories.get(key) or self._histories.put(key, self._repaired(symbol, entry))
+
+    def _repaired(self, symbol: str, entry: Entry) -> History:
+        about, columns = entry.about, _with_the_last_close(entry)
         days, known = columns.pop("days"), listing_of(symbol)
         listing = Listing(
             symbol=symbol,
@@ -141,6 +164,20 @@ class Yahoo:
             return []
         cause = "is refusing requests" if served.stale_because.code == "rate_limited" else "could not be reached"
         return [f"Yahoo {cause}, so {what} {from_the_cache(served.entry, self._clock())}."]
+
+
+def _with_the_last_close(entry: Entry) -> dict[str, np.ndarray]:
+    """The last row often has a null close, and the reply then gives that day's last trade apart from the rows."""
+    about, columns = entry.about, dict(entry.arrays)
+    close, day = columns["close"], columns["days"][-1].item()
+    is_priced = about["last_price"] and about["last_trade"] and about["type"] != "MUTUALFUND"  # stamped a day late
+    if np.isnan(close[-1]) and is_priced and _exchange_time(entry, about["last_trade"]).date() == day:
+        mended = {name: np.append(columns[name][:-1], about["last_price"]) for name in ("close", "adjusted")}
+        return columns | mended
+    has_not_traded = len(close) > 1 and (np.isnan(close[-1]) or (close[-1] == close[-2] and not columns["volume"][-1]))
+    if has_not_traded and _is_unfinished(entry, day):  # its close is not missing: there is none yet
+        return {name: values[:-1] for name, values in columns.items()}
+    return columns
 
 
 def _is_unfinished(entry: Entry, last_day: date) -> bool:

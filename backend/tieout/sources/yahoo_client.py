@@ -2,12 +2,13 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, partial
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
 
 import numpy as np
 import yfinance as yf
@@ -18,13 +19,13 @@ from yfinance.scrapers.history import PriceHistory
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.sources.cache import Entry
+from tieout.sources.pacing import Pacer
 from tieout.sources.profile import number
-from tieout.sources.web import in_background
 
 TIMEOUT_SECONDS = 8
 COLUMNS = {
     "Open": "open", "High": "high", "Low": "low", "Close": "close", "Adj Close": "adjusted", "Volume": "volume",
-    "Dividends": "dividends", "Stock Splits": "splits",
+    "Dividends": "dividends", "Capital Gains": "gains", "Stock Splits": "splits",
 }  # fmt: skip
 HOST = "https://query2.finance.yahoo.com"
 PROFILE_MODULES = (
@@ -34,19 +35,50 @@ PROFILE_MODULES = (
 )  # fmt: skip
 SERIES_A_REQUEST = 60  # some proxies drop a longer address
 OFFLINE_REMEDY = "To work offline, try `tieout demo`, or --data with a folder of prices."
+Result = TypeVar("Result")
+_pacer: ContextVar[Pacer] = ContextVar("pacer")
 
 
-@cache
+def ask(pacer: Pacer, cookie_folder: Path, work: Callable[[], Result]) -> Result:
+    """One call of yfinance can send several requests, for a cookie, a crumb and a second try. Each waits its turn."""
+    _configure(cookie_folder)
+    token = _pacer.set(pacer)
+    try:
+        return pacer.call(work, takes_its_turns=True)
+    finally:
+        _pacer.reset(token)
+
+
+def _pace_each_request() -> None:
+    session = YfData()._session
+
+    def request(method: str, url: str, *arguments: Any, **options: Any) -> Any:
+        send = type(session).request
+        if not (pacer := _pacer.get(None)):  # the program's own use of yfinance
+            return send(session, method, url, *arguments, **options)
+        with pacer.turn():
+            response = send(session, method, url, *arguments, **options)
+        # yfinance would answer either with a new cookie and a second try.
+        if response.status_code == 429:
+            pacer.rest_after(refusal := _refusal())  # at once, for those who wait on yfinance's own lock
+            raise refusal
+        if response.status_code == 404 and "/finance/" in urlsplit(url).path:
+            response.raise_for_status()
+        return response
+
+    session.request = request
+
+
 def _ask_for_the_cookie_once() -> None:
     """Where Yahoo sets none, yfinance asks again before every request, under a lock that puts them all in a queue.
 
     It forgets the cookie when a request is refused, and then asks afresh.
     """
     session = YfData()
-    if ask := getattr(session, "_get_cookie_basic", None):
+    if fetch := getattr(session, "_get_cookie_basic", None):
 
         def ask_and_remember(*arguments: Any, **options: Any) -> Any:
-            if answered := ask(*arguments, **options):
+            if answered := fetch(*arguments, **options):
                 session._cookie = session._cookie or True
             return answered
 
@@ -54,8 +86,14 @@ def _ask_for_the_cookie_once() -> None:
 
 
 @cache
-def configure(folder: Path) -> None:
+def _set_up_the_session() -> None:
     _ask_for_the_cookie_once()
+    _pace_each_request()
+
+
+@cache
+def _configure(folder: Path) -> None:
+    _set_up_the_session()
     # By default yfinance turns a dead network and an unknown symbol alike into an empty table.
     yf.config.debug.hide_exceptions = False
     logging.getLogger("yfinance").setLevel(logging.CRITICAL)
@@ -69,7 +107,7 @@ def prices(symbol: str) -> Entry:
     # A Ticker would first spend a request on the exchange's zone, which matters only for dates that are passed in.
     ticker = PriceHistory(YfData(), symbol, "UTC")
     with translated(symbol):
-        frame = ticker.history(period="max", auto_adjust=False, actions=True, timeout=TIMEOUT_SECONDS)
+        frame = ticker.history(period="max", auto_adjust=False, actions=True, keepna=True, timeout=TIMEOUT_SECONDS)
         if frame.empty:
             raise YFTickerMissingError(symbol, "no bars")
         meta = ticker.get_history_metadata()
@@ -84,6 +122,7 @@ def prices(symbol: str) -> Entry:
             "opens": _seconds(session.get("start")),
             "closes": _seconds(session.get("end")),
             "last_trade": _seconds(meta.get("regularMarketTime")),
+            "last_price": number(meta.get("regularMarketPrice")),
         }
         arrays = {ours: frame[theirs].to_numpy(dtype=float) for theirs, ours in COLUMNS.items() if theirs in frame}
         # The index is in the exchange's own zone, so dropping the zone keeps the exchange's dates.
@@ -116,9 +155,8 @@ def statements(symbol: str, types: list[str]) -> Entry:
     path = f"/ws/fundamentals-timeseries/v1/finance/timeseries/{quote(symbol)}"
     arguments = {"symbol": symbol, "period1": "1262304000", "period2": str(int(time.time()))}
     parts = [",".join(types[start : start + SERIES_A_REQUEST]) for start in range(0, len(types), SERIES_A_REQUEST)]
-    pending = [in_background(partial(_json, path, arguments | {"type": part})) for part in parts]
     with translated(symbol):
-        found = [series for each in pending for series in each.result()["timeseries"]["result"]]
+        found = [series for part in parts for series in _json(path, arguments | {"type": part})["timeseries"]["result"]]
     return Entry(time.time(), {"timeseries": {"result": found}})
 
 
@@ -150,18 +188,24 @@ def _seconds(moment: Any) -> float | None:
 def translated(subject: str) -> Iterator[None]:
     try:
         yield
+    except SourceUnavailable:
+        raise
     except Exception as error:
         # yfinance remembers replies, bad ones too, which would make every retry fail alike.
         YfData.cache_get.cache_clear()
         raise _ours(error, subject) from error
 
 
+def _refusal() -> SourceUnavailable:
+    return SourceUnavailable(
+        "rate_limited", f"Yahoo is refusing requests for now (429, too many). Wait a few minutes. {OFFLINE_REMEDY}"
+    )
+
+
 def _ours(error: Exception, subject: str) -> Exception:
     status = getattr(getattr(error, "response", None), "status_code", None) or 0
-    if isinstance(error, YFRateLimitError) or status == 429:
-        return SourceUnavailable(
-            "rate_limited", f"Yahoo is refusing requests for now (429, too many). Wait a few minutes. {OFFLINE_REMEDY}"
-        )
+    if isinstance(error, YFRateLimitError):
+        return _refusal()
     reason = getattr(error, "yahoo_reason", None) or "no data"
     if status == 404 or (isinstance(error, YFTickerMissingError) and "data" in reason.lower()):
         return MissingData(

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from tieout.domain.errors import InvalidRequest, StoreError
+from tieout.home import keep_to_owner, make_private
 from tieout.settings import Settings
 from tieout.store.tables import FORMAT_VERSION
 
@@ -70,8 +71,9 @@ class Database:
         if self._is_ready:
             return
         with self._preparing, self._explained():
-            if self.is_sqlite and self._engine.url.database:
-                Path(self._engine.url.database).parent.mkdir(parents=True, exist_ok=True)
+            make_private(self.home)
+            if self.is_sqlite and self._engine.url.database not in (None, "", ":memory:"):
+                _make_private(Path(self.place))
             with self._engine.connect() as connection:
                 version = _version(connection)
             if version < FORMAT_VERSION:
@@ -144,6 +146,15 @@ class Database:
         return StoreError("store_unavailable", f"The store ({self.place}) cannot be used: {cause}. {remedy}")
 
 
+def _make_private(file: Path) -> None:
+    """It may lie outside the home folder. SQLite gives a new log the permissions of its database."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if not file.exists():
+        file.touch(0o600)
+    for ending in ("", "-wal", "-shm"):
+        keep_to_owner(file.with_name(file.name + ending))
+
+
 def _version(connection: sa.Connection) -> int:
     if not sa.inspect(connection).has_table("alembic_version"):
         return 0
@@ -194,3 +205,4 @@ def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     # A killed process loses nothing. A power cut can lose the last commits, and cannot damage the file.
     connection.execute("PRAGMA synchronous=NORMAL")
     connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # or a deleted run would stay in the file's free pages

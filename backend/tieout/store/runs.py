@@ -4,14 +4,14 @@ import re
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 
-from tieout.domain.errors import Conflict, InvalidRequest, NotFound
+from tieout.domain.errors import Conflict, InvalidRequest, NotFound, StoreError
 from tieout.domain.facts import Problem
 from tieout.domain.inputs import Inputs
 from tieout.domain.report import NOT_CONTENT, Report, ReportKind, Step, check_format
@@ -28,7 +28,6 @@ _LISTED = [column for column in runs.c if column.name not in ("brief_order", "ow
 _NOT_IN_THE_BODY = {name: part for name, part in NOT_CONTENT.items() if name != "request_id"}  # a required field
 _INSERT_RUN = runs.insert().returning(runs.c.number)
 _INSERT_SYMBOL = run_symbols.insert()
-_INSERT_CHART = run_charts.insert()
 
 
 class _Own(BaseModel):
@@ -37,9 +36,11 @@ class _Own(BaseModel):
 
 
 class Runs:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._put_report = database.upsert(reports, "format_version")  # an update, so that the row is locked
+    def __init__(self, database: Database, output: Path) -> None:
+        self._database, self._output = database, output
+        self._put_chart = database.upsert(run_charts)
+        # An update locks the row, and mends one that was damaged.
+        self._put_report = database.upsert(reports, "format_version", "body", "inputs")
 
     def add(self, report: Report, inputs: Inputs, source: str) -> None:
         """A question and its answer, in one transaction."""
@@ -48,7 +49,11 @@ class Runs:
         with self._database.writing() as connection:
             connection.execute(self._put_report, stored)
             number = insert_run(connection, row)
-            index_charts(connection, number, report)
+            self.index_charts(connection, number, report)
+
+    def index_charts(self, connection: sa.Connection, number: int, report: Report) -> None:
+        if names := {PurePath(chart.path).name for chart in report.charts if chart.path}:
+            connection.execute(self._put_chart, [{"name": name, "run": number} for name in names])
 
     def report_row(self, report: Report, inputs: Inputs) -> dict[str, Any]:
         report.content_hash = report.digest()
@@ -146,13 +151,23 @@ class Runs:
             return connection.execute(query).scalar()
 
     def delete(self, run_id: str) -> None:
-        """Whoever is writing it loses the claim, and stops."""
+        """With the files of its charts that no other run shows. Whoever is writing it loses the claim, and stops."""
         with self._database.writing() as connection:
-            content = _row(connection, run_id, runs.c.report_hash).report_hash
+            row = _row(connection, run_id, runs.c.report_hash, runs.c.number, runs.c.own)
+            content, named = row.report_hash, sa.select(run_charts.c.name).where(run_charts.c.run == row.number)
+            names = set(connection.execute(named).scalars())
             connection.execute(runs.delete().where(runs.c.id == run_id))
+            sharing = sa.select(run_charts.c.name, runs.c.own).join_from(run_charts, runs)
+            others = connection.execute(sharing.where(run_charts.c.name.in_(names))).all()
             shared = sa.exists().where(runs.c.report_hash == content)
             with suppress(IntegrityError), connection.begin_nested():  # another run has just come to the same report
                 connection.execute(reports.delete().where(reports.c.hash == content, ~shared))
+        files = _chart_files(row.own) | {self._output / name for name in names}
+        kept = {file for name, own in others for file in _chart_files(own) or {self._output / name}}
+        for file in files - kept:
+            with suppress(OSError):
+                if file.name in names and file.suffix == ".png":
+                    file.unlink()
 
     def _published(self, run_id: str, *columns: sa.Column[Any]) -> sa.Row[Any]:
         query = sa.select(runs.c.status, reports.c.format_version, *columns).select_from(runs.outerjoin(reports))
@@ -209,9 +224,11 @@ def insert_run(connection: sa.Connection, row: dict[str, Any]) -> int:
     return number
 
 
-def index_charts(connection: sa.Connection, number: int, report: Report) -> None:
-    if names := {PurePath(chart.path).name for chart in report.charts if chart.path}:
-        connection.execute(_INSERT_CHART, [{"name": name, "run": number} for name in names])
+def _chart_files(own: bytes | None) -> set[Path]:
+    """None for a run that is unfinished or damaged, which must still be possible to delete."""
+    with suppress(StoreError):
+        return {Path(path) for path in unpacked(_Own, own or b"").chart_paths if path}
+    return set()
 
 
 def _row(connection: sa.Connection, run_id: str, *columns: Any) -> sa.Row[Any]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.database = Database(settings)
-        self.runs = Runs(self.database)
+        self.runs = Runs(self.database, settings.output)
 
     @cached_property
     def work(self) -> "Work":

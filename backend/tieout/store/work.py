@@ -23,7 +23,7 @@ from tieout.domain.report import Report
 from tieout.domain.runs import ACTIVE, RESUMABLE, Order, RunStatus, Stop, new_run_id
 from tieout.store.database import Database
 from tieout.store.packing import packed, unpacked
-from tieout.store.runs import Runs, index_charts, insert_run, new_row, outcome_of
+from tieout.store.runs import Runs, insert_run, new_row, outcome_of
 from tieout.store.tables import checkpoints, runs
 
 LEASE_SECONDS = 30  # a writer on another machine that is silent for so long is taken for dead
@@ -113,10 +113,13 @@ class Work:
         stopping: Stop | None = row.stopping
         return stopping
 
-    def checkpoint(self, claim: Claim, section: str, part: BaseModel, done: bool) -> None:
+    def checkpoint(self, claim: Claim, section: str, part: BaseModel, done: bool, shown: Report | None = None) -> None:
+        """The charts of `shown` count as the run's from now on."""
         row = {"run_id": claim.run_id, "section": section, "done": done, "body": packed(part)}
         with self._database.writing() as connection:
-            _touch(connection, claim)
+            number = _touch(connection, claim)
+            if shown:
+                self._runs.index_charts(connection, number, shown)
             connection.execute(self._database.upsert(checkpoints, "done", "body"), row)
 
     def checkpoints(self, run_id: str, kind: type[Model], only: Iterable[str] | None = None) -> dict[str, Model]:
@@ -132,7 +135,7 @@ class Work:
         stored = self._runs.report_row(report, inputs)
         with self._database.writing() as connection:
             self._runs.put_report(connection, stored)
-            index_charts(connection, _touch(connection, claim, outcome_of(report) | _UNCLAIMED), report)
+            self._runs.index_charts(connection, _touch(connection, claim, outcome_of(report) | _UNCLAIMED), report)
             connection.execute(checkpoints.delete().where(checkpoints.c.run_id == claim.run_id))
         _unlock(claim.lock)
 

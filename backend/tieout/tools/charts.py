@@ -5,10 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from tieout.analytics import Series, returns, risk
+from tieout.analytics import METHODS, Series, returns, risk
+from tieout.analytics.gaps import check_it_stands
 from tieout.analytics.series import Values
 from tieout.domain import periods
-from tieout.domain.display import currency_name, in_currency, listed, named
+from tieout.domain.charts import line_label, measure, subjects
+from tieout.domain.display import currency_name, in_currency, listed
 from tieout.domain.errors import MissingData, Withheld
 from tieout.domain.replies import Chart, Grid, Line
 from tieout.domain.request import ChartKind
@@ -47,7 +49,7 @@ def line_chart(call: Call, histories: list[History], days: TradingWindow, kind: 
             Line(
                 symbol=each.symbol,
                 series=call.publish(each),
-                label=history.listing.name if history.listing.kind == "composite" else None,
+                label=line_label(history.listing),
                 dates=each.days.tolist(),
                 values=_values(each, kind).tolist(),
             )
@@ -60,7 +62,7 @@ def line_chart(call: Call, histories: list[History], days: TradingWindow, kind: 
     currency = units.pop() if kind == "price" else None
     return Chart(
         kind=kind,
-        title=f"{_subjects(histories)}: {_measure(kind, series)}",
+        title=f"{subjects([each.listing for each in histories])}: {measure(kind, series[0].column)}",
         subtitle=_subtitle(kind, series, histories, currency),
         footer=footer(histories, days.first, days.last),
         unit="price" if kind == "price" else "number" if kind == "normalized" else "fraction",
@@ -75,7 +77,7 @@ def heat_map(call: Call, histories: list[History], days: TradingWindow) -> Chart
     cells: list[list[float | None]] = [[1.0] * len(shown) for _ in shown]
     for one, other in combinations(range(len(shown)), 2):
         try:
-            cells[one][other] = cells[other][one] = round(risk.correlation(series[one], series[other]), 6)
+            cells[one][other] = cells[other][one] = round(_correlation([series[one], series[other]]), 6)
         except Withheld:
             cells[one][other] = cells[other][one] = None
     for history in shown:
@@ -84,12 +86,17 @@ def heat_map(call: Call, histories: list[History], days: TradingWindow) -> Chart
     some = f"; the first {len(shown)} of {len(histories)}" if len(shown) < len(histories) else ""
     return Chart(
         kind="correlation",
-        title=f"{_subjects(shown)}: correlation",
+        title=f"{subjects([each.listing for each in shown])}: correlation",
         subtitle=f"Daily returns between the days on which both traded{some}",
         footer=footer(shown, days.first, days.last),
         unit="number",
         grid=Grid(rows=symbols, columns=symbols, values=cells),
     )
+
+
+def _correlation(pair: list[Series]) -> float:
+    check_it_stands(value := risk.correlation(*pair), "ratio", METHODS["correlation"], pair, {})
+    return value
 
 
 def _values(series: Series, kind: ChartKind) -> Values:
@@ -99,20 +106,6 @@ def _values(series: Series, kind: ChartKind) -> Values:
         return np.round(risk.drawdowns(series), 8)
     relative = returns.relative_to_start(series)
     return np.round(relative * 100 if kind == "normalized" else relative - 1, 8)
-
-
-def _subjects(histories: list[History]) -> str:
-    if len(histories) == 1 and histories[0].listing.kind != "composite":
-        return named(histories[0].listing.name, histories[0].symbol)
-    for names in ([history.listing.name for history in histories], [history.symbol for history in histories]):
-        if len(set(names)) == len(names) and len(listed(names)) <= 56:
-            return listed(names)
-    return f"{len(histories)} symbols"
-
-
-def _measure(kind: ChartKind, series: list[Series]) -> str:
-    basis = "total" if series[0].column == "adjusted" else "price"
-    return {"price": "closing price", "drawdown": "drawdown"}.get(kind, f"{kind.partition('_')[0]} {basis} return")
 
 
 def _subtitle(kind: ChartKind, series: list[Series], histories: list[History], currency: str | None) -> str:

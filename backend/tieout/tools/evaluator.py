@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tieout.analytics import METHODS, Series
+from tieout.analytics.gaps import check_it_stands
 from tieout.analytics.registry import apply
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
@@ -18,6 +19,7 @@ from tieout.domain.errors import MissingData, Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.symbols import whole_currency
 from tieout.sources.history import History
+from tieout.tools import own_past
 from tieout.tools.company import figures, multiples
 from tieout.tools.inputs import SERIES, Scope, Terms, reported
 from tieout.tools.market import Call
@@ -37,7 +39,7 @@ def day_scopes(call: Call, histories: list[History], period: str) -> list[Scope]
             call.fail(error)
             continue
         scopes.append(scope := Scope(call, history, period, window, TradingWindow(day, day, day)))
-        call.use(history, day, day)
+        call.use(history, history.day(max(history.position(day) - 1, 0)) + periods.DAY, max(day, window.end))
         if stops_before(history, window.end, call.as_of):
             evaluate(scope, "last_day")
     return scopes
@@ -98,6 +100,7 @@ def computed(
     value = apply(method, inputs, metric.arguments | params)
     if isinstance(value, float) and not math.isfinite(value):
         raise Withheld("the data gives no finite value")
+    check_it_stands(value, metric.unit, method, inputs, metric.arguments | params)
     if scope.days.cut_short and metric.scope != "day":
         params["cut_short"] = True
     series = next((item for item in inputs if isinstance(item, Series)), None)
@@ -160,6 +163,8 @@ def _derive(scope: Scope, metric: Metric) -> Fact:
             params |= given.params
         elif found := _input(scope, metric, name):
             inputs.append(found)
+            if isinstance(found, Fact) and found.metric == "risk_free_rate" and found.kind == "assumption":
+                params["risk_free"] = "zero"
     fact = computed(scope, metric.name, inputs, params)
     if metric.name in _STATISTICS and isinstance(inputs[0], Series) and len(inputs[0]) <= FEW_RETURNS:
         scope.call.warnings.append("The window holds few trading days, so its risk figures are rough.")
@@ -170,6 +175,8 @@ def _input(scope: Scope, metric: Metric, written: str) -> Series | Fact | None:
     way, _, name = written.rpartition(":")
     if way.endswith("filed"):
         return (figures.if_any if way == "?filed" else figures.figure)(multiples.ledger_before(scope, metric), name)
+    if way == "turning":
+        return _turning(scope, name)
     return monthly(scope, name) if way == "monthly" else evaluate(scope, name)
 
 
@@ -214,15 +221,35 @@ def _share_price(scope: Scope, metric: Metric) -> Fact:
     )
 
 
-def _monthly(scope: Scope, name: str) -> Series:
-    """A multiple at each of the last 60 month-ends, as it was known then."""
-    history, found = scope.history, {}
-    evaluate(scope, name)
-    days = history.series("close", periods.months_before(scope.days.last, 60), scope.days.last).days
-    apart = replace(scope, call=scope.call.apart())
-    for day in days[np.append(np.diff(days.astype("datetime64[M]")).astype(bool), True)].tolist():
+def _market_cap(scope: Scope, metric: Metric) -> Fact:
+    evaluate(scope, "share_price")
+    multiples.check_against_a_second_source(scope)
+    return _derive(scope, metric)
+
+
+def _on_days(scope: Scope, name: str, days: list[date]) -> Series:
+    """A multiple as it was known on each of them."""
+    apart, found = replace(scope, call=scope.call.apart()), {}
+    for day in days:
         with suppress(Withheld):
             found[day] = evaluate(on_day(apart, day), name).number
+    return Series(scope.history.symbol, name, np.array(list(found), "datetime64[D]"), np.array([*found.values()]), None)
+
+
+def _turning(scope: Scope, name: str) -> Series:
+    """The month-ends, and each day on which it may have been at its highest or lowest."""
+    if (key := f"turning:{name}") not in scope.series:
+        ends = monthly(scope, name)
+        turns = _on_days(scope, name, own_past.turning_points(scope))
+        days, places = np.unique(np.concatenate([ends.days, turns.days]), return_index=True)
+        values, closes = np.concatenate([ends.values, turns.values])[places], own_past.closes_of(scope)
+        scope.series[key] = replace(ends, days=days, values=values, missing=closes.missing, breaks=closes.breaks)
+    return scope.series[key]
+
+
+def _monthly(scope: Scope, name: str) -> Series:
+    evaluate(scope, name)
+    history, found = scope.history, _on_days(scope, name, own_past.month_ends(scope))
     if len(found) < FEWEST_MONTHS:
         raise Withheld("it can be given for too few of the months of those years")
     if len(found) < 57:
@@ -230,7 +257,7 @@ def _monthly(scope: Scope, name: str) -> Series:
             f"{history.symbol}: the five-year figures of its {catalogue.metric(name).label} rest on "
             f"{len(found)} month-ends."
         )
-    return Series(history.symbol, name, np.array(list(found), "datetime64[D]"), np.array(list(found.values())), None)
+    return found
 
 
 def monthly(scope: Scope, name: str) -> Series:
@@ -241,6 +268,7 @@ def monthly(scope: Scope, name: str) -> Series:
 
 _SPECIAL = {
     "amount_invested": _amount,
+    "market_cap": _market_cap,
     "risk_free_rate": _risk_free_rate,
     "share_price": _share_price,
     "shares_outstanding": multiples.shares,

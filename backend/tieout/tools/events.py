@@ -20,8 +20,16 @@ from tieout.tools.windows import TradingWindow
 
 KINDS = [name for name, entry in catalogue.metrics().items() if entry.plural]
 ONLY_WHEN_ASKED = ("large_rise", "large_fall", "upward_cross", "downward_cross")
-DIVIDEND_FIGURES = ["dividend_yield", "last_dividend", "dividend_growth_1", "dividend_growth_5", "next_ex_date"]
-SPECIAL = 2.5  # times the usual payment
+DIVIDEND_FIGURES = [
+    "dividend_yield",
+    "regular_dividend",
+    "last_dividend",
+    "dividend_growth_1",
+    "dividend_growth_5",
+    "next_ex_date",
+]
+KINDS_PAID = ["regular_dividends", "special_dividends"]
+A_YEAR = 365 * periods.DAY
 MOST_YEARS = 12
 MOST_KINDS_MARKED = 6
 
@@ -47,6 +55,7 @@ def events(
         for kind, days in found.items():
             for day in reversed(days[-latest:].tolist()):
                 gather(on_day(scope, day), [kind])
+                gather(on_day(scope, day), ["special_part"] if kind == "dividend" else [], optional=True)
         if chart and len(drawn) < charts.MOST_CHARTS and not periods.is_day(period) and any(map(len, found.values())):
             drawn += [_dividend_chart(scope, by_year)] if kinds == ["dividend"] else [_marked(scope, found)]
     reply = call.reply(AnalysisReply)
@@ -81,30 +90,34 @@ def _dividends(scope: Scope) -> dict[str, float]:
     if not periods.is_day(scope.period):
         gather(scope, ["dividends_per_share"])
     gather(on_day(scope, last), [*DIVIDEND_FIGURES, "forward_dividend_yield"])
-    paid = history.series("dividends", last - 730 * periods.DAY, last) if "dividends" in history.columns else None
-    if paid and (paid.values > 0).sum() > 3:
-        unusual = (paid.values > SPECIAL * np.median(paid.values[paid.values > 0])) & (
-            paid.days > np.datetime64(last - 380 * periods.DAY)
+    if has_specials := _has_specials(scope):
+        gather(scope, KINDS_PAID)
+    if "gains" in history.columns and history.series("gains", min(scope.days.first, last - A_YEAR), last).values.any():
+        scope.call.warnings.append(
+            f"{history.symbol} also paid out capital gains. They count in its total return, and are no dividends."
         )
-        scope.call.warnings += [
-            f"{history.symbol}: the dividend of {day} is far above the others, so it may be a special one. "
-            "The trailing figures count it."
-            for day in paid.days[unusual][:2]
-        ]
     sums = {}
     for year in range(max(scope.days.inside_from.year, last.year - MOST_YEARS), last.year + 1):
         first, end = date(year, 1, 1), min(date(year, 12, 31), last)
         window = periods.resolve(f"year:{year}", scope.call.as_of)
         if history.day(0) <= first + 4 * periods.DAY and end >= window.end - 4 * periods.DAY:
             days = TradingWindow(first, end, first)
+            in_the_year = replace(scope, period=f"year:{year}", window=window, days=days, facts={})
             try:
-                fact = evaluate(
-                    replace(scope, period=f"year:{year}", window=window, days=days, facts={}), "dividends_per_share"
-                )
+                fact = evaluate(in_the_year, "dividends_per_share")
             except Withheld:
                 continue
+            gather(in_the_year, KINDS_PAID if has_specials else [], optional=True)
             sums[f"{year}{'' if end >= date(year, 12, 27) else ' so far'}"] = fact.number
     return sums
+
+
+def _has_specials(scope: Scope) -> bool:
+    history, days = scope.history, scope.days
+    if periods.is_day(scope.period) or "dividends" not in history.columns:
+        return False
+    inside = slice(history.position(days.inside_from - periods.DAY) + 1, history.position(days.last) + 1)
+    return bool((history.columns["dividends"][inside] - history.regular_dividends[inside] > 1e-8).any())
 
 
 def _dividend_chart(scope: Scope, by_year: dict[str, float]) -> Chart | None:
@@ -115,7 +128,7 @@ def _dividend_chart(scope: Scope, by_year: dict[str, float]) -> Chart | None:
     return Chart(
         kind="bars",
         title=f"{named(history.listing.name, history.symbol)}: dividends per share",
-        subtitle=f"By the calendar year of the ex-date{unit}, counting later splits",
+        subtitle=f"By the calendar year of the ex-date{unit}, counting later splits and any special dividends",
         footer=charts.source_line([history], f"To {periods.long_date(scope.days.last)}."),
         unit="price",
         currency=currency,

@@ -2,24 +2,26 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
 
 from tieout.analytics import Series
 from tieout.analytics.events import GOLDEN_FAST, GOLDEN_SLOW, SMALLEST
+from tieout.analytics.specials import last_before_stopping
 from tieout.domain.catalogue import Metric
-from tieout.domain.errors import TieoutError, Withheld
+from tieout.domain.errors import StoppedPaying, TieoutError, Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.periods import DAY, Window, long_date
 from tieout.domain.symbols import DEFAULT_BENCHMARKS, MINOR_CURRENCIES
 from tieout.sources.history import History
-from tieout.sources.repair import TINY_DIVIDEND
+from tieout.sources.repair.payouts import TINY_DIVIDEND
 from tieout.tools.market import Call
 from tieout.tools.windows import TradingWindow, trading_window
 
 BILL = "^IRX"
+_KINDS_OF_DIVIDEND = ("regular_dividends", "special_dividends")
 NOTED_BARS = 260  # a fault further back has faded from a smoothed indicator
 
 
@@ -103,7 +105,7 @@ def _inside(column: str) -> Provider:
         series = _column(scope.history, column, scope.days.inside_from, scope.days.last)
         if (
             not np.isfinite(series.values).all()
-            or not (series.values.any() or column == "dividends")
+            or not (series.values.any() or series.holds_events)
             or (column == "low" and not series.values.all())
         ):
             raise Withheld(f"its data lacks the {column} for days in this window")
@@ -117,7 +119,7 @@ def _back(column: str) -> Provider:
 
     def series_back(scope: Scope, metric: Metric) -> Input:
         history, params = scope.history, _event_params(scope.terms, metric)
-        if not history.days_a_year and column not in ("dividends", "splits"):
+        if not history.days_a_year and not column.endswith(("dividends", "splits")):
             raise Withheld("it needs daily prices, and these are further apart")
         inside = history.position(scope.days.inside_from - DAY) + 1
         bars = int(params.get("slow", metric.bars))
@@ -152,10 +154,26 @@ def _fifty_two_weeks(scope: Scope, _: Metric) -> Input:
     return Input([scope.history.series("close", start, scope.days.last)])
 
 
+def _regular_dividends(scope: Scope, metric: Metric) -> Input:
+    given = _back("regular_dividends")(scope, metric)
+    if metric.method != "last_payment" and metric.unit != "date" and (last := last_before_stopping(given.series[0])):
+        raise StoppedPaying(
+            f"it appears to have stopped paying, as no regular payment is listed since {long_date(last)}"
+        )
+    return given
+
+
 def _column(history: History, column: str, first: date, last: date) -> Series:
+    if column in _KINDS_OF_DIVIDEND:
+        paid = _column(history, "dividends", first, last)
+        regular = history.regular_dividends[np.searchsorted(history.days, paid.days)]
+        values = regular if column == "regular_dividends" else (paid.values - regular).round(8)
+        return replace(paid, column=column, values=values)
     if column not in history.columns:
         raise Withheld(f"its data has no {column} column")
     series, own = history.series(column, first, last), history.native or history
+    if column == "dividends" and (lost := np.isnan(series.values)).any():
+        raise Withheld(f"its data lacks the row of a dividend shortly before {long_date(series.day(lost.argmax()))}")
     if column == "dividends" and own.listing.currency in MINOR_CURRENCIES:
         yields = (series.values / history.series("close", first, last).values)[series.values > 0]
         if len(yields) and np.median(yields) < TINY_DIVIDEND:
@@ -218,6 +236,9 @@ SERIES: dict[str, Provider] = {
     "bill_yield": _bill_yield,
     **{f"{column}_inside": _inside(column) for column in ("close", "high", "low", "volume", "dividends")},
     **{f"{column}_back": _back(column) for column in ("open", "high", "low", "close", "volume", "dividends", "splits")},
+    **{f"{column}_inside": _inside(column) for column in _KINDS_OF_DIVIDEND},
+    "regular_dividends_back": _regular_dividends,
+    "special_dividends_back": _back("special_dividends"),
     "close_52_weeks": _fifty_two_weeks,
 }
 
@@ -240,8 +261,10 @@ def reported(scope: Scope, column: str) -> tuple[float | date, date]:
             raise Withheld("no listed split lies between that day and the cutoff, so the close is as it traded")
         return history.split_factor_after(position), scope.days.last
     if column == "previous_close":
-        if position == 0 or not history.days_a_year:
+        if position == 0 or not history.days_a_year or len(history.missing_up_to(history.day(position) - DAY)):
             raise Withheld("its data has no close for the day before")
+        if history.days[position] in history.breaks:
+            raise Withheld("the close before it may be on another share basis")
         return float(history.columns["close"][position - 1]), scope.days.last
     value = float(history.columns[column][position]) if column in history.columns else math.nan
     if not math.isfinite(value) or (value == 0 and column != "close"):

@@ -11,7 +11,7 @@ import numpy as np
 from tieout.analytics import Series
 from tieout.analytics import portfolio as maths
 from tieout.domain import catalogue
-from tieout.domain.errors import InvalidRequest, TieoutError, Withheld
+from tieout.domain.errors import InvalidRequest, StoppedPaying, TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.replies import AnalysisReply, Chart
 from tieout.domain.request import Holding, Rebalancing
@@ -117,6 +117,8 @@ class _Book:
             no_total_return=(Note(f"it holds {', '.join(lacking[:4])}, for which there is no total return"),)
             * bool(lacking),
             days_a_year=days_a_year(self._common, listing),
+            missing=reduce(np.union1d, (each.missing_in(days.first, days.last) for each in histories)),
+            breaks=reduce(np.union1d, (each.series("close", days.first, days.last).breaks for each in histories)),
         )
 
     def _prices(self, histories: list[History], column: str) -> np.ndarray:
@@ -129,7 +131,8 @@ class _Book:
         return prices
 
     def _series(self, symbol: str, column: str, values: np.ndarray) -> Series:
-        return Series(symbol, column, self._common, values, self.history.days_a_year)
+        whole = self.history
+        return Series(symbol, column, self._common, values, whole.days_a_year, whole.missing, whole.breaks)
 
     def weigh(self, whole: Scope) -> list[Fact]:
         """The weights that describe it: as they were given, or for counts of shares as they stand at the end."""
@@ -189,10 +192,16 @@ def _income(whole: Scope, positions: Positions) -> None:
     for scope in (scope for scope in positions.scopes if scope.history.listing.kind in ("equity", "fund")):
         try:
             yields.append(evaluate(on_day(scope, whole.days.last), "dividend_yield"))
+        except StoppedPaying:
+            whole.call.warnings.append(f"{scope.history.symbol} has stopped paying, and adds nothing to the income.")
+            continue
         except Withheld as reason:
             whole.call.withhold(PORTFOLIO, "portfolio_yield", f"it holds {scope.history.symbol}, and {reason}")
             return
         weights.append(scope.facts["end_weight"])
+    if not weights:
+        whole.call.withhold(PORTFOLIO, "portfolio_yield", "none of its holdings pays a dividend")
+        return
     weighted = computed(whole, "portfolio_yield", [*weights, *yields])
     if value := whole.facts.get("holding_value"):
         computed(whole, "dividend_income", [value, weighted])

@@ -8,6 +8,7 @@ from tieout.analytics import Series, indicators
 from tieout.analytics.series import Values
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
+from tieout.domain.charts import OVERLAYS, indicator_label
 from tieout.domain.display import currency_name, named
 from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.domain.replies import AnalysisReply, Chart, Line
@@ -64,7 +65,7 @@ def candlesticks(call: Call, history: History, period: str, metrics: list[str]) 
     interval: Interval = "daily" if count <= MOST_CANDLES else "weekly" if count <= 5 * MOST_CANDLES else "monthly"
     candles = bars_of(scope, interval)
     entries = [catalogue.metric(name) for name in catalogue.with_companions(metrics)]
-    overlays = [entry for entry in entries if entry.family in _OVERLAYS][:MOST_OVERLAYS]
+    overlays = [entry for entry in entries if entry.family in OVERLAYS][:MOST_OVERLAYS]
     panels = [next((entry for entry in entries if entry.family == "rsi"), catalogue.metric("rsi"))]
     if any(entry.name.startswith("macd") for entry in entries):
         panels += [catalogue.metric("macd"), catalogue.metric("macd_signal")]
@@ -100,8 +101,8 @@ def _line(scope: Scope, metric: Metric) -> Line | None:
     return Line(
         symbol=history.symbol,
         series=scope.call.publish(series),
-        label=_OVERLAYS.get(metric.family, _PANELS.get(metric.family, "")).format(metric.length),
-        panel="main" if metric.family in _OVERLAYS else "rsi" if metric.family == "rsi" else "macd",
+        label=indicator_label(metric.name),
+        panel="main" if metric.family in OVERLAYS else "rsi" if metric.family == "rsi" else "macd",
         dates=series.days.tolist(),
         values=series.values.round(8).tolist(),
     )
@@ -116,10 +117,3 @@ def _values(closes: Values, metric: Metric) -> Values:
     return {"sma": indicators.sma_line, "ema": indicators.ema_line, "rsi": indicators.rsi_line}[metric.method or ""](
         closes, length
     )
-
-
-_OVERLAYS = {
-    "sma": "SMA {}", "ema": "EMA {}", "bollinger": "Middle band {}", "bollinger_upper": "Upper band",
-    "bollinger_lower": "Lower band",
-}  # fmt: skip
-_PANELS = {"rsi": "RSI {}", "macd": "MACD", "macd_signal": "Signal"}

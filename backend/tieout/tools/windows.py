@@ -6,10 +6,11 @@ from functools import reduce
 
 import numpy as np
 
+from tieout.analytics.series import Days
 from tieout.domain.display import listed
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import LONGEST_CLOSURE
-from tieout.domain.periods import DAY, Window
+from tieout.domain.periods import DAY, Window, long_date
 from tieout.sources.history import History
 
 HOLIDAYS = 5 * DAY  # by which one exchange's last close may lag another's
@@ -27,6 +28,8 @@ class TradingWindow:
 
 def trading_window(histories: list[History], window: Window, as_of: date) -> TradingWindow:
     """Its ends are days on which all traded."""
+    for history in histories:
+        _check_ends(history, window, as_of)
     common = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), (_near(each, window) for each in histories))
     last = int(np.searchsorted(common, np.datetime64(window.end), side="right")) - 1
     if window.sessions:
@@ -46,13 +49,19 @@ def trading_window(histories: list[History], window: Window, as_of: date) -> Tra
     ends_early = [
         each.symbol for each in histories if each.day(-1) == earliest_end and stops_before(each, window.end, as_of)
     ]
+    # Weekly or monthly rows rarely fall on the window's own ends.
+    is_rough = any(
+        _sessions_after(each, first_day, window.anchor) or _sessions_after(each, last_day, window.end)
+        for each in histories
+        if not each.days_a_year
+    )
     return TradingWindow(
         first_day,
         last_day,
         first_day if window.sessions else max(first_day, window.start),
         starts_late=tuple(each.symbol for each in histories if starts_late and each.day(0) == latest_start),
         ends_early=tuple(ends_early),
-        cut_short=late or bool(ends_early) or last_day < window.end - LONGEST_CLOSURE,
+        cut_short=late or is_rough or bool(ends_early) or last_day < window.end - LONGEST_CLOSURE,
     )
 
 
@@ -61,17 +70,58 @@ def covers(history: History, days: TradingWindow) -> bool:
 
 
 def stops_before(history: History, end: date, as_of: date) -> bool:
-    """Its data ends with trading days still to come. Near the cutoff, today's close or a holiday may explain two."""
-    if history.day(-1) >= end:
+    """Its data ends with trading days still to come."""
+    last = history.day(-1)
+    if last >= end:
         return False
-    every_day = history.days_a_year == 365
-    missed = np.busday_count(history.day(-1) + DAY, end + DAY, weekmask="1111111" if every_day else "1111100")
-    return bool(missed > (2 if as_of - end < 4 * DAY else 0))
+    if len(history.missing_up_to(end)):
+        return True
+    if last >= history.calendar.exact_from:
+        return _sessions_after(history, last, min(end, _surely_closed())) > 0
+    # Near the cutoff, today's close or a holiday may explain two.
+    return _sessions_after(history, last, end) > (2 if as_of - end < 4 * DAY else 0)
+
+
+def _surely_closed() -> date:
+    """The latest day whose session has ended everywhere, whatever this machine's time zone."""
+    return date.today() - 2 * DAY
+
+
+def _sessions_after(history: History, day: date, until: date) -> int:
+    return int(np.busday_count(day + DAY, until + DAY, busdaycal=history.calendar.days)) if day < until else 0
+
+
+def _check_ends(history: History, window: Window, as_of: date) -> None:
+    """An earlier close must not pass for a missing one. Only a window that runs to the present may stop short."""
+    if not len(history.missing):
+        return
+    lost = history.missing_up_to(window.end)
+    if len(lost) and not (window.end == as_of > _surely_closed() and len(lost) <= 2):
+        last = history.day(history.position(window.end))
+        raise _no_usable_close(history, lost, f"Name a window that ends by {long_date(last)}, or use --as-of {last}")
+    if window.sessions:
+        lost = history.missing_in(history.day(max(history.position(window.end) - window.sessions, 0)), window.end)
+    else:
+        lost = history.missing_up_to(window.anchor)
+    if len(lost):
+        raise _no_usable_close(history, lost, "Name a window that starts on another day")
+
+
+def _no_usable_close(history: History, lost: Days, remedy: str) -> MissingData:
+    first, last = (long_date(lost[end].item()) for end in (0, -1))
+    days = f"for {last}" if first == last else f"from {first} to {last}"
+    return MissingData(
+        "no_data",
+        f"{history.symbol} has no usable close {days}: its source leaves it out, or gives one that cannot be right. "
+        f"{remedy}, or use a source that has it.",
+    )
 
 
 def trading_day(history: History, day: date, latest: bool) -> int:
     """The position of the last close on or before `day`."""
     position = history.position(day)
+    if not latest and len(lost := history.missing_up_to(day)):
+        raise _no_usable_close(history, lost, f"Name another day, such as {long_date(history.day(position))}")
     if 0 <= position < len(history.days) - 1 and history.day(position) < day - _reach([history]):
         hole = f"{history.day(position)} and {history.day(position + 1)}"
         raise MissingData("no_data", f"{history.symbol} has no prices between {hole}. Name a date outside that gap.")

@@ -1,6 +1,7 @@
 """What each chart draws, against the series and facts."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
@@ -9,11 +10,14 @@ import numpy as np
 from tieout.analytics import Series, returns, risk
 from tieout.analytics.series import Values
 from tieout.domain import catalogue
+from tieout.domain import charts as words
+from tieout.domain.display import capitalized
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.replies import Bars, Chart, Grid, Line
 from tieout.domain.report import ChartBlock
 from tieout.verify.audit import Audit, quoted, same
+from tieout.verify.names import BRACKETED
 
 ROUNDING = 1e-6  # a chart's values are rounded to six or eight places
 
@@ -30,6 +34,8 @@ def check(audit: Audit) -> None:
             faults = [fault for line in chart.lines for fault in _line_faults(audit, chart, line)]
             faults += _candle_faults(audit, chart.candles) if chart.candles else ()
             faults += _grid_faults(audit, chart, chart.grid) if chart.grid else ()
+            for fault in () if faults else _wording_faults(audit, chart):
+                audit.differs("chart", place, fault)
             faults += [f"Nothing in the file is in its currency, {chart.currency}."] * (
                 chart.currency not in currencies
             )
@@ -47,6 +53,45 @@ def _line_faults(audit: Audit, chart: Chart, line: Line) -> Iterator[str]:
     elif (apart := ~np.isclose(line.values, wanted := _drawn(chart, series), 1e-9, ROUNDING)).any():
         place = int(apart.argmax())
         yield f"The line {name} has {line.values[place]} on {line.dates[place]}; its series gives {wanted[place]:.8g}."
+
+
+def _wording_faults(audit: Audit, chart: Chart) -> Iterator[str]:
+    """Right values under a wrong label."""
+    for line in chart.lines:
+        column = audit.series[line.series].column
+        due = words.indicator_label(column) if chart.candles else words.line_label(audit.listings[line.symbol])
+        if (line.label or line.symbol) != (due or line.symbol):
+            yield f"The line of {due or line.symbol} is labelled {quoted(line.label)}."
+    if (due := _title(audit, chart)) and not chart.title.startswith(due):
+        yield f"Its title should begin {quoted(due)}, by what it draws."
+    drawn = {*chart.grid.rows, *chart.grid.columns} if chart.grid else audit.listings.keys()
+    if other := next((each for each in BRACKETED.findall(chart.title) if each in audit.listings.keys() - drawn), None):
+        yield f"Its title names {other}, which it does not draw."
+    yield from _mark_faults(audit, chart)
+
+
+def _title(audit: Audit, chart: Chart) -> str | None:
+    """Null for bars, whose labels are held to facts."""
+    if chart.candles:
+        return f"{words.subjects([audit.listings[chart.candles.symbol]])}:"
+    if chart.grid:
+        is_a_map = chart.kind == "correlation"
+        return f"{words.subjects([audit.listings[each] for each in chart.grid.rows])}:" if is_a_map else None
+    listings, column = [audit.listings[line.symbol] for line in chart.lines], audit.series[chart.lines[0].series].column
+    if chart.kind == "multiple":
+        subject = words.subjects(listings) if len(listings) == 1 else f"{len(listings)} companies"
+        return f"{subject}: {catalogue.metric(column).label}"
+    return f"{words.subjects(listings)}: {words.measure(chart.kind, column)}"
+
+
+def _mark_faults(audit: Audit, chart: Chart) -> Iterator[str]:
+    kinds = {capitalized(each.label): each for each in catalogue.metrics().values() if each.plural}
+    own = [fact for fact in audit.report.facts if chart.marks and fact.symbol == chart.lines[0].symbol]
+    for (label, side), count in Counter((mark.label, mark.side) for mark in chart.marks).items():
+        if kind := kinds.get(label):
+            counts = {fact.value for fact in own if fact.metric == f"{kind.name}_count"}
+            if side != kind.arguments.get("side", 0) or count not in counts:
+                yield f"Its marks {quoted(label)} are not the {kind.plural} that the facts count."
 
 
 def _drawn(chart: Chart, series: Series) -> Values:

@@ -25,6 +25,7 @@ _COLUMNS = {
     "like_pair": [_RETURNS, _RETURNS],
     "bill_yield": [{"close"}],
     "close_52_weeks": [{"close"}],
+    "regular_dividends_back": [{"regular_dividends", "dividends"}],  # the first exports did not tell the two apart
 }
 _ANY_UNIT = frozenset({"filed_figure", "threshold"})
 _ONLY_A_METHODS = frozenset({"signs", "shares_per_share", "mean"})
@@ -54,12 +55,6 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
     yield from _wrong_period(audit, fact, metric, inputs)
     if not _has_its_id(fact):
         yield "Its id does not follow from its symbol, metric, period, dates, currency and terms."
-
-
-def formula(fact: Fact) -> str | None:
-    """Null where the tool words it."""
-    metric = catalogue.metric(fact.metric)
-    return metric.formula if (fact.method or "").partition("@")[0] == metric.method else None
 
 
 def _methods(fact: Fact, metric: Metric) -> set[str | None]:

@@ -10,6 +10,7 @@ from tieout.analytics import METHODS, Series, recompute
 from tieout.domain import catalogue
 from tieout.domain.facts import Fact
 from tieout.domain.periods import DAY
+from tieout.export.bundle import formula_of
 from tieout.verify import definitions
 from tieout.verify.audit import RELATIVE, Audit, quoted, same
 
@@ -96,7 +97,7 @@ def _has_its_method(audit: Audit, fact: Fact) -> bool:
 
 def _check_formula(audit: Audit, fact: Fact) -> None:
     """Another version may word the same method differently."""
-    if (formula := definitions.formula(fact)) and formula != fact.formula:
+    if (formula := formula_of(fact)) and formula != fact.formula:
         message = f"Its formula reads {quoted(fact.formula)}. This version words it {quoted(formula)}."
         audit.add("altered" if audit.is_of_this_version else "note", "formula", fact.id, message)
 

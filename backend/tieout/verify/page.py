@@ -24,7 +24,10 @@ _PIECE = re.compile(
     r"|<?[^<]*+",
     re.A,
 )
-_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d{1,5}\)([^\s<>]{1,2000}) -->")
+# Only before the first element is it a comment for sure. Inside a tag or a stylesheet, a browser would act on it.
+_SAVED_FROM = re.compile(
+    rf"(?:<!(?i:doctype html)>[{_SPACE}]*)?(?P<comment><!-- saved from url=\(\d{{1,5}}\)(?P<url>[^\s<>]{{1,2000}}) -->)"
+)
 
 
 class Piece(NamedTuple):
@@ -55,7 +58,7 @@ def check(audit: Audit, page: str) -> None:
         return  # such data draws no page, or one without end
     with audit.reading("page", "the page"):
         drawn = LAYOUTS[layout](audit.report, "")
-        if saved := _SAVED_FROM.search(page[:2_500]):
+        if saved := _SAVED_FROM.match(page):
             page = _as_before_saving(audit, page, saved)
         wanted = list(_pieces(drawn))
         found = list(islice(_pieces(page), len(wanted) + MOST_ALIGNED))
@@ -64,11 +67,12 @@ def check(audit: Audit, page: str) -> None:
 
 
 def _as_before_saving(audit: Audit, page: str, saved: re.Match[str]) -> str:
-    page, address = page[: saved.start()] + page[saved.end() :], f'href="{html.escape(saved[1].partition("#")[0])}#'
+    page = page[: saved.start("comment")] + page[saved.end() :]
+    address = f'href="{html.escape(saved["url"].partition("#")[0])}#'
     if address in page:
         message = (
-            f"A browser saved this copy, and pointed its figures at {quoted(saved[1])}, so they open that page's cards "
-            "and not these. Verify the file as it was sent, or save it as “HTML only”."
+            f"A browser saved this copy, and pointed its figures at {quoted(saved['url'])}, so they open that "
+            "page's cards and not these. Verify the file as it was sent, or save it as “HTML only”."
         )
         audit.add("incomplete", "resaved", "the page", message)
     return page.replace(address, 'href="#')

@@ -82,7 +82,7 @@ async def series(id: RunId, engine: TheEngine) -> dict[str, SeriesEnds]:
 
 @router.delete("/runs/{id}", status_code=204)
 async def delete(id: RunId, engine: TheEngine) -> None:
-    """With its report, unless another run shares that."""
+    """With its report and charts, unless another run shares those."""
     run_id = await full_id(engine, id)
     await engine.keeper(lambda store: store.runs.delete(run_id))
 
@@ -92,22 +92,25 @@ async def chart(name: str, engine: TheEngine) -> Response:
     """The PNG that a report's `charts[].url` names."""
     if not images.FILE_NAME.fullmatch(name):
         raise _no_such_chart()
+    # A file may outlast its run on another machine, so the store says which charts there are.
+    if not (run_id := await engine.keeper(lambda store: store.runs.with_chart(name))):
+        raise _no_such_chart()
     try:
         image = (engine.settings.output / name).read_bytes()
     except OSError:  # another machine drew it, or it has been cleared away
-        image = await _redrawn(engine, name)
+        image = await _redrawn(engine, run_id, name)
     return Response(image, media_type="image/png")
 
 
-async def _redrawn(engine: Engine, name: str) -> bytes:
-    if not (run_id := await engine.keeper(lambda store: store.runs.with_chart(name))):
-        raise _no_such_chart()
+async def _redrawn(engine: Engine, run_id: str, name: str) -> bytes:
     charts = (await engine.keeper(lambda store: store.runs.report(run_id))).charts
 
     def draw() -> bytes:
         from tieout.tools import drawing
 
-        return drawing.png(next(each for each in charts if each.path and PurePath(each.path).name == name))
+        if not (chart := next((each for each in charts if each.path and PurePath(each.path).name == name), None)):
+            raise _no_such_chart()
+        return drawing.png(chart)
 
     return await asyncio.to_thread(draw)
 

@@ -142,13 +142,14 @@ def _following_from(entry: Metric) -> Iterator[Metric]:
     if entry.grows:
         yield from _growth_of(entry)
     for end, method in (("median", "median"), ("low", "lowest"), ("high", "highest")) if entry.has_a_history else ():
-        formula = f"the {method} of its {entry.label} at each month's end, over five years"
+        way, when = ("monthly", "at each month's end") if end == "median" else ("turning", "on any day")
+        formula = f"the {method} of its {entry.label} {when}, over five years"
         yield _follower(
             entry,
             end,
             f"five-year {method} {entry.label}",
             method=method,
-            inputs=[f"monthly:{entry.name}"],
+            inputs=[f"{way}:{entry.name}"],
             formula=formula,
         )
 

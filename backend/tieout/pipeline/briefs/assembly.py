@@ -55,10 +55,11 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     drafted = Drafted(report=report, inputs=merged([part.inputs for part in parts]))
     shown = [part for part in parts if part.applies]
     report.kind = "brief"
-    report.errors = list({each.message: each for part in shown for each in part.report.errors}.values())
-    report.warnings = list(
-        dict.fromkeys([*report.warnings, *(each for part in shown for each in part.report.warnings)])
-    )
+    errors = {each.message: each for part in shown for each in part.report.errors}
+    no_contact = sorted((message for message, each in errors.items() if each.code == "sec_contact"), key=len)
+    report.errors = [each for message, each in errors.items() if message not in no_contact[1:]]
+    warnings = dict.fromkeys([*report.warnings, *(each for part in shown for each in part.report.warnings)])
+    report.warnings = [each for each in warnings if not (no_contact and each in no_contact[0])]
     report.warnings += _remarks(parts)
     report.success = any(
         part.report.success and part.report.check.claims for part in shown if part.plan.write_up != COVERAGE

@@ -140,6 +140,9 @@ def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
         remarks.append(f"Written without what was left out: {listed([title.lower() for title in plan.goes_without])}.")
     report.errors = list({problem.message: problem for problem in report.errors}.values())
     for problem in report.errors[:2]:
+        if problem.code == "sec_contact":  # many sections meet it, so the remedy is given once for all
+            remarks.append("This needs the SEC, which was not asked: see the notes.")
+            continue
         read = read_text(escaped(problem.message), report.as_of, part.inputs.listings)
         # A status code or a time limit in it would be a figure with no fact behind it.
         is_plain = not (read.claims or read.quotations or read.flags)

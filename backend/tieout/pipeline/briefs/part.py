@@ -15,7 +15,8 @@ class Heard(BaseModel):
     """What came of asking one source."""
 
     feed: Feed
-    outcome: Literal["answered", "failed", "closed", "taken_away"]  # closed: it has nothing for this cutoff or symbol
+    # closed: it has nothing for this cutoff or symbol
+    outcome: Literal["answered", "failed", "closed", "taken_away", "no_contact"]
     source: str = ""
     newest: date | None = None
 

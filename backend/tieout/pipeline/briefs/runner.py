@@ -169,7 +169,7 @@ class Runner:
         part.model_asked = not is_finished
         part.report.request_id = self.claim.run_id
         mark_figures(part.report)
-        await self.keeper(lambda store: store.work.checkpoint(self.claim, part.plan.id, part, is_finished))
+        await self.keeper(lambda store: store.work.checkpoint(self.claim, part.plan.id, part, is_finished, part.report))
 
     def _stopped(self) -> Stopped:
         run = self.claim.run_id[:8]

@@ -8,7 +8,8 @@ from tieout.pipeline.writing.markdown import escaped
 
 _QUOTED = re.compile(r"“[^“”]*”")
 _QUALIFIES = re.compile(
-    r"\b(?:yes|no|not|none|nor|never|cannot|only|but|though|so|data|left out|first filed|stood|splits?|restated)\b",
+    r"\b(?:yes|no|not|none|nor|never|cannot|only|but|though|so|data|left out"
+    r"|first filed|stood|splits?|restated|zero)\b",
     re.I,
 )
 

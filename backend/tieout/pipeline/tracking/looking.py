@@ -11,7 +11,7 @@ from tieout.domain.display import capitalized, show
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import LONGEST_CLOSURE, Fact, Problem
 from tieout.domain.periods import DAY, long_date
-from tieout.domain.replies import Quotation, Reply
+from tieout.domain.replies import FROM_THE_CACHE, Quotation, Reply
 from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import kind_of
 from tieout.pipeline.tracking import figures
@@ -29,7 +29,7 @@ LATE_LISTED = 7 * DAY  # a filing may reach the list after the day that it bears
 MOST_FILINGS = 200
 A_YEAR_ON = 364 * DAY  # companies keep to a weekday
 # Said of every call, and of no concern to a look.
-_IDLE_WARNINGS = ("Ownership notices", "are counted on only", "an odd split ratio", "may be a special one")
+_IDLE_WARNINGS = ("Ownership notices", "are counted on only", "an odd split ratio", "also paid out capital gains")
 
 
 class Looker:
@@ -75,6 +75,9 @@ class Looker:
         return self.mark.through.get(part, self.mark.first)
 
     def _heed(self, reply: Reply) -> Reply:
+        """An old copy cannot tell that nothing is new, so a source that is down fails its part."""
+        if outage := next((each for each in reply.warnings if FROM_THE_CACHE in each), None):
+            raise SourceUnavailable("source_down", capitalized(outage))
         notes = self.changes.notes
         notes += [each for each in reply.warnings if each not in notes and not any(w in each for w in _IDLE_WARNINGS)]
         return reply

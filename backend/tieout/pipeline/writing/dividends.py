@@ -12,10 +12,11 @@ from tieout.pipeline.writing.sheet import Sheet
 
 HISTORY = "last_5_years"
 STANDING = [
-    "dividend_yield", "trailing_dividend", "last_dividend", "dividend_growth_1", "dividend_growth_5",
-    "forward_dividend_yield", "next_ex_date",
+    "dividend_yield", "trailing_dividend", "regular_dividend", "last_dividend", "dividend_growth_1",
+    "dividend_growth_5", "forward_dividend_yield", "next_ex_date",
 ]  # fmt: skip
 PAID = ["dividends_per_share", "dividend_count"]
+KINDS = ["regular_dividends", "special_dividends"]
 FEW_PAYMENTS, MOST_PAYMENTS = 8, 300
 
 
@@ -56,19 +57,27 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
         is_a_window = bool(request.periods) and not periods.is_day(period)
         default = PAID if is_a_window else ["dividend_yield", "trailing_dividend"]
         if sheet.across("dividend_count"):
-            answers.answer(sheet, _asked(request) or default, request, draft)
+            answers.answer(sheet, _with_its_kinds(sheet, _asked(request) or default), request, draft)
             _add_standing(sheet, request, is_a_window, draft)
         else:
             answers.answer(sheet, (_asked(request) or default)[:1], request, draft)
-        draft.blocks += tables.by_period(sheet, "Dividends", list(dict.fromkeys([*_asked(request), *STANDING])))
+        values = [[fact.value for fact in sheet.across(name)] for name in ("regular_dividend", "last_dividend")]
+        standing = [name for name in STANDING if name != "last_dividend" or values[0] != values[1]]
+        draft.blocks += tables.by_period(sheet, "Dividends", list(dict.fromkeys([*_asked(request), *standing])))
         if len(by_period) == 1 and len(sheet.symbols) <= tables.MOST_SYMBOL_COLUMNS:
             draft.blocks += _history(sheet)
     if draft.blocks:
         draft.asides.append(
-            "Dividends are dated by their ex-date, and count later splits. The trailing figures take each "
-            "regular payment of a year once, and any special one."
+            "Dividends are dated by their ex-date, and count later splits. The yield, the trailing dividend and its "
+            "growth take each regular payment of a year once, and leave out special dividends."
         )
     return draft
+
+
+def _with_its_kinds(sheet: Sheet, names: list[str]) -> list[str]:
+    """A sum that holds a special dividend is not given without its parts."""
+    is_mixed = "dividends_per_share" in names and any(fact.number for fact in sheet.across("special_dividends"))
+    return list(dict.fromkeys([*names, *KINDS])) if is_mixed else names
 
 
 def _add_standing(sheet: Sheet, request: AnalysisRequest, is_a_window: bool, draft: Draft) -> None:
@@ -76,7 +85,7 @@ def _add_standing(sheet: Sheet, request: AnalysisRequest, is_a_window: bool, dra
         return
     for symbol in sheet.symbols:
         count = sheet.across("dividend_count", [symbol])
-        names = ["dividend_yield"] if is_a_window else ["last_dividend", "dividend_growth_1", "dividend_growth_5"]
+        names = ["dividend_yield"] if is_a_window else ["regular_dividend", "dividend_growth_1", "dividend_growth_5"]
         facts = [fact for name in names if (fact := sheet.get(symbol, name))]
         if count and not count[0].number and not is_a_window:
             facts = count
@@ -94,11 +103,13 @@ def _history(sheet: Sheet) -> list[Table]:
 
     found = []
     paying = {fact.symbol for fact in of("dividend")}
-    years = [fact for fact in of("dividends_per_share") if fact.period.startswith("year:") and fact.symbol in paying]
+    years = [
+        fact for fact in of("dividends_per_share", *KINDS) if fact.period.startswith("year:") and fact.symbol in paying
+    ]
     if len({fact.period for fact in years}) > 1:
         found.append(tables.grid("By calendar year", "Year", years, lambda fact: capitalized(sheet.when(fact)), header))
     for symbol in (symbol for symbol in sheet.symbols if symbol in paying):
-        payments = [fact for fact in of("dividend", "dividend_as_paid") if fact.symbol == symbol]
+        payments = [fact for fact in of("dividend", "special_part", "dividend_as_paid") if fact.symbol == symbol]
         listed = sum(fact.metric == "dividend" for fact in payments)
         latest = "Latest payments" if listed < sheet.across("dividend_count", [symbol])[0].number else "Payments"
         found.append(

@@ -11,7 +11,7 @@ from tieout.pipeline.writing import answers, clauses, tables
 from tieout.pipeline.writing.draft import Draft, Results, ToolCall, fiscal_windows, given, terms_of
 from tieout.pipeline.writing.performance import conventions, windows_of
 from tieout.pipeline.writing.performance_summary import shortfall
-from tieout.pipeline.writing.sheet import Sheet
+from tieout.pipeline.writing.sheet import Sheet, basis_of
 
 ALWAYS = ["total_return", "annualized_volatility", "max_drawdown", "beta", "rsi_14", "sma_distance_200"]
 MULTIPLES = ["pe_ratio", "ps_ratio", "ev_to_ebitda"]
@@ -156,7 +156,7 @@ def standing(sheet: Sheet, group: PeerGroup, name: str) -> str | None:
     return (
         f"{sheet.when(own, as_asked=True)}, {sheet.names[group.subject]} ranked {show(rank)} on {label}, "
         f"{rank.params['first']} first, "
-        f"at {show(own)}; {sheet.names[median.symbol]} was {show(median)}"
+        f"at {' '.join(filter(None, [show(own), basis_of(own)]))}; {sheet.names[median.symbol]} was {show(median)}"
     )
 
 

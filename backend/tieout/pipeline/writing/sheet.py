@@ -123,6 +123,8 @@ def label_of(fact: Fact) -> str:
 
 
 def basis_of(fact: Fact) -> str:
+    if "risk_free" in fact.params:
+        return "with the risk-free rate taken as zero"
     return BASES[str(fact.params["basis"])] if fact.metric in _STATES_ITS_BASIS else ""
 
 

@@ -116,12 +116,14 @@ def _add_history(sheet: Sheet, names: list[str], draft: Draft) -> None:
     past = [name for name in names if catalogue.metric(name).has_a_history and sheet.across(f"{name}_median")]
     for symbol in sheet.symbols[:3] if past else ():
         if facts := [fact for end in ENDS if (fact := sheet.get(symbol, f"{past[0]}_{end}"))]:
-            draft.summary.append(f"At month ends, {sheet.short(symbol)} had {listed(list(map(sheet.phrase, facts)))}.")
+            draft.summary.append(
+                f"Against its own past, {sheet.short(symbol)} had {listed(list(map(sheet.phrase, facts)))}."
+            )
     draft.blocks += tables.by_period(sheet, "Its own past,", [f"{name}_{end}" for name in past for end in ENDS])
     draft.warnings += dict.fromkeys(
         f"{symbol} has no {catalogue.metric(name).label}: {reason}."
         for (symbol, name), reason in sheet.reasons.items()
-        if name.endswith("_median")
+        if name.endswith("_median") or (name.endswith("_low") and sheet.get(symbol, f"{name[:-4]}_median"))
     )
 
 

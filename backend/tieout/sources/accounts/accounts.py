@@ -1,6 +1,7 @@
 """Everything that a company has reported, and the view of it that a cutoff allows."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -53,6 +54,32 @@ class Accounts:
 
     def to_json(self) -> str:
         return stored.dump(self._filings)
+
+    @property
+    def filing_days(self) -> list[date]:
+        return [filing.filed for filing in self._filings if filing.filed]
+
+    @property
+    def accessions(self) -> list[str]:
+        return [filing.accession for filing in self._filings if filing.accession]
+
+    def carries_on_from(self, earlier: "Accounts") -> bool | None:
+        """Whether its first report repeats the other's figures as its own past. Null where they share no period."""
+        first, theirs = self._filings[0], earlier._filings_before(self)
+        past = {
+            (span, tag): value for each in theirs for span, row in each.columns.items() for tag, value in row.items()
+        }
+        own = {(span, tag): value for span, row in first.columns.items() for tag, value in row.items() if value}
+        alike = [math.isclose(own[key], past[key], rel_tol=0.01) for key in own.keys() & past.keys()]
+        return sum(alike) > len(alike) / 2 if alike else None
+
+    def after(self, earlier: "Accounts") -> "Accounts":
+        """With a predecessor's reports before its own."""
+        return Accounts([*earlier._filings_before(self), *self._filings])
+
+    def _filings_before(self, successor: "Accounts") -> list[Filing]:
+        """An old company may go on filing as a subsidiary."""
+        return [each for each in self._filings if each.filed and each.filed < successor.filing_days[0]]
 
     def known_on(self, cutoff: date) -> Books:
         """Nothing filed after the cutoff has any part in the result."""

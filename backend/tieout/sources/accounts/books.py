@@ -7,13 +7,13 @@ from datetime import date
 from tieout.domain.errors import Withheld
 from tieout.sources.accounts.columns import Column
 from tieout.sources.accounts.debt import DEBT_ITEMS
-from tieout.sources.accounts.figures import Figure, FiscalPeriod
+from tieout.sources.accounts.figures import Figure, Filed, FiscalPeriod
 from tieout.sources.accounts.filings import DAY, YEAR_DAYS, Filing, near
 from tieout.sources.accounts.fiscal import Calendar
 from tieout.sources.accounts.items import Item, line_items
 from tieout.sources.accounts.ledger import Ledger
 from tieout.sources.accounts.routes import routes
-from tieout.sources.accounts.shares import shares_outstanding
+from tieout.sources.accounts.shares import FLOAT_TAG, shares_outstanding
 
 FINANCIAL_KINDS = ("bank", "insurer", "broker")
 
@@ -71,6 +71,13 @@ class Books:
         periods = [*self.quarters[-1:], *self.years[-1:]]
         latest = [period for period in periods if period.end == max(other.end for other in periods)]
         return shares_outstanding(self._filings, self._ledger, latest)
+
+    def public_float(self) -> Filed | None:
+        for filing in reversed(self._filings):
+            if filing.public_float:
+                day, worth = filing.public_float
+                return Filed(worth, None, day, filing.filed, filing.accession, filing.form, FLOAT_TAG)
+        return None
 
     def _balance(self, line: Item, day: date) -> Figure:
         debt = line.name in DEBT_ITEMS

@@ -9,7 +9,7 @@ from typing import Any
 
 from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.items import all_items, rules, used_tags
-from tieout.sources.accounts.shares import COVER_TAG
+from tieout.sources.accounts.shares import COVER_TAG, FLOAT_TAG
 
 UNIT = re.compile(r"shares|([A-Z]{3})(/shares)?")
 Row = tuple[str, str | None, dict[str, Any]]  # a tag, a currency (null for shares) and the SEC's entry
@@ -26,7 +26,7 @@ def read_filings(facts: dict[str, Any]) -> list[Filing]:
 
 
 def _rows(facts: dict[str, Any]) -> Iterator[Row]:
-    for tag in sorted(used_tags() | {COVER_TAG}):
+    for tag in sorted(used_tags() | {COVER_TAG, FLOAT_TAG}):
         taxonomy, name = tag.split(":")
         units = facts[taxonomy][name]["units"] if name in facts.get(taxonomy, ()) else {}
         for unit, entries in sorted(units.items()):
@@ -36,7 +36,7 @@ def _rows(facts: dict[str, Any]) -> Iterator[Row]:
 
 def _filing(filed: str, accession: str, form: str, rows: list[Row]) -> Filing:
     # A translation into dollars covers only the latest year, so the accounts' own currency has most facts.
-    counts = Counter(currency for _, currency, _ in rows if currency)
+    counts = Counter(currency for tag, currency, _ in rows if currency and tag != FLOAT_TAG)
     currency = max(counts, key=lambda code: (counts[code], code != "USD"), default=None)
     year, part = next(((entry["fy"], entry.get("fp")) for *_, entry in rows if entry.get("fy")), (None, None))
     filing = Filing(accession, form, date.fromisoformat(filed), year and int(year), part, currency)
@@ -50,7 +50,9 @@ def _enter(filing: Filing, tag: str, entry: dict[str, Any]) -> None:
     value, end = entry["val"], date.fromisoformat(entry["end"])
     if not math.isfinite(value):
         raise ValueError(f"{tag} is {value}")
-    if tag != COVER_TAG:
+    if tag == FLOAT_TAG:
+        filing.public_float = (end, value) if value > 0 else None
+    elif tag != COVER_TAG:
         start = date.fromisoformat(entry["start"]) if entry.get("start") else None
         filing.columns.setdefault((start, end), {})[tag] = value
     elif value > 0 and end.year <= int(entry["filed"][:4]) + 1 and (end, value) not in filing.cover:

@@ -43,6 +43,7 @@ class Filing:
     currency: str | None = None
     columns: dict[tuple[date | None, date], dict[str, float]] = field(default_factory=dict)
     cover: list[tuple[date, float]] = field(default_factory=list)  # share counts, one for each class
+    public_float: tuple[date, float] | None = None  # the worth on that day of the shares that no insider holds
 
     @cached_property
     def role(self) -> str:

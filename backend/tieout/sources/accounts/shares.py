@@ -8,6 +8,7 @@ from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.ledger import Ledger
 
 COVER_TAG = "dei:EntityCommonStockSharesOutstanding"
+FLOAT_TAG = "dei:EntityPublicFloat"
 
 
 def shares_outstanding(filings: Sequence[Filing], ledger: Ledger, latest: Sequence[FiscalPeriod]) -> Figure:

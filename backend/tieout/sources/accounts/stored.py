@@ -8,7 +8,7 @@ from typing import Any
 from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.items import rules, used_tags
 
-LAYOUT = 1
+LAYOUT = 2
 
 
 def dump(filings: list[Filing]) -> str:
@@ -18,6 +18,7 @@ def dump(filings: list[Filing]) -> str:
             [f.accession, f.form, f.filed, f.fiscal_year, f.fiscal_part, f.currency],
             [[*span, [places[tag] for tag in values], list(values.values())] for span, values in f.columns.items()],
             f.cover,
+            f.public_float,
         ]
         for f in filings
     ]
@@ -29,16 +30,17 @@ def load(text: str | bytes) -> list[Filing]:
     if stored["version"] != _version():
         raise ValueError("it was made for another list of tags")
     tags = sorted(used_tags())
-    return [_filing(head, columns, cover, tags) for head, columns, cover in stored["filings"]]
+    return [_filing(tags, *row) for row in stored["filings"]]
 
 
-def _filing(head: list[Any], columns: list[Any], cover: list[Any], tags: list[str]) -> Filing:
+def _filing(tags: list[str], head: list[Any], columns: list[Any], cover: list[Any], floating: Any) -> Filing:
     accession, form, filed, *rest = head
     filing = Filing(accession, form, filed and date.fromisoformat(filed), *rest)
     for start, end, places, values in columns:
         span = start and date.fromisoformat(start), date.fromisoformat(end)
         filing.columns[span] = {tags[place]: value for place, value in zip(places, values, strict=True)}
     filing.cover = [(date.fromisoformat(day), count) for day, count in cover]
+    filing.public_float = floating and (date.fromisoformat(floating[0]), floating[1])
     return filing
 
 

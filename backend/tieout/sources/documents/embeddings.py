@@ -1,4 +1,4 @@
-"""Likeness of meaning, by all-MiniLM-L6-v2. It needs the optional extra `tieout[embeddings]`."""
+"""Likeness of meaning, by all-MiniLM-L6-v2. It needs the optional extra "embeddings"."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -26,7 +26,7 @@ class Embedder:
         except ImportError as error:
             raise InvalidRequest(
                 "embeddings_not_installed",
-                f"Ranking by meaning needs {error.name}. Run: pip install 'tieout[embeddings]'",
+                f'Ranking by meaning needs {error.name}. In the clone, run: pip install ".[embeddings]"',
             ) from error
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

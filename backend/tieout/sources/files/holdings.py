@@ -8,10 +8,10 @@ from pathlib import Path
 
 from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.limits import MAX_HOLDINGS
+from tieout.domain.limits import MAX_HOLDINGS, MAX_HOLDINGS_ROWS
 from tieout.domain.request import Holding, Portfolio
 from tieout.language import directory
-from tieout.sources.files.holdings_tables import MOST_ROWS, Table, has_word, holdings_table
+from tieout.sources.files.holdings_tables import Table, has_word, holdings_table
 from tieout.sources.files.numbers import currency_in, decimal_mark, is_blank, is_number, number, number_column
 from tieout.sources.files.prices import header_words
 from tieout.sources.files.securities import ISIN, Security, by_name, symbol_for
@@ -22,14 +22,14 @@ Found = list[tuple[Row, str]]  # rows, each with its symbol or with why it is le
 
 def read_holdings(source: Path | bytes, name: str = "holdings") -> Portfolio:
     try:
-        return _read(*holdings_table(read_file(source) if isinstance(source, Path) else read_bytes(name, source)))
+        most = MAX_HOLDINGS_ROWS
+        sheets = read_file(source, most) if isinstance(source, Path) else read_bytes(name, source, most)
+        return _read(*holdings_table(sheets))
     except BadFile as error:
         raise InvalidRequest(error.code, error.message) from None
 
 
 def _read(table: Table, other_tables: list[str]) -> Portfolio:
-    if len(table.rows) > MOST_ROWS:
-        raise _too_many(table, f"{len(table.rows):,} rows")
     found, omitted = _sorted_rows(table)
     role = max(table.sizes, key=lambda each: sum(not is_blank(table.cell(row, each)) for row, _ in found), default="")
     sized = [(row, symbol) for row, symbol in found if not role or not is_blank(table.cell(row, role))]
@@ -40,15 +40,11 @@ def _read(table: Table, other_tables: list[str]) -> Portfolio:
         raise BadFile(table.sheet.name, " ".join(["it holds no listed security with a size.", *left_out[:3], remedy]))
     holdings = _sized(table, sized, role) if role else [Holding(symbol=s) for s in dict.fromkeys(s for _, s in sized)]
     if len(holdings) > MAX_HOLDINGS:
-        raise _too_many(table, f"{len(holdings):,} holdings")
+        cause = f"it has {len(holdings):,} holdings, and the limit is {MAX_HOLDINGS} holdings. Leave out the smallest."
+        raise BadFile(table.sheet.name, cause)
     if len(left_out) > MAX_HOLDINGS:
         left_out[MAX_HOLDINGS:] = [f"{len(left_out) - MAX_HOLDINGS:,} more rows are left out."]
     return Portfolio(holdings=holdings, left_out=left_out + other_tables)
-
-
-def _too_many(table: Table, what: str) -> BadFile:
-    cause = f"it has {what}, and the limit is {MAX_HOLDINGS} holdings. Leave out the smallest."
-    return BadFile(table.sheet.name, cause)
 
 
 def _note(table: Table, row: Row, why: str) -> str:

@@ -4,13 +4,13 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from tieout.domain.limits import MAX_HOLDINGS, MAX_HOLDINGS_ROWS
 from tieout.language import directory
 from tieout.sources.files.numbers import currency_in, decimal_mark, is_number, number, number_column
 from tieout.sources.files.prices import header_words, named_columns
 from tieout.sources.files.table import BadFile, Row, Sheet, plain
 
 SIZES = ("shares", "weight", "value")  # in order of preference: a count of shares does not go stale
-MOST_ROWS = 5_000  # with several lots for each holding
 LEAST_SUM = 1_000  # bare amounts that are all smaller may as well be shares
 Places = dict[str, int]
 
@@ -36,9 +36,12 @@ class Table:
 def holdings_table(sheets: list[Sheet]) -> tuple[Table, list[str]]:
     """With a note for each other table that may list holdings."""
     tables = [table for sheet in sheets for table in _tables(sheet)]
-    if not tables:
-        return _unheaded(sheets[0]), []
-    best = max(tables, key=_promise)
+    best = max(tables, key=_promise, default=None)
+    if (sheet := best.sheet if best else sheets[0]).is_cut:
+        cause = f"it is over the limit of {MAX_HOLDINGS_ROWS:,} rows, for at most {MAX_HOLDINGS} holdings."
+        raise BadFile(sheet.name, f"{cause} Leave out the smallest.")
+    if not best:
+        return _unheaded(sheet), []
     # The same header again is another account's. On another sheet it may as well be another day's.
     alike = [table for table in tables if table.sheet is best.sheet and table.places == best.places]
     others = [table for table in tables if table not in alike and _promise(table)[:2] == (True, True)]
@@ -67,7 +70,7 @@ def _places(row: Row) -> Places:
 
 
 def _tables(sheet: Sheet) -> list[Table]:
-    found = [(start, places) for start, row in enumerate(sheet.rows[:MOST_ROWS]) if (places := _places(row))]
+    found = [(start, places) for start, row in enumerate(sheet.rows) if (places := _places(row))]
     headers = [each for each in found if len(set(each[1].values())) > 1] or found[:1]
     ends = [*(start for start, _ in headers[1:]), len(sheet.rows)]
     return [

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from tieout.analytics.series import Days, Values
+from tieout.domain.limits import MAX_PRICE_ROWS
 from tieout.sources.files.dates import date_column, looks_like_a_date
 from tieout.sources.files.numbers import BLANKS, decimal_mark, is_number, number_column
 from tieout.sources.files.table import BadFile, Row, Sheet, plain, read_file
@@ -22,7 +23,10 @@ _TRIMMINGS = re.compile(r"\(.*?\)|\[.*?\]|\b(?:in )?(?:USD|EUR|GB[PpX]|CHF|JPY|[
 def read_prices(path: Path, zone: ZoneInfo | None = None) -> tuple[Days, dict[str, Values]]:
     """Days, oldest first, and the columns found, under the names that History uses."""
     failures = []
-    for sheet in read_file(path):
+    for sheet in read_file(path, MAX_PRICE_ROWS):
+        if sheet.is_cut:
+            cause = f"it is over the limit of {MAX_PRICE_ROWS:,} rows. Keep one row a day, for one symbol."
+            raise BadFile(sheet.name, cause)
         try:
             rows, places = _layout(sheet)
         except BadFile as failure:

@@ -8,18 +8,24 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tieout.domain.errors import MissingData
-from tieout.domain.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
+from tieout.domain.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 
 # In order of trust: a comma is also a decimal mark, so it wins only when it splits the lines better.
 SEPARATORS = ("\t", ";", "|", ",")
+LONGEST_LINE = 100_000
+MOST_SHARED_BYTES, WIDEST_ROW_BYTES = 10_000_000, 4_000_000
 _BYTE_ORDER_MARKS = {
     b"\xff\xfe\0\0": "utf-32", b"\0\0\xfe\xff": "utf-32", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16",
 }  # fmt: skip
+_FILLED = re.compile(r"[^\s,;|]")
 _UNSPLIT_LETTERS = str.maketrans({"ł": "l", "ø": "o", "æ": "ae", "ı": "i"})  # noqa: RUF001
 
 
@@ -46,25 +52,29 @@ class Sheet:
     name: str
     rows: list[Row]  # without the empty ones
     separator: str | None = None
+    is_cut: bool = False  # it has more rows than were read
 
 
-def read_file(path: Path) -> list[Sheet]:
+def read_file(path: Path, most_rows: int) -> list[Sheet]:
     try:
         with path.open("rb") as file:
-            return read_bytes(path.name, file.read(MAX_FILE_BYTES + 1))
+            return read_bytes(path.name, file.read(MAX_FILE_BYTES + 1), most_rows)
     except OSError as error:
         raise BadFile(path.name, f"it cannot be read ({error.strerror}). Check its path and permissions.") from None
 
 
-def read_bytes(name: str, content: bytes) -> list[Sheet]:
-    """One sheet for a text file, and each that holds anything for a workbook."""
+def read_bytes(name: str, content: bytes, most_rows: int) -> list[Sheet]:
+    """One sheet for a text file, and each that holds anything for a workbook. Reading stops at `most_rows`."""
     if len(content) > MAX_FILE_BYTES:
         raise BadFile(name, f"it is over the limit of {MAX_FILE_BYTES // 10**6} MB. Remove rows or columns.")
     if content.startswith(b"\x1f\x8b"):
         content = _unpacked(name, content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadFile(name, "it is an old or password-protected Excel file. Save it as plain .xlsx or .csv.")
-    sheets = _workbook(name, content) if content.startswith(b"PK\x03\x04") else [_text_sheet(name, decoded(content))]
+    if content.startswith(b"PK\x03\x04"):
+        sheets = _workbook(name, content, most_rows)
+    else:
+        sheets = [_text_sheet(name, decoded(content), most_rows)]
     if not (sheets := [sheet for sheet in sheets if sheet.rows]):
         raise BadFile(name, "it is empty. Export it again.")
     return sheets
@@ -105,22 +115,49 @@ def _unpacked(name: str, content: bytes) -> bytes:
     return content
 
 
-def _workbook(name: str, content: bytes) -> list[Sheet]:
+def _too_many_cells(name: str) -> BadFile:
+    return BadFile(name, f"it is over the limit of {MAX_CELLS:,} cells. Keep only the table that is needed.")
+
+
+def _workbook(name: str, content: bytes, most_rows: int) -> list[Sheet]:
     import openpyxl
 
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED_BYTES:
-            raise _too_large(name)
-        sheets = []
+        _check_parts(name, zipfile.ZipFile(io.BytesIO(content)))
+        sheets, cells = [], 0
+
+        def rows_of(values: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
+            nonlocal cells
+            for line, row in enumerate(values, 1):
+                if (cells := cells + max(len(row), 20)) > MAX_CELLS:  # an empty row takes time too
+                    raise _too_many_cells(name)
+                if any(texts := [_cell_text(value) for value in row]):
+                    yield Row(line, texts)
+
         for page in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             page.reset_dimensions()  # some programs state a wrong size
-            rows = [Row(line, [_cell_text(value) for value in row]) for line, row in enumerate(page.values, 1)]
-            sheets.append(_resplit(Sheet(name, [row for row in rows if any(row.cells)])))
+            rows = list(islice(rows_of(page.values), most_rows + 1))
+            sheets.append(replace(_resplit(Sheet(name, rows)), is_cut=len(rows) > most_rows))
     except BadFile:
         raise
     except Exception:  # openpyxl raises many kinds for a damaged file
         raise BadFile(name, "it is not a readable .xlsx workbook. Save it again as .xlsx or .csv.") from None
     return sheets
+
+
+def _check_parts(name: str, book: zipfile.ZipFile) -> None:
+    """openpyxl reads the texts, the styles and each row whole, so their sizes must be known before."""
+    sizes = {member.filename: member.file_size for member in book.infolist()}
+    if sum(sizes.values()) > MAX_UNPACKED_BYTES:
+        raise _too_large(name)
+    remedy = "Save the table that is needed as a file of its own."
+    if max(sizes.get(f"xl/{part}.xml", 0) for part in ("sharedStrings", "styles")) > MOST_SHARED_BYTES:
+        raise BadFile(name, f"its texts or styles are over the limit of {MOST_SHARED_BYTES // 10**6} MB. {remedy}")
+    for part in (each for each in sizes if each.startswith("xl/worksheets/")):
+        with book.open(part) as sheet:
+            while len(stretch := sheet.read(WIDEST_ROW_BYTES)) == WIDEST_ROW_BYTES:
+                if b"row" not in stretch and b"<c" in stretch:
+                    raise BadFile(name, f"one of its rows is too wide to read. {remedy}")
 
 
 def _cell_text(value: object) -> str:
@@ -131,11 +168,25 @@ def _cell_text(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _text_sheet(name: str, text: str) -> Sheet:
+def _text_sheet(name: str, text: str, most_rows: int) -> Sheet:
     if re.match(r"\s*<(!doctype|html|\?xml)|\s*[\[{]\s*[\"{\[]", text[:200], re.I):
         raise BadFile(name, "it holds a web page or JSON, not a table. Export it again as CSV.")
     text = text.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
-    return _resplit(_split(name, list(enumerate(re.split(r"\r\n|\r|\n", text), 1))))
+    lines = list(islice(_lines(name, text.replace("\r\n", "\n").replace("\r", "\n")), most_rows + 1))
+    if sum(line.count(each) for _, line in lines for each in SEPARATORS) > MAX_CELLS:
+        raise _too_many_cells(name)
+    return replace(_resplit(_split(name, lines)), is_cut=len(lines) > most_rows)
+
+
+def _lines(name: str, text: str) -> Iterator[tuple[int, str]]:
+    """Those that hold more than separators, of which a spreadsheet may save a million."""
+    number, start = 1, 0
+    while filled := _FILLED.search(text, start):
+        begins, ends = text.rfind("\n", 0, filled.start()) + 1, text.find("\n", filled.start())
+        number, start = number + text.count("\n", start, begins), len(text) if ends < 0 else ends
+        if start - begins > LONGEST_LINE:
+            raise BadFile(name, f"it is over the limit of {LONGEST_LINE:,} characters. Export a table.", number)
+        yield number, text[begins:start]
 
 
 def _resplit(sheet: Sheet) -> Sheet:

@@ -27,6 +27,7 @@ class Feed(Protocol):
     pacer: Pacer
     reach: timedelta  # how far back it goes
     searches_dates: bool  # if not, it gives its latest stories whatever is asked
+    is_slow: bool  # no answer waits for it
 
     def fetch(self, listing: Listing, start: datetime, end: datetime) -> Json:
         """{"stories": what `stories` returns, "notes": sentences for the reader}. The bounds are UTC."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from tieout.domain.errors import SourceUnavailable
@@ -15,19 +15,23 @@ from tieout.sources.web import Reply, Web
 
 MOST_ARTICLES = 250
 SHORTEST_PHRASE = 5  # it refuses shorter ones
-WEB = Web("GDELT", deadline=8, max_bytes=5_000_000)
-PACER = Pacer(interval=5.5, back_off=(), rest=MINUTE, longest_wait=2)  # one for the whole process
+WEB = Web("GDELT", deadline=30, max_bytes=5_000_000)  # it often takes 13 to 22 seconds
+
+
+def new_pacer() -> Pacer:
+    return Pacer(interval=5.5, back_off=(), rest=MINUTE, longest_wait=2, remembered=("rate_limited", "timeout"))
 
 
 @dataclass
 class Gdelt:
     url: str = "https://api.gdeltproject.org"
     web: Web = WEB
-    pacer: Pacer = PACER
+    pacer: Pacer = field(default_factory=new_pacer)
 
     name = "GDELT"
     reach = timedelta(days=90)
     searches_dates = True
+    is_slow = True
 
     def fetch(self, listing: Listing, start: datetime, end: datetime) -> Json:
         params: dict[str, str | int] = {

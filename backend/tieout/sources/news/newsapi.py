@@ -31,6 +31,7 @@ class NewsApi:
     name = "NewsAPI"
     reach = timedelta(days=28)  # the shortest month
     searches_dates = True
+    is_slow = False
 
     def fetch(self, listing: Listing, start: datetime, end: datetime) -> Json:
         if not re.fullmatch("[!-~]{1,200}", key := self.key.strip()):

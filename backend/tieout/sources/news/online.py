@@ -16,8 +16,10 @@ from tieout.sources.news.headlines import Headline, Search, exchange_zone
 from tieout.sources.news.newsapi import NewsApi
 from tieout.sources.news.relevance import is_about, is_english
 from tieout.sources.news.yahoo import YahooNews
+from tieout.sources.pacing import Pacer
 from tieout.sources.storage import Storage
 from tieout.sources.web import in_background
+from tieout.sources.yahoo import new_pacer
 
 FRESH_FOR_TODAY = 15 * MINUTE
 FRESH_FOR_THE_PAST = 7 * DAY
@@ -32,23 +34,27 @@ class NewsOnline:
         newsapi_key: str | None,
         *,
         feeds: Sequence[Feed] | None = None,
+        yahoo_pacer: Pacer | None = None,
         patience: float = 12,
+        grace: float = 2,
         clock: Callable[[], float] = time.time,
     ) -> None:
-        """`feeds` replaces the usual ones. A feed that takes over `patience` seconds is left out."""
+        """`feeds` replaces the usual ones. A feed is left out after `patience` seconds, a slow one after `grace`."""
         keyed = [NewsApi(newsapi_key)] if newsapi_key else []
-        self._feeds: Sequence[Feed] = feeds or [YahooNews(storage.yfinance_folder), Gdelt(), *keyed]
+        yahoo = YahooNews(storage.yfinance_folder, yahoo_pacer or new_pacer())
+        self._feeds: Sequence[Feed] = feeds or [yahoo, Gdelt(), *keyed]
         for feed in self._feeds:
-            feed.pacer = feed.pacer.through(storage.shared, f"news:{feed.name}")
+            feed.pacer = feed.pacer.through(storage, f"news:{feed.name}", clock)
         cache = storage.cache("news")
         self._caches = {feed.name: ParsedCache(cache, feed.name, clock) for feed in self._feeds}
-        self._patience, self._clock = patience, clock
+        self._patience, self._grace, self._clock = patience, grace, clock
 
     def headlines(self, listing: Listing, first: date, last: date, limit: int) -> Answer:
         search, now = Search(listing, first, last, limit), datetime.fromtimestamp(self._clock(), UTC)
         asked = [feed for feed in self._feeds if now - feed.reach < search.end and search.start < now]
         pending = [in_background(partial(self._ask, feed, search, now)) for feed in asked]
-        wait(pending, self._patience)
+        wait(pending, min(self._grace, self._patience))
+        wait([future for feed, future in zip(asked, pending, strict=True) if not feed.is_slow], self._patience)
         outcomes = [_outcome(feed, future) for feed, future in zip(asked, pending, strict=True)]
         warnings = [
             f"{feed.name} was not asked: it covers at most the last {feed.reach.days} days."
@@ -92,7 +98,11 @@ def _outcome(feed: Feed, future: Future[Answer]) -> Fetched[list[Headline] | Non
     try:
         answer = future.result(timeout=0)
     except TimeoutError:
-        return Fetched(None, (f"{feed.name}'s headlines are missing. It did not answer in time.",))
+        late = SourceUnavailable("timeout", "It did not answer in time.")
+        # The request goes on, and what it brings is cached. Until then, no other waits for this feed.
+        if feed.is_slow:
+            feed.pacer.rest_after(late)
+        return Fetched(None, (f"{feed.name}'s headlines are missing. {late}",))
     except SourceUnavailable as error:
         return Fetched(None, (f"{feed.name}'s headlines are missing. {error}",))
     except MissingData as error:

@@ -1,14 +1,14 @@
 """Yahoo's latest stories, through yfinance: those on the symbol's own page, and those that a search for it finds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import Listing
-from tieout.sources.fetched import MINUTE, Json
+from tieout.sources.fetched import Json
 from tieout.sources.news.feed import Story, stories
 from tieout.sources.pacing import Pacer
 from tieout.sources.web import in_background
@@ -19,11 +19,12 @@ PAGE_STORIES, SEARCH_STORIES = 100, 20
 @dataclass
 class YahooNews:
     cookie_folder: Path
-    pacer: Pacer = field(default_factory=lambda: Pacer(burst=4, back_off=(0.5,), refusals={"rate_limited": MINUTE}))
+    pacer: Pacer
 
     name = "Yahoo Finance"
     reach = timedelta(days=90)  # for a company that is seldom in the news; for a large one, a day or two
     searches_dates = False
+    is_slow = False
 
     def fetch(self, listing: Listing, start: datetime, end: datetime) -> Json:
         found: list[Json] = []
@@ -38,15 +39,14 @@ class YahooNews:
         return {"stories": found, "notes": [f"Some of Yahoo's headlines are missing. {error}" for error in failures]}
 
     def _paced(self, request: Callable[[str], list[Json]], symbol: str) -> list[Json]:
-        return self.pacer.call(partial(self._translated, request, symbol))
-
-    def _translated(self, request: Callable[[str], list[Json]], symbol: str) -> list[Json]:
         from tieout.sources import yahoo_client
 
-        yahoo_client.configure(self.cookie_folder)
-        try:
+        def translated() -> list[Json]:
             with yahoo_client.translated(symbol):
                 return request(symbol)
+
+        try:
+            return yahoo_client.ask(self.pacer, self.cookie_folder, translated)
         except MissingData:  # a 404, which is worded for prices
             return []
 

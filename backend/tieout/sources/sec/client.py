@@ -2,9 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.limits import MAX_UNPACKED_BYTES
@@ -33,14 +30,11 @@ PACER = new_pacer()  # one for the whole process
 
 
 class SecClient:
-    def __init__(self, folder: Path, contact: str | None, web: Web, pacer: Pacer, clock: Callable[[], float]) -> None:
-        # On disk, since each command is a new process, and a request during a block prolongs it.
-        self._block = folder / "blocked"
-        self._contact, self._web, self._pacer, self._clock = contact, web, pacer, clock
+    def __init__(self, contact: str | None, web: Web, pacer: Pacer) -> None:
+        self._contact, self._web, self._pacer = contact, web, pacer
 
     def get(self, url: str, subject: str, parse: Parser) -> Json:
         headers = {"User-Agent": _user_agent(self._contact)}
-        self._fail_if_blocked()
         body = self._pacer.call(lambda: self._body(self._web.get(url, headers=headers), subject))
         with self._web.reading():
             return parse(body)
@@ -48,8 +42,6 @@ class SecClient:
     def _body(self, reply: Reply, subject: str) -> bytes:
         status = _status(reply)
         if status == 429:
-            with suppress(OSError):
-                self._block.write_text(str(self._clock()))
             raise _blocked()
         if status == 403:
             raise SourceUnavailable(
@@ -62,11 +54,6 @@ class SecClient:
         if status != 200:
             raise self._web.unusable("an error page" if reply.status == 200 else f"status {status}")
         return reply.body
-
-    def _fail_if_blocked(self) -> None:
-        with suppress(OSError, ValueError):
-            if 0 <= self._clock() - float(self._block.read_text()) < BLOCK_SECONDS:
-                raise _blocked()
 
 
 def _status(reply: Reply) -> int:

@@ -66,9 +66,7 @@ class CitedSources:
     def _reports(self, symbol: str, form: str, named: tuple[str, ...]) -> tuple[list[tuple[str, str]], bool]:
         """Those of the period named, or else the latest few; and whether the likeliest of them was read."""
         call, library = self._call, self._call.market.library
-        listed = library.edgar.filings(
-            library.edgar.cik_of(symbol), call.as_of, [form], limit=None if named else MOST_REPORTS
-        ).value
+        listed = library.filings(symbol, call.as_of, [form], limit=None if named else MOST_REPORTS).value
         wanted = (
             each for each in listed if not named or lies_in(call, symbol, each.period_end or each.filed, list(named))
         )

@@ -102,7 +102,6 @@ class _Reader:
     ) -> None:
         self._call, self.listing, self._ask, self._window, self._fiscal = call, listing, ask, window, fiscal_periods
         self._library = call.market.library
-        self._cik = self._library.edgar.cik_of(listing.symbol)
         self.read: list[str] = []
         self._is_whole = True
 
@@ -113,7 +112,7 @@ class _Reader:
             if window
             else (self._call.as_of, None)
         )
-        fetched = self._library.edgar.filings(self._cik, last, forms, since, limit)
+        fetched = self._library.filings(self.listing.symbol, last, forms, since, limit)
         self._is_whole = not fetched.warnings
         # That older pages are missing does not matter where the report that is wanted is among the newer.
         is_found = (self._fiscal or self._ask.action != "list") and any(map(self._is_of_the_period, fetched.value))

@@ -22,7 +22,7 @@ from tieout.tools.evaluator import computed, day_scopes, gather, on_day, window_
 from tieout.tools.inputs import Scope, Terms, benchmark_of, best_series, like_series
 from tieout.tools.market import Call
 from tieout.tools.peer_choice import choose
-from tieout.tools.windows import TradingWindow
+from tieout.tools.windows import TradingWindow, trading_day
 
 ESTIMATION_DAYS, FEWEST_DAYS = 252, 60
 MOST_DAYS, HEADLINES_A_DAY = 3, 3
@@ -71,11 +71,12 @@ def _one_day(call: Call, histories: list[History], period: str, terms: Terms) ->
     """From the close before it."""
     found = []
     for scope in day_scopes(call, histories, period):
-        if (place := scope.history.position(scope.days.last)) < 1:
+        if scope.history.position(scope.days.last) < 1:
             raise MissingData(
                 "no_data", f"{scope.history.symbol} has no close before {scope.days.last}. Name a later day."
             )
-        before, day = scope.history.day(place - 1), scope.days.last
+        day = scope.days.last
+        before = scope.history.day(trading_day(scope.history, day - periods.DAY, latest=False))
         found.append(replace(scope, period=f"range:{before}..{day}", days=TradingWindow(before, day, day), terms=terms))
     return found
 
@@ -83,6 +84,8 @@ def _one_day(call: Call, histories: list[History], period: str, terms: Terms) ->
 def _days_that_mattered(scope: Scope) -> list[date]:
     closes = scope.history.series("close", scope.days.first, scope.days.last)
     sizes = np.abs(closes.values[1:] / closes.values[:-1] - 1)
+    after_holes = np.searchsorted(closes.days, closes.missing)
+    sizes[after_holes[after_holes < len(closes)] - 1] = 0  # that move is not one day's
     largest = np.argsort(-sizes, kind="stable")[:MOST_DAYS]
     return [closes.day(place + 1) for place in largest if sizes[place] >= MATTERS * sizes[largest[0]]]
 
@@ -148,11 +151,11 @@ def _peers(scope: Scope, start: date) -> list[History]:
 
 
 def _filings(scope: Scope, days: list[date]) -> list[Quotation]:
-    listing, edgar = scope.history.listing, scope.call.market.library.edgar
+    listing, library = scope.history.listing, scope.call.market.library
     if listing.kind != "equity":
         return []
     last = min(max(days) + 4 * periods.DAY, scope.call.as_of)  # one accepted in the evening is dated the next day
-    fetched = edgar.filings(edgar.cik_of(listing.symbol), last, since=min(days) - 5 * periods.DAY)
+    fetched = library.filings(listing.symbol, last, since=min(days) - 5 * periods.DAY)
     scope.call.warnings += fetched.warnings
     return [
         as_quotation(listing, each).model_copy(update={"trading_day": each.trading_day or each.filed})

@@ -12,7 +12,7 @@ from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.language.directory import listing_of
 from tieout.language.industries import issuer_of
-from tieout.tools.company import figures
+from tieout.tools.company import figures, receipts
 from tieout.tools.company.figures import Ledger
 from tieout.tools.company.periods import periods_of
 from tieout.tools.company.reports import Company, company_of, listed_splits
@@ -95,8 +95,14 @@ def price_factor(scope: Scope) -> float:
     _check_the_share(scope, ledger)
     if ledger.company.splits_after(_earliest_filing(ledger)) is None:
         raise Withheld("its prices do not list the splits since its filings, so the two may count different shares")
+    check_against_a_second_source(scope, per_share=True)
     spin_offs = [ratio for day, ratio in listed_splits(history) if day > scope.days.last and not is_a_true_split(ratio)]
     return math.prod(spin_offs) / (100 if own in MINOR_CURRENCIES else 1)
+
+
+def check_against_a_second_source(scope: Scope, per_share: bool = False) -> None:
+    if reason := receipts.conflict(company_in(scope), scope.history, per_share):
+        raise Withheld(reason)
 
 
 def _earliest_filing(ledger: Ledger) -> date:
@@ -108,7 +114,7 @@ def _earliest_filing(ledger: Ledger) -> date:
 
 def _check_the_share(scope: Scope, ledger: Ledger) -> None:
     company, symbol = ledger.company, scope.history.symbol
-    receipt = Withheld("it may be a depositary receipt, and how many shares one stands for is not known")
+    receipt = Withheld(receipts.RECEIPT)
     if not company.statements.cik:
         if "." not in symbol and scope.call.profile(symbol).text("assetProfile.country") != "United States":
             raise receipt

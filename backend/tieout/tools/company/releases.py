@@ -19,9 +19,9 @@ Release = tuple["Filing", date | None]  # with its period's last day, once the 1
 
 
 def add_report_dates(call: Call, listing: Listing, fiscal_periods: list[str]) -> None:
-    edgar, since = call.market.library.edgar, None if fiscal_periods else call.as_of - RECENT
+    since = None if fiscal_periods else call.as_of - RECENT
     try:
-        found = _releases(edgar.filings(edgar.cik_of(listing.symbol), call.as_of, ["8-K", *REPORTS], since).value)
+        found = _releases(call.market.library.filings(listing.symbol, call.as_of, ["8-K", *REPORTS], since).value)
     except TieoutError as error:
         call.warnings += [error.message] * (error.code == "sec_contact")
         found = []

@@ -1,6 +1,6 @@
 """One company's reports as a call may see them, and the share basis on which their figures stand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ class Company:
     call: Call
     listing: Listing
     statements: Statements
+    conflicts: dict[bool, str | None] = field(default_factory=dict)  # receipts.py keeps its findings here
 
     @property
     def symbol(self) -> str:
@@ -39,7 +40,8 @@ class Company:
             return f"invented data: {filed.form} filed on {filed.filed}"
         if not (self.statements.cik and filed.accession):
             return "Yahoo Finance: not point-in-time"
-        return f"SEC EDGAR: {filing_url(self.statements.cik, filed.accession)}"
+        cik = self.statements.earlier_ciks.get(filed.accession, self.statements.cik)
+        return f"SEC EDGAR: {filing_url(cik, filed.accession)}"
 
     def history(self) -> History | None:
         try:

@@ -22,7 +22,12 @@ FEEDS: dict[Feed, str] = {
     "estimates": "Analysts' figures",
     "news": "News feed",
 }
-_OUTCOMES = {"failed": "did not answer", "closed": "had nothing to give", "taken_away": "was not asked, on request"}
+_OUTCOMES = {
+    "failed": "did not answer",
+    "closed": "had nothing to give",
+    "taken_away": "was not asked, on request",
+    "no_contact": "was not asked: no SEC contact is set",
+}
 _HOLDS_NOTHING = ("no_news", "not_in_folder", "no_statements", "no_filings")
 _OF_ANY_SYMBOL = ("prices", "news")
 
@@ -49,6 +54,8 @@ def heard(call: ToolCall, reply: Reply, symbol: str) -> list[Heard]:
         return [_answered(feed, found), *([_answered("statements", filed)] if filed else [])]
     if any(problem.code == TAKEN_AWAY for problem in reply.errors):
         return [Heard(feed=feed, outcome="taken_away")]
+    if any(problem.code == "sec_contact" for problem in reply.errors):
+        return [Heard(feed=feed, outcome="no_contact")]
     has_failed = any(problem.code not in _HOLDS_NOTHING for problem in reply.errors)
     return [Heard(feed=feed, outcome="failed" if has_failed else "closed")]
 
