@@ -202,6 +202,13 @@ def test_a_null_last_close_is_taken_from_the_last_trade(yahoo, source):
     assert closes(source()) == [60, 61, 62.5]
 
 
+def test_a_last_session_with_no_row_is_taken_from_the_last_trade(yahoo, source):
+    meta = yahoo.charts["KO"]["chart"]["result"][0]["meta"] | {"regularMarketPrice": 62.5}
+    yahoo.charts["KO"] = chart_body("KO", rows(DAYS[:2], [60, 61]))
+    yahoo.charts["KO"]["chart"]["result"][0]["meta"] = meta
+    assert closes(source()) == [60, 61, 62.5]
+
+
 @pytest.mark.parametrize("left_out", [1, 2], ids=["between two others", "the last"])
 def test_a_recent_day_that_yahoo_left_out_is_soon_asked_for_again(yahoo, source, clock, left_out):
     whole, lines = yahoo.charts["KO"], rows(DAYS, [60, 61, 62])

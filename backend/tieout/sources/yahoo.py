@@ -31,6 +31,7 @@ FRESH_WHILE_TRADING = MINUTE
 FRESH_WHILE_CLOSED = HOUR
 FRESH_FOR_THE_PAST = 30 * DAY  # Yahoo does correct old bars, though rarely
 SETTLING = 20 * MINUTE  # the closing auction, and delayed quotes
+LONG_WEEKEND = timedelta(days=5)
 RECENT = timedelta(days=14)  # within which Yahoo may still fill in a day that it left out
 _KINDS: dict[str | None, symbols.Kind] = {
     "ETF": "fund", "MUTUALFUND": "fund", "INDEX": "index", "CRYPTOCURRENCY": "crypto", "CURRENCY": "currency",
@@ -167,13 +168,20 @@ class Yahoo:
 
 
 def _with_the_last_close(entry: Entry) -> dict[str, np.ndarray]:
-    """The last row often has a null close, and the reply then gives that day's last trade apart from the rows."""
+    """The last session often has a null close or no row, while the reply gives its last trade apart from the rows."""
     about, columns = entry.about, dict(entry.arrays)
     close, day = columns["close"], columns["days"][-1].item()
-    is_priced = about["last_price"] and about["last_trade"] and about["type"] != "MUTUALFUND"  # stamped a day late
-    if np.isnan(close[-1]) and is_priced and _exchange_time(entry, about["last_trade"]).date() == day:
-        mended = {name: np.append(columns[name][:-1], about["last_price"]) for name in ("close", "adjusted")}
-        return columns | mended
+    # A mutual fund's last price may bear the next day's stamp.
+    if about["last_price"] and about["last_trade"] and about["type"] != "MUTUALFUND":
+        traded = _exchange_time(entry, about["last_trade"]).date()
+        if about["type"] in ("EQUITY", "ETF", "INDEX") and day < traded <= day + LONG_WEEKEND:
+            blank = {"days": np.datetime64(traded)}
+            columns = {name: np.append(values, blank.get(name, np.nan)) for name, values in columns.items()}
+            close, day = columns["close"], traded
+        if np.isnan(close[-1]) and traded == day:
+            return columns | {
+                name: np.append(columns[name][:-1], about["last_price"]) for name in ("close", "adjusted")
+            }
     has_not_traded = len(close) > 1 and (np.isnan(close[-1]) or (close[-1] == close[-2] and not columns["volume"][-1]))
     if has_not_traded and _is_unfinished(entry, day):  # its close is not missing: there is none yet
         return {name: values[:-1] for name, values in columns.items()}

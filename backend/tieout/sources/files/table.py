@@ -129,7 +129,8 @@ def _workbook(name: str, content: bytes, most_rows: int) -> list[Sheet]:
         def rows_of(values: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
             nonlocal cells
             for line, row in enumerate(values, 1):
-                if (cells := cells + max(len(row), 20)) > MAX_CELLS:  # an empty row takes time too
+                cells += max(len(row), 20) if row else 1  # a narrow row takes about as long as one of twenty cells
+                if cells > MAX_CELLS:
                     raise _too_many_cells(name)
                 if any(texts := [_cell_text(value) for value in row]):
                     yield Row(line, texts)
