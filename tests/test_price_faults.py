@@ -20,6 +20,13 @@ def scaled(lines, day, factor, names=PRICES):
     return [row | {name: float(row[name]) * factor for name in names} if row["Date"] == day else row for row in lines]
 
 
+def for_days(lines, first, factor, names=PRICES):
+    """From that day to the year's end."""
+    for day in weekdays(first, 5):
+        lines = scaled(lines, day, factor, names) if day[:4] == first[:4] else lines
+    return lines
+
+
 def frozen(lines, year, names=("Close", "Adj Close")):
     last = [row for row in lines if row["Date"] < f"{year}-09"][-1]
     return [row | {name: last[name] for name in names} if row["Date"] > last["Date"] else row for row in lines]
@@ -58,6 +65,17 @@ FAULTS = {
         lambda lines, year: scaled([r for r in lines if r["Date"] < f"{year + 1}"], f"{year}-12-31", 1.6, PRICES[3:]),
         set(),
     ),
+    "a last row that leaps on an ordinary day": (
+        lambda lines, year: scaled([r for r in lines if r["Date"] < f"{year + 1}"], f"{year}-12-31", 0.6),
+        set(),
+    ),
+    "a last adjusted close that leaps": (
+        lambda lines, year: scaled([r for r in lines if r["Date"] < f"{year + 1}"], f"{year}-12-31", 0.9, PRICES[4:]),
+        ALL,
+    ),
+    "a close just outside its range": (lambda lines, year: scaled(lines, f"{year}-12-31", 1.04, PRICES[3:]), set()),
+    "two days of bad adjusted closes": (lambda lines, year: for_days(lines, f"{year}-12-27", 0.5, PRICES[4:]), ALL),
+    "some days at ten times the price": (lambda lines, year: for_days(lines, f"{year}-12-26", 10), set()),
     "frozen closes": (frozen, set()),
     "frozen closes with no range or volume": (lambda lines, year: bare(frozen(lines, year)), set()),
     "a zero row": (lambda lines, year: scaled(lines, f"{year}-12-31", 0), set()),
@@ -130,6 +148,33 @@ def test_a_portfolio_inherits_its_holdings_holes(tmp_path):
     report = tieout.ask("50% Apple and 50% Microsoft in 2012, no chart", data=folder, as_of="2013-03-01")
     assert value(report, "PORTFOLIO", "total_return") == pytest.approx((0.3259 + 0.0580) / 2, abs=1e-3)
     assert value(report, "PORTFOLIO", "max_drawdown") is None and report.check.passed
+
+
+def test_a_holding_with_no_last_close_is_not_scaled_away(tmp_path):
+    folder = make_folder(sample_without(tmp_path, "2012-12-31"), MSFT=rows_of(SAMPLE_FOLDER / "prices" / "MSFT.csv.gz"))
+    report = tieout.ask("30% Apple and 70% Microsoft in 2012", data=folder, as_of="2013-03-01")
+    assert not report.success and "31 December 2012" in report.summary
+
+
+def test_a_missing_close_may_lie_beyond_both_its_neighbours(tmp_path):
+    """The price leaps across the hole, so it may have peaked in it."""
+    days = weekdays("2024-03-01", 18)
+    lines = rows(days, [100, 101] * 4 + [120, 115] + [116, 115.5] * 4)
+    report = tieout.ask("KO's max drawdown", data=make_folder(tmp_path, KO=lines[:8] + lines[9:]), as_of=days[-1])
+    assert value(report, "KO", "max_drawdown") is None
+
+
+@pytest.mark.parametrize("fault", ["far too large", "left out", "listed twice"])
+def test_a_dividend_that_the_adjusted_close_contradicts_is_mended(tmp_path, fault):
+    lines = rows_of(SAMPLE_FOLDER / "prices" / "PEMV.csv.gz")
+    place = [number for number, row in enumerate(lines) if float(row["Dividends"])][-2]
+    changes = {"far too large": (place, 4), "left out": (place, 0), "listed twice": (place + 1, 0.2)}
+    lines[changes[fault][0]]["Dividends"] = changes[fault][1]
+    arguments = {"symbols": ["PEMV"], "metrics": ["total_return", "dividends_per_share"], "as_of": "2013-03-01"}
+    true = values(call_tool("get_facts", **arguments))
+    assert values(call_tool("get_facts", make_folder(tmp_path, PEMV=lines), **arguments)) == pytest.approx(
+        true, abs=1e-3
+    )
 
 
 def test_a_jump_that_may_be_an_unlisted_split_spoils_only_what_spans_it(tmp_path):

@@ -122,3 +122,14 @@ def test_every_recorded_chart_reply_is_read_with_its_currency(yahoo):
         yahoo.charts[symbol] = json.loads((RECORDINGS / "yahoo" / f"chart-{symbol}.json").read_text())
         reply = call_tool("get_quote", data=None, symbols=[symbol]).structured_content
         assert next(fact for fact in reply["facts"] if fact["metric"] == "close")["currency"] == currency
+
+
+def test_no_real_leap_is_taken_for_a_fault_on_the_day_itself():
+    """Then it is the last row, and only its own trading can bear it out."""
+    folder = Folder(RECORDINGS)
+    for listing in folder.info().listings:
+        history = folder.history(listing.symbol, None)
+        for place in np.flatnonzero(np.abs(np.diff(np.log(history.columns["close"]))) > 0.1) + 1:
+            span = slice(max(place - 60, 0), place + 1)
+            then = repaired(listing, "test", history.days[span], {k: v[span] for k, v in history.columns.items()})
+            assert then.day(-1) == history.day(place), listing.symbol

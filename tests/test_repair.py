@@ -67,7 +67,7 @@ WOBBLE = [100, 101, 100.5] * 10
 @pytest.mark.parametrize(
     ("close", "columns"),
     [
-        ([*WOBBLE, 160, *WOBBLE], {"volume": [*[10] * 30, 90, *[10] * 30]}),  # a leap on heavy trading
+        ([*WOBBLE, 160, *WOBBLE], {"volume": [*[10] * 30, 90, 70, *[10] * 29]}),  # a leap on heavy trading
         ([1] * 60, {}),  # a money fund
         ([5] * 9 + [5.1] * 14 + [5] * 20 + [5.2] * 17, {"volume": [0] * 59 + [500]}),  # a thin stock
         (  # pinned at a bid's price
@@ -93,8 +93,8 @@ def held(symbol, days, close=None):
         ("KO", ["2024-03-29", "2024-05-27", "2024-04-01"], ["2024-04-01"]),
         ("VOD.L", ["2024-03-29", "2024-04-01", "2024-05-06", "2024-05-27"], []),
         ("VOD.L", ["2024-03-29", "2024-04-01", "2024-05-06", "2024-05-27", "2024-05-28"], ["2024-05-28"]),
-        ("TCS.NS", ["2024-03-08", "2024-03-25", "2024-05-20"], []),  # whose holidays are not known
-        ("TCS.NS", weekdays("2024-04-01", 9), weekdays("2024-04-01", 9)),
+        ("2330.TW", ["2024-04-04", "2024-04-05", "2024-05-01"], []),  # whose holidays are not known
+        ("2330.TW", weekdays("2024-04-01", 9), weekdays("2024-04-01", 9)),
         ("SHELL", ["2024-04-01", "2024-05-01"], []),  # it moves on New York's holidays, so it trades elsewhere
     ],
 )

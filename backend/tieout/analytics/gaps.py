@@ -1,8 +1,8 @@
 """Whether a figure stands in spite of holes in its series.
 
-It is computed again with the missing closes filled in, high and then low. A return between two good closes never
-changes. A high changes only if the hole lies near it, and an RSI only if the hole is recent. So no metric needs a rule
-of its own.
+It is computed again with the missing closes filled in: high, low and halfway. A return between two good closes
+never changes. A high changes only if the hole lies near it, and an RSI only if the hole is recent. So no metric needs a
+rule of its own.
 """
 
 from collections.abc import Sequence
@@ -17,13 +17,13 @@ from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, FactUnit, Params
 from tieout.domain.periods import long_date
 
-# How far a missing close may lie from the line between its neighbours, in daily deviations. Over several days anything
-# may have happened.
+# How far a missing close may lie beyond its neighbours, in daily deviations. Over several days much more can happen.
 LONE_REACH, RUN_REACH = 2, 6
-# These average over all their days, so a lone hole is filled with its likeliest value.
-_AVERAGES = frozenset({
-    "mean", "mean_percent", "median", "median_product", "variance", "sma", "ema", "mean_return", "daily_volatility",
-    "annualized_volatility", "sharpe_ratio", "sortino_ratio", "beta", "correlation", "share_of_variance",
+_FILLINGS = ((1,), (-1,), (0,), (1, -1), (-1, 1))  # high, low, halfway, and by turns
+# These are estimates from all their days, so a lone close is taken to lie between its neighbours.
+_ESTIMATES = frozenset({
+    "mean_percent", "median", "median_product", "variance", "mean_return", "daily_volatility", "annualized_volatility",
+    "sharpe_ratio", "sortino_ratio", "beta", "correlation", "share_of_variance",
 })  # fmt: skip
 # Weekly or monthly closes would miss the true one.
 _EXTREMES = frozenset({
@@ -42,10 +42,10 @@ def check_it_stands(
     if not (faulty := [each for each in series if len(each.missing) or len(each.breaks)]):
         return
     spoiled = Withheld(_reason(faulty[0], inputs[0].symbol))
-    is_an_average = name in _AVERAGES
-    share = 0.004 if is_an_average and unit != "price" else 0.001
-    for side in (1, -1):
-        mended = [_mended(each, side, is_an_average) if each in faulty else each for each in inputs]
+    is_an_estimate = name in _ESTIMATES and unit != "price"
+    share = 0.004 if is_an_estimate else 0.001
+    for sides in _FILLINGS:
+        mended = [_mended(each, sides, is_an_estimate) if each in faulty else each for each in inputs]
         try:
             other = apply(method, mended, arguments)
         except Withheld:
@@ -58,7 +58,7 @@ def check_it_stands(
             raise spoiled
 
 
-def _mended(series: Series, side: int, is_an_average: bool) -> Series:
+def _mended(series: Series, sides: tuple[int, ...], is_an_estimate: bool) -> Series:
     values = series.values.copy()
     for place in np.searchsorted(series.days, series.breaks) if not series.holds_events else ():
         if 0 < place < len(values) and values[place - 1]:
@@ -71,10 +71,11 @@ def _mended(series: Series, side: int, is_an_average: bool) -> Series:
         heirs, firsts = heirs[heirs < len(values)], firsts[heirs < len(values)]
         fill[firsts], values[heirs] = values[heirs], 0
     else:
-        run = np.bincount(places)[places]
-        reach = np.where(run > 1, RUN_REACH * np.sqrt(run), 0 if is_an_average else LONE_REACH)
-        line = np.interp(series.missing.astype(int), series.days.astype(int), values)
-        fill = line * np.exp(side * (reach * _deviation(values)).clip(max=2))
+        run, side = np.bincount(places)[places], np.resize(sides, len(places))
+        reach = np.where(run > 1, RUN_REACH * np.sqrt(run), 0 if is_an_estimate else LONE_REACH) * _deviation(values)
+        ends = values[np.array([places - 1, places]).clip(0, len(values) - 1)]
+        nearest = np.select([side > 0, side < 0], [ends.max(axis=0), ends.min(axis=0)], ends.mean(axis=0))
+        fill = nearest * np.exp(side * reach.clip(max=2))
     days = np.insert(series.days, places, series.missing)
     return replace(series, days=days, values=np.insert(values, places, fill), missing=NO_DAYS)
 

@@ -11,7 +11,7 @@ from tieout.analytics.series import Days
 from tieout.domain.facts import Listing
 
 NEW_YORK = "XNYS"
-# By Yahoo's suffix. Exchanges whose closures the library lists only in part, such as India's and Brazil's, are left
+# By Yahoo's suffix. Exchanges whose closures the library lists only in part, such as Taiwan's and Brazil's, are left
 # out: each closure that it lacks would pass for a missing price.
 _EXCHANGES = {
     suffix: code
@@ -19,14 +19,15 @@ _EXCHANGES = {
         ("L", "XLON"), ("DE", "XETR"), ("PA AS BR LS", "ENX"), ("SW", "XSWX"), ("ST", "XSTO"), ("CO", "XCSE"),
         ("HE", "XHEL"), ("WA", "XWAR"), ("VI", "XWBO"), ("IS", "XIST"), ("TO V", "XTSE"), ("MX", "XMEX"),
         ("T", "XJPX"), ("HK", "XHKG"), ("SS SZ", "XSHG"), ("KS KQ", "XKRX"), ("SI", "XSES"), ("AX", "XASX"),
-        ("NZ", "XNZE"),
+        ("NZ", "XNZE"), ("NS BO", "XNSE"),
     )
     for suffix in suffixes.split()
 } | {
     "^FTSE": "XLON", "^GDAXI": "XETR", "^FCHI": "ENX", "^AEX": "ENX", "^SSMI": "XSWX", "^N225": "XJPX",
-    "^HSI": "XHKG", "^GSPTSE": "XTSE", "^AXJO": "XASX",
+    "^HSI": "XHKG", "^GSPTSE": "XTSE", "^AXJO": "XASX", "^NSEI": "XNSE", "^BSESN": "XNSE",
 }  # fmt: skip
-_UNLISTED_CLOSURES = {"XJPX": ["2020-10-01"]}  # the trading system failed
+_UNLISTED_CLOSURES = {"XJPX": ["2020-10-01"], "XNSE": ["2024-01-22", "2024-05-20", "2024-11-20"]}
+_KNOWN_FROM = {"XNSE": 2020}  # before that the library lacks its election days
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +66,7 @@ def calendar_of(listing: Listing) -> Calendar:
 def exchange_calendar(code: str) -> Calendar:
     import holidays
 
-    first = max(holidays.financial_holidays(code).start_year, 1970)
+    first = max(holidays.financial_holidays(code).start_year, _KNOWN_FROM.get(code, 1970))
     closed = holidays.financial_holidays(code, years=range(first, date.today().year + 2))
     days = np.array([*closed, *_UNLISTED_CLOSURES.get(code, ())], "datetime64[D]")
     return Calendar(np.busdaycalendar(holidays=days), date(first, 1, 1))

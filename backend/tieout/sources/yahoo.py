@@ -153,7 +153,7 @@ class Yahoo:
             kind="rate" if known.kind == "rate" else _KINDS.get(about["type"], "equity"),
             currency=about["currency"] or known.currency,
         )
-        history = repaired(listing, self.name, days, columns)
+        history = repaired(listing, self.name, days, columns, _is_unfinished(entry, days[-1].item()))
         if len(history.days) < 2 or not _is_unfinished(entry, history.day(-1)):
             return history
         stamp = _exchange_time(entry, about["last_trade"] or entry.fetched)

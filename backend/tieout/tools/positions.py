@@ -17,6 +17,7 @@ from tieout.tools.currency import DOLLAR, rates
 from tieout.tools.evaluator import window_scopes
 from tieout.tools.inputs import Scope, Terms
 from tieout.tools.market import Call
+from tieout.tools.windows import NO_CLOSE
 
 ROUNDING = 0.011  # by which stated weights may miss the whole with nothing said
 
@@ -104,6 +105,8 @@ def _settle_currency(call: Call, natives: list[History], asked: str | None, held
 
 
 def _check_enough_is_left(call: Call, held: list[Holding], at_hand: set[str]) -> None:
+    if hole := next((problem for problem in call.errors if problem.code == NO_CLOSE), None):
+        raise MissingData(hole.code, hole.message)  # without that holding it would be another portfolio
     sizes = [1.0 if any(each.shares for each in held) else each.weight or each.value or 1.0 for each in held]
     lost = sum(size for each, size in zip(held, sizes, strict=True) if each.symbol not in at_hand)
     if lost >= sum(sizes) / 2:

@@ -16,7 +16,7 @@ from tieout.tools.evaluator import gather, on_day
 from tieout.tools.inputs import Scope, Terms
 from tieout.tools.market import Call
 from tieout.tools.tasks import helpers, need_a_window, needs_statements, scopes_of, warn_of_currencies
-from tieout.tools.windows import HOLIDAYS, TradingWindow, trading_day, trading_window
+from tieout.tools.windows import HOLIDAYS, NO_CLOSE, TradingWindow, trading_day, trading_window
 
 MOST_BARS = 25
 Figures = dict[str, Fact]
@@ -103,9 +103,10 @@ def _alike(
                 day = history.day(trading_day(history, window.end, latest=period == periods.LATEST))
                 days = TradingWindow(day, day, day)
             scopes.append(Scope(call, history, period, window, days, terms))
-        except MissingData:
+        except MissingData as error:
             edge = ("ends", history.day(-1)) if history.day(-1) < window.end else ("starts", history.day(0))
-            call.withhold(history.symbol, lead, f"its data {edge[0]} on {periods.long_date(edge[1])}")
+            reason = f"its data {edge[0]} on {periods.long_date(edge[1])}"
+            call.withhold(history.symbol, lead, "it lacks a close that is needed" if error.code == NO_CLOSE else reason)
     first = min((scope.days.first for scope in scopes), default=call.as_of)
     last = max((scope.days.last for scope in scopes), default=call.as_of)
     kept = []

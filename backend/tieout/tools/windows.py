@@ -13,6 +13,7 @@ from tieout.domain.facts import LONGEST_CLOSURE
 from tieout.domain.periods import DAY, Window, long_date
 from tieout.sources.history import History
 
+NO_CLOSE = "no_close"  # the code of the error that a session which is needed has no usable close
 HOLIDAYS = 5 * DAY  # by which one exchange's last close may lag another's
 
 
@@ -111,7 +112,7 @@ def _no_usable_close(history: History, lost: Days, remedy: str) -> MissingData:
     first, last = (long_date(lost[end].item()) for end in (0, -1))
     days = f"for {last}" if first == last else f"from {first} to {last}"
     return MissingData(
-        "no_data",
+        NO_CLOSE,
         f"{history.symbol} has no usable close {days}: its source leaves it out, or gives one that cannot be right. "
         f"{remedy}, or use a source that has it.",
     )

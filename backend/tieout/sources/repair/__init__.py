@@ -14,8 +14,10 @@ from tieout.sources.repair import closes, payouts, scale, sessions
 from tieout.sources.repair.bars import Bars
 
 
-def repaired(listing: Listing, source: str, days: Days, columns: dict[str, Values]) -> History:
-    """`days` must be sorted and unique."""
+def repaired(
+    listing: Listing, source: str, days: Days, columns: dict[str, Values], is_trading: bool = False
+) -> History:
+    """`days` must be sorted and unique. With `is_trading`, the last one's session has not ended."""
     bars = Bars(listing, days, {name: values.copy() for name, values in columns.items()}, calendar_of(listing))
     for name, neutral in (("dividends", 0.0), ("gains", 0.0), ("splits", 1.0)):
         if (events := bars.columns.get(name)) is not None:
@@ -28,7 +30,7 @@ def repaired(listing: Listing, source: str, days: Days, columns: dict[str, Value
     closes.mend_lone_prices(bars)
     closes.drop_empty(bars)
     if listing.kind != "rate" and bars.close.min() > 0:
-        _mend_prices(bars, is_daily)
+        _mend_prices(bars, is_daily, is_trading)
     if is_daily:
         sessions.find_missing(bars, first, last)
     payouts.settle_total_return(bars)
@@ -48,7 +50,7 @@ def repaired(listing: Listing, source: str, days: Days, columns: dict[str, Value
     )
 
 
-def _mend_prices(bars: Bars, is_daily: bool) -> None:
+def _mend_prices(bars: Bars, is_daily: bool, is_trading: bool) -> None:
     if is_daily:
         closes.drop_stale(bars)
     payouts.check_adjusted_is_whole(bars)
@@ -57,6 +59,7 @@ def _mend_prices(bars: Bars, is_daily: bool) -> None:
     scale.mend_splits(bars)
     payouts.count_gains_once(bars)
     if is_daily:
-        closes.drop_spikes(bars)
+        closes.drop_spikes(bars, is_trading)
+    payouts.mend_listed_amounts(bars)
     payouts.mend_dividends(bars)
     scale.flag_suspect_moves(bars)

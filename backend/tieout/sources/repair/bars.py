@@ -1,5 +1,6 @@
 """The bars under repair, and what has been found out about them."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -9,6 +10,11 @@ from tieout.analytics.series import NO_DAYS, Days, Values
 from tieout.domain.facts import Listing
 from tieout.sources.calendars import Calendar
 from tieout.sources.history import PRICE_COLUMNS, Note
+
+LIQUID = 100_000  # shares a day, at which a listing trades in every session
+SUSPECT_MOVE = math.log(1.85)  # a real day is rarely larger, and a 2-for-1 split is
+# A move of 18 times the usual one should bring 3 times the usual range or volume, within these bounds.
+LEAP_PER_SIGN, BUSY = 6, (1.5, 5)
 
 
 @dataclass
@@ -76,6 +82,22 @@ class Bars:
         """The median on either side of these bars; NaN where there is none."""
         around = np.concatenate([values[max(first - reach, 0) : first], values[last + 1 : last + 1 + reach]])
         return float(np.median(known)) if len(known := around[np.isfinite(around)]) else np.nan
+
+    def is_busy(self, place: int) -> bool | None:
+        """A real leap brings a range or a volume in keeping with it. Null where the rows have neither to tell by."""
+        high, low, volume = (self.columns.get(name, self.close * np.nan) for name in ("high", "low", "volume"))
+        with np.errstate(all="ignore"):
+            leap, *signs = (
+                each[place] / self.usual(each, place, place)
+                for each in (np.abs(self.log_moves()), np.log(high / low), volume)
+            )
+        known = [each for each in signs if np.isfinite(each)]
+        return bool(max(known) > np.clip(leap / LEAP_PER_SIGN, *BUSY)) if known else None
+
+    def may_hide_a_split(self, place: int) -> bool:
+        """Its source lists none, and the close leaps as it would at one."""
+        is_a_leap = abs(math.log(self.close[place] / self.close[place - 1])) > SUSPECT_MOVE
+        return is_a_leap and self.listing.kind in ("equity", "fund") and "splits" not in self.columns
 
 
 def runs_of(flags: np.ndarray) -> list[tuple[int, int]]:

@@ -1,19 +1,18 @@
-"""Closes that are no closes: blank, stale, or far off for a day. Each is rebuilt from its own row, or dropped."""
-
-import math
+"""Closes that are no closes: blank, stale, or far off for a while. Each is rebuilt from its own row, or dropped."""
 
 import numpy as np
 
+from tieout.analytics.indicators import windows
 from tieout.analytics.series import Values
 from tieout.domain.errors import MissingData
-from tieout.sources.repair.bars import Bars, runs_of
+from tieout.sources.repair.bars import LIQUID, Bars, runs_of
 from tieout.sources.repair.sessions import note_days
 
-LIQUID = 100_000  # shares a day, at which a session with no trade is the source's failure
-FEWEST_REPEATS, UNLIKELY = 3, 1e-5
-SMALLEST_SPIKE, LONGEST_SPIKE = 0.15, 3  # in logs, and in days
-OUT_OF_RANGE = 1.05
-HEAVY_TRADING = 3  # times the usual volume; a real leap brings it
+FEWEST_REPEATS, UNLIKELY = 3, 1e-7
+OUT_OF_STEP, LONGEST_OUT_OF_STEP = 0.01, 5  # by which the adjusted close strays from the close, and for how many days
+OUT_OF_RANGE = 1.02
+LEAP, SMALLEST_LEAP = 7, 0.05  # times the median daily move, and in logs
+LONGEST_SPIKE, CALM_DAYS = 5, 10
 
 
 def drop_empty(bars: Bars) -> None:
@@ -33,16 +32,53 @@ def mend_lone_prices(bars: Bars) -> None:
         return
     close, adjusted = bars.close, bars.columns["adjusted"]
     with np.errstate(all="ignore"):
-        factor = bars.factor
-        is_level = np.abs(factor[2:] / factor[:-2] - 1) < 1e-4
-        for place in (np.flatnonzero(is_level & ~(np.abs(factor[1:-1] / factor[:-2] - 1) < 0.02)) + 1).tolist():
-            rebuilt, middle = adjusted[place] / factor[place - 1], (close[place - 1] + close[place + 1]) / 2
-            if rebuilt > 0 and not abs(close[place] - middle) <= abs(rebuilt - middle):
-                close[place] = rebuilt
-                text = f"the close of {bars.day(place)} was unusable, and has been rebuilt from the adjusted close."
-                bars.note(text, place, place)
-            elif close[place] > 0:
-                adjusted[place] = close[place] * factor[place - 1]
+        factor, outside = bars.factor, _is_outside_its_range(bars, 1.0001)
+        for first, last in runs_of(_is_out_of_step(bars)):
+            if not first or last - first >= LONGEST_OUT_OF_STEP:
+                continue
+            after = last + 1 if last + 1 < len(close) else first - 1
+            paid = [each for each in bars.events("dividends") if first <= each <= last + 1]
+            if after < first if paid else not abs(factor[after] / factor[first - 1] - 1) < 1e-4:
+                continue  # an ex-date lies among them, and its day or its ratio is not known
+            middle = (close[first - 1] + close[after]) / 2
+            for place in range(first, last + 1):
+                due = factor[after if paid and paid[0] <= place else first - 1]
+                rebuilt = adjusted[place] / due
+                if rebuilt > 0 and (outside[place] or not _is_likelier(bars, place, rebuilt, middle)):
+                    close[place] = rebuilt
+                    bars.note(
+                        f"the close of {bars.day(place)} was unusable; rebuilt from the adjusted close.", place, place
+                    )
+                elif close[place] > 0:
+                    adjusted[place] = close[place] * due
+                    bars.note(
+                        f"the adjusted close of {bars.day(place)} was unusable; rebuilt from the close.", place, place
+                    )
+
+
+def _is_out_of_step(bars: Bars) -> np.ndarray:
+    """The ratio only ever steps up, and a running median leaves such a line as it is."""
+    factor = bars.factor
+    if not (is_known := np.isfinite(factor) & (factor > 0)).any():
+        return np.zeros(len(factor), bool)
+    known = factor[is_known]
+    smooth = np.median(windows(np.pad(known, LONGEST_OUT_OF_STEP, "edge"), 2 * LONGEST_OUT_OF_STEP + 1), axis=1)
+    # The last row has no later ones to outvote it. It may rise only by a dividend.
+    if len(known) > 1 and (
+        known[-1] < known[-2] or ("dividends" in bars.columns and not bars.columns["dividends"][-1])
+    ):
+        smooth[-1] = known[-1] if "splits" in bars.columns and bars.columns["splits"][-1] else smooth[-2]
+    found = ~is_known
+    rounding = 0.011 / bars.columns["adjusted"][is_known]
+    found[is_known] = np.abs(known / smooth - 1) > OUT_OF_STEP + rounding
+    return found
+
+
+def _is_likelier(bars: Bars, place: int, other: float, middle: float) -> bool:
+    """Whether the close as it stands is likelier than another."""
+    if _has_a_range(bars, place):
+        return bool(bars.close[place] > 0)
+    return bool(abs(bars.close[place] - middle) <= abs(other - middle))
 
 
 def drop_stale(bars: Bars) -> None:
@@ -50,36 +86,61 @@ def drop_stale(bars: Bars) -> None:
     repeats = _repeats(bars.close)
     stale = _unlikely_runs(repeats, ~_is_a_real_bar(bars))
     if (volume := bars.columns.get("volume")) is not None:
-        is_a_copy = repeats & ((volume == 0) | (_repeats(volume) & (volume > 0)))
-        for first, last in runs_of(is_a_copy):
-            stale[first : last + 1] |= bars.usual(volume, first, last) >= LIQUID
+        is_a_copy = (volume == 0) | _repeats(volume)
+        if {"open", "high", "low"} <= bars.columns.keys():
+            opens, highs, lows = (bars.columns[name] for name in ("open", "high", "low"))
+            is_a_copy |= _repeats(opens) & _repeats(highs) & _repeats(lows) & (highs > lows * 1.005)
+        if (volume >= LIQUID).any():
+            for first, last in runs_of(repeats & is_a_copy):
+                stale[first : last + 1] |= bars.usual(volume, first, last) >= LIQUID
+            for first, last in runs_of((volume == 0) & ~repeats):  # it moved, so it traded
+                volume[first : last + 1] = np.nan if bars.usual(volume, first, last) >= LIQUID else 0
     _drop(bars, stale, "the source repeats an earlier close")
     if "adjusted" in bars.columns:
         frozen = _unlikely_runs(_repeats(bars.columns["adjusted"]), ~_repeats(bars.close))
         bars.columns["adjusted"][frozen] = np.nan
 
 
-def drop_spikes(bars: Bars) -> None:
-    """A close far outside its own day's range; or a leap between calm days that is undone at once, on no volume."""
-    outside = _is_outside_its_range(bars, OUT_OF_RANGE)
-    moves, spikes = bars.log_moves(), np.zeros(len(bars.days), bool)
-    for first, last in runs_of(outside):
-        spikes[first : last + 1] = last - first < LONGEST_SPIKE and abs(moves[first]) > math.log(OUT_OF_RANGE)
-    for first in np.flatnonzero(np.abs(moves) > SMALLEST_SPIKE).tolist():
-        size = abs(moves[first])
-        for back in range(first + 1, min(first + LONGEST_SPIKE + 1, len(moves))):
-            others = np.concatenate(
-                [moves[max(first - 10, 1) : first], moves[first + 1 : back], moves[back + 1 :][:10]]
-            )
-            is_undone = abs(moves[first] + moves[back]) < size / 4
-            if is_undone and len(others) >= 5 and np.abs(others).max() < size / 3 and not _is_heavy(bars, first):
+def drop_spikes(bars: Bars, is_trading: bool) -> None:
+    """A close outside its own day's range, and a leap between calm days that the day's trading does not bear out.
+
+    A leap is a fault if it is soon undone, or is the last row. Any other may be a split.
+    """
+    spikes, at_all = np.zeros(len(bars.days), bool), _is_outside_its_range(bars, 1.001)
+    for first, last in runs_of(_is_outside_its_range(bars, OUT_OF_RANGE)):
+        # In some files the range is on another basis throughout.
+        spikes[first : last + 1] = at_all[max(first - CALM_DAYS, 0) : last + CALM_DAYS].sum() <= LONGEST_SPIKE
+    moves = bars.log_moves()
+    sizes = np.abs(moves)
+    for first in np.flatnonzero(sizes > SMALLEST_LEAP).tolist():
+        undone = np.flatnonzero(np.abs(moves[first + 1 :][:LONGEST_SPIKE] + moves[first]) < sizes[first] / 3)
+        if len(undone):
+            back = first + 1 + int(undone[0])
+            if _stands_out(bars, sizes, first, back) and not (bars.is_busy(first) and bars.is_busy(back)):
                 spikes[first:back] = True
+        elif first == len(moves) - 1 and not is_trading and sizes[first] > 2 * SMALLEST_LEAP:
+            is_busy = bars.is_busy(first)
+            is_doubtful = bars.may_hide_a_split(first) if is_busy is None else not is_busy
+            spikes[first] |= is_doubtful and _stands_out(bars, sizes, first, first + 1)
     _drop(bars, spikes, "the source has a close that is far out of line")
 
 
-def _is_heavy(bars: Bars, place: int) -> bool:
-    volume = bars.columns.get("volume")
-    return volume is not None and volume[place] > HEAVY_TRADING * bars.usual(volume, place, place)
+def _stands_out(bars: Bars, sizes: Values, first: int, back: int) -> bool:
+    """A leap between calm days, to prices that the day's own range does not join to the close before."""
+    others = np.concatenate(
+        [sizes[max(first - CALM_DAYS, 1) : first], sizes[first + 1 : back], sizes[back + 1 :][:CALM_DAYS]]
+    )
+    if len(others) < CALM_DAYS / 2 or not sizes[first] > LEAP * bars.usual(sizes, first, first):
+        return False
+    if not _has_a_range(bars, first):  # with the closes alone to go by, it takes more
+        return bool(sizes[first] > 3 * max(SMALLEST_LEAP, others.max()))
+    low, high = bars.columns["low"][first], bars.columns["high"][first]
+    is_joined = low / OUT_OF_RANGE < bars.close[first - 1] < high * OUT_OF_RANGE
+    return bool(not is_joined and sizes[first] > 2 * others.max())
+
+
+def _has_a_range(bars: Bars, place: int) -> bool:
+    return {"high", "low"} <= bars.columns.keys() and bool(0 < bars.columns["low"][place] < bars.columns["high"][place])
 
 
 def _repeats(values: Values) -> np.ndarray:

@@ -100,6 +100,38 @@ def _is_half_paid(bars: Bars, position: int, cash: float) -> bool:
     return bool(_fell_by(bars, position, cash / 2, cash) and _fell_by(bars, position, cash / 2, 0))
 
 
+def mend_listed_amounts(bars: Bars) -> None:
+    """A dividend that is listed twice, far too large or not at all, where the adjusted close tells what was paid."""
+    paid = bars.events("dividends")
+    if "adjusted" not in bars.columns or len(paid) < 3:
+        return
+    dividends, factor = bars.columns["dividends"], bars.factor
+    steps = np.concatenate([[0.0], 1 - factor[:-1] / factor[1:]])
+    for position in np.flatnonzero((steps > TINY_DIVIDEND) | (dividends > 0)).tolist():
+        listed, cash = dividends[position], round(steps[position] * bars.close[position - 1], 4)
+        if not position or abs(cash - listed) < listed / 2:
+            continue
+        if len(bars.calendar.sessions(bars.day(position - 1), bars.day(position))) > 2:
+            continue  # after a missing row, the step gives neither the day nor the sum
+        nearest = dividends[min((each for each in paid if each != position), key=lambda each: abs(each - position))]
+        if listed and listed == dividends[position - 1] and steps[position - 1] > TINY_DIVIDEND > steps[position]:
+            dividends[position] = 0
+        elif (
+            abs(cash - nearest) < 0.3 * nearest
+            and steps[position] > TINY_DIVIDEND
+            and (
+                _fell_by(bars, position, cash, listed)
+                if listed
+                else not dividends[max(position - 4, 0) : position + 5].any()
+            )
+        ):
+            dividends[position] = cash
+        else:
+            continue
+        text = f"the dividend listed for {bars.day(position)} did not agree with the adjusted close; repaired."
+        bars.note(text, position, position)
+
+
 def mend_dividends(bars: Bars) -> None:
     """A dividend left on the old share basis, and one that the adjusted close omits."""
     if "adjusted" not in bars.columns:

@@ -5,12 +5,11 @@ import math
 import numpy as np
 
 from tieout.domain.symbols import MINOR_CURRENCIES
-from tieout.sources.repair.bars import Bars
+from tieout.sources.repair.bars import LIQUID, SUSPECT_MOVE, Bars
 
 UNIT_TOLERANCE = 0.3  # in logs, around a factor of 100
 SPLIT_TOLERANCE = 0.12  # in logs, around a split's ratio
 SPLIT_REACH = 30  # bars on either side of a split in which a jump of its ratio is taken for it
-SUSPECT_MOVE = math.log(1.85)  # a real day is rarely larger, and a 2-for-1 split is
 
 
 def mend_units(bars: Bars) -> None:
@@ -69,19 +68,23 @@ def mend_splits(bars: Bars) -> None:
 
 
 def flag_suspect_moves(bars: Bars) -> None:
-    """A source that lists no splits may hide one. Unlike a real leap, a split brings no rush of trading."""
-    could_split = bars.listing.kind in ("equity", "fund") and "splits" not in bars.columns
-    traded, moves = bars.close * bars.columns.get("volume", np.nan), np.abs(bars.log_moves())
+    """Unlike a real leap, a split or a change of unit leaves the money traded and the day's range as they were."""
+    volume = bars.columns.get("volume", np.full(len(bars.days), np.nan))
+    traded = bars.close * volume
     # Rows a week or more apart can differ by any amount.
     is_a_day = np.diff(bars.days, prepend=bars.days[0]) < np.timedelta64(5, "D")
-    for position in np.flatnonzero(moves > SUSPECT_MOVE)[-20:]:
+    for position in np.flatnonzero(np.abs(bars.log_moves()) > SUSPECT_MOVE)[-20:].tolist():
         text = (
             f"the close went from {bars.close[position - 1]:.6g} to {bars.close[position]:.6g} on "
             f"{bars.day(position)}, with no split listed."
         )
-        if could_split and is_a_day[position] and not traded[position] > 2 * bars.usual(traded, position, position):
+        is_calm = bars.usual(volume, position, position) >= LIQUID and bars.is_busy(position) is False
+        is_a_rush = traded[position] > 2 * bars.usual(traded, position, position)
+        if is_a_day[position] and (is_calm or (bars.may_hide_a_split(position) and not is_a_rush)):
             bars.breaks = np.append(bars.breaks, bars.days[position])
-            text += " Figures that span that day are withheld. Add a Stock Splits column, with 0 for a real move."
+            text += " Figures that span that day are withheld."
+            if bars.may_hide_a_split(position):
+                text += " Add a Stock Splits column, with 0 for a real move."
         else:
             text += " It is used as it stands: if it was a split or an error, figures that span that day are wrong."
         bars.note(text, position, position)
