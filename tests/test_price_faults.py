@@ -183,6 +183,8 @@ def test_a_jump_that_may_be_an_unlisted_split_spoils_only_what_spans_it(tmp_path
     spanning, after = (tieout.ask(f"KO from {day} to {days[-1]}", data=folder, as_of=days[-1]) for day in days[::10])
     assert value(spanning, "KO", "total_return") is None and "split" in spanning.summary
     assert value(after, "KO", "total_return") == pytest.approx(109 / 105 - 1)
+    held = tieout.ask(f"I own 10 shares of KO. How did it do since {days[0]}?", data=folder, as_of=days[-1])
+    assert not held.success and "split that is not listed" in held.summary
 
 
 def test_monthly_rows_give_a_return_between_their_own_dates_and_no_extremes(tmp_path):

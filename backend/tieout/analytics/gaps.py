@@ -25,6 +25,8 @@ _ESTIMATES = frozenset({
     "mean_percent", "median", "median_product", "variance", "mean_return", "daily_volatility", "annualized_volatility",
     "sharpe_ratio", "sortino_ratio", "beta", "correlation", "share_of_variance",
 })  # fmt: skip
+# These would stand anyway, and a large portfolio has hundreds of them.
+_OF_THE_ENDS = frozenset({"growth", "last", "share_of_first", "share_of_last", "contribution", "share_of_gain"})
 # Weekly or monthly closes would miss the true one.
 _EXTREMES = frozenset({
     "highest", "lowest", "day_of_highest", "day_of_lowest", "max_drawdown", "drawdown_peak", "drawdown_trough",
@@ -39,7 +41,9 @@ def check_it_stands(
     series, name = [each for each in inputs if isinstance(each, Series)], method.function.__name__
     if name in _EXTREMES and not series[0].days_a_year and series[0].column in ("close", "adjusted"):
         raise Withheld("it needs daily prices, and these are further apart")
-    if not (faulty := [each for each in series if len(each.missing) or len(each.breaks)]):
+    if not (
+        faulty := [each for each in series if len(each.breaks) or (len(each.missing) and name not in _OF_THE_ENDS)]
+    ):
         return
     spoiled = Withheld(_reason(faulty[0], inputs[0].symbol))
     is_an_estimate = name in _ESTIMATES and unit != "price"

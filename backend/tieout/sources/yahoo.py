@@ -61,7 +61,7 @@ class Yahoo:
 
     def history(self, symbol: str, as_of: date) -> History:
         served = self._cache.get(
-            f"bars-{symbol}", lambda entry: self._is_fresh(symbol, entry, as_of), lambda: self._prices(symbol)
+            f"prices-{symbol}", lambda entry: self._is_fresh(symbol, entry, as_of), lambda: self._prices(symbol)
         )
         entry = served.entry
         if "unknown" in entry.about:
@@ -172,7 +172,7 @@ def _with_the_last_close(entry: Entry) -> dict[str, np.ndarray]:
     about, columns = entry.about, dict(entry.arrays)
     close, day = columns["close"], columns["days"][-1].item()
     # A mutual fund's last price may bear the next day's stamp.
-    if about["last_price"] and about["last_trade"] and about["type"] != "MUTUALFUND":
+    if about.get("last_price") and about["last_trade"] and about["type"] != "MUTUALFUND":
         traded = _exchange_time(entry, about["last_trade"]).date()
         if about["type"] in ("EQUITY", "ETF", "INDEX") and day < traded <= day + LONG_WEEKEND:
             blank = {"days": np.datetime64(traded)}

@@ -14,12 +14,12 @@ from tieout.language.directory import listing_of
 from tieout.sources.history import History
 from tieout.sources.web import in_background
 from tieout.tools import charts
-from tieout.tools.company.reports import companies_of
+from tieout.tools.company.receipts import fetch_ahead
 from tieout.tools.evaluator import computed, gather, on_day, stated, window_scopes
 from tieout.tools.inputs import Scope, Terms
 from tieout.tools.market import Call
 from tieout.tools.peer_choice import Choice, Foresee, choose, look_ahead
-from tieout.tools.tasks import helpers, need_a_window, needs_statements, scopes_of, warn_of_currencies
+from tieout.tools.tasks import helpers, need_a_window, scopes_of, warn_of_currencies
 
 METRICS = [
     "total_return",
@@ -53,7 +53,7 @@ def compare(
 
     def foresee(symbols: list[str]) -> None:
         """Their statements are downloaded while their prices are. A failure is met again where they are used."""
-        if call.market.source.remote and needs_statements([*by_scope["day"], *by_scope["fiscal"]]):
+        if call.market.source.remote and catalogue.needs_statements([*by_scope["day"], *by_scope["fiscal"]]):
             for symbol in symbols:
                 in_background(partial(call.market.library.statements, listing_of(symbol), call.as_of))
 
@@ -118,8 +118,7 @@ def _compare(scopes: list[Scope], by_scope: dict[str, list[str]], choice: Choice
         *by_scope["fiscal"],
         *["price_return"] * ("total_return" in by_scope["window"]),
     ]
-    if needs_statements([*by_scope["day"], *by_scope["fiscal"]]):
-        companies_of(subject.call, [scope.history.symbol for scope in scopes], quietly=True)
+    fetch_ahead(subject.call, [scope.history.symbol for scope in scopes], [*by_scope["day"], *by_scope["fiscal"]])
     for group, names in ((scopes, over_the_window), (last_days, by_scope["day"])):
         for scope in group:
             gather(scope, names)

@@ -11,7 +11,7 @@ import numpy as np
 from tieout.analytics import Series
 from tieout.analytics import portfolio as maths
 from tieout.domain import catalogue
-from tieout.domain.errors import InvalidRequest, StoppedPaying, TieoutError, Withheld
+from tieout.domain.errors import InvalidRequest, MissingData, StoppedPaying, TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.replies import AnalysisReply, Chart
 from tieout.domain.request import Holding, Rebalancing
@@ -118,11 +118,17 @@ class _Book:
             * bool(lacking),
             days_a_year=days_a_year(self._common, listing),
             missing=reduce(np.union1d, (each.missing_in(days.first, days.last) for each in histories)),
-            breaks=reduce(np.union1d, (each.series("close", days.first, days.last).breaks for each in histories)),
         )
 
     def _prices(self, histories: list[History], column: str) -> np.ndarray:
         prices = np.array([each.columns[column][np.searchsorted(each.days, self._common)] for each in histories])
+        for history in histories:
+            if len(breaks := history.series(column, self._days.first, self._days.last).breaks):
+                raise MissingData(
+                    "no_data",
+                    f"The close of {history.symbol} jumps on {breaks[-1]}, as at a split that is not listed. "
+                    "List the split in its file, or name a later window.",
+                )
         if prices.min() <= 0:
             symbol = histories[int(prices.min(axis=1).argmin())].symbol
             raise InvalidRequest(
@@ -131,8 +137,7 @@ class _Book:
         return prices
 
     def _series(self, symbol: str, column: str, values: np.ndarray) -> Series:
-        whole = self.history
-        return Series(symbol, column, self._common, values, whole.days_a_year, whole.missing, whole.breaks)
+        return Series(symbol, column, self._common, values, self.history.days_a_year, self.history.missing)
 
     def weigh(self, whole: Scope) -> list[Fact]:
         """The weights that describe it: as they were given, or for counts of shares as they stand at the end."""

@@ -11,11 +11,11 @@ from tieout.domain.replies import Chart, Grid, ScreenReply
 from tieout.domain.request import Condition, Rank
 from tieout.domain.symbols import MINOR_CURRENCIES
 from tieout.sources.history import History
-from tieout.tools.company.reports import companies_of
+from tieout.tools.company.receipts import fetch_ahead
 from tieout.tools.evaluator import gather, on_day
 from tieout.tools.inputs import Scope, Terms
 from tieout.tools.market import Call
-from tieout.tools.tasks import helpers, need_a_window, needs_statements, scopes_of, warn_of_currencies
+from tieout.tools.tasks import helpers, need_a_window, scopes_of, warn_of_currencies
 from tieout.tools.windows import HOLIDAYS, NO_CLOSE, TradingWindow, trading_day, trading_window
 
 MOST_BARS = 25
@@ -43,8 +43,7 @@ def screen(
     period = period or (periods.DEFAULT_PERIOD if over_a_window else periods.LATEST)
     need_a_window(period, call.as_of) if over_a_window else periods.resolve(period, call.as_of)
     histories = call.histories(written, helpers(names, terms))
-    if needs_statements(names):
-        companies_of(call, [each.symbol for each in histories], quietly=True)
+    fetch_ahead(call, [each.symbol for each in histories], names)
     scopes = _alike(call, histories, period, over_a_window, terms, names[0])
     day = Counter(scope.days.last for scope in scopes).most_common(1)[0][0] if scopes else call.as_of
     figures = {scope.history.symbol: _figures(scope, on_day(scope, day), names) for scope in scopes}

@@ -156,7 +156,3 @@ def helpers(metrics: list[str], terms: Terms) -> list[str]:
     entries = [catalogue.metric(name) for name in metrics]
     benchmark = [terms.benchmark or DEFAULT_BENCHMARKS[0]] if any(entry.relative for entry in entries) else []
     return benchmark + ([BILL] if any("risk_free_rate" in entry.inputs for entry in entries) else [])
-
-
-def needs_statements(metrics: list[str]) -> bool:
-    return any(catalogue.metric(name).topic in ("fundamentals", "valuation") for name in metrics)

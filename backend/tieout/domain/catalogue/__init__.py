@@ -241,3 +241,7 @@ def computed(*topics: Topic) -> list[str]:
 
 def with_companions(names: list[str]) -> list[str]:
     return list(dict.fromkeys(each for name in names for each in (name, *metric(name).shown_with)))
+
+
+def needs_statements(names: list[str]) -> bool:
+    return any(metric(name).topic in ("fundamentals", "valuation") for name in names)

@@ -10,6 +10,7 @@ from tieout.sources.repair.sessions import note_days
 
 FEWEST_REPEATS, UNLIKELY = 3, 1e-7
 OUT_OF_STEP, LONGEST_OUT_OF_STEP = 0.01, 5  # by which the adjusted close strays from the close, and for how many days
+MANY_TICKS = 0.2  # a narrower range can repeat by chance
 OUT_OF_RANGE = 1.02
 LEAP, SMALLEST_LEAP = 7, 0.05  # times the median daily move, and in logs
 LONGEST_SPIKE, CALM_DAYS = 5, 10
@@ -62,7 +63,9 @@ def _is_out_of_step(bars: Bars) -> np.ndarray:
     if not (is_known := np.isfinite(factor) & (factor > 0)).any():
         return np.zeros(len(factor), bool)
     known = factor[is_known]
-    smooth = np.median(windows(np.pad(known, LONGEST_OUT_OF_STEP, "edge"), 2 * LONGEST_OUT_OF_STEP + 1), axis=1)
+    smooth, padded = known.copy(), np.pad(known, LONGEST_OUT_OF_STEP, "edge")
+    if (known < np.maximum.accumulate(known) * (1 - OUT_OF_STEP)).any():  # the median is slow, and seldom needed
+        smooth = np.median(windows(padded, 2 * LONGEST_OUT_OF_STEP + 1), axis=1)
     # The last row has no later ones to outvote it. It may rise only by a dividend.
     if len(known) > 1 and (
         known[-1] < known[-2] or ("dividends" in bars.columns and not bars.columns["dividends"][-1])
@@ -89,7 +92,7 @@ def drop_stale(bars: Bars) -> None:
         is_a_copy = (volume == 0) | _repeats(volume)
         if {"open", "high", "low"} <= bars.columns.keys():
             opens, highs, lows = (bars.columns[name] for name in ("open", "high", "low"))
-            is_a_copy |= _repeats(opens) & _repeats(highs) & _repeats(lows) & (highs > lows * 1.005)
+            is_a_copy |= _repeats(opens) & _repeats(highs) & _repeats(lows) & (highs - lows > MANY_TICKS)
         if (volume >= LIQUID).any():
             for first, last in runs_of(repeats & is_a_copy):
                 stale[first : last + 1] |= bars.usual(volume, first, last) >= LIQUID
@@ -112,10 +115,12 @@ def drop_spikes(bars: Bars, is_trading: bool) -> None:
         spikes[first : last + 1] = at_all[max(first - CALM_DAYS, 0) : last + CALM_DAYS].sum() <= LONGEST_SPIKE
     moves = bars.log_moves()
     sizes = np.abs(moves)
-    for first in np.flatnonzero(sizes > SMALLEST_LEAP).tolist():
-        undone = np.flatnonzero(np.abs(moves[first + 1 :][:LONGEST_SPIKE] + moves[first]) < sizes[first] / 3)
-        if len(undone):
-            back = first + 1 + int(undone[0])
+    leaps = np.flatnonzero(sizes > SMALLEST_LEAP)
+    next_moves = windows(np.append(moves, [np.inf] * LONGEST_SPIKE), LONGEST_SPIKE)[leaps + 1]
+    undone = np.abs(next_moves + moves[leaps, None]) < sizes[leaps, None] / 3
+    for first, is_undone in zip(leaps.tolist(), undone.tolist(), strict=True):
+        if any(is_undone):
+            back = first + 1 + is_undone.index(True)
             if _stands_out(bars, sizes, first, back) and not (bars.is_busy(first) and bars.is_busy(back)):
                 spikes[first:back] = True
         elif first == len(moves) - 1 and not is_trading and sizes[first] > 2 * SMALLEST_LEAP:
@@ -130,13 +135,14 @@ def _stands_out(bars: Bars, sizes: Values, first: int, back: int) -> bool:
     others = np.concatenate(
         [sizes[max(first - CALM_DAYS, 1) : first], sizes[first + 1 : back], sizes[back + 1 :][:CALM_DAYS]]
     )
-    if len(others) < CALM_DAYS / 2 or not sizes[first] > LEAP * bars.usual(sizes, first, first):
+    if len(others) < CALM_DAYS / 2 or sizes[first] <= 2 * others.max():
+        return False
+    if not sizes[first] > LEAP * bars.usual(sizes, first, first):
         return False
     if not _has_a_range(bars, first):  # with the closes alone to go by, it takes more
         return bool(sizes[first] > 3 * max(SMALLEST_LEAP, others.max()))
     low, high = bars.columns["low"][first], bars.columns["high"][first]
-    is_joined = low / OUT_OF_RANGE < bars.close[first - 1] < high * OUT_OF_RANGE
-    return bool(not is_joined and sizes[first] > 2 * others.max())
+    return not low / OUT_OF_RANGE < bars.close[first - 1] < high * OUT_OF_RANGE
 
 
 def _has_a_range(bars: Bars, place: int) -> bool:

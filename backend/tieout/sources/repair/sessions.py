@@ -23,14 +23,15 @@ def drop_filled_days(bars: Bars) -> None:
     empty = ~np.isfinite(close) | (close == 0)
     if not len(real := np.flatnonzero(~closed & ~empty)):
         return
-    after = np.searchsorted(real, np.arange(len(close)))
+    after = np.cumsum(~closed & ~empty)  # for a closed day, the place among `real` of the next
     is_a_copy = (close == close[real[(after - 1).clip(min=0)]]) | (close == close[real[after.clip(max=len(real) - 1)]])
     is_between = np.isclose(close, np.interp(days, days[real], close[real]), rtol=1e-4, atol=0)
     filled, is_a_weekday = closed & (empty | ((after > 0) & (is_a_copy | is_between))), WEEKDAYS.is_session(bars.days)
     for kind in (closed & is_a_weekday, closed & ~is_a_weekday):
         if filled[kind].sum() <= kind.sum() / 2:  # it trades on such days, and now and then does not move
             filled &= ~kind
-    bars.keep(~filled)
+    if filled.any():
+        bars.keep(~filled)
 
 
 def settle_calendar(bars: Bars) -> None:
@@ -39,13 +40,13 @@ def settle_calendar(bars: Bars) -> None:
         weekends = ~WEEKDAYS.is_session(bars.days)
         bars.calendar = EVERY_DAY if weekends.any() or len(bars.days) < 14 else WEEKDAYS  # an export of weekdays
         return
-    span = np.arange(bars.days[0], bars.days[-1] + 1)
-    holidays = span[WEEKDAYS.is_session(span) & ~bars.calendar.is_session(span)]
+    holidays = bars.calendar.days.holidays
+    holidays = holidays[(holidays >= bars.days[0]) & (holidays <= bars.days[-1])]
     counts = np.bincount((bars.days.astype(int) + 3) % 7, minlength=7)  # day 0 was a Thursday
     week = counts > counts.max() / 4
     if len(bars.days) >= 14 and week[5:].any():
         bars.calendar = Calendar(np.busdaycalendar(week))
-    elif np.isin(holidays, bars.days).sum() > len(holidays) / 4:
+    elif (bars.days[np.searchsorted(bars.days, holidays)] == holidays).sum() > len(holidays) / 4:
         bars.calendar = WEEKDAYS
 
 

@@ -8,12 +8,14 @@ import math
 import re
 from datetime import date
 
+from tieout.domain import catalogue
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.sources.fetched import Json
 from tieout.sources.history import History
 from tieout.sources.profile import Profile
-from tieout.tools.company.reports import Company
+from tieout.tools.company.reports import Company, companies_of
+from tieout.tools.market import Call
 
 AGREES = 1.35  # a day's move, and shares issued since the last report, explain so much
 # The public float over the market cap. It leaves out insiders' shares, so a low one may be a controlled company's.
@@ -26,6 +28,13 @@ def conflict(company: Company, history: History, per_share: bool) -> str | None:
     if per_share not in company.conflicts:
         company.conflicts[per_share] = _conflict(company, history, per_share)
     return company.conflicts[per_share]
+
+
+def fetch_ahead(call: Call, symbols: list[str], metrics: list[str]) -> None:
+    """Side by side, the statements that these metrics need, and the profiles that their multiples are held against."""
+    companies = companies_of(call, symbols, quietly=True) if catalogue.needs_statements(metrics) else []
+    if any(catalogue.metric(name).topic == "valuation" for name in metrics):
+        call.each(_todays_profile, companies)
 
 
 def _conflict(company: Company, history: History, per_share: bool) -> str | None:

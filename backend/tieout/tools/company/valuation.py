@@ -13,7 +13,7 @@ from tieout.domain.replies import AnalysisReply, Chart, Line
 from tieout.domain.request import Assumptions
 from tieout.domain.symbols import whole_currency
 from tieout.tools.company import figures, multiples
-from tieout.tools.company.reports import companies_of
+from tieout.tools.company.receipts import fetch_ahead
 from tieout.tools.evaluator import computed, day_scopes, evaluate, gather, monthly, stated
 from tieout.tools.inputs import Scope
 from tieout.tools.market import Call
@@ -40,7 +40,7 @@ def valuation(
         )
     periods.resolve(period, call.as_of)
     scopes, drawn = day_scopes(call, call.histories(written), period), []
-    companies_of(call, [scope.history.symbol for scope in scopes], quietly=True)
+    fetch_ahead(call, [scope.history.symbol for scope in scopes], [each.name for each in entries])
     past = [each.name for each in entries if each.has_a_history and with_history]
     for scope in scopes:
         gather(scope, [each.name for each in entries])
