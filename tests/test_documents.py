@@ -256,7 +256,7 @@ def test_a_missing_model_or_extra_is_explained(tmp_path, monkeypatch):
     with pytest.raises(InvalidRequest, match=r"lacks onnx/model_quantized\.onnx"):
         Embedder(tmp_path)
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(InvalidRequest, match=r"tieout\[embeddings\]"):
+    with pytest.raises(InvalidRequest, match=r'pip install "\.\[embeddings\]"'):
         Embedder()
 
 

@@ -61,6 +61,11 @@ def test_a_payer_that_has_stopped_has_no_yield_and_brings_no_income(tmp_path):
     assert value(report, "PORTFOLIO", "dividend_income") == pytest.approx(100)
 
 
+def test_a_half_yearly_payer_can_stop_too(tmp_path):
+    folder = payer(tmp_path, dict.fromkeys(QUARTERS[:11:2], 0.5))
+    assert "stopped paying" in tieout.ask("KO dividend yield", data=folder, as_of="2024-07-15").summary
+
+
 @needs_recordings
 @pytest.mark.parametrize(
     ("question", "as_of", "told"),
@@ -69,6 +74,7 @@ def test_a_payer_that_has_stopped_has_no_yield_and_brings_no_income(tmp_path):
         ("Costco's dividend yield", "2024-06-28", "yield of 0.50%"),
         ("Ford's annual dividend", "2025-06-30", "$0.60"),
         ("Nvidia's annual dividend", "2025-06-30", "$0.04"),
+        ("Disney's dividend yield", "2020-11-02", "stopped paying"),
         ("Intel's dividend yield", "2025-03-03", "stopped paying"),
     ],
 )

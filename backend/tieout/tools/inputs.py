@@ -156,7 +156,10 @@ def _fifty_two_weeks(scope: Scope, _: Metric) -> Input:
 
 def _regular_dividends(scope: Scope, metric: Metric) -> Input:
     given = _back("regular_dividends")(scope, metric)
-    if metric.method != "last_payment" and metric.unit != "date" and (last := last_before_stopping(given.series[0])):
+    # All the years before, since it takes several payments to know how long it usually waits.
+    paid = scope.history.series("dividends", date.min, scope.days.last)
+    last = last_before_stopping(replace(paid, values=scope.history.regular_dividends[: len(paid)]))
+    if last and metric.method in ("trailing_dividend", "dividend_growth"):
         raise StoppedPaying(
             f"it appears to have stopped paying, as no regular payment is listed since {long_date(last)}"
         )
