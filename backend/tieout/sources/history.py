@@ -81,9 +81,9 @@ class History:
     @cached_property
     def regular_dividends(self) -> Values:
         """`dividends` without the special ones, as far as these bars can tell them."""
-        own, listing = self.native or self, (self.native or self).listing
+        own = self.native or self
         paid, closes = (own.series(name, date.min, date.max) for name in ("dividends", "close"))
-        parts = regular_parts(paid, closes, pays_level=listing.kind == "equity" and "." not in listing.symbol)
+        parts = regular_parts(paid, closes, pays_level=own.listing.kind == "equity" and "." not in own.symbol)
         return parts[np.searchsorted(own.days, self.days)] * self.columns.get("rate", 1)
 
     def missing_in(self, first: date, last: date) -> Days:

@@ -39,10 +39,8 @@ _KINDS: dict[str | None, symbols.Kind] = {
 }  # fmt: skip
 
 
-def new_pacer(interval: float = 0.2, back_off: tuple[float, ...] = (0.5, 1.5)) -> Pacer:
-    return Pacer(
-        interval, burst=10, most_a_second=10, back_off=back_off, refusals={"rate_limited": MINUTE}, probes=True
-    )
+def new_pacer() -> Pacer:
+    return Pacer(0.2, burst=10, most_a_second=10, back_off=(0.5, 1.5), refusals={"rate_limited": MINUTE}, probes=True)
 
 
 class Yahoo:

@@ -225,7 +225,7 @@ def insert_run(connection: sa.Connection, row: dict[str, Any]) -> int:
 
 
 def _chart_files(own: bytes | None) -> set[Path]:
-    """None for a run that is unfinished or damaged, which must still be possible to delete."""
+    """Empty for a run that is unfinished or damaged, which must still be possible to delete."""
     with suppress(StoreError):
         return {Path(path) for path in unpacked(_Own, own or b"").chart_paths if path}
     return set()

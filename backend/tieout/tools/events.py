@@ -28,7 +28,6 @@ DIVIDEND_FIGURES = [
     "dividend_growth_5",
     "next_ex_date",
 ]
-KINDS_PAID = ["regular_dividends", "special_dividends"]
 A_YEAR = 365 * periods.DAY
 MOST_YEARS = 12
 MOST_KINDS_MARKED = 6
@@ -55,7 +54,8 @@ def events(
         for kind, days in found.items():
             for day in reversed(days[-latest:].tolist()):
                 gather(on_day(scope, day), [kind])
-                gather(on_day(scope, day), ["special_part"] if kind == "dividend" else [], optional=True)
+                if kind == "dividend":
+                    gather(on_day(scope, day), ["special_part"], optional=True)
         if chart and len(drawn) < charts.MOST_CHARTS and not periods.is_day(period) and any(map(len, found.values())):
             drawn += [_dividend_chart(scope, by_year)] if kinds == ["dividend"] else [_marked(scope, found)]
     reply = call.reply(AnalysisReply)
@@ -91,7 +91,7 @@ def _dividends(scope: Scope) -> dict[str, float]:
         gather(scope, ["dividends_per_share"])
     gather(on_day(scope, last), [*DIVIDEND_FIGURES, "forward_dividend_yield"])
     if has_specials := _has_specials(scope):
-        gather(scope, KINDS_PAID)
+        gather(scope, catalogue.KINDS_OF_DIVIDEND)
     if "gains" in history.columns and history.series("gains", min(scope.days.first, last - A_YEAR), last).values.any():
         scope.call.warnings.append(
             f"{history.symbol} also paid out capital gains. They count in its total return, and are no dividends."
@@ -107,7 +107,8 @@ def _dividends(scope: Scope) -> dict[str, float]:
                 fact = evaluate(in_the_year, "dividends_per_share")
             except Withheld:
                 continue
-            gather(in_the_year, KINDS_PAID if has_specials else [], optional=True)
+            if has_specials:
+                gather(in_the_year, catalogue.KINDS_OF_DIVIDEND, optional=True)
             sums[f"{year}{'' if end >= date(year, 12, 27) else ' so far'}"] = fact.number
     return sums
 

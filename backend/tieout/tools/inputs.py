@@ -10,7 +10,7 @@ import numpy as np
 from tieout.analytics import Series
 from tieout.analytics.events import GOLDEN_FAST, GOLDEN_SLOW, SMALLEST
 from tieout.analytics.specials import last_before_stopping
-from tieout.domain.catalogue import Metric
+from tieout.domain.catalogue import KINDS_OF_DIVIDEND, Metric
 from tieout.domain.errors import StoppedPaying, TieoutError, Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.periods import DAY, Window, long_date
@@ -21,7 +21,6 @@ from tieout.tools.market import Call
 from tieout.tools.windows import TradingWindow, trading_window
 
 BILL = "^IRX"
-_KINDS_OF_DIVIDEND = ("regular_dividends", "special_dividends")
 NOTED_BARS = 260  # a fault further back has faded from a smoothed indicator
 
 
@@ -156,10 +155,11 @@ def _fifty_two_weeks(scope: Scope, _: Metric) -> Input:
 
 def _regular_dividends(scope: Scope, metric: Metric) -> Input:
     given = _back("regular_dividends")(scope, metric)
+    if metric.method not in ("trailing_dividend", "dividend_growth"):
+        return given
     # All the years before, since it takes several payments to know how long it usually waits.
     paid = scope.history.series("dividends", date.min, scope.days.last)
-    last = last_before_stopping(replace(paid, values=scope.history.regular_dividends[: len(paid)]))
-    if last and metric.method in ("trailing_dividend", "dividend_growth"):
+    if last := last_before_stopping(replace(paid, values=scope.history.regular_dividends[: len(paid)])):
         raise StoppedPaying(
             f"it appears to have stopped paying, as no regular payment is listed since {long_date(last)}"
         )
@@ -167,7 +167,7 @@ def _regular_dividends(scope: Scope, metric: Metric) -> Input:
 
 
 def _column(history: History, column: str, first: date, last: date) -> Series:
-    if column in _KINDS_OF_DIVIDEND:
+    if column in KINDS_OF_DIVIDEND:
         paid = _column(history, "dividends", first, last)
         regular = history.regular_dividends[np.searchsorted(history.days, paid.days)]
         values = regular if column == "regular_dividends" else (paid.values - regular).round(8)
@@ -239,7 +239,7 @@ SERIES: dict[str, Provider] = {
     "bill_yield": _bill_yield,
     **{f"{column}_inside": _inside(column) for column in ("close", "high", "low", "volume", "dividends")},
     **{f"{column}_back": _back(column) for column in ("open", "high", "low", "close", "volume", "dividends", "splits")},
-    **{f"{column}_inside": _inside(column) for column in _KINDS_OF_DIVIDEND},
+    **{f"{column}_inside": _inside(column) for column in KINDS_OF_DIVIDEND},
     "regular_dividends_back": _regular_dividends,
     "special_dividends_back": _back("special_dividends"),
     "close_52_weeks": _fifty_two_weeks,

@@ -99,6 +99,13 @@ class _Book:
         )
         lacking = [each.symbol for each in histories if no_total_return(each, days.first, days.last)]
         ends = maths.period_ends(self._common, rebalancing)
+        for history in histories:
+            if len(breaks := history.series("close", days.first, days.last).breaks):
+                raise MissingData(
+                    "no_data",
+                    f"The close of {history.symbol} jumps on {breaks[-1]}, as at a split that is not listed. "
+                    "List the split in its file, or name a later window.",
+                )
         paths = {
             column: maths.simulate(self._prices(histories, column), positions.stakes, ends)
             for column in (["close"] if lacking else ["close", "adjusted"])
@@ -122,13 +129,6 @@ class _Book:
 
     def _prices(self, histories: list[History], column: str) -> np.ndarray:
         prices = np.array([each.columns[column][np.searchsorted(each.days, self._common)] for each in histories])
-        for history in histories:
-            if len(breaks := history.series(column, self._days.first, self._days.last).breaks):
-                raise MissingData(
-                    "no_data",
-                    f"The close of {history.symbol} jumps on {breaks[-1]}, as at a split that is not listed. "
-                    "List the split in its file, or name a later window.",
-                )
         if prices.min() <= 0:
             symbol = histories[int(prices.min(axis=1).argmin())].symbol
             raise InvalidRequest(

@@ -14,6 +14,7 @@ from tieout.domain.facts import FactUnit, Params
 from tieout.domain.request import Statement, Topic
 
 RETURNS = frozenset({"total_return", "price_return"})
+KINDS_OF_DIVIDEND = ["regular_dividends", "special_dividends"]
 OVERVIEW = [
     "revenue", "revenue_growth", "net_income", "eps_diluted", "gross_margin", "operating_margin", "net_margin",
     "operating_cash_flow", "free_cash_flow", "return_on_equity", "cash", "total_debt", "debt_to_equity",

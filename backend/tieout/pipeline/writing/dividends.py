@@ -16,7 +16,6 @@ STANDING = [
     "dividend_growth_5", "forward_dividend_yield", "next_ex_date",
 ]  # fmt: skip
 PAID = ["dividends_per_share", "dividend_count"]
-KINDS = ["regular_dividends", "special_dividends"]
 FEW_PAYMENTS, MOST_PAYMENTS = 8, 300
 
 
@@ -77,7 +76,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
 def _with_its_kinds(sheet: Sheet, names: list[str]) -> list[str]:
     """A sum that holds a special dividend is not given without its parts."""
     is_mixed = "dividends_per_share" in names and any(fact.number for fact in sheet.across("special_dividends"))
-    return list(dict.fromkeys([*names, *KINDS])) if is_mixed else names
+    return list(dict.fromkeys([*names, *catalogue.KINDS_OF_DIVIDEND])) if is_mixed else names
 
 
 def _add_standing(sheet: Sheet, request: AnalysisRequest, is_a_window: bool, draft: Draft) -> None:
@@ -104,7 +103,9 @@ def _history(sheet: Sheet) -> list[Table]:
     found = []
     paying = {fact.symbol for fact in of("dividend")}
     years = [
-        fact for fact in of("dividends_per_share", *KINDS) if fact.period.startswith("year:") and fact.symbol in paying
+        fact
+        for fact in of("dividends_per_share", *catalogue.KINDS_OF_DIVIDEND)
+        if fact.period.startswith("year:") and fact.symbol in paying
     ]
     if len({fact.period for fact in years}) > 1:
         found.append(tables.grid("By calendar year", "Year", years, lambda fact: capitalized(sheet.when(fact)), header))

@@ -15,6 +15,7 @@ LIQUID = 100_000  # shares a day, at which a listing trades in every session
 SUSPECT_MOVE = math.log(1.85)  # a real day is rarely larger, and a 2-for-1 split is
 # A move of 18 times the usual one should bring 3 times the usual range or volume, within these bounds.
 LEAP_PER_SIGN, BUSY = 6, (1.5, 5)
+REACH = 30  # bars on either side, which tell what is usual
 
 
 @dataclass
@@ -78,9 +79,9 @@ class Bars:
         self.days = self.days[kept]
         self.columns = {name: values[kept] for name, values in self.columns.items()}
 
-    def usual(self, values: Values, first: int, last: int, reach: int = 30) -> float:
+    def usual(self, values: Values, first: int, last: int) -> float:
         """The median on either side of these bars; NaN where there is none."""
-        around = np.concatenate([values[max(first - reach, 0) : first], values[last + 1 : last + 1 + reach]])
+        around = np.concatenate([values[max(first - REACH, 0) : first], values[last + 1 : last + 1 + REACH]])
         return float(np.median(known)) if len(known := around[np.isfinite(around)]) else np.nan
 
     def is_busy(self, place: int) -> bool | None:

@@ -39,7 +39,8 @@ def mend_lone_prices(bars: Bars) -> None:
                 continue
             after = last + 1 if last + 1 < len(close) else first - 1
             paid = [each for each in bars.events("dividends") if first <= each <= last + 1]
-            if after < first if paid else not abs(factor[after] / factor[first - 1] - 1) < 1e-4:
+            is_ratio_known = after > last if paid else abs(factor[after] / factor[first - 1] - 1) < 1e-4
+            if not is_ratio_known:
                 continue  # an ex-date lies among them, and its day or its ratio is not known
             middle = (close[first - 1] + close[after]) / 2
             for place in range(first, last + 1):
@@ -63,8 +64,9 @@ def _is_out_of_step(bars: Bars) -> np.ndarray:
     if not (is_known := np.isfinite(factor) & (factor > 0)).any():
         return np.zeros(len(factor), bool)
     known = factor[is_known]
-    smooth, padded = known.copy(), np.pad(known, LONGEST_OUT_OF_STEP, "edge")
+    smooth = known.copy()
     if (known < np.maximum.accumulate(known) * (1 - OUT_OF_STEP)).any():  # the median is slow, and seldom needed
+        padded = np.pad(known, LONGEST_OUT_OF_STEP, "edge")
         smooth = np.median(windows(padded, 2 * LONGEST_OUT_OF_STEP + 1), axis=1)
     # The last row has no later ones to outvote it. It may rise only by a dividend.
     if len(known) > 1 and (

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from tieout.analytics.series import Values
 from tieout.domain.symbols import MINOR_CURRENCIES, TOTAL_RETURN_INDICES
 from tieout.sources.history import Note
 from tieout.sources.repair.bars import Bars
@@ -66,6 +67,11 @@ def _applied(bars: Bars, position: int) -> float:
     return float(1 - before / after)
 
 
+def _all_applied(bars: Bars) -> Values:
+    factor = bars.factor
+    return np.concatenate([[0.0], 1 - factor[:-1] / factor[1:]])
+
+
 def _fell_by(bars: Bars, position: int, one: float, other: float) -> bool | None:
     """Whether the price fell by the one sum rather than the other; null where a day's noise hides the difference."""
     before = bars.close[position - 1]
@@ -82,8 +88,7 @@ def _is_in_the_dividend(bars: Bars, position: int) -> bool | None:
 
 def _infer_gains(bars: Bars) -> None:
     """With no column of gains, the double count shows as an adjustment of up to twice what the price fell by."""
-    factor, dividends = bars.factor, bars.columns.get("dividends")
-    steps = np.concatenate([[0.0], 1 - factor[:-1] / factor[1:]])
+    steps, dividends = _all_applied(bars), bars.columns.get("dividends")
     cash, places = steps * np.roll(bars.close, 1), [int(each) for each in np.flatnonzero(steps > 0.005)]
     places = [each for each in places if each not in bars.events("splits")]
     if dividends is not None:
@@ -105,8 +110,7 @@ def mend_listed_amounts(bars: Bars) -> None:
     paid = bars.events("dividends")
     if "adjusted" not in bars.columns or len(paid) < 3:
         return
-    dividends, factor = bars.columns["dividends"], bars.factor
-    steps = np.concatenate([[0.0], 1 - factor[:-1] / factor[1:]])
+    steps, dividends = _all_applied(bars), bars.columns["dividends"]
     for position in np.flatnonzero((steps > TINY_DIVIDEND) | (dividends > 0)).tolist():
         listed, cash = dividends[position], round(steps[position] * bars.close[position - 1], 4)
         if not position or abs(cash - listed) < listed / 2:
@@ -114,17 +118,11 @@ def mend_listed_amounts(bars: Bars) -> None:
         if len(bars.calendar.sessions(bars.day(position - 1), bars.day(position))) > 2:
             continue  # after a missing row, the step gives neither the day nor the sum
         nearest = dividends[min((each for each in paid if each != position), key=lambda each: abs(each - position))]
+        is_a_usual_sum = abs(cash - nearest) < 0.3 * nearest and steps[position] > TINY_DIVIDEND
+        is_unlisted = not dividends[max(position - 4, 0) : position + 5].any()
         if listed and listed == dividends[position - 1] and steps[position - 1] > TINY_DIVIDEND > steps[position]:
             dividends[position] = 0
-        elif (
-            abs(cash - nearest) < 0.3 * nearest
-            and steps[position] > TINY_DIVIDEND
-            and (
-                _fell_by(bars, position, cash, listed)
-                if listed
-                else not dividends[max(position - 4, 0) : position + 5].any()
-            )
-        ):
+        elif is_a_usual_sum and (_fell_by(bars, position, cash, listed) if listed else is_unlisted):
             dividends[position] = cash
         else:
             continue
@@ -141,7 +139,7 @@ def mend_dividends(bars: Bars) -> None:
         dividends, before = bars.columns["dividends"], bars.close[position - 1]
         rebased = _rebase_dividend(bars, position, paid)
         factor = bars.factor
-        applied, due = 1 - factor[position - 1] / factor[position], dividends[position] / before
+        applied, due = _applied(bars, position), dividends[position] / before
         fall = 1 - bars.close[position] / before
         # An adjustment a few days late is no omission, and a huge dividend must show in the price.
         nearby = 1 - factor[max(position - 4, 0)] / factor[min(position + 3, len(factor) - 1)]
