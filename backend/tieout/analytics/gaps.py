@@ -12,7 +12,7 @@ from datetime import date
 import numpy as np
 
 from tieout.analytics.registry import Method, apply
-from tieout.analytics.series import NO_DAYS, Series
+from tieout.analytics.series import NO_DAYS, NOT_DAILY, Series
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, FactUnit, Params
 from tieout.domain.periods import long_date
@@ -40,10 +40,9 @@ def check_it_stands(
 ) -> None:
     series, name = [each for each in inputs if isinstance(each, Series)], method.function.__name__
     if name in _EXTREMES and not series[0].days_a_year and series[0].column in ("close", "adjusted"):
-        raise Withheld("it needs daily prices, and these are further apart")
-    if not (
-        faulty := [each for each in series if len(each.breaks) or (len(each.missing) and name not in _OF_THE_ENDS)]
-    ):
+        raise Withheld(NOT_DAILY)
+    faulty = [each for each in series if len(each.breaks) or (len(each.missing) and name not in _OF_THE_ENDS)]
+    if not faulty:
         return
     spoiled = Withheld(_reason(faulty[0], inputs[0].symbol))
     is_an_estimate = name in _ESTIMATES and unit != "price"
@@ -64,9 +63,10 @@ def check_it_stands(
 
 def _mended(series: Series, sides: tuple[int, ...], is_an_estimate: bool) -> Series:
     values = series.values.copy()
-    for place in np.searchsorted(series.days, series.breaks) if not series.holds_events else ():
-        if 0 < place < len(values) and values[place - 1]:
-            values[:place] *= values[place] / values[place - 1]
+    if not series.holds_events:
+        for place in np.searchsorted(series.days, series.breaks):
+            if 0 < place < len(values) and values[place - 1]:
+                values[:place] *= values[place] / values[place - 1]
     if not len(series.missing) or not len(values):
         return replace(series, values=values)
     places = np.searchsorted(series.days, series.missing)

@@ -3,7 +3,7 @@
 from datetime import date
 
 from tieout.analytics.registry import method
-from tieout.analytics.series import Series, Values
+from tieout.analytics.series import NOT_DAILY, Series, Values
 from tieout.domain.errors import Withheld
 
 DAYS_A_YEAR = 365.25
@@ -27,7 +27,7 @@ def daily_returns(prices: Series, at_least: int = 1) -> Values:
     """Simple returns from each close to the next."""
     values = positive(prices)
     if prices.days_a_year is None:
-        raise Withheld("it needs daily prices, and these are further apart")
+        raise Withheld(NOT_DAILY)
     if len(values) <= at_least:
         raise Withheld("the window holds too few trading days; widen it")
     return values[1:] / values[:-1] - 1

@@ -18,6 +18,7 @@ Values = NDArray[np.float64]
 TRADING_DAYS_A_YEAR = 252
 CALENDAR_DAYS_A_YEAR = 365
 SERIES_URI = "tieout://series/{digest}"
+NOT_DAILY = "it needs daily prices, and these are further apart"
 NO_DAYS: Days = np.empty(0, "datetime64[D]")
 
 

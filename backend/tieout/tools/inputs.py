@@ -9,6 +9,7 @@ import numpy as np
 
 from tieout.analytics import Series
 from tieout.analytics.events import GOLDEN_FAST, GOLDEN_SLOW, SMALLEST
+from tieout.analytics.series import NOT_DAILY
 from tieout.analytics.specials import last_before_stopping
 from tieout.domain.catalogue import KINDS_OF_DIVIDEND, Metric
 from tieout.domain.errors import StoppedPaying, TieoutError, Withheld
@@ -119,7 +120,7 @@ def _back(column: str) -> Provider:
     def series_back(scope: Scope, metric: Metric) -> Input:
         history, params = scope.history, _event_params(scope.terms, metric)
         if not history.days_a_year and not column.endswith(("dividends", "splits")):
-            raise Withheld("it needs daily prices, and these are further apart")
+            raise Withheld(NOT_DAILY)
         inside = history.position(scope.days.inside_from - DAY) + 1
         bars = int(params.get("slow", metric.bars))
         series = _column(history, column, history.day(max(inside - bars, 0)), scope.days.last)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tieout.analytics import Series
+from tieout.analytics.series import NOT_DAILY
 from tieout.domain import periods
 from tieout.domain.errors import Withheld
 from tieout.tools.company import multiples
@@ -33,7 +34,7 @@ def turning_points(scope: Scope) -> list[date]:
     closes, history = closes_of(scope), scope.history
     accounts, start = multiples.company_in(scope).statements.accounts, periods.months_before(scope.days.last, MONTHS)
     if not history.days_a_year:
-        raise Withheld("it needs daily prices, and these are further apart")
+        raise Withheld(NOT_DAILY)
     if max([history.day(0), *accounts.filing_days[:1]]) > start:
         raise Withheld("its prices or its filings do not reach back five years")
     changes = [*(day + periods.DAY for day in accounts.filing_days), *(day for day, _ in listed_splits(history))]

@@ -34,8 +34,9 @@ def check(audit: Audit) -> None:
             faults = [fault for line in chart.lines for fault in _line_faults(audit, chart, line)]
             faults += _candle_faults(audit, chart.candles) if chart.candles else ()
             faults += _grid_faults(audit, chart, chart.grid) if chart.grid else ()
-            for fault in () if faults else _wording_faults(audit, chart):
-                audit.differs("chart", place, fault)
+            if not faults:
+                for fault in _wording_faults(audit, chart):
+                    audit.differs("chart", place, fault)
             faults += [f"Nothing in the file is in its currency, {chart.currency}."] * (
                 chart.currency not in currencies
             )
@@ -64,9 +65,10 @@ def _wording_faults(audit: Audit, chart: Chart) -> Iterator[str]:
             yield f"The line of {due or line.symbol} is labelled {quoted(line.label)}."
     if (due := _title(audit, chart)) and not chart.title.startswith(due):
         yield f"Its title should begin {quoted(due)}, by what it draws."
-    drawn = {*chart.grid.rows, *chart.grid.columns} if chart.grid else audit.listings.keys()
-    if other := next((each for each in BRACKETED.findall(chart.title) if each in audit.listings.keys() - drawn), None):
-        yield f"Its title names {other}, which it does not draw."
+    if chart.grid:
+        undrawn = audit.listings.keys() - {*chart.grid.rows, *chart.grid.columns}
+        if other := next((each for each in BRACKETED.findall(chart.title) if each in undrawn), None):
+            yield f"Its title names {other}, which it does not draw."
     yield from _mark_faults(audit, chart)
 
 

@@ -6,7 +6,7 @@ from tieout.analytics.indicators import windows
 from tieout.analytics.series import Values
 from tieout.domain.errors import MissingData
 from tieout.sources.repair.bars import LIQUID, Bars, runs_of
-from tieout.sources.repair.sessions import note_days
+from tieout.sources.repair.sessions import mark_missing
 
 FEWEST_REPEATS, UNLIKELY = 3, 1e-7
 OUT_OF_STEP, LONGEST_OUT_OF_STEP = 0.01, 5  # by which the adjusted close strays from the close, and for how many days
@@ -185,7 +185,5 @@ def _is_a_real_bar(bars: Bars) -> np.ndarray:
 
 def _drop(bars: Bars, dropped: np.ndarray, fault: str, is_due: np.ndarray | bool = True) -> None:
     if dropped.any():
-        lost = bars.days[dropped & is_due & bars.calendar.is_session(bars.days)]
-        note_days(bars, lost, fault)
-        bars.missing = np.union1d(bars.missing, lost)
+        mark_missing(bars, bars.days[dropped & is_due & bars.calendar.is_session(bars.days)], fault)
         bars.keep(~dropped)

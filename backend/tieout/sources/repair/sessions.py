@@ -60,13 +60,12 @@ def find_missing(bars: Bars, first: date, last: date) -> None:
     sure = (sessions >= np.datetime64(bars.calendar.exact_from)) | (nearby > MOST_HOLIDAYS)
     for start, end in runs_of(absent):
         sure[start : end + 1] |= end - start >= LONGEST_HOLIDAYS
-    lost = np.setdiff1d(sessions[absent & sure], bars.missing)
-    note_days(bars, lost, "the source has no close")
-    bars.missing = np.union1d(bars.missing, lost)
+    mark_missing(bars, np.setdiff1d(sessions[absent & sure], bars.missing), "the source has no close")
 
 
-def note_days(bars: Bars, days: Days, fault: str) -> None:
-    """One note for each cluster of them."""
+def mark_missing(bars: Bars, days: Days, fault: str) -> None:
+    """With one note for each cluster of them."""
+    bars.missing = np.union1d(bars.missing, days)
     clusters = np.split(days, np.flatnonzero(np.diff(days) > np.timedelta64(30, "D")) + 1) if len(days) else []
     for cluster in clusters[-MOST_NOTES:]:
         first, last = cluster[0].item(), cluster[-1].item()

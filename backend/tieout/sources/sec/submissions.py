@@ -16,6 +16,7 @@ from tieout.sources.sec.records import ACCESSION, DOCUMENT, Filer, Filing
 from tieout.sources.sec.sessions import first_session
 from tieout.sources.sec.stamps import Stamp, moments
 
+IS_A_SUCCESSOR = "is the successor of another registrant"
 VERSION = "list1"  # of the JSON below
 SUCCESSOR_FORMS = ("8-K12B", "8-K12G3")
 _PAGE = re.compile(r"CIK[0-9]{10}-submissions-[0-9]{1,5}\.json")
@@ -188,7 +189,7 @@ def _succession(filer: Filer, wanted: Wanted) -> list[str]:
     if not filer.successor_since or (wanted.since and wanted.since > filer.successor_since):
         return []
     return [
-        f"{filer.name} (CIK {filer.cik}) is the successor of another registrant, whose earlier reports are under a "
+        f"{filer.name} (CIK {filer.cik}) {IS_A_SUCCESSOR}, whose earlier reports are under a "
         "CIK of its own and are not listed here."
     ]
 

@@ -82,13 +82,10 @@ def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
             raise Withheld(
                 f"its reports hold no whole {kind} of that name; nearest are {listed(list(filter(None, near)))}"
             )
-        held = (
-            f"the {kind}s at hand end from {long_date(among[0].end)} to {long_date(among[-1].end)}"
-            if among
-            else "it reports by year, and not by quarter"
-            if of_quarters
-            else "it has filed no annual report yet"
-        )
+        if among:
+            held = f"the {kind}s at hand end from {long_date(among[0].end)} to {long_date(among[-1].end)}"
+        else:
+            held = "it reports by year, and not by quarter" if of_quarters else "it has filed no annual report yet"
         raise Withheld(f"no report of that period was filed by the cutoff: {held}")
     return found[-MAX_WINDOWS:]
 

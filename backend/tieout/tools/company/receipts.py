@@ -38,7 +38,8 @@ def fetch_ahead(call: Call, symbols: list[str], metrics: list[str]) -> None:
 
 
 def _conflict(company: Company, history: History, per_share: bool) -> str | None:
-    profile, ours = _todays_profile(company), _market_cap(company, history, company.call.as_of, history.day(-1))
+    profile = _todays_profile(company)
+    ours = _market_cap(company, history, company.call.as_of, history.day(-1)) if profile else None
     if profile and ours and (theirs := _their_market_cap(profile, history)):
         # Yahoo also counts a partner's units that can be swapped for shares. One share is then still one share.
         if _agree(ours, theirs) or (per_share and ours < theirs and _earnings_agree(company, profile)):
