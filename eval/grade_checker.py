@@ -7,8 +7,8 @@ from typing import Any
 
 import tieout
 from tieout.domain.facts import Fact
-from tieout.language.reader import read
-from tieout.language.spans import Figure
+from tieout.english.reader import read
+from tieout.english.spans import Figure
 
 OWN_CASES = Path(__file__).with_name("claims.jsonl")
 RECORDINGS = Path(__file__).resolve().parents[2] / "shared" / "data"

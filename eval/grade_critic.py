@@ -8,10 +8,10 @@ from typing import Any
 from cases import Case, score
 from tieout.domain.periods import months_before
 from tieout.domain.request import AnalysisRequest
-from tieout.language.reader import NOTHING_HELD
-from tieout.pipeline.planning import critic, mock
-from tieout.pipeline.planning.question import Question
-from tieout.pipeline.planning.settle import set_periods
+from tieout.english.reader import NOTHING_HELD
+from tieout.planner import critic, mock
+from tieout.planner.question import Question
+from tieout.planner.settle import set_periods
 
 STRANGERS = ("INTC", "NKE", "PFE", "CSCO", "HON", "SBUX", "DUK", "TXN", "UNP", "GILD")
 

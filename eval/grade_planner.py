@@ -10,11 +10,11 @@ from cases import FIELDS, Case, Score, interval, score
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import checked_question
 from tieout.domain.report import Step
-from tieout.language.reader import NOTHING_HELD, read
-from tieout.pipeline.planning import mock
-from tieout.pipeline.planning.planner import Planned, Planner
-from tieout.pipeline.trace import Trace
+from tieout.english.reader import NOTHING_HELD, read
+from tieout.planner import mock
+from tieout.planner.planner import Planned, Planner
 from tieout.settings import Settings
+from tieout.trace import Trace
 
 
 async def grade(cases: list[Case], provider: str, critic: bool) -> dict[str, Any]:

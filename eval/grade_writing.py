@@ -14,11 +14,11 @@ from typing import Any
 from tieout.domain.errors import TieoutError
 from tieout.domain.report import Report
 from tieout.llm.providers import MOCK
-from tieout.pipeline import orchestrator
-from tieout.pipeline.engine import Ask, Engine
-from tieout.pipeline.prose.author import Author
-from tieout.pipeline.trace import Trace
+from tieout.research import orchestrator
+from tieout.research.prose.author import Author
+from tieout.research.researcher import Ask, Researcher
 from tieout.settings import SAMPLE_FOLDER, Settings
+from tieout.trace import Trace
 
 QUESTIONS = Path(__file__).with_name("writing_questions.txt")
 ROWS: dict[str, Callable[[dict[str, Any]], object]] = {
@@ -42,13 +42,13 @@ async def grade(questions: list[str], provider: str) -> dict[str, Any]:
         settings = replace(
             Settings.load(SAMPLE_FOLDER), mcp="inprocess", output=Path(folder), model_writes=True, judge=False
         )
-        async with Engine(settings) as engine:
+        async with Researcher(settings) as researcher:
             if provider != MOCK:
-                await engine.planner.model(provider)  # a missing key is an error, and the SDK's import is not timed
-            author = Author(provider, settings, engine.planner.model)
+                await researcher.planner.model(provider)  # a missing key is an error, and the SDK's import is not timed
+            author = Author(provider, settings, researcher.planner.model)
             for question in questions:
-                request = await engine.plan(Ask(question, provider=MOCK))
-                reports.append((await orchestrator.run(request, engine.client, settings, Trace(), author)).report)
+                request = await researcher.plan(Ask(question, provider=MOCK))
+                reports.append((await orchestrator.run(request, researcher.client, settings, Trace(), author)).report)
     return _scores(reports, provider)
 
 

@@ -173,8 +173,8 @@ async def time_to_list(arguments: list[str]) -> float:
 
 
 def planning(_: Path) -> Iterator[Row]:
-    from tieout.language.reader import read
-    from tieout.pipeline.planning import mock
+    from tieout.english.reader import read
+    from tieout.planner import mock
 
     def plan(question: str, today: date) -> object:
         read.cache_clear()
@@ -219,7 +219,7 @@ def checking(scratch: Path) -> Iterator[Row]:
     """Against facts in hand. No sentence occurs twice, and the reader's cache is emptied each time."""
     from tieout.checker import check_against
     from tieout.domain.facts import Listing
-    from tieout.language.reader import read
+    from tieout.english.reader import read
 
     report = tieout.ask(QUESTION.format("Apple", "Microsoft", 2024), as_of=AS_OF)
     listings = [Listing(symbol=each.symbol, name=each.name) for each in report.extracted_request.companies]

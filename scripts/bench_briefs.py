@@ -34,8 +34,8 @@ AS_IT_IS = ("-m", "tieout")
 IN_TURN = """
 import asyncio
 from tieout.cli.main import run
-from tieout.pipeline.client import ToolClient
-from tieout.pipeline.conversation import Conversation
+from tieout.mcp.client import ToolClient
+from tieout.llm.conversation import Conversation
 
 turn = asyncio.Lock()
 

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tieout.pipeline.engine import Ask, Engine
+from tieout.research.researcher import Ask, Researcher
 from tieout.settings import Settings
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
@@ -30,7 +30,7 @@ async def _round(requests: list[object]) -> dict[str, tuple[float, float]]:
     found = {}
     with tempfile.TemporaryDirectory() as home:
         os.environ["TIEOUT_HOME"] = home
-        async with Engine(Settings.load()) as engine:
+        async with Researcher(Settings.load()) as engine:
 
             async def timed(question: str) -> float:
                 started = time.perf_counter()

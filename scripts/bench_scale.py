@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from mcp import Client, StdioServerParameters
 
 DAYS = np.array([day for day in np.arange("2014-01-02", "2026-01-01", dtype="datetime64[D]") if np.is_busday(day)])

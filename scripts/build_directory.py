@@ -1,4 +1,4 @@
-"""Build the company directory and the English word list in backend/tieout/language/data.
+"""Build the company directory and the English word list in backend/tieout/english/data.
 
     pip download --no-deps -d wheels edgartools pytickersymbols
     .venv/bin/python scripts/build_directory.py wheels /usr/share/dict/american-english
@@ -21,7 +21,7 @@ from typing import Any
 import pyarrow.parquet
 
 from tieout.domain.symbols import EXCHANGES, canonical_symbol, is_symbol
-from tieout.language.words import DATA, fold, name_key
+from tieout.english.words import DATA, fold, name_key
 
 LEGAL = (
     "inc|incorporated|corp|corporation|co|company|companies|cos|ltd|limited|plc|p l c|llc|lp|l p|nv|n v|sa|"

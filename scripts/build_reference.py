@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tieout.cli.parser import parser
+from tieout.mcp.server import build_server
 from tieout.settings import SAMPLE_FOLDER, Settings
-from tieout.tools.server import build_server
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/build_reference.py. Change the code, and run that. -->"

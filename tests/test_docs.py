@@ -12,8 +12,8 @@ from support.data import ROOT, demo
 from tieout.api.app import create_app
 from tieout.cli.main import main
 from tieout.cli.parser import parser
-from tieout.pipeline.briefs import outline
-from tieout.pipeline.planning import mock
+from tieout.planner import mock
+from tieout.research.briefs import outline
 from tieout.settings import SAMPLE_FOLDER, Settings
 
 PAGES = {path.name: path for path in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}

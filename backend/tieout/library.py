@@ -14,8 +14,8 @@ from tieout.domain.checks import Check
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest, Portfolio
-from tieout.pipeline import background
-from tieout.pipeline.engine import Ask
+from tieout.research import background
+from tieout.research.researcher import Ask
 from tieout.settings import Settings
 
 Result = TypeVar("Result")
@@ -73,7 +73,7 @@ def ask(
     cannot be revived, raises TieoutError.
     """
     asking = _asking(question, as_of, provider, follows, holdings)
-    return _submit(data, lambda engine: engine.ask(asking)).result()
+    return _submit(data, lambda researcher: researcher.ask(asking)).result()
 
 
 async def ask_async(
@@ -87,7 +87,7 @@ async def ask_async(
 ) -> Report:
     """`ask`, without blocking the caller's event loop."""
     asking = _asking(question, as_of, provider, follows, holdings)
-    return await asyncio.wrap_future(_submit(data, lambda engine: engine.ask(asking)))
+    return await asyncio.wrap_future(_submit(data, lambda researcher: researcher.ask(asking)))
 
 
 def check(text: str, *, as_of: date | str | None = None, data: Folder | None = None) -> Check:
@@ -96,9 +96,9 @@ def check(text: str, *, as_of: date | str | None = None, data: Folder | None = N
     Every claim is supported, contradicted or unchecked, with its place in the text. A text that is empty or over the
     limit raises TieoutError.
     """
-    return _submit(data, lambda engine: engine.check(text, as_of)).result()
+    return _submit(data, lambda researcher: researcher.check(text, as_of)).result()
 
 
 async def check_async(text: str, *, as_of: date | str | None = None, data: Folder | None = None) -> Check:
     """`check`, without blocking the caller's event loop."""
-    return await asyncio.wrap_future(_submit(data, lambda engine: engine.check(text, as_of)))
+    return await asyncio.wrap_future(_submit(data, lambda researcher: researcher.check(text, as_of)))

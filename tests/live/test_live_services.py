@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 import tieout
-from tieout.language.directory import listing_of
+from tieout.english.directory import listing_of
 from tieout.llm import providers
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.sources.base import open_source

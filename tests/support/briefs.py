@@ -5,9 +5,9 @@ from contextlib import closing
 
 from tieout.domain.report import Text
 from tieout.llm.providers import Choice
-from tieout.pipeline import background
-from tieout.pipeline.briefs.orders import BriefAsk
-from tieout.pipeline.engine import Engine
+from tieout.research import background
+from tieout.research.briefs.orders import BriefAsk
+from tieout.research.researcher import Researcher
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.store.store import Store
 
@@ -16,20 +16,20 @@ SHORT = ["summary", "valuation", "news"]
 
 def brief(symbol="ZORV", data=SAMPLE_FOLDER, provider=None, observer=None, **options):
     ask = BriefAsk(symbol, choice=Choice(provider), **options)
-    return background.submit(Settings.load(data), lambda engine: engine.brief(ask, observer)).result()
+    return background.submit(Settings.load(data), lambda researcher: researcher.brief(ask, observer)).result()
 
 
-def with_engine(work, data=SAMPLE_FOLDER):
+def with_researcher(work, data=SAMPLE_FOLDER):
     async def run():
-        async with Engine(Settings.load(data)) as engine:
-            return await work(engine)
+        async with Researcher(Settings.load(data)) as researcher:
+            return await work(researcher)
 
     return asyncio.run(run())
 
 
 def resumed(run_id, data=SAMPLE_FOLDER):
-    async def resume(engine):
-        return await engine.write(await engine.keeper(lambda store: store.work.resume(run_id)))
+    async def resume(researcher):
+        return await researcher.write(await researcher.stored(lambda store: store.work.resume(run_id)))
 
     return background.submit(Settings.load(data), resume).result()
 

@@ -8,14 +8,14 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from mcp import Client
 
 import tieout
-from tieout.analytics import Series, recompute
+from mcp import Client
 from tieout.checker import check_against
 from tieout.domain.facts import Fact, Listing
+from tieout.engine.maths import Series, recompute
+from tieout.mcp.stdio import server_for
 from tieout.settings import SAMPLE_FOLDER, Settings
-from tieout.tools.stdio import server_for
 
 ROOT = Path(__file__).resolve().parents[2]
 RECORDINGS = ROOT.parent / "shared" / "data"

@@ -10,10 +10,10 @@ from tieout.cli.common import open_store
 from tieout.domain.display import in_a_table, show
 from tieout.domain.facts import Fact
 from tieout.domain.report import Table, Text
-from tieout.export import bundle, pages, render
-from tieout.export.bundle import Bundle
-from tieout.pipeline.writing.markdown import as_markdown, mark_figures
-from tieout.verify import verify
+from tieout.render.export import bundle, pages, render
+from tieout.render.export.bundle import Bundle
+from tieout.render.text.markdown import as_markdown, mark_figures
+from tieout.render.verify import verify
 
 PAIR = "Compare Apple with Microsoft during 2012"
 BRIEF = "Should I buy ZORV?"

@@ -14,9 +14,9 @@ from contextlib import suppress
 import sqlalchemy as sa
 
 from tieout.domain.errors import Conflict
-from tieout.pipeline.briefs.observer import Observer
-from tieout.pipeline.briefs.orders import BriefAsk
-from tieout.pipeline.engine import Engine
+from tieout.research.briefs.observer import Observer
+from tieout.research.briefs.orders import BriefAsk
+from tieout.research.researcher import Researcher
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.store.store import Store
 
@@ -30,7 +30,7 @@ def moment(*_):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
-class Replayed(Engine):
+class Replayed(Researcher):
     def __init__(self):
         super().__init__(SETTINGS)
         call, read = self.client.call, self.client.read
@@ -48,8 +48,8 @@ class Replayed(Engine):
 
 def run(work):
     async def within():
-        async with Replayed() as engine:
-            return await work(engine)
+        async with Replayed() as researcher:
+            return await work(researcher)
 
     return asyncio.run(within())
 
@@ -67,7 +67,7 @@ def kill_at(point):
     reading, writing = os.pipe()
     if not (pid := os.fork()):
         moments, victim["at"] = itertools.count(), point
-        run(lambda engine: engine.brief(ASK, Announcer(writing)))
+        run(lambda researcher: researcher.brief(ASK, Announcer(writing)))
         os.kill(os.getpid(), signal.SIGKILL)  # its work took fewer moments this time
     os.close(writing)
     status = os.waitpid(pid, 0)[1]
@@ -84,17 +84,17 @@ def aftermath(known):
         with suppress(Conflict):
             found["has_report"] = store.runs.report(left.id).digest() == left.content_hash
         if left.status != "done":
-            run(lambda engine, run_id=left.id: engine.write(store.work.resume(run_id)))
+            run(lambda researcher, run_id=left.id: researcher.write(store.work.resume(run_id)))
         found["hash"] = store.runs.report(left.id).digest()
     store.close()
     return found
 
 
 if __name__ == "__main__":
-    first = run(lambda engine: engine.brief(ASK))
+    first = run(lambda researcher: researcher.brief(ASK))
     for event in ("before_cursor_execute", "after_cursor_execute", "commit"):
-        sa.event.listen(sa.Engine, event, moment)
-    seen = {first.request_id, run(lambda engine: engine.brief(ASK)).request_id}
+        sa.event.listen(sa.Researcher, event, moment)
+    seen = {first.request_id, run(lambda researcher: researcher.brief(ASK)).request_id}
     total, kills = next(moments), []
     for thousandths in map(int, sys.argv[1:]):
         sent, announced = kill_at(total * thousandths // 1_000)

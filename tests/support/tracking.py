@@ -4,14 +4,14 @@ import asyncio
 import json
 
 from tieout.cli.main import main
-from tieout.pipeline.engine import Engine
+from tieout.research.researcher import Researcher
 from tieout.settings import SAMPLE_FOLDER, Settings
 
 
-def with_engine(work, data=SAMPLE_FOLDER):
+def with_researcher(work, data=SAMPLE_FOLDER):
     async def run():
-        async with Engine(Settings.load(data)) as engine:
-            return await work(engine)
+        async with Researcher(Settings.load(data)) as researcher:
+            return await work(researcher)
 
     return asyncio.run(run())
 

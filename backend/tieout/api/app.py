@@ -13,9 +13,9 @@ from tieout.api.guard import Guard
 from tieout.api.mcp_http import mcp_app
 from tieout.api.routes import briefs, exports, questions, runs, service, tracking
 from tieout.domain.errors import TieoutError
+from tieout.jobs.runner import Jobs
 from tieout.llm import providers
-from tieout.pipeline.engine import Engine
-from tieout.pipeline.jobs import Jobs
+from tieout.research.researcher import Researcher
 from tieout.settings import Settings
 
 DESCRIPTION = (
@@ -28,7 +28,7 @@ class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
         """The guard checks the key, so the routes do not declare it."""
         schema = super().openapi()
-        if self.state.engine.settings.api_key:
+        if self.state.researcher.settings.api_key:
             schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
             schema["security"] = [{"key": []}]
         return schema
@@ -37,15 +37,15 @@ class _Api(FastAPI):
 def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
     """`hosts` are the names under which it answers; null allows any."""
     providers.chosen(None, settings)  # a wrong name stops the server now, and not each request later
-    engine, tools = Engine(settings), mcp_app(settings)
-    jobs = Jobs(engine)
+    researcher, tools = Researcher(settings), mcp_app(settings)
+    jobs = Jobs(researcher)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with engine, tools.router.lifespan_context(tools):
-            engine.keeper.warm_up()
+        async with researcher, tools.router.lifespan_context(tools):
+            researcher.stored.warm_up()
             with suppress(TieoutError):  # each request tries again, and reports it
-                await engine.client.tools()
+                await researcher.client.tools()
             worker = asyncio.create_task(jobs.serve())
             try:
                 yield
@@ -62,7 +62,7 @@ def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
         redoc_url=None,
         swagger_ui_oauth2_redirect_url=None,
     )
-    app.state.engine, app.state.jobs = engine, jobs
+    app.state.researcher, app.state.jobs = researcher, jobs
     for module in (questions, briefs, runs, exports, tracking, service):
         app.include_router(module.router)
     app.router.routes += tools.routes

@@ -1,4 +1,4 @@
-"""What the routes share: the engine, the caller's key, and the way a reply is written."""
+"""What the routes share: the researcher, the caller's key, and the way a reply is written."""
 
 import json
 from collections.abc import AsyncIterator
@@ -13,8 +13,8 @@ from tieout.api.errors import Failure
 from tieout.domain.errors import InvalidRequest, TieoutError
 from tieout.domain.facts import Problem
 from tieout.domain.report import Report
-from tieout.pipeline.engine import Engine
-from tieout.pipeline.jobs import Jobs
+from tieout.jobs.runner import Jobs
+from tieout.research.researcher import Researcher
 
 Event = tuple[str, BaseModel | dict[str, Any]] | None  # null keeps a quiet connection open
 FILE_BODY = {
@@ -26,9 +26,9 @@ FILE_BODY = {
 EVENTS: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
 
 
-async def _engine(request: Request) -> Engine:
-    engine: Engine = request.app.state.engine
-    return engine
+async def _researcher(request: Request) -> Researcher:
+    researcher: Researcher = request.app.state.researcher
+    return researcher
 
 
 async def _jobs(request: Request) -> Jobs:
@@ -36,7 +36,7 @@ async def _jobs(request: Request) -> Jobs:
     return jobs
 
 
-TheEngine = Annotated[Engine, Depends(_engine)]
+TheResearcher = Annotated[Researcher, Depends(_researcher)]
 TheJobs = Annotated[Jobs, Depends(_jobs)]
 ProviderKey = Annotated[
     str | None,
@@ -49,8 +49,8 @@ ProviderKey = Annotated[
 RunId = Annotated[str, Path(description='A run\'s id, its first characters, or "last".', examples=["last"])]
 
 
-async def full_id(engine: Engine, given: str) -> str:
-    return await engine.keeper(lambda store: store.runs.full_id(given))
+async def full_id(researcher: Researcher, given: str) -> str:
+    return await researcher.stored(lambda store: store.runs.full_id(given))
 
 
 async def file_in(request: Request) -> bytes:

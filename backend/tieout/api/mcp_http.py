@@ -3,8 +3,8 @@
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.applications import Starlette
 
+from tieout.mcp.server import build_server
 from tieout.settings import Settings
-from tieout.tools.server import build_server
 
 
 def mcp_app(settings: Settings) -> Starlette:

@@ -16,7 +16,7 @@ from tieout.domain.checks import Check, CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.replies import Quotation
 from tieout.domain.symbols import UNLISTED, Kind
-from tieout.language.directory import KnownListings
+from tieout.english.directory import KnownListings
 
 
 @dataclass(frozen=True)

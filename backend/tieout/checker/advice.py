@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tieout.domain.checks import Flag, FlagKind
-from tieout.language.patterns import Gated
+from tieout.english.patterns import Gated
 
 _SENTENCE = re.compile(r"(?:[^.!?\n]+|[.!?](?=\S))+")
 _TRADE = r"(?:buy|sell|short|accumulate|avoid|dump|hold|add|trim|own|invest)(?:ing)?"

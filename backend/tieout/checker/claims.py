@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
-from tieout.language.spans import Figure, Span
+from tieout.english.spans import Figure, Span
 
 Hedge = Literal["about", "nearly", "above", "below"]
 Relation = Literal["more", "less", "better", "worse", "level"]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from tieout.checker.prose import harmless_words, verbs
-from tieout.language.spans import Figure, Span, Term
-from tieout.language.words import lexicon
+from tieout.english.spans import Figure, Span, Term
+from tieout.english.words import lexicon
 
 Say = Callable[[int], str | None]
 _BREAK = re.compile(

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from tieout.checker.claims import ANY_RETURN, About, Comparison, Relation, TextClaim, Unread, ValueClaim, year_before
-from tieout.checker.contests import contest
+from tieout.checker.rankings import contest
 from tieout.checker.sentences import Sentence
 from tieout.domain import catalogue
-from tieout.language.patterns import Gated
-from tieout.language.spans import Figure, Mention, Term
+from tieout.english.patterns import Gated
+from tieout.english.spans import Figure, Mention, Term
 
 # As a multiple of where it began.
 _MULTIPLES = {"doubled": 2.0, "tripled": 3.0, "quadrupled": 4.0, "halved": 0.5}

@@ -7,7 +7,7 @@ from tieout.domain import catalogue
 from tieout.domain.checks import Claim
 from tieout.domain.display import show
 from tieout.domain.facts import Fact
-from tieout.language.spans import Figure
+from tieout.english.spans import Figure
 
 _NUMBER = re.compile(r"\d[\d,]*(?:\.(\d+))?")
 

@@ -10,9 +10,9 @@ from tieout.checker.comparisons import comparisons_in, unread_in
 from tieout.checker.labels import Labels
 from tieout.checker.lines import LineReader
 from tieout.checker.prose import has_markup, without_markup
-from tieout.language.directory import KnownListings
-from tieout.language.figures import find_figures
-from tieout.language.spans import Figure, When
+from tieout.english.directory import KnownListings
+from tieout.english.figures import find_figures
+from tieout.english.spans import Figure, When
 
 _LINE = re.compile(r"^[^\S\n]*(\S.*)$", re.M)
 _CELL = re.compile(r"\|((?:\\.|[^|\\])*)(?=\|)")

@@ -7,8 +7,8 @@ from tieout.checker.claims import ANY_RETURN
 from tieout.checker.clauses import Clauses
 from tieout.checker.measures import Measures
 from tieout.domain import catalogue
-from tieout.language.spans import Figure, Unplaced
-from tieout.language.words import lexicon
+from tieout.english.spans import Figure, Unplaced
+from tieout.english.words import lexicon
 
 _HELD = re.compile(r"\b(?:bought|held|invested|owned|kept)\b", re.I)
 # Words that can stand before a verb which is about the share itself.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.symbols import UNLISTED
-from tieout.language.spans import Label, Mention, Span, Term
+from tieout.english.spans import Label, Mention, Span, Term
 
 SLOTS = ("of", "at")  # a cell of a sensitivity table needs two labels
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 from tieout.checker.labels import Labels
 from tieout.checker.prose import with_phrases
 from tieout.checker.sentences import Sentence
-from tieout.language.directory import KnownListings
-from tieout.language.reader import NOTHING_HELD, read
-from tieout.language.spans import Group, Mention, Span, Term, Unplaced
+from tieout.english.directory import KnownListings
+from tieout.english.reader import NOTHING_HELD, read
+from tieout.english.spans import Group, Mention, Span, Term, Unplaced
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)")
 _CLOCK = re.compile(r"\b\d\d:\d\d(?: [A-Z]{2,5}\b| [+-]\d{2,4}\b)?")

@@ -7,7 +7,7 @@ from tieout.checker.claims import ANY_RETURN
 from tieout.checker.clauses import Clauses, Say
 from tieout.domain import catalogue
 from tieout.domain.catalogue import RETURNS
-from tieout.language.spans import Figure, Mention, Term
+from tieout.english.spans import Figure, Mention, Term
 
 _TO_ITS_METRIC = re.compile(r" (?:(?:in|on a|on|of|worth of) )?")
 _ITS = (" its ", " the ", " their ")

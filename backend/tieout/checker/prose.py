@@ -5,8 +5,8 @@ import string
 from dataclasses import replace
 from functools import cache
 
-from tieout.language.spans import Figure, Mention, Span, Term, When
-from tieout.language.words import data_file
+from tieout.english.spans import Figure, Mention, Span, Term, When
+from tieout.english.words import data_file
 
 # With the markup go combining accents, so that a name reads alike however it was composed.
 _MARKUP = re.compile(r"[\u0300-\u036f]|\\(?=[^\w\s]|_)|(?<!\\)(?:\*+|`+|(?<!\w)_+|_+(?!\w))")

@@ -14,7 +14,7 @@ from tieout.checker.signs import direction
 from tieout.checker.subjects import Subjects
 from tieout.checker.times import Times
 from tieout.domain import catalogue
-from tieout.language.spans import Figure, Label, Span, Term, When
+from tieout.english.spans import Figure, Label, Span, Term, When
 
 MOST_SPANS = 300
 _BY = re.compile(r" (?:by )?(?:(?:about|roughly|nearly|almost|some|more than|around|over) )?")

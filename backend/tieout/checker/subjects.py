@@ -5,7 +5,7 @@ import re
 from tieout.checker.claims import UNKNOWN
 from tieout.checker.clauses import Clauses
 from tieout.domain import catalogue
-from tieout.language.spans import Figure, Mention, Term, Unplaced, When
+from tieout.english.spans import Figure, Mention, Term, Unplaced, When
 
 _LEADS_A_BENCHMARK = re.compile(r"\b(?:against|with|to|versus|vs\.?|on) (?:the |that of |those of )?$")
 _LEADS_AN_OBJECT = re.compile(

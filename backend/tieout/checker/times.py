@@ -9,7 +9,7 @@ from tieout.checker.clauses import Clauses
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.errors import InvalidRequest
-from tieout.language.spans import Span, Term, Unplaced, When
+from tieout.english.spans import Span, Term, Unplaced, When
 
 _TO_ITS_PERIOD = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) (?:the |its )?)?")
 _HANGS = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) |(?:against|with|to|versus) (?:the )?)?")

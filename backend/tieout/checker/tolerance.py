@@ -3,7 +3,7 @@
 from tieout.checker.claims import Hedge, ValueClaim
 from tieout.domain import catalogue
 from tieout.domain.facts import Fact
-from tieout.language.spans import Figure
+from tieout.english.spans import Figure
 
 ABOUT = 0.05  # "about 30%" allows a twentieth of the figure either way, and "nearly 30%" that much below it
 _UNITS = {

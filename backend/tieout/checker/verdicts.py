@@ -12,7 +12,7 @@ from tieout.domain import catalogue, fiscal
 from tieout.domain.checks import Claim, Verdict
 from tieout.domain.display import show
 from tieout.domain.facts import Fact
-from tieout.language.spans import Figure
+from tieout.english.spans import Figure
 
 Finding = tuple[Verdict, list[Fact], str]
 MOST_SLIPS = 400

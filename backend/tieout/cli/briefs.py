@@ -17,9 +17,9 @@ from tieout.settings import Settings
 if TYPE_CHECKING:
     from tieout.domain.report import Report
     from tieout.domain.runs import Order
-    from tieout.pipeline.briefs.orders import BriefAsk
-    from tieout.pipeline.engine import Engine
-    from tieout.pipeline.jobs import Jobs
+    from tieout.jobs.runner import Jobs
+    from tieout.research.briefs.orders import BriefAsk
+    from tieout.research.researcher import Researcher
 
 POLL_SECONDS = 0.1
 HINT_SECONDS = 10
@@ -28,7 +28,7 @@ STORE_PATIENCE_SECONDS = 60
 
 def brief(arguments: Namespace) -> int:
     if arguments.print_sections:
-        from tieout.pipeline.briefs.outline import BUILT_IN
+        from tieout.research.briefs.outline import BUILT_IN
 
         print(BUILT_IN.read_text(encoding="utf-8"), end="")
         return 0
@@ -41,13 +41,13 @@ def brief(arguments: Namespace) -> int:
     if len(symbols) > 1:
         return _many(symbols, arguments, settings)
 
-    async def write(engine: "Engine") -> "Report":
+    async def write(researcher: "Researcher") -> "Report":
         from tieout.cli.progress import Progress
 
         with Progress() as progress:
-            return await engine.brief(_asks(symbols, arguments)[0], progress)
+            return await researcher.brief(_asks(symbols, arguments)[0], progress)
 
-    return common.show(common.with_engine(settings, write), arguments)
+    return common.show(common.with_researcher(settings, write), arguments)
 
 
 def worker(arguments: Namespace) -> int:
@@ -57,8 +57,8 @@ def worker(arguments: Namespace) -> int:
             "bad_setting", "A worker needs TIEOUT_REDIS_URL. Without it, `tieout serve` runs its own jobs."
         )
     from tieout import logs
-    from tieout.pipeline import background
-    from tieout.pipeline.queue import Queue
+    from tieout.jobs.queue import Queue
+    from tieout.research import background
 
     logs.start(settings)
     gc.enable()
@@ -79,7 +79,7 @@ def worker(arguments: Namespace) -> int:
             if error.code != "store_unavailable":
                 raise
             print(f"tieout: {error} The worker will keep trying.", file=sys.stderr)
-        background.submit(settings, lambda engine: engine.client.tools()).result()
+        background.submit(settings, lambda researcher: researcher.client.tools()).result()
         _on_stop_signals(finish_up)
         return queue.work(store, announce)
 
@@ -91,8 +91,8 @@ def _on_stop_signals(handler: Callable[[int, object], None]) -> None:
 
 def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
     from tieout.llm.providers import Choice
-    from tieout.pipeline.briefs import outline
-    from tieout.pipeline.briefs.orders import BriefAsk
+    from tieout.research.briefs import outline
+    from tieout.research.briefs.orders import BriefAsk
 
     own = None
     if arguments.sections is not None:
@@ -107,16 +107,16 @@ def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
 def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
     """One that fails costs only itself."""
 
-    async def write(engine: "Engine") -> list["Report | None"]:
+    async def write(researcher: "Researcher") -> list["Report | None"]:
         import asyncio
 
-        orders = [await engine.order(ask) for ask in _asks(symbols, arguments)]
+        orders = [await researcher.order(ask) for ask in _asks(symbols, arguments)]
         if settings.redis_url:
-            return await _by_workers(engine, orders)
-        return list(await asyncio.gather(*(_here(engine, order) for order in orders)))
+            return await _by_workers(researcher, orders)
+        return list(await asyncio.gather(*(_here(researcher, order) for order in orders)))
 
     gc.enable()
-    reports = list(filter(None, common.with_engine(settings, write, uses_tools=not settings.redis_url)))
+    reports = list(filter(None, common.with_researcher(settings, write, uses_tools=not settings.redis_url)))
     if arguments.json:
         common.print_json(reports)
     for report in () if arguments.json else reports:
@@ -125,9 +125,9 @@ def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
     return 0 if len(reports) == len(symbols) and all(each.success and each.check.passed for each in reports) else 1
 
 
-async def _here(engine: "Engine", order: "Order") -> "Report | None":
+async def _here(researcher: "Researcher", order: "Order") -> "Report | None":
     try:
-        report = await engine.fulfil(order)
+        report = await researcher.fulfil(order)
     except TieoutError as error:
         _tell(order, error.message)
         return None
@@ -135,18 +135,18 @@ async def _here(engine: "Engine", order: "Order") -> "Report | None":
     return report
 
 
-async def _by_workers(engine: "Engine", orders: list["Order"]) -> list["Report | None"]:
+async def _by_workers(researcher: "Researcher", orders: list["Order"]) -> list["Report | None"]:
     """Ctrl-C stops only the waiting: the jobs are stored, and go on."""
     import asyncio
 
-    from tieout.pipeline.jobs import Jobs
+    from tieout.jobs.runner import Jobs
 
-    jobs = Jobs(engine)
+    jobs = Jobs(researcher)
     sweeper = asyncio.create_task(jobs.serve())
     try:
         ids = [await _submitted(jobs, order) for order in orders]
         print(f"{len(ids)} briefs are queued. `tieout runs` lists them.", file=sys.stderr)
-        return [await _awaited(engine, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
+        return [await _awaited(researcher, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
     finally:
         sweeper.cancel()
         await asyncio.wait([sweeper])
@@ -167,7 +167,7 @@ async def _submitted(jobs: "Jobs", order: "Order") -> str:
             await asyncio.sleep(1)
 
 
-async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | None":
+async def _awaited(researcher: "Researcher", order: "Order", run_id: str) -> "Report | None":
     import asyncio
 
     from tieout.domain.runs import ACTIVE
@@ -175,13 +175,13 @@ async def _awaited(engine: "Engine", order: "Order", run_id: str) -> "Report | N
     heard, hint_at = time.monotonic(), time.monotonic() + HINT_SECONDS
     while True:
         try:
-            run, heard = await engine.keeper(lambda store: store.runs.get(run_id)), time.monotonic()
+            run, heard = await researcher.stored(lambda store: store.runs.get(run_id)), time.monotonic()
             if run.status not in ACTIVE:
                 _tell(
                     order,
                     f"{run.status.replace('_', ' ')} (run {run_id[:8]}){f'. {run.error.message}' if run.error else ''}",
                 )
-                return await engine.keeper(lambda store: store.runs.report(run_id)) if run.content_hash else None
+                return await researcher.stored(lambda store: store.runs.report(run_id)) if run.content_hash else None
             if run.status == "queued" and heard > hint_at:
                 _tell(order, "still queued. Is a `tieout worker` running, with the same store and Redis?")
                 hint_at = float("inf")

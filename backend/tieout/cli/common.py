@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import checked_as_of
-from tieout.pipeline.child import Child
+from tieout.mcp.child import Child
 from tieout.settings import SAMPLE_FOLDER, Settings
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from tieout.domain.report import Report
-    from tieout.pipeline.engine import Engine
+    from tieout.research.researcher import Researcher
     from tieout.store.store import Store
 
 Result = TypeVar("Result")
@@ -46,18 +46,20 @@ def defer_validators() -> None:
     BaseModel.model_config["defer_build"] = True
 
 
-def with_engine(settings: Settings, work: Callable[["Engine"], Awaitable[Result]], uses_tools: bool = True) -> Result:
+def with_researcher(
+    settings: Settings, work: Callable[["Researcher"], Awaitable[Result]], uses_tools: bool = True
+) -> Result:
     # Started before the heavy imports below, so that the two processes warm up side by side.
     child = Child(settings) if settings.mcp == "stdio" and uses_tools else None
     defer_validators()
 
     import asyncio
 
-    from tieout.pipeline.engine import Engine
+    from tieout.research.researcher import Researcher
 
     async def once() -> Result:
-        async with Engine(settings, child) as engine:
-            return await work(engine)
+        async with Researcher(settings, child) as researcher:
+            return await work(researcher)
 
     return asyncio.run(once())
 

@@ -15,15 +15,15 @@ from typing import Literal
 from tieout.cli import terminal
 from tieout.domain.errors import TieoutError
 from tieout.domain.replies import Reply
-from tieout.language.reader import NOTHING_HELD
+from tieout.english.reader import NOTHING_HELD
 from tieout.llm import providers
 from tieout.llm.providers import ProviderInfo
-from tieout.pipeline.engine import Ask, Engine
-from tieout.pipeline.planning.planner import Planner
-from tieout.pipeline.trace import Trace
+from tieout.planner.planner import Planner
+from tieout.research.researcher import Ask, Researcher
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.store.store import Store
 from tieout.store.tables import runs
+from tieout.trace import Trace
 
 Status = Literal["ok", "failed", "skipped"]
 PROBE_SYMBOL = "AAPL"
@@ -106,7 +106,7 @@ async def _queue(settings: Settings) -> Finding:
 
 
 def _redis(url: str, has_a_shared_store: bool) -> str:
-    importlib.import_module("tieout.pipeline.queue")  # which says so where the extra is missing
+    importlib.import_module("tieout.jobs.queue")  # which says so where the extra is missing
     from redis import Redis, exceptions
 
     # No error's own text is shown, since it may hold a part of the address.
@@ -127,22 +127,24 @@ def _redis(url: str, has_a_shared_store: bool) -> str:
 
 
 async def _sample(settings: Settings) -> str:
-    async with Engine(replace(settings, data=SAMPLE_FOLDER)) as engine:
-        report = await engine.ask(Ask("Chart Apple and Microsoft in 2012", provider="mock"))
+    async with Researcher(replace(settings, data=SAMPLE_FOLDER)) as researcher:
+        report = await researcher.ask(Ask("Chart Apple and Microsoft in 2012", provider="mock"))
         if not (report.check.passed and report.chart_path):
             cause = report.errors[0].message if report.errors else f"Its check was {report.check.status}."
             raise TieoutError("broken", f"A question on the sample failed. {cause} Install Tieout again.")
-        return f"{len(await engine.client.tools())} tools; a question on the sample was answered, drawn and checked."
+        return (
+            f"{len(await researcher.client.tools())} tools; a question on the sample was answered, drawn and checked."
+        )
 
 
-async def _quotes(engine: Engine, symbols: list[str]) -> Reply:
+async def _quotes(researcher: Researcher, symbols: list[str]) -> Reply:
     arguments = {"symbols": symbols, "as_of": str(date.today()), "detail": "full"}
-    return (await engine.client.call("get_quote", arguments, Reply, Trace())).reply
+    return (await researcher.client.call("get_quote", arguments, Reply, Trace())).reply
 
 
 async def _yahoo(settings: Settings) -> str:
-    async with Engine(settings) as engine:
-        reply = await _quotes(engine, [PROBE_SYMBOL])
+    async with Researcher(settings) as researcher:
+        reply = await _quotes(researcher, [PROBE_SYMBOL])
     if reply.errors:
         raise TieoutError(reply.errors[0].code, reply.errors[0].message)
     return f"it answered, with {PROBE_SYMBOL}'s prices up to {reply.listings[0].last}."
@@ -150,9 +152,9 @@ async def _yahoo(settings: Settings) -> str:
 
 async def _sec(settings: Settings) -> Finding:
     async def newest_filing() -> str:
-        async with Engine(settings) as engine:
+        async with Researcher(settings) as researcher:
             arguments = {"symbols": [PROBE_SYMBOL], "limit": 1, "as_of": str(date.today()), "detail": "full"}
-            reply = (await engine.client.call("get_filings", arguments, Reply, Trace())).reply
+            reply = (await researcher.client.call("get_filings", arguments, Reply, Trace())).reply
         if reply.errors:
             raise TieoutError(reply.errors[0].code, reply.errors[0].message)
         return f"it answered, with the filings of {PROBE_SYMBOL}."
@@ -166,9 +168,9 @@ async def _sec(settings: Settings) -> Finding:
 
 
 async def _folder(settings: Settings) -> str:
-    async with Engine(settings) as engine:
-        symbols = [listing.symbol for listing in (await engine.source())[0].listings]
-        replies = [await _quotes(engine, symbols[start : start + 25]) for start in range(0, len(symbols), 25)]
+    async with Researcher(settings) as researcher:
+        symbols = [listing.symbol for listing in (await researcher.source())[0].listings]
+        replies = [await _quotes(researcher, symbols[start : start + 25]) for start in range(0, len(symbols), 25)]
     if not symbols:
         raise TieoutError("no_data", f"{settings.data} holds no price files. Save each symbol as prices/SYMBOL.csv.")
     if errors := [problem.message for reply in replies for problem in reply.errors]:

@@ -15,7 +15,7 @@ from tieout.settings import Settings
 
 if TYPE_CHECKING:
     from tieout.domain.verification import Verification
-    from tieout.export import Format
+    from tieout.render.export import Format
 
 _FORMATS: dict[str, "Format"] = {
     "html": "html", "htm": "html", "json": "json", "md": "md", "markdown": "md", "csv": "csv", "xlsx": "xlsx",
@@ -25,7 +25,7 @@ MOST_SHOWN = 20
 
 
 def export(arguments: Namespace) -> int:
-    from tieout.export import render, sheets
+    from tieout.render.export import render, sheets
 
     name = arguments.output
     is_a_folder = name not in (None, "-") and (name.endswith(("/", os.sep)) or os.path.isdir(_path(name)))  # noqa: PTH112
@@ -47,7 +47,7 @@ def export(arguments: Namespace) -> int:
         _write(exported.content, path)
         print(path)
     if format == "csv":  # which has no place for them
-        from tieout.export.heading import printable, warnings
+        from tieout.render.export.heading import printable, warnings
 
         count = len(sheets.tables(report))
         notes = [f"This is table 1 of {count}; --table chooses another."] * (count > 1 and arguments.table is None)
@@ -106,7 +106,7 @@ def _print_bytes(content: bytes) -> None:
 
 
 def verify(arguments: Namespace) -> int:
-    from tieout.verify import verify as verified
+    from tieout.render.verify import verify as verified
 
     result = verified(_content_of(arguments.file))
     if arguments.json:
@@ -131,7 +131,7 @@ def _content_of(name: str) -> bytes:
 def _print(result: "Verification") -> None:
     from tieout.cli import terminal
     from tieout.domain.periods import long_date
-    from tieout.export.heading import printable
+    from tieout.render.export.heading import printable
 
     out, counts = terminal.console(), result.counts
 

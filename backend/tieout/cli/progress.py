@@ -10,7 +10,7 @@ from rich.text import Text
 from tieout.cli.terminal import printable
 from tieout.domain.report import Report
 from tieout.domain.runs import SectionPlan
-from tieout.pipeline.briefs.observer import Observer
+from tieout.research.briefs.observer import Observer
 
 
 class Progress(Observer):

@@ -15,7 +15,7 @@ from tieout.settings import Settings
 if TYPE_CHECKING:
     from tieout.domain.report import Report
     from tieout.domain.request import AnalysisRequest
-    from tieout.pipeline.engine import Ask, Engine
+    from tieout.research.researcher import Ask, Researcher
 
 DEMO_QUESTION = "Compare Apple, Microsoft and Google with the S&P 500 since 2008 and plot their normalized returns"
 HOLDINGS_QUESTION = "How did my portfolio do over the past year?"
@@ -27,10 +27,10 @@ GREETING = (
 def ask(arguments: Namespace) -> int:
     question, settings = _question(arguments), _settings(arguments)
 
-    async def answer(engine: "Engine") -> "Report":
-        return await _answer(engine, _ask(question, arguments))
+    async def answer(researcher: "Researcher") -> "Report":
+        return await _answer(researcher, _ask(question, arguments))
 
-    return common.show(common.with_engine(settings, answer), arguments)
+    return common.show(common.with_researcher(settings, answer), arguments)
 
 
 def demo(arguments: Namespace) -> int:
@@ -43,7 +43,9 @@ def demo(arguments: Namespace) -> int:
 
 def plan(arguments: Namespace) -> int:
     question, settings = _question(arguments), _settings(arguments)
-    request = common.with_engine(settings, lambda engine: engine.plan(_ask(question, arguments)), bool(settings.data))
+    request = common.with_researcher(
+        settings, lambda researcher: researcher.plan(_ask(question, arguments)), bool(settings.data)
+    )
     if arguments.json:
         common.print_json(request)
     else:
@@ -56,11 +58,11 @@ def plan(arguments: Namespace) -> int:
 def chat(arguments: Namespace) -> int:
     from dataclasses import replace
 
-    from tieout.pipeline import background
+    from tieout.research import background
 
     settings, first = _settings(arguments), _ask("", arguments)
     follows: AnalysisRequest | str | None = first.follows
-    background.submit(settings, lambda engine: engine.client.tools())  # it warms up while the user types
+    background.submit(settings, lambda researcher: researcher.client.tools())  # it warms up while the user types
     gc.enable()
     with suppress(ImportError):
         import readline  # noqa: F401 - it gives input() editing and history
@@ -78,7 +80,7 @@ def chat(arguments: Namespace) -> int:
             follows = None if word else follows
             continue
         asking = replace(first, question=line, follows=follows)
-        answer = background.submit(settings, lambda engine, asking=asking: _answer(engine, asking))  # type: ignore[misc]
+        answer = background.submit(settings, lambda researcher, asking=asking: _answer(researcher, asking))  # type: ignore[misc]
         try:
             report = answer.result()
         except KeyboardInterrupt:
@@ -91,11 +93,11 @@ def chat(arguments: Namespace) -> int:
             follows = follows if report.extracted_request.outcome == "out_of_scope" else report.extracted_request
 
 
-async def _answer(engine: "Engine", asking: "Ask") -> "Report":
+async def _answer(researcher: "Researcher", asking: "Ask") -> "Report":
     from tieout.cli.progress import Progress
 
     with Progress() as progress:
-        return await engine.ask(asking, observer=progress)
+        return await researcher.ask(asking, observer=progress)
 
 
 def _question(arguments: Namespace) -> str:
@@ -116,7 +118,7 @@ def _settings(arguments: Namespace) -> Settings:
 
 
 def _ask(question: str, arguments: Namespace) -> "Ask":
-    from tieout.pipeline.engine import Ask
+    from tieout.research.researcher import Ask
 
     portfolio = None
     if arguments.holdings is not None:

@@ -12,7 +12,7 @@ from tieout.settings import Settings
 if TYPE_CHECKING:
     from tieout.domain.report import Report
     from tieout.domain.runs import Stop
-    from tieout.pipeline.engine import Engine
+    from tieout.research.researcher import Researcher
 
 
 def runs(arguments: Namespace) -> int:
@@ -56,15 +56,17 @@ def resume(arguments: Namespace) -> int:
             return common.show(store.runs.report(run_id), arguments)
         order, settings = store.runs.order(run_id), Settings.load().with_source(store.runs.source(run_id))
 
-    async def write(engine: "Engine") -> "Report":
+    async def write(researcher: "Researcher") -> "Report":
         from tieout.cli.progress import Progress
         from tieout.llm.providers import Choice
 
-        engine.check_model(Choice(order.provider, order.model))
+        researcher.check_model(Choice(order.provider, order.model))
         with Progress() as progress:
-            return await engine.write(await engine.keeper(lambda store: store.work.resume(run_id)), None, progress)
+            return await researcher.write(
+                await researcher.stored(lambda store: store.work.resume(run_id)), None, progress
+            )
 
-    return common.show(common.with_engine(settings, write), arguments)
+    return common.show(common.with_researcher(settings, write), arguments)
 
 
 def pause(arguments: Namespace) -> int:
@@ -102,8 +104,8 @@ def _stop(arguments: Namespace, how: "Stop") -> int:
 def _with_its_charts(report: "Report") -> "Report":
     """One whose file has gone is drawn again from its data."""
     for chart in (each for each in report.charts if not (each.path and Path(each.path).is_file())):
-        from tieout.pipeline import images
-        from tieout.tools import drawing
+        from tieout.render import drawing
+        from tieout.research import images
 
         try:
             chart.path = str(images.save(chart, drawing.png(chart), Settings.load()))

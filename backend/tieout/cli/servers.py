@@ -34,7 +34,7 @@ def mcp(arguments: Namespace) -> int:
     # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not arguments.http:
-        from tieout.tools.stdio import serve as serve_tools
+        from tieout.mcp.stdio import serve as serve_tools
 
         serve_tools(settings)
     listener = _listen(arguments.host, arguments.port, settings)

@@ -11,30 +11,32 @@ from tieout.domain.errors import InvalidRequest
 if TYPE_CHECKING:
     from tieout.domain.changes import Look, Watched
     from tieout.domain.theses import Scorecard, Thesis
-    from tieout.pipeline.engine import Engine
+    from tieout.research.researcher import Researcher
 
 
 def add_thesis(arguments: Namespace) -> int:
     as_of = common.as_of(arguments)
 
-    async def work(engine: "Engine") -> "Thesis":
-        from tieout.pipeline.tracking import theses
+    async def work(researcher: "Researcher") -> "Thesis":
+        from tieout.research.tracking import theses
 
-        return await theses.record(engine, " ".join(arguments.statement), arguments.probability, arguments.by, as_of)
+        return await theses.record(
+            researcher, " ".join(arguments.statement), arguments.probability, arguments.by, as_of
+        )
 
-    _print(common.with_engine(common.settings_of(arguments), work), arguments)
+    _print(common.with_researcher(common.settings_of(arguments), work), arguments)
     return 0
 
 
 def scorecard(arguments: Namespace) -> int:
     as_of = common.as_of(arguments)
 
-    async def work(engine: "Engine") -> "Scorecard":
-        from tieout.pipeline.tracking import theses
+    async def work(researcher: "Researcher") -> "Scorecard":
+        from tieout.research.tracking import theses
 
-        return await theses.scorecard(engine, as_of)
+        return await theses.scorecard(researcher, as_of)
 
-    _print(card := common.with_engine(common.settings_of(arguments), work), arguments)
+    _print(card := common.with_researcher(common.settings_of(arguments), work), arguments)
     return 1 if card.errors else 0
 
 
@@ -52,31 +54,33 @@ def delete_thesis(arguments: Namespace) -> int:
 
 
 def add_symbols(arguments: Namespace) -> int:
-    from tieout.pipeline.tracking import watch
+    from tieout.research.tracking import watch
 
-    return _listed(arguments, lambda engine: watch.add(engine, arguments.symbols, arguments.as_of), uses_tools=True)
+    return _listed(
+        arguments, lambda researcher: watch.add(researcher, arguments.symbols, arguments.as_of), uses_tools=True
+    )
 
 
 def remove_symbols(arguments: Namespace) -> int:
-    from tieout.pipeline.tracking import watch
+    from tieout.research.tracking import watch
 
-    return _listed(arguments, lambda engine: watch.remove(engine, arguments.symbols))
+    return _listed(arguments, lambda researcher: watch.remove(researcher, arguments.symbols))
 
 
 def list_symbols(arguments: Namespace) -> int:
-    from tieout.pipeline.tracking import watch
+    from tieout.research.tracking import watch
 
     return _listed(arguments, watch.watched)
 
 
 def _listed(
-    arguments: Namespace, work: Callable[["Engine"], Awaitable["list[Watched]"]], uses_tools: bool = False
+    arguments: Namespace, work: Callable[["Researcher"], Awaitable["list[Watched]"]], uses_tools: bool = False
 ) -> int:
     from tieout.cli import tracking_terminal
 
     if arguments.quiet or arguments.peek or arguments.since:
         raise InvalidRequest("bad_flags", "--quiet, --peek and --since go only with a look: plain `tieout watch`.")
-    watched = common.with_engine(common.settings_of(arguments), work, uses_tools)
+    watched = common.with_researcher(common.settings_of(arguments), work, uses_tools)
     (common.print_json if arguments.json else tracking_terminal.print_watched)(watched)
     return 0
 
@@ -93,17 +97,17 @@ def look(arguments: Namespace) -> int:
             common.print_json(result)
         sys.stdout.flush()
 
-    async def work(engine: "Engine") -> "Look":
-        from tieout.pipeline.tracking import watch
+    async def work(researcher: "Researcher") -> "Look":
+        from tieout.research.tracking import watch
 
-        return await watch.look(engine, as_of, arguments.since, arguments.peek, deliver)
+        return await watch.look(researcher, as_of, arguments.since, arguments.peek, deliver)
 
-    return 0 if common.with_engine(common.settings_of(arguments), work).complete else 1
+    return 0 if common.with_researcher(common.settings_of(arguments), work).complete else 1
 
 
 def diff(arguments: Namespace) -> int:
     from tieout.cli import tracking_terminal
-    from tieout.pipeline.tracking import briefs
+    from tieout.research.tracking import briefs
 
     with common.open_store() as store:
         if arguments.new:

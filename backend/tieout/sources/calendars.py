@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tieout.analytics.series import Days
 from tieout.domain.facts import Listing
+from tieout.engine.maths.series import Days
 
 NEW_YORK = "XNYS"
 # By Yahoo's suffix. Exchanges whose closures the library lists only in part, such as Taiwan's and Brazil's, are left

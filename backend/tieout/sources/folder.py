@@ -18,7 +18,7 @@ from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.limits import printable_line
 from tieout.domain.replies import SourceInfo
-from tieout.language.directory import listing_of
+from tieout.english.directory import listing_of
 from tieout.sources.files.prices import read_prices
 from tieout.sources.files.table import BadFile, decoded
 from tieout.sources.history import History

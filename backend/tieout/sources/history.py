@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from tieout.analytics.series import CALENDAR_DAYS_A_YEAR, NO_DAYS, TRADING_DAYS_A_YEAR, Days, Series, Values
-from tieout.analytics.specials import regular_parts
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.periods import DAY
+from tieout.engine.maths.series import CALENDAR_DAYS_A_YEAR, NO_DAYS, TRADING_DAYS_A_YEAR, Days, Series, Values
+from tieout.engine.maths.specials import regular_parts
 from tieout.sources.calendars import WEEKDAYS, Calendar
 
 PRICE_COLUMNS = ("open", "high", "low", "close", "adjusted")

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from tieout.language import directory
-from tieout.language.companies import LEGAL_FORMS
-from tieout.language.directory import Name
-from tieout.language.words import name_key, packed_lines
+from tieout.english import directory
+from tieout.english.companies import LEGAL_FORMS
+from tieout.english.directory import Name
+from tieout.english.words import name_key, packed_lines
 
 # "Holdings" stays, since it may be all that tells two companies apart.
 _FORMS = "|".join(sorted((LEGAL_FORMS - {"holdings"}) | {"company", "incorporated", "llc", "lp"}))

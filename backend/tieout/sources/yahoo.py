@@ -14,7 +14,7 @@ from tieout.domain import symbols
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.replies import SourceInfo
-from tieout.language.directory import listing_of
+from tieout.english.directory import listing_of
 from tieout.sources.cache import Entry, Served
 from tieout.sources.fetched import DAY, FRESH_WHEN_MISSING, HOUR, MINUTE, Fetched, from_the_cache
 from tieout.sources.history import History, LiveBar, Note

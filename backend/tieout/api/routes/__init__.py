@@ -1,1 +1,1 @@
-"""The routes. Each parses its input, calls the engine and returns the result."""
+"""The routes. Each parses its input, calls the researcher and returns the result."""

@@ -10,16 +10,16 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import StreamingResponse
 
-from tieout.api.common import EVENTS, Event, ProviderKey, RunId, TheEngine, TheJobs, full_id, linked, stream
+from tieout.api.common import EVENTS, Event, ProviderKey, RunId, TheJobs, TheResearcher, full_id, linked, stream
 from tieout.domain.errors import StoreError
 from tieout.domain.limits import MAX_SECTIONS
 from tieout.domain.report import Report
 from tieout.domain.runs import ACTIVE, Progress, Run, SectionPlan, Stop
+from tieout.jobs.runner import progress_of
 from tieout.llm.providers import Choice
-from tieout.pipeline.briefs import outline
-from tieout.pipeline.briefs.orders import BriefAsk
-from tieout.pipeline.engine import Engine
-from tieout.pipeline.jobs import progress_of
+from tieout.research.briefs import outline
+from tieout.research.briefs.orders import BriefAsk
+from tieout.research.researcher import Researcher
 
 POLL_SECONDS = 0.2
 QUIET_SECONDS = 10
@@ -54,25 +54,25 @@ class Research(BaseModel):
 
 
 @router.post("/research")
-async def research(body: Research, engine: TheEngine, key: ProviderKey = None) -> Report:
+async def research(body: Research, researcher: TheResearcher, key: ProviderKey = None) -> Report:
     """Write a brief, and wait for it."""
-    return linked(await engine.brief(body.as_ask(key)))
+    return linked(await researcher.brief(body.as_ask(key)))
 
 
 @router.post("/research/async", status_code=202)
 async def research_async(
-    body: Research, engine: TheEngine, jobs: TheJobs, response: Response, key: ProviderKey = None
+    body: Research, researcher: TheResearcher, jobs: TheJobs, response: Response, key: ProviderKey = None
 ) -> Progress:
     """Start a brief as a job. It is stored by the time of the reply, and is finished even if this server is not."""
-    run_id = await jobs.submit(await engine.order(body.as_ask(key)), key)
+    run_id = await jobs.submit(await researcher.order(body.as_ask(key)), key)
     response.headers["Location"] = f"/research/status/{run_id}"
-    return await _progress(engine, run_id)
+    return await _progress(researcher, run_id)
 
 
 @router.get("/research/status/{job_id}")
-async def status(job_id: RunId, engine: TheEngine) -> Progress:
+async def status(job_id: RunId, researcher: TheResearcher) -> Progress:
     """How far a run has come: the sections that are finished, and at the end its report."""
-    return await _progress(engine, await full_id(engine, job_id))
+    return await _progress(researcher, await full_id(researcher, job_id))
 
 
 @router.get("/research/sections")
@@ -82,59 +82,59 @@ async def sections() -> list[SectionPlan]:
 
 
 @router.get("/runs/{id}/events", response_class=StreamingResponse, responses=EVENTS)
-async def events(id: RunId, engine: TheEngine) -> StreamingResponse:
+async def events(id: RunId, researcher: TheResearcher) -> StreamingResponse:
     """A run's progress as server-sent events, from its start however late one connects.
 
     `status` (a Run) comes at each change, `section` (a Report) for each that is finished, and `report` at the end.
     A run that stops without a report ends on its last `status`.
     """
-    return stream(_follow(engine, await full_id(engine, id)))
+    return stream(_follow(researcher, await full_id(researcher, id)))
 
 
 @router.post("/runs/{id}/pause")
-async def pause(id: RunId, engine: TheEngine) -> Run:
+async def pause(id: RunId, researcher: TheResearcher) -> Run:
     """Let the sections in hand finish, and start no more."""
-    return await _stop(engine, id, "paused")
+    return await _stop(researcher, id, "paused")
 
 
 @router.post("/runs/{id}/cancel")
-async def cancel(id: RunId, engine: TheEngine) -> Run:
+async def cancel(id: RunId, researcher: TheResearcher) -> Run:
     """Stop at once. The finished sections are kept."""
-    return await _stop(engine, id, "cancelled")
+    return await _stop(researcher, id, "cancelled")
 
 
 @router.post("/runs/{id}/resume", status_code=202)
 async def resume(
     id: RunId,
-    engine: TheEngine,
+    researcher: TheResearcher,
     jobs: TheJobs,
     key: ProviderKey = None,
     provider: Annotated[str | None, Query(description="Whose key is sent, if one is.")] = None,
 ) -> Run:
     """Take up a paused, cancelled, interrupted or failed brief as a job, at its unfinished sections."""
-    run_id = await full_id(engine, id)
+    run_id = await full_id(researcher, id)
     await jobs.resume(run_id, key, provider)
-    return await engine.keeper(lambda store: store.runs.get(run_id))
+    return await researcher.stored(lambda store: store.runs.get(run_id))
 
 
-async def _stop(engine: Engine, given: str, how: Stop) -> Run:
-    run_id = await full_id(engine, given)
-    await engine.keeper(lambda store: store.work.stop(run_id, how))
-    return await engine.keeper(lambda store: store.runs.get(run_id))
+async def _stop(researcher: Researcher, given: str, how: Stop) -> Run:
+    run_id = await full_id(researcher, given)
+    await researcher.stored(lambda store: store.work.stop(run_id, how))
+    return await researcher.stored(lambda store: store.runs.get(run_id))
 
 
-async def _progress(engine: Engine, run_id: str, but_for: frozenset[str] = frozenset()) -> Progress:
-    found = await engine.keeper(lambda store: progress_of(store, run_id, but_for))
+async def _progress(researcher: Researcher, run_id: str, but_for: frozenset[str] = frozenset()) -> Progress:
+    found = await researcher.stored(lambda store: progress_of(store, run_id, but_for))
     found.report = found.report and linked(found.report)
     return found
 
 
-async def _follow(engine: Engine, run_id: str) -> AsyncIterator[Event]:
+async def _follow(researcher: Researcher, run_id: str) -> AsyncIterator[Event]:
     """It reads the store, so any process can serve any run's stream."""
     sent, last, heard, spoke = frozenset[str](), None, time.monotonic(), time.monotonic()
     while True:
         try:
-            now, heard = await _progress(engine, run_id, sent), time.monotonic()
+            now, heard = await _progress(researcher, run_id, sent), time.monotonic()
         except StoreError:
             if time.monotonic() - heard > STORE_PATIENCE_SECONDS:
                 raise

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from tieout import export
-from tieout.api.common import FILE_BODY, RunId, TheEngine, file_in, full_id
+from tieout.api.common import FILE_BODY, RunId, TheResearcher, file_in, full_id
 from tieout.domain.verification import Verification
+from tieout.render import export
 
 router = APIRouter(tags=["Exports"])
 
@@ -20,13 +20,13 @@ router = APIRouter(tags=["Exports"])
 )
 async def export_run(
     id: RunId,
-    engine: TheEngine,
+    researcher: TheResearcher,
     format: export.Format = "html",
     table: Annotated[str | None, Query(description='For csv and xlsx: a table\'s number, from 1, or "facts".')] = None,
 ) -> Response:
     """A run's report as a download. The HTML and the JSON carry its inputs, and can be verified."""
-    run_id = await full_id(engine, id)
-    file = await engine.keeper(
+    run_id = await full_id(researcher, id)
+    file = await researcher.stored(
         lambda store: export.render(store.runs.report(run_id), store.runs.inputs(run_id), format, table)
     )
     return Response(
@@ -39,6 +39,6 @@ async def export_run(
 @router.post("/verify", openapi_extra=FILE_BODY)
 async def verify(request: Request) -> Verification:
     """Compute an HTML or JSON export again, from the file alone. One that was altered is still a 200."""
-    from tieout.verify import verify
+    from tieout.render.verify import verify
 
     return await asyncio.to_thread(verify, await file_in(request))

@@ -8,15 +8,15 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import StreamingResponse
 
-from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheEngine, file_in, linked, stream
+from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheResearcher, file_in, linked, stream
 from tieout.checker.corrections import fixed
 from tieout.domain.checks import Check
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS, checked_question
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest, Holding, Portfolio
 from tieout.domain.runs import SectionPlan
-from tieout.pipeline.briefs.observer import Observer
-from tieout.pipeline.engine import Ask
+from tieout.research.briefs.observer import Observer
+from tieout.research.researcher import Ask
 
 QUIET_SECONDS = 10
 router = APIRouter(tags=["Questions"])
@@ -63,9 +63,9 @@ class Fixed(BaseModel):
 
 
 @router.post("/analyze")
-async def analyze(question: Question, engine: TheEngine, key: ProviderKey = None) -> Report:
+async def analyze(question: Question, researcher: TheResearcher, key: ProviderKey = None) -> Report:
     """Answer a question, and store the run. A question back, or missing data, is a 200 with `success: false`."""
-    return linked(await engine.ask(await question.as_ask(key)))
+    return linked(await researcher.ask(await question.as_ask(key)))
 
 
 class _Relay(Observer):
@@ -81,7 +81,7 @@ class _Relay(Observer):
 
 
 @router.post("/analyze/stream", response_class=StreamingResponse, responses=EVENTS)
-async def analyze_stream(question: Question, engine: TheEngine, key: ProviderKey = None) -> StreamingResponse:
+async def analyze_stream(question: Question, researcher: TheResearcher, key: ProviderKey = None) -> StreamingResponse:
     """`/analyze` as server-sent events: a `step` as each call starts, and at the end `report` or `error`.
 
     Where the question asks for a brief, `brief` gives its id and sections, and a `section` follows for each.
@@ -90,7 +90,7 @@ async def analyze_stream(question: Question, engine: TheEngine, key: ProviderKey
     checked_question(ask.question)
 
     async def events() -> AsyncIterator[Event]:
-        asking = asyncio.create_task(engine.ask(ask, lambda step: relay.events.put_nowait(("step", step)), relay))
+        asking = asyncio.create_task(researcher.ask(ask, lambda step: relay.events.put_nowait(("step", step)), relay))
         asking.add_done_callback(lambda _: relay.events.put_nowait(None))
         try:
             while not (asking.done() and relay.events.empty()):
@@ -106,21 +106,21 @@ async def analyze_stream(question: Question, engine: TheEngine, key: ProviderKey
 
 
 @router.post("/plan")
-async def plan(question: Question, engine: TheEngine, key: ProviderKey = None) -> AnalysisRequest:
+async def plan(question: Question, researcher: TheResearcher, key: ProviderKey = None) -> AnalysisRequest:
     """Show how a question is understood, without answering it."""
-    return await engine.plan(await question.as_ask(key))
+    return await researcher.plan(await question.as_ask(key))
 
 
 @router.post("/check")
-async def check(body: TextToCheck, engine: TheEngine) -> Check:
+async def check(body: TextToCheck, researcher: TheResearcher) -> Check:
     """Hold each claim in a text against the data. A text that fails its check is still a 200."""
-    return await engine.check(body.text, body.as_of)
+    return await researcher.check(body.text, body.as_of)
 
 
 @router.post("/check/fix")
-async def fix(body: TextToCheck, engine: TheEngine) -> Fixed:
+async def fix(body: TextToCheck, researcher: TheResearcher) -> Fixed:
     """Check a text, and correct its wrong figures."""
-    result = await engine.check(body.text, body.as_of)
+    result = await researcher.check(body.text, body.as_of)
     return Fixed(text=fixed(body.text.encode(errors="replace").decode(), result.claims), check=result)
 
 

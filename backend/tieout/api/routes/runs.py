@@ -9,13 +9,13 @@ from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from tieout.api.common import RunId, TheEngine, full_id, linked
+from tieout.api.common import RunId, TheResearcher, full_id, linked
 from tieout.domain.errors import NotFound
 from tieout.domain.report import Report, ReportKind
 from tieout.domain.runs import Run
 from tieout.domain.symbols import canonical_symbol
-from tieout.pipeline import images
-from tieout.pipeline.engine import Engine
+from tieout.research import images
+from tieout.research.researcher import Researcher
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 Before = Annotated[str | None, Query(description="The id of the last run of the page before.")]
@@ -34,39 +34,39 @@ class SeriesEnds(BaseModel):
 
 @router.get("/runs")
 async def runs(
-    engine: TheEngine, limit: Limit = 50, kind: ReportKind | None = None, before: Before = None
+    researcher: TheResearcher, limit: Limit = 50, kind: ReportKind | None = None, before: Before = None
 ) -> list[Run]:
     """Newest first."""
-    return await engine.keeper(lambda store: store.history(limit, None, kind, before))
+    return await researcher.stored(lambda store: store.history(limit, None, kind, before))
 
 
 @router.get("/history/{ticker}")
 async def history(
     ticker: Annotated[str, Path(examples=["AAPL"])],
-    engine: TheEngine,
+    researcher: TheResearcher,
     limit: Limit = 50,
     kind: ReportKind | None = None,
     before: Before = None,
 ) -> list[Run]:
     """The runs about one symbol, newest first."""
     symbol = canonical_symbol(ticker)
-    return await engine.keeper(lambda store: store.history(limit, symbol, kind, before))
+    return await researcher.stored(lambda store: store.history(limit, symbol, kind, before))
 
 
 @router.get("/runs/{id}")
-async def report(id: RunId, engine: TheEngine) -> Report:
+async def report(id: RunId, researcher: TheResearcher) -> Report:
     """A run's report, as it was first given. An unfinished brief is a 409: see /research/status."""
-    run_id = await full_id(engine, id)
-    return linked(await engine.keeper(lambda store: store.runs.report(run_id)))
+    run_id = await full_id(researcher, id)
+    return linked(await researcher.stored(lambda store: store.runs.report(run_id)))
 
 
 @router.get("/runs/{id}/series")
-async def series(id: RunId, engine: TheEngine) -> dict[str, SeriesEnds]:
+async def series(id: RunId, researcher: TheResearcher) -> dict[str, SeriesEnds]:
     """What each series among the `inputs` of a run's facts is, by its URI."""
-    from tieout.analytics import Series
+    from tieout.engine.maths import Series
 
-    run_id = await full_id(engine, id)
-    inputs = await engine.keeper(lambda store: store.runs.inputs(run_id))
+    run_id = await full_id(researcher, id)
+    inputs = await researcher.stored(lambda store: store.runs.inputs(run_id))
     return {
         uri: SeriesEnds(
             symbol=each.symbol,
@@ -81,32 +81,32 @@ async def series(id: RunId, engine: TheEngine) -> dict[str, SeriesEnds]:
 
 
 @router.delete("/runs/{id}", status_code=204)
-async def delete(id: RunId, engine: TheEngine) -> None:
+async def delete(id: RunId, researcher: TheResearcher) -> None:
     """With its report and charts, unless another run shares those."""
-    run_id = await full_id(engine, id)
-    await engine.keeper(lambda store: store.runs.delete(run_id))
+    run_id = await full_id(researcher, id)
+    await researcher.stored(lambda store: store.runs.delete(run_id))
 
 
 @router.get("/charts/{name}", response_class=Response, responses={200: {"content": {"image/png": {}}}})
-async def chart(name: str, engine: TheEngine) -> Response:
+async def chart(name: str, researcher: TheResearcher) -> Response:
     """The PNG that a report's `charts[].url` names."""
     if not images.FILE_NAME.fullmatch(name):
         raise _no_such_chart()
     # A file may outlast its run on another machine, so the store says which charts there are.
-    if not (run_id := await engine.keeper(lambda store: store.runs.with_chart(name))):
+    if not (run_id := await researcher.stored(lambda store: store.runs.with_chart(name))):
         raise _no_such_chart()
     try:
-        image = (engine.settings.output / name).read_bytes()
+        image = (researcher.settings.output / name).read_bytes()
     except OSError:  # another machine drew it, or it has been cleared away
-        image = await _redrawn(engine, run_id, name)
+        image = await _redrawn(researcher, run_id, name)
     return Response(image, media_type="image/png")
 
 
-async def _redrawn(engine: Engine, run_id: str, name: str) -> bytes:
-    charts = (await engine.keeper(lambda store: store.runs.report(run_id))).charts
+async def _redrawn(researcher: Researcher, run_id: str, name: str) -> bytes:
+    charts = (await researcher.stored(lambda store: store.runs.report(run_id))).charts
 
     def draw() -> bytes:
-        from tieout.tools import drawing
+        from tieout.render import drawing
 
         if not (chart := next((each for each in charts if each.path and PurePath(each.path).name == name), None)):
             raise _no_such_chart()

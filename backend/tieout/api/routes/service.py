@@ -8,7 +8,7 @@ from mcp.types import ImageContent, TextContent
 from pydantic import BaseModel, Field
 
 from tieout import __version__
-from tieout.api.common import TheEngine
+from tieout.api.common import TheResearcher
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest, NotFound
 from tieout.domain.facts import Problem
@@ -41,16 +41,16 @@ class ToolResult(BaseModel):
 
 
 @router.get("/health")
-async def health(engine: TheEngine) -> Health:
+async def health(researcher: TheResearcher) -> Health:
     """Whether the tool server is up, and where its data comes from."""
-    tools, source = list(await engine.client.tools()), (await engine.source())[0]
-    return Health(tools=tools, source=source, as_of=engine.settings.as_of)
+    tools, source = list(await researcher.client.tools()), (await researcher.source())[0]
+    return Health(tools=tools, source=source, as_of=researcher.settings.as_of)
 
 
 @router.get("/providers")
-async def list_providers(engine: TheEngine) -> list[ProviderInfo]:
+async def list_providers(researcher: TheResearcher) -> list[ProviderInfo]:
     """The planners that `provider` can name, and whether each is set up."""
-    return providers.describe(engine.settings)
+    return providers.describe(researcher.settings)
 
 
 @router.get("/metrics")
@@ -60,9 +60,9 @@ async def metrics() -> dict[str, str]:
 
 
 @router.get("/mcp/tools")
-async def tools(engine: TheEngine) -> list[ToolInfo]:
+async def tools(researcher: TheResearcher) -> list[ToolInfo]:
     """The MCP server's tools, each with the schema of its arguments."""
-    listed = (await engine.client.tools()).values()
+    listed = (await researcher.client.tools()).values()
     return [
         ToolInfo(name=each.name, description=each.description or "", input_schema=each.input_schema) for each in listed
     ]
@@ -72,13 +72,15 @@ async def tools(engine: TheEngine) -> list[ToolInfo]:
 async def call_tool(
     name: Annotated[str, Path(examples=["get_quote"])],
     arguments: Annotated[dict[str, Any], Body(examples=[{"symbols": ["AAPL"]}])],
-    engine: TheEngine,
+    researcher: TheResearcher,
 ) -> ToolResult:
     """Call one tool, with its arguments as the body. Nothing is stored, and no text is written or checked."""
-    if name not in await engine.client.tools():
+    if name not in await researcher.client.tools():
         raise NotFound("no_such_tool", f"There is no tool {name!a:.40}. GET /mcp/tools lists them.")
-    cutoff = {"as_of": str(engine.settings.as_of)} if engine.settings.as_of and not arguments.get("as_of") else {}
-    called = await engine.client.relay(name, arguments | cutoff)
+    cutoff = (
+        {"as_of": str(researcher.settings.as_of)} if researcher.settings.as_of and not arguments.get("as_of") else {}
+    )
+    called = await researcher.client.relay(name, arguments | cutoff)
     if not (result := called.structured_content):
         said = " ".join(" ".join(each.text.split()) for each in called.content if isinstance(each, TextContent))
         raise InvalidRequest("bad_arguments", f"{said[:600].rstrip('.')}. GET /mcp/tools has each tool's arguments.")

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import BaseModel, ConfigDict, Field
 
-from tieout.api.common import TheEngine
+from tieout.api.common import TheResearcher
 from tieout.domain.changes import Diff, Look, Watched
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.theses import Scorecard, Thesis
-from tieout.pipeline.tracking import briefs, theses, watch
+from tieout.research.tracking import briefs, theses, watch
 
 Symbol = Annotated[str, Path(examples=["IBM"])]
 router = APIRouter(tags=["Tracking"])
@@ -36,62 +36,66 @@ class LookAsk(BaseModel):
 
 
 @router.post("/theses")
-async def add_thesis(new: NewThesis, engine: TheEngine) -> Thesis:
+async def add_thesis(new: NewThesis, researcher: TheResearcher) -> Thesis:
     """Record a thesis. One that cannot be read whole, has no date or could never be false is a 422."""
-    return await theses.record(engine, new.statement, new.probability, new.by, new.as_of)
+    return await theses.record(researcher, new.statement, new.probability, new.by, new.as_of)
 
 
 @router.get("/theses")
-async def scorecard(engine: TheEngine, as_of: date | None = None) -> Scorecard:
+async def scorecard(researcher: TheResearcher, as_of: date | None = None) -> Scorecard:
     """Score every thesis of this server's source of data."""
-    return await theses.scorecard(engine, as_of)
+    return await theses.scorecard(researcher, as_of)
 
 
 @router.delete("/theses/{id}", status_code=204)
-async def delete_thesis(id: Annotated[str, Path(description="Or its first characters.")], engine: TheEngine) -> None:
+async def delete_thesis(
+    id: Annotated[str, Path(description="Or its first characters.")], researcher: TheResearcher
+) -> None:
     """With its verdict."""
-    await engine.keeper(lambda store: store.theses.delete(id))
+    await researcher.stored(lambda store: store.theses.delete(id))
 
 
 @router.get("/watch")
-async def watchlist(engine: TheEngine) -> list[Watched]:
+async def watchlist(researcher: TheResearcher) -> list[Watched]:
     """The symbols that are watched, with no look at them."""
-    return await watch.watched(engine)
+    return await watch.watched(researcher)
 
 
 @router.post("/watch/look")
-async def look(engine: TheEngine, ask: LookAsk | None = None) -> Look:
+async def look(researcher: TheResearcher, ask: LookAsk | None = None) -> Look:
     """What changed since the last look, and who reports next. A part that failed is a 200 with `complete: false`."""
     ask = ask or LookAsk()
-    return await watch.look(engine, ask.as_of, ask.since, ask.peek)
+    return await watch.look(researcher, ask.as_of, ask.since, ask.peek)
 
 
 @router.put("/watch/{symbol}")
 async def watch_symbol(
     symbol: Symbol,
-    engine: TheEngine,
+    researcher: TheResearcher,
     since: Annotated[date | None, Query(description="The day from which the first look reports.")] = None,
 ) -> list[Watched]:
     """Watch a symbol. One that is watched already keeps its mark."""
-    return await watch.add(engine, [symbol], since)
+    return await watch.add(researcher, [symbol], since)
 
 
 @router.delete("/watch/{symbol}", status_code=204)
-async def unwatch_symbol(symbol: Symbol, engine: TheEngine) -> None:
+async def unwatch_symbol(symbol: Symbol, researcher: TheResearcher) -> None:
     """Stop watching a symbol, and forget its mark."""
-    await watch.remove(engine, [symbol])
+    await watch.remove(researcher, [symbol])
 
 
 @router.get("/diff")
 async def diff(
-    engine: TheEngine,
+    researcher: TheResearcher,
     old: Annotated[str | None, Query(description="A brief's run id, or its first characters.")] = None,
     new: Annotated[str | None, Query(description="Another's, of the same company.")] = None,
     ticker: Annotated[str | None, Query(description="Instead: a symbol, for its two newest briefs.")] = None,
 ) -> Diff:
     """What changed between two briefs of a company."""
     if ticker and not (old or new):
-        return await engine.keeper(lambda store: briefs.of_symbol(store, ticker, engine.settings.source or None))
+        return await researcher.stored(
+            lambda store: briefs.of_symbol(store, ticker, researcher.settings.source or None)
+        )
     if old and new and not ticker:
-        return await engine.keeper(lambda store: briefs.of_runs(store, old, new))
+        return await researcher.stored(lambda store: briefs.of_runs(store, old, new))
     raise InvalidRequest("bad_request", "Give `old` and `new`, which are the ids of two briefs; or `ticker` alone.")

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from tieout.analytics.series import Days
+from tieout.engine.maths.series import Days
 from tieout.sources.files.table import BadFile, Row, Sheet, plain
 
 # How the months begin in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and the Nordic languages.

@@ -10,7 +10,7 @@ from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import MAX_HOLDINGS, MAX_HOLDINGS_ROWS
 from tieout.domain.request import Holding, Portfolio
-from tieout.language import directory
+from tieout.english import directory
 from tieout.sources.files.holdings_tables import Table, has_word, holdings_table
 from tieout.sources.files.numbers import currency_in, decimal_mark, is_blank, is_number, number, number_column
 from tieout.sources.files.prices import header_words

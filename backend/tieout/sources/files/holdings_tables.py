@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from tieout.domain.limits import MAX_HOLDINGS, MAX_HOLDINGS_ROWS
-from tieout.language import directory
+from tieout.english import directory
 from tieout.sources.files.numbers import currency_in, decimal_mark, is_number, number, number_column
 from tieout.sources.files.prices import header_words, named_columns
 from tieout.sources.files.table import BadFile, Row, Sheet, plain

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tieout.analytics.series import Values
 from tieout.domain.display import CURRENCY_SIGNS
 from tieout.domain.symbols import EXCHANGES, whole_currency
+from tieout.engine.maths.series import Values
 from tieout.sources.files.table import BadFile, Number, Row, Sheet
 
 BLANKS = frozenset({"", "-", "--", "–", "—", ".", "?", "n/a", "#n/a", "na", "n.a.", "nan", "null", "none"})

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from tieout.analytics.series import Days, Values
 from tieout.domain.limits import MAX_PRICE_ROWS
+from tieout.engine.maths.series import Days, Values
 from tieout.sources.files.dates import date_column, looks_like_a_date
 from tieout.sources.files.numbers import BLANKS, decimal_mark, is_number, number_column
 from tieout.sources.files.table import BadFile, Row, Sheet, plain, read_file

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tieout.domain import symbols
-from tieout.language import directory
-from tieout.language.companies import LEGAL_FORMS
-from tieout.language.words import data_file, fold, name_key, split
+from tieout.english import directory
+from tieout.english.companies import LEGAL_FORMS
+from tieout.english.words import data_file, fold, name_key, split
 
 ISIN = re.compile(r"[A-Z]{2}[A-Z0-9]{9}\d")
 US = ""  # the suffix of an American listing

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from tieout.domain.errors import SourceUnavailable
 from tieout.domain.facts import Listing
-from tieout.language.words import lexicon
+from tieout.english.words import lexicon
 from tieout.sources.fetched import MINUTE, Json
 from tieout.sources.news.feed import Story, search_phrase, stories
 from tieout.sources.pacing import Pacer

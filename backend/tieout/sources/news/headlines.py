@@ -13,7 +13,7 @@ from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.limits import FIRST_YEAR, printable_line
-from tieout.language.words import fold
+from tieout.english.words import fold
 from tieout.sources.fetched import Fetched
 
 LONGEST_TITLE, LONGEST_URL = 300, 2_000

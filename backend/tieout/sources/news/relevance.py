@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from tieout.domain.facts import Listing
-from tieout.language import directory
-from tieout.language.companies import LEGAL_FORMS, LONGEST_NAME, WELL_KNOWN
-from tieout.language.words import Word, lexicon, name_key, split
+from tieout.english import directory
+from tieout.english.companies import LEGAL_FORMS, LONGEST_NAME, WELL_KNOWN
+from tieout.english.words import Word, lexicon, name_key, split
 from tieout.sources.names import bare_name, leads_to
 
 

@@ -6,8 +6,8 @@ dividend, or a ratio of 100. Each that changes a price leaves a note, which is s
 
 import numpy as np
 
-from tieout.analytics.series import NO_DAYS, Days, Values
 from tieout.domain.facts import Listing
+from tieout.engine.maths.series import NO_DAYS, Days, Values
 from tieout.sources.calendars import calendar_of
 from tieout.sources.history import History, days_a_year
 from tieout.sources.repair import closes, payouts, scale, sessions

@@ -6,8 +6,8 @@ from datetime import date
 
 import numpy as np
 
-from tieout.analytics.series import NO_DAYS, Days, Values
 from tieout.domain.facts import Listing
+from tieout.engine.maths.series import NO_DAYS, Days, Values
 from tieout.sources.calendars import Calendar
 from tieout.sources.history import PRICE_COLUMNS, Note
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tieout.analytics.indicators import windows
-from tieout.analytics.series import Values
 from tieout.domain.errors import MissingData
+from tieout.engine.maths.indicators import windows
+from tieout.engine.maths.series import Values
 from tieout.sources.repair.bars import LIQUID, Bars, runs_of
 from tieout.sources.repair.sessions import mark_missing
 

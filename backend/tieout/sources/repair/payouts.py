@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tieout.analytics.series import Values
 from tieout.domain.symbols import MINOR_CURRENCIES, TOTAL_RETURN_INDICES
+from tieout.engine.maths.series import Values
 from tieout.sources.history import Note
 from tieout.sources.repair.bars import Bars
 

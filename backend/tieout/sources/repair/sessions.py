@@ -4,8 +4,8 @@ from datetime import date
 
 import numpy as np
 
-from tieout.analytics.series import Days
 from tieout.domain.periods import long_date
+from tieout.engine.maths.series import Days
 from tieout.sources.calendars import EVERY_DAY, WEEKDAYS, Calendar
 from tieout.sources.history import Note
 from tieout.sources.repair.bars import Bars, runs_of

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tieout.domain import symbols
 from tieout.domain.errors import MissingData
-from tieout.language import directory
-from tieout.language.words import name_key
+from tieout.english import directory
+from tieout.english.words import name_key
 from tieout.sources.fetched import Fetched, Json
 from tieout.sources.files.content import content_of, plain_or_packed
 from tieout.sources.files.table import BadFile

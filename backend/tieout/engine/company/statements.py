@@ -1,0 +1,171 @@
+"""The statements of one company or several, by fiscal year, quarter or trailing twelve months."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, timedelta
+from itertools import pairwise
+
+from tieout.domain import catalogue, fiscal
+from tieout.domain.display import listed, named
+from tieout.domain.errors import InvalidRequest, MissingData, Withheld
+from tieout.domain.facts import Fact, Params
+from tieout.domain.periods import DAY, long_date
+from tieout.domain.replies import Chart, FinancialsReply, Grid
+from tieout.domain.request import Statement
+from tieout.engine.company import figures
+from tieout.engine.company.figures import Ledger
+from tieout.engine.company.multiples import trailing_on
+from tieout.engine.company.periods import checked, name_of, periods_of
+from tieout.engine.company.reports import Company, companies_of
+from tieout.engine.market import Call
+
+FIRST_FILED_WITHIN = timedelta(days=130)
+RESTATED = 0.005
+MOST_BARS = 48
+
+
+def financials(
+    call: Call, written: list[str], metrics: list[str], statements: list[Statement], periods: list[str], chart: bool
+) -> FinancialsReply:
+    """What is named is withheld with its reason; a line of a whole statement that is not reported is left out."""
+    named_ones = [catalogue.metric(name) for name in metrics]
+    if wrong := next((each for each in named_ones if each.scope != "fiscal"), None):
+        raise InvalidRequest("bad_metric", f"{wrong.name} is not of the statements. Use get_facts or get_valuation.")
+    lines = [name for each in statements for name, entry in catalogue.metrics().items() if entry.statement == each]
+    asked, leads, given, names = list(map(checked, periods)), [], {}, set[str]()
+    for company in companies_of(call, call.symbols(written)):
+        ledgers = ledgers_of(company, asked, metrics[:1] or ["revenue"])
+        given[company.symbol] = [ledger.asked for ledger in ledgers]
+        for ledger in reversed(ledgers):  # the latest first, which a compact reply keeps
+            figures.gather(ledger, metrics)
+            figures.gather(ledger, lines or catalogue.OVERVIEW * (not metrics), optional=True)
+        for metric in named_ones[:8]:
+            _change(ledgers, metric.name)
+            _over_the_run(ledgers, metric.name)
+            for ledger in ledgers[-8:] if metric.item else ():
+                _as_first_filed(ledger, metric.name)
+        names |= {name_of(ledger.period) or "TTM" for ledger in ledgers}
+        leads += [
+            fact
+            for ledger in ledgers
+            for name in (metrics or lines or catalogue.OVERVIEW)[:1]
+            if (fact := ledger.facts.get(catalogue.metric(name).name))
+        ]
+    reply = call.reply(FinancialsReply)
+    reply.periods = given
+    reply.charts = [drawn] if chart and (drawn := _bars(call, leads, names)) else []
+    return reply
+
+
+def ledgers_of(company: Company, asked: list[str], metrics: list[str]) -> list[Ledger]:
+    """Oldest first. A period that was asked for alone keeps the words in which it was."""
+    call, found = company.call, dict[tuple[date, date], Ledger]()
+    books = company.books(call.as_of)
+    for words in asked:
+        try:
+            periods = periods_of(books, words)
+            if not periods:
+                ledger = trailing_on(company, day := date.fromisoformat(words[3:]), day)
+                found.setdefault((ledger.period.end, ledger.period.start), ledger)
+        except Withheld as reason:
+            for name in metrics:
+                call.withhold(company.symbol, catalogue.metric(name).name, str(reason))
+            continue
+        is_one = words in (fiscal.TRAILING, "last_1_years", "last_1_quarters") or "_ended:" in words
+        for period in periods:
+            said = words if is_one else name_of(period) or f"range:{period.start}..{period.end}"
+            found.setdefault((period.end, period.start), Ledger(company, books, period, said, call.as_of))
+    ledgers = [found[key] for key in sorted(found)]
+    if (
+        ledgers
+        and ledgers[-1].is_stale
+        and any(words == fiscal.TRAILING or words.startswith("last_") for words in asked)
+    ):
+        call.warnings.append(
+            f"The latest statements of {company.symbol} that are at hand end on {books.trailing().end}, so "
+            "newer ones may be missing."
+        )
+    return ledgers
+
+
+def _change(ledgers: list[Ledger], name: str) -> None:
+    """From the first period to the last, where they are of one length or both balances."""
+    facts = [(ledger, fact) for ledger in ledgers if (fact := ledger.facts.get(name))]
+    if len(facts) < 2 or f"{name}_change" not in catalogue.metrics():
+        return
+    (earlier, first), (later, last) = facts[0], facts[-1]
+    is_alike = not last.start or (earlier.period.kind == "quarter") == (later.period.kind == "quarter")
+    if is_alike and first.share_basis == last.share_basis and (since := fiscal.name_of(name_of(earlier.period) or "")):
+        figures.computed(
+            later, catalogue.metric(f"{name}_change"), [last, first], {"of": f"against {since}"}, start=last.start
+        )
+    years = later.period.year - earlier.period.year if earlier.period.kind == later.period.kind == "year" else 0
+    if years and catalogue.metric(name).grows:
+        figures.gather(later, [f"{name}_cagr_{years}" if years > 1 else f"{name}_growth"], optional=True)
+
+
+def _over_the_run(ledgers: list[Ledger], name: str) -> None:
+    """The mean, and for a flow the total, of periods that follow one another with none missing."""
+    facts = [ledger.facts[name] for ledger in ledgers if name in ledger.facts]
+    is_a_run = all(0 < (later.period.start - earlier.period.end).days < 8 for earlier, later in pairwise(ledgers))
+    kinds = {ledger.period.kind for ledger in ledgers}
+    if not (len(facts) == len(ledgers) > 1 and is_a_run and len(kinds) == 1) or catalogue.metric(name).follows:
+        return
+    if len({fact.share_basis for fact in facts}) > 1:
+        return
+    last = facts[-1]
+    label: Params = {"of": f"over {len(facts)} {kinds.pop()}s"}
+    for follower in ("mean", *["total"] * bool(last.start and last.unit == "money")):
+        figures.computed(ledgers[-1], catalogue.metric(f"{name}_{follower}"), facts, label, start=last.start)
+    if len(facts) == 2 and ledgers[-1].period.kind == "quarter" and catalogue.metric(name).grows:
+        with suppress(Withheld):
+            figures.computed(ledgers[-1], catalogue.metric(f"{name}_sequential"), facts, start=last.start)
+
+
+def _as_first_filed(ledger: Ledger, name: str) -> None:
+    """Where a split or a restatement lies between, the figure as it stood then."""
+    company, metric, now = ledger.company, catalogue.metric(name), ledger.facts.get(name)
+    cutoff = ledger.period.end + FIRST_FILED_WITHIN
+    splits = company.splits_after(ledger.period.end) if metric.unit != "money" else None
+    cutoff = min(cutoff, splits[0][0] - DAY) if splits else cutoff
+    if not now or not company.statements.cik or (cutoff >= company.call.as_of and not splits):
+        return
+    with suppress(Withheld, MissingData):
+        terms = company.books(cutoff).figure(metric.item or "", ledger.period).terms
+        if len(terms) == 1 and abs(terms[0][1].value - now.number) > RESTATED * abs(now.number):
+            figures.as_it_stood(replace(ledger, facts={}), metric, terms[0][1])
+
+
+def _bars(call: Call, facts: list[Fact], names: set[str]) -> Chart | None:
+    """`names` are those of all the periods, so that one without a figure leaves a gap."""
+
+    def label(fact: Fact) -> str:
+        return str(fact.params.get("fiscal", "TTM")).replace("-", " ")
+
+    symbols = list(dict.fromkeys(fact.symbol for fact in facts))
+    columns = [name.replace("-", " ") for name in sorted(names)]
+    if len(facts) < 3 or len(facts) > MOST_BARS or len({fact.currency for fact in facts}) > 1 or len(symbols) > 7:
+        return None
+    values = {(fact.symbol, label(fact)): fact.number for fact in facts}
+    first, listings = facts[0], [call.named[symbol] for symbol in symbols]
+    subject = named(listings[0].name, symbols[0]) if len(symbols) == 1 else listed(symbols)
+    grid = Grid(
+        rows=symbols,
+        columns=columns,
+        values=[[values.get((symbol, column)) for column in columns] for symbol in symbols],
+    )
+    if len(columns) == 1:
+        grid = Grid(rows=columns, columns=symbols, values=[[row[0] for row in grid.values]])
+    last = max(fact.end or date.min for fact in facts)
+    return Chart(
+        kind="bars",
+        title=f"{subject}: {catalogue.metric(first.metric).label}",
+        subtitle=(
+            f"{columns[0] if len(columns) == 1 else 'By fiscal period'}, as each company names it; the last ends "
+            f"on {long_date(last)}"
+        ),
+        footer=f"Source: {first.source.partition(': ')[0]}.",
+        unit=first.unit if first.unit in ("fraction", "price", "money") else "number",
+        currency=first.currency,
+        grid=grid,
+    )

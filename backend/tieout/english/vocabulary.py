@@ -1,0 +1,152 @@
+"""Finds the phrases of the catalogue and the vocabulary."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from tieout.domain import catalogue
+from tieout.english.spans import Term
+from tieout.english.words import Word, data_file, lexicon, split
+
+_LENGTH = r"(?:\d{4}(?=-day)|\d{1,3})(?:[- ]?(?:day|period|session|d)s?)?"
+_LENGTHS_BEFORE = re.compile(
+    rf"(?<![\w.])(?:{_LENGTH}-?(?:, ?| ?/ ?|,? (?:and|or|vs|&) (?:the |its )?)){{0,6}}{_LENGTH} ?$", re.I
+)
+_LENGTHS_AFTER = re.compile(
+    r" ?\(?\d{1,3}(?:(?:, ?| ?/ ?|,? and )\d{1,3}){0,6}\)?(?![\w%]|[.,]\d| (?:day|week|month|year))", re.I
+)
+_DAYS_AFTER = re.compile(r" (?:of )?\d{1,3}[- ]days?\b", re.I)
+# Alone, "the 200-day" is an average.
+_BARE_AVERAGE = re.compile(
+    r"(?:\b(?:its|the|their)|['’]s) ((?:[1-9]\d{0,2}(?:[- ]day)?-?(?:, ?|/|,? and (?:the "
+    r"|its )?)){0,3}[1-9]\d{0,2}[- ]day)"
+    r"(?=[,.?]|$| (?:and|or|yet|cross\w*|above|below|is|on|in|now|today|right|still|this|recently|since|for)\b)",
+    re.I,
+)
+# Before a noun, "EV" is a car.
+_BARE_EV = re.compile(r"\bEV(?=$|[,.?]| (?:and|of|for|on|at|in|as|now|today)\b)", re.I)
+_YEARS_BEFORE = re.compile(r"(?<![\w.])\d\d?[- ]?(?:year|yr|y) $", re.I)
+_DISTANCE_FROM = re.compile(r"\bdistance (?:from|to) (?:the|its|their) $", re.I)
+_ONE_NUMBER_ONLY = frozenset(
+    {
+        "gap",
+        "spike",
+        "financial",
+        "earning",
+        "broker",
+        "story",
+        "comp",
+        "deposit",
+        "development",
+        "baskets",
+        "supports",
+        "expectation",
+        "insider",
+        "holding",
+        "event",
+    }
+)
+_GLUED_LENGTH = re.compile(r"([a-z]{3})(\d{1,3})|(\d{1,3})([a-z]{3})")
+
+
+@dataclass
+class _Node:
+    following: dict[str, "_Node"] = field(default_factory=dict)
+    metric: str | None = None
+    cues: frozenset[str] = frozenset()
+
+
+@cache
+def _trie() -> _Node:
+    root = _Node()
+
+    def node_of(phrase: str) -> _Node:
+        node = root
+        for word in split(phrase):
+            node = node.following.setdefault(word.low, _Node())
+        return node
+
+    for name, entry in catalogue.metrics().items():
+        for phrase in entry.words:
+            node_of(phrase).metric = name
+    for table, lists in data_file("vocabulary.toml").items():
+        for name, phrases in lists.items():
+            for node in map(node_of, phrases.split(",")):
+                if table == "metric":
+                    node.metric = name
+                else:
+                    node.cues |= {name if table == "cue" else f"{table}:{name}"}
+    for name, phrases in data_file("vocabulary.toml")["topic"].items():
+        for node in map(node_of, _in_the_other_number(phrases)):
+            if not node.metric and not node.cues:  # "52-week high" is not "52-week highs"
+                node.cues = frozenset({f"topic:{name}"})
+    return root
+
+
+def _in_the_other_number(phrases: str) -> Iterator[str]:
+    """A topic's noun counts in either number, where the other form is a word."""
+    for phrase in map(str.strip, phrases.split(",")):
+        other = phrase[:-1] if phrase.endswith("s") else f"{phrase}s"
+        last = other.rpartition(" ")[2]
+        if last in lexicon().english and (
+            " " in phrase or (last not in lexicon().filler and last not in _ONE_NUMBER_ONLY)
+        ):
+            yield other
+
+
+@cache
+def vocabulary_words() -> frozenset[str]:
+    def walk(node: _Node) -> Iterator[str]:
+        for word, child in node.following.items():
+            yield word
+            yield from walk(child)
+
+    return frozenset(walk(_trie()))
+
+
+def find_terms(text: str, words: list[Word]) -> Iterator[Term]:
+    """Every phrase that starts at each word. The reader keeps the longest."""
+    root = _trie()
+    for match in _BARE_AVERAGE.finditer(text):
+        yield Term(*match.span(1), "sma", frozenset(), tuple(int(n) for n in re.findall(r"\d+", match[1])))
+    yield from (Term(*match.span(), "enterprise_value", frozenset()) for match in _BARE_EV.finditer(text))
+    for first, word in enumerate(words):
+        if word.is_clitic:
+            continue
+        if glued := _GLUED_LENGTH.fullmatch(word.low):
+            indicator = root.following.get(glued[1] or glued[4])
+            if indicator and indicator.metric and catalogue.metric(indicator.metric).default_length:
+                yield Term(word.start, word.end, indicator.metric, indicator.cues, (int(glued[2] or glued[3]),))
+        node, last = root.following.get(word.low), first
+        while node:
+            if node.metric or node.cues:
+                yield _as_a_distance(
+                    text, _with_lengths(text, Term(word.start, words[last].end, node.metric, node.cues))
+                )
+            last += 1
+            node = node.following.get(words[last].low) if last < len(words) and words[last].joins else None
+
+
+def _with_lengths(text: str, term: Term) -> Term:
+    """Takes in an indicator's lengths, so that "50-day" is not read as a window."""
+    if not term.metric or not catalogue.metric(term.metric).default_length:
+        return term
+    start, end = term.start, term.end
+    # "day average" starts inside its own length.
+    reach = start + 3 if text[start : start + 3].lower() == "day" else start
+    in_days = catalogue.metric(term.metric).length_unit == "day"
+    if before := (_LENGTHS_BEFORE if in_days else _YEARS_BEFORE).search(text, max(0, start - 80), reach):
+        start, found = before.start(), before[0]
+    elif in_days and (after := _DAYS_AFTER.match(text, end) or _LENGTHS_AFTER.match(text, end)):
+        end, found = after.end(), after[0]
+    else:
+        return term
+    return Term(start, end, term.metric, term.cues, tuple(int(n) for n in re.findall(r"\d+", found) if int(n)))
+
+
+def _as_a_distance(text: str, term: Term) -> Term:
+    distance = catalogue.metric(term.metric).distance if term.metric else None
+    if distance and (lead := _DISTANCE_FROM.search(text, max(0, term.start - 24), term.start)):
+        return Term(lead.start(), term.end, catalogue.metric(distance).family, term.cues, term.lengths)
+    return term

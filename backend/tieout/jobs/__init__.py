@@ -1,0 +1,1 @@
+"""Briefs that are written in the background, in this process or by workers."""

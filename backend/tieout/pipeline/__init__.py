@@ -1,1 +1,0 @@
-"""Planner, orchestrator, MCP client and writer. It reaches data only through the MCP client."""

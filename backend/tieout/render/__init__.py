@@ -1,0 +1,1 @@
+"""Sentences, tables, charts, pages and exports; and `verify`, which holds an export against its inputs."""

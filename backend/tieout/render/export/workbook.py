@@ -1,0 +1,118 @@
+"""A report as an xlsx workbook: its text, a sheet for each table, and its facts with their sources."""
+
+import io
+import re
+from datetime import date
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell
+from openpyxl.styles import Alignment, Border, Font, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from tieout.domain import catalogue
+from tieout.domain.display import CURRENCY_SIGNS, price_digits
+from tieout.domain.facts import Fact, Listing
+from tieout.domain.periods import long_date
+from tieout.domain.report import NOT_ADVICE, Quote, Report, Text
+from tieout.render.export import heading, sheets
+from tieout.render.export.sheets import Choice, Entry, Sheet
+
+LONGEST_NAME, LONGEST_TEXT = 31, 32_767  # Excel's limits
+TEXT_WIDTH, WIDEST_COLUMN, LINE_HEIGHT = 120, 60, 15
+_BOLD, _LINK, _RULE = Font(bold=True), Font(color="0B5C8F", underline="single"), Border(bottom=Side("thin"))
+
+
+def as_workbook(report: Report, listings: list[Listing], chosen: Choice | None) -> bytes:
+    book = Workbook()
+    book.properties.creator = "Tieout"
+    _write_text(book.active, report, listings)
+    numbers: list[Choice] = [chosen] if chosen else list(range(1, len(sheets.tables(report)) + 1))
+    for each in dict.fromkeys([*numbers, "facts"]):
+        sheet = sheets.sheet(report, each)
+        page = book.create_sheet("Facts" if each == "facts" else _name(f"{each} {sheet.title}"))
+        _write_table(page, sheet, titled=each != "facts")
+    page.auto_filter.ref = page.dimensions
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _name(title: str) -> str:
+    """It begins with the table's number, so no two are the same."""
+    name = " ".join(re.sub(r"[^\w ,.&%()-]|[^\0-\uffff]", " ", title).split())
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME + 1].rpartition(" ")[0]
+
+
+def _write_text(page: Worksheet, report: Report, listings: list[Listing]) -> None:
+    page.title, page.sheet_view.showGridLines, page.column_dimensions["A"].width = "Report", False, TEXT_WIDTH
+    lines: list[tuple[str, Font | None]] = [
+        (heading.title(report, listings), Font(bold=True, size=14)),
+        (f"As of {long_date(report.as_of)}. {heading.verdict(report)}", None),
+        *((each, Font(color="9C5700")) for each in heading.warnings(report, listings)),
+        (report.summary, None),
+    ]
+    for section in report.sections:
+        said = [
+            block.text if isinstance(block, Text) else f"“{block.quotation.text}” ({block.citation})"
+            for block in section.blocks
+            if isinstance(block, Text | Quote)
+        ]
+        lines += [(section.title, _BOLD), *((each, None) for each in said)] if said else []
+    lines += [(f"Sources: {'; '.join(report.sources)}.", None)] * bool(report.sources)
+    lines += [(NOT_ADVICE, None)] * (NOT_ADVICE not in report.text)
+    for row, (text, font) in enumerate(lines, 1):
+        cell = _put(page.cell(row, 1), Entry(text))
+        cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), font or Font()
+        page.row_dimensions[row].height = min(LINE_HEIGHT * (len(text) // TEXT_WIDTH + 1.5), 409)
+
+
+def _write_table(page: Worksheet, sheet: Sheet, titled: bool) -> None:
+    top = 2 if titled else 1
+    if titled:  # it holds the period, for which the sheet's name may have no room
+        _put(page.cell(1, 1), Entry(sheet.title)).font = _BOLD
+    for column, name in enumerate(sheet.columns, 1):
+        entries = [row[column - 1] for row in sheet.rows]
+        side = "right" if any(each.fact or isinstance(each.value, date) for each in entries) else "left"
+        cell = _put(page.cell(top, column), Entry(name))
+        cell.font, cell.border, cell.alignment = _BOLD, _RULE, Alignment(horizontal=side, wrap_text=True)
+        width = max([min(len(name), 24), *map(_width, entries)]) + 2
+        page.column_dimensions[get_column_letter(column)].width = min(width, WIDEST_COLUMN)
+        for row, entry in enumerate(entries, top + 1):
+            _put(page.cell(row, column), entry)
+    page.freeze_panes = f"B{top + 1}"
+
+
+def _width(entry: Entry) -> int:
+    return len(f"{entry.value:,.2f} USD" if isinstance(entry.value, float) else str(entry.value or ""))
+
+
+def _put(cell: Cell, entry: Entry) -> Cell:
+    if isinstance(entry.value, str):
+        cell.value = heading.printable(entry.value)[:LONGEST_TEXT] or None
+        if cell.value:  # else openpyxl takes "=..." for a formula and "#N/A" for an error, as would Excel on an edit
+            cell.data_type, cell.quotePrefix = "s", cell.value[0] in "=+-@"
+    else:
+        cell.value = entry.value
+        if isinstance(entry.value, date):
+            cell.number_format = "yyyy-mm-dd"
+        elif entry.fact:
+            cell.number_format = _number_format(entry.fact)
+    if entry.url and entry.url.startswith(("https://", "http://")):
+        cell.hyperlink, cell.font = heading.printable(entry.url), _LINK
+    return cell
+
+
+def _number_format(fact: Fact) -> str:
+    if fact.unit in ("fraction", "points"):
+        return "0.00%" if fact.unit == "fraction" else '0.00%" points"'
+    size, metric = abs(fact.number), catalogue.metric(fact.metric)
+    digits = 0 if fact.unit != "price" and (size.is_integer() or size >= 1000) else price_digits(size)
+    if fact.unit == "price" and size < 3 and abs(round(size, 2) - size) > 1e-6:
+        digits = max(digits, 4)
+    number = "#,##0" + ("." + "0" * digits) * bool(digits)
+    if fact.currency in CURRENCY_SIGNS:
+        return f'"{CURRENCY_SIGNS[fact.currency]}"{number}'
+    suffix = "p" if fact.currency == "GBp" else f" {fact.currency}" if fact.currency else metric.suffix
+    suffix = re.sub(r"[^\w ×]", "", suffix)
+    return f'{number}"{suffix}"' if suffix else number

@@ -1,0 +1,145 @@
+"""The events topic: how many of each kind, and on which days."""
+
+from collections import defaultdict
+
+from tieout.domain import catalogue, periods
+from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact, Problem
+from tieout.domain.replies import AnalysisReply
+from tieout.domain.report import Cell, Table
+from tieout.domain.request import AnalysisRequest
+from tieout.render.text import answers, clauses, tables
+from tieout.render.text.draft import Draft, Results, ToolCall, given
+from tieout.render.text.sheet import Sheet, label_of
+
+DATED_WHEN_ASKED, DATED_OTHERWISE = 260, 25  # of each kind
+MOST_NAMED = 4
+_DEFINITIONS = {
+    "gap": "A gap runs from one day's close to the next day's open.",
+    "spike": "A spike is a change in the close beyond twice the deviation of the twenty days before it.",
+    "volume": "A volume spike's figure is its multiple of the mean of the twenty days before it.",
+    "record": "New highs and lows are of closes.",
+    "cross": "A cross is of simple averages, and its figure is the level of the slower one.",
+}
+
+
+def kinds_of(request: AnalysisRequest) -> list[str]:
+    return [name for name in answers.asked_of(request, "events") if catalogue.metric(name).plural]
+
+
+def calls(request: AnalysisRequest) -> list[ToolCall]:
+    kinds = kinds_of(request)
+    lengths = [entry.length for entry in map(catalogue.metric, request.metrics) if entry.family == "sma"]
+    crosses = {"upward_cross", "downward_cross"} & set(kinds)
+    arguments = given(
+        symbols=request.tickers,
+        kinds=kinds,
+        at_least=abs(request.threshold) if request.threshold and catalogue.metric(request.metrics[0]).plural else None,
+        averages=[1, *lengths][-2:] if crosses and lengths else None,
+        latest=(DATED_WHEN_ASKED if kinds else DATED_OTHERWISE)
+        if len(request.tickers) <= MOST_NAMED
+        else DATED_OTHERWISE,
+        chart=request.chart != "none"
+        and (bool(request.chart) or len(request.tickers) == 1)
+        and len(request.periods) <= 1,
+        convert_to=request.currency,
+    )
+    return [
+        ToolCall("get_events", arguments | {"period": period}, AnalysisReply)
+        for period in request.periods or [periods.DEFAULT_PERIOD]
+    ]
+
+
+def write(request: AnalysisRequest, results: Results) -> Draft:
+    draft, kinds = Draft(), kinds_of(request)
+    for _, reply in results:
+        sheet = Sheet([reply], request.tickers, reply.as_of)
+        counts = list(dict.fromkeys(fact.metric for fact in sheet.facts if fact.metric.endswith("_count")))
+        found = [
+            clause
+            for symbol in sheet.symbols[: answers.MOST_CLAUSES]
+            for clause in _account(sheet, symbol, counts, bool(kinds), request.yes_or_no)
+        ]
+        sheet.symbols = [symbol for symbol in request.tickers if symbol in sheet.names]
+        refusals = answers.refusals_in(sheet, list(dict.fromkeys(gap.metric for gap in reply.withheld)), request)
+        if refusals and not found:
+            draft.unanswered = Problem(code="withheld", message=sheet.sentence(refusals[0]))
+        draft.summary += map(sheet.sentence, [*found, *(refusals if kinds or not found else ())])
+        draft.warnings += map(sheet.sentence, refusals if found and not kinds else ())
+        if len(sheet.symbols) > 1:
+            draft.blocks += tables.by_period(sheet, "Events", counts)
+        draft.blocks += [
+            table for symbol in sheet.symbols[:MOST_NAMED] if (table := _dated(sheet, symbol, counts, draft))
+        ]
+        draft.asides += [
+            text for name in counts if (text := _DEFINITIONS.get(str(catalogue.metric(name).arguments["event"])))
+        ]
+    if draft.summary and not request.periods:
+        draft.summary.append("No window was named, so this covers one year.")
+    return draft
+
+
+def _events(sheet: Sheet, symbol: str, counts: list[str]) -> dict[str, list[Fact]]:
+    """By kind, the latest first."""
+    found = defaultdict(list)
+    for fact in sheet.facts:
+        if fact.symbol == symbol and f"{fact.metric}_count" in counts:
+            found[fact.metric].append(fact)
+    return found
+
+
+def _account(sheet: Sheet, symbol: str, counts: list[str], is_asked: bool, asks_whether: bool) -> list[str]:
+    totals = [fact for name in counts if (fact := sheet.get(symbol, name))]
+    if not (shown := [fact for fact in totals if fact.number or is_asked] or totals):
+        return []
+    is_all_time = shown[0].period == "max"
+    short = (
+        "" if shown[0].fills_its_period(sheet.as_of) or is_all_time else "the data does not cover the whole window: "
+    )
+    counted = (
+        f"{short}{sheet.when(shown[0])}, {sheet.names[symbol]} had {listed([sheet.phrase(fact) for fact in shown])}"
+    )
+    by_kind = _events(sheet, symbol, counts)
+    days = [
+        _days(facts, int(sheet.across(f"{kind}_count", [symbol])[0].number))
+        for kind, facts in by_kind.items()
+        if is_asked or kind in ("split", "golden_cross", "death_cross")
+    ]
+    if asks_whether and is_asked and not short:
+        counted = f"{clauses.yes_or_no(any(fact.number for fact in shown))}, {counted}"
+    if not (is_all_time and is_asked and by_kind):
+        return [counted, *days]
+    last = max((facts[0] for facts in by_kind.values()), key=lambda fact: str(fact.end))
+    opening = f"{sheet.when(last)}, {sheet.names[symbol]} had its last {label_of(last)}, at {show(last)}"
+    return [opening, counted, *(each for each in days if not each.startswith("the last") and " were " in each)]
+
+
+def _days(facts: list[Fact], count: int) -> str:
+    label, metric = label_of(facts[0]), catalogue.metric(facts[0].metric)
+    days = [
+        f"{'at ' * (metric.unit == 'price')}{show(fact)} on {periods.long_date(fact.end)}" for fact in facts if fact.end
+    ]
+    if count == len(facts) <= MOST_NAMED:
+        plural = f"{metric.plural} {facts[0].params.get('of', '')}".strip()
+        return f"the {f'{label} was' if count == 1 else f'{plural} were'} {listed(days[::-1])}"
+    largest = max(facts, key=lambda fact: abs(fact.number))
+    if count > len(facts) or metric.unit == "price" or largest is facts[0] or not largest.end:
+        return f"the last {label} was {days[0]}"
+    return (
+        f"the last {label} was {days[0]}; on {periods.long_date(largest.end)} it had its largest {label}, at "
+        f"{show(largest)}"
+    )
+
+
+def _dated(sheet: Sheet, symbol: str, counts: list[str], draft: Draft) -> Table | None:
+    by_kind = _events(sheet, symbol, counts)
+    facts = sorted((fact for each in by_kind.values() for fact in each), key=lambda fact: str(fact.end), reverse=True)
+    if len(facts) < 2:
+        return None
+    if any(sheet.across(f"{kind}_count", [symbol])[0].number > len(each) for kind, each in by_kind.items()):
+        draft.warnings.append(
+            f"The table dates only the latest {max(map(len, by_kind.values()))} events of a kind. "
+            "Ask about one kind, or a shorter window, for more."
+        )
+    rows = [[Cell(text=str(fact.end)), Cell(text=sheet.label(fact)), tables.cell(fact)] for fact in facts]
+    return Table(title=f"Events of {sheet.headers[symbol]}", columns=["Date", "Event", "Figure"], rows=rows)

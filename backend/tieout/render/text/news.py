@@ -1,0 +1,30 @@
+"""The news topic: headlines, quoted as headlines."""
+
+from tieout.domain import periods
+from tieout.domain.request import AnalysisRequest
+from tieout.render.text import quotations
+from tieout.render.text.draft import Draft, Results, ToolCall, given
+from tieout.render.text.sheet import Sheet
+
+UNCHECKED = "Headlines are quoted as they were published; nothing here checks that they are true."
+
+
+def calls(request: AnalysisRequest) -> list[ToolCall]:
+    period = request.period if request.period not in (None, periods.LATEST) else periods.DEFAULT_NEWS_PERIOD
+    limit = 10 if len(request.tickers) < 3 else 4
+    return [ToolCall("get_news", given(symbols=request.tickers, period=period, about=request.news_words, limit=limit))]
+
+
+def write(request: AnalysisRequest, results: Results) -> Draft:
+    draft, (call, reply) = Draft(), results[0]
+    sheet = Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
+    when = periods.describe(call.arguments["period"], reply.as_of)
+    for symbol in sheet.symbols:
+        if found := [each for each in reply.quotations if each.symbol == symbol]:
+            first = quotations.in_a_sentence(found[0])
+            draft.summary.append(f"Of the headlines found for {sheet.names[symbol]} {when}, the newest is {first}.")
+            draft.blocks += quotations.quoted(f"Headlines about {sheet.headers[symbol]}", found)
+        else:
+            draft.summary.append(f"No headline was found for {sheet.names[symbol]} {when}.")
+    draft.asides += [UNCHECKED] * bool(draft.blocks)
+    return draft

@@ -1,0 +1,56 @@
+"""A built-in section is its tool calls and its write-up. Any other is answered as a question would be."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from tieout.domain.runs import Order
+from tieout.render.text.draft import Draft, ToolCall
+from tieout.research.briefs.dossier import Dossier
+from tieout.research.briefs.write_ups import business, cases, coverage, market, reading, summary
+
+
+@dataclass(frozen=True)
+class WriteUp:
+    write: Callable[[Dossier], Draft]
+    calls: Callable[[Order], list[ToolCall]] = lambda _: []  # one that names no symbols is of the company
+    of_companies: bool = False  # with nothing to say of a fund or an index, it is left out
+
+
+WRITE_UPS = {
+    "summary": WriteUp(summary.write),
+    "price": WriteUp(market.write_price, market.price_calls),
+    "financials": WriteUp(business.write_financials, business.financials_calls, of_companies=True),
+    "valuation": WriteUp(business.write_valuation, business.valuation_calls, of_companies=True),
+    "peers": WriteUp(market.write_peers, market.peers_calls, of_companies=True),
+    "market_view": WriteUp(market.write_view, market.view_calls, of_companies=True),
+    "filings": WriteUp(reading.write_filings, reading.filings_calls, of_companies=True),
+    "risks": WriteUp(reading.write_risks, reading.risks_calls, of_companies=True),
+    "news": WriteUp(reading.write_news, reading.news_calls),
+    "catalysts": WriteUp(market.write_catalysts, market.catalysts_calls, of_companies=True),
+    "bull": WriteUp(cases.write_bull),
+    "bear": WriteUp(cases.write_bear),
+    "coverage": WriteUp(coverage.write),
+}
+DIGEST = WriteUp(summary.write_digest)
+
+# The tools that a section may name, each with the request that stands for it in a section that has no question.
+TOOLS: dict[str, dict[str, Any]] = {
+    "get_quote": {"topics": ["quote"]},
+    "get_facts": {"topics": ["dividends"]},
+    "get_price_history": {"topics": ["performance"], "interval": "monthly"},
+    "compare_performance": {"topics": ["performance"]},
+    "plot_chart": {"topics": ["performance"]},
+    "get_technicals": {"topics": ["technicals"]},
+    "get_events": {"topics": ["events"]},
+    "compare_peers": {"topics": ["peers"]},
+    "explain_move": {"topics": ["news"], "asks_why": True},
+    "get_financials": {"topics": ["fundamentals"]},
+    "get_valuation": {"topics": ["valuation"]},
+    "get_estimates": {"topics": ["earnings", "analysts"]},
+    "get_filings": {"topics": ["filings"]},
+    "get_news": {"topics": ["news"]},
+    "get_macro": {"topics": ["macro"]},
+    "analyze_portfolio": {"topics": ["portfolio"]},
+    "screen_symbols": {"topics": ["performance"]},
+}

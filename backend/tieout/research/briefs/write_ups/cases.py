@@ -1,0 +1,180 @@
+"""The bull and bear cases. A point is a fact that passes a fixed bar; docs/briefs.md lists the bars."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact
+from tieout.render.text.draft import Draft
+from tieout.research.briefs.dossier import Dossier
+from tieout.research.briefs.write_ups.business import QUARTER
+from tieout.research.briefs.write_ups.wording import (
+    IT,
+    ITS,
+    Paragraph,
+    against_the_market,
+    counted,
+    grew,
+    label,
+    lead_multiple,
+    profit,
+    race,
+)
+
+MOST_POINTS = 4
+HIGH_MULTIPLE = {"pe_ratio": 30, "ps_ratio": 10, "pb_ratio": 10}
+
+
+@dataclass(frozen=True)
+class Point:
+    is_for: bool
+    theme: str  # as the summary names it
+    lead: str
+    fact: Fact | None  # whose period the evidence is of
+    evidence: str
+
+
+def points(dossier: Dossier, is_for: bool) -> list[Point]:
+    """One a theme, with the business before the price."""
+    found: dict[str, Point] = {}
+    for rule in (_growth, _profit, _cash, _debt, _valuation, _returns, _price, _opinion):
+        for point in rule(dossier):
+            if point.is_for == is_for:
+                found.setdefault(point.theme, point)
+    return list(found.values())[:MOST_POINTS]
+
+
+def write_bull(dossier: Dossier) -> Draft:
+    return _case(dossier, True)
+
+
+def write_bear(dossier: Dossier) -> Draft:
+    return _case(dossier, False)
+
+
+def _case(dossier: Dossier, is_for: bool) -> Draft:
+    if not dossier.facts:
+        return Draft()
+    paragraph = Paragraph(dossier)
+    for point in points(dossier, is_for):
+        paragraph.tell(point.fact, point.evidence, point.lead)
+    nothing = f"None of the figures at hand speaks clearly {'for' if is_for else 'against'} {dossier.name}."
+    aside = "The bull and bear cases pick facts by fixed rules. They do not weigh them, and are no rating."
+    return Draft(paragraph.sentences or [nothing], asides=[aside])
+
+
+def _had(dossier: Dossier, fact: Fact) -> tuple[Fact, str]:
+    return fact, f"{IT} had {dossier.sheet.phrase(fact)}"
+
+
+def _growth(dossier: Dossier) -> Iterator[Point]:
+    if sales := dossier.current("revenue_growth"):
+        evidence, quarter = f"{ITS} revenue {grew(sales)}", dossier.current("revenue_growth", QUARTER)
+        # A year's figure can hide a turn.
+        if quarter and quarter.end == sales.end and abs(quarter.number - sales.number) >= 0.1:
+            evidence += f"; {dossier.when(quarter)}, revenue {grew(quarter)} year on year"
+        if sales.number >= 0.08:
+            yield Point(True, "sales growth", "the business has expanded", sales, evidence)
+        elif sales.number < 0:
+            yield Point(False, "shrinking sales", "the business has lost ground", sales, evidence)
+        elif sales.number < 0.03:
+            yield Point(False, "flat sales", "the business has stood still", sales, evidence)
+    if earnings := dossier.current("eps_diluted_growth"):
+        told = earnings, f"{ITS} diluted EPS {grew(earnings)}"
+        if earnings.number >= 0.1 and not (sales and sales.number >= 0.08):
+            yield Point(True, "earnings growth", "the bottom line has been sound", *told)
+        elif earnings.number <= -0.1:
+            yield Point(False, "weaker earnings", "the bottom line has been under strain", *told)
+
+
+def _profit(dossier: Dossier) -> Iterator[Point]:
+    income, margin = dossier.current("net_income"), dossier.current("operating_margin") or dossier.current("net_margin")
+    if income and income.number < 0:
+        yield Point(False, "losses", "the business is in the red", income, f"{IT} had {profit(income)}")
+    elif margin and margin.number >= 0.2:
+        yield Point(True, "wide margins", "much of what comes in is kept", *_had(dossier, margin))
+    elif margin and margin.number < 0.05:
+        yield Point(False, "thin margins", "there is little room for error", *_had(dossier, margin))
+    elif (equity := dossier.current("return_on_equity")) and equity.number >= 0.15:
+        yield Point(True, "its use of capital", "the owners' money works hard", *_had(dossier, equity))
+
+
+def _cash(dossier: Dossier) -> Iterator[Point]:
+    flow, margin = dossier.current("free_cash_flow"), dossier.current("free_cash_flow_margin")
+    if flow and flow.number < 0:
+        yield Point(False, "cash burn", "money is going out of the door", *_had(dossier, flow))
+    elif margin and margin.number >= 0.15:
+        yield Point(True, "cash generation", "the business throws off money", *_had(dossier, margin))
+
+
+def _debt(dossier: Dossier) -> Iterator[Point]:
+    cash, debt, gearing = map(dossier.current, ("cash", "total_debt", "debt_to_equity"))
+    if dossier.current("deposits"):  # borrowing is a bank's trade
+        return
+    liquid = list(filter(None, [cash, dossier.current("short_term_investments")]))
+    if cash and debt and sum(fact.number for fact in liquid) > debt.number:
+        evidence = f"{IT} had {listed(list(map(dossier.sheet.phrase, liquid)))}, against total debt of {show(debt)}"
+        yield Point(True, "its balance sheet", "the lenders are covered", cash, evidence)
+    elif gearing and gearing.number >= 2:
+        yield Point(False, "debt", "the business leans on its lenders", *_had(dossier, gearing))
+
+
+def _valuation(dossier: Dossier) -> Iterator[Point]:
+    if not (lead := lead_multiple(dossier)):
+        return
+    multiple, median = lead
+    gap = multiple.number / median.number - 1 if median else 0
+    if median and abs(gap) >= 0.15:
+        word, evidence = (
+            "modest" if gap < 0 else "demanding",
+            f"{_had(dossier, multiple)[1]}, against {dossier.sheet.phrase(median)}",
+        )
+        yield Point(
+            gap < 0,
+            f"a {word} multiple by its own past",
+            f"by past standards the multiple is {word}",
+            multiple,
+            evidence,
+        )
+    if gap < 0.15 and multiple.number >= HIGH_MULTIPLE[multiple.metric]:
+        yield Point(
+            False, "what the price takes for granted", "a good deal is taken for granted", *_had(dossier, multiple)
+        )
+
+
+def _returns(dossier: Dossier) -> Iterator[Point]:
+    if shares := dossier.current("share_count_growth"):
+        evidence = shares, f"{ITS} diluted share count {grew(shares)}"
+        if shares.number <= -0.02:
+            yield Point(True, "payouts", "each share is a growing slice of the business", *evidence)
+        elif shares.number >= 0.02:
+            yield Point(False, "dilution", "owners are being diluted", *evidence)
+    if (paid := dossier.current("dividend_yield")) and paid.number >= 0.02:
+        yield Point(True, "payouts", "owners are paid to wait", *_had(dossier, paid))
+
+
+def _price(dossier: Dossier) -> Iterator[Point]:
+    if pair := race(dossier):
+        gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
+        if gap >= 0.05:
+            yield Point(True, "a good showing against the market", "investors have favoured the story", *evidence)
+        elif gap <= -0.05:
+            yield Point(False, "a poor showing against the market", "investors have looked elsewhere", *evidence)
+    if (distance := dossier.current("sma_distance_200")) and (level := dossier.current("sma_200")):
+        evidence = distance, f"{IT} stood {dossier.sheet.distance(distance, level)}"
+        if distance.number >= 0.05:
+            yield Point(True, "a rising trend", "the trend is favourable", *evidence)
+        elif distance.number <= -0.05:
+            yield Point(False, "a sagging trend", "the trend is unfavourable", *evidence)
+    if (fall := dossier.current("max_drawdown")) and fall.number <= -0.2:
+        yield Point(False, "sharp swings", "the ride has been rough", *_had(dossier, fall))
+
+
+def _opinion(dossier: Dossier) -> Iterator[Point]:
+    if (short := dossier.current("short_float")) and short.number >= 0.05:
+        yield Point(
+            False, "short sellers", "some are betting on a setback", None, f"{ITS} {label(short)} is {show(short)}"
+        )
+    if (added := dossier.current("risks_added")) and added.number:
+        evidence = f"{IT} has listed {counted(added, 'new risk factor')}"
+        yield Point(False, "new risk factors", "management has fresh worries", None, evidence)

@@ -1,0 +1,203 @@
+"""Runs a request: every topic's tool calls at once, then the write-up, then the check, then any model's rewrite."""
+
+import asyncio
+from collections.abc import Iterable
+
+from tieout.checker import check_against
+from tieout.domain.display import listed
+from tieout.domain.errors import TieoutError
+from tieout.domain.facts import Fact, Listing, Problem
+from tieout.domain.inputs import Inputs
+from tieout.domain.replies import Chart, FilingsReply, Reply
+from tieout.domain.report import NOT_ADVICE, Block, ChartBlock, Check, Headline, Report, Section, Text
+from tieout.domain.request import AnalysisRequest, Company
+from tieout.domain.runs import new_run_id
+from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
+from tieout.mcp.client import Answer, Caller
+from tieout.render.text.draft import Draft, Drafted, ToolCall
+from tieout.render.text.markdown import as_markdown, mark_figures
+from tieout.research import images
+from tieout.research.prose.author import Author
+from tieout.research.topics import Handler, handlers_for
+from tieout.settings import Settings
+from tieout.trace import Trace
+
+Answers = list[tuple[ToolCall, Answer[Reply]]]
+
+
+async def run(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, author: Author) -> Drafted:
+    drafted = await draft(request, client, settings, trace)
+    report = drafted.report
+    if report.sections:
+        check(drafted, trace)
+        await author.rewrite(drafted, trace)
+        mark_figures(report)
+    else:
+        report.summary = report.text = " ".join(problem.message for problem in report.errors[:3])
+    report.warnings = list(dict.fromkeys(report.warnings))
+    report.trace = trace.steps
+    return drafted
+
+
+async def draft(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace) -> Drafted:
+    """The template's answer, not yet checked."""
+    report = blank_report(request)
+    if request.outcome != "answer":
+        report.errors.append(Problem(code=request.reason or request.outcome, message=request.message or ""))
+        return Drafted(report=report)
+    calls = [(handler, call) for handler in handlers_for(request) for call in handler.calls(request)]
+    answers = await gather([call for _, call in calls], request, client, trace)
+    by_handler: dict[Handler, Answers] = {}
+    for (handler, _), answer in zip(calls, answers, strict=True):
+        by_handler.setdefault(handler, []).append(answer)
+    with trace.step("writer", "mock"):
+        sentences = _write(report, by_handler, settings)
+    return Drafted(report=report, inputs=inputs_of(answers), sentences=sentences)
+
+
+def check(drafted: Drafted, trace: Trace) -> None:
+    report, inputs = drafted.report, drafted.inputs
+    with trace.step("checker", "rules"):
+        report.check = check_against(report.text, report.facts, inputs.listings, report.as_of, inputs.quotations)
+
+
+def blank_report(request: AnalysisRequest) -> Report:
+    assert request.as_of
+    return Report(
+        success=False,
+        request_id=new_run_id(),
+        as_of=request.as_of,
+        summary="",
+        extracted_request=request,
+        check=Check(status="no_claims", passed=False),
+        warnings=list(request.notes),
+    )
+
+
+async def gather(calls: list[ToolCall], request: AnalysisRequest, client: Caller, trace: Trace) -> Answers:
+    # Code, and never a planner, puts the cutoff on every call.
+    common = {"as_of": str(request.as_of), "detail": "full"}
+    answers = await asyncio.gather(
+        *(client.call(call.name, call.arguments | common, call.reply, trace) for call in calls)
+    )
+    return list(zip(calls, answers, strict=True))
+
+
+def inputs_of(answers: Answers) -> Inputs:
+    return Inputs(
+        series={uri: series for _, answer in answers for uri, series in answer.series.items()},
+        listings=list({each.symbol: each for _, answer in answers for each in answer.reply.listings}.values()),
+        quotations=[each for _, answer in answers for each in answer.reply.quotations],
+    )
+
+
+def charts_of(report: Report, answers: Answers, settings: Settings) -> list[Block]:
+    """Saves their images, and adds them to the report."""
+    drawn = [each for _, answer in answers for each in zip(answer.reply.drawn(), answer.images, strict=True)]
+    return [_chart(report, chart, image, settings) for chart, image in drawn]
+
+
+def _write(report: Report, answers: dict[Handler, Answers], settings: Settings) -> list[str]:
+    """Fills the report, and gives its summary's sentences."""
+    request = report.extracted_request
+    replies = [answer.reply for each in answers.values() for _, answer in each]
+    needed = [answer.reply for each in answers.values() for call, answer in each if not call.optional]
+    listings = {listing.symbol: listing for reply in replies for listing in reply.listings}
+    drafts = {
+        handler: handler.write(request, [(call, answer.reply) for call, answer in each])
+        for handler, each in answers.items()
+    }
+    drafts = {handler: draft for handler, draft in drafts.items() if draft.summary}
+    problems = [problem for reply in needed for problem in reply.errors] + [
+        draft.unanswered for draft in drafts.values() if draft.unanswered
+    ]
+    report.errors += {problem.message: problem for problem in problems}.values()
+    parts: list[Reply | Draft] = [*replies, *drafts.values()]
+    report.warnings += [warning for each in needed for warning in each.warnings]
+    report.warnings += [warning for each in drafts.values() for warning in each.warnings]
+    report.facts = list({fact.id: fact for each in parts for fact in each.facts}.values())
+    caveats = _caveats(report, listings)
+    if not drafts:
+        gaps = [gap for reply in replies for gap in reply.withheld][:1] if not report.errors else []
+        report.errors += [
+            Problem(code="withheld", message=f"No figure is given for {gap.symbol}: {gap.reason}.") for gap in gaps
+        ]
+        return []
+    report.sources = sources_of(replies, report.facts)
+    request.companies = [
+        Company(symbol=each.symbol, name=listings[each.symbol].name) if each.symbol in listings else each
+        for each in request.companies
+    ]
+    request.found = list(dict.fromkeys(symbol for draft in drafts.values() for symbol in draft.found))
+    report.success = any(not draft.unanswered for draft in drafts.values())
+    if request.unsupported:
+        cannot = f"Tieout does not compute {listed(request.unsupported, 'or')}, so what follows is only what it has."
+        report.errors.insert(0, Problem(code="not_supported", message=cannot))
+        report.success = False
+        next(iter(drafts.values())).summary.insert(0, cannot)
+    if unconverted := _unconverted(report, listings):
+        report.success = False
+        next(iter(drafts.values())).summary.insert(0, unconverted)
+    sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats]
+    report.summary = " ".join(sentences)
+    for handler, draft in drafts.items():
+        charts = charts_of(report, answers[handler], settings)
+        report.sections.append(Section(title=handler.title, blocks=[*draft.blocks, *charts]))
+    report.sections.append(notes_of(aside for draft in drafts.values() for aside in draft.asides))
+    report.text = as_markdown(report.summary, report.sections)
+    report.metrics = headlines_of(replies)
+    return sentences
+
+
+def sources_of(replies: list[Reply], facts: list[Fact]) -> list[str]:
+    named = [fact.source.partition(": ")[0] for fact in facts if fact.kind != "assumption"]
+    quoted = {each.kind for reply in replies for each in reply.quotations}
+    named += [reply.source for reply in replies if isinstance(reply, FilingsReply)]
+    return list(dict.fromkeys(filter(None, [*named, "the publishers named" * ("headline" in quoted)])))
+
+
+def _unconverted(report: Report, listings: dict[str, Listing]) -> str | None:
+    wanted = report.extracted_request.currency
+    own = [each.symbol for each in listings.values() if each.currency != wanted and each.kind not in UNLISTED]
+    if wanted and own and any(problem.code == "no_rate" for problem in report.errors):
+        return f"There is no exchange rate, so the figures of {listed(own[:12])} are not converted to {wanted}."
+    return None
+
+
+def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
+    """What was asked and is not in the answer."""
+    request, caveats = report.extracted_request, []
+    if "brief" in request.topics:
+        caveats.append("Tieout never advises buying or selling, and a full brief is of one company at a time.")
+    left_out = [symbol for symbol in request.tickers if symbol not in listings]
+    if left_out and "portfolio" not in request.topics:  # which says so itself, first
+        caveats.append(f"Left out, for lack of data: {listed(left_out[:12] + ['others'] * (len(left_out) > 12))}.")
+    if request.ignores_a_number:
+        caveats.append("Not every number in the question was used.")
+    if invented := [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]:
+        caveats.append(f"The data of {listed(invented)} is invented.")
+    return caveats
+
+
+def _chart(report: Report, chart: Chart, image: bytes, settings: Settings) -> ChartBlock:
+    report.charts.append(chart)
+    try:
+        chart.path = str(images.save(chart, image, settings))
+        report.chart_path = report.chart_path or chart.path
+    except TieoutError as error:
+        report.errors.append(Problem(code=error.code, message=error.message))
+    return ChartBlock(index=len(report.charts) - 1)
+
+
+def notes_of(asides: Iterable[str]) -> Section:
+    texts = (" ".join(dict.fromkeys(asides)), NOT_ADVICE)
+    return Section(title="Notes", blocks=[Text(text=text, aside=True) for text in texts if text])
+
+
+def headlines_of(replies: list[Reply]) -> dict[str, Headline]:
+    headlines: dict[str, Headline] = {}
+    found = ([fact for fact in reply.facts if fact.metric in Headline.model_fields] for reply in replies)
+    for fact in next(filter(None, found), []):
+        if not fact.symbol.endswith(PEERS_SUFFIX):
+            setattr(headlines.setdefault(fact.symbol, Headline()), fact.metric, fact.value)
+    return headlines
