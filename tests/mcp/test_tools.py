@@ -53,6 +53,14 @@ def test_every_derived_fact_can_be_computed_again_from_its_method_and_inputs_alo
     assert {fact.metric for fact in facts} >= {name for name in metrics if catalogue.metric(name).method}
 
 
+def test_a_full_reply_repeats_its_warnings_with_codes_and_a_compact_one_does_not():
+    arguments = {"symbols": ["IBM"], "kinds": ["golden_cross"], "period": "range:2007..2008"}
+    full = call_tool("get_events", **arguments, detail="full").structured_content
+    assert full["notices"] == [{"message": full["warnings"][0], "code": "events_partly_counted"}]
+    compact = call_tool("get_events", **arguments).structured_content
+    assert compact["warnings"] == full["warnings"] and "notices" not in compact
+
+
 def test_a_facts_id_follows_from_what_it_is_about():
     def ids(tool, **more):
         facts = call_tool(tool, symbols=["IBM"], metrics=["total_return"], detail="full", **more).structured_content[

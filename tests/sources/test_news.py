@@ -66,7 +66,7 @@ def test_all_feeds_are_merged_newest_first_and_then_cached(ask, gdelt, newsapi, 
     assert found.value[1] == Headline(GOOD["title"], GOOD["url"], GOOD["at"], "news.example", "GDELT")
     yahoo_news.stop()
     assert ask("yahoo gdelt newsapi") == found and len(gdelt.requests) == len(newsapi.requests) == 1
-    assert "newest 2 of 6" in ask("yahoo gdelt newsapi", limit=2).warnings[-1]
+    assert "newest 2 of 6" in ask("yahoo gdelt newsapi", limit=2).warnings[-1].message
 
 
 def test_the_feeds_are_asked_at_the_same_time(ask, gdelt, newsapi):
@@ -132,7 +132,7 @@ def test_a_name_is_never_a_search_operator(ask, gdelt, newsapi, name, phrase, qu
 def test_a_feed_that_cannot_reach_the_dates_is_skipped_or_cut_short_and_says_so(ask, gdelt, newsapi):
     gdelt.stories = [story("Nvidia in spring", "2024-03-20T12:00")]
     warnings = ask("gdelt newsapi", first=date(2024, 1, 1), last=date(2024, 3, 31)).warnings
-    assert "NewsAPI was not asked" in warnings[0] and "only to 2024-03-03" in warnings[1]
+    assert "NewsAPI was not asked" in warnings[0].message and "only to 2024-03-03" in warnings[1].message
     assert not newsapi.requests and gdelt.requests[0].query["startdatetime"] == "20240303120000"
     with pytest.raises(MissingData, match="GDELT was not asked"):
         ask("yahoo gdelt newsapi", first=date(2020, 1, 1), last=date(2020, 2, 1))
@@ -140,7 +140,8 @@ def test_a_feed_that_cannot_reach_the_dates_is_skipped_or_cut_short_and_says_so(
 
 def test_yahoo_says_how_far_back_its_latest_stories_go_and_is_asked_again_later(ask, yahoo_news, clock):
     yahoo_news.found = [GOOD]
-    assert ask("yahoo", last=date(2024, 6, 1)).warnings == ("Yahoo Finance's headlines reach back only to 2024-05-22.",)
+    [warning] = ask("yahoo", last=date(2024, 6, 1)).warnings
+    assert warning.message == "Yahoo Finance's headlines reach back only to 2024-05-22."
     yahoo_news.found = [GOOD, story("Nvidia hires", "2024-06-01T12:30")]
     clock.now += 3_600
     assert len(ask("yahoo", last=date(2024, 6, 1)).value) == 2
@@ -164,7 +165,7 @@ def test_one_feeds_failure_is_a_warning(ask, feeds, gdelt, newsapi, failing, fau
     {"gdelt": gdelt, "newsapi": newsapi}[failing].always = fault
     feeds[failing].web = replace(feeds[failing].web, deadline=0.2, max_bytes=20_000)
     found = ask("gdelt newsapi")
-    assert len(found.value) == 1 and found.warnings[0].lower().startswith(f"{failing}'s headlines are missing")
+    assert len(found.value) == 1 and found.warnings[0].message.lower().startswith(f"{failing}'s headlines are missing")
 
 
 @pytest.mark.parametrize("fault", [(429, "no"), (200, "Will be right back"), (200, b'{"da'), (500, {})])
@@ -177,7 +178,7 @@ def test_it_is_an_error_only_when_every_feed_fails(ask, gdelt, yahoo_news, fault
 def test_a_silent_feed_is_not_waited_for(ask, gdelt, newsapi):
     gdelt.always, newsapi.stories = (200, Raw(fault="silent")), [GOOD]
     ask("newsapi")
-    assert "did not answer in time" in ask("gdelt newsapi", patience=0.3).warnings[0]
+    assert "did not answer in time" in ask("gdelt newsapi", patience=0.3).warnings[0].message
 
 
 @pytest.mark.parametrize("trouble", [(200, Raw(fault="silent")), (429, "Too Many Requests")])
@@ -186,7 +187,7 @@ def test_gdelt_holds_up_no_answer_and_its_rest_outlasts_the_process(ask, feeds, 
     for last in (LAST, date(2024, 5, 25)):
         feeds["gdelt"] = Gdelt(gdelt.url)  # as in a new process
         found = ask("gdelt newsapi", last=last, grace=1)
-        assert titles(found) == [GOOD["title"]] and "GDELT's headlines are missing" in found.warnings[0]
+        assert titles(found) == [GOOD["title"]] and "GDELT's headlines are missing" in found.warnings[0].message
     assert len(gdelt.requests) == 1
     clock.now += 61
     feeds["gdelt"], gdelt.always = Gdelt(gdelt.url), None
@@ -214,7 +215,7 @@ def test_a_stale_copy_is_served_with_its_age(ask, gdelt, clock):
     clock.now += 8 * 86_400
     gdelt.always = 200, "Kindly limit requests."
     [warning] = ask().warnings
-    assert "8 days old" in warning and "refusing" in warning
+    assert warning.code == "stale_cache" and "8 days old" in warning.message and "refusing" in warning.message
 
 
 @pytest.mark.parametrize("key", ["secret-wrong", "secret\nX: y", "secret-é"])
@@ -277,10 +278,10 @@ def test_recorded_articles_are_read(ask, gdelt, newsapi, clock):
     newsapi.always = 200, content_of(RECORDINGS / "news/newsapi/everything-dated.200.json")
     clock.now = Clock("2026-01-24T00:00Z").now
     found = ask("gdelt", Listing(symbol="ZZZZ", name="India"), date(2026, 1, 1), date(2026, 1, 23))
-    assert len(set(titles(found))) == len(found.value) > 10 and "250 best" in found.warnings[0]
+    assert len(set(titles(found))) == len(found.value) > 10 and "250 best" in found.warnings[0].message
     clock.now = Clock("2021-10-14T00:00Z").now
     found = ask("newsapi", listing_of("MRNA"), date(2021, 10, 10), date(2021, 10, 12))
-    assert all("Moderna" in title for title in titles(found)) and "20 of its 162" in found.warnings[0]
+    assert all("Moderna" in title for title in titles(found)) and "20 of its 162" in found.warnings[0].message
 
 
 @needs_recordings

@@ -102,13 +102,13 @@ def test_an_accession_or_a_page_name_cannot_lead_elsewhere(folder):
         filing_url(7, "../0000000007-24-000001")
     files = submissions(7, [filing("2024-05-01")], older=[[filing("2020-05-01")]])
     files[INDEX]["filings"]["files"][0]["name"] = "../submissions/CIK0000000007-submissions-001.json"
-    assert "unusable name" in folder(files).filings(7, LATER).warnings[0]
+    assert "unusable name" in folder(files).filings(7, LATER).warnings[0].message
 
 
 def test_a_page_that_holds_less_than_its_index_says_is_a_warning(folder):
     files = submissions(7, [filing("2024-05-01")], older=[[filing("2020-05-01")]])
     files[INDEX]["filings"]["files"][0]["filingFrom"] = "2019-01-02"
-    assert "2019-01-02 to 2020-05-01 may be missing" in folder(files).filings(7, LATER).warnings[0]
+    assert "2019-01-02 to 2020-05-01 may be missing" in folder(files).filings(7, LATER).warnings[0].message
 
 
 def test_no_filings_is_an_error_that_repeats_the_request(folder):
@@ -118,7 +118,7 @@ def test_no_filings_is_an_error_that_repeats_the_request(folder):
 
 def test_a_successor_says_that_its_earlier_reports_are_elsewhere(folder):
     recent = [filing("2024-08-01", "10-Q"), filing("2024-07-01", "8-K12B")]
-    assert "successor" in folder(submissions(7, recent)).filings(7, LATER).warnings[0]
+    assert "successor" in folder(submissions(7, recent)).filings(7, LATER).warnings[0].message
     assert not folder(submissions(7, [*recent, filing("2024-02-01", "10-K")])).filings(7, LATER).warnings
 
 
@@ -219,4 +219,4 @@ def test_the_recordings_read_alike_online_and_from_the_folder(recorded, sec, tmp
     assert [each.period_end.year for each in reports.value] == list(range(2024, 2009, -1))
     sizes = [edgar.document(reports.value[0], lambda body: {"size": len(body)}, "1") for edgar in (online, recorded)]
     assert sizes[0] == sizes[1]
-    assert "complete only from 2024-02" in online.filings(online.cik_of("META"), LATER, ["10-K"]).warnings[0]
+    assert "complete only from 2024-02" in online.filings(online.cik_of("META"), LATER, ["10-K"]).warnings[0].message

@@ -113,8 +113,8 @@ def test_a_stale_copy_is_served_with_its_age(sec, edgar, clock):
     edgar().filings(7, TODAY, limit=1)
     clock.now += 3 * 86_400
     sec.always = 503, "down"
-    assert "3 days old" in get_facts(edgar()).warnings[0]
-    assert "3 days old" in edgar().filings(7, TODAY, limit=1).warnings[0]
+    assert "3 days old" in get_facts(edgar()).warnings[0].message
+    assert "3 days old" in edgar().filings(7, TODAY, limit=1).warnings[0].message
 
 
 @pytest.mark.parametrize(
@@ -198,5 +198,5 @@ def test_a_failed_older_page_costs_only_its_own_part(sec, edgar):
     source.filer(7)
     sec.always = 500, "down"
     listed = source.filings(7, TODAY)
-    assert len(listed.value) == 1 and "complete only from 2024-05-02" in listed.warnings[0]
+    assert len(listed.value) == 1 and "complete only from 2024-05-02" in listed.warnings[0].message
     assert failure(source.filings, 7, date(2021, 1, 1)).code == "older_filings_missing"

@@ -149,7 +149,7 @@ def test_the_teams_old_copy_is_not_taken_for_fresh_but_answers_when_the_source_f
     worker(clock=clock).filings(1, today)
     clock.now += 3 * 86_400
     filers.failures = [(503, "down")]
-    assert "3 days old" in worker(clock=clock).filings(1, today).warnings[0]
+    assert "3 days old" in worker(clock=clock).filings(1, today).warnings[0].message
     assert not worker(clock=clock).filings(1, today).warnings and len(filers.requests) == 3
 
 

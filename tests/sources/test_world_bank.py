@@ -50,7 +50,7 @@ def test_money_is_not_scaled(bank):
 
 def test_an_unknown_or_empty_country_costs_only_its_own_part(bank):
     found = bank().series(["FRA", "XYZ", "CUB"], "inflation", 2022, 2022)
-    assert list(found.value.values) == ["FRA"] and "in XYZ and CUB land" in found.warnings[0]
+    assert list(found.value.values) == ["FRA"] and "in XYZ and CUB land" in found.warnings[0].message
 
 
 @pytest.mark.parametrize(("country", "year"), [("FRA", 1950), ("FRA", 2023), ("XYZ", 2022)])
@@ -97,7 +97,7 @@ def test_a_stale_copy_is_served_with_its_age(bank, world_bank, clock):
     bank().series(["FRA"], "gdp", 2022, 2022)
     clock.now += 4 * 86_400
     world_bank.stop()
-    assert "4 days old" in bank().series(["FRA"], "gdp", 2022, 2022).warnings[0]
+    assert "4 days old" in bank().series(["FRA"], "gdp", 2022, 2022).warnings[0].message
 
 
 def test_each_countrys_words_lead_to_it_alone():

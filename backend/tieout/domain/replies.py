@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field, field_validator
 
 from tieout.domain.checks import CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, Gap, Listing, Problem
+from tieout.domain.notices import Notice
 from tieout.domain.request import ChartKind, Interval
 
-FROM_THE_CACHE = "from the cache, which is"  # in the warning that a source is down, and an old copy stands in
 SOURCE_URI = "tieout://source"
 Detail = Literal["compact", "full"]
 
@@ -41,6 +41,7 @@ class Reply(BaseModel):
     withheld: list[Gap] = Field(default=[], description="Figures that do not apply, each with its reason.")
     quotations: list[Quotation] = []
     warnings: list[str] = []
+    notices: list[Notice] = Field(default=[], description="The warnings again, with codes. Only in a full reply.")
     errors: list[Problem] = Field(default=[], description="What failed. The rest of the reply stands.")
     left_out: str | None = Field(default=None, description="What a compact reply omits, and how to get it.")
     _asked_for: int | None = None  # the facts after so many are only the inputs of others

@@ -37,7 +37,7 @@ def line_chart(call: Call, histories: list[History], days: TradingWindow, kind: 
     units = {history.listing.price_currency for history in histories}
     if kind == "price" and len(units) > 1:
         kind = "normalized"
-        call.warnings.append("These prices are in different units, so the chart shows them rebased to 100.")
+        call.warn("These prices are in different units, so the chart shows them rebased to 100.")
     if kind == "price" or not dividends:
         series = [history.series("close", days.first, days.last) for history in histories]
     elif kind == "drawdown":

@@ -97,7 +97,7 @@ class _Fetcher:
             *(f"It is withheld: {each.reason}." for each in reply.withheld),
         ]
         self.gaps[about] = next(iter(causes), "The data covers only a part of that period.")
-        self._call.warnings += [each for each in reply.warnings if not quietly and each not in self._call.warnings]
+        self._call.warnings += [each for each in reply.notices if not quietly and each not in self._call.warnings]
 
     def _reply(self, about: About) -> Reply | str:
         call, entry, symbols = self._call.apart(), catalogue.metric(about.metric or ""), [about.symbol or ""]

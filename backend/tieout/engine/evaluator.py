@@ -167,7 +167,7 @@ def _derive(scope: Scope, metric: Metric) -> Fact:
                 params["risk_free"] = "zero"
     fact = computed(scope, metric.name, inputs, params)
     if metric.name in _STATISTICS and isinstance(inputs[0], Series) and len(inputs[0]) <= FEW_RETURNS:
-        scope.call.warnings.append("The window holds few trading days, so its risk figures are rough.")
+        scope.call.warn("The window holds few trading days, so its risk figures are rough.")
     return fact
 
 
@@ -253,7 +253,7 @@ def _monthly(scope: Scope, name: str) -> Series:
     if len(found) < FEWEST_MONTHS:
         raise Withheld("it can be given for too few of the months of those years")
     if len(found) < 57:
-        scope.call.warnings.append(
+        scope.call.warn(
             f"{history.symbol}: the five-year figures of its {catalogue.metric(name).label} rest on "
             f"{len(found)} month-ends."
         )

@@ -75,12 +75,15 @@ def _days_of(scope: Scope, kind: Metric) -> Days:
     inside = days >= np.datetime64(scope.days.inside_from)
     judged = days[inside & np.isfinite(sizes)]
     if inside.sum() - len(judged) > 1 and scope.period != "max":
-        scope.call.warnings.append(
+        scope.call.warn(
             f"{scope.history.symbol}: {kind.plural} are counted on only {len(judged):,} of the window's "
-            f"{inside.sum():,} days, from {judged[0]}. The others lack the data that it takes to tell."
+            f"{inside.sum():,} days, from {judged[0]}. The others lack the data that it takes to tell.",
+            "events_partly_counted",
         )
     if kind.name == "split" and any(abs(size * 20 - round(size * 20)) > 0.01 and size > 0.5 for size in sizes[inside]):
-        scope.call.warnings.append(f"{scope.history.symbol}: an odd split ratio is usually how Yahoo lists a spin-off.")
+        scope.call.warn(
+            f"{scope.history.symbol}: an odd split ratio is usually how Yahoo lists a spin-off.", "odd_split"
+        )
     return np.asarray(days[inside & (np.nan_to_num(sizes) != 0)])
 
 
@@ -93,8 +96,9 @@ def _dividends(scope: Scope) -> dict[str, float]:
     if has_specials := _has_specials(scope):
         gather(scope, catalogue.KINDS_OF_DIVIDEND)
     if "gains" in history.columns and history.series("gains", min(scope.days.first, last - A_YEAR), last).values.any():
-        scope.call.warnings.append(
-            f"{history.symbol} also paid out capital gains. They count in its total return, and are no dividends."
+        scope.call.warn(
+            f"{history.symbol} also paid out capital gains. They count in its total return, and are no dividends.",
+            "capital_gains",
         )
     sums = {}
     for year in range(max(scope.days.inside_from.year, last.year - MOST_YEARS), last.year + 1):

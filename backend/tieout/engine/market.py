@@ -10,6 +10,7 @@ from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, TieoutError, Withheld
 from tieout.domain.facts import Fact, Gap, Listing, Problem
 from tieout.domain.limits import checked_as_of
+from tieout.domain.notices import Notice, NoticeCode
 from tieout.domain.periods import Window
 from tieout.domain.replies import Quotation, Reply
 from tieout.engine.currency import converted
@@ -47,7 +48,7 @@ class Call:
         self.facts: dict[str, Fact] = {}
         self.supporting: dict[str, Fact] = {}  # wanted only as the inputs of others
         self._gaps: dict[tuple[str, str, str], None] = {}
-        self.warnings: list[str] = []
+        self.warnings: list[Notice] = []
         self.errors: list[Problem] = []
         self.quotations: list[Quotation] = []
         self.used: dict[str, History] = {}
@@ -163,9 +164,12 @@ class Call:
     def use(self, history: History, first: date, last: date) -> None:
         """Name it in the reply, with whatever must be said of these days."""
         self.used.setdefault(history.symbol, history)
-        self.warnings += [note.text for note in history.notes if note.touches(first, last)]
+        self.warnings += [Notice(note.text, note.code) for note in history.notes if note.touches(first, last)]
         if history.symbol in self.unconverted:
             self.fail(self.unconverted[history.symbol])
+
+    def warn(self, message: str, code: NoticeCode = "general") -> None:
+        self.warnings.append(Notice(message, code))
 
     def withhold(self, symbol: str, metric: str, reason: str) -> None:
         self._gaps.setdefault((symbol, metric, reason))
@@ -190,7 +194,8 @@ class Call:
             quotations=self.quotations,
             facts=[*self.facts.values(), *(fact for key, fact in self.supporting.items() if key not in self.facts)],
             withheld=[Gap(symbol=symbol, metric=metric, reason=reason) for symbol, metric, reason in self._gaps],
-            warnings=list(dict.fromkeys(self.warnings)),
+            warnings=list(dict.fromkeys(each.message for each in self.warnings)),
+            notices=list(dict.fromkeys(self.warnings)),
             errors=self.errors,
         )
         reply._asked_for = len(self.facts)

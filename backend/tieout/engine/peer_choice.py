@@ -57,7 +57,7 @@ def choose(subject: Scope, excluded: list[str], foresee: Foresee = lambda _: Non
     if len(chooser.peers) < FEWEST and pool.sector:
         chooser.take(widened=True, until=FEWEST)
     if chooser.passed_over:
-        subject.call.warnings.append(
+        subject.call.warn(
             f"Passed over as peers, for lack of prices in this window: {listed(chooser.passed_over[:8])}."
         )
     if not chooser.peers:
@@ -96,7 +96,7 @@ def _from_yahoo(call: Call, listing: Listing) -> _Pool | None:
         if not industry or not members(False):
             return None
     except TieoutError as error:
-        call.warnings.append(f"Yahoo's industries were not available, so the built-in table was used. {error}")
+        call.warn(f"Yahoo's industries were not available, so the built-in table was used. {error}")
         return None
     if not is_past and listing.currency == "USD" and (own := profile.number("summaryDetail.marketCap")):
         caps.setdefault(listing.symbol, own)
@@ -161,7 +161,7 @@ class _Chooser:
         try:
             symbols = [symbol for symbol in self._pool.members(widened) if symbol != own]
         except TieoutError as error:
-            self._call.warnings.append(f"The sector's companies were not available. {error}")
+            self._call.warn(f"The sector's companies were not available. {error}")
             return []
         if self.by_market_cap:
             sizes: dict[str, float | None] = dict(self._pool.market_caps)

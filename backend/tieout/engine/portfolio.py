@@ -198,7 +198,7 @@ def _income(whole: Scope, positions: Positions) -> None:
         try:
             yields.append(evaluate(on_day(scope, whole.days.last), "dividend_yield"))
         except StoppedPaying:
-            whole.call.warnings.append(f"{scope.history.symbol} has stopped paying, and adds nothing to the income.")
+            whole.call.warn(f"{scope.history.symbol} has stopped paying, and adds nothing to the income.")
             continue
         except Withheld as reason:
             whole.call.withhold(PORTFOLIO, "portfolio_yield", f"it holds {scope.history.symbol}, and {reason}")

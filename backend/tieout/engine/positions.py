@@ -49,7 +49,7 @@ def positions_of(call: Call, holdings: list[Holding], period: str, terms: Terms,
         abs(stated / whole + cash_weight - 1) < ROUNDING for whole in (1, 100)
     ):
         percent = (stated if stated > 3 else stated * 100) + cash_weight * 100
-        call.warnings.append(f"The weights add up to {percent:.4g}%, so they are scaled to make 100%.")
+        call.warn(f"The weights add up to {percent:.4g}%, so they are scaled to make 100%.")
     if cash_weight:
         by_symbol[CASH] = _cash(scopes[0], currency)
         stakes[CASH] = sum(stakes.values()) * cash_weight / (1 - cash_weight)
@@ -98,9 +98,7 @@ def _settle_currency(call: Call, natives: list[History], asked: str | None, held
         call.fail(next(iter(failed.values())))
         call.currency = None
     if unknown and own:
-        call.warnings.append(
-            f"The currency of {listed(unknown[:8])} is not known, and is taken to be {call.currency or own}."
-        )
+        call.warn(f"The currency of {listed(unknown[:8])} is not known, and is taken to be {call.currency or own}.")
     return call.currency or own
 
 

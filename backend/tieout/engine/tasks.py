@@ -43,7 +43,7 @@ def search(call: Call, query: str) -> Reply:
         except SourceUnavailable as error:
             if not found:
                 raise
-            call.warnings.append(f"Only the built-in directory was searched. {error}")
+            call.warn(f"Only the built-in directory was searched. {error}")
     reply = call.reply(Reply)
     reply.listings = list({listing.symbol: listing for listing in found}.values())[:10]
     if not found:
@@ -109,7 +109,7 @@ def warn_of_currencies(call: Call, scopes: list[Scope]) -> None:
             for currency, held in sorted(by_currency.items(), key=lambda item: len(item[1]))
             if currency
         )
-        call.warnings.append(f"Each return is in its listing's own currency ({named}); exchange rates are left out.")
+        call.warn(f"Each return is in its listing's own currency ({named}); exchange rates are left out.")
 
 
 def history(call: Call, written: list[str], period: str, interval: Interval, as_facts: list[str]) -> HistoryReply:

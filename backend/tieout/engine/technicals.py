@@ -51,7 +51,7 @@ def technicals(
         try:
             drawn.append(candlesticks(call, scope.history, recent if periods.is_day(period) else period, metrics or []))
         except MissingData as error:
-            call.warnings.append(f"No chart was drawn. {error}")
+            call.warn(f"No chart was drawn. {error}")
     reply = call.reply(AnalysisReply)
     reply.charts = drawn
     return reply

@@ -19,6 +19,7 @@ MOST_FACTS = 200  # more could never fit, so they are not even tried
 FEW_SYMBOLS, FEWEST_HOLDINGS, FEW_REMARKS, FEWEST_QUOTATIONS = 12, 3, 30, 3
 Omission = tuple[str, str]  # what was cut, and the words that say so
 _POINTS = {"lines", "candles", "marks", "grid"}
+_NOT_IN_TEXT: dict[str, Any] = {"notices": True, "chart": _POINTS, "charts": {"__all__": _POINTS}}
 _COMPACT_FIELDS = {"symbol", "metric", "value", "unit", "currency", "start", "end", "params"}
 _WRITTEN_OUT = {*Reply.model_fields, "bars", "chart", "charts"}
 _MORE = 'Call again with detail="full" for each fact\'s id, source, formula and inputs.'
@@ -37,7 +38,7 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
     )
     if detail == "full":
         data = reply.model_dump(mode="json")
-        text = reply.model_dump_json(exclude_defaults=True, exclude={"chart": _POINTS, "charts": {"__all__": _POINTS}})
+        text = reply.model_dump_json(exclude_defaults=True, exclude=_NOT_IN_TEXT)
     else:
         data, text = _compact(reply)
     if not answered:
@@ -62,7 +63,7 @@ def _compact(reply: Reply) -> tuple[dict[str, Any], str]:
     while True:
         reply.left_out = " ".join(omissions.values()) or None
         if len(reply.facts) <= MOST_FACTS:
-            data = _rounded(reply.model_dump(mode="json", exclude_defaults=True, exclude={"facts"}))
+            data = _rounded(reply.model_dump(mode="json", exclude_defaults=True, exclude={"facts", "notices"}))
             data["facts"] = [briefs.get(fact.id) or briefs.setdefault(fact.id, _brief(fact)) for fact in reply.facts]
             text = _as_text(data)
             if len(json.dumps([data, text])) < MAX_REPLY_BYTES - ENVELOPE_BYTES:

@@ -21,6 +21,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from tieout.domain.errors import SourceUnavailable
+from tieout.domain.notices import Notice
 from tieout.sources.memo import Memo, file_version
 from tieout.sources.quota import Quota, mark_used
 from tieout.sources.shared import Shared
@@ -40,7 +41,7 @@ class Entry:
 class Served:
     entry: Entry
     stale_because: SourceUnavailable | None = None
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
 
 
 class _Flight:
@@ -99,7 +100,7 @@ class DiskCache:
             if damaged:
                 raise SourceUnavailable(error.code, f"The cached copy ({key}) is damaged. {error}") from error
             raise
-        warnings = [f"The cached copy ({key}) was damaged, and has been downloaded again."] if damaged else []
+        warnings = [Notice(f"The cached copy ({key}) was damaged, and has been downloaded again.")] if damaged else []
         return replace(served, warnings=(*warnings, *self._write(path, served.entry, packed)))
 
     def _obtain(
@@ -140,7 +141,7 @@ class DiskCache:
             self._memory.put(path, (version, entry, _weight(entry, packed)))
         return entry, not entry
 
-    def _write(self, path: Path, entry: Entry, packed: bytes) -> list[str]:
+    def _write(self, path: Path, entry: Entry, packed: bytes) -> list[Notice]:
         """Any warning. What cannot be stored on disk is still kept in memory."""
         draft = path.with_suffix(f".{os.getpid()}.part")
         warnings = []
@@ -154,8 +155,10 @@ class DiskCache:
             with suppress(OSError):
                 draft.unlink()
             warnings.append(
-                f"The cache in {self._folder} cannot be written ({error.strerror or 'it is locked'}), so each run "
-                "downloads again. Set TIEOUT_HOME to a writable folder."
+                Notice(
+                    f"The cache in {self._folder} cannot be written ({error.strerror or 'it is locked'}), so each run "
+                    "downloads again. Set TIEOUT_HOME to a writable folder."
+                )
             )
         self._memory.put(path, (file_version(path), entry, _weight(entry, packed)))
         return warnings

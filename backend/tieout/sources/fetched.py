@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from tieout.domain.errors import MissingData
-from tieout.domain.replies import FROM_THE_CACHE
+from tieout.domain.notices import Notice
 from tieout.sources.cache import DiskCache, Entry, Served
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
@@ -20,7 +20,7 @@ Value = TypeVar("Value")
 @dataclass(frozen=True)
 class Fetched(Generic[Value]):
     value: Value
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
 
 
 class ParsedCache:
@@ -50,17 +50,16 @@ class ParsedCache:
         except MissingData as error:
             return Entry(started, {"missing": [error.code, error.message]})
 
-    def _staleness(self, subject: str, served: Served) -> list[str]:
+    def _staleness(self, subject: str, served: Served) -> list[Notice]:
         if not served.stale_because:
             return []
-        return [
-            f"{self._service}'s {subject} come {from_the_cache(served.entry, self._clock())}. {served.stale_because}"
-        ]
+        origin = from_the_cache(served.entry, self._clock())
+        return [Notice(f"{self._service}'s {subject} come {origin}. {served.stale_because}", "stale_cache")]
 
 
 def from_the_cache(entry: Entry, now: float) -> str:
     stamp = datetime.fromtimestamp(entry.fetched, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    return f"{FROM_THE_CACHE} {_age_in_words(now - entry.fetched)} old (saved {stamp})"
+    return f"from the cache, which is {_age_in_words(now - entry.fetched)} old (saved {stamp})"
 
 
 def _age_in_words(seconds: float) -> str:

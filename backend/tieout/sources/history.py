@@ -8,6 +8,7 @@ import numpy as np
 
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
+from tieout.domain.notices import NoticeCode
 from tieout.domain.periods import DAY
 from tieout.engine.maths.series import CALENDAR_DAYS_A_YEAR, NO_DAYS, TRADING_DAYS_A_YEAR, Days, Series, Values
 from tieout.engine.maths.specials import regular_parts
@@ -24,6 +25,7 @@ class Note:
     text: str
     first: date = date.min
     last: date = date.max
+    code: NoticeCode = "general"
 
     def touches(self, first: date, last: date) -> bool:
         return self.first <= last and first <= self.last

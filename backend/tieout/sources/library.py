@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Listing
+from tieout.domain.notices import Notice
 from tieout.settings import Settings
 from tieout.sources.base import PriceSource
 from tieout.sources.fetched import Fetched, Json
@@ -33,7 +34,7 @@ YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be a
 class Statements:
     accounts: "Accounts"
     cik: int | None  # null for Yahoo's
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
     earlier_ciks: dict[str, int] = field(default_factory=dict)  # by accession, of the reports that a predecessor filed
 
 
@@ -100,13 +101,12 @@ class Library:
         except TieoutError as error:
             code = cause.code if cause.code == "sec_contact" else error.code  # which the user can mend
             raise type(error)(code, f"{cause} Yahoo was asked instead: {error}") from None
-        label = (
+        label = Notice(
             f"The statements of {listing.symbol} are Yahoo's, as they stand today. They are not point-in-time, "
             "and link to no filing."
         )
-        return Statements(
-            fetched.value, None, (*fetched.warnings, label, *[cause.message] * (cause.code != "not_a_filer"))
-        )
+        why = [] if cause.code == "not_a_filer" else [Notice.of(cause)]
+        return Statements(fetched.value, None, (*fetched.warnings, label, *why))
 
     def filings(
         self, symbol: str, as_of: date, forms: Collection[str] = (), since: date | None = None, limit: int | None = None
@@ -135,7 +135,7 @@ class Library:
             except MissingData:
                 continue
             except SourceUnavailable as error:
-                missing = f"The reports that it filed under an earlier CIK, {other}, are missing. {error}"
+                missing = Notice(f"The reports that it filed under an earlier CIK, {other}, are missing. {error}")
                 return replace(own, warnings=(*own.warnings, missing)) if named else own
             carries_on = own.accounts.carries_on_from(earlier.accounts)
             if carries_on or (named and carries_on is None):
@@ -194,4 +194,4 @@ class Library:
         try:
             return Fetched(Embedder(None if choice == "auto" else Path(choice).expanduser()))
         except TieoutError as error:
-            return Fetched(None, (f"Filings were searched by keywords alone. {error}",))
+            return Fetched(None, (Notice(f"Filings were searched by keywords alone. {error}"),))

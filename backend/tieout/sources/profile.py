@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from tieout.domain.errors import Withheld
+from tieout.domain.notices import Notice
 from tieout.domain.symbols import MINOR_CURRENCIES, tidy_name
 
 
@@ -22,7 +23,7 @@ class Member:
 class Profile:
     modules: dict[str, Any]
     day: date  # on which it was fetched
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
 
     def at(self, path: str) -> Any:
         found: Any = self.modules

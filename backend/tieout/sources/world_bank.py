@@ -15,6 +15,7 @@ from typing import Literal
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable
 from tieout.domain.limits import FIRST_YEAR, MAX_SYMBOLS
+from tieout.domain.notices import Notice
 from tieout.domain.symbols import tidy_name
 from tieout.sources.fetched import DAY, MINUTE, Fetched, Json, ParsedCache
 from tieout.sources.pacing import Pacer
@@ -78,7 +79,7 @@ class WorldBank:
         gap = f"The World Bank has no figure for {known.label} in {listed(lacking)} from {first_year} to {last_year}."
         if not series.values:
             raise MissingData("no_macro_data", f"{gap} Try earlier years or another indicator.")
-        return Fetched(series, (*fetched.warnings, *[gap] * bool(lacking)))
+        return Fetched(series, (*fetched.warnings, Notice(gap)) if lacking else fetched.warnings)
 
     def _download(self, codes: list[str], indicator: str, years: str) -> Json:
         try:

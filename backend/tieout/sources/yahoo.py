@@ -13,6 +13,7 @@ import numpy as np
 from tieout.domain import symbols
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Listing
+from tieout.domain.notices import Notice
 from tieout.domain.replies import SourceInfo
 from tieout.english.directory import listing_of
 from tieout.sources.cache import Entry, Served
@@ -65,9 +66,8 @@ class Yahoo:
         if "unknown" in entry.about:
             raise served.stale_because or MissingData("unknown_symbol", entry.about["unknown"])
         history = self._history(symbol, entry)
-        notes = tuple(
-            Note(text) for text in (*served.warnings, *self._staleness(f"the prices of {symbol} come", served))
-        )
+        warnings = self._warnings(f"the prices of {symbol} come", served)
+        notes = tuple(Note(each.message, code=each.code) for each in warnings)
         live = replace(history.live, current=False) if history.live and served.stale_because else history.live
         return replace(history, notes=notes + history.notes, live=live)
 
@@ -83,14 +83,14 @@ class Yahoo:
 
     def profile(self, symbol: str) -> Profile:
         served = self._recent(f"profile-{symbol}", HOUR, lambda client: client.profile(symbol))
-        warnings = (*served.warnings, *self._staleness(f"the profile of {symbol} comes", served))
+        warnings = self._warnings(f"the profile of {symbol} comes", served)
         return Profile(served.entry.about, date.fromtimestamp(served.entry.fetched), warnings)
 
     def statements(self, symbol: str) -> "Fetched[Accounts]":
         from tieout.sources.accounts import Accounts, yahoo_types
 
         served = self._recent(f"statements-{symbol}", DAY, lambda client: client.statements(symbol, yahoo_types()))
-        warnings = (*served.warnings, *self._staleness(f"the statements of {symbol} come", served))
+        warnings = self._warnings(f"the statements of {symbol} come", served)
         return Fetched(Accounts.from_yahoo(served.entry.about), warnings)
 
     def members(self, group: str, key: str) -> list[Member]:
@@ -158,11 +158,12 @@ class Yahoo:
         live = LiveBar(history.day(-1), float(history.columns["close"][-1]), stamp.strftime("%H:%M %Z"))
         return replace(history, live=live)
 
-    def _staleness(self, what: str, served: Served) -> list[str]:
+    def _warnings(self, what: str, served: Served) -> tuple[Notice, ...]:
         if not served.stale_because:
-            return []
+            return served.warnings
         cause = "is refusing requests" if served.stale_because.code == "rate_limited" else "could not be reached"
-        return [f"Yahoo {cause}, so {what} {from_the_cache(served.entry, self._clock())}."]
+        stale = Notice(f"Yahoo {cause}, so {what} {from_the_cache(served.entry, self._clock())}.", "stale_cache")
+        return (*served.warnings, stale)
 
 
 def _with_the_last_close(entry: Entry) -> dict[str, np.ndarray]:

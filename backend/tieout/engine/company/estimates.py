@@ -68,8 +68,8 @@ def _earnings(scope: Scope, profile: Profile) -> None:
     """Estimates are in the currency of the accounts, which need not be that of the price."""
     own = whole_currency(profile.text("financialData.financialCurrency"))
     if profile.at("calendarEvents.earnings.isEarningsDateEstimate") and "next_report_date" in scope.facts:
-        scope.call.warnings.append(
-            f"{scope.history.symbol}: the next report date is Yahoo's guess, and not yet confirmed."
+        scope.call.warn(
+            f"{scope.history.symbol}: the next report date is Yahoo's guess, and not yet confirmed.", "unconfirmed_date"
         )
     for row in profile.rows("earningsTrend.trend"):
         if (ends := _iso(row.text("endDate"))) and (

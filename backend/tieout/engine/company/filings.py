@@ -116,7 +116,9 @@ class _Reader:
         self._is_whole = not fetched.warnings
         # That older pages are missing does not matter where the report that is wanted is among the newer.
         is_found = (self._fiscal or self._ask.action != "list") and any(map(self._is_of_the_period, fetched.value))
-        self._call.warnings += [each for each in fetched.warnings if not (is_found and "older filings" in each)]
+        self._call.warnings += [
+            each for each in fetched.warnings if not (is_found and each.code == "older_filings_missing")
+        ]
         return fetched.value
 
     def list_them(self) -> None:
@@ -128,21 +130,20 @@ class _Reader:
         )
         found = [each for each in found if (forms or not ROUTINE.fullmatch(each.form)) and self._is_of_the_period(each)]
         if ask.query and not (found := _about(found, ask.query)):
-            self._call.warnings.append(
-                "A list tells only each filing's general subject, so one may be on yours all the same."
-            )
+            self._call.warn("A list tells only each filing's general subject, so one may be on yours all the same.")
         if (self._window or self._fiscal) and found and self._is_whole and all(each.is_dated for each in found):
             self._count(found[0], "filing_count", len(found), "the filings that fit, in the SEC's list")
         found = self._from_the_one_wanted(found)
         self._call.quotations += [as_quotation(self.listing, each) for each in found[:limit]]
         if len(found) > limit and not ask.limit:
-            self._call.warnings.append(
+            self._call.warn(
                 f"Only {limit} filings of {self.listing.symbol} are listed. Name a form or dates for others."
             )
         if not forms:
-            self._call.warnings.append(
+            self._call.warn(
                 "Ownership notices (Forms 3, 4, 5, 144 and 13G) and offering supplements are listed only "
-                "when asked for."
+                "when asked for.",
+                "routine_filings_hidden",
             )
 
     def _from_the_one_wanted(self, found: list["Filing"]) -> list["Filing"]:
@@ -176,7 +177,7 @@ class _Reader:
                 first_error = first_error or error
                 continue
             if first_error and not self.read:
-                self._call.warnings.append(
+                self._call.warn(
                     f"The {found[0].form} that {self.listing.symbol} filed on {found[0].filed} is not "
                     "in the data folder."
                 )
@@ -261,7 +262,7 @@ class _Reader:
             )
         (newer, new), (older, old) = pair
         if (newer.filed - older.filed).days > 550:
-            self._call.warnings.append(
+            self._call.warn(
                 f"The two reports of {self.listing.symbol} are not consecutive, so this covers more than one "
                 "year's changes."
             )

@@ -41,7 +41,7 @@ def macro(call: Call, written: list[str], indicators: list[str], period: str | N
                     code, name, "the World Bank gives only today's vintage, which was revised after the cutoff"
                 )
             return []
-        call.warnings.append(
+        call.warn(
             f"The World Bank's figures are today's vintage, last updated on {series.last_updated}, and may "
             "since have been revised from what was first published."
         )

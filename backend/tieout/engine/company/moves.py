@@ -10,6 +10,7 @@ import numpy as np
 from tieout.domain import periods
 from tieout.domain.errors import MissingData, TieoutError, Withheld
 from tieout.domain.facts import Fact
+from tieout.domain.notices import Notice
 from tieout.domain.replies import Mark, MoveReply, Quotation
 from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.engine import charts
@@ -180,5 +181,6 @@ def _result(call: Call, future: "Future[list[Quotation]]") -> list[Quotation]:
     try:
         return future.result()
     except TieoutError as error:
-        call.warnings += [error.message] * (error.code not in ("no_filings", "not_a_filer"))
+        if error.code not in ("no_filings", "not_a_filer"):
+            call.warnings.append(Notice.of(error))
         return []

@@ -65,7 +65,7 @@ def ledger_before(scope: Scope, metric: Metric) -> Ledger:
     ledger = trailing_on(company_in(scope), scope.days.last - periods.DAY, scope.days.last)
     ledger.supporting = scope.supporting
     if not scope.supporting and (ledger.day - ledger.period.end).days > figures.STALE_QUARTER:
-        scope.call.warnings.append(
+        scope.call.warn(
             f"The newest statements of {ledger.company.symbol} at hand for {ledger.day} end on "
             f"{ledger.period.end}, so its multiples rest on old figures."
         )

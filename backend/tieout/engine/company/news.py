@@ -27,7 +27,7 @@ def news(call: Call, written: list[str], period: str, about: list[str], limit: i
         call.named[symbol] = listing
         matching = [each for each in found if any(stem in each.text.lower() for stem in stems)]
         if stems and not matching:
-            call.warnings.append(
+            call.warn(
                 f"No headline about {symbol} in this period holds {' or '.join(map(repr, about[:5]))}, so "
                 "these are the latest."
             )

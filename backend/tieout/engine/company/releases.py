@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tieout.domain import periods
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Fact, Listing, Params
+from tieout.domain.notices import Notice
 from tieout.engine.company.filings import REPORTS, link
 from tieout.engine.company.periods import lies_in
 from tieout.engine.market import Call
@@ -23,7 +24,8 @@ def add_report_dates(call: Call, listing: Listing, fiscal_periods: list[str]) ->
     try:
         found = _releases(call.market.library.filings(listing.symbol, call.as_of, ["8-K", *REPORTS], since).value)
     except TieoutError as error:
-        call.warnings += [error.message] * (error.code == "sec_contact")
+        if error.code == "sec_contact":
+            call.warnings.append(Notice.of(error))
         found = []
     asked = [
         (each, end)

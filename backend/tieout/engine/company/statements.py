@@ -81,7 +81,7 @@ def ledgers_of(company: Company, asked: list[str], metrics: list[str]) -> list[L
         and ledgers[-1].is_stale
         and any(words == fiscal.TRAILING or words.startswith("last_") for words in asked)
     ):
-        call.warnings.append(
+        call.warn(
             f"The latest statements of {company.symbol} that are at hand end on {books.trailing().end}, so "
             "newer ones may be missing."
         )

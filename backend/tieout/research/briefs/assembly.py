@@ -59,7 +59,8 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     no_contact = sorted((message for message, each in errors.items() if each.code == "sec_contact"), key=len)
     report.errors = [each for message, each in errors.items() if message not in no_contact[1:]]
     warnings = dict.fromkeys([*report.warnings, *(each for part in shown for each in part.report.warnings)])
-    report.warnings = [each for each in warnings if not (no_contact and each in no_contact[0])]
+    in_errors = {each.message for part in shown for each in part.notices if no_contact and each.code == "sec_contact"}
+    report.warnings = [each for each in warnings if each not in in_errors]
     report.warnings += _remarks(parts)
     report.success = any(
         part.report.success and part.report.check.claims for part in shown if part.plan.write_up != COVERAGE

@@ -94,6 +94,7 @@ async def _by_write_up(
     return Part(
         report=report,
         inputs=inputs,
+        notices=[notice for reply in replies for notice in reply.notices],
         sentences=written.summary,
         plan=plan,
         asides=written.asides * report.success,

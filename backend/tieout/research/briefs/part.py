@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from tieout.domain.notices import Notice
 from tieout.domain.runs import SectionPlan
 from tieout.render.text.draft import Drafted
 
@@ -24,6 +25,7 @@ class Heard(BaseModel):
 class Part(Drafted):
     plan: SectionPlan
     heard: list[Heard] = []
+    notices: list[Notice] = []  # its tools' warnings, with their codes
     asides: list[str] = []
     applies: bool = True  # not so the statements of a fund
     model_asked: bool = False  # and its answer is not in yet

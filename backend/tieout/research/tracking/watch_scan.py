@@ -10,8 +10,9 @@ from tieout.domain.changes import Event, Mark, NextReport, Part, SymbolChanges
 from tieout.domain.display import capitalized, show
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import LONGEST_CLOSURE, Fact, Problem
+from tieout.domain.notices import NoticeCode
 from tieout.domain.periods import DAY, long_date
-from tieout.domain.replies import FROM_THE_CACHE, Quotation, Reply
+from tieout.domain.replies import Quotation, Reply
 from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import kind_of
 from tieout.research.tracking import figures
@@ -29,7 +30,7 @@ LATE_LISTED = 7 * DAY  # a filing may reach the list after the day that it bears
 MOST_FILINGS = 200
 A_YEAR_ON = 364 * DAY  # companies keep to a weekday
 # Said of every call, and of no concern to a look.
-_IDLE_WARNINGS = ("Ownership notices", "are counted on only", "an odd split ratio", "also paid out capital gains")
+_IGNORED: set[NoticeCode] = {"routine_filings_hidden", "events_partly_counted", "odd_split", "capital_gains"}
 
 
 class Looker:
@@ -76,10 +77,10 @@ class Looker:
 
     def _heed(self, reply: Reply) -> Reply:
         """An old copy cannot tell that nothing is new, so a source that is down fails its part."""
-        if outage := next((each for each in reply.warnings if FROM_THE_CACHE in each), None):
+        if outage := next((each.message for each in reply.notices if each.code == "stale_cache"), None):
             raise SourceUnavailable("source_down", capitalized(outage))
         notes = self.changes.notes
-        notes += [each for each in reply.warnings if each not in notes and not any(w in each for w in _IDLE_WARNINGS)]
+        notes += [each.message for each in reply.notices if each.message not in notes and each.code not in _IGNORED]
         return reply
 
     async def _price(self) -> None:
@@ -174,7 +175,7 @@ class Looker:
         reply = await self._calls("get_estimates", self._symbol, parts=["earnings"], fiscal_periods=["last_4_quarters"])
         last = max((_day(fact) for fact in of(reply, "last_report_date")), default=date.min)
         if told := [day for day in map(_day, of(reply, "next_report_date")) if day >= today and day > last]:
-            is_a_guess = any("not yet confirmed" in each for each in reply.warnings)
+            is_a_guess = any(each.code == "unconfirmed_date" for each in reply.notices)
             day, how = told[0], ", by Yahoo's guess" * is_a_guess
         else:
             # A quarter's release can come weeks before last year's did.

@@ -13,6 +13,7 @@ from tieout.domain import symbols
 from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.domain.facts import Listing
 from tieout.domain.limits import FIRST_YEAR, printable_line
+from tieout.domain.notices import Notice
 from tieout.english.words import fold
 from tieout.sources.fetched import Fetched
 
@@ -62,14 +63,14 @@ class Search:
     def end(self) -> datetime:
         return datetime.combine(self.last, time.max, exchange_zone(self.listing.symbol)).astimezone(UTC)
 
-    def result(self, found: Iterable[Headline], warnings: list[str]) -> Fetched[list[Headline]]:
+    def result(self, found: Iterable[Headline], warnings: list[Notice]) -> Fetched[list[Headline]]:
         start, end = self.start, self.end
         kept = _without_repeats(each for each in found if start <= each.published <= end)[::-1]
         if not kept:
             none = f"No headline about {self.listing.name} was found from {self.first} to {self.last}."
-            raise MissingData("no_news", " ".join([none, *warnings]))
+            raise MissingData("no_news", " ".join([none, *(each.message for each in warnings)]))
         if len(kept) > self.limit:
-            warnings = [*warnings, f"These are the newest {self.limit} of {len(kept)} headlines."]
+            warnings = [*warnings, Notice(f"These are the newest {self.limit} of {len(kept)} headlines.")]
         return Fetched(kept[: self.limit], tuple(warnings))
 
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import Listing
+from tieout.domain.notices import Notice
 from tieout.sources.fetched import DAY, MINUTE, Fetched, Json, ParsedCache
 from tieout.sources.news.feed import Feed
 from tieout.sources.news.gdelt import Gdelt
@@ -57,13 +58,14 @@ class NewsOnline:
         wait([future for feed, future in zip(asked, pending, strict=True) if not feed.is_slow], self._patience)
         outcomes = [_outcome(feed, future) for feed, future in zip(asked, pending, strict=True)]
         warnings = [
-            f"{feed.name} was not asked: it covers at most the last {feed.reach.days} days."
+            Notice(f"{feed.name} was not asked: it covers at most the last {feed.reach.days} days.")
             for feed in self._feeds
             if feed not in asked
         ]
         warnings += [warning for outcome in outcomes for warning in outcome.warnings]
         if outcomes and all(outcome.value is None for outcome in outcomes):
-            raise SourceUnavailable("news_unavailable", " ".join(["No news feed answered.", *warnings]))
+            causes = " ".join(each.message for each in warnings)
+            raise SourceUnavailable("news_unavailable", f"No news feed answered. {causes}")
         return search.result((each for outcome in outcomes for each in outcome.value or ()), warnings)
 
     def _ask(self, feed: Feed, search: Search, now: datetime) -> Answer:
@@ -78,13 +80,15 @@ class NewsOnline:
         if not feed.searches_dates and found:
             start = min(datetime.fromisoformat(story["published"]) for story in found)
         day = start.astimezone(exchange_zone(listing.symbol)).date()
-        short = [f"{feed.name}'s headlines reach back only to {day}."] * (start > search.start)
+        warnings = [*fetched.warnings, *map(Notice, fetched.value["notes"])]
+        if start > search.start:
+            warnings.append(Notice(f"{feed.name}'s headlines reach back only to {day}."))
         headlines = [
             _headline(story, feed)
             for story in found
             if is_english(story["title"]) and is_about(story["title"], listing, story["tagged"])
         ]
-        return Fetched(headlines, (*fetched.warnings, *fetched.value["notes"], *short))
+        return Fetched(headlines, tuple(warnings))
 
 
 def _key(feed: Feed, search: Search) -> str:
@@ -102,11 +106,11 @@ def _outcome(feed: Feed, future: Future[Answer]) -> Fetched[list[Headline] | Non
         # The request goes on, and what it brings is cached. Until then, no other waits for this feed.
         if feed.is_slow:
             feed.pacer.rest_after(late)
-        return Fetched(None, (f"{feed.name}'s headlines are missing. {late}",))
+        return Fetched(None, (Notice(f"{feed.name}'s headlines are missing. {late}"),))
     except SourceUnavailable as error:
-        return Fetched(None, (f"{feed.name}'s headlines are missing. {error}",))
+        return Fetched(None, (Notice(f"{feed.name}'s headlines are missing. {error}"),))
     except MissingData as error:
-        return Fetched([], (error.message,))
+        return Fetched([], (Notice.of(error),))
     return Fetched(answer.value, answer.warnings)
 
 

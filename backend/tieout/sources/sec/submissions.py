@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from tieout.domain import symbols
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable
+from tieout.domain.notices import Notice
 from tieout.sources.fetched import Fetched, Json
 from tieout.sources.sec.records import ACCESSION, DOCUMENT, Filer, Filing
 from tieout.sources.sec.sessions import first_session
 from tieout.sources.sec.stamps import Stamp, moments
 
-IS_A_SUCCESSOR = "is the successor of another registrant"
 VERSION = "list1"  # of the JSON below
 SUCCESSOR_FORMS = ("8-K12B", "8-K12G3")
 _PAGE = re.compile(r"CIK[0-9]{10}-submissions-[0-9]{1,5}\.json")
@@ -153,9 +153,10 @@ def select(
     except (MissingData, SourceUnavailable) as gap:
         if not rows:
             raise
-        warnings.append(gap.message)
+        warnings.append(Notice.of(gap))
     if not rows:
-        raise MissingData("no_filings", " ".join([f"{index.value['name']} has no {wanted}.", *warnings]))
+        none = f"{index.value['name']} has no {wanted}."
+        raise MissingData("no_filings", " ".join([none, *(each.message for each in warnings)]))
     return Fetched([_filing(cik, row) for row in islice(rows.values(), wanted.limit)], tuple(dict.fromkeys(warnings)))
 
 
@@ -182,16 +183,17 @@ def _checked(read: Fetched[Json], page: Json) -> Fetched[Json]:
     """As filings arrive, the SEC moves a page's oldest to the next, which an index from the cache cannot know."""
     oldest = read.value["rows"][-1]["filed"] if read.value["rows"] else page["last"]
     gap = f"Filings from {page['first']} to {oldest} may be missing: the SEC's page of them differs from its index."
-    return Fetched(read.value, (*read.warnings, *[gap] * (oldest > page["first"])))
+    return Fetched(read.value, (*read.warnings, Notice(gap))) if oldest > page["first"] else read
 
 
-def _succession(filer: Filer, wanted: Wanted) -> list[str]:
+def _succession(filer: Filer, wanted: Wanted) -> list[Notice]:
     if not filer.successor_since or (wanted.since and wanted.since > filer.successor_since):
         return []
-    return [
-        f"{filer.name} (CIK {filer.cik}) {IS_A_SUCCESSOR}, whose earlier reports are under a "
+    message = (
+        f"{filer.name} (CIK {filer.cik}) is the successor of another registrant, whose earlier reports are under a "
         "CIK of its own and are not listed here."
-    ]
+    )
+    return [Notice(message, "predecessor_not_listed")]
 
 
 def _filing(cik: int, row: Json) -> Filing:

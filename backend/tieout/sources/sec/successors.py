@@ -12,7 +12,6 @@ from tieout.domain.errors import MissingData, TieoutError
 from tieout.sources.fetched import Fetched
 from tieout.sources.sec.base import Edgar
 from tieout.sources.sec.records import Filing
-from tieout.sources.sec.submissions import IS_A_SUCCESSOR
 
 MOST_SUBMITTERS = 2
 
@@ -75,7 +74,7 @@ def joined_filings(
                 pass  # the successor's own list says that it is not whole
             else:
                 found = {each.accession: each for each in (*own.value, *older.value)}
-                warnings = (each for each in own.warnings if IS_A_SUCCESSOR not in each)
+                warnings = (each for each in own.warnings if each.code != "predecessor_not_listed")
                 return Fetched(list(found.values())[:limit], (*warnings, *older.warnings))
     if failure:
         raise failure
