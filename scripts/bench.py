@@ -174,11 +174,11 @@ async def time_to_list(arguments: list[str]) -> float:
 
 def planning(_: Path) -> Iterator[Row]:
     from tieout.english.reader import read
-    from tieout.planner import mock
+    from tieout.planner import rules
 
     def plan(question: str, today: date) -> object:
         read.cache_clear()
-        return mock.plan(question, today)
+        return rules.plan(question, today)
 
     today = date.fromisoformat(AS_OF)
     questions = [

@@ -12,7 +12,7 @@ from support.data import ROOT, demo
 from tieout.api.app import create_app
 from tieout.cli.main import main
 from tieout.cli.parser import parser
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.research.briefs import outline
 from tieout.settings import SAMPLE_FOLDER, Settings
 
@@ -40,7 +40,7 @@ def test_every_example_question_is_wholly_understood_and_answered(question):
     ("words", "start", "end"), re.findall(r"^\| ([^|(,]+).* \| (\d{4}\S+) to (\S+) \|$", QUESTIONS, re.M)
 )
 def test_the_table_of_dates_is_true(words, start, end):
-    request = mock.plan(f"Nike's return {words}", date(2026, 6, 15))
+    request = rules.plan(f"Nike's return {words}", date(2026, 6, 15))
     assert (str(request.start_date), str(request.end_date)) == (start, end)
 
 

@@ -10,6 +10,7 @@ from tieout.checker.claims import About, TextClaim, Unread
 from tieout.checker.document import claims_in
 from tieout.checker.evidence import Evidence
 from tieout.checker.labels import Labels
+from tieout.checker.named_facts import NamedFacts
 from tieout.checker.quotations import Lookup, take_out
 from tieout.checker.verdicts import Judge
 from tieout.domain.checks import Check, CheckStatus, Claim, Flag
@@ -63,11 +64,11 @@ def read_text(
     quotations: Iterable[Quotation] = (),
     lookup: Lookup | None = None,
 ) -> ReadText:
-    """The facts lend only their labels. `lookup` judges a quotation that is not among those given."""
-    listings = list(listings)
+    """The facts lend their names and labels. `lookup` judges a quotation that is not among those given."""
+    listings, facts = list(listings), list(facts)
     held = _known(tuple((each.symbol, each.name, each.kind) for each in listings if each.kind not in UNLISTED))
     own_words, quoted = take_out(text, quotations, lookup)
-    claims = claims_in(own_words, as_of, held, Labels(facts, listings))
+    claims = claims_in(own_words, as_of, held, Labels(facts, listings), NamedFacts(facts, listings, as_of))
     return ReadText(text, as_of, listings, claims, quoted, list(flags_in(own_words)))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
+from tieout.domain.checks import Verdict
 from tieout.english.spans import Figure, Span
 
 Hedge = Literal["about", "nearly", "above", "below"]
@@ -79,4 +80,13 @@ class Unread(Span):
     """Words that seem to compare or to claim, and that no rule has bound."""
 
 
-TextClaim = ValueClaim | Comparison | LabelClaim | Unread
+@dataclass(frozen=True)
+class Settled(Span):
+    """A claim that names its fact in full, and so was judged as it was read."""
+
+    verdict: Verdict
+    fact_ids: tuple[str, ...]
+    reason: str
+
+
+TextClaim = ValueClaim | Comparison | LabelClaim | Unread | Settled

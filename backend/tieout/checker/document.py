@@ -9,6 +9,7 @@ from tieout.checker.claims import About, TextClaim, ValueClaim
 from tieout.checker.comparisons import comparisons_in, unread_in
 from tieout.checker.labels import Labels
 from tieout.checker.lines import LineReader
+from tieout.checker.named_facts import Context, NamedFacts
 from tieout.checker.prose import has_markup, without_markup
 from tieout.english.directory import KnownListings
 from tieout.english.figures import find_figures
@@ -24,11 +25,13 @@ _HEADS = re.compile(r"#|\*\*[^*]+\*\*:?\s*$|__[^_]+__:?\s*$|.*:\**\s*$")
 _UNIT = re.compile(
     r"[(,] ?(?:in )?(%|(?:US)?\$|USD|(?:(?:US)?\$|USD) ?(?:in )?(?:m|mn|b|bn|millions?|billions?))\)?$", re.I
 )
+_SENTENCE_END = re.compile(r"[.!?] ")
+_BRACKETS = re.compile(r"^\[|\]\( *\)$")
 _WORDS = re.compile(r"[^\W\d]{2}")
 
 
-def claims_in(text: str, today: date, held: KnownListings, labels: Labels) -> list[TextClaim]:
-    walker, text = _Walker(today, held, labels), _LINK.sub(lambda link: " " * len(link[0]), text)
+def claims_in(text: str, today: date, held: KnownListings, labels: Labels, named: NamedFacts) -> list[TextClaim]:
+    walker, text = _Walker(today, held, labels, named), _LINK.sub(lambda link: " " * len(link[0]), text)
     headings = {line.start(1) for line in _LINE.finditer(text) if _HEADS.match(line[1])}
     plain, places = without_markup(text) if has_markup(text) else (text, range(len(text)))
     for is_table, lines in groupby(_LINE.finditer(plain), key=lambda line: line[1].startswith("|")):
@@ -38,15 +41,16 @@ def claims_in(text: str, today: date, held: KnownListings, labels: Labels) -> li
         for line in lines:
             start = text.rfind("\n", 0, places[line.start(1)]) + 1
             heads = any(place in headings for place in range(start, places[line.start(1)] + 1))
-            walker.prose(_BULLET.sub(lambda mark: " " * len(mark[0]), line[1]), line.start(1), heads)
+            walker.line(_BULLET.sub(lambda mark: " " * len(mark[0]), line[1]), line.start(1), heads)
     if plain is text:
         return walker.claims
     return [replace(claim, start=places[claim.start], end=places[claim.end - 1] + 1) for claim in walker.claims]
 
 
 class _Walker:
-    def __init__(self, today: date, held: KnownListings, labels: Labels) -> None:
+    def __init__(self, today: date, held: KnownListings, labels: Labels, named: NamedFacts) -> None:
         self._lines = LineReader(today, held, labels)
+        self._named = named
         self.context = About()
         self._headings: dict[int, About] = {}  # by depth
         self._benchmark: str | None = None  # of the last sentence that named a company
@@ -54,6 +58,22 @@ class _Walker:
         self._labels: dict[str, tuple[About, list[TextClaim]]] = {
             f"{name} ({symbol})": (About(symbol), []) for symbol, name in held.names.items()
         }
+
+    def line(self, line: str, offset: int, heads: bool) -> None:
+        """Sentences that name their facts in full are read strictly, and the stretches between them as prose."""
+        context, unread, place = Context(), 0, 0
+        while place < len(line) and not heads:
+            if found := self._named.sentence(line, place, context):
+                if line[unread:place].strip():
+                    self.prose(line[unread:place], offset + unread, heads)
+                self._add([*found[0]], offset)
+                unread = place = found[1]
+                if context.last:
+                    self.context = About(context.last.symbol or None, period=context.last.period or None)
+            else:
+                context, place = Context(), end.end() if (end := _SENTENCE_END.search(line, place)) else len(line)
+        if line[unread:].strip():
+            self.prose(line[unread:], offset + unread, heads)
 
     def prose(self, line: str, offset: int, heads: bool) -> None:
         """A heading, or a line that leads into a list, also lends its metric to what follows."""
@@ -77,6 +97,10 @@ class _Walker:
 
     def table(self, lines: list[re.Match[str]]) -> None:
         rows = [self._cells(line) for line in lines if not _RULE.fullmatch(line[1])]
+        # Of a link, only the brackets are left.
+        if rows and (named := self._named.table([[(_BRACKETS.sub("", text), at) for text, at in row] for row in rows])):
+            self.claims += named
+            return
         headers = [self._label(*cell) for cell in rows[0]] if rows else [About()]
         # The corner, or the one header with a period, may say what the whole table is of.
         named = {each.period for each in headers} - {None}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tieout.checker.claims import ANY_RETURN, About, Comparison, LabelClaim, TextClaim, Unread, ValueClaim
+from tieout.checker.claims import ANY_RETURN, About, Comparison, LabelClaim, Settled, TextClaim, Unread, ValueClaim
 from tieout.checker.corrections import correction
 from tieout.checker.evidence import TIMELESS, Evidence
 from tieout.checker.labels import SLOTS
@@ -25,6 +25,15 @@ class Judge:
         self._evidence, self._gaps, self._is_foreign = evidence, gaps or {}, gaps is not None
 
     def __call__(self, claim: TextClaim) -> Claim:
+        if isinstance(claim, Settled):
+            span = (claim.start, claim.end)
+            return Claim(
+                text=self._text[slice(*span)],
+                span=span,
+                verdict=claim.verdict,
+                fact_ids=list(claim.fact_ids),
+                reason=claim.reason,
+            )
         verdict, facts, reason = self._finding(claim)
         span, words, ids = (claim.start, claim.end), self._text[claim.start : claim.end], [fact.id for fact in facts]
         right = None
@@ -32,7 +41,7 @@ class Judge:
             right = correction(claim, words, facts[0])
         return Claim(text=words, span=span, verdict=verdict, fact_ids=ids, reason=reason, correction=right)
 
-    def _finding(self, claim: TextClaim) -> Finding:
+    def _finding(self, claim: ValueClaim | Comparison | LabelClaim | Unread) -> Finding:
         if isinstance(claim, LabelClaim):
             facts = [fact for fact in self._evidence.all if claim.label in map(fact.params.get, SLOTS)]
             if claim.metric and not any(fact.params.get("metric", claim.metric) == claim.metric for fact in facts):

@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 
 from tieout.domain import catalogue
-from tieout.domain.facts import Fact
+from tieout.domain.facts import CONSTANT, STEP, Fact
 from tieout.domain.periods import long_date
 
 CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
@@ -27,6 +27,12 @@ _CURRENCY_WORDS = {
 def show(fact: Fact, extra_digits: int = 0) -> str:
     if isinstance(fact.value, date):
         return long_date(fact.value)
+    if fact.unit == "truth":
+        return "yes" if fact.value else "no"
+    if fact.metric == CONSTANT:
+        return _as_written(fact)
+    if fact.params.get("operation") == "as_basis_points":
+        return f"{fact.value * 1e4:,.{extra_digits + (abs(fact.value) < 0.01)}f} basis points"
     if fact.metric == "split":
         return _split(fact.value)
     if fact.metric == "peer_rank":
@@ -34,7 +40,8 @@ def show(fact: Fact, extra_digits: int = 0) -> str:
     metric = catalogue.metric(fact.metric)
     sign, size = _sign(fact), abs(fact.value)
     if fact.unit in ("fraction", "points"):
-        digits = max(metric.digits or 1, 2 if 0 < size < 0.001 else 1) + extra_digits
+        is_fine = size < (0.1 if fact.metric == STEP else 0.001)
+        digits = max(metric.digits or 1, 2 if size and is_fine else 1) + extra_digits
         return f"{sign}{size * 100:,.{digits}f}{'%' if fact.unit == 'fraction' else ' points'}"
     if fact.unit == "shares" and metric.topic in ("fundamentals", "valuation") and size >= LARGE_SUM:
         return sign + large_sum(size, None, extra_digits)
@@ -45,8 +52,20 @@ def show(fact: Fact, extra_digits: int = 0) -> str:
     return sign + money(size, fact.currency, _digits(fact, size, metric.digits) + extra_digits) + metric.suffix
 
 
+def _as_written(fact: Fact) -> str:
+    """A user's own number keeps all of its digits, and gains none."""
+    size, suffix = abs(fact.number), {"fraction": "%", "points": " points", "shares": " shares"}.get(fact.unit, "")
+    plain = (0.01 if fact.unit in ("fraction", "points") else 1, suffix)
+    scale, word = next(
+        ((scale, f" {word}{suffix}") for scale, word in _SCALES if size >= scale and plain[0] == 1), plain
+    )
+    digits = len(f"{size / scale:.6f}".rstrip("0").partition(".")[2])
+    return _sign(fact) + money(size / scale, fact.currency, 2 if digits == 1 and fact.unit == "price" else digits, word)
+
+
 def _sign(fact: Fact) -> str:
-    return "-" if fact.number < 0 else "+" if fact.number and catalogue.metric(fact.metric).signed else ""
+    is_signed = catalogue.metric(fact.metric).signed or "signed" in fact.params
+    return "-" if fact.number < 0 else "+" if fact.number and is_signed else ""
 
 
 def in_a_table(fact: Fact) -> str:
@@ -60,6 +79,8 @@ def in_a_table(fact: Fact) -> str:
 def _digits(fact: Fact, size: float, stated: int | None) -> int:
     if fact.unit == "money":
         return 0 if size >= 1000 or size.is_integer() else 2
+    if fact.metric == STEP and fact.unit != "price":
+        return 0 if fact.unit == "number" and size.is_integer() else 2 if size >= 1 else price_digits(size) + 1
     if fact.unit != "price":
         return stated if stated is not None else price_digits(size) if size < 0.005 else 2
     if fact.symbol.endswith(_FOUR_DECIMAL_SUFFIX) and size < 20:

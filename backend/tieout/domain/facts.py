@@ -9,10 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from tieout.domain.periods import is_day, resolve
 from tieout.domain.symbols import Kind
 
-FactUnit = Literal["fraction", "points", "price", "money", "ratio", "number", "shares", "date"]
+FactUnit = Literal["fraction", "points", "price", "money", "ratio", "number", "shares", "date", "truth"]
 FactKind = Literal["reported", "derived", "estimate", "assumption", "invented"]
 Params = dict[str, str | bool | float]
 
+STEP, CONSTANT = "step", "constant"  # the metrics of a formula's own facts
 # No exchange is closed for longer, so a wider gap is missing data.
 LONGEST_CLOSURE = timedelta(days=10)
 
@@ -46,7 +47,7 @@ class Fact(BaseModel):
         subject = [fields.get(key) for key in ("period", "start", "end", "currency", "share_basis")]
         subject.append(sorted(fields.get("params", {}).items()))
         digest = hashlib.sha256(repr(subject).encode()).hexdigest()[:10]
-        return cls(id=f"{fields['symbol']}.{fields['metric']}.{digest}", **fields)
+        return cls(id=f"{fields['symbol'] or 'formula'}.{fields['metric']}.{digest}", **fields)
 
     @property
     def number(self) -> float:

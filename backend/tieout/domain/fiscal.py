@@ -94,3 +94,9 @@ def _has_the_dates(fact: Fact, form: str, days: str) -> bool:
         return days.endswith(f"{fact.start or ''}..{fact.end}")  # a balance is of its last day
     is_a_year = not fact.start or not fact.end or (fact.end - fact.start).days > 350
     return days == str(fact.end) and (not fact.start or is_a_year == (form == "year_ended"))
+
+
+def short_name(fact: Fact) -> str:
+    """For a chart's axis: "FY2025 Q2"."""
+    name = str(fact.params.get("fiscal", fact.period))
+    return name.replace("-", " ") if NAME.fullmatch(name) else ""

@@ -164,6 +164,28 @@ class ScreenReply(AnalysisReply):
     )
 
 
+class Selection(BaseModel):
+    """How a ranking or a test divided a set. Each member stands by the id of the fact that it was judged on."""
+
+    kind: Literal["ranking", "screen"]
+    of: Literal["subjects", "periods"]
+    chosen: list[str]
+    others: list[str]
+    ranking: str | None = Field(default=None, description="The fact that holds the first chosen one's place.")
+
+
+class Result(BaseModel):
+    formula: str
+    answer: list[float | bool | str] | None = Field(description="Figures, symbols or periods. Null: it is withheld.")
+    fact_ids: list[str] = []
+    selections: list[Selection] = []
+    withheld: list[Gap] = Field(default=[], description="Why there is no answer, or what it leaves out.")
+
+
+class CalculationReply(AnalysisReply):
+    results: list[Result] = []
+
+
 class SourceInfo(BaseModel):
     """The resource `tieout://source`: where this server's data comes from."""
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tieout.domain.meaning import Thread
+
 Topic = Literal[
     "quote", "performance", "portfolio", "technicals", "events", "fundamentals", "valuation", "peers",
     "earnings", "analysts", "dividends", "news", "filings", "macro", "brief",
@@ -54,13 +56,6 @@ class Condition(BaseModel):
     currency: str | None = Field(default=None, max_length=3, description="Of a level that is a price or a sum.")
 
 
-class Screen(BaseModel):
-    among: Literal["tickers", "holdings", "class", "folder", "folder_stocks"] = "tickers"
-    conditions: list[Condition] = Field(default=[], description="All must hold, unless `any_of`.")
-    any_of: bool = False
-    top: int | None = Field(default=None, gt=0, description="How many to keep, by the first metric and the rank.")
-
-
 class Assumptions(BaseModel):
     """Of a discounted cash flow. Null takes the default, which the facts state."""
 
@@ -82,61 +77,29 @@ class FilingsAsk(BaseModel):
 
 
 class AnalysisRequest(BaseModel):
+    """A question, and the formulas that answer it. A request of format 1 keeps its other fields as extras."""
+
+    model_config = ConfigDict(extra="allow")
+
     question: str = ""
     as_of: date | None = Field(default=None, description="The cutoff: nothing published after it is used.")
     outcome: Outcome = "answer"
+    formulas: list[str] = Field(default=[], description="What the question was taken to mean.")
+    reading: str | None = Field(default=None, description="The same, in words.")
     tickers: list[str] = Field(default=[], description="Yahoo symbols, in order of mention.")
     companies: list[Company] = Field(default=[], description="The name taken for each ticker.")
-    earlier_tickers: list[str] = Field(default=[], description="Those that a conversation has moved on from.")
-    period: str | None = Field(default=None, description="The price window in words, such as year:2024.")
+    period: str | None = Field(default=None, description="The first price window in words, such as year:2024.")
     start_date: date | None = Field(default=None, description="A calendar day; null when no window is named.")
     end_date: date | None = None
-    other_periods: list[str] = Field(default=[], description="Further windows, to be set beside the first.")
     topics: list[Topic] = []
-    metrics: list[str] = Field(default=[], description="Catalogue names; an indicator has its length, as in sma_50.")
-    rank: Rank | None = Field(default=None, description="Which end of the first metric is asked for.")
-    yes_or_no: bool = Field(default=False, description="The question asks whether its rank or threshold holds.")
-    benchmark: str | None = None
-    amount: float | None = Field(default=None, gt=0, lt=1e15, description="A sum invested.")
-    amount_currency: str | None = None
-    threshold: float | None = Field(default=None, description="A level that the first metric is held against.")
-    threshold_side: Side | None = None
-    threshold_currency: str | None = None
-    dividends: bool = Field(default=True, description="False where they are to be left out of returns and sums.")
-    chart: ChartChoice | None = Field(default=None, description="Null: the default.")
-    interval: Interval | None = Field(default=None, description="Set when a table of prices is asked for.")
-    fiscal_periods: list[str] = Field(default=[], description="Such as FY2024, FY2025-Q2, ttm or last_8_quarters.")
-    statements: list[Statement] = Field(default=[], description="Those that are wanted whole.")
-    assumptions: Assumptions | None = None
-    filings: FilingsAsk | None = None
-    countries: list[str] = Field(default=[], description="Three-letter codes, for macro.")
-    asks_why: bool = Field(default=False, description="A move is to be accounted for.")
-    news_words: list[str] = Field(default=[], description="What the headlines are to be about.")
-    weights: dict[str, float] = Field(default={}, description="A portfolio's fractions, by ticker.")
-    holdings: list[Holding] = Field(default=[], description="A portfolio from a file, or one given in shares or sums.")
-    from_holdings: bool = Field(default=False, description="The tickers are the holdings that came with the question.")
-    cash_weight: float | None = Field(default=None, ge=0, lt=1, description="The fraction that is not invested.")
-    rebalancing: Rebalancing | None = Field(default=None, description="Null: buy and hold.")
-    screen: Screen | None = Field(default=None, description="Set where a set of symbols is filtered or ranked.")
-    excluded: list[str] = Field(default=[], description="Symbols to keep out of a screen or a set of peers.")
+    holdings: list[Holding] = Field(default=[], description="What `holdings` stands for in the formulas.")
+    charted: bool = Field(default=True, description='False after "no chart".')
     found: list[str] = Field(default=[], description='What a screen passed, or the peers: a follow-up\'s "those".')
-    and_now: bool = Field(default=False, description="Figures of one day are wanted at the latest close too.")
-    own_peers: bool = Field(default=False, description="The tickers after the first are its peers.")
-    currency: str | None = Field(default=None, description="The currency in which the answer is wanted.")
-    premise: Literal["rose", "fell"] | None = Field(default=None, description="A move that is taken for granted.")
-    unsupported: list[str] = Field(default=[], description="Measures asked for that Tieout does not compute.")
-    ignored: list[str] = Field(default=[], description="Words and figures that the plan takes no account of.")
+    thread: Thread | None = Field(default=None, description="The conversation's state, for a follow-up.")
     provider: str = Field(default="mock", description="Who planned it; mock after a fallback.")
     notes: list[str] = Field(default=[], description="Readings that the user should know of.")
     reason: str | None = Field(default=None, description="A code for why the outcome is not an answer.")
     message: str | None = Field(default=None, description="The question back, or what cannot be done.")
-    candidates: list[Company] = Field(default=[], description="Choices for the question back.")
-    unplaced: list[str] = Field(default=[], description="The name or period that could not be placed.")
-
-    @property
-    def periods(self) -> list[str]:
-        return [self.period, *self.other_periods] if self.period else []
-
-    @property
-    def ignores_a_number(self) -> bool:
-        return any(character.isdigit() for each in self.ignored for character in each)
+    candidates: list[Company] = Field(default=[], description="Companies to choose from.")
+    suggestions: list[str] = Field(default=[], description="Nearby questions that can be answered.")
+    unplaced: list[str] = Field(default=[], description="The words that could not be placed.")

@@ -1,4 +1,7 @@
-"""The one evaluator: a symbol, a metric, a period and parameters in; a fact, or the reason for none, out."""
+"""The evaluator's measures: a metric at one place in; a fact, or the reason for none, out.
+
+A place is a symbol's prices over a period (Scope) or its statements over one (Ledger). calculation.py composes these.
+"""
 
 import math
 from collections.abc import Sequence
@@ -14,9 +17,13 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.display import currency_name
 from tieout.domain.errors import MissingData, Withheld
 from tieout.domain.facts import Fact, Params
+from tieout.domain.formula.nodes import Call as Operation
+from tieout.domain.formula.nodes import Measure, Node
+from tieout.domain.formula.parser import parse_input
 from tieout.domain.symbols import whole_currency
 from tieout.engine import own_past
 from tieout.engine.company import figures, multiples
+from tieout.engine.company.figures import Ledger
 from tieout.engine.inputs import SERIES, Scope, Terms, reported
 from tieout.engine.market import Call
 from tieout.engine.maths import METHODS, Series
@@ -25,6 +32,7 @@ from tieout.engine.maths.registry import apply
 from tieout.engine.windows import TradingWindow, stops_before, trading_day
 from tieout.sources.history import History
 
+Place = Scope | Ledger
 FEW_RETURNS = 15
 FEWEST_MONTHS = 24
 
@@ -65,30 +73,78 @@ def on_day(scope: Scope, day: date) -> Scope:
     return replace(scope, period=f"on:{day}", days=TradingWindow(traded, traded, traded), facts={}, series={})
 
 
-def gather(scope: Scope, names: list[str], optional: bool = False) -> None:
+def gather(place: Place, names: Sequence[str], optional: bool = False) -> None:
     """Evaluate each with its date. What is withheld is noted, unless it is optional, and its stand-in given."""
-    for name in names:
-        metric = catalogue.metric(name)
+    for metric in map(catalogue.metric, names):
         try:
-            fact = evaluate(scope, name)
-            day = fact.start if metric.method == "first" else fact.end
-            if metric.dated_by and isinstance(dated := evaluate(scope, metric.dated_by).value, date):
-                day = dated
-            if metric.as_it_stood and day and scope.history.split_factor_after(scope.history.position(day)) != 1:
-                evaluate(on_day(scope, day), metric.as_it_stood)
+            fact = evaluate(place, metric.name)
+            if isinstance(place, Scope):
+                _add_its_day(place, metric, fact)
         except Withheld as reason:
             if not optional:
-                scope.call.withhold(scope.history.symbol, metric.name, str(reason))
+                place.call.withhold(place.symbol, metric.name, str(reason))
             if metric.stand_in:
-                gather(scope, [metric.stand_in], optional)
+                gather(place, [metric.stand_in], optional)
 
 
-def evaluate(scope: Scope, name: str) -> Fact:
+def _add_its_day(scope: Scope, metric: Metric, fact: Fact) -> None:
+    day = fact.start if metric.method == "first" else fact.end
+    if metric.dated_by and isinstance(dated := evaluate(scope, metric.dated_by).value, date):
+        day = dated
+    if metric.as_it_stood and day and scope.history.split_factor_after(scope.history.position(day)) != 1:
+        evaluate(on_day(scope, day), metric.as_it_stood)
+
+
+def evaluate(place: Place, name: str) -> Fact:
     metric = catalogue.metric(name)
-    if metric.name not in scope.facts:
-        own = _read if metric.column else _from_profile if metric.profile else _derive
-        scope.facts[metric.name] = _SPECIAL.get(name, _filed if metric.scope == "fiscal" else own)(scope, metric)
-    return scope.facts[metric.name]
+    if metric.name not in place.facts:
+        if isinstance(place, Ledger):
+            place.facts[metric.name] = _of_the_statements(place, metric)
+        elif metric.scope == "fiscal":
+            place.facts[metric.name] = evaluate(multiples.ledger_in(place), name)
+        else:
+            own = _read if metric.column else _from_profile if metric.profile else _derive
+            place.facts[metric.name] = _SPECIAL.get(name, own)(place, metric)
+    return place.facts[metric.name]
+
+
+def if_any(ledger: Ledger, name: str) -> Fact | None:
+    """A line that a company need not have."""
+    with suppress(Withheld):
+        return evaluate(ledger, name)
+    figures.check_it_has_none(ledger, name)
+    return None
+
+
+def _of_the_statements(ledger: Ledger, metric: Metric) -> Fact:
+    figures.check_it_applies(metric, ledger.books)
+    if metric.needs_a_year and ledger.period.kind == "quarter":
+        raise Withheld("it is given for a year or twelve months, and not for a quarter")
+    if metric.item:
+        return figures.filed(ledger, metric, ledger.books.figure(metric.item, ledger.period))
+    inputs = list(filter(None, (_input(ledger, metric, parse_input(each)) for each in metric.inputs)))
+    params: Params = {"days": (ledger.period.end - ledger.period.start).days + 1} if metric.method == "days_of" else {}
+    is_per_share = metric.method == "yearly_growth" and inputs[0].unit in ("price", "shares")
+    if is_per_share and inputs[0].share_basis != ledger.call.as_of:
+        figures.check_no_split_between(figures.earlier(ledger, 4 * (metric.length or 1)), ledger)
+    start = ledger.period.start if any(each.start for each in inputs) else None
+    return figures.computed(ledger, metric, inputs, params, start=start)
+
+
+def _input(place: Place, metric: Metric, formula: Node) -> Fact | None:
+    """One input of a definition. Beside a price, a filed figure is that of the filings dated before the day."""
+    measure = formula.arguments[0] if isinstance(formula, Operation) else formula
+    assert isinstance(measure, Measure)
+    if isinstance(place, Scope) and catalogue.metric(measure.name).is_filed:
+        place = multiples.ledger_before(place, metric)
+    match formula, place:
+        case Operation("optional"), Ledger() as ledger:
+            return if_any(ledger, measure.name)
+        case Operation("average"), Ledger() as ledger:
+            return figures.average_balance(ledger, evaluate(ledger, measure.name))
+        case Operation("before") as before, Ledger() as ledger:
+            return evaluate(figures.earlier(ledger, 4 * int(before.number("years", 1))), measure.name)
+    return evaluate(place, measure.name)
 
 
 def computed(
@@ -161,7 +217,7 @@ def _derive(scope: Scope, metric: Metric) -> Fact:
             given = SERIES[name](scope, metric)
             inputs += given.series
             params |= given.params
-        elif found := _input(scope, metric, name):
+        elif found := _past(scope, name) if ":" in name else _input(scope, metric, parse_input(name)):
             inputs.append(found)
             if isinstance(found, Fact) and found.metric == "risk_free_rate" and found.kind == "assumption":
                 params["risk_free"] = "zero"
@@ -171,13 +227,9 @@ def _derive(scope: Scope, metric: Metric) -> Fact:
     return fact
 
 
-def _input(scope: Scope, metric: Metric, written: str) -> Series | Fact | None:
-    way, _, name = written.rpartition(":")
-    if way.endswith("filed"):
-        return (figures.if_any if way == "?filed" else figures.figure)(multiples.ledger_before(scope, metric), name)
-    if way == "turning":
-        return _turning(scope, name)
-    return monthly(scope, name) if way == "monthly" else evaluate(scope, name)
+def _past(scope: Scope, written: str) -> Series:
+    way, _, name = written.partition(":")
+    return _turning(scope, name) if way == "turning" else monthly(scope, name)
 
 
 def _amount(scope: Scope, metric: Metric) -> Fact:
@@ -199,10 +251,6 @@ def _risk_free_rate(scope: Scope, metric: Metric) -> Fact:
         return _derive(scope, metric)
     except Withheld as reason:
         return stated(scope, metric, 0.0, "assumption", source=f"taken as zero: {reason}")
-
-
-def _filed(scope: Scope, metric: Metric) -> Fact:
-    return multiples.filed_in(scope, metric.name)
 
 
 def _share_price(scope: Scope, metric: Metric) -> Fact:
@@ -227,7 +275,7 @@ def _market_cap(scope: Scope, metric: Metric) -> Fact:
     return _derive(scope, metric)
 
 
-def _on_days(scope: Scope, name: str, days: list[date]) -> Series:
+def on_days(scope: Scope, name: str, days: list[date]) -> Series:
     """A multiple as it was known on each of them."""
     apart, found = replace(scope, call=scope.call.apart()), {}
     for day in days:
@@ -240,7 +288,7 @@ def _turning(scope: Scope, name: str) -> Series:
     """The month-ends, and each day on which it may have been at its highest or lowest."""
     if (key := f"turning:{name}") not in scope.series:
         ends = monthly(scope, name)
-        turns = _on_days(scope, name, own_past.turning_points(scope))
+        turns = on_days(scope, name, own_past.turning_points(scope))
         days, places = np.unique(np.concatenate([ends.days, turns.days]), return_index=True)
         values, closes = np.concatenate([ends.values, turns.values])[places], own_past.closes_of(scope)
         scope.series[key] = replace(ends, days=days, values=values, missing=closes.missing, breaks=closes.breaks)
@@ -249,7 +297,7 @@ def _turning(scope: Scope, name: str) -> Series:
 
 def _monthly(scope: Scope, name: str) -> Series:
     evaluate(scope, name)
-    history, found = scope.history, _on_days(scope, name, own_past.month_ends(scope))
+    history, found = scope.history, on_days(scope, name, own_past.month_ends(scope))
     if len(found) < FEWEST_MONTHS:
         raise Withheld("it can be given for too few of the months of those years")
     if len(found) < 57:

@@ -52,6 +52,10 @@ class Scope:
     series: dict[str, Series] = field(default_factory=dict)
     supporting: bool = False  # its facts are wanted only as inputs
 
+    @property
+    def symbol(self) -> str:
+        return self.history.symbol
+
 
 @dataclass(frozen=True)
 class Input:

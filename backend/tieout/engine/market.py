@@ -64,6 +64,17 @@ class Call:
         other._loaded, other._converted, other.companies = self._loaded, self._converted, {}
         return other
 
+    def start_again(self) -> None:
+        """Forgets what was found, and keeps what was fetched."""
+        self.facts, self.supporting, self._gaps, self.warnings, self.errors = {}, {}, {}, [], []
+
+    def listings_of(self, symbols: Iterable[str]) -> list[Listing]:
+        """Of those that have been used."""
+        found = (
+            self.used[each].listing if each in self.used else self.named.get(each) for each in dict.fromkeys(symbols)
+        )
+        return list(filter(None, found))
+
     def symbols(self, written: list[str]) -> list[str]:
         wanted = []
         for text in written:

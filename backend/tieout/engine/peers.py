@@ -132,7 +132,7 @@ def _compare(scopes: list[Scope], by_scope: dict[str, list[str]], choice: Choice
             stated(last_day, catalogue.metric("size_at_yahoo"), size, "reported", currency="USD", end=subject.days.last)
         elif not choice.market_caps:
             gather(last_day, ["dollar_volume"], optional=True)
-    warn_of_currencies(subject.call, scopes)
+    warn_of_currencies(subject.call, [scope.history for scope in scopes])
 
 
 def _stand(scopes: list[Scope], name: str) -> None:

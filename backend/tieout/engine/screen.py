@@ -6,7 +6,6 @@ from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, listed
 from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.domain.facts import Fact
-from tieout.domain.limits import MAX_SCREENED
 from tieout.domain.replies import Chart, Grid, ScreenReply
 from tieout.domain.request import Condition, Rank
 from tieout.domain.symbols import MINOR_CURRENCIES
@@ -59,7 +58,7 @@ def screen(
     judged.sort(key=lambda symbol: lead.size(figures[symbol][lead.name].number), reverse=rank == "highest")
     passed = [symbol for symbol in judged if meets(_holds(each, figures[symbol][each.metric]) for each in where)][:top]
     if over_a_window:
-        warn_of_currencies(call, [scope for scope in scopes if scope.history.symbol in passed])
+        warn_of_currencies(call, [scope.history for scope in scopes if scope.history.symbol in passed])
     call.used = {symbol: call.used[symbol] for symbol in (*passed, *judged)} | call.used
     reply = call.reply(ScreenReply)
     reply.metrics, reply.passed, reply.failed = (
@@ -70,19 +69,6 @@ def screen(
     if chart and len(passed) > 2:
         reply.charts = [_bars(call, [figures[symbol][lead.name] for symbol in passed[:MOST_BARS]])]
     return reply
-
-
-def all_held(call: Call, stocks_only: bool) -> list[str]:
-    kinds = ("equity",) if stocks_only else ("equity", "fund", "index", "crypto", "commodity")
-    held = [each.symbol for each in call.market.source.info().listings if each.kind in kinds]
-    if not held or len(held) > MAX_SCREENED:
-        cause = (
-            f"The data folder holds over {MAX_SCREENED:,} symbols"
-            if held
-            else "There is no data folder of stocks to screen"
-        )
-        raise InvalidRequest("no_symbols", f"{cause}. Name the symbols.")
-    return held
 
 
 def _alike(

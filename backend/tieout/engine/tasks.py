@@ -10,15 +10,15 @@ from tieout.domain.replies import HistoryReply, Reply
 from tieout.domain.request import Interval
 from tieout.domain.symbols import DEFAULT_BENCHMARKS
 from tieout.engine.bars import bars_of
-from tieout.engine.company import figures
 from tieout.engine.company.periods import checked
 from tieout.engine.company.reports import companies_of
 from tieout.engine.company.statements import ledgers_of
 from tieout.engine.evaluator import day_scopes, gather, on_day, window_scopes
-from tieout.engine.inputs import BILL, Scope, Terms
+from tieout.engine.inputs import BILL, Terms
 from tieout.engine.market import Call
 from tieout.english import directory
 from tieout.english.words import name_key
+from tieout.sources.history import History
 
 QUOTE = ["close", "day_return"]
 QUOTE_EXTRAS = ["last_price", "close_as_traded", "open", "day_high", "day_low", "volume"]
@@ -59,7 +59,7 @@ def facts(call: Call, written: list[str], metrics: list[str], period: str | None
         for company in companies_of(call, call.symbols(written)):
             ledgers = ledgers_of(company, asked, by_scope["fiscal"]) if not period or _is_fiscal(period) else []
             for ledger in ledgers:
-                figures.gather(ledger, by_scope["fiscal"])
+                gather(ledger, by_scope["fiscal"])
         if period and not _is_fiscal(period):
             by_scope["day"] += by_scope["fiscal"]
         elif not (by_scope["day"] or by_scope["window"]):
@@ -95,15 +95,15 @@ def performance(call: Call, written: list[str], period: str, metrics: list[str] 
     scopes = window_scopes(call, call.histories(written, helpers(metrics, terms)), period, terms)
     for scope in scopes:
         gather(scope, metrics)
-    warn_of_currencies(call, scopes)
+    warn_of_currencies(call, [scope.history for scope in scopes])
     return call.reply(Reply)
 
 
-def warn_of_currencies(call: Call, scopes: list[Scope]) -> None:
-    if len({symbols.whole_currency(scope.history.listing.currency) for scope in scopes} - {None}) > 1:
+def warn_of_currencies(call: Call, histories: list[History]) -> None:
+    if len({symbols.whole_currency(each.listing.currency) for each in histories} - {None}) > 1:
         by_currency = defaultdict(list)
-        for scope in scopes:
-            by_currency[scope.history.listing.currency].append(scope.history.symbol)
+        for each in histories:
+            by_currency[each.listing.currency].append(each.symbol)
         named = ", ".join(
             f"{listed(held) if len(held) <= 3 else f'{len(held)} symbols'} in {currency}"
             for currency, held in sorted(by_currency.items(), key=lambda item: len(item[1]))

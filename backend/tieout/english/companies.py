@@ -169,6 +169,8 @@ def _name_sureness(words: list[Word], first: int, last: int, name: Name, initial
     spoken = [word for word in used if not word.is_clitic and word.low not in ("and", "of")] or used
     capital = initial_tells and all(word.text[0].isupper() or word.text[0].isdigit() for word in spoken)
     edges = (spoken[0], spoken[-1])
+    if len(spoken) > 1 and not name.curated and spoken[-1].low == "i":
+        return None  # "Did I" is not DiDi
     if len(spoken) > 1 and any(word.low in lex.function and word.text.islower() for word in edges) and not name.curated:
         # "best buy" is a company, but "a on" is not Aon.
         spelt_so = [word.low for word in used] == [

@@ -92,7 +92,9 @@ class Context:
     def _is_our_own_word(self, span: Span) -> bool:
         """A metric, as in "Beta against SPY", or a command, as in "Chart SO and D"."""
         term = self._terms.get((span.start, span.end))
-        is_a_command = term and term.cues & {"chart", "hint:brief", "hint:performance"}
+        is_a_command = term and any(
+            word in cue for cue in term.cues for word in ("chart", "hint:brief", "hint:performance", "hint:return")
+        )
         return bool(term and (term.metric or is_a_command)) and not self._written(span).isupper()
 
     def _is_used_as_a_company(self, candidate: Candidate) -> bool:

@@ -61,20 +61,28 @@ def find_figures(text: str) -> Iterator[Figure]:
     for match in _FIGURE.finditer(text):
         if _A_CURRENCY_THEN_A_YEAR.fullmatch(text, max(match.start() - 3, 0), match.end()):
             continue
-        digits = match["number"].replace(",", "")
-        number = _WORD_NUMBERS.get(digits.lower()) or float(digits)
-        scale = _SCALES[match["scale"].strip().lower()] if match["scale"] else 1.0
-        named = (match["before"] or match["after"] or "").strip()
-        unit: Literal["percent", "points", "money", "plain"] = "money" if named else "plain"
-        if match["percent"] or match["points"] or match["basis"]:
-            unit = "percent" if match["percent"] else "points"
-            scale /= 10_000 if match["basis"] else 100
-        sign = match["sign"] or match["inner"]
-        yield Figure(
-            *match.span(),
-            value=number * scale * (-1 if sign and sign != "+" else 1),
-            step=scale / 10 ** len(digits.partition(".")[2]),
-            unit=unit,
-            currency=named if named in _CODES else _SIGNS.get(named) or _NAMES.get(named.lower()),
-            signed=bool(sign),
-        )
+        yield _figure(match)
+
+
+def figure_at(text: str, place: int) -> Figure | None:
+    return _figure(match) if (match := _FIGURE.match(text, place)) else None
+
+
+def _figure(match: re.Match[str]) -> Figure:
+    digits = match["number"].replace(",", "")
+    number = _WORD_NUMBERS.get(digits.lower()) or float(digits)
+    scale = _SCALES[match["scale"].strip().lower()] if match["scale"] else 1.0
+    named = (match["before"] or match["after"] or "").strip()
+    unit: Literal["percent", "points", "money", "plain"] = "money" if named else "plain"
+    if match["percent"] or match["points"] or match["basis"]:
+        unit = "percent" if match["percent"] else "points"
+        scale /= 10_000 if match["basis"] else 100
+    sign = match["sign"] or match["inner"]
+    return Figure(
+        *match.span(),
+        value=number * scale * (-1 if sign and sign != "+" else 1),
+        step=scale / 10 ** len(digits.partition(".")[2]),
+        unit=unit,
+        currency=named if named in _CODES else _SIGNS.get(named) or _NAMES.get(named.lower()),
+        signed=bool(sign),
+    )

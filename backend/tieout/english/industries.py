@@ -1,10 +1,12 @@
 """The shipped table of industries, and which listings belong to one issuer."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from tieout.domain.facts import Listing
+from tieout.domain.limits import MAX_HOLDINGS, MAX_SYMBOLS
 from tieout.english import directory
 from tieout.english.words import data_file, name_key
 
@@ -48,8 +50,14 @@ def listed_symbols() -> list[str]:
     return list(_table())
 
 
+@cache
+def classes() -> dict[str, tuple[str, ...]]:
+    """By each word for a class, how the names of its industries or sector begin."""
+    table = data_file("nicknames.toml")["classes"]
+    return {word: tuple(starts.split(" | ")) for words, starts in table.items() for word in words.split(" | ")}
+
+
 def class_named(text: str) -> tuple[re.Match[str], tuple[str, ...]] | None:
-    """In "bank stocks" or "the banks", those words, and how the names of the class's industries or sector begin."""
     for words, starts in data_file("nicknames.toml")["classes"].items():
         spelt = words.replace(" | ", "|")
         if match := re.search(
@@ -62,3 +70,11 @@ def class_named(text: str) -> tuple[re.Match[str], tuple[str, ...]] | None:
 def is_in_class(listing: Listing, starts: tuple[str, ...]) -> bool:
     names = ["Funds"] if listing.kind == "fund" else placing_of(listing) or ()
     return any(name and name.startswith(starts) for name in names)
+
+
+def members_of(words: str, held: Sequence[Listing]) -> list[str]:
+    """Of a class such as "banks": all that a data folder holds, and with no folder the largest."""
+    if not (starts := classes().get(words.lower()) or classes().get(words.lower().removesuffix("s"))):
+        return []
+    known = held or map(directory.listing_of, sorted(_table(), key=directory.rank_of))
+    return [each.symbol for each in known if is_in_class(each, starts)][: MAX_HOLDINGS if held else MAX_SYMBOLS]

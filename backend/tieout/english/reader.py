@@ -36,17 +36,28 @@ class Reading:
 
 
 @lru_cache(maxsize=256)  # the planner and the critic read the same question, and reports share their headings
-def read(text: str, today: date, held: KnownListings = NOTHING_HELD, mend_slips: bool = True) -> Reading:
+def read(
+    text: str,
+    today: date,
+    held: KnownListings = NOTHING_HELD,
+    mend_slips: bool = True,
+    lexicon_file: str = "vocabulary.toml",
+) -> Reading:
     """Relative periods count from `today`. The listings in `held` are known besides the directory's."""
     found = words.split(text)
     upper_tells, initial_tells = companies.capitals_tell(found)
     as_written, found = found, [_mended(word) for word in found] if mend_slips else found
-    others: list[Span] = [*find_periods(text, today), *find_terms(text, found), *find_figures(text)]
+    others: list[Span] = [*find_periods(text, today), *find_terms(text, found, lexicon_file), *find_figures(text)]
     candidates = [
         *companies.find_names(text, as_written, held, initial_tells),
         *companies.find_tickers(text, held, upper_tells),
     ]
 
+    # Jargon comes before a ticker: SBC is stock compensation, unless it is marked as a ticker or is at hand.
+    measures = {(span.start, span.end) for span in others if isinstance(span, Term) and span.metric}
+    candidates = [
+        each for each in candidates if (each.span.start, each.span.end) not in measures or _is_meant(each, held)
+    ]
     # A doubtful company loses to any longer phrase, and only then is its use looked at.
     # "The 14-day" in "the 14-day RSI" is the indicator's length, and no window.
     lengths = {span.start for span in others if isinstance(span, Term) and span.lengths}
@@ -65,6 +76,11 @@ def read(text: str, today: date, held: KnownListings = NOTHING_HELD, mend_slips:
         taken[span.start : span.end] = b"\1" * (span.end - span.start)
         spans.append(span)
     return Reading(text, found, _without_glosses(text, sorted(spans, key=lambda span: span.start)))
+
+
+def _is_meant(candidate: Candidate, held: KnownListings) -> bool:
+    symbol = candidate.span.symbol if isinstance(candidate.span, Mention) else ""
+    return candidate.sureness != Sureness.SURE or symbol in held.names or directory.rank_of(symbol) < companies.KNOWN
 
 
 def _standing(text: str, candidate: Candidate) -> float:

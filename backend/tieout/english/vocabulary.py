@@ -58,7 +58,7 @@ class _Node:
 
 
 @cache
-def _trie() -> _Node:
+def _trie(file: str) -> _Node:
     root = _Node()
 
     def node_of(phrase: str) -> _Node:
@@ -67,9 +67,18 @@ def _trie() -> _Node:
             node = node.following.setdefault(word.low, _Node())
         return node
 
+    is_the_grammars = file == "grammar.toml"
     for name, entry in catalogue.metrics().items():
+        # The grammar composes "revenue growth" and "R&D as a share of sales" by itself.
         for phrase in entry.words:
-            node_of(phrase).metric = name
+            if not (is_the_grammars and ((entry.follows and entry.scope != "window") or " as a " in phrase)):
+                node_of(phrase).metric = name
+    if is_the_grammars:
+        for key, phrases in (each for table in data_file(file).values() for each in table.items()):
+            named = next((each.removeprefix("measure:") for each in key.split() if each.startswith("measure:")), "")
+            for node in map(node_of, phrases.split(",")):
+                node.metric, node.cues = named if catalogue.find(named) else None, frozenset({key})
+        return root
     for table, lists in data_file("vocabulary.toml").items():
         for name, phrases in lists.items():
             for node in map(node_of, phrases.split(",")):
@@ -102,12 +111,12 @@ def vocabulary_words() -> frozenset[str]:
             yield word
             yield from walk(child)
 
-    return frozenset(walk(_trie()))
+    return frozenset(walk(_trie("grammar.toml")))
 
 
-def find_terms(text: str, words: list[Word]) -> Iterator[Term]:
+def find_terms(text: str, words: list[Word], file: str) -> Iterator[Term]:
     """Every phrase that starts at each word. The reader keeps the longest."""
-    root = _trie()
+    root = _trie(file)
     for match in _BARE_AVERAGE.finditer(text):
         yield Term(*match.span(1), "sma", frozenset(), tuple(int(n) for n in re.findall(r"\d+", match[1])))
     yield from (Term(*match.span(), "enterprise_value", frozenset()) for match in _BARE_EV.finditer(text))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 DATA = Path(__file__).parent / "data"
 _WORD = re.compile(r"[^\W_]+")
-_BREAK = re.compile(r"[,;:?!|()\[\]\n\"“”]|\. ")
+_BREAK = re.compile(r"[,;:?!|()\[\]\n\"“”+*=<>×÷—]|\. | [-–] ")
 _SENTENCE_BREAK = re.compile(r"[.?!:\n]")
 _APOSTROPHES = ("'", "’")
 _loading = threading.RLock()

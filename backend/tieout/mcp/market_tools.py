@@ -11,7 +11,7 @@ from tieout.domain.periods import DEFAULT_PERIOD
 from tieout.domain.replies import AnalysisReply, PeersReply, ScreenReply
 from tieout.domain.request import Condition, Holding, Rank, Rebalancing
 from tieout.domain.symbols import canonical_symbol
-from tieout.engine import events, portfolio, screen, technicals
+from tieout.engine import events, portfolio, screen, sets, technicals
 from tieout.engine import peers as peer_tasks
 from tieout.engine.company.periods import checked_as_one
 from tieout.engine.inputs import Terms
@@ -209,7 +209,11 @@ def register(tool: Register, answer: Answer) -> None:
 
         def work(call: Call) -> ScreenReply:
             unwanted = set(map(canonical_symbol, exclude or ()))
-            among = [each for each in symbols or screen.all_held(call, stocks_only) if each.upper() not in unwanted]
+            among = [
+                each
+                for each in symbols or sets.named(call, "stocks" if stocks_only else "symbols")
+                if each.upper() not in unwanted
+            ]
             filed_in = checked_as_one(fiscal_period) if fiscal_period else None
             asked = replace(terms(benchmark, None, None, dividends), fiscal_period=filed_in)
             return screen.screen(

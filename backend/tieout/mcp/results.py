@@ -9,7 +9,7 @@ from typing import Any
 
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
-from tieout.domain.facts import Fact
+from tieout.domain.facts import STEP, Fact
 from tieout.domain.limits import MAX_REPLY_BYTES, MAX_SYMBOLS
 from tieout.domain.replies import CheckReply, Detail, HistoryReply, Reply
 from tieout.domain.symbols import PORTFOLIO
@@ -34,6 +34,7 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
         or (reply.listings and not reply.errors)
         or getattr(reply, "bars", None)
         or getattr(reply, "status", None)
+        or any(each.answer is not None for each in getattr(reply, "results", ()))
         or images
     )
     if detail == "full":
@@ -53,6 +54,8 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
 def _compact(reply: Reply) -> tuple[dict[str, Any], str]:
     reply.facts = reply.facts[: reply._asked_for]
     omissions = {"days": reply.left_out} if reply.left_out else {"provenance": _MORE} if reply.facts else {}
+    for each in getattr(reply, "results", ()):
+        each.fact_ids, each.selections, each.withheld = [], [], []
     for chart in reply.drawn():
         omissions["points"] = 'The points are left out: read each line\'s series resource, or use detail="full".'
         chart.candles, chart.marks, chart.grid = None, [], None
@@ -171,6 +174,8 @@ def _fewer_remarks(reply: Reply, down_to: int) -> Omission | None:
 
 def _brief(fact: Fact) -> dict[str, Any]:
     fields = _COMPACT_FIELDS | ({"kind"} if fact.kind in ("invented", "assumption", "estimate") else set())
+    if fact.metric == STEP:
+        fact = fact.model_copy(update={"params": {"label": fact.params["label"]}})
     return fact.model_dump(mode="json", include=fields, exclude_defaults=True)
 
 

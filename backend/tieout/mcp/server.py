@@ -15,7 +15,7 @@ from tieout.domain.inputs import SERIES_META
 from tieout.domain.replies import SOURCE_URI
 from tieout.engine.market import Market
 from tieout.engine.maths.series import SERIES_URI, Series
-from tieout.mcp import check_tools, company_tools, guides, market_tools, price_tools
+from tieout.mcp import check_tools, company_tools, formula_tools, guides, market_tools, price_tools
 from tieout.mcp.answering import Answer
 from tieout.mcp.schemas import add_result_schemas, tools_of
 from tieout.settings import Settings
@@ -67,7 +67,7 @@ def build_server(settings: Settings) -> MCPServer:
     source = open_source(settings)
     market = Market(source, Library(settings, source))
     functions: list[Callable[..., Any]] = []
-    for module in (price_tools, market_tools, company_tools, check_tools):
+    for module in (price_tools, market_tools, company_tools, formula_tools, check_tools):
         module.register(functions.append, Answer(market, settings.as_of))
     tools = tools_of(functions, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
     server = _StrictServer(tools, market.series)

@@ -6,7 +6,7 @@ from tieout.domain.replies import Reply
 from tieout.domain.request import AnalysisRequest, Company
 from tieout.english.words import split
 from tieout.mcp.client import ToolClient
-from tieout.planner.subjects import which_company
+from tieout.planner.outcomes import which_company
 from tieout.trace import Trace
 
 

@@ -1,145 +1,195 @@
-"""Which metrics a question asks about: those that it names, and those that its words imply."""
+"""Which measure a phrase means: the one that it names, the one that its other words imply, or a short formula."""
 
-import re
+from tieout.domain import catalogue
+from tieout.domain.meaning import Phrase, Test
+from tieout.domain.period import Period
 
-from tieout.domain import catalogue, fiscal
-from tieout.domain.catalogue import RETURNS
-from tieout.domain.request import AnalysisRequest
-from tieout.english.spans import Term
-from tieout.planner.question import Question
+MOVES = frozenset({"growth", "move", "cagr"})
+# Analysts' names for formulas. Their measures are of the phrase's own company and period.
+DEFINED = {
+    "net_cash": "-net_debt",
+    "cash_and_investments": "cash + optional(short_term_investments)",
+    "debt_with_leases": "total_debt + operating_leases + optional(finance_leases)",
+    "shareholder_returns": "buybacks + optional(dividends_paid)",
+    "incremental_margin": "share(change(operating_income), change(revenue))",
+    "cash_conversion": "share(free_cash_flow, net_income)",
+    "rule_of_40": "revenue_growth + free_cash_flow_margin",
+    "equity_multiplier": "average(total_assets) / average(equity)",
+    "cash_ratio": "cash / current_liabilities",
+    "fixed_asset_turnover": "revenue / average(property_and_equipment)",
+    "retention_ratio": "share(net_income - dividends_paid, net_income)",
+    "efficiency_ratio": "share(noninterest_expense, net_interest_income + noninterest_income)",
+    "ev_to_ebit": "enterprise_value / operating_income",
+    "nopat": "after_tax(operating_income, effective_tax_rate)",
+}
+# Asked for alone, each is all of its measures. In a ranking or a test it is the first, if it may stand for the rest.
+BUNDLES = {
+    "margin": ("gross_margin", "operating_margin", "net_margin"),
+    "cash_flow": ("operating_cash_flow", "free_cash_flow"),
+    "price_range": ("high", "low"),
+    "year_range": ("high_52w", "low_52w"),
+    "best_and_worst_days": ("best_day", "worst_day"),
+    "support_and_resistance": ("support", "resistance"),
+    "risk": ("annualized_volatility", "max_drawdown"),
+    "liquidity": ("current_ratio", "quick_ratio"),
+    "leverage": ("debt_to_equity", "total_debt"),
+    "gaps": ("gap_up", "gap_down"),
+    "diversification": ("largest_weight", "sector_weight"),
+}
+_STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
+_HINTS_IN_ORDER = ("annualized_volatility", "net_margin", "total_debt", "money", "net_income", "revenue", "return", "market_cap", "close")  # fmt: skip
 
-EXTREMES = {"highest": "high", "maximum": "high", "max": "high", "lowest": "low", "minimum": "low", "min": "low"}
-_ON_A_DAY = {
-    "high": "day_high", "low": "day_low", "intraday_high": "day_high", "intraday_low": "day_low",
-    "price_return": "day_return", "total_return": "day_return",
-}  # fmt: skip
-_NEVER_ASKED_FOR = ("amount_invested", "invested_value", "risk_free_rate")
-_DISTANCE = re.compile(
-    r"\bhow (?:far|much|close)\b.{0,80}\b(?:from|off|below|under|to)\b|\b(?:closest|closer|near|nearest"
-    r"|f[au]rthe(?:r|st)|at an?|at its)\b",
-    re.I,
-)
-_IN_MONEY = re.compile(r"\bhow many (?:dollars|points|euros|pence)\b|\bdollar (?:change|gain|move)\b", re.I)
 
-
-def count_compared(request: AnalysisRequest) -> int:
-    """How many figures of one metric there will be. Peers, or a data folder, are taken as three."""
-    symbols = 3 if "peers" in request.topics or not request.tickers else len(request.tickers)
-    is_a_run = any(map(fiscal.is_a_run, request.fiscal_periods))
-    reports = len(request.fiscal_periods) + is_a_run if "fundamentals" in request.topics else 0
-    return symbols * max(len(request.periods), reports, 1)
-
-
-def a_return(question: Question) -> str:
-    return "price_return" if question.has("without_dividends") else "total_return"
-
-
-def find_metrics(request: AnalysisRequest, question: Question) -> list[str]:
-    over_a_window = bool({"performance", "portfolio"} & set(request.topics)) or (
-        "peers" in request.topics and "quote" not in request.topics
+def is_of_filings(phrase: Phrase) -> bool:
+    """Whether its periods are fiscal ones."""
+    if phrase.operator:
+        return any(map(is_of_filings, phrase.parts))
+    metric = catalogue.find(phrase.measure or "")
+    return (
+        metric.is_filed
+        if metric
+        else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
     )
-    found: list[str] = []
-    for term in question.terms:
-        if term.metric and term.metric not in _NEVER_ASKED_FOR:
-            found += term.names
-        if over_a_window:
-            found += _implied(term, question, request)
-    if over_a_window:
-        return list(dict.fromkeys(_refined(found, question, request)))
-    if "quote" in request.topics:
-        moved = question.has("rose", "fell", "returns", "better", "worse")
-        found = [*(_ON_A_DAY.get(name, name) for name in found), *(["day_return"] if moved else [])]
-    return list(dict.fromkeys(name for name in found if catalogue.metric(name).topic != "performance"))
 
 
-def _implied(term: Term, question: Question, request: AnalysisRequest) -> list[str]:
-    """The metrics that a phrase stands for without naming them."""
-    named = set(question.metrics) - {"close", "high", "low"}
-    if "best_and_worst" in term.cues:
-        return ["best_day", "worst_day"]
-    if "range" in term.cues:
-        return ["high", "low"]
-    if term.metric:
-        return []
-    if "risk" in term.cues and not named & {"sharpe_ratio", "sortino_ratio"}:
-        return [a_return(question)] * ("returns" in term.cues) + ["annualized_volatility", "max_drawdown"]
-    if term.cues & {"returns", "with_dividends", "without_dividends"}:
-        kind = "total_return" if "with_dividends" in term.cues else a_return(question)
-        return [] if named & {"correlation", "beta", "sharpe_ratio"} else [kind]
-    alone = count_compared(request) == 1
-    return [] if named else _superlative(term, question, alone)
+def names_a_fiscal_period(phrase: Phrase) -> bool:
+    return any(Period(each.calendar).is_fiscal for each in phrase.times)
 
 
-def _superlative(term: Term, question: Question, alone: bool) -> list[str]:
-    """With nothing to rank, "the highest" or "the biggest drop" names a metric."""
-    said = question.said(term).lower()
-    if said in EXTREMES and not question.has("returns", "rose", "fell", "risk"):
-        return [EXTREMES[said]] if alone or {"close", "high", "low"} & set(question.metrics) else []
-    if not (alone and term.cues & {"more", "worse", "better"} and said.endswith(("est", "worst", "max", "maximum"))):
-        return []
-    after, gap = question.after(term)
-    if re.search(r"\b(?:day|daily|session)\b", question.text[term.end : term.end + 40], re.I):
-        if question.has("fell") or "worse" in term.cues:
-            return ["worst_day"]
-        return ["best_day"] if question.has("rose", "returns") else []
-    return ["max_drawdown"] if isinstance(after, Term) and "fell" in after.cues and len(gap) < 12 else []
+def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
+    """With a catalogue name, or one of DEFINED or BUNDLES, wherever its words give one."""
+    if phrase.operator or phrase.number:
+        return phrase
+    name = phrase.measure or _implied(phrase)
+    phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
+    if name in ("close", "share_price") and _moves_over_a_window(phrase):
+        name = (
+            "price_change"
+            if "dollars" in phrase.marks
+            else "total_return"
+            if phrase.terms.get("dividends") == "with"
+            else "price_return"
+        )
+    elif name == "return":
+        name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
+    elif name == "earnings":
+        name = "net_income"
+    elif name == "dividends":
+        return _dividends(phrase, in_arithmetic)
+    elif name in _STANDS_FOR_THE_REST and is_worked_on:
+        name = BUNDLES[name][0]
+    elif name == "margin" and phrase.said.get("measure", "").lower() == "profitability" and is_worked_on:
+        name = "net_margin"
+    if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
+        name, phrase = (
+            "dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted",
+            phrase.without("per_share"),
+        )
+    if name == "equity" and "per_share" in phrase.steps and not phrase.has_period:
+        name, phrase = "book_value_per_share", phrase.without("per_share")
+    if name in (*catalogue.RETURNS, "price_change", "cagr"):
+        return _a_return(phrase.but(measure=name))
+    metric = catalogue.find(name or "")
+    if metric and metric.unit == "price":
+        phrase = phrase.without("per_share")
+    if name == "annualized_volatility":
+        name, phrase = (
+            ("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name),
+            phrase.without("annualized"),
+        )
+    if metric and metric.scope == "window" and phrase.unit == "day" and not phrase.rank:
+        phrase = phrase.but(unit=None)
+    return phrase.but(measure=name)
 
 
-def _refined(found: list[str], question: Question, request: AnalysisRequest) -> list[str]:
-    """Words that together mean another metric than each does alone."""
-    found = ["max_drawdown" if name == "drawdown_recovery_date" else name for name in found]
-    if question.has("mean") or (question.has("a_year") and not request.amount and not question.has("rebalance")):
-        found = _averaged(found, question)
+def _implied(phrase: Phrase) -> str | None:
+    hint = next((each for each in _HINTS_IN_ORDER if each in phrase.hints), None)
+    is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"})
+    level = phrase.test.other.number if phrase.test else None
+    side = phrase.rank or (phrase.test.side if phrase.test else None)
+    if hint in ("money", "net_income"):
+        return "return" if is_the_investors else "net_income"
+    if side in ("cheap", "dear"):
+        return "close" if "per_share" in phrase.steps else "pe_ratio"
     if (
-        "high" in found
-        and "low" not in found
-        and "technicals" not in request.topics
-        and _DISTANCE.search(question.text)
+        "growth" in phrase.steps
+        and not is_the_investors
+        and not hint
+        and "grow" in phrase.said.get("growth", "").lower() + phrase.said.get("sign", "")
     ):
-        found = ["below_high", *found]
-    if "volume" in found and not {"quote", "events", "technicals"} & set(request.topics):
-        found = ["average_volume", *found]
-    if request.benchmark and "portfolio" not in request.topics and set(found) <= RETURNS:
-        found = ["excess_return", *found]
-    elif question.has("gap") and len(request.tickers) == 2 and set(found) <= {*RETURNS, "close"}:
-        found = [*(found or [a_return(question)]), "excess_return"]
-    if _IN_MONEY.search(question.text):
-        found = ["price_change", *found]
-    if question.has("ohlc"):
-        found = [*found, "open", "day_high", "day_low", "close", "volume"]
-    if found == ["close"] and not question.has("table", "chart", "daily", "weekly", "monthly"):
-        moved = question.has("rose", "fell") or _performed(question)
-        found = ["price_return"] if moved else ["end_close", "start_close", "price_return"]
-    # "How did it do, and how volatile was it?" asks for the return too.
-    verb, first = (
-        _performed(question) or question.first("rose", "fell"),
-        next((term for term in question.terms if term.metric), None),
-    )
+        return "revenue"
+    if hint in ("close", "market_cap", None) and (phrase.steps & MOVES or side in ("better", "worse")):
+        return "return"
+    if hint == "close" and "worth" in phrase.marks and phrase.rank and not is_the_investors:
+        return "market_cap"
+    if not hint and level:
+        return "return" if level.unit in ("percent", "points") else "market_cap" if level.value >= 1e8 else "close"
+    if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
+        return "return"
+    return hint
+
+
+def _moves_over_a_window(phrase: Phrase) -> bool:
+    return bool(phrase.steps & MOVES) and len(phrase.times) < 2
+
+
+def _a_return(phrase: Phrase) -> Phrase:
+    """A return is a move already, so "gained" adds only its sign. "A year" makes it a CAGR."""
+    if len(phrase.times) == 2 and "from_to" not in phrase.marks and "gap" in phrase.steps:
+        return phrase
+    is_yearly = phrase.steps & {"cagr", "annualized"} or "a_year" in phrase.marks
+    if is_yearly and "mean" in phrase.steps and phrase.unit in (None, "year") and "each" not in phrase.marks:
+        phrase = phrase.without("mean")
+    if is_yearly or phrase.measure == "cagr":
+        is_on_price = phrase.measure == "price_return"
+        phrase = phrase.but(
+            measure="cagr",
+            unit=None if "each" not in phrase.marks else phrase.unit,
+            terms=phrase.terms | ({"dividends": "without"} if is_on_price else {}),
+        )
+    elif phrase.unit == "day" and "mean" in phrase.steps:
+        phrase = phrase.without("mean").but(measure="average_daily_return", unit=None)
+    elif phrase.unit == "day" and phrase.rank and not phrase.terms.keys() & {"count", "place"}:
+        is_best = (phrase.rank in ("highest", "better")) == (phrase.sign >= 0 or phrase.rank in ("better", "worse"))
+        phrase = phrase.but(measure="best_day" if is_best else "worst_day", unit=None, rank=None, sign=0)
+    elif phrase.measure != "total_return":
+        phrase = phrase.without("dividends")
+    if "against_before" in phrase.marks and phrase.has_period:
+        return phrase
+    return phrase.without(*MOVES, "annualized", "per_share")
+
+
+def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
+    """Beside the statements they are the company's whole outlay; else they are what one share was paid."""
+    is_fiscal, said = names_a_fiscal_period(phrase), phrase.said.get("spend", "").lower()
+    level = phrase.test.other.number if phrase.test else None
+    if "per_share" in phrase.steps:
+        name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
+        return phrase.without("per_share").but(measure=name)
     if (
-        verb
-        and first
-        and found
-        and not RETURNS & set(found)
-        and re.search(r"\band\b|[,?] ", question.text[verb.end : first.start])
+        in_arithmetic
+        or is_fiscal
+        or said.startswith(("spen", "outlay"))
+        or (level and level.unit == "money" and level.value > 1e6)
     ):
-        found = [a_return(question), *found]
-    return ["invested_value", *found] if request.amount else found
+        return phrase.but(measure="dividends_paid")
+    if phrase.steps & MOVES:
+        period = Period(phrase.times[0].calendar) if len(phrase.times) == 1 else None
+        if period and period.form == "range" or len(phrase.times) == 2:
+            return phrase.but(measure="regular_dividends", unit="year", marks=phrase.marks - {"each"})
+        years = period.length[0] if period and period.form == "trailing" and period.length[1] == "year" else 1
+        if "each" in phrase.marks or (period and period.form == "since"):
+            return phrase.but(measure="dividends")
+        times = () if period and period.form == "trailing" else phrase.times
+        return phrase.without(*MOVES).but(measure=f"dividend_growth_{years}", times=times, unit=None)
+    if phrase.test and not phrase.has_period or phrase.rank and not phrase.has_period:
+        return phrase.but(measure="dividend_yield")
+    if "yes_no" in phrase.marks and "spend" in phrase.marks and not phrase.has_period and not phrase.unit:
+        return phrase.but(measure="dividend_yield", test=Test(">", zero()))
+    return phrase.but(measure="dividends_per_share") if phrase.steps - {"sum"} or phrase.rank or phrase.test else phrase
 
 
-def _averaged(found: list[str], question: Question) -> list[str]:
-    of_returns = "average_daily_return" if question.has("daily") else "cagr"
-    means = dict.fromkeys(RETURNS, of_returns) | {"close": "average_close", "volume": "average_volume"}
-    found = [means.get(name, name) for name in found]
-    if "close_variance" in found:
-        return ["average_close", *found]
-    return found or ["cagr" if question.has("a_year", "rose") else "average_close"]
+def zero() -> Phrase:
+    from tieout.domain.meaning import Amount
 
-
-def _performed(question: Question) -> Term | None:
-    verbs = ("perform", "fare", "done", "doing", "chang", "mov")
-    first_company = min((span.start for span in question.mentions), default=0)
-    for term in question.with_cue("hint:performance"):
-        said = question.said(term).lower()
-        if said.startswith(verbs) or (said == "do" and term.start > first_company):
-            return term
-    return None
+    return Phrase(number=Amount(0, signed=True))

@@ -18,7 +18,7 @@ from tieout.render.text.draft import Draft, Drafted, ToolCall
 from tieout.render.text.markdown import as_markdown, mark_figures
 from tieout.research import images
 from tieout.research.prose.author import Author
-from tieout.research.topics import Handler, handlers_for
+from tieout.research.topics import Part, parts_of
 from tieout.settings import Settings
 from tieout.trace import Trace
 
@@ -39,19 +39,21 @@ async def run(request: AnalysisRequest, client: Caller, settings: Settings, trac
     return drafted
 
 
-async def draft(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace) -> Drafted:
-    """The template's answer, not yet checked."""
+async def draft(
+    request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, parts: list[Part] | None = None
+) -> Drafted:
+    """The template's answer, not yet checked. By default its parts are those of the request's formulas."""
     report = blank_report(request)
     if request.outcome != "answer":
         report.errors.append(Problem(code=request.reason or request.outcome, message=request.message or ""))
         return Drafted(report=report)
-    calls = [(handler, call) for handler in handlers_for(request) for call in handler.calls(request)]
+    calls = [(part, call) for part in parts or parts_of(request) for call in part.calls]
     answers = await gather([call for _, call in calls], request, client, trace)
-    by_handler: dict[Handler, Answers] = {}
-    for (handler, _), answer in zip(calls, answers, strict=True):
-        by_handler.setdefault(handler, []).append(answer)
+    by_part: dict[Part, Answers] = {}
+    for (part, _), answer in zip(calls, answers, strict=True):
+        by_part.setdefault(part, []).append(answer)
     with trace.step("writer", "mock"):
-        sentences = _write(report, by_handler, settings)
+        sentences = _write(report, by_part, settings)
     return Drafted(report=report, inputs=inputs_of(answers), sentences=sentences)
 
 
@@ -97,26 +99,27 @@ def charts_of(report: Report, answers: Answers, settings: Settings) -> list[Bloc
     return [_chart(report, chart, image, settings) for chart, image in drawn]
 
 
-def _write(report: Report, answers: dict[Handler, Answers], settings: Settings) -> list[str]:
+def _write(report: Report, answers: dict[Part, Answers], settings: Settings) -> list[str]:
     """Fills the report, and gives its summary's sentences."""
     request = report.extracted_request
     replies = [answer.reply for each in answers.values() for _, answer in each]
     needed = [answer.reply for each in answers.values() for call, answer in each if not call.optional]
     listings = {listing.symbol: listing for reply in replies for listing in reply.listings}
+    drafts = {part: part.write([(call, answer.reply) for call, answer in each]) for part, each in answers.items()}
+    unanswered = [draft.unanswered for draft in drafts.values() if draft.unanswered]
+    has_words = any(draft.summary for draft in drafts.values())
     drafts = {
-        handler: handler.write(request, [(call, answer.reply) for call, answer in each])
-        for handler, each in answers.items()
+        part: draft
+        for part, draft in drafts.items()
+        if draft.summary or (has_words and draft.is_background and draft.blocks)
     }
-    drafts = {handler: draft for handler, draft in drafts.items() if draft.summary}
-    problems = [problem for reply in needed for problem in reply.errors] + [
-        draft.unanswered for draft in drafts.values() if draft.unanswered
-    ]
+    problems = [*(problem for reply in needed for problem in reply.errors), *unanswered]
     report.errors += {problem.message: problem for problem in problems}.values()
     parts: list[Reply | Draft] = [*replies, *drafts.values()]
     report.warnings += [warning for each in needed for warning in each.warnings]
     report.warnings += [warning for each in drafts.values() for warning in each.warnings]
     report.facts = list({fact.id: fact for each in parts for fact in each.facts}.values())
-    caveats = _caveats(report, listings)
+    caveats = _caveats(report, listings, not {"Portfolio", "Calculation"} & {part.title for part in answers})
     if not drafts:
         gaps = [gap for reply in replies for gap in reply.withheld][:1] if not report.errors else []
         report.errors += [
@@ -129,20 +132,15 @@ def _write(report: Report, answers: dict[Handler, Answers], settings: Settings) 
         for each in request.companies
     ]
     request.found = list(dict.fromkeys(symbol for draft in drafts.values() for symbol in draft.found))
-    report.success = any(not draft.unanswered for draft in drafts.values())
-    if request.unsupported:
-        cannot = f"Tieout does not compute {listed(request.unsupported, 'or')}, so what follows is only what it has."
-        report.errors.insert(0, Problem(code="not_supported", message=cannot))
-        report.success = False
-        next(iter(drafts.values())).summary.insert(0, cannot)
-    if unconverted := _unconverted(report, listings):
+    report.success = any(not draft.unanswered and not draft.is_background for draft in drafts.values())
+    if unconverted := _unconverted(report, [call for part in answers for call in part.calls], listings):
         report.success = False
         next(iter(drafts.values())).summary.insert(0, unconverted)
     sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats]
     report.summary = " ".join(sentences)
-    for handler, draft in drafts.items():
-        charts = charts_of(report, answers[handler], settings)
-        report.sections.append(Section(title=handler.title, blocks=[*draft.blocks, *charts]))
+    for part, draft in drafts.items():
+        charts = charts_of(report, answers[part], settings)
+        report.sections.append(Section(title=part.title, blocks=[*draft.blocks, *charts]))
     report.sections.append(notes_of(aside for draft in drafts.values() for aside in draft.asides))
     report.text = as_markdown(report.summary, report.sections)
     report.metrics = headlines_of(replies)
@@ -156,24 +154,22 @@ def sources_of(replies: list[Reply], facts: list[Fact]) -> list[str]:
     return list(dict.fromkeys(filter(None, [*named, "the publishers named" * ("headline" in quoted)])))
 
 
-def _unconverted(report: Report, listings: dict[str, Listing]) -> str | None:
-    wanted = report.extracted_request.currency
+def _unconverted(report: Report, calls: list[ToolCall], listings: dict[str, Listing]) -> str | None:
+    wanted = next((step.arguments["convert_to"] for step in calls if "convert_to" in step.arguments), None)
     own = [each.symbol for each in listings.values() if each.currency != wanted and each.kind not in UNLISTED]
     if wanted and own and any(problem.code == "no_rate" for problem in report.errors):
         return f"There is no exchange rate, so the figures of {listed(own[:12])} are not converted to {wanted}."
     return None
 
 
-def _caveats(report: Report, listings: dict[str, Listing]) -> list[str]:
+def _caveats(report: Report, listings: dict[str, Listing], says_who_is_missing: bool) -> list[str]:
     """What was asked and is not in the answer."""
     request, caveats = report.extracted_request, []
     if "brief" in request.topics:
         caveats.append("Tieout never advises buying or selling, and a full brief is of one company at a time.")
     left_out = [symbol for symbol in request.tickers if symbol not in listings]
-    if left_out and "portfolio" not in request.topics:  # which says so itself, first
+    if left_out and says_who_is_missing:
         caveats.append(f"Left out, for lack of data: {listed(left_out[:12] + ['others'] * (len(left_out) > 12))}.")
-    if request.ignores_a_number:
-        caveats.append("Not every number in the question was used.")
     if invented := [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]:
         caveats.append(f"The data of {listed(invented)} is invented.")
     return caveats

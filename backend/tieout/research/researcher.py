@@ -87,7 +87,7 @@ class Researcher:
                 request = await self._plan(ask, planner, trace)
                 self.stored.warm_up()
                 # A holdings file is the user's own, so no figure from it goes to a vendor.
-                is_private = ask.portfolio or request.from_holdings
+                is_private = ask.portfolio or request.holdings
                 provider = providers.MOCK if is_private else providers.chosen(ask.provider, self.settings)
                 if wants_a_brief(request):
                     from tieout.research.briefs import orders

@@ -1,5 +1,6 @@
 """The one vocabulary: each metric's name, label, words, unit and method, from the TOML files in this folder."""
 
+import ast
 import difflib
 import re
 import tomllib
@@ -23,6 +24,8 @@ MULTIPLES = [
     "market_cap", "enterprise_value", "pe_ratio", "ps_ratio", "pb_ratio", "ev_to_ebitda", "free_cash_flow_yield",
 ]  # fmt: skip
 _CHANGES: dict[str, dict[str, Any]] = {"fraction": {"unit": "points"}}
+_SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+_METHODS = {"/": "ratio", "*": "product", "-": "difference"}
 _WITH_LENGTH = re.compile(r"([a-z_]+)_([1-9]\d{0,3})")
 
 
@@ -37,8 +40,9 @@ class Metric:
     column: str | None = None  # read straight from this column of the day's bar, or...
     item: str | None = None  # ...from this line of the statements, or...
     profile: str | None = None  # ...from this field of today's profile, or...
+    definition: str | None = None  # ...given by this formula, which stands for the next two; or...
     method: str | None = None  # ...computed by this registered method from...
-    inputs: list[str] = field(default_factory=list)  # ...these series (see engine/inputs.py) and other metrics
+    inputs: list[str] = field(default_factory=list)  # ...these series (see engine/inputs.py) and formulas
     arguments: Params = field(default_factory=dict)  # the method's constants
     bars: int = 1  # how many earlier bars it reads; for an indicator, so many times its length
     formula: str | None = None
@@ -89,8 +93,13 @@ class Metric:
     @property
     def is_a_balance(self) -> bool:
         """It stands on a period's last day, and does not build up over the period."""
-        parts = [metrics().get(name.lstrip("?")) for name in self.inputs]
+        parts = [metrics().get(each.removeprefix("optional(").removesuffix(")")) for each in self.inputs]
         return self.statement == "balance" or (bool(parts) and all(part and part.is_a_balance for part in parts))
+
+    @property
+    def parts(self) -> list[str]:
+        """The names of its inputs, without the operators around them."""
+        return [re.split("[,)]", each.rpartition("(")[2].rpartition(":")[2])[0] for each in self.inputs]
 
     @property
     def is_computed(self) -> bool:
@@ -105,9 +114,24 @@ def metrics() -> dict[str, Metric]:
     found = {}
     for path in sorted(Path(__file__).parent.glob("*.toml")):
         for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
-            found[name] = written = Metric(name=name, **entry)
+            found[name] = written = Metric(name=name, **entry, **_last_step(entry.get("definition")))
             found |= {each.name: each for each in _following_from(written)}
     return found
+
+
+def _last_step(definition: str | None) -> dict[str, Any]:
+    """A definition's outermost operation is the metric's method, and the formulas under it are its inputs."""
+    if not definition:
+        return {}
+    node = ast.parse(definition.replace("{n}", "LENGTH"), mode="eval").body
+    signs, parts = "", [node]
+    while isinstance(first := parts[0], ast.BinOp) and (not signs or {signs[0], _SIGNS[type(first.op)]} <= set("+-")):
+        signs, parts[:1] = _SIGNS[type(first.op)] + signs, [first.left, first.right]
+    if isinstance(node, ast.Call):
+        method, parts = ast.unparse(node.func), node.args
+    else:
+        method = _METHODS.get(signs) or {"+": "sum_of", "-": "less_the_rest"}.get("".join(set(signs)), "signed_sum")
+    return {"method": method, "inputs": [ast.unparse(each).replace("LENGTH", "{n}") for each in parts]}
 
 
 def _following_from(entry: Metric) -> Iterator[Metric]:
@@ -180,7 +204,7 @@ def _growth_of(entry: Metric) -> Iterator[Metric]:
         "growth",
         f"{entry.label} growth",
         words=[phrase for word in entry.words for phrase in (f"{word} growth", f"growth in {word}")],
-        inputs=[f"earlier:{entry.name}", entry.name],
+        inputs=[f"before({entry.name})", entry.name],
         formula=f"{entry.label} / the same a year before - 1",
         phrase=f"year-on-year {entry.label} growth of {{}}",
         **rate,
@@ -192,7 +216,7 @@ def _growth_of(entry: Metric) -> Iterator[Metric]:
         "cagr",
         f"{{n}}-year {entry.label} CAGR",
         words=[f"{word} cagr" for word in entry.words],
-        inputs=[f"earlier:{entry.name}", entry.name],
+        inputs=[f"before({entry.name}, years={{n}})", entry.name],
         formula=f"({entry.label} / the same {{n}} years before) ^ (1 / {{n}}) - 1",
         default_length=3,
         length_unit="year",
@@ -212,6 +236,15 @@ def metric(name: str) -> Metric:
     close = difflib.get_close_matches(name[:40], computed(), n=3)
     hint = f"Did you mean {' or '.join(close)}? " if close else ""
     raise InvalidRequest("bad_metric", f"{name!a:.40} is not a metric. {hint}The schema of get_facts lists them all.")
+
+
+def find(name: str) -> Metric | None:
+    match = _WITH_LENGTH.fullmatch(name)
+    return (
+        metric(name)
+        if name in metrics() or (match and getattr(metrics().get(match[1]), "default_length", None))
+        else None
+    )
 
 
 def _of_length(entry: Metric, length: int) -> Metric:

@@ -1,8 +1,7 @@
-"""The evaluator's part for filed figures: a company, a metric and a fiscal period in, and a fact out."""
+"""Reads filed figures for the evaluator: a line of one company's statements, over one fiscal period."""
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -15,6 +14,7 @@ from tieout.domain.periods import DAY, long_date
 from tieout.domain.symbols import whole_currency
 from tieout.engine.company.periods import name_of
 from tieout.engine.company.reports import Company
+from tieout.engine.market import Call
 from tieout.engine.maths import METHODS
 from tieout.engine.maths.registry import apply
 
@@ -41,6 +41,14 @@ class Ledger:
     facts: dict[str, Fact] = field(default_factory=dict)
 
     @property
+    def call(self) -> Call:
+        return self.company.call
+
+    @property
+    def symbol(self) -> str:
+        return self.company.symbol
+
+    @property
     def is_stale(self) -> bool:
         """The newest report at hand is one that a newer should have followed."""
         newest = max((*self.books.years[-1:], *self.books.quarters[-1:]), key=lambda each: each.end)
@@ -56,29 +64,6 @@ class Ledger:
             supporting=True,
             facts={},
         )
-
-
-def gather(ledger: Ledger, names: Sequence[str], optional: bool = False) -> None:
-    for name in names:
-        try:
-            figure(ledger, name)
-        except Withheld as reason:
-            if not optional:
-                ledger.company.call.withhold(ledger.company.symbol, catalogue.metric(name).name, str(reason))
-
-
-def figure(ledger: Ledger, name: str) -> Fact:
-    metric = catalogue.metric(name)
-    if metric.name not in ledger.facts:
-        check_it_applies(metric, ledger.books)
-        if metric.needs_a_year and ledger.period.kind == "quarter":
-            raise Withheld("it is given for a year or twelve months, and not for a quarter")
-        ledger.facts[metric.name] = (
-            filed(ledger, metric, ledger.books.figure(metric.item, ledger.period))
-            if metric.item
-            else _derived(ledger, metric)
-        )
-    return ledger.facts[metric.name]
 
 
 def check_it_applies(metric: Metric, books: "Books") -> None:
@@ -183,26 +168,8 @@ def _term(ledger: Ledger, metric: Metric, term: "Filed", ratio: float) -> Fact:
     )
 
 
-def _derived(ledger: Ledger, metric: Metric) -> Fact:
-    inputs: list[Fact] = []
-    for name in metric.inputs:
-        inputs += filter(None, [if_any(ledger, name[1:]) if name.startswith("?") else _input(ledger, metric, name)])
-    params: Params = {"days": (ledger.period.end - ledger.period.start).days + 1} if metric.method == "days_of" else {}
-    if (
-        metric.method == "yearly_growth"
-        and inputs[0].unit in ("price", "shares")
-        and inputs[0].share_basis != ledger.company.call.as_of
-    ):
-        _check_no_split_between(ledger, metric)
-    return computed(
-        ledger, metric, inputs, params, start=ledger.period.start if any(each.start for each in inputs) else None
-    )
-
-
-def if_any(ledger: Ledger, name: str) -> Fact | None:
-    """A balance that a company need not have. One that it lately had in size has more likely lost its tag."""
-    with suppress(Withheld):
-        return figure(ledger, name)
+def check_it_has_none(ledger: Ledger, name: str) -> None:
+    """Of a balance that a company need not have. One that it lately had in size has more likely lost its tag."""
     books, metric, end = ledger.books, catalogue.metric(name), ledger.period.end
     lately = [each for each in (*books.years, *books.quarters) if 0 < (end - each.end).days < 380]
     for period in sorted(lately, key=lambda each: each.end, reverse=True):
@@ -215,16 +182,11 @@ def if_any(ledger: Ledger, name: str) -> Fact | None:
         raise Withheld(
             f"it had {metric.label} on {long_date(period.end)}, and this report gives no figure for that line"
         )
-    return None
 
 
-def _input(ledger: Ledger, metric: Metric, name: str) -> Fact:
-    way, _, name = name.rpartition(":")
-    if way == "earlier":
-        return figure(ledger.of(_years_before(ledger, metric.length or 1)), name)
-    own = figure(ledger, name)
-    if not way:
-        return own
+def average_balance(ledger: Ledger, own: Fact) -> Fact:
+    """The mean of a closing balance and the one with which its period began."""
+    name = own.metric
     line, start = catalogue.metric(name), ledger.period.start - DAY
     apart = replace(ledger, supporting=True)
     opening = filed(
@@ -238,20 +200,25 @@ def _input(ledger: Ledger, metric: Metric, name: str) -> Fact:
     return computed(apart, catalogue.metric("filed_figure"), [opening, own], {"mean": name}, method="mean_of", **about)
 
 
-def _years_before(ledger: Ledger, years: int) -> "FiscalPeriod":
-    period = ledger.period
-    for _ in range(years):
-        period = ledger.books.year_before(period)
-    return period
+def earlier(ledger: Ledger, quarters: int) -> Ledger:
+    """The like period, so many quarters before."""
+    books, period = ledger.books, ledger.period
+    for _ in range(quarters // 4):
+        period = books.year_before(period)
+    for _ in range(quarters % 4):
+        last = next((each for each in books.quarters if 75 < (period.end - each.end).days < 125), None)
+        if not last:
+            raise Withheld(f"its reports hold no quarter before the one that ended on {long_date(period.end)}")
+        period = last if period.kind == "quarter" else books.trailing(last)
+    return ledger.of(period)
 
 
-def _check_no_split_between(ledger: Ledger, metric: Metric) -> None:
-    def shares(period: "FiscalPeriod") -> float:
-        books = ledger.books
-        return books.figure("net_income", period).value / (books.figure("eps_diluted", period).value or math.nan)
+def check_no_split_between(first: Ledger, last: Ledger) -> None:
+    def shares(ledger: Ledger) -> float:
+        income, per_share = (ledger.books.figure(item, ledger.period).value for item in ("net_income", "eps_diluted"))
+        return income / (per_share or math.nan)
 
-    ratio = shares(ledger.period) / shares(_years_before(ledger, metric.length or 1))
-    if not 1 / ONE_BASIS < ratio < ONE_BASIS:
+    if not 1 / ONE_BASIS < shares(last) / shares(first) < ONE_BASIS:
         raise Withheld(
             "the two figures may stand on both sides of a split, and there are no prices with splits to tell"
         )

@@ -8,6 +8,7 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.display import currency_name
 from tieout.domain.errors import MissingData, TieoutError, Withheld
 from tieout.domain.facts import Fact
+from tieout.domain.period import Period
 from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.engine.company import figures, receipts
@@ -15,6 +16,7 @@ from tieout.engine.company.figures import Ledger
 from tieout.engine.company.periods import periods_of
 from tieout.engine.company.reports import Company, company_of, listed_splits
 from tieout.engine.inputs import Scope
+from tieout.engine.market import Call
 from tieout.engine.windows import HOLIDAYS
 from tieout.english.directory import listing_of
 from tieout.english.industries import issuer_of
@@ -37,13 +39,13 @@ def company_in(scope: Scope) -> Company:
         ) from None
 
 
-def filed_in(scope: Scope, name: str) -> Fact:
+def ledger_in(scope: Scope) -> Ledger:
     """For a screen or a set of peers: of the fiscal period named, and else of the latest twelve months."""
     company, asked = company_in(scope), scope.terms.fiscal_period or fiscal.as_fiscal(scope.period)
     if scope.terms.fiscal_period or fiscal.NAME.fullmatch(asked):
         books = company.books(scope.call.as_of)
-        return figures.figure(Ledger(company, books, periods_of(books, asked)[-1], asked, scope.call.as_of), name)
-    return figures.figure(trailing_on(company, scope.window.end, scope.window.end), name)
+        return Ledger(company, books, periods_of(books, asked)[-1], asked, scope.call.as_of)
+    return trailing_on(company, scope.window.end, scope.window.end)
 
 
 def trailing_on(company: Company, cutoff: date, day: date) -> Ledger:
@@ -74,12 +76,19 @@ def ledger_before(scope: Scope, metric: Metric) -> Ledger:
 
 
 def shares(scope: Scope, metric: Metric) -> Fact:
-    ledger = ledger_before(scope, metric)
-    found = ledger.books.shares_outstanding()
-    counted = found.terms[0][1]
+    return shares_on(ledger_before(scope, metric), scope.period)
+
+
+def shares_without_prices(call: Call, symbol: str, period: Period) -> Fact:
+    day = period.window(call.as_of).end
+    return shares_on(trailing_on(company_of(call, symbol), day, day), period)
+
+
+def shares_on(ledger: Ledger, period: str) -> Fact:
+    found, metric = ledger.books.shares_outstanding(), catalogue.metric("shares_outstanding")
     # It is dated by the day on which it was the latest count, so that it stands beside that day's price.
-    params = {"fiscal": "", "counted": str(counted.end)}
-    return figures.filed(ledger, metric, found, start=None, end=scope.days.last, period=scope.period, params=params)
+    params = {"fiscal": "", "counted": str(found.terms[0][1].end)}
+    return figures.filed(ledger, metric, found, start=None, end=ledger.day, period=period, params=params)
 
 
 def price_factor(scope: Scope) -> float:

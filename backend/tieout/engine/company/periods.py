@@ -9,6 +9,7 @@ from tieout.domain import fiscal
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, Withheld
 from tieout.domain.limits import MAX_WINDOWS
+from tieout.domain.period import Period
 from tieout.domain.periods import Window, long_date, resolve
 from tieout.engine.company.reports import company_of
 from tieout.engine.market import Call
@@ -27,7 +28,7 @@ def checked(period: str) -> str:
     period = fiscal.as_fiscal(period)
     ended = _ENDED.fullmatch(period)
     try:
-        if period == fiscal.TRAILING or (ended and date.fromisoformat(ended[2])):
+        if Period(period).form in ("ttm", "latest_quarter") or (ended and date.fromisoformat(ended[2])):
             return period
     except ValueError:
         pass
@@ -60,6 +61,11 @@ def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
     if asked.startswith("on:"):
         day = date.fromisoformat(asked[3:])
         return [each for each in (*books.years, *books.quarters) if abs((each.end - day).days) <= NEAR_ITS_END][:1]
+    if Period(asked).form == "latest_quarter":
+        found = [each for each in books.quarters if each.quarter == Period(asked).quarter][-1:]
+        if found and (books.trailing().end - found[0].end).days < 350:
+            return found
+        raise Withheld(f"its reports at hand hold no {asked} of the last twelve months")
     of_quarters = any(sign in asked for sign in ("Q", "quarter", "month", "range"))
     among = books.quarters if of_quarters else books.years
     if last := _LAST.fullmatch(asked):

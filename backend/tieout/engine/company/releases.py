@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from tieout.domain import periods
-from tieout.domain.errors import TieoutError
+from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing, Params
 from tieout.domain.notices import Notice
 from tieout.engine.company.filings import REPORTS, link
@@ -38,6 +38,15 @@ def add_report_dates(call: Call, listing: Listing, fiscal_periods: list[str]) ->
         _add(call, listing, "last_report_date", found[-1][0], {})
     for name in ["report_date"] * bool(fiscal_periods and not asked) + ["last_report_date"] * (not found):
         call.withhold(listing.symbol, name, "no such release of results is among its SEC filings at hand")
+
+
+def last_report_date(call: Call, symbol: str) -> Fact:
+    add_report_dates(apart := call.apart(), call.named.setdefault(symbol, call.listing(symbol)), [])
+    call.warnings += apart.warnings
+    call.facts |= apart.facts
+    if not apart.facts:
+        raise Withheld("no release of its results is among its SEC filings at hand")
+    return next(iter(apart.facts.values()))
 
 
 def _releases(newest_first: list["Filing"]) -> list[Release]:

@@ -9,6 +9,7 @@ from tieout.domain import catalogue, fiscal
 from tieout.domain.display import listed, named
 from tieout.domain.errors import InvalidRequest, MissingData, Withheld
 from tieout.domain.facts import Fact, Params
+from tieout.domain.period import Period
 from tieout.domain.periods import DAY, long_date
 from tieout.domain.replies import Chart, FinancialsReply, Grid
 from tieout.domain.request import Statement
@@ -17,6 +18,7 @@ from tieout.engine.company.figures import Ledger
 from tieout.engine.company.multiples import trailing_on
 from tieout.engine.company.periods import checked, name_of, periods_of
 from tieout.engine.company.reports import Company, companies_of
+from tieout.engine.evaluator import gather
 from tieout.engine.market import Call
 
 FIRST_FILED_WITHIN = timedelta(days=130)
@@ -37,13 +39,13 @@ def financials(
         ledgers = ledgers_of(company, asked, metrics[:1] or ["revenue"])
         given[company.symbol] = [ledger.asked for ledger in ledgers]
         for ledger in reversed(ledgers):  # the latest first, which a compact reply keeps
-            figures.gather(ledger, metrics)
-            figures.gather(ledger, lines or catalogue.OVERVIEW * (not metrics), optional=True)
+            gather(ledger, metrics)
+            gather(ledger, lines or catalogue.OVERVIEW * (not metrics), optional=True)
         for metric in named_ones[:8]:
             _change(ledgers, metric.name)
             _over_the_run(ledgers, metric.name)
             for ledger in ledgers[-8:] if metric.item else ():
-                _as_first_filed(ledger, metric.name)
+                add_as_first_filed(ledger, metric.name)
         names |= {name_of(ledger.period) or "TTM" for ledger in ledgers}
         leads += [
             fact
@@ -58,29 +60,31 @@ def financials(
 
 
 def ledgers_of(company: Company, asked: list[str], metrics: list[str]) -> list[Ledger]:
-    """Oldest first. A period that was asked for alone keeps the words in which it was."""
-    call, found = company.call, dict[tuple[date, date], Ledger]()
-    books = company.books(call.as_of)
+    """Oldest first. For a period that the reports do not hold, the metrics are withheld."""
+    found = dict[tuple[date, date], Ledger]()
     for words in asked:
         try:
-            periods = periods_of(books, words)
-            if not periods:
-                ledger = trailing_on(company, day := date.fromisoformat(words[3:]), day)
-                found.setdefault((ledger.period.end, ledger.period.start), ledger)
+            found = {(each.period.end, each.period.start): each for each in ledgers_in(company, words)} | found
         except Withheld as reason:
             for name in metrics:
-                call.withhold(company.symbol, catalogue.metric(name).name, str(reason))
-            continue
-        is_one = words in (fiscal.TRAILING, "last_1_years", "last_1_quarters") or "_ended:" in words
-        for period in periods:
-            said = words if is_one else name_of(period) or f"range:{period.start}..{period.end}"
-            found.setdefault((period.end, period.start), Ledger(company, books, period, said, call.as_of))
-    ledgers = [found[key] for key in sorted(found)]
-    if (
-        ledgers
-        and ledgers[-1].is_stale
-        and any(words == fiscal.TRAILING or words.startswith("last_") for words in asked)
-    ):
+                company.call.withhold(company.symbol, catalogue.metric(name).name, str(reason))
+    return [found[key] for key in sorted(found)]
+
+
+def ledgers_in(company: Company, words: str) -> list[Ledger]:
+    """A period that was asked for alone keeps the words in which it was."""
+    call, period = company.call, Period(words)
+    books = company.books(call.as_of)
+    if not (periods := periods_of(books, words)):
+        return [trailing_on(company, day := date.fromisoformat(period.value), day)]
+    is_one = words in ("last_1_years", "last_1_quarters") or period.form in ("ttm", "year_ended", "quarter_ended")
+    ledgers = [
+        Ledger(
+            company, books, each, words if is_one else name_of(each) or f"range:{each.start}..{each.end}", call.as_of
+        )
+        for each in periods
+    ]
+    if ledgers[-1].is_stale and period.form in ("ttm", "trailing", "latest_quarter"):
         call.warn(
             f"The latest statements of {company.symbol} that are at hand end on {books.trailing().end}, so "
             "newer ones may be missing."
@@ -101,7 +105,7 @@ def _change(ledgers: list[Ledger], name: str) -> None:
         )
     years = later.period.year - earlier.period.year if earlier.period.kind == later.period.kind == "year" else 0
     if years and catalogue.metric(name).grows:
-        figures.gather(later, [f"{name}_cagr_{years}" if years > 1 else f"{name}_growth"], optional=True)
+        gather(later, [f"{name}_cagr_{years}" if years > 1 else f"{name}_growth"], optional=True)
 
 
 def _over_the_run(ledgers: list[Ledger], name: str) -> None:
@@ -122,7 +126,7 @@ def _over_the_run(ledgers: list[Ledger], name: str) -> None:
             figures.computed(ledgers[-1], catalogue.metric(f"{name}_sequential"), facts, start=last.start)
 
 
-def _as_first_filed(ledger: Ledger, name: str) -> None:
+def add_as_first_filed(ledger: Ledger, name: str) -> None:
     """Where a split or a restatement lies between, the figure as it stood then."""
     company, metric, now = ledger.company, catalogue.metric(name), ledger.facts.get(name)
     cutoff = ledger.period.end + FIRST_FILED_WITHIN

@@ -60,7 +60,7 @@ def valuation(
 
 def _discount(scope: Scope, given: Assumptions) -> None:
     ledger = multiples.ledger_before(scope, catalogue.metric("dcf_value"))
-    cash_flow = figures.figure(ledger, "free_cash_flow")
+    cash_flow = evaluate(ledger, "free_cash_flow")
     shares, market_cap = evaluate(scope, "shares_outstanding"), evaluate(scope, "market_cap")
     growth, growth_source = (given.growth, "the question") if given.growth is not None else _default_growth(ledger)
     rate = given.discount_rate or DISCOUNT_RATE
@@ -116,7 +116,7 @@ def _discount(scope: Scope, given: Assumptions) -> None:
 
 def _default_growth(ledger: figures.Ledger) -> tuple[float, str]:
     try:
-        past = figures.figure(ledger, "revenue_cagr_3").number
+        past = evaluate(ledger, "revenue_cagr_3").number
     except Withheld:
         return 0.05, "a default"
     return min(

@@ -3,10 +3,11 @@
 import math
 
 from tieout.domain.errors import Withheld
-from tieout.engine.maths.arithmetic import ratio
+from tieout.engine.maths.arithmetic import power, ratio
 from tieout.engine.maths.registry import method
 
 SLOWEST_GROWTH, FASTEST_GROWTH = -0.5, 1.0
+MOST_YEARS = 100
 
 
 @method(version=1)
@@ -51,14 +52,49 @@ def surprise(actual: float, estimate: float) -> float:
     return ratio(actual - estimate, abs(estimate))
 
 
-def present_value(cash_flow: float, growth: float, discount_rate: float, terminal_growth: float, years: float) -> float:
-    """Each year's cash comes at its end. After `years` it grows at `terminal_growth` for ever."""
+@method(version=1)
+def compounded(earlier: float, later: float, *, years: float) -> float:
+    if earlier <= 0 or later < 0:
+        raise Withheld("one of the two figures is zero or negative, so a rate of growth has no meaning")
+    return power(later / earlier, 1 / years) - 1
+
+
+@method(version=1)
+def grown_at(value: float, rate: float, *, length: float) -> float:
+    return value * power(1 + rate, length)
+
+
+@method(version=1)
+def priced_at(figure: float, times: float) -> float:
+    if figure <= 0:
+        raise Withheld("a multiple of a figure that is zero or negative is no price")
+    return figure * times
+
+
+@method(version=1)
+def after_tax(value: float, tax_rate: float) -> float:
+    if not 0 <= tax_rate < 1:
+        raise Withheld("the tax rate is negative or above the whole of the income")
+    return value * (1 - tax_rate)
+
+
+@method(version=1)
+def discounted(cash_flow: float, discount_rate: float, ending: float, *stages: float, sold: bool = False) -> float:
+    """`stages` are each a growth and its years, and a year's cash comes at its end.
+
+    After the last, the flow is `sold` at the multiple `ending`, or else grows at that rate for ever.
+    """
     if cash_flow <= 0:
         raise Withheld("its free cash flow is negative, and there is nothing to grow and discount")
-    if discount_rate <= terminal_growth:
-        raise Withheld("the discount rate has to be above the terminal growth")
-    flows = [cash_flow * ((1 + growth) / (1 + discount_rate)) ** year for year in range(1, int(years) + 1)]
-    return math.fsum(flows) + flows[-1] * (1 + terminal_growth) / (discount_rate - terminal_growth)
+    if discount_rate <= (0 if sold else ending):
+        raise Withheld(f"the discount rate has to be above {'zero' if sold else 'the terminal growth'}")
+    if sum(stages[1::2]) > MOST_YEARS:
+        raise Withheld(f"its stages run for more than {MOST_YEARS} years")
+    flows = [cash_flow]
+    for growth, years in zip(stages[::2], stages[1::2], strict=True):
+        start = flows[-1]
+        flows += [start * power((1 + growth) / (1 + discount_rate), year) for year in range(1, int(years) + 1)]
+    return math.fsum(flows[1:]) + flows[-1] * (ending if sold else (1 + ending) / (discount_rate - ending))
 
 
 @method(version=1)
@@ -66,7 +102,7 @@ def dcf_value(
     cash_flow: float, shares: float, growth: float, discount_rate: float, terminal_growth: float, years: float
 ) -> float:
     """Free cash flow is after interest, so its present value is that of the equity, and no debt is taken off."""
-    return present_value(cash_flow, growth, discount_rate, terminal_growth, years) / shares
+    return discounted(cash_flow, discount_rate, terminal_growth, growth, years) / shares
 
 
 @method(version=1)
@@ -74,7 +110,7 @@ def implied_growth(
     cash_flow: float, market_cap: float, discount_rate: float, terminal_growth: float, years: float
 ) -> float:
     def excess(growth: float) -> float:
-        return present_value(cash_flow, growth, discount_rate, terminal_growth, years) - market_cap
+        return discounted(cash_flow, discount_rate, terminal_growth, growth, years) - market_cap
 
     low, high = SLOWEST_GROWTH, FASTEST_GROWTH
     if not excess(low) < 0 < excess(high):

@@ -81,3 +81,61 @@ def mean_of(*values: float) -> float:
 @method(1)
 def days_until(day: date, *, until: str) -> float:
     return float((date.fromisoformat(until) - day).days)
+
+
+@method(version=1)
+def same(value: float) -> float:
+    return value
+
+
+@method(version=1)
+def negative(value: float) -> float:
+    return -value
+
+
+@method(version=1)
+def size(value: float) -> float:
+    return abs(value)
+
+
+@method(version=1)
+def power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(base, exponent)
+    except (OverflowError, ValueError):
+        raise Withheld("that power is too large, or is of a negative figure") from None
+
+
+@method(version=1)
+def deviation_of(*values: float) -> float:
+    if len(values) < 2:
+        raise Withheld("a deviation needs two figures or more")
+    return statistics.stdev(values)
+
+
+@method(version=1)
+def change_between(earlier: float, later: float) -> float:
+    return later - earlier
+
+
+@method(version=1)
+def compare(left: float, right: float, *, sign: str) -> float:
+    """1 where it holds, else 0. Vendors' prices carry single-precision noise, so a hair's difference is none."""
+    if math.isclose(left, right, rel_tol=1e-7):
+        return float(sign in ("<=", ">=", "=="))
+    return float(sign == "!=" or sign.startswith("<" if left < right else ">"))
+
+
+@method(version=1)
+def all_of(*truths: float) -> float:
+    return float(all(truths))
+
+
+@method(version=1)
+def any_of(*truths: float) -> float:
+    return float(any(truths))
+
+
+@method(version=1)
+def none_of(*truths: float) -> float:
+    return float(not any(truths))

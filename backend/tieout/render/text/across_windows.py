@@ -3,7 +3,8 @@
 from tieout.domain import catalogue
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
-from tieout.domain.request import AnalysisRequest, Rank
+from tieout.domain.request import Rank
+from tieout.domain.views import View
 from tieout.render.text import clauses
 from tieout.render.text.answers import MOST_CLAUSES, refusals_in
 from tieout.render.text.draft import Draft
@@ -14,7 +15,7 @@ MOST_VALUES_LISTED = 7
 MOST_WINDOWS_COMPARED = 12
 
 
-def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft) -> None:
+def several_windows(sheets: list[Sheet], request: View, draft: Draft) -> None:
     asked = asked_metrics(request)
     leads = [leading_metric(sheet, asked) for sheet in sheets]
     metric = "price_return" if set(leads) == catalogue.RETURNS else leads[0]
@@ -36,7 +37,7 @@ def several_windows(sheets: list[Sheet], request: AnalysisRequest, draft: Draft)
     draft.summary += map(sheets[0].sentence, lines)
 
 
-def _symbols_compared(sheets: list[Sheet], metric: str, request: AnalysisRequest) -> list[str]:
+def _symbols_compared(sheets: list[Sheet], metric: str, request: View) -> list[str]:
     """As for "did it beat SPY in 2023 and 2024?": a winner for each window."""
     rows = [(sheet, sheet.across(metric)) for sheet in sheets[-MOST_WINDOWS_COMPARED:]]
     comparable = all(len(facts) > 1 and not basis_of(facts[0]) for _, facts in rows)
@@ -46,7 +47,7 @@ def _symbols_compared(sheets: list[Sheet], metric: str, request: AnalysisRequest
     return ["; ".join(found)] if len(found) == 2 else found
 
 
-def _windows_compared(sheets: list[Sheet], metric: str, request: AnalysisRequest) -> list[str]:
+def _windows_compared(sheets: list[Sheet], metric: str, request: View) -> list[str]:
     rows = [
         [fact for sheet in sheets if (fact := sheet.get(symbol, metric))] for symbol in request.tickers[:MOST_CLAUSES]
     ]
@@ -57,7 +58,7 @@ def _windows_compared(sheets: list[Sheet], metric: str, request: AnalysisRequest
     return ["; ".join(found)] if len(found) == 2 and len(sheets) <= 3 and not basis_of(rows[0][0]) else found
 
 
-def _one_symbol(sheet: Sheet, facts: list[Fact], request: AnalysisRequest) -> str:
+def _one_symbol(sheet: Sheet, facts: list[Fact], request: View) -> str:
     first, metric = facts[0], catalogue.metric(facts[0].metric)
     name, label = (
         sheet.names[first.symbol],

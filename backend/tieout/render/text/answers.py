@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from datetime import date
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
-from tieout.domain.request import AnalysisRequest, Topic
+from tieout.domain.request import Topic
+from tieout.domain.views import View
 from tieout.render.text import clauses
 from tieout.render.text.draft import Draft
 from tieout.render.text.sheet import Sheet, basis_of
@@ -14,20 +16,24 @@ from tieout.render.text.sheet import Sheet, basis_of
 MOST_CLAUSES = 6
 
 
-def asked_of(request: AnalysisRequest, *topics: Topic) -> list[str]:
+def asked_of(request: View, *topics: Topic) -> list[str]:
     """The metrics of these topics, or of any, that the evaluator can give."""
     entries = [catalogue.metric(name) for name in request.metrics]
     return [entry.name for entry in entries if entry.is_computed and (not topics or entry.topic in topics)]
 
 
-def answer(sheet: Sheet, asked: list[str], request: AnalysisRequest, draft: Draft) -> None:
+def answer(sheet: Sheet, asked: list[str], request: View, draft: Draft) -> None:
     """Where the very figure asked for is withheld, that comes first."""
     metrics = [name for name in dict.fromkeys(common_metric(sheet, name) for name in asked) if sheet.across(name)]
     refusals, is_there = refusals_in(sheet, asked, request), bool(sheet.across(asked[0]))
     # A level or a yes or no belongs to the question's first metric, which may be another topic's.
     is_the_lead = is_there and request.metrics[:1] == asked[:1]
-    plain = AnalysisRequest(
-        rank=request.rank if is_there else None, tickers=request.tickers, benchmark=request.benchmark
+    plain = View(
+        name="",
+        as_of=request.as_of,
+        rank=request.rank if is_there else None,
+        tickers=request.tickers,
+        benchmark=request.benchmark,
     )
     verdict, found = answers_to(sheet, metrics, request if is_the_lead else plain, draft) if metrics else ("", [])
     if not is_there and refusals:
@@ -57,7 +63,7 @@ def closed_days(sheet: Sheet) -> list[str]:
     return [f"There is no close for {periods.long_date(day)}, so this is the last one before it." for day in wanted]
 
 
-def days_asked(request: AnalysisRequest) -> list[str]:
+def days_asked(request: View) -> list[str]:
     """Beside "now", a window belongs to the question's other topic, if it has one."""
     if request.and_now:
         return [
@@ -78,7 +84,7 @@ def common_metric(sheet: Sheet, metric: str) -> str:
     return common_metric(sheet, stand_in) if (lacking or priced) and stand_in else metric
 
 
-def answers_to(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft: Draft) -> tuple[str, list[str]]:
+def answers_to(sheet: Sheet, metrics: list[str], request: View, draft: Draft) -> tuple[str, list[str]]:
     """A yes or no, if one was asked for, and the clauses."""
     lead = sheet.across(metrics[0])
     if request.threshold is not None and lead[0].unit != "date":
@@ -89,7 +95,9 @@ def answers_to(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft
         is_split = lead[0].unit == "price" and sheet.get(lead[0].symbol, "close_as_traded")
         holds = judged[0][1] if request.yes_or_no and len(lead) == 1 and not is_split else None
         rest = (
-            answers_to(sheet, metrics[1:], AnalysisRequest(), draft)[1] if metrics[1:] and lead[0].start is None else []
+            answers_to(sheet, metrics[1:], View(name="", as_of=date.min), draft)[1]
+            if metrics[1:] and lead[0].start is None
+            else []
         )
         return "" if holds is None else clauses.yes_or_no(holds), [clause, *rest]
     if len(sheet.symbols) == 1:
@@ -123,7 +131,7 @@ def answers_to(sheet: Sheet, metrics: list[str], request: AnalysisRequest, draft
     return verdict, found
 
 
-def _is_a_contest(facts: list[Fact], request: AnalysisRequest) -> bool:
+def _is_a_contest(facts: list[Fact], request: View) -> bool:
     """Prices of different shares never are, and outside performance only where a winner is asked for."""
     metric = catalogue.metric(facts[0].metric)
     if metric.unit in ("price", "date") or len({fact.currency for fact in facts}) > 1:
@@ -131,7 +139,7 @@ def _is_a_contest(facts: list[Fact], request: AnalysisRequest) -> bool:
     return bool(request.rank) or (metric.topic == "performance" and metric.unit != "number")
 
 
-def pairs_compared(sheet: Sheet, request: AnalysisRequest) -> str:
+def pairs_compared(sheet: Sheet, request: View) -> str:
     """Each pair once, from the end that is asked for."""
     place = {symbol: index for index, symbol in enumerate(request.tickers)}
     facts = [
@@ -143,7 +151,7 @@ def pairs_compared(sheet: Sheet, request: AnalysisRequest) -> str:
     return clauses.in_turn(sheet, clauses.ranked(facts, request.rank or "highest")[:3])
 
 
-def refusals_in(sheet: Sheet, asked: list[str], request: AnalysisRequest) -> list[str]:
+def refusals_in(sheet: Sheet, asked: list[str], request: View) -> list[str]:
     """Each figure asked for and withheld, with the reason."""
     found = []
     for name in asked:

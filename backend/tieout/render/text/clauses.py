@@ -4,8 +4,9 @@ from tieout.domain import catalogue
 from tieout.domain.catalogue import RETURNS, Metric
 from tieout.domain.display import listed, money, show
 from tieout.domain.facts import Fact
-from tieout.domain.request import AnalysisRequest, Rank
+from tieout.domain.request import Rank
 from tieout.domain.symbols import MINOR_CURRENCIES
+from tieout.domain.views import View
 from tieout.render.text.sheet import Sheet, basis_of
 
 MOST_LISTED = 8
@@ -97,7 +98,7 @@ def is_as_ranked(facts: list[Fact], rank: Rank) -> bool:
     return len(set(shown_apart(facts))) == 2 and ranked(facts, rank)[0] is facts[0]
 
 
-def level_for(fact: Fact, request: AnalysisRequest) -> float | None:
+def level_for(fact: Fact, request: View) -> float | None:
     """The threshold in the fact's own currency; null where it is in another."""
     level, given = request.threshold, request.threshold_currency
     if level is None or given in (None, fact.currency) or fact.currency is None:
@@ -105,7 +106,7 @@ def level_for(fact: Fact, request: AnalysisRequest) -> float | None:
     return level * 100 if MINOR_CURRENCIES.get(fact.currency) == given else None
 
 
-def against_threshold(fact: Fact, request: AnalysisRequest) -> tuple[str, bool | None]:
+def against_threshold(fact: Fact, request: View) -> tuple[str, bool | None]:
     """Words such as ", above $950", and whether that is the side asked about, where that can be told."""
     metric, level = catalogue.metric(fact.metric), level_for(fact, request)
     if level is None or abs(metric.size(fact.number) - metric.size(level)) <= abs(level) * 1e-7:
@@ -130,7 +131,7 @@ def bound(fact: Fact, level: float, side: str, currency: str | None) -> str:
     return f"{words} {'-' * (metric.size(level) < 0)}{text}"
 
 
-def threshold_fact(fact: Fact, request: AnalysisRequest) -> list[Fact]:
+def threshold_fact(fact: Fact, request: View) -> list[Fact]:
     if not (level := level_for(fact, request)):
         return []
     about = fact.model_dump(include={"symbol", "period", "unit", "currency"})

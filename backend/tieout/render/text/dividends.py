@@ -5,7 +5,7 @@ from tieout.domain.display import capitalized
 from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply, Reply
 from tieout.domain.report import Table
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import answers, clauses, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -19,11 +19,11 @@ PAID = ["dividends_per_share", "dividend_count"]
 FEW_PAYMENTS, MOST_PAYMENTS = 8, 300
 
 
-def _asked(request: AnalysisRequest) -> list[str]:
+def _asked(request: View) -> list[str]:
     return [name for name in answers.asked_of(request, "dividends") if name != "dividend"]
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     if not _asked(request) and {"payout_ratio", "dividends_paid", "dividends_declared_per_share"} & set(
         request.metrics
     ):
@@ -45,7 +45,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     return found
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, by_period = Draft(), dict[str, list[Reply]]()
     for call, reply in results:
         by_period.setdefault(call.arguments["period"], []).append(reply)
@@ -79,7 +79,7 @@ def _with_its_kinds(sheet: Sheet, names: list[str]) -> list[str]:
     return list(dict.fromkeys([*names, *catalogue.KINDS_OF_DIVIDEND])) if is_mixed else names
 
 
-def _add_standing(sheet: Sheet, request: AnalysisRequest, is_a_window: bool, draft: Draft) -> None:
+def _add_standing(sheet: Sheet, request: View, is_a_window: bool, draft: Draft) -> None:
     if _asked(request) or len(sheet.symbols) > 2:
         return
     for symbol in sheet.symbols:

@@ -10,8 +10,8 @@ from tieout.domain.facts import Fact, Problem
 from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Reply
 from tieout.domain.report import Block, Report
-from tieout.domain.request import AnalysisRequest
 from tieout.domain.symbols import whole_currency
+from tieout.domain.views import View
 from tieout.english.directory import listing_of
 
 
@@ -32,6 +32,7 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     found: list[str] = field(default_factory=list)  # the symbols that it picked
     unanswered: Problem | None = None  # the very figure asked for is withheld
+    is_background: bool = False  # it has tables and charts to add, and nothing to say
 
 
 class Drafted(BaseModel):
@@ -47,11 +48,11 @@ def given(**arguments: Any) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not None and value != []}
 
 
-def terms_of(request: AnalysisRequest) -> dict[str, Any]:
+def terms_of(request: View) -> dict[str, Any]:
     return given(benchmark=request.benchmark, dividends=request.dividends and None, convert_to=request.currency)
 
 
-def fiscal_windows(request: AnalysisRequest) -> list[str]:
+def fiscal_windows(request: View) -> list[str]:
     """Fiscal years or quarters as periods of a tool that sets filed figures beside prices. Of a run, its ends."""
     is_filed = any(catalogue.metric(name).is_filed for name in request.metrics)
     closed = [period for period in request.fiscal_periods if is_filed and not period.endswith("..")]
@@ -59,7 +60,7 @@ def fiscal_windows(request: AnalysisRequest) -> list[str]:
     return [f"{'quarter' if each[2] else 'year'}:{each[0][2:]}" for each in named]
 
 
-def sum_of(request: AnalysisRequest) -> dict[str, Any]:
+def sum_of(request: View) -> dict[str, Any]:
     """A sum in a currency is followed in that currency."""
     currencies = {whole_currency(listing_of(symbol).currency) for symbol in request.tickers} - {None}
     convert_to = request.currency or (request.amount_currency if currencies - {request.amount_currency} else None)

@@ -5,7 +5,8 @@ from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import FinancialsReply, Reply
 from tieout.domain.report import Cell, Table
-from tieout.domain.request import AnalysisRequest, Topic
+from tieout.domain.request import Topic
+from tieout.domain.views import View
 from tieout.render.text import fundamentals, quotations, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -25,18 +26,18 @@ LAST_QUARTER = ["revenue", "revenue_growth", "net_income", "eps_diluted"]
 MOST_TOLD = 4
 
 
-def _asked(request: AnalysisRequest, topic: Topic) -> list[str]:
+def _asked(request: View, topic: Topic) -> list[str]:
     asked = [name for name in request.metrics if catalogue.metric(name).topic == topic]
     is_of_a_period = any(each.startswith(("FY", "range:", "quarter_")) for each in request.fiscal_periods)
     return list(dict.fromkeys("report_date" if name in DATES and is_of_a_period else name for name in asked))
 
 
-def _last_quarter(request: AnalysisRequest) -> AnalysisRequest:
+def _last_quarter(request: View) -> View:
     wanted = {"metrics": LAST_QUARTER, "fiscal_periods": request.fiscal_periods or ["last_1_quarters"]}
     return request.model_copy(update=wanted | {"chart": request.chart or "none"})
 
 
-def earnings_calls(request: AnalysisRequest) -> list[ToolCall]:
+def earnings_calls(request: View) -> list[ToolCall]:
     """The bare word asks for the last quarter's results too, and beside the statements for nothing more."""
     is_bare = not _asked(request, "earnings")
     if is_bare and "fundamentals" in request.topics:
@@ -46,7 +47,7 @@ def earnings_calls(request: AnalysisRequest) -> list[ToolCall]:
     return [*filed, ToolCall("get_estimates", given(symbols=request.tickers, parts=["earnings"], fiscal_periods=named))]
 
 
-def write_earnings(request: AnalysisRequest, results: Results) -> Draft:
+def write_earnings(request: View, results: Results) -> Draft:
     has_filed = isinstance(results[0][1], FinancialsReply)
     draft = fundamentals.write(_last_quarter(request), results[:1]) if has_filed else Draft()
     sheet = _sheet(results[-1][1], request)
@@ -76,13 +77,13 @@ def _dates(sheet: Sheet) -> list[Table]:
     return [Table(title="Releases of results", columns=["", "Date"], rows=rows)] if rows else []
 
 
-def analysts_calls(request: AnalysisRequest) -> list[ToolCall]:
+def analysts_calls(request: View) -> list[ToolCall]:
     asked = _asked(request, "analysts")
     parts = {"holders" if name in (*HOLDERS, "holder_stake") else "analysts" for name in asked} or {"analysts"}
     return [ToolCall("get_estimates", {"symbols": request.tickers, "parts": sorted(parts)})]
 
 
-def write_analysts(request: AnalysisRequest, results: Results) -> Draft:
+def write_analysts(request: View, results: Results) -> Draft:
     draft, (call, reply) = Draft(), results[0]
     sheet = _sheet(reply, request)
     asked = _asked(request, "analysts") or ["target_mean", "target_gap", *RATINGS]
@@ -102,7 +103,7 @@ def write_analysts(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _sheet(reply: Reply, request: AnalysisRequest) -> Sheet:
+def _sheet(reply: Reply, request: View) -> Sheet:
     return Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
 
 

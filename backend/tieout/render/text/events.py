@@ -7,7 +7,7 @@ from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import AnalysisReply
 from tieout.domain.report import Cell, Table
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import answers, clauses, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet, label_of
@@ -23,11 +23,11 @@ _DEFINITIONS = {
 }
 
 
-def kinds_of(request: AnalysisRequest) -> list[str]:
+def kinds_of(request: View) -> list[str]:
     return [name for name in answers.asked_of(request, "events") if catalogue.metric(name).plural]
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     kinds = kinds_of(request)
     lengths = [entry.length for entry in map(catalogue.metric, request.metrics) if entry.family == "sma"]
     crosses = {"upward_cross", "downward_cross"} & set(kinds)
@@ -50,7 +50,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, kinds = Draft(), kinds_of(request)
     for _, reply in results:
         sheet = Sheet([reply], request.tickers, reply.as_of)

@@ -4,7 +4,8 @@ from tieout.domain import periods
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Problem
 from tieout.domain.replies import FilingsReply, Quotation
-from tieout.domain.request import AnalysisRequest, FilingsAsk
+from tieout.domain.request import FilingsAsk
+from tieout.domain.views import View
 from tieout.render.text import quotations
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -13,7 +14,7 @@ CHANGES = {"added": "New", "dropped": "Dropped", "reworded": "Reworded, each wit
 MOST_CALLS = 5
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     ask = request.filings or FilingsAsk()
     period = request.period if request.period != periods.LATEST else None
     when = given(period=period) if period or not request.fiscal_periods else {"fiscal_periods": request.fiscal_periods}
@@ -23,7 +24,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, ask = Draft(), request.filings or FilingsAsk()
     for call, reply in results:
         assert isinstance(reply, FilingsReply)
@@ -41,7 +42,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _write_list(sheet: Sheet, found: list[Quotation], ask: FilingsAsk, request: AnalysisRequest, draft: Draft) -> None:
+def _write_list(sheet: Sheet, found: list[Quotation], ask: FilingsAsk, request: View, draft: Draft) -> None:
     symbol = sheet.symbols[0]
     when = (
         f" {periods.describe(request.period, sheet.as_of)}"

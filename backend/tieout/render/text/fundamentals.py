@@ -1,11 +1,13 @@
 """The fundamentals topic: filed figures and their ratios, for one period or many."""
 
 import re
+from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.replies import FinancialsReply
-from tieout.domain.request import AnalysisRequest, Statement
+from tieout.domain.request import Statement
+from tieout.domain.views import View
 from tieout.render.text import answers, clauses, fiscal_tables, runs
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -23,7 +25,7 @@ LEADS: dict[Statement, list[str]] = {
 MOST_TOLD = 3
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     asked = answers.asked_of(request, "fundamentals")
     wanted = request.fiscal_periods or _default_periods(request, asked)
     drawn = request.chart != "none" and bool(request.chart or request.fiscal_periods or not asked)
@@ -31,13 +33,13 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     return [ToolCall("get_financials", arguments, FinancialsReply)]
 
 
-def _default_periods(request: AnalysisRequest, asked: list[str]) -> list[str]:
+def _default_periods(request: View, asked: list[str]) -> list[str]:
     if len(request.tickers) > 1 or request.threshold is not None:
         return [fiscal.TRAILING]
     return [fiscal.TRAILING, "last_1_years" if asked else "last_3_years"]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, reply = Draft(), results[0][1]
     assert isinstance(reply, FinancialsReply)
     whole = Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
@@ -91,7 +93,7 @@ def by_period(whole: Sheet, reply: FinancialsReply) -> list[Sheet]:
     return sorted(sheets, key=lambda sheet: max(str(fact.end) for fact in sheet.facts))
 
 
-def _tell(whole: Sheet, sheets: list[Sheet], leads: list[str], request: AnalysisRequest, draft: Draft) -> None:
+def _tell(whole: Sheet, sheets: list[Sheet], leads: list[str], request: View, draft: Draft) -> None:
     """The latest period leads; of many, the first is told too, with the change between them."""
     having = [sheet for sheet in sheets if sheet.across(leads[0])] or sheets
     fullest = max((len(sheet.across(leads[0])) for sheet in having), default=0)
@@ -120,7 +122,9 @@ def _tell(whole: Sheet, sheets: list[Sheet], leads: list[str], request: Analysis
     for sheet in earlier if fullest and len(whole.symbols) <= MOST_TOLD else ():
         if request.fiscal_periods or sheet.across(leads[0])[0].start:
             told = [name for name in leads if sheet.across(name)]
-            draft.summary += map(sheet.sentence, answers.answers_to(sheet, told, AnalysisRequest(), draft)[1])
+            draft.summary += map(
+                sheet.sentence, answers.answers_to(sheet, told, View(name="", as_of=date.min), draft)[1]
+            )
     if request.fiscal_periods and (is_of_the_run or len(whole.symbols) <= MOST_TOLD):
         runs.tell(whole, leads[0], request, draft)
     return None
@@ -149,8 +153,8 @@ def _tell_as_first_filed(whole: Sheet, draft: Draft) -> None:
         draft.summary.append(f"As first filed, before {cause}, the {label} of {fact.symbol} {when} was {show(fact)}.")
 
 
-def _tables_wanted(request: AnalysisRequest, asked: list[str]) -> list[tuple[str, list[str]]]:
-    inputs = [each.removeprefix("?") for name in asked[:2] for each in catalogue.metric(name).inputs if ":" not in each]
+def _tables_wanted(request: View, asked: list[str]) -> list[tuple[str, list[str]]]:
+    inputs = [each for name in asked[:2] for each in catalogue.metric(name).parts]
     shown = list(dict.fromkeys([*asked, *inputs * (len(request.tickers) == 1)]))
     found = [("From the statements", shown or catalogue.OVERVIEW)] if asked or not request.statements else []
     entries = catalogue.metrics().items()

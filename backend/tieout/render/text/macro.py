@@ -1,33 +1,35 @@
 """The macro topic: yearly figures of economies."""
 
+from datetime import date
+
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized
 from tieout.domain.replies import AnalysisReply
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
 
 
-def _asked(request: AnalysisRequest) -> list[str]:
+def _asked(request: View) -> list[str]:
     return [name for name in request.metrics if catalogue.metric(name).topic == "macro"]
 
 
-def _period(request: AnalysisRequest) -> str | None:
+def _period(request: View) -> str | None:
     """One that holds all that were named."""
     assert request.as_of
     windows = [periods.resolve(each, request.as_of) for each in request.periods if each != periods.LATEST]
     return f"range:{min(each.start for each in windows)}..{max(each.end for each in windows)}" if windows else None
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     arguments = given(
         countries=request.countries, indicators=_asked(request), period=_period(request), chart=request.chart != "none"
     )
     return [ToolCall("get_macro", arguments, AnalysisReply)]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, reply = Draft(), results[0][1]
     whole = Sheet([reply], [each.symbol for each in reply.listings], reply.as_of).with_the_unanswered()
     if not whole.symbols:
@@ -44,7 +46,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     if len(request.periods) > 1 or (request.periods and len(years) > 1 and not _is_running(request)):
         first = whole.only(lambda fact: fact.period == years[0])
         told = [name for name in asked if first.across(name)]
-        draft.summary += map(first.sentence, answers.answers_to(first, told, AnalysisRequest(), draft)[1])
+        draft.summary += map(first.sentence, answers.answers_to(first, told, View(name="", as_of=date.min), draft)[1])
     draft.summary.append("These are the World Bank's yearly figures, in today's vintage.")
     for name in asked:
         facts = sorted((fact for fact in whole.facts if fact.metric == name), key=lambda fact: fact.period)[::-1]
@@ -63,6 +65,6 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _is_running(request: AnalysisRequest) -> bool:
+def _is_running(request: View) -> bool:
     assert request.as_of and request.period
     return periods.resolve(request.period, request.as_of).start.year == request.as_of.year

@@ -5,19 +5,20 @@ from datetime import date
 from tieout.domain import periods
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import BASES
 from tieout.domain.replies import MoveReply, Quotation
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import news, quotations, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.performance_summary import shortfall
-from tieout.render.text.sheet import BASES, Sheet
+from tieout.render.text.sheet import Sheet
 
 RECENT = "last_5_sessions"
 PARTS = ["market_part", "industry_part", "own_part"]
 MOST_CALLS = 4
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     subjects = [symbol for symbol in request.tickers if symbol != request.benchmark]
     common = given(benchmark=request.benchmark, chart=request.chart != "none")
     return [
@@ -27,7 +28,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft = Draft()
     for call, reply in results:
         assert isinstance(reply, MoveReply)
@@ -46,7 +47,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _premise(sheet: Sheet, move: Fact, request: AnalysisRequest) -> str:
+def _premise(sheet: Sheet, move: Fact, request: View) -> str:
     verb = "rose" if move.number >= 0 else "fell"
     basis = BASES.get(move.metric.removesuffix("_return"), "")
     told = f"{sheet.names[move.symbol]} {verb} {show(move).lstrip('+-')} {sheet.when(move)} {basis}".strip()

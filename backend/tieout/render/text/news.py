@@ -1,7 +1,7 @@
 """The news topic: headlines, quoted as headlines."""
 
 from tieout.domain import periods
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import quotations
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -9,13 +9,13 @@ from tieout.render.text.sheet import Sheet
 UNCHECKED = "Headlines are quoted as they were published; nothing here checks that they are true."
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     period = request.period if request.period not in (None, periods.LATEST) else periods.DEFAULT_NEWS_PERIOD
     limit = 10 if len(request.tickers) < 3 else 4
     return [ToolCall("get_news", given(symbols=request.tickers, period=period, about=request.news_words, limit=limit))]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, (call, reply) = Draft(), results[0]
     sheet = Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
     when = periods.describe(call.arguments["period"], reply.as_of)

@@ -5,8 +5,8 @@ from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
 from tieout.domain.replies import PeerGroup, PeersReply
 from tieout.domain.report import Cell, Table
-from tieout.domain.request import AnalysisRequest
 from tieout.domain.symbols import PEERS_SUFFIX
+from tieout.domain.views import View
 from tieout.render.text import answers, clauses, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, fiscal_windows, given, terms_of
 from tieout.render.text.performance import conventions, windows_of
@@ -20,7 +20,7 @@ MOST_CALLS = 5
 _REASONS = {"industry": "same industry", "sector": "same sector", "named": "named by you"}
 
 
-def _asked(request: AnalysisRequest) -> list[str]:
+def _asked(request: View) -> list[str]:
     asked = [f"{name}_count" if catalogue.metric(name).plural else name for name in answers.asked_of(request)]
     by_topic = {
         "dividends": ["dividend_yield"],
@@ -36,7 +36,7 @@ def _asked(request: AnalysisRequest) -> list[str]:
     return [*asked, "total_return"] if asked and is_also_of_returns and _are_of_a_day(asked) else asked
 
 
-def _of_the_accounts(request: AnalysisRequest) -> list[str]:
+def _of_the_accounts(request: View) -> list[str]:
     """They cost a download for each peer, so a question about something else goes without."""
     is_wanted = not _asked(request) or {"fundamentals", "valuation"} & set(request.topics)
     return [*MULTIPLES, *MARGINS] if is_wanted and not request.currency else []
@@ -51,7 +51,7 @@ def add_multiples(reply: PeersReply, draft: Draft) -> None:
             draft.blocks += figures_of(sheet, group, ranked)
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     companies = [symbol for symbol in request.tickers if symbol != request.benchmark] or request.tickers
     subjects, peers = (companies[:1], companies[1:]) if request.own_peers else (companies, [])
     common = given(
@@ -74,7 +74,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
 
 
-def windows_for(request: AnalysisRequest) -> list[str]:
+def windows_for(request: View) -> list[str]:
     """For a figure of one day, the window is the year that ends on it."""
     if not request.periods and (named := fiscal_windows(request)):
         return named
@@ -84,7 +84,7 @@ def windows_for(request: AnalysisRequest) -> list[str]:
     return windows_of(request)
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft = Draft()
     for _, reply in results:
         for group in reply.groups if isinstance(reply, PeersReply) else ():
@@ -102,7 +102,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _is_of_a_day(request: AnalysisRequest) -> bool:
+def _is_of_a_day(request: View) -> bool:
     return bool(asked := _asked(request)) and _are_of_a_day(asked)
 
 
@@ -110,7 +110,7 @@ def _are_of_a_day(names: list[str]) -> bool:
     return all(catalogue.metric(name).scope != "window" for name in names)
 
 
-def _write_group(sheet: Sheet, group: PeerGroup, request: AnalysisRequest, draft: Draft) -> None:
+def _write_group(sheet: Sheet, group: PeerGroup, request: View, draft: Draft) -> None:
     asked = _asked(request)
     leads = list(dict.fromkeys(answers.common_metric(sheet, name) for name in asked or ALWAYS[:2]))
     found = [clause for name in leads[: answers.MOST_CLAUSES] if (clause := standing(sheet, group, name))]

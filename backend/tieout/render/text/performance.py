@@ -7,7 +7,7 @@ from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
 from tieout.domain.replies import ChartReply, HistoryReply
 from tieout.domain.report import Table
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import clauses, tables
 from tieout.render.text.across_windows import several_windows
 from tieout.render.text.draft import Draft, Results, ToolCall, given, sum_of, terms_of
@@ -33,7 +33,7 @@ MOST_TABLE_ROWS = 260
 MOST_CANDLE_CHARTS = 4
 
 
-def windows_of(request: AnalysisRequest) -> list[str]:
+def windows_of(request: View) -> list[str]:
     days = [period for period in request.periods if period.startswith("on:")]
     around_a_day = [
         f"range:{periods.counted_back(periods.Unit.parse(day[3:]).first, 1, 'day')}..{day[3:]}" for day in days
@@ -45,7 +45,7 @@ def windows_of(request: AnalysisRequest) -> list[str]:
     )
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     windows, asked = windows_of(request), asked_metrics(request)
     terms = terms_of(request) | sum_of(request)
     converted = given(convert_to=terms.get("convert_to"))
@@ -90,7 +90,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     return found
 
 
-def _wants_all_pairs(request: AnalysisRequest) -> bool:
+def _wants_all_pairs(request: View) -> bool:
     return "correlation" in request.metrics and not request.benchmark and len(request.tickers) > 1
 
 
@@ -98,13 +98,13 @@ def _with_companions(asked: list[str], others: list[str]) -> list[str]:
     return list(dict.fromkeys([*catalogue.with_companions(asked), *others]))
 
 
-def _bar_metrics(request: AnalysisRequest) -> list[str]:
+def _bar_metrics(request: View) -> list[str]:
     return [
         name for name in BAR_COLUMNS if name == "close" or (name in request.metrics and request.interval == "daily")
     ]
 
 
-def _chart_kind(request: AnalysisRequest, asked: list[str], windows: int) -> str | None:
+def _chart_kind(request: View, asked: list[str], windows: int) -> str | None:
     if request.chart:
         is_drawn_elsewhere = "technicals" in request.topics and request.chart in ("price", "candlestick")
         is_lone = request.chart == "correlation" and len(request.tickers) < 2
@@ -121,7 +121,7 @@ def _chart_kind(request: AnalysisRequest, asked: list[str], windows: int) -> str
     return "cumulative_return" if asked and asked[0] in ("total_return", "invested_value", "cagr") else "price"
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     assert request.as_of
     by_window = defaultdict(list)
     for call, reply in results:
@@ -154,7 +154,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _figures(sheet: Sheet, request: AnalysisRequest) -> list[Table]:
+def _figures(sheet: Sheet, request: View) -> list[Table]:
     asked = asked_metrics(request)
     names = [
         each
@@ -185,7 +185,7 @@ def _figures(sheet: Sheet, request: AnalysisRequest) -> list[Table]:
     ]
 
 
-def _windows_tables(sheets: list[Sheet], request: AnalysisRequest) -> list[Table]:
+def _windows_tables(sheets: list[Sheet], request: View) -> list[Table]:
     asked = asked_metrics(request)
     few = len(sheets) <= 3
     names = dict.fromkeys(
@@ -216,7 +216,7 @@ def _windows_tables(sheets: list[Sheet], request: AnalysisRequest) -> list[Table
     ]
 
 
-def _price_table(reply: HistoryReply, request: AnalysisRequest, draft: Draft) -> Table:
+def _price_table(reply: HistoryReply, request: View, draft: Draft) -> Table:
     metrics = _bar_metrics(request)
     facts = sorted((fact for fact in reply.facts if fact.metric in metrics), key=lambda fact: str(fact.end))
     days = sorted({str(fact.end) for fact in facts})[-MOST_TABLE_ROWS:]
@@ -241,7 +241,7 @@ def _price_table(reply: HistoryReply, request: AnalysisRequest, draft: Draft) ->
     return table
 
 
-def _add_as_traded(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
+def _add_as_traded(sheet: Sheet, request: View, draft: Draft) -> None:
     """Where a split lies between a close and the cutoff, the close as it stood then."""
     prices = [metric for metric in map(catalogue.metric, asked_metrics(request)) if metric.unit == "price"]
     for symbol in sheet.symbols[: tables.MOST_SYMBOL_COLUMNS]:
@@ -257,7 +257,7 @@ def _add_as_traded(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None
             (draft.summary if in_the_answer else draft.asides).append(sentence)
 
 
-def conventions(sheets: list[Sheet], request: AnalysisRequest) -> list[str]:
+def conventions(sheets: list[Sheet], request: View) -> list[str]:
     sheet, asides = sheets[0], []
     spans = [
         (fact.start, fact.end) for each in sheets for fact in each.across("end_close")[:1] if fact.start and fact.end

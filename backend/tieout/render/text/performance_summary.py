@@ -1,14 +1,16 @@
 """The sentences that answer a question about performance over one window. The first answers what was asked."""
 
+from datetime import date
+
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Problem
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text.answers import answers_to, asked_of, common_metric, refusals_in
 from tieout.render.text.draft import Draft
 from tieout.render.text.sheet import Sheet
 
 
-def asked_metrics(request: AnalysisRequest) -> list[str]:
+def asked_metrics(request: View) -> list[str]:
     return asked_of(request, "performance")
 
 
@@ -16,7 +18,7 @@ def leading_metric(sheet: Sheet, asked: list[str]) -> str:
     return common_metric(sheet, asked[0] if asked else "total_return")
 
 
-def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
+def one_window(sheet: Sheet, request: View, draft: Draft) -> None:
     asked = asked_metrics(request) or ["total_return"]
     if request.amount and not {"total_return", "price_return"} & set(asked):
         asked.append("total_return" if request.dividends else "price_return")
@@ -27,7 +29,7 @@ def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
     verdict, found = (
         answers_to(sheet, metrics or [fallback], request, draft)
         if answered
-        else ("", answers_to(sheet, metrics or [fallback], AnalysisRequest(), draft)[1])
+        else ("", answers_to(sheet, metrics or [fallback], View(name="", as_of=date.min), draft)[1])
     )
     if request.interval and not asked_metrics(request)[:1]:
         found.insert(0, _price_list(sheet, request))
@@ -46,7 +48,7 @@ def one_window(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
     draft.summary += map(sheet.sentence, [*found, *refusals])
 
 
-def _price_list(sheet: Sheet, request: AnalysisRequest) -> str:
+def _price_list(sheet: Sheet, request: View) -> str:
     ends = sheet.across("end_close")
     clause = (
         f"the table lists the {request.interval} closes of {listed([sheet.names[fact.symbol] for fact in ends])} "

@@ -1,12 +1,15 @@
 """The portfolio topic: the whole against its benchmark, then each holding's part, concentration and sectors."""
 
+from datetime import date
+
 from tieout.domain import catalogue
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply
 from tieout.domain.report import Table
-from tieout.domain.request import AnalysisRequest, Holding
+from tieout.domain.request import Holding
 from tieout.domain.symbols import PORTFOLIO
+from tieout.domain.views import View
 from tieout.render.text import answers, clauses, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given, sum_of, terms_of
 from tieout.render.text.performance import conventions, windows_of
@@ -25,12 +28,12 @@ STANDING = frozenset({*INCOME, *CONCENTRATION, "holding_value", "sector_weight",
 MOST_WINDOWS = 12
 
 
-def _asked_of_the_whole(request: AnalysisRequest) -> list[str]:
+def _asked_of_the_whole(request: View) -> list[str]:
     asked = answers.asked_of(request, "performance")
     return [name for name in asked if catalogue.metric(name).unit not in ("price", "shares") and name != "below_high"]
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     holdings = request.holdings or [
         Holding(symbol=symbol, weight=request.weights.get(symbol))
         for symbol in request.weights or [symbol for symbol in request.tickers if symbol != request.benchmark]
@@ -47,7 +50,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     return [ToolCall("analyze_portfolio", arguments | {"period": window}, AnalysisReply) for window in windows]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft = Draft()
     replies = [reply for _, reply in results if reply.facts]
     for reply in replies:
@@ -75,7 +78,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _shortfall(parts: Sheet, request: AnalysisRequest, held: list[str]) -> str:
+def _shortfall(parts: Sheet, request: View, held: list[str]) -> str:
     missing = [symbol for symbol in request.tickers if symbol not in held and symbol != request.benchmark]
     names = listed(missing[:6] + ["others"] * (len(missing) > 6))
     without = f"there are no prices for {names}, so the rest is scaled up to the whole; " if missing else ""
@@ -87,7 +90,7 @@ def _benchmark(whole: Sheet) -> str | None:
     return str(gap.params["benchmark"]) if gap else None
 
 
-def _sentences(whole: Sheet, parts: Sheet, request: AnalysisRequest, draft: Draft, in_full: bool) -> list[str]:
+def _sentences(whole: Sheet, parts: Sheet, request: View, draft: Draft, in_full: bool) -> list[str]:
     """What was asked for, and then the rest of the picture."""
     asked, own = [name for name in _asked_of_the_whole(request) if name != "correlation"], Draft()
     if asked:
@@ -106,13 +109,13 @@ def _sentences(whole: Sheet, parts: Sheet, request: AnalysisRequest, draft: Draf
     rest = [
         standing,
         f"the portfolio had {listed([whole.phrase(fact) for fact in risks])}" if risks else None,
-        _about("return_contribution", whole, parts, AnalysisRequest()),
+        _about("return_contribution", whole, parts, View(name="", as_of=date.min)),
     ]
     is_open = in_full and not any(by_metric)
     return [each for each in dict.fromkeys([*direct, *by_metric, *(rest if is_open else ())]) if each]
 
 
-def _against_the_benchmark(whole: Sheet, request: AnalysisRequest, says_yes_or_no: bool) -> str:
+def _against_the_benchmark(whole: Sheet, request: View, says_yes_or_no: bool) -> str:
     gap, benchmark = whole.get(PORTFOLIO, "excess_return"), _benchmark(whole)
     on_price = not request.dividends or "price_return" in request.metrics or (gap and gap.params["basis"] == "price")
     name = "price_return" if on_price else answers.common_metric(whole, "total_return")
@@ -124,7 +127,7 @@ def _against_the_benchmark(whole: Sheet, request: AnalysisRequest, says_yes_or_n
     return verdict + clauses.compared(whole, facts, "highest", keep_order=True)
 
 
-def _about(name: str, whole: Sheet, parts: Sheet, request: AnalysisRequest) -> str | None:
+def _about(name: str, whole: Sheet, parts: Sheet, request: View) -> str | None:
     """A sentence on a metric that only a portfolio has."""
     if name in (*PARTS, "start_weight", "end_weight") and len(facts := parts.across(name)) > 1:
         ranked = clauses.ranked(facts, request.rank or "highest")
@@ -141,7 +144,9 @@ def _about(name: str, whole: Sheet, parts: Sheet, request: AnalysisRequest) -> s
         mix = listed([f"{show(fact)} in {fact.params['of']}" for fact in facts])
         return f"{_when(facts[0], parts)}, the sector mix of the portfolio was {mix}"
     if name == "correlation" and len(parts.symbols) > 1:
-        return answers.pairs_compared(parts, AnalysisRequest(tickers=parts.symbols, rank=request.rank))
+        return answers.pairs_compared(
+            parts, View(name="", as_of=request.as_of, tickers=parts.symbols, rank=request.rank)
+        )
     return None
 
 
@@ -165,7 +170,7 @@ def _when(fact: Fact, parts: Sheet) -> str:
     return parts.when(fact)
 
 
-def _beside_the_benchmark(whole: Sheet, request: AnalysisRequest) -> Table:
+def _beside_the_benchmark(whole: Sheet, request: View) -> Table:
     symbols = [PORTFOLIO, *filter(None, [_benchmark(whole)])]
     names = dict.fromkeys([*catalogue.with_companions(_asked_of_the_whole(request)), *WHOLE])
     when = whole.when(whole.across("price_return")[0])
@@ -174,7 +179,7 @@ def _beside_the_benchmark(whole: Sheet, request: AnalysisRequest) -> Table:
     return tables.by_symbol(whole, f"Return and risk {when}", facts, symbols)
 
 
-def _tables(whole: Sheet, parts: Sheet, request: AnalysisRequest) -> list[Table]:
+def _tables(whole: Sheet, parts: Sheet, request: View) -> list[Table]:
     returns = f"{parts.across('return_contribution')[0].params['basis']}_return"
     sizes = (
         ["shares_held", "holding_value", "end_weight"]

@@ -3,7 +3,7 @@
 from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import clauses, tables
 from tieout.render.text.answers import closed_days
 from tieout.render.text.draft import Draft, Results, ToolCall, given
@@ -13,7 +13,7 @@ ROWS = ("close", "day_return", "close_as_traded", "previous_close", "open", "day
 MOST_SENTENCES = 6
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     days = [period for period in request.periods if periods.is_day(period)] or [periods.LATEST]
     return [
         ToolCall(
@@ -26,7 +26,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     ]
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, answers, remarks = Draft(), list[str](), list[str]()
     asked = [name for name in request.metrics if name in ROWS]
     if request.metrics[:1] != asked[:1]:  # a winner, a level or a yes or no belongs to the question's first metric
@@ -64,14 +64,14 @@ def _comparable(facts: list[Fact]) -> bool:
     return len({(fact.currency, fact.end) for fact in facts}) == 1
 
 
-def _comparison(sheet: Sheet, facts: list[Fact], request: AnalysisRequest) -> str:
+def _comparison(sheet: Sheet, facts: list[Fact], request: View) -> str:
     rank = request.rank or "highest"
     dated = [fact.model_copy(update={"period": f"on:{fact.end}"}) for fact in facts]
     clause = clauses.compared(sheet, dated, rank, keep_order=request.yes_or_no)
     return f"{clauses.yes_or_no(clauses.is_as_ranked(facts, rank))}, {clause}" if request.yes_or_no else clause
 
 
-def _answer(sheet: Sheet, symbol: str, asked: list[str], request: AnalysisRequest, draft: Draft, alone: bool) -> str:
+def _answer(sheet: Sheet, symbol: str, asked: list[str], request: View, draft: Draft, alone: bool) -> str:
     name, close, change = sheet.names[symbol], sheet.get(symbol, "close"), sheet.get(symbol, "day_return")
     assert close and close.end
     day = periods.long_date(close.end)

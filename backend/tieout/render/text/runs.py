@@ -3,18 +3,18 @@
 from tieout.domain import catalogue
 from tieout.domain.display import listed
 from tieout.domain.facts import Fact
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import clauses
 from tieout.render.text.draft import Draft
 from tieout.render.text.sheet import Sheet
 
 
-def summary_asked(lead: str, request: AnalysisRequest) -> str | None:
+def summary_asked(lead: str, request: View) -> str | None:
     """The total or the average. A level or a winner is then of it, and not of the last period."""
     return next((name for name in request.metrics if name in (f"{lead}_total", f"{lead}_mean")), None)
 
 
-def tell(whole: Sheet, lead: str, request: AnalysisRequest, draft: Draft) -> None:
+def tell(whole: Sheet, lead: str, request: View, draft: Draft) -> None:
     """What was asked of the periods together comes first. Else the change from the first to the last follows."""
     entries = map(catalogue.metric, request.metrics)
     asked = [entry.name for entry in entries if entry.follows == lead and not entry.is_computed]
@@ -33,7 +33,7 @@ def tell(whole: Sheet, lead: str, request: AnalysisRequest, draft: Draft) -> Non
     draft.summary = [*(_the_winner(whole, lead, request) or opening), *draft.summary, *closing]
 
 
-def _together(whole: Sheet, facts: list[Fact], request: AnalysisRequest, draft: Draft) -> str:
+def _together(whole: Sheet, facts: list[Fact], request: View, draft: Draft) -> str:
     """With no yes or no, as the reports at hand may cover less than the run that was asked for."""
     first, phrases = facts[0], list(map(whole.phrase, facts))
     if request.threshold is not None and first.metric == summary_asked(request.metrics[0], request):
@@ -42,7 +42,7 @@ def _together(whole: Sheet, facts: list[Fact], request: AnalysisRequest, draft: 
     return f"Ending {whole.when(first, as_asked=True)}, {whole.names[first.symbol]} had {listed(phrases)}."
 
 
-def _the_winner(whole: Sheet, lead: str, request: AnalysisRequest) -> list[str]:
+def _the_winner(whole: Sheet, lead: str, request: View) -> list[str]:
     """Only among runs of one length and in one currency."""
     facts = whole.across(summary_asked(lead, request) or "")
     are_alike = len({(fact.params["of"], fact.period, fact.currency) for fact in facts}) == 1
@@ -59,7 +59,7 @@ def _no_such_run(company: str, name: str) -> str:
     return f"No {entry.label} is given for {company}: {reason}."
 
 
-def _the_change(whole: Sheet, company: str, following: list[Fact], request: AnalysisRequest) -> list[str]:
+def _the_change(whole: Sheet, company: str, following: list[Fact], request: View) -> list[str]:
     change = next((fact for fact in following if fact.metric.endswith("_change")), None)
     if not change:
         return []

@@ -1,19 +1,14 @@
 """The facts of one period, laid out for the templates to draw on."""
 
-import re
 from collections.abc import Callable, Iterable
 from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, in_currency, named, show, with_article
 from tieout.domain.facts import Fact, Listing
+from tieout.domain.formula.naming import basis_of, spoken_name
 from tieout.domain.replies import Reply
-from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
-
-BASES = {"total": "with dividends reinvested", "price": "on price alone"}
-# A figure that compounds says in words whether dividends count.
-_STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
-_TAKES_THE = re.compile("United |Euro|Netherlands|Philippines|Czech R|World", re.I)
+from tieout.domain.symbols import UNLISTED
 
 
 class Sheet:
@@ -27,7 +22,7 @@ class Sheet:
         for reply in self._replies:
             self.facts += reply.facts
             self.headers |= {each.symbol: _header(each) for each in reply.listings}
-            self.names |= {each.symbol: _in_a_sentence(each) for each in reply.listings}
+            self.names |= {each.symbol: spoken_name(each, with_symbol=True) for each in reply.listings}
             self.kinds |= {each.symbol: each.kind for each in reply.listings}
             self.reasons |= {(gap.symbol, gap.metric): gap.reason for gap in reply.withheld}
         self._first = {(fact.symbol, fact.metric): fact for fact in reversed(self.facts)}
@@ -122,20 +117,5 @@ def label_of(fact: Fact) -> str:
     return f"{catalogue.metric(fact.metric).label} {fact.params.get('of', '')}".strip()
 
 
-def basis_of(fact: Fact) -> str:
-    if "risk_free" in fact.params:
-        return "with the risk-free rate taken as zero"
-    return BASES[str(fact.params["basis"])] if fact.metric in _STATES_ITS_BASIS else ""
-
-
 def _header(listing: Listing) -> str:
     return listing.name if listing.kind in UNLISTED else named(listing.name, listing.symbol)
-
-
-def _in_a_sentence(listing: Listing) -> str:
-    if listing.kind == "composite":
-        return f"the {listing.name if listing.symbol.endswith(PEERS_SUFFIX) else listing.name.lower()}"
-    if listing.kind == "economy":
-        return "the " * bool(_TAKES_THE.match(listing.name)) + listing.name
-    is_a_thing = listing.kind in ("index", "rate") or listing.name.endswith((" ETF", " Fund", " SPDR"))
-    return ("the " if is_a_thing and listing.name != listing.symbol else "") + _header(listing)

@@ -3,7 +3,7 @@
 from tieout.domain import catalogue
 from tieout.domain.display import listed, show
 from tieout.domain.replies import AnalysisReply
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -16,7 +16,7 @@ MOST_DESCRIBED = 3
 MOST_DAYS = 6
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     asked = answers.asked_of(request, "technicals")
     drawn = request.chart != "none" and (
         bool(request.chart) or (len(request.tickers) == 1 and len(request.periods) <= 1)
@@ -33,7 +33,7 @@ def _with_distances(asked: list[str]) -> list[str]:
     return list(dict.fromkeys([*asked, *filter(None, distances)]))
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft, asked = Draft(), answers.asked_of(request, "technicals")
     sheets = [sheet for _, reply in results if (sheet := Sheet([reply], request.tickers, reply.as_of)).across("close")]
     for place, sheet in enumerate(sheets):
@@ -69,7 +69,7 @@ def _as_told(sheet: Sheet, asked: list[str]) -> list[str]:
     return list(dict.fromkeys([*lines, *["close"] * (has_a_level and not measured)]))
 
 
-def _describe(sheet: Sheet, request: AnalysisRequest, draft: Draft) -> None:
+def _describe(sheet: Sheet, request: View, draft: Draft) -> None:
     found = []
     for symbol in sheet.symbols[:MOST_DESCRIBED]:
         found += _overview(sheet, symbol, in_full=len(sheet.symbols) == 1)

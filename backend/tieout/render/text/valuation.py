@@ -4,7 +4,7 @@ from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import AnalysisReply, PeersReply, Reply
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.views import View
 from tieout.render.text import answers, peers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
@@ -15,24 +15,24 @@ BEHIND = {"pe_ratio": "eps_diluted", "earnings_yield": "eps_diluted", "ps_ratio"
 CASES = ("in the base case", "in the low case", "in the high case")
 
 
-def _asked(request: AnalysisRequest) -> list[str]:
+def _asked(request: View) -> list[str]:
     """A five-year median stands for its own multiple."""
     return list(
         dict.fromkeys(catalogue.metric(name).follows or name for name in answers.asked_of(request, "valuation"))
     )
 
 
-def _is_open(request: AnalysisRequest) -> bool:
+def _is_open(request: View) -> bool:
     return not _asked(request) and not request.assumptions
 
 
-def needs_its_own_tool(request: AnalysisRequest) -> bool:
+def needs_its_own_tool(request: View) -> bool:
     """A set of peers, or a screen, gives neither a DCF nor a history."""
     asked = answers.asked_of(request, "valuation")
     return bool(request.assumptions or any(catalogue.metric(name).follows for name in asked))
 
 
-def calls(request: AnalysisRequest) -> list[ToolCall]:
+def calls(request: View) -> list[ToolCall]:
     asked, found = _asked(request), []
     asked += [each for name in asked if (each := catalogue.metric(name).stand_in) and each not in asked]
     with_history = not request.assumptions and (needs_its_own_tool(request) or _is_open(request))
@@ -53,7 +53,7 @@ def calls(request: AnalysisRequest) -> list[ToolCall]:
     return found
 
 
-def write(request: AnalysisRequest, results: Results) -> Draft:
+def write(request: View, results: Results) -> Draft:
     draft = Draft()
     for _, reply in results:
         if not isinstance(reply, PeersReply) and reply.listings:
@@ -73,7 +73,7 @@ def write(request: AnalysisRequest, results: Results) -> Draft:
     return draft
 
 
-def _write_day(request: AnalysisRequest, reply: Reply, draft: Draft) -> None:
+def _write_day(request: View, reply: Reply, draft: Draft) -> None:
     whole = Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
     # The multiples of earlier months are among the facts, as the inputs of their median.
     days = {fact.symbol: fact.end for fact in whole.across("close")}
@@ -127,7 +127,7 @@ def _add_history(sheet: Sheet, names: list[str], draft: Draft) -> None:
     )
 
 
-def _write_dcf(sheet: Sheet, symbol: str, request: AnalysisRequest, draft: Draft) -> None:
+def _write_dcf(sheet: Sheet, symbol: str, request: View, draft: Draft) -> None:
     own = [fact for fact in sheet.facts if fact.symbol == symbol]
     cases = {(fact.metric, fact.params["of"]): fact for fact in own if fact.params.get("of") in CASES}
     name, base = sheet.names[symbol], cases.get(("dcf_value", CASES[0]))

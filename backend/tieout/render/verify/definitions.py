@@ -3,12 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import product
+from typing import cast
 
 import numpy as np
 
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
-from tieout.domain.facts import LONGEST_CLOSURE, Fact, Params
+from tieout.domain.facts import CONSTANT, LONGEST_CLOSURE, STEP, Fact, Params
+from tieout.domain.formula import steps
+from tieout.domain.formula.functions import OVER_DAYS
+from tieout.domain.formula.naming import Namer
 from tieout.domain.symbols import PEERS_SUFFIX, PORTFOLIO, whole_currency
 from tieout.engine.maths import Series
 from tieout.render.verify.audit import Audit
@@ -33,6 +37,9 @@ _A_MONTH = timedelta(days=35)
 
 
 def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
+    if fact.metric in (STEP, CONSTANT):
+        yield from _unlike_its_step(audit, fact, inputs)
+        return
     metric, method = catalogue.metric(fact.metric), (fact.method or "").partition("@")[0] or None
     if method not in _methods(fact, metric):
         yield f"It names {f'the method {method}' if method else 'no method'}, which is not how {metric.label} is found."
@@ -57,6 +64,25 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
         yield "Its id does not follow from its symbol, metric, period, dates, currency and terms."
 
 
+def _unlike_its_step(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
+    """All of a formula's own fact follows from its operation and its inputs, so it is built again."""
+    namer, operation = Namer(list(audit.listings.values()), audit.report.as_of), steps.operation_of(fact) or ""
+    method = (fact.method or "").partition("@")[0] or None
+    if fact.metric == CONSTANT:
+        due = steps.constant(fact.number, str(fact.params["as"]), fact.currency)
+    elif isinstance(series := inputs[0], Series):
+        key = (series.symbol, series.column, fact.period, series.day(-1))
+        like = next(each for each in audit.facts.values() if (each.symbol, each.metric, each.period, each.end) == key)
+        fields = steps.over_days(operation, like, fact.period, series.day(0), namer)
+        due = Fact.about(**fields, value=fact.value, method=OVER_DAYS[operation], inputs=fact.inputs)
+    else:
+        terms = {name: each for name, each in fact.params.items() if name in steps.TERMS}
+        due = steps.step(operation, cast(Sequence[Fact], inputs), terms, namer, lambda *_: fact.value)
+    own = fact.model_copy(update={"method": method})
+    if unlike := next((name for name, value in reversed(list(due)) if value != getattr(own, name)), None):
+        yield f"Its {unlike} is not what its operation gives from its inputs."
+
+
 def _methods(fact: Fact, metric: Metric) -> set[str | None]:
     if fact.symbol.endswith(PEERS_SUFFIX):
         return {"median_of", metric.method}
@@ -75,12 +101,12 @@ def _name(item: Series | Fact) -> str:
     return item.column if isinstance(item, Series) else str(item.params.get("mean", item.metric))
 
 
-def _wanted(written: str) -> list[set[str]]:
+def _wanted(written: str, part: str) -> list[set[str]]:
     if written in _COLUMNS:
         return _COLUMNS[written]
     if written.endswith(("_inside", "_back")):
         return [{written.rpartition("_")[0]}]
-    name = catalogue.metric(written.rpartition(":")[2].lstrip("?")).name
+    name = catalogue.metric(part).name
     return [{name, "close"} if name == "share_price" else {name}]
 
 
@@ -88,11 +114,11 @@ def _wrong_inputs(fact: Fact, metric: Metric, method: str, inputs: Inputs) -> It
     names = list(map(_name, inputs))
     if method == metric.method and metric.inputs:
         rest = list(names)
-        for written in metric.inputs:
-            for wanted in _wanted(written):
+        for written, part in zip(metric.inputs, metric.parts, strict=True):
+            for wanted in _wanted(written, part):
                 if rest and rest[0] in wanted:
                     del rest[0]
-                elif not written.startswith("?"):
+                elif not written.startswith("optional("):
                     rest.append("")
         fits = not rest
     elif method == "median_of" or fact.metric == "peer_rank":

@@ -15,7 +15,7 @@ from tieout.render.verify import definitions
 from tieout.render.verify.audit import RELATIVE, Audit, quoted, same
 
 _BAR_COLUMNS = frozenset({"open", "high", "low", "close", "volume"})
-_REPEATS_ITS_VALUE = {"filed_figure": "value", "amount_invested": "amount", "threshold": "level"}
+_REPEATS_ITS_VALUE = {"filed_figure": "value", "constant": "value", "amount_invested": "amount", "threshold": "level"}
 
 
 def check(audit: Audit) -> None:

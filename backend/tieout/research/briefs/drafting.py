@@ -10,7 +10,7 @@ from tieout.domain.request import AnalysisRequest
 from tieout.domain.runs import Order, SectionPlan
 from tieout.english.directory import KnownListings
 from tieout.mcp.client import Caller
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.render.text.draft import ToolCall
 from tieout.render.text.markdown import escaped
 from tieout.research import orchestrator
@@ -109,7 +109,7 @@ async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: 
         request = order.also_asked.model_copy(deep=True)
     elif plan.question:
         question = plan.question.replace("{symbol}", f"ticker {subject.symbol}")
-        request = mock.plan(question, as_of, KnownListings([subject]), None, ())
+        request = rules.plan(question, as_of, KnownListings([subject]), None, ())
         request.as_of = min(request.as_of or as_of, as_of)
         request.topics = [topic for topic in request.topics if topic != "brief"] or ["performance"]
     else:

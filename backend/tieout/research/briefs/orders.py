@@ -15,7 +15,7 @@ from tieout.domain.symbols import DEFAULT_BENCHMARKS, canonical_symbol
 from tieout.english import directory
 from tieout.english.directory import KnownListings
 from tieout.llm.providers import Choice
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.research.briefs import outline
 from tieout.research.briefs.write_ups import TOOLS
 
@@ -100,7 +100,7 @@ def _subject(written: str, as_of: date, held: KnownListings) -> Listing:
     except InvalidRequest as error:
         refusal = error
     if not symbol or not (symbol in held.names or directory.entry(symbol)):
-        read = mock.plan(f"price of {words}", as_of, held, None, ())
+        read = rules.plan(f"price of {words}", as_of, held, None, ())
         is_meant = len(read.tickers) == 1 and not (symbol and read.notes)  # and not a guess at a slip
         symbol = read.tickers[0] if is_meant else symbol
     if not symbol:

@@ -1,0 +1,216 @@
+"""How a figure is named: whose it is, what it measures, and when. A formula's name is built from its parts' names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from tieout.domain import catalogue, fiscal, periods
+from tieout.domain.display import in_currency, listed, named, show
+from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
+from tieout.domain.formula.functions import FUNCTIONS, MOVES
+from tieout.domain.period import Period
+from tieout.domain.periods import long_date
+from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
+
+BASES = {"total": "with dividends reinvested", "price": "on price alone"}
+MOST_NAMED = 8
+ORDINALS = ["", "second ", "third ", "fourth ", "fifth "]
+# A figure that compounds says in words whether dividends count.
+_STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
+_TAKES_THE = re.compile("United |Euro|Netherlands|Philippines|Czech R|World", re.I)
+_PREPOSITION = re.compile(r"^(?:so far in|in|at the end of|at|on|over|for|as last reported on) ")
+_SHARED = {
+    "ttm": ("over the trailing twelve months", "at the latest report"),
+    "last_1_years": ("in the last fiscal year", "at the end of the last fiscal year"),
+    "last_1_quarters": ("in the last fiscal quarter", "at the end of the last fiscal quarter"),
+}
+
+
+@dataclass(frozen=True)
+class Title:
+    subject: str = ""  # "Apple"
+    measure: str = ""  # "revenue"
+    when: str = ""  # "in fiscal 2025": what fits several companies
+    dated: str = ""  # the same, with this company's own dates
+    is_compound: bool = False
+    is_constant: bool = False
+
+    def words(self, subject: bool = True, when: bool = True, dated: bool = False) -> str:
+        if subject and self.subject.startswith("the one of "):
+            return f"the {self.words(False, when, dated)} of {self.subject}"
+        owner = f"{possessive(self.subject)} " if subject and self.subject else ""
+        return f"{owner}{self.measure} {((dated and self.dated) or self.when) if when else ''}".strip()
+
+
+def possessive(name: str) -> str:
+    return name if name.endswith(("'s", "’s")) else f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
+def noun(when: str) -> str:
+    """A period without its preposition."""
+    return _PREPOSITION.sub("", when)
+
+
+def spoken_name(listing: Listing, with_symbol: bool = False) -> str:
+    """As it stands in a sentence."""
+    if listing.kind == "composite":
+        return f"the {listing.name if listing.symbol.endswith(PEERS_SUFFIX) else listing.name.lower()}"
+    if listing.kind == "economy":
+        return f"the {listing.name}" if _TAKES_THE.match(listing.name) else listing.name
+    is_a_thing = listing.kind in ("index", "rate") or listing.name.endswith((" ETF", " Fund", " SPDR"))
+    name = named(listing.name, listing.symbol) if with_symbol and listing.kind not in UNLISTED else listing.name
+    return f"the {name}" if is_a_thing and listing.name != listing.symbol else name
+
+
+def composed(function: str, parts: Sequence[Title], template: str | None = None) -> Title:
+    """The first part lends its subject. A period that all share is said once, and any other beside its own part."""
+    entry, own = FUNCTIONS[function], [each for each in parts if not each.is_constant]
+    if not own:
+        own = [Title(is_constant=True)]
+    lead = next((each for each in own if not each.when.startswith("at ")), own[0])  # a flow's words fit a balance too
+    is_shared = len({_moment(each.when) for each in own}) == 1 and not entry.supposes
+    said = []
+    for place, part in enumerate(parts):
+        words = part.words(subject=part.subject != own[0].subject, when=not is_shared)
+        if part.is_compound and not (place == 0 and entry.is_infix) and entry.gives != "truth":
+            words = f"({words})"
+        elif part.is_compound and (entry.gives == "truth" or function not in ("+", "-")):
+            is_mixed = entry.gives == "truth" and re.search(" or " if function != "or" else " and ", words)
+            words = f"({words})" if is_mixed else words if entry.gives == "truth" else f"{words},"
+        said.append(words)
+    dated = lead.dated if len({each.subject for each in own}) == 1 else lead.when
+    when = (lead.when, dated) if is_shared else ("", "")
+    measure = (template or entry.words).format(*said)
+    is_compound = entry.is_infix or entry.supposes or not is_shared
+    return Title(own[0].subject, measure, *when, is_compound=is_compound, is_constant=own[0].is_constant)
+
+
+def _moment(when: str) -> str:
+    return {"the latest report": "the trailing twelve months"}.get(noun(when), noun(when))
+
+
+def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, template: str | None = None) -> Title:
+    """Of a sum, a mean or a count. `is_a_run`: the parts' periods follow one another, with none missing."""
+    template, first = template or FUNCTIONS[function].words, parts[0]
+    subjects, measures, whens = (
+        list(dict.fromkeys(getattr(each, name) for each in parts)) for name in ("subject", "measure", "when")
+    )
+    measure = template.format(f"({first.measure})" if first.is_compound else first.measure)
+    if len(measures) == 1 and len(subjects) == 1 and len(whens) > 1:
+        nouns = list(map(noun, whens))
+        span = f"from {nouns[0]} to {nouns[-1]}" if is_a_run and len(nouns) > 2 else f"over {some_of(nouns, 'periods')}"
+        return Title(first.subject, measure, span, span)
+    if len(measures) == 1 and len(subjects) == len(parts):
+        when = whens[0] if len(whens) == 1 else "in each one's own period"
+        return Title(
+            "",
+            f"{measure} {'among' if FUNCTIONS[function].parameters == ('truths',) else 'of'} {some_of(subjects, 'companies')}",
+            when,
+            when,
+        )
+    every = listed(
+        [f"{{{place}}}" for place in range(min(len(parts), MOST_NAMED))] + ["others"] * (len(parts) > MOST_NAMED)
+    )
+    return replace(composed(function, parts, template.format(every)), is_compound=True)
+
+
+def some_of(names: list[str], kind: str) -> str:
+    return listed(names) if len(names) <= MOST_NAMED else f"{len(names)} {kind} from {names[0]} to {names[-1]}"
+
+
+def moved(function: str, earlier: Title, later: Title, is_a_year_apart: bool) -> Title:
+    """Of a change or a growth."""
+    if (earlier.subject, earlier.measure) != (later.subject, later.measure) or not later.when:
+        words = FUNCTIONS[function].words.removesuffix(" in {0}")
+        title = composed(function, [earlier, later], f"{words} from {{0}} to {{1}}")
+        return Title(title.subject, title.words(subject=False), is_compound=True)
+    base = replace(composed(function, [later]), is_compound=False)
+    if not is_a_year_apart:
+        span = f"from {noun(earlier.when)} to {noun(later.when)}"
+        return replace(base, when=span, dated=span)
+    if noun(later.when).startswith("fiscal "):
+        return replace(base, when=f"in {noun(later.when)}", dated=f"in {noun(later.dated)}")
+    return replace(base, when=f"{later.when}, against a year before", dated=f"{later.dated}, against a year before")
+
+
+class Namer:
+    """Names facts. The writer and the checker each have their own, so they share the words and nothing else."""
+
+    def __init__(self, listings: Sequence[Listing], as_of: date) -> None:
+        self.as_of = as_of
+        names = [each.name for each in listings]
+        self.names: Mapping[str, str] = {
+            each.symbol: spoken_name(each, with_symbol=names.count(each.name) > 1) for each in listings
+        }
+
+    def __call__(self, fact: Fact) -> Title:
+        subject, terms = self.names.get(fact.symbol, fact.symbol), fact.params
+        if fact.metric == CONSTANT:
+            return Title(measure=show(fact), is_constant=True)
+        if fact.metric == STEP:
+            words = (str(terms.get(name, "")) for name in ("label", "when", "dated"))
+            return Title(subject, *words, is_compound="compound" in terms, is_constant=not fact.end)  # type: ignore[misc]
+        return Title(subject, self._measure(fact), *self._when(fact))
+
+    def _measure(self, fact: Fact) -> str:
+        terms = fact.params
+        if "mean" in terms:
+            return f"average {catalogue.metric(str(terms['mean'])).label}"
+        label, benchmark = catalogue.metric(fact.metric).label, str(terms.get("benchmark", ""))
+        words = [label, str(terms.get("of", ""))]
+        if fact.metric.endswith("_growth") and fact.method and "Q" in str(terms.get("fiscal", "")):
+            words.insert(0, "year-on-year")
+        if fact.metric == "invested_value" and "amount" in terms:
+            words.insert(1, f"of {show(fact.model_copy(update={'value': terms['amount']}))} invested")
+        if benchmark:
+            words.append(
+                f"{'with' if fact.metric == 'correlation' else 'against'} {self.names.get(benchmark, benchmark)}"
+            )
+        words += [basis_of(fact), in_currency(str(terms["in"])) if "in" in terms else ""]
+        return " ".join(filter(None, words))
+
+    def _when(self, fact: Fact) -> tuple[str, str]:
+        metric = catalogue.metric(fact.metric)
+        if not fact.end or not fact.period:
+            return "", ""
+        if metric.is_filed or "mean" in fact.params:
+            return _filed_when(fact)
+        if metric.scope == "day" or not fact.start or Period(fact.period).is_day:
+            words = f"on {long_date(fact.end)}"
+        elif fact.fills_its_period(self.as_of):
+            words = periods.describe(fact.period, self.as_of)
+        else:
+            words = periods.between(fact.start, fact.end)
+        return words, words
+
+
+def _filed_when(fact: Fact) -> tuple[str, str]:
+    assert fact.end
+    own, dated = fiscal.name_of(str(fact.params.get("fiscal", ""))), fiscal.describe(fact, in_full=True)
+    if not own and fact.start:
+        length = "the twelve months" if (fact.end - fact.start).days > 350 else "the quarter"
+        dated = f"in {length} to {long_date(fact.end)}"
+    if fact.period in _SHARED and not fact.params.get("cut_short"):
+        return _SHARED[fact.period][not fact.start], dated
+    return (f"{'in' if fact.start else 'at the end of'} {own}" if own else dated), dated
+
+
+def basis_of(fact: Fact) -> str:
+    if "risk_free" in fact.params:
+        return "with the risk-free rate taken as zero"
+    return BASES[str(fact.params["basis"])] if fact.metric in _STATES_ITS_BASIS else ""
+
+
+def extreme(fact: Fact, end: str) -> str:
+    """A loss is deepest where it is lowest."""
+    return {"highest": "smallest", "lowest": "deepest"}[end] if catalogue.metric(fact.metric).by_size else end
+
+
+def base_of(fact: Fact, facts: Mapping[str, Fact]) -> Fact | None:
+    """Where the fact is a change or a growth of one figure, that figure's later value."""
+    is_a_move = fact.params.get("operation") in MOVES or (fact.method or "").startswith("yearly_growth")
+    if not is_a_move or "compound" in fact.params and not fact.params.get("when"):
+        return None
+    earlier, later = (facts.get(key) for key in fact.inputs)
+    return later if earlier and later and earlier.symbol == later.symbol and earlier.end != later.end else None

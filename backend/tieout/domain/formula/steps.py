@@ -1,0 +1,181 @@
+"""The fact for one step of a formula. All but its value follows from the operation and its inputs, so `verify` can
+build it again."""
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from tieout.domain import catalogue
+from tieout.domain.display import currency_name, listed
+from tieout.domain.errors import Withheld
+from tieout.domain.facts import CONSTANT, STEP, Fact, Params
+from tieout.domain.formula import units
+from tieout.domain.formula.functions import FUNCTIONS, MOVES
+from tieout.domain.formula.naming import Namer, Title, composed, gathered, moved
+from tieout.domain.formula.nodes import Call, FormulaError, Number, walk
+
+Compute = Callable[[str, Params], float | date]  # from a method's name and terms
+TERMS = frozenset({"signs", "first", "sold", "length"})  # what a step is told, beside its inputs
+_GATHERS = frozenset({"sum", "mean", "median", "stdev", "count", "any", "all"})
+_NEAR = 10  # days: a year of 52 weeks ends near a month's end
+
+
+def constant(value: float, unit: str = units.BARE, currency: str | None = None) -> Fact:
+    """A number of the formula's own. It has no subject and no dates."""
+    params: Params = {"value": float(value), "as": unit}
+    return Fact.about(
+        symbol="",
+        metric=CONSTANT,
+        params=params,
+        value=value,
+        unit="number" if unit == units.BARE else unit,
+        currency=currency if unit in ("money", "price") else None,
+        kind="assumption",
+        source="the formula",
+    )
+
+
+def unit_of(fact: Fact) -> str:
+    return units.BARE if fact.params.get("as") == units.BARE else fact.unit
+
+
+def operation_of(fact: Fact) -> str | None:
+    return str(fact.params["operation"]) if fact.metric == STEP else None
+
+
+def is_yearly(move: Fact) -> bool:
+    """A rate for each of several years."""
+    return operation_of(move) == "cagr" or (catalogue.metric(move.metric).length or 1) > 1
+
+
+def side_of(fact: Fact, other: Fact) -> str:
+    if math.isclose(fact.number, other.number, rel_tol=1e-7):
+        return "equal to"
+    return "above" if fact.number > other.number else "below"
+
+
+def step(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer, compute: Compute) -> Fact:
+    """Its `method` is a bare name, to which the engine adds the version."""
+    entry, unit = FUNCTIONS[operation], _unit(operation, inputs)
+    currencies = list(dict.fromkeys(each.currency for each in inputs if each.currency))
+    if len(currencies) > 1:
+        raise Withheld(f"it would mix {listed(list(map(currency_name, currencies)))}")
+    terms = {
+        name: float(each) if type(each) is int else each
+        for name, each in (terms | _worked_out(operation, inputs)).items()
+    }
+    title, own = _title(operation, inputs, terms, namer), [each for each in inputs if each.end]
+    method = entry.method or "signed_sum"
+    last = max(own, key=lambda each: each.end or date.min, default=inputs[0])
+    flags = {"compound": title.is_compound, "signed": operation in MOVES, "supposed": entry.supposes}
+    flags["supposed"] |= any("supposed" in each.params for each in inputs)
+    params: Params = terms | {"operation": operation, "label": title.measure, "when": title.when, "dated": title.dated}
+    params |= {name: True for name, is_set in flags.items() if is_set} | ({"as": unit} if unit == units.BARE else {})
+    params["inputs"] = hashlib.sha256(" ".join(each.id for each in inputs).encode()).hexdigest()[:10]
+    is_invented = any(each.kind == "invented" for each in inputs)
+    return Fact.about(
+        symbol=next((each.symbol for each in own), "") if title.subject else "",
+        metric=STEP,
+        period=last.period if len({each.period for each in own}) == 1 else "",
+        params=params,
+        value=compute(method, terms),
+        unit="number" if unit == units.BARE else unit,
+        currency=next(iter(currencies), None) if unit in ("money", "price") else None,
+        start=min((each.start for each in own if each.start), default=None),
+        end=last.end,
+        share_basis=last.share_basis if unit in ("price", "shares") else None,
+        published=max((each.published for each in inputs if each.published), default=None),
+        kind="invented" if is_invented else "estimate" if flags["supposed"] else "derived",
+        source=last.source,
+        formula=title.measure,
+        method=method,
+        inputs=[each.id for each in inputs],
+    )
+
+
+def _unit(operation: str, inputs: Sequence[Fact]) -> str:
+    gives, given = FUNCTIONS[operation].gives, list(map(unit_of, inputs))
+    try:
+        return units.RULES[gives](given) if gives in units.RULES else gives
+    except FormulaError as error:  # a measure that stands in for another may have another unit
+        raise Withheld(error.message.lower().rstrip(".")) from None
+
+
+def _worked_out(operation: str, inputs: Sequence[Fact]) -> Params:
+    if FUNCTIONS[operation].method == "compare":
+        return {"sign": operation}
+    if operation != "cagr":
+        return {}
+    first, last = (each.end for each in inputs)
+    if not (first and last and (last - first).days > 350):
+        raise Withheld("its two figures must be a year or more apart, the earlier first")
+    years = (last - first).days / 365.25
+    is_filed = all(each.start or catalogue.metric(each.metric).scope != "day" for each in inputs)
+    return {"years": round(years * 4) / 4 if is_filed else years}
+
+
+def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) -> Title:
+    parts = list(map(namer, inputs))
+    if operation in MOVES:
+        first, last = (each.end for each in inputs)
+        is_filed = all("fiscal" in each.params or each.metric == STEP or each.start for each in inputs)
+        is_filed = is_filed and catalogue.metric(inputs[1].metric).scope != "window"
+        is_a_year = bool(first and last and is_filed and abs((last - first).days - 365) <= _NEAR)
+        return moved(operation, parts[0], parts[1], is_a_year)
+    if operation in _GATHERS:
+        gaps = [(later.end - earlier.end).days for earlier, later in pairwise(inputs) if later.end and earlier.end]
+        is_a_run = bool(gaps) and min(gaps) > 0 and max(gaps) < min(gaps) * 1.5
+        template = "number of cases with {0}" if operation == "count" else None
+        plain = [replace(each, is_compound=False) for each in parts] if inputs[0].unit == "truth" else parts
+        return gathered(operation, plain, is_a_run, template)
+    if operation in ("rank", "per_share", "after_tax"):
+        return composed(operation, parts[:1])
+    if operation == "average":
+        return composed(operation, parts[1:])
+    return composed(operation, parts, template_of(operation, len(parts), terms))
+
+
+def template_of(operation: str, count: int, terms: Params) -> str | None:
+    """For operations whose words depend on how many parts they have."""
+    if "signs" in terms:
+        joins = [{"+": " plus ", "-": " less "}[sign] for sign in str(terms["signs"])]
+        return "".join(f"{join if place else ''}{{{place}}}" for place, join in enumerate(joins))
+    if operation == "grown":
+        return "{0} grown by {1}" + (f" a year for {terms['length']:g} years" if terms["length"] != 1 else "")
+    if operation == "dcf":
+        stages = " and then ".join(f"{{{place}}} a year for {{{place + 1}}} years" for place in range(3, count, 2))
+        ending = "an exit at {2} times" if terms["sold"] else "terminal growth of {2}"
+        return f"discounted value of {{0}}, growing {stages}, with {ending} and a discount rate of {{1}}"
+    return None
+
+
+def over_days(operation: str, like: Fact, period: str, first: date, namer: Namer) -> dict[str, object]:
+    """The fields of a statistic of a measure's daily values, from `first` to the day of `like`, its last value."""
+    assert like.end
+    fills = like.model_copy(update={"period": period, "start": first, "metric": "total_return", "params": {}})
+    when, label = namer(fills).when, FUNCTIONS[operation].words.format(namer(like).measure)
+    params: Params = {"operation": operation, "label": label, "when": when, "dated": when}
+    kept = like.model_dump(include={"symbol", "unit", "currency", "end", "share_basis", "published", "source"})
+    kind = "invented" if like.kind == "invented" else "derived"
+    return kept | {"metric": STEP, "period": period, "start": first, "params": params, "formula": label, "kind": kind}
+
+
+def dcf_assumptions(node: Call) -> list[Fact]:
+    """The discount rate, the ending, and then each stage's growth and years."""
+    growth, years = (
+        [each.value for each in walk(node.option(name) or node) if isinstance(each, Number)]
+        for name in ("growth", "years")
+    )
+    multiple = node.option("exit_multiple")
+    ending = (
+        constant(node.number("exit_multiple")) if multiple else constant(node.number("terminal_growth"), "fraction")
+    )
+    stages = [
+        each
+        for rate, count in zip(growth, years, strict=True)
+        for each in (constant(rate, "fraction"), constant(count))
+    ]
+    return [constant(node.number("discount"), "fraction"), ending, *stages]

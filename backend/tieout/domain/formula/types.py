@@ -1,0 +1,200 @@
+"""A formula's type, found before any data is fetched."""
+
+from typing import NamedTuple
+
+from tieout.domain import catalogue
+from tieout.domain.formula import units
+from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, MOVES, OVER_DAYS, SETS, VIEWS, Parameter
+from tieout.domain.formula.nodes import (
+    Call,
+    Each,
+    FormulaError,
+    Items,
+    Key,
+    Measure,
+    Name,
+    Node,
+    Number,
+    Symbol,
+    When,
+    Words,
+    walk,
+)
+from tieout.domain.formula.units import BARE, NUMBERS, WORDS
+
+MOST_YEARS = 100
+Variables = dict[str, str]
+
+
+class Type(NamedTuple):
+    kind: str  # a unit, or one of truth, subject, period, words and view
+    many: bool = False
+
+    def __str__(self) -> str:
+        return f"a list, each {WORDS[self.kind]}" if self.many else WORDS[self.kind]
+
+
+# What each parameter accepts: the kinds, and whether one, a list, or either.
+_ONE, _MANY, _EITHER = (False,), (True,), (False, True)
+_ACCEPTS: dict[Parameter, tuple[frozenset[str], tuple[bool, ...], str]] = {
+    "value": (NUMBERS, _ONE, "one figure"),
+    "truth": (frozenset({"truth"}), _ONE, "a comparison"),
+    "subject": (frozenset({"subject"}), _ONE, "one company; for several, write [... for s in [AAPL, MSFT]]"),
+    "period": (frozenset({"period", "date"}), _ONE, "one period"),
+    "values": (NUMBERS, _MANY, "a list of figures"),
+    "truths": (frozenset({"truth", "subject", "period"}), _MANY, "a list of comparisons"),
+    "members": (NUMBERS | {"subject", "period"}, _MANY, "a list"),
+    "subjects": (frozenset({"subject"}), _EITHER, "companies"),
+    "periods": (frozenset({"period"}), _EITHER, "periods"),
+    "words": (frozenset({"words"}), _EITHER, "words in quotation marks"),
+}
+
+
+def type_of(node: Node, variables: Variables | None = None) -> Type:
+    """Raises FormulaError, with the place of the smallest part that is wrong."""
+    try:
+        return _type(node, variables or {})
+    except FormulaError as error:
+        error.place = error.place or node.place
+        raise
+
+
+def _type(node: Node, variables: Variables) -> Type:
+    match node:
+        case Number():
+            return Type(BARE)
+        case Words():
+            return Type("words")
+        case Symbol():
+            return Type("subject")
+        case When():
+            return Type("period")
+        case Name(name):
+            return Type("subject", True) if name in SETS else Type(variables[name])
+        case Measure():
+            return _measure(node, variables)
+        case Items(items):
+            return _items([type_of(each, variables) for each in items])
+        case Each():
+            return _each(node, variables)
+        case Call(function) if function in VIEWS:
+            return _view(node, variables)
+        case Call():
+            return _call(node, variables)
+    raise FormulaError("A lambda stands only as a key.")
+
+
+def _taken(node: Node, wanted: Parameter, variables: Variables, by: str) -> Type:
+    if wanted in ("count", "numbers", "flag"):
+        written = node.items if wanted == "numbers" and isinstance(node, Items) and node.items else (node,)
+        if not all(isinstance(each, Number) and isinstance(each.value, bool) == (wanted == "flag") for each in written):
+            raise FormulaError(f"{by} needs {'True or False' if wanted == 'flag' else 'a plain number'}.", node.place)
+        return Type(BARE)
+    kinds, shapes, words = _ACCEPTS[wanted]
+    found = type_of(node, variables)
+    if found.kind not in kinds or found.many not in shapes:
+        raise FormulaError(f"{by} is given {found}, and needs {words}.", node.place)
+    return found
+
+
+def _measure(node: Measure, variables: Variables) -> Type:
+    metric, options = catalogue.metric(node.name), dict(node.options)
+    given: list[tuple[Node | None, Parameter]] = [(node.subject, "subject"), (node.period, "period")]
+    for part, wanted in (*given, *((each, MEASURE_OPTIONS[name]) for name, each in node.options)):
+        if part and _taken(part, wanted, variables, node.name).many:
+            raise FormulaError(f"{node.name} is given a list, and needs one of them.", part.place)
+    applies = {
+        "benchmark": metric.relative,
+        "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
+        "amount": metric.name in ("invested_value", "amount_invested"),
+        "at_least": "event" in metric.arguments,
+        "currency": metric.topic not in ("fundamentals", "valuation"),
+    }
+    if idle := next((name for name in options if not applies[name]), None):
+        raise FormulaError(f"{idle}= has no effect on {node.name}. Leave it out.", options[idle].place)
+    return Type(metric.unit)
+
+
+def _items(types: list[Type]) -> Type:
+    if not types or any(each.many or each.kind == "view" for each in types):
+        raise FormulaError("A list holds one thing or more, and no list or view.")
+    kinds = [each.kind for each in types]
+    if len(set(kinds)) > 1 and not set(kinds) <= NUMBERS:
+        other = next(each for each in kinds if each != kinds[0])
+        raise FormulaError(f"The list mixes {WORDS[kinds[0]]} with {WORDS[other]}.")
+    return Type(units.common(kinds), True)
+
+
+def _member(among: Node, variables: Variables, by: str) -> str:
+    kind = _taken(among, "members", variables, by).kind
+    if kind in NUMBERS:
+        raise FormulaError(f"{by} runs over companies or periods, and not over figures.", among.place)
+    return kind
+
+
+def _each(node: Each, variables: Variables) -> Type:
+    for variable, among in node.loops:
+        variables = variables | {variable: _member(among, variables, "A loop")}
+    if node.condition:
+        _taken(node.condition, "truth", variables, "if")
+    return _items([type_of(node.body, variables)])
+
+
+def _view(node: Call, variables: Variables) -> Type:
+    view = VIEWS[node.function]
+    for part, wanted in (
+        *zip(node.arguments, view.parameters, strict=False),
+        *((each, view.options[name]) for name, each in node.options),
+    ):
+        if part != Items(()):
+            _taken(part, wanted, variables, node.function)
+        if any(isinstance(each, Call | Each) or each in map(Name, SETS[:2]) for each in walk(part)):
+            raise FormulaError(f"{node.function} needs its companies and periods written out.", part.place)
+    return Type("view")
+
+
+def _call(node: Call, variables: Variables) -> Type:
+    function, name = FUNCTIONS[node.function], node.function
+    takes = zip(node.arguments, function.parameters, strict=False)
+    given = [_taken(each, wanted, variables, name) for each, wanted in takes]
+    for option, each in node.options:
+        if option != "key" and _taken(each, function.options[option], variables, f"{option}=").many:
+            raise FormulaError(f"{option}= takes one word.", each.place)
+    _check_options(node)
+    if isinstance(key := node.option("key"), Key):
+        _taken(key.body, "value", variables | {key.variable: _member(node.arguments[-1], variables, name)}, "key=")
+    elif "key" in function.options and given[-1].kind not in NUMBERS:
+        raise FormulaError(f"{name} needs to know by what, as in key=pe_ratio.")
+    if name in ("any", "all") and given[0].kind != "truth":
+        raise FormulaError(f"{name} is given {given[0]}, and needs a list of comparisons.")
+    if function.gives in ("member", "members"):
+        return Type(given[0].kind, function.gives == "members")
+    if function.gives in ("periods", "subjects"):
+        return Type(function.gives[:-1], True)
+    kinds = [each.kind for each in given]
+    rule = units.RULES.get(function.gives)
+    return Type(rule(kinds * 2 if name in MOVES and len(kinds) == 1 else kinds) if rule else function.gives)
+
+
+def _check_options(node: Call) -> None:
+    name, options = node.function, dict(node.options)
+    for option in options.keys() & {"years", "quarters", "place", "n"}:
+        most = MOST_YEARS if option in ("years", "quarters") else 1_000
+        counts = [each.value for each in walk(options[option]) if isinstance(each, Number)]
+        if any(not 1 <= each <= most or each % 1 for each in counts):
+            raise FormulaError(f"{option}= is a whole number from 1 to {most:,}.", options[option].place)
+    if name in (*MOVES, "before") and len(options) + len(node.arguments) > 2:
+        raise FormulaError(f"{name} takes two figures, or one figure and how far back.")
+    if name == "cagr" and len(options) + len(node.arguments) < 2:
+        raise FormulaError("cagr needs two figures, or years=, as in cagr(revenue(AAPL), years=5).")
+    if name in OVER_DAYS:
+        measure = node.arguments[0]
+        if not isinstance(measure, Measure) or catalogue.metric(measure.name).scope != "day":
+            raise FormulaError(f"{name} takes a measure of one day, as in {name}(pe_ratio(AAPL, last_5_years)).")
+    if name == "dcf":
+        stages = [len(each.items) if isinstance(each, Items) else 1 for each in map(options.get, ("growth", "years"))]
+        endings = options.keys() & {"terminal_growth", "exit_multiple"}
+        if not {"growth", "years", "discount"} <= options.keys() or len(endings) != 1 or stages[0] != stages[1]:
+            raise FormulaError(
+                "dcf needs growth= and years= for each stage, discount=, and terminal_growth= or exit_multiple=."
+            )

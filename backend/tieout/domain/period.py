@@ -1,0 +1,122 @@
+"""A period, as formulas, facts and tools name it."""
+
+import re
+from datetime import date
+from functools import cached_property
+from typing import Literal, cast
+
+from tieout.domain import fiscal, periods
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.periods import Unit, Window
+
+Form = Literal[
+    "latest", "on", "week", "month", "quarter", "half", "year", "since", "range", "trailing", "to_date", "previous",
+    "max", "ttm", "fiscal_year", "fiscal_quarter", "fiscal_run", "latest_quarter", "year_ended", "quarter_ended",
+]  # fmt: skip
+_FISCAL_NAME = r"FY\d{4}(?:-Q[1-4])?"
+_FORMS: dict[Form, re.Pattern[str]] = {
+    "ttm": re.compile("ttm"),
+    "fiscal_year": re.compile(r"FY\d{4}"),
+    "fiscal_quarter": re.compile(r"FY\d{4}-Q[1-4]"),
+    "fiscal_run": re.compile(rf"{_FISCAL_NAME}\.\.(?:{_FISCAL_NAME})?"),
+    "latest_quarter": re.compile("Q[1-4]"),
+    "year_ended": re.compile(r"year_ended:\d{4}-\d\d-\d\d"),
+    "quarter_ended": re.compile(r"quarter_ended:\d{4}-\d\d-\d\d"),
+    "trailing": re.compile(r"last_(?:([1-9]\d{0,4})_)?(day|session|week|month|quarter|year)s?"),
+    "to_date": re.compile("[yqm]td"),
+    "previous": re.compile("previous_(?:year|quarter|month|week)"),
+}
+_FISCAL = frozenset(
+    {"ttm", "fiscal_year", "fiscal_quarter", "fiscal_run", "latest_quarter", "year_ended", "quarter_ended"}
+)
+_LAST_DAY = date(2999, 12, 31)
+
+
+class Period(str):
+    """It is its own code, such as `year:2024` or `FY2025-Q2`, so it travels as text and is read as a type."""
+
+    @classmethod
+    def checked(cls, text: str) -> "Period":
+        """From a code, or from a bare day, month, quarter, half or year: `2024-03-15`, `2024-Q3`."""
+        try:
+            period = cls(Unit.parse(text).period if text[:1].isdigit() else text)
+            if period.form in ("year_ended", "quarter_ended"):
+                date.fromisoformat(period.value)
+            elif not period.is_fiscal:
+                period.window(_LAST_DAY)
+        except ValueError:
+            raise InvalidRequest("bad_period", f"{text!a:.60} is not a period.") from None
+        return period
+
+    @classmethod
+    def on(cls, day: date) -> "Period":
+        return cls(f"on:{day}")
+
+    @classmethod
+    def last(cls, count: int, unit: str) -> "Period":
+        return cls(f"last_{count}_{unit}s")
+
+    @classmethod
+    def ended(cls, kind: str, day: date) -> "Period":
+        return cls(f"{kind}_ended:{day}")
+
+    @cached_property
+    def form(self) -> Form:
+        named = next((form for form, shape in _FORMS.items() if shape.fullmatch(self)), None)
+        return named or cast(Form, self.partition(":")[0])
+
+    @property
+    def value(self) -> str:
+        return self.partition(":")[2]
+
+    @property
+    def is_day(self) -> bool:
+        return self.form in ("latest", "on")
+
+    @property
+    def is_fiscal(self) -> bool:
+        """Only a company's reports can date it."""
+        return self.form in _FISCAL
+
+    @property
+    def length(self) -> tuple[int, str]:
+        """Of a trailing period: its count and its unit."""
+        match = _FORMS["trailing"].fullmatch(self)
+        assert match
+        return int(match[1] or 1), match[2]
+
+    @property
+    def year(self) -> int | None:
+        """Of a period that is one year, or a quarter or half of one."""
+        if self.form in ("fiscal_year", "fiscal_quarter"):
+            return int(self[2:6])
+        return int(self.value[:4]) if self.form in ("year", "half", "quarter") else None
+
+    @property
+    def quarter(self) -> int | None:
+        return int(self[-1]) if self.form in ("quarter", "fiscal_quarter", "latest_quarter") else None
+
+    @property
+    def ends(self) -> "tuple[Period, Period | None]":
+        """The first and last of a range or a run. One that is still running has no last."""
+        first, _, last = (self if self.form == "fiscal_run" else self.value).partition("..")
+        return Period.checked(first), Period.checked(last) if last else None
+
+    def until(self, last: "Period | None") -> "Period":
+        """From this one to that, or to the present. Raises ValueError where the two make no range."""
+        ends = [self, *filter(None, [last])]
+        if any(each.is_fiscal for each in ends):
+            names = [Period(fiscal.as_fiscal(each)) for each in ends]
+            if all(each.form in ("fiscal_year", "fiscal_quarter") for each in names):
+                return Period(f"{names[0]}..{names[1] if last else ''}")
+        elif all(each.form in periods.UNIT_KINDS for each in ends):
+            return Period(f"range:{self.value}..{last.value}" if last else f"since:{self.value}")
+        raise ValueError(self)
+
+    def window(self, as_of: date) -> Window:
+        if self.form == "trailing" and self.length[1] == "quarter":
+            return periods.resolve(f"last_{self.length[0] * 3}_months", as_of)
+        return periods.resolve(self, as_of)
+
+
+LATEST, TTM, ALL_TIME, PAST_YEAR = Period("latest"), Period("ttm"), Period("max"), Period(periods.DEFAULT_PERIOD)

@@ -1,0 +1,134 @@
+"""A view is a formula that stands for a whole part of an answer: a quote, the statements, the news."""
+
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tieout.domain import catalogue, fiscal
+from tieout.domain.formula.functions import VIEWS
+from tieout.domain.formula.nodes import Call, FormulaError, Items, Name, Node, Number, Symbol, When, Words
+from tieout.domain.period import Period
+from tieout.domain.request import (
+    AnalysisRequest,
+    Assumptions,
+    ChartChoice,
+    FilingsAsk,
+    Holding,
+    Interval,
+    Rank,
+    Rebalancing,
+    Statement,
+    Topic,
+)
+
+_RENAMED = {"measures": "metrics", "kinds": "statements", "exclude": "excluded", "cash": "cash_weight", "rebalance": "rebalancing"}  # fmt: skip
+_LISTS = ("measures", "kinds", "exclude", "countries", "peers", "weights", "shares", "values", "currencies", "forms")
+
+
+def is_a_view(formula: Node) -> bool:
+    return isinstance(formula, Call) and formula.function in VIEWS
+
+
+class View(BaseModel):
+    """A view's arguments, checked."""
+
+    name: str
+    as_of: date
+    topics: list[Topic] = Field(default=[], description="Of the whole question.")
+    tickers: list[str] = []
+    periods: list[str] = []
+    fiscal_periods: list[str] = []
+    metrics: list[str] = []
+    chart: ChartChoice | None = None
+    currency: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    benchmark: str | None = None
+    dividends: bool = True
+    amount: float | None = Field(default=None, gt=0, lt=1e15)
+    amount_currency: str | None = None
+    interval: Interval | None = None
+    at_least: float | None = Field(default=None, gt=0)
+    rank: Rank | None = None
+    excluded: list[str] = []
+    own_peers: bool = Field(default=False, description="The tickers after the first are its peers.")
+    holdings: list[Holding] = []
+    cash_weight: float | None = Field(default=None, ge=0, lt=1)
+    rebalancing: Rebalancing | None = None
+    statements: list[Statement] = []
+    assumptions: Assumptions | None = None
+    filings: FilingsAsk | None = None
+    news_words: list[str] = []
+    countries: list[str] = []
+    premise: Literal["rose", "fell"] | None = None
+    threshold: float | None = None
+    threshold_side: str | None = None
+    threshold_currency: str | None = None
+    yes_or_no: bool = False
+    and_now: bool = False
+    weights: dict[str, float] = {}
+
+    @property
+    def period(self) -> str | None:
+        return next(iter(self.periods), None)
+
+    @classmethod
+    def of(cls, formula: Call, request: AnalysisRequest) -> "View":
+        """Raises FormulaError where an option is not one that the view takes."""
+        name, is_held = formula.function, formula.arguments[0] == Name("holdings")
+        given = {option: _values(each) if option in _LISTS else _values(each)[0] for option, each in formula.options}
+        tickers = (
+            request.tickers[: len({each.symbol for each in request.holdings})]
+            if is_held
+            else _values(formula.arguments[0])
+        )
+        periods = [Period(each) for part in formula.arguments[1:] for each in _values(part)]
+        fields: dict[str, Any] = {
+            "periods": [each for each in periods if not each.is_fiscal and name != "statements"],
+            "fiscal_periods": [fiscal.as_fiscal(each) for each in periods if each.is_fiscal or name == "statements"],
+            "tickers": [*tickers, *given.get("peers", ())],
+            "own_peers": "peers" in given,
+            "news_words": _values(formula.option("about") or Items(())) if name == "news" else [],
+        }
+        try:
+            if name == "portfolio":
+                fields["holdings"] = request.holdings if is_held else _holdings(tickers, given)
+            elif name == "scenarios":
+                stated = {each: given.get(each) for each in ("growth", "terminal_growth", "years")}
+                fields["assumptions"] = Assumptions(**stated, discount_rate=given.get("discount"))
+            elif name == "filings":
+                fields["filings"] = FilingsAsk(query=given.pop("about", None), **given)
+            told = {_RENAMED.get(option, option): each for option, each in given.items() if option != "weights"}
+            view = cls(name=name, as_of=request.as_of, topics=request.topics, **told | fields)  # type: ignore[arg-type]
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise FormulaError(f"In {name}, {fault['loc'][0]} is not right. {fault['msg']}.", formula.place) from None
+        view.metrics = [catalogue.metric(each).name for each in view.metrics]
+        view.threshold = view.at_least
+        return view
+
+
+def _values(node: Node) -> list[Any]:
+    match node:
+        case Items(items):
+            return [value for each in items for value in _values(each)]
+        case Number(value) | Words(value) | Symbol(value) | When(value):
+            return [value]
+    return []
+
+
+def _holdings(symbols: list[str], given: dict[str, Any]) -> list[Holding]:
+    field, sizes = next(
+        (
+            (field, given[option])
+            for option, field in (("weights", "weight"), ("shares", "shares"), ("values", "value"))
+            if option in given
+        ),
+        ("weight", [None] * len(symbols)),
+    )
+    currencies = given.get("currencies") or [""] * len(symbols)
+    if not len(symbols) == len(sizes) == len(currencies):
+        raise FormulaError("A portfolio needs one size for each of its symbols.")
+    return [
+        Holding(symbol=symbol, currency=currency or None, **{field: size})
+        for symbol, size, currency in zip(symbols, sizes, currencies, strict=True)
+    ]

@@ -1,0 +1,111 @@
+"""Rules for whole clauses: comparisons, their conjunctions, and what is said between commas."""
+
+from tieout.domain.meaning import Phrase, Test
+from tieout.english.grammar.rules import Made, Rules, join, tagged
+from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.values import listed, operation
+
+rules = Rules()
+_OF_THE_WHOLE = ("by", "by_side", "excluded", "chart", "dividends", "currency", "count", "benchmark")
+
+
+@rules("PHRASE? SIDE|than PHRASE ^COMMA? ^BY?")
+def against_another(left: Token | None, side: Token, right: Token, comma: Token | None, margin: Token | None) -> Made:
+    if right.has("SIDE", "VERSUS") or (left and left.has("SIDE", "VERSUS")) or (comma and not margin):
+        return None
+    other = join(right, margin) or right.meaning
+    told = str(side.meaning.terms.get("side", "than"))
+    kept = {name: each for name, each in other.terms.items() if name in _OF_THE_WHOLE}
+    lifted = Phrase(
+        terms=kept,
+        views=other.views,
+        marks=other.marks
+        & {"points", "percent", "basis_points", "dollars", "always", "ever", "how_much", "each", "comps"},
+        said=other.said,
+    )
+    if other.views and not other.has_subject and not other.has_value:  # "better than its peers"
+        return join(
+            left,
+            other,
+            Phrase(rank=told) if told in ("better", "worse", "highest", "lowest", "cheap", "dear") else None,
+        )
+    test = Phrase(test=Test(told, other.without(*kept).but(views=(), test=None)))
+    if left and left.has("HAS_TEST"):
+        whole = join(side.meaning.without("side"), lifted, test)
+        return [left, tagged("AND", "BREAK"), tagged(phrase=whole)] if whole else None
+    return join(left, side.meaning.without("side"), lifted, test)
+
+
+@rules("PHRASE? VERSUS PHRASE")
+def versus(left: Token | None, link: Token, right: Token) -> Made:
+    if right.has("SIDE", "VERSUS"):
+        return None
+    one, other = left.meaning if left else Phrase(), right.meaning
+    if other.subjects and not other.has_value and not (other.times and one.times):
+        against = Phrase(terms={"versus": other.subjects}) if one.has_subject or one.has_value or not left else other
+        return join(one, other.but(subjects=()), against, link)
+    if other.times and one.times and not other.has_value and not other.has_subject and not other.steps:
+        return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
+    if other.views and not other.has_value:
+        return join(one, other, link)
+    if link.word in ("relative to", "in relation to") and one.has_value and other.has_value and not other.steps:
+        return operation("/", one, other)
+    return listed(one, other).marked("versus")
+
+
+@rules("PHRASE ^COMMA? ^AND|OR|but|while|yet|nor? ^also|then? PHRASE")
+def one_test_after_another(
+    first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token
+) -> Made:
+    one, other = (as_a_test(each.meaning) for each in (first, second))
+    if (
+        not one
+        or not other
+        or not (
+            first.has("HAS_TEST", "=net_cash")
+            or second.has("HAS_TEST")
+            or link
+            and first.has("#which", "#yes_no", "#any")
+        )
+    ):
+        return None
+    if (
+        comma
+        and comma.has("COLON")
+        or (second.has("#yes_no", "#which") and (link or comma))
+        and second.meaning.has_subject
+    ):
+        return None
+    operator = "or" if link and link.has("OR") else "and"
+    parts = one.parts if one.operator == operator and one.slots == {"operator", "parts"} else (one,)
+    return Phrase(operator=operator, parts=(*parts, other), marks=(one.marks | other.marks) - {"not", "always", "ever"})
+
+
+def as_a_test(phrase: Phrase) -> Phrase | None:
+    """A phrase that can be true or false: it has a level, or says that something rose or fell."""
+    is_a_move = phrase.sign and "verb" in phrase.marks and not phrase.rank and "how_much" not in phrase.marks
+    is_a_test = phrase.test or phrase.operator in ("and", "or") or phrase.measure == "net_cash" or is_a_move
+    return phrase if is_a_test and not (phrase.rank and not phrase.test) else None
+
+
+@rules("#gap|#sum|#mean|#median|#ratio ^COMMA? ^AND PHRASE")
+def between_one_and_another(first: Token, _: Token | None, __: Token, second: Token) -> Made:
+    """As in "the gap between Apple's margin and Microsoft's"."""
+    one, other = first.meaning, second.meaning
+    if (
+        not one.has_value
+        or one.test
+        or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS")
+        or len(one.subjects) > 1
+    ):
+        return None
+    steps = one.steps & {"gap", "sum", "mean", "median", "ratio"}
+    is_of_two = (
+        steps & {"gap", "ratio"}
+        or (other.has_subject and other.subjects != one.subjects)
+        or other.has_period
+        and one.has_period
+    )
+    if not is_of_two or other.steps & steps:
+        return None
+    return listed(one.without(*steps), other).but(steps=steps, said=one.said)

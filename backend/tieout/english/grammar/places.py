@@ -1,0 +1,227 @@
+"""Rules for whom and when: lists of companies, and periods that the reader gives in pieces."""
+
+from dataclasses import replace
+from datetime import date
+
+from tieout.domain import fiscal
+from tieout.domain.meaning import Amount, Phrase, Time
+from tieout.domain.period import Period
+from tieout.english.grammar.rules import Made, Rules, join, tagged
+from tieout.english.grammar.tokens import Token
+
+rules = Rules()
+
+
+def _time(token: Token) -> Time:
+    return token.meaning.times[0]
+
+
+def _at(calendar: str, meant: str | None = None) -> Phrase:
+    return Phrase(times=(Time(calendar, meant or calendar),))
+
+
+@rules("COUNT ^PERCENT_WORD")
+def percent_in_words(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value / 100, "percent"))
+
+
+@rules("COUNT|PLAIN ^HYPHEN? ^#points|#basis_points")
+def points_in_words(count: Token, _: Token, unit: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value / (100 if unit.has("#points") else 1e4), "points"))
+
+
+@rules("PLAIN ^times|x")
+def so_many_times(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value, "times"))
+
+
+@rules("PLAIN ^shares|share|shs|units")
+def so_many_shares(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
+
+
+@rules("CLASS ^#many|#stock|sector|HAS_VIEWS", "CLASSES ^#many?", tags="NAMED CLASS_NAMED")
+def an_industry(word: Token, noun: Token | None) -> Made:
+    if noun and noun.has("HAS_VIEWS") and not noun.has("#comps", "holdings"):
+        return None
+    named = Phrase(subjects=(f"@{word.word}",), said={"subjects": word.word})
+    return join(named, noun if noun and noun.has("HAS_VIEWS") else None)
+
+
+@rules("<NAMED ^OWNER? ^#stock|#many")
+def a_companys_stock(_: Token, owner: Token | None, noun: Token) -> Made:
+    return tagged("LINK", "ITS_STOCK", *(["OWNER"] if owner else []), *(["MEMBERS"] if noun.has("#many") else []))
+
+
+@rules("SUBJECT ^ITS_STOCK")
+def with_its_stock(subject: Token, noun: Token) -> Made:
+    return replace(subject, phrase=subject.meaning.marked("members" if noun.has("MEMBERS") else "stock"))
+
+
+@rules("SUBJECT ^OPEN ^SUBJECT ^CLOSE")
+def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
+    return symbol if name.has("MARKET") or name.meaning.subjects == symbol.meaning.subjects else None
+
+
+@rules("not|forget ^SUBJECT >^COMMA")
+def not_that_one(_: Token, subject: Token, __: Token) -> Made:
+    """ "Not Apple, Amazon" leaves out only the first."""
+    return Phrase(terms={"excluded": subject.meaning.subjects}, marks=frozenset({"correcting"}))
+
+
+@rules(
+    "SUBJECT ^COMMA? ^AND|OR|VERSUS|SLASH|PLUS|nor|with|to? ^SUBJECT",
+    "SUBJECT ^OWNER ^AND|OR|VERSUS|COMMA ^SUBJECT",
+    tags="NAMED",
+)
+def companies(first: Token, between: Token | None, link: Token | None, second: Token) -> Made:
+    if between and between.has("COLON") or first.has("CLASS_NAMED") != second.has("CLASS_NAMED"):
+        return None
+    marks = first.meaning.marks | second.meaning.marks
+    marks |= (
+        {"versus"} if link and link.has("VERSUS", "to", "with") else {"either"} if link and link.has("OR") else set()
+    )
+    terms = {"last_versus": second.meaning.subjects[0]} if link and link.has("VERSUS") else {}
+    subjects = tuple(dict.fromkeys([*first.meaning.subjects, *second.meaning.subjects]))
+    return Phrase(subjects=subjects, marks=marks | {f"against {each}" for each in terms.values()})
+
+
+@rules("leave|leaving|take|keep SUBJECT out|aside #it?")
+def left_aside(_: Token, subject: Token, *__: Token) -> Made:
+    return Phrase(terms={"excluded": subject.meaning.subjects})
+
+
+@rules(
+    "<GROUP|CLASS_NAMED|#them|#mine ^COMMA? ^MINUS|LESS ^SUBJECT",
+    "<PHRASE? COMMA? EXCEPT|drop|dropped|not|sold SUBJECT",
+)
+def left_out(before: Token | None, _: Token | None, word: Token, subject: Token) -> Made:
+    if word.has("drop", "dropped", "sold") and (before or subject.start - word.end > 1):
+        return None
+    return Phrase(terms={"excluded": subject.meaning.subjects})
+
+
+@rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
+def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -> Made:
+    """As in "fiscal 2025 (year ended September 2025)" and "the December quarter (fiscal Q1)"."""
+    one, other = _time(first).meant(True), _time(second).meant(True)
+    kinds = {one.form, other.form}
+    if kinds in ({"fiscal_year", "year_ended"}, {"fiscal_quarter", "quarter_ended"}, {"ttm"}):
+        kept = first if one.form != "year_ended" and one.form != "quarter_ended" else second
+        return [kept, *([after] if after and not after.has("CLOSE") else [])]
+    return None
+
+
+@rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^ended|ending|END_OF|to|of? ^in|on? ^TIME")
+def a_period_with_its_unit(*tokens: Token | None) -> Made:
+    """As in "the September quarter", "full year 2025" and "the year ended June 2024"."""
+    time = next(each for each in tokens if each and each.has("TIME"))
+    unit = next(each for each in tokens if each and each.has("UNIT"))
+    period, kind, link = _time(time).meant(False), unit.meaning.unit, tokens[1]
+    if unit.has("ADJECTIVE", "#each") or len(time.meaning.times) > 1:
+        return None
+    is_ended = bool(link and link.has("ended", "ending", "END_OF", "to"))
+    if period.form in ("month", "on") and kind in ("quarter", "year") and (is_ended or tokens[0] is time):
+        end = Period.ended(kind, period.window(date.max).end)
+        return replace(time, phrase=_at(end))
+    if (period.form, kind) in (
+        ("year", "year"),
+        ("fiscal_year", "year"),
+        ("quarter", "quarter"),
+        ("fiscal_quarter", "quarter"),
+        ("month", "month"),
+    ):
+        calendar = (
+            Period.ended("year", period.window(date.max).end)
+            if "calendar" in unit.word and period.form == "year"
+            else None
+        )
+        return replace(time, phrase=_at(period, calendar or _time(time).fiscal))
+    return None
+
+
+@rules("TIME ^OPEN ^TIME ^CLOSE")
+def a_quarter_glossed(first: Token, _: Token, second: Token, __: Token) -> Made:
+    kinds = {_time(each).meant(True).form: each for each in (first, second)}
+    named = next((kinds[form] for form in ("fiscal_year", "fiscal_quarter", "latest_quarter") if form in kinds), None)
+    return (
+        named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
+    )
+
+
+@rules("TIME ^OWNER? ^TIME", "TIME ^of|in ^TIME")
+def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
+    by_form = {_time(each).meant(True).form: each for each in (first, second)}
+    year = by_form.get("fiscal_year")
+    if year and (quarter := by_form.get("latest_quarter")):
+        named = f"{_time(year).fiscal}-{_time(quarter).fiscal}"
+        return _at(named if _time(year).meant(False).is_fiscal else f"quarter:{named[2:]}", named)
+    if len(by_form) == 1 and "ttm" in by_form:
+        return second if first.has("NOW") else first
+    if year and by_form.keys() & {"year_ended"}:
+        return year
+    return None
+
+
+@rules("TIME ^to|through|thru|until|till|HYPHEN|DASH ^end? ^of? ^TIME", "between ^TIME ^AND ^end? ^TIME", tags="RANGE")
+def a_range(*tokens: Token | None) -> Made:
+    first, last = (each for each in tokens if each and each.has("TIME"))
+    start, end = _time(first).meant(False), _time(last).meant(False)
+    if start.form == "trailing" and start.length[1] == "year":  # "three years through 2023"
+        return last.meaning.but(terms={"span": start.length[0]})
+    if start.form == "since":
+        start = start.ends[0]
+    try:
+        return _at(start.until(None if last.has("NOW") else end))
+    except ValueError:
+        return Phrase(times=(_time(first), _time(last)), marks=frozenset({"from_to"}))
+
+
+@rules("since|after ^end? ^of? ^TIME")
+def since_a_fiscal_period(_: Token, __: Token, ___: Token, time: Token) -> Made:
+    period = _time(time).meant(True)
+    return _at(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter") else None
+
+
+@rules("VERSUS|than|over|from|on BEFORE|NO_YEAR|TIME")
+def against_the_period_before(link: Token, time: Token) -> Made:
+    """ "Revenue vs last year" is its change."""
+    is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
+    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else ""))
+    marks = {"-year": "yearly", "-quarter": "sequential"}
+    return (
+        Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
+    )
+
+
+@rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH? ^in|for|on|at|over? ^end? ^of? ^TIME")
+def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token | None) -> Made:
+    second = rest[-1]
+    assert second
+    if not (comma or link) or (comma and comma.has("COLON", "DASH")):
+        return None
+    times = [*first.meaning.times, *second.meaning.times]
+    year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
+    if (
+        first.has("NO_YEAR")
+        and Period(times[0].fiscal).form == "latest_quarter"
+        and Period(times[-1].fiscal).quarter
+        and year
+    ):
+        times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
+    marks = {"versus"} if link and link.has("VERSUS") else set()
+    return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
+
+
+@rules("COUNTRY ^COMMA? ^AND|OR|VERSUS? ^COUNTRY", tags="COUNTRY")
+def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
+    return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})  # type: ignore[misc]
+
+
+@rules(
+    "all|#all|those|these|#them ^COUNT|PLAIN",
+    "<of|among|between|across ^COUNT|PLAIN >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE",
+)
+def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
+    is_a_count = count.figure.value in range(2, 13)
+    return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None

@@ -1,0 +1,261 @@
+"""A text as the grammar's tokens: the reader's spans, the lexicon's phrases, and the words and signs between them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache, cached_property
+from typing import Any
+
+from tieout.domain import catalogue, fiscal
+from tieout.domain.meaning import Amount, Phrase, Test, Time
+from tieout.domain.period import TTM, Period
+from tieout.english import countries, industries
+from tieout.english.directory import KnownListings
+from tieout.english.points import COUNTS
+from tieout.english.reader import Reading, read
+from tieout.english.spans import Figure, Group, Mention, Span, Term, Unplaced, When
+from tieout.english.words import Word, data_file, lexicon, split
+
+LEXICON = "grammar.toml"
+THE_MARKET = "^GSPC"
+_SIGN = re.compile(r"->|=>|[<>]=?|(?<= )[-–—]+(?= )|[—.?!;,:()\[\]+*×/÷=&%−–-]")
+_SIGN_TAGS = {
+    ".": "STOP", "?": "STOP", "!": "STOP", ";": "STOP", ",": "COMMA", ":": "COMMA COLON", "->": "COMMA", "=>": "COMMA",
+    "(": "OPEN", "[": "OPEN", ")": "CLOSE", "]": "CLOSE", "+": "PLUS", "*": "TIMES", "×": "TIMES", "/": "SLASH",
+    "÷": "DIVIDED", "=": "DEFINES", "−": "MINUS", "&": "AND BREAK", "—": "COMMA",
+}  # fmt: skip
+_ORDINALS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4, "fifth": 5, "5th": 5}
+_LEVEL = re.compile(r"([<>]=?)(-?\d+)(%?)")
+_BACK = frozenset({"last", "past", "previous", "prior", "trailing", "recent", "latest", "preceding"})
+
+
+@dataclass(frozen=True)
+class Token:
+    start: int
+    end: int
+    word: str  # as it was written, in lower case
+    own_tags: frozenset[str] = frozenset()
+    phrase: Phrase | None = None
+    amount: Amount | None = None
+    span: Span | None = None  # of a name or a period that could not be placed
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """Its own, its word, and those that its meaning gives it."""
+        found = {*self.own_tags, self.word.replace(" ", "_")}
+        if self.amount:
+            found |= {"FIGURE", self.amount.unit.upper().replace("TIMES", "MULTIPLE")}
+        if (phrase := self.phrase) is not None:
+            slots = phrase.slots
+            found |= {"PHRASE", *(tag for tag, only in _ALONE.items() if slots and slots <= only)}
+            found |= {f"HAS_{slot.upper()}" for slot in slots} | {f"#{each}" for each in (*phrase.marks, *phrase.steps)}
+            found |= {"VALUE"} if phrase.has_value else set()
+            found |= {f"={phrase.measure}"} if phrase.measure else set()
+        return frozenset(found)
+
+    @property
+    def meaning(self) -> Phrase:
+        return self.phrase or Phrase()
+
+    @property
+    def figure(self) -> Amount:
+        assert self.amount
+        return self.amount
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+
+# The tag of a phrase that fills no slots but these.
+_ALONE = {
+    "SUBJECT": {"subjects"},
+    "TIME": {"times"},
+    "UNIT": {"unit"},
+    "LINE": {"measure", "operator", "parts"},
+    "RANK": {"rank"},
+}
+
+
+@cache
+def word_lists() -> dict[str, frozenset[str]]:
+    return {name: frozenset(words.split()) for name, words in data_file("filler.toml").items()}
+
+
+def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token], Reading]:
+    reading, found, place = read(text, today, held, lexicon_file=LEXICON), list[Token](), 0
+    economies = [
+        Token(*match.span(), match[0].lower(), phrase=Phrase(terms={"countries": (code,)}))
+        for match, code in countries.find(text)
+    ]
+    is_macro = any(
+        isinstance(each, Term)
+        and ("macro" in str(each.cues) or (each.metric and catalogue.metric(each.metric).topic == "macro"))
+        for each in reading.spans
+    )
+    spans = {span.start: _of_a_span(span, reading.said(span), today) for span in reading.spans}
+    spans |= {each.start: replace(each, own_tags=frozenset({"COUNTRY"})) for each in economies if is_macro}
+    words = {word.start: word for word in reading.words}
+    for start in sorted(spans.keys() | words.keys()):
+        if start >= place:
+            found += _signs(text, place, start)
+            token = spans.get(start)
+            # A word that is only capitalised, such as "Round", is no name.
+            if token is None or (token.has("NAME") and _are_plain(token.word)):
+                token = _of_a_word(words[start])
+            found.append(token)
+            place = token.end
+    return [*found, *_signs(text, place, len(text))], reading
+
+
+def _are_plain(said: str) -> bool:
+    return all(
+        any(word.low in each for each in word_lists().values())
+        or word.low in COUNTS
+        or word.low in _ORDINALS
+        or word.low[1:].isdecimal()
+        for word in split(said)
+    )
+
+
+def _signs(text: str, start: int, end: int) -> Iterator[Token]:
+    for match in _SIGN.finditer(text, start, end):
+        sign, (first, last) = match[0], match.span()
+        if sign[0] in "<>":
+            yield Token(first, last, sign, frozenset({"SIDE"}), Phrase(terms={"side": sign}))
+        elif sign == "%":
+            yield Token(first, last, "percent", frozenset({"PERCENT_WORD"}), Phrase(marks=frozenset({"percent"})))
+        elif sign in _SIGN_TAGS:
+            is_inside = sign == "." and (
+                text[last : last + 1].isalnum()
+                or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e"))
+            )
+            yield from [] if is_inside else [Token(first, last, sign, frozenset(_SIGN_TAGS[sign].split()))]
+        else:
+            is_apart = text[first - 1 : first] == " " == text[last : last + 1]
+            yield Token(first, last, "-", frozenset({"DASH", "COMMA"} if is_apart else {"HYPHEN", "LINK"}))
+
+
+def _of_a_word(word: Word) -> Token:
+    low, lists = word.low, word_lists()
+    token = Token(word.start, word.end, low)
+    if word.is_clitic:
+        return replace(token, own_tags=frozenset({"LINK", "OWNER"} if low == "s" else {"FILLER"}))
+    if low in COUNTS and low not in ("a", "an", "one", "couple"):
+        return replace(token, own_tags=frozenset({"COUNT"}), amount=Amount(COUNTS[low]))
+    if low in _ORDINALS:
+        return replace(token, own_tags=frozenset({"ORDINAL"}), phrase=Phrase(terms={"place": _ORDINALS[low]}))
+    if low in ("twice", "half"):
+        return replace(token, amount=Amount(2 if low == "twice" else 0.5, "times"))
+    if low[0] == "x" and low[1:].isdecimal():
+        return replace(token, own_tags=frozenset({"BY_TIMES"}), amount=Amount(int(low[1:20]), "times"))
+    kinds = {"links": "LINK", "breaks": "BREAK", "harmless": "FILLER", "persons": "PERSON", "instructions": "INSTRUCTION", "narrowing": "NARROWING"}  # fmt: skip
+    tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
+        {low.upper()} if low in ("and", "or") else set()
+    )
+    if tags & {"LINK", "BREAK"}:
+        tags.discard("FILLER")
+    elif "FILLER" not in tags:
+        tags |= {"UNKNOWN", *(["PART"] if low in lexicon().regions else [])}
+    if low in industries.classes() or low.removesuffix("s") in industries.classes():
+        tags.add("CLASSES" if low.endswith("s") else "CLASS")
+    return replace(token, own_tags=frozenset(tags))
+
+
+def _of_a_span(span: Span, said: str, today: date) -> Token:
+    token = Token(span.start, span.end, said.lower())
+    match span:
+        case Mention(symbol=symbol):
+            return replace(
+                token,
+                own_tags=frozenset({"NAMED"} if span.listed else {"NAMED", "GUESSED"}),
+                phrase=Phrase(subjects=(symbol,)),
+            )
+        case Group(symbols=symbols):
+            return replace(token, own_tags=frozenset({"NAMED", "GROUP"}), phrase=Phrase(subjects=symbols))
+        case When():
+            return _of_a_period(token, span, today)
+        case Figure():
+            is_a_multiple = said.lower().endswith(("x", "×"))
+            unit = "times" if is_a_multiple else span.unit
+            return replace(token, amount=Amount(span.value, unit, span.currency, span.signed))
+        case Term():
+            tags, phrase = _entry(next(iter(span.cues), ""))
+            if span.metric:
+                names = [Phrase(measure=name) for name in span.names]
+                phrase = (phrase or Phrase()).but(
+                    **(
+                        {"measure": span.names[0]}
+                        if len(names) == 1
+                        else {"measure": None, "operator": "list", "parts": tuple(names)}
+                    )
+                )
+            words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
+            return replace(
+                token,
+                word=" ".join(each.low for each in split(said)),
+                own_tags=tags,
+                phrase=phrase and phrase.but(said=words),
+            )
+    assert isinstance(span, Unplaced)
+    return replace(token, own_tags=frozenset({"UNKNOWN", "NAME" if span.kind == "name" else "NO_PERIOD"}), span=span)
+
+
+def _of_a_period(token: Token, span: When, today: date) -> Token:
+    period, words = Period(span.period), {each.low for each in split(token.word)}
+    is_relative, has_a_year = bool(words & _BACK), bool(re.search(r"\d\d", token.word))
+    meant, tags = Period(fiscal.as_fiscal(period)), {"CUTOFF"} if span.role == "cutoff" else set()
+    if period.form in ("year", "quarter") and (words & {"calendar"} or token.word.startswith("cy")):
+        meant = Period.ended(period.form, period.window(date.max).end)
+    elif period.form in ("year", "quarter") and not has_a_year:
+        meant = (
+            Period.last(1, period.form)
+            if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5
+            else meant
+        )
+        meant = Period(f"Q{period.quarter}") if period.quarter and not is_relative and "this" not in words else meant
+        tags |= {"NO_YEAR"}
+    elif period.form == "trailing":
+        count, unit = period.length
+        if words & {"quarter", "quarters"} and unit == "month":
+            meant = Period.last(count // 3, "quarter")
+        elif (count, unit) in ((1, "year"), (52, "week")) and span.role != "fiscal":
+            meant = TTM
+        tags |= set() if is_relative else {"DURATION"}
+    elif period.form in ("month", "half") and not has_a_year:
+        tags |= {"NO_YEAR"}
+    tags |= {"NOW"} if period.form == "latest" else set()
+    return replace(
+        token, own_tags=frozenset(tags), phrase=Phrase(times=(Time(period, meant),), said={"times": token.word})
+    )
+
+
+@cache
+def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
+    """A key of the lexicon, as tags and a phrase."""
+    tags, slots, terms = set[str](), dict[str, Any](), dict[str, Any]()
+    for part in key.split():
+        name, _, value = part.partition(":")
+        if part.isupper() and "=" not in part:
+            tags.add(part)
+        elif "=" in name:
+            name, _, value = part.partition("=")
+            terms[name] = int(value) if value.isdigit() else tuple(value.split("/")) if name == "kinds" else value
+        elif name in ("step", "mark"):
+            slots[f"{name}s"] = slots.get(f"{name}s", frozenset()) | {value}
+        elif name in ("hint", "view", "subject", "time"):
+            slots[f"{name}s"] = (Time.of(value) if name == "time" else value,)
+        elif level := name == "test" and _LEVEL.fullmatch(value):
+            slots[name] = Test(
+                level[1],
+                Phrase(
+                    number=Amount(
+                        int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True
+                    )
+                ),
+            )
+        else:
+            slots[name] = int(value) if name == "sign" else value
+    if "MARKET" in tags:
+        slots["subjects"] = (THE_MARKET,)
+    return frozenset(tags), Phrase(**slots, terms=terms) if slots or terms else None

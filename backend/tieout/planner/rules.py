@@ -1,0 +1,145 @@
+"""The planner that needs no model: the grammar's clauses, the conversation's state, and a formula for each."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from tieout.domain import catalogue
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.formula import type_of
+from tieout.domain.formula.nodes import FormulaError, Node
+from tieout.domain.meaning import Phrase, Thread
+from tieout.domain.period import Period
+from tieout.domain.request import AnalysisRequest, Holding
+from tieout.english.directory import KnownListings
+from tieout.english.grammar import Understood, understand
+from tieout.english.reader import NOTHING_HELD
+from tieout.planner import conversation, leftovers, scenarios, suggestions
+from tieout.planner.formulas import Binder
+from tieout.planner.outcomes import NoAnswer, clarify
+from tieout.planner.requests import answered, refused, thread_of
+from tieout.planner.subjects import Subjects
+from tieout.planner.views import Views, names_in, view_of
+
+SAME_CUTOFF = "The earlier question's cutoff still holds."
+
+
+def plan(
+    text: str,
+    today: date,
+    held: KnownListings = NOTHING_HELD,
+    follows: AnalysisRequest | None = None,
+    owned: Sequence[Holding] = (),
+    suggests: bool = True,
+) -> AnalysisRequest:
+    request, thread = AnalysisRequest(question=text, as_of=today), thread_of(follows) if follows else Thread()
+    understood, asked = understand(text, today, held), list[Phrase]()
+    try:
+        if cutoff := _cutoff(understood, today):
+            request.as_of, understood = cutoff, understand(text, cutoff, held)
+        said = leftovers.clauses_of(understood, text, bool(cutoff))
+        request.tickers = _named_in(understood)
+        subjects = Subjects(held, owned or (follows.holdings if follows else ()), understood.notes)
+        asked = conversation.linked(said)
+        leftovers.check(understood, asked, held, text, has_a_thread=bool(thread.asked or owned))
+        asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
+        formulas = formulas_of(asked, subjects, request.as_of or today)
+        request.thread, request.notes, request.holdings = (
+            conversation.remembered(thread, asked, said),
+            understood.notes,
+            subjects.holdings,
+        )
+        request.charted = not any(each.terms.get("chart") == "none" for each in asked)
+        return answered(request, formulas, held)
+    except FormulaError as error:
+        stop = clarify("no_sense", error.message)
+    except InvalidRequest as error:
+        stop = NoAnswer("clarify", error.code, error.message)
+    except NoAnswer as error:
+        stop = error
+    request.tickers = named = _named_in(understood)
+    request.thread = thread.model_copy(
+        update={
+            "pending": asked if stop.awaits_a_reply else [],
+            "failed": thread.failed if stop.reason == "off_topic" else named,
+        }
+    )
+    request.found = follows.found if follows else []
+    if suggests:
+        request.suggestions = suggestions.near(
+            understood, stop, lambda each: plan(each, today, held, suggests=False), held
+        )
+    return refused(request, stop, held)
+
+
+def _named_in(understood: Understood) -> list[str]:
+    return list(
+        dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects)
+    )
+
+
+def _cutoff(understood: Understood, today: date) -> date | None:
+    """ "As of" moves the cutoff, unless it dates a balance, which is filed only weeks after its day."""
+    if not understood.cutoff:
+        return None
+    metrics = [catalogue.find(each.measure or "") for clause in understood.clauses for each in clause.everything()]
+    is_of_a_balance = any(each and each.is_a_balance for each in metrics)
+    return None if is_of_a_balance else Period(understood.cutoff.period).window(today).end
+
+
+def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[Node]:
+    if not clauses:
+        raise clarify("no_subject")
+    binder, views = Binder(today, subjects.members), Views(today, subjects.members, subjects.is_broad, subjects.notes)
+    found: list[Node] = []
+    if scenarios.is_a_scenario(clauses):
+        found = scenarios.Scenario(clauses, binder).formulas()
+    for clause in [] if found else [part for each in clauses for part in _by_view(subjects.placed(each))]:
+        if _is_a_lot(clause):
+            found += scenarios.bought(clause)
+        elif view := view_of(clause):
+            found.append(views.formula(view, clause))
+        else:
+            found += binder.formulas(_without_its_source(clause))
+    for each in found:
+        type_of(each)
+    return list(dict.fromkeys(found))
+
+
+def _is_a_lot(clause: Phrase) -> bool:
+    size = clause.terms.get("size")
+    is_dated = any(each.calendar != "latest" for each in clause.times) and "bought" in clause.marks
+    return "paid" in clause.terms or (getattr(size, "unit", None) == "shares" and is_dated)
+
+
+def _by_view(clause: Phrase) -> list[Phrase]:
+    """ "Its price, its P/E and its next dividend" are answered by three tools."""
+    is_a_plain_list = (
+        clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
+    )
+    if not is_a_plain_list or set(clause.views) & {"portfolio", "peers", "filings", "news"} or "size" in clause.terms:
+        return [clause]
+    groups: dict[str | None, list[Phrase]] = {}
+    for part in clause.parts:
+        groups.setdefault(
+            view_of(clause.but(operator=None, parts=(), measure=part.measure, views=part.views or clause.views)), []
+        ).append(part)
+    return [
+        clause.but(parts=tuple(each))
+        if each[1:]
+        else clause.but(operator=None, parts=(), measure=each[0].measure, said=clause.said | each[0].said)
+        for each in groups.values()
+    ]
+
+
+def _without_its_source(clause: Phrase) -> Phrase:
+    """A statement or a report that is named beside a figure only says where the figure stands."""
+    from tieout.domain.meaning import Time
+
+    form = {"10-K": "year", "10-Q": "quarter"}.get(str(clause.terms.get("forms")))
+    times = clause.times or ((Time.of(Period.last(1, form)),) if form else ())
+    views = tuple(
+        each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals")
+    )
+    return clause.without("kinds", "forms", "query").but(
+        views=views, times=times, parts=tuple(map(_without_its_source, clause.parts))
+    )
