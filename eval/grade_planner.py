@@ -3,7 +3,6 @@
 import statistics
 import sys
 import time
-from dataclasses import replace
 from typing import Any
 
 from cases import FIELDS, Case, Score, interval, score
@@ -19,7 +18,7 @@ from tieout.trace import Trace
 
 async def grade(cases: list[Case], provider: str, critic: bool) -> dict[str, Any]:
     """No source is asked: names are resolved by the built-in directory alone."""
-    planner = Planner(replace(Settings.load(), critic=critic))
+    planner = Planner(Settings.load().replace(critic=critic))
     scores, plans, seconds, calls = list[Score](), list[Planned | None](), list[float](), list[Step]()
     mock.plan("Load the directory for Aple", cases[0].today)
     try:

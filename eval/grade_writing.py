@@ -7,7 +7,6 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +38,8 @@ ROWS: dict[str, Callable[[dict[str, Any]], object]] = {
 async def grade(questions: list[str], provider: str) -> dict[str, Any]:
     reports = []
     with tempfile.TemporaryDirectory() as folder:
-        settings = replace(
-            Settings.load(SAMPLE_FOLDER), mcp="inprocess", output=Path(folder), model_writes=True, judge=False
+        settings = Settings.load(SAMPLE_FOLDER).replace(
+            mcp="inprocess", output=Path(folder), model_writes=True, judge=False
         )
         async with Researcher(settings) as researcher:
             if provider != MOCK:

@@ -12,7 +12,6 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from json import loads
 from pathlib import Path
@@ -114,7 +113,7 @@ def _history(name: str, scratch: Path, urls: list[str]) -> Iterator[Row]:
     report = tieout.ask("How did Apple do in 2012? No chart", data=SAMPLE_FOLDER)
     with ExitStack() as started:
         web = started.enter_context(httpx2.Client(trust_env=False))
-        stores = [started.enter_context(closing(Store(replace(Settings.load(), database_url=url)))) for url in urls]
+        stores = [started.enter_context(closing(Store(Settings.load().replace(database_url=url)))) for url in urls]
         for store, count in zip(stores, (10_000, 1_000), strict=True):
             with store.database.writing() as connection:
                 row = new_row("", report.kind, report.extracted_request, "demo") | outcome_of(report)

@@ -36,7 +36,7 @@ class _AsJson(logging.Formatter):
 
 def start(settings: Settings, level: int = logging.INFO) -> None:
     """Other libraries are heard only when they warn."""
-    keys = [value for name, value in settings.models if name.endswith("_KEY")]
+    keys = [value for name, value in settings.vendor_variables if name.endswith("_KEY")]
     handler = logging.StreamHandler()
     handler.setFormatter(_AsJson(list(filter(None, [settings.api_key, settings.newsapi_key, *keys]))))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)

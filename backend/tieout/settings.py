@@ -1,152 +1,32 @@
-"""Settings from flags, the environment and `.env`, in that order. Imports nothing heavy: it runs before all else."""
+"""Settings from flags, the environment and `.env`, in that order."""
 
 import os
 import re
-from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
 
 from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, ValidationInfo, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tieout.domain.errors import InvalidRequest
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEMO_SOURCE = "demo"
-DEFAULT_TOOL_TIMEOUT = 60.0
-_OF_MODELS = re.compile(
-    r"LLM_PROVIDER|(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)|TIEOUT_MODEL_(TIMEOUT|EFFORT)"
-)
-PARENT_VARIABLE = "_TIEOUT_PARENT"  # how our own client tells its child whom not to outlive
+DEFAULT_CACHE_MB = 1_000
+PARENT_VARIABLE = "_TIEOUT_PARENT"  # the id of the process that a tool server must not outlive
+# Each vendor in llm/providers.py has a key, a model and a URL.
+_VENDOR_VARIABLE = re.compile(r"(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)")
+_FLAGS_ONLY = ("TIEOUT_AS_OF", "TIEOUT_PROVIDER")
 
 
-@dataclass(frozen=True)
-class Settings:
-    data: Path | None
-    home: Path
-    output: Path
-    mcp: str = "stdio"
-    tool_timeout: float = DEFAULT_TOOL_TIMEOUT
-    as_of: date | None = None  # a server's cutoff for calls that name none
-    provider: str | None = None  # likewise
-    critic: bool = False  # the critic's model pass
-    model_writes: bool = True  # else a model only plans
-    judge: bool = False
-    sec_contact: str | None = None
-    newsapi_key: str | None = field(default=None, repr=False)
-    embeddings: str = "auto"  # or "off", or the model's folder
-    models: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # the providers' variables, keys among them
-    api_key: str | None = field(default=None, repr=False)  # that callers of our own servers must show
-    database_url: str | None = field(default=None, repr=False)  # null: SQLite under `home`
-    redis_url: str | None = field(default=None, repr=False)
-    cache_mb: int = 1_000
-    output_mb: int = 200
-    jobs: int = 4  # briefs that one process works on at once
-    rate_limit: int = 12_000  # requests a minute from one address
-
-    @classmethod
-    def load(cls, data: str | os.PathLike[str] | None = None) -> "Settings":
-        values = environment()
-        folder = data if data is not None else values.get("TIEOUT_DATA")
-        return cls(
-            data=None if folder is None else _data_folder(folder),
-            home=_path(values.get("TIEOUT_HOME") or user_data_path("tieout", appauthor=False)),
-            output=_path(values.get("TIEOUT_OUTPUT", "output")),
-            mcp=_mcp_target(values.get("TIEOUT_MCP", "stdio")),
-            tool_timeout=seconds(values, "TIEOUT_TOOL_TIMEOUT", DEFAULT_TOOL_TIMEOUT),
-            critic=_switch(values, "CRITIC_ENABLED"),
-            model_writes=_switch(values, "TIEOUT_MODEL_WRITES", default=True),
-            judge=_switch(values, "TIEOUT_JUDGE"),
-            sec_contact=values.get("TIEOUT_SEC_CONTACT"),
-            newsapi_key=values.get("TIEOUT_NEWSAPI_KEY"),
-            embeddings=values.get("TIEOUT_EMBEDDINGS", "auto"),
-            models=tuple(sorted((name, value) for name, value in values.items() if _OF_MODELS.fullmatch(name))),
-            api_key=values.get("TIEOUT_API_KEY"),
-            database_url=_url(values, "TIEOUT_DATABASE_URL", "postgresql", "postgres", "postgresql+psycopg", "sqlite"),
-            redis_url=_url(values, "TIEOUT_REDIS_URL", "redis", "rediss"),
-            cache_mb=_count(values, "TIEOUT_CACHE_MB", cls.cache_mb),
-            output_mb=_count(values, "TIEOUT_OUTPUT_MB", cls.output_mb),
-            jobs=_count(values, "TIEOUT_JOBS", cls.jobs),
-            rate_limit=_count(values, "TIEOUT_RATE_LIMIT", cls.rate_limit),
-        )
-
-    @property
-    def source(self) -> str:
-        """Where the data comes from, as the store records it. The sample moves with the installation."""
-        return DEMO_SOURCE if self.data == _path(SAMPLE_FOLDER) else str(self.data or "")
-
-    def with_source(self, source: str) -> "Settings":
-        folder = SAMPLE_FOLDER if source == DEMO_SOURCE else source
-        return replace(self, data=_data_folder(folder) if folder else None)
-
-    def for_child(self) -> dict[str, str]:
-        """The environment of a process that is to use these settings. No model's key goes with it."""
-        kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
-        own = {
-            "DATA": self.data, "HOME": self.home, "REDIS_URL": self.redis_url, "CACHE_MB": self.cache_mb,
-            "SEC_CONTACT": self.sec_contact, "NEWSAPI_KEY": self.newsapi_key, "EMBEDDINGS": self.embeddings,
-            "TOOL_TIMEOUT": self.tool_timeout,
-        }  # fmt: skip
-        return kept | {f"TIEOUT_{name}": str(value or "") for name, value in own.items()}
-
-
-def environment() -> dict[str, str]:
-    """The process's variables over those of `.env`, without the empty ones. `os.environ` is left as it is."""
-    # Our own tool server is told what it needs, and the file holds the models' keys.
-    values = ({} if PARENT_VARIABLE in os.environ else _dotenv(Path(".env"))) | dict(os.environ)
-    return {name: value.strip() for name, value in values.items() if value and value.strip()}
-
-
-def seconds(values: dict[str, str], name: str, default: float) -> float:
-    try:
-        if 0 < (number := float(values.get(name, default))) < 86_400:
-            return number
-    except ValueError:
-        pass
-    raise InvalidRequest("bad_setting", f"{name} is {values[name]!a:.40}. Give a number of seconds, such as 30.")
-
-
-def _count(values: dict[str, str], name: str, default: int) -> int:
-    text = values.get(name, str(default))
-    if not (text.isdecimal() and len(text) < 10 and int(text) > 0):
-        raise InvalidRequest("bad_setting", f"{name} is {text!a:.40}. Give a whole number, such as {default}.")
-    return int(text)
-
-
-def _url(values: dict[str, str], name: str, *schemes: str) -> str | None:
-    if (url := values.get(name)) and url.partition("://")[0] not in schemes:  # not echoed: it may hold a password
-        raise InvalidRequest("bad_setting", f"{name} must begin with {schemes[0]}://. Mend it, or leave it out.")
-    return url
-
-
-def _switch(values: dict[str, str], name: str, default: bool = False) -> bool:
-    text = values.get(name, str(default)).lower()
-    if text not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
-        raise InvalidRequest("bad_setting", f"{name} is {text!a:.40}. Give true or false.")
-    return text in ("true", "1", "yes", "on")
-
-
-def _dotenv(path: Path) -> dict[str, str | None]:
-    if not path.is_file():
-        return {}
-    import io
-
-    from dotenv import dotenv_values
-
-    try:
-        raw = path.read_bytes()
-    except OSError as error:
-        raise InvalidRequest("bad_setting", f".env cannot be read ({error.strerror}). Mend its permissions.") from None
-    # PowerShell writes UTF-16, and Notepad a byte-order mark.
-    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return dotenv_values(stream=io.StringIO(raw.decode(encoding, errors="replace")))
-
-
-def _path(path: str | os.PathLike[str]) -> Path:
+def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 - these two never raise
 
 
-def _data_folder(given: str | os.PathLike[str]) -> Path:
-    folder = _path(given)
+def _data_folder(given: Path) -> Path:
+    folder = _absolute(given)
     if not os.path.isdir(folder):  # noqa: PTH112 - False, not an error, for a name that the system refuses
         raise InvalidRequest(
             "missing_folder",
@@ -159,7 +39,127 @@ def _data_folder(given: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def _mcp_target(target: str) -> str:
-    if target not in ("stdio", "inprocess") and not target.startswith(("http://", "https://")):
-        raise InvalidRequest("bad_setting", f"TIEOUT_MCP is {target!a:.60}. Use stdio, inprocess or an http(s) URL.")
-    return target
+def _variable(field: str) -> str:
+    return f"TIEOUT_{field.upper()}"
+
+
+def _schemes(*allowed: str) -> AfterValidator:
+    def check(url: str, info: ValidationInfo) -> str:
+        if url.partition("://")[0] not in allowed:  # the URL is not echoed: it may hold a password
+            name = _variable(info.field_name or "")
+            raise InvalidRequest("bad_setting", f"{name} must begin with {allowed[0]}://. Mend it, or leave it out.")
+        return url
+
+    return AfterValidator(check)
+
+
+# A field's description is the remedy that is shown when its value is refused.
+Count = Annotated[int, Field(gt=0, lt=10**9, description="Give a whole number, such as 100.")]
+Switch = Annotated[bool, Field(description="Give true or false.")]
+Seconds = Annotated[float, Field(gt=0, lt=86_400)]
+Folder = Annotated[Path, AfterValidator(_absolute)]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+DatabaseUrl = Annotated[str, _schemes("postgresql", "postgres", "postgresql+psycopg", "sqlite")]
+_GIVE_SECONDS = "Give a number of seconds, such as 30."
+
+
+class Settings(BaseSettings):
+    """A field is read from the variable TIEOUT_ and its name, unless it has an alias."""
+
+    model_config = SettingsConfigDict(alias_generator=_variable, case_sensitive=True, extra="ignore", frozen=True)
+
+    data: Annotated[Path, AfterValidator(_data_folder)] | None = None
+    home: Folder = Field(default_factory=lambda: user_data_path("tieout", appauthor=False))
+    output: Folder = Path("output")
+    cache_mb: Count = DEFAULT_CACHE_MB
+    output_mb: Count = 200
+
+    mcp: str = Field(
+        "stdio", pattern="^(stdio$|inprocess$|https?://)", description="Use stdio, inprocess or an http(s) URL."
+    )
+    tool_timeout: Seconds = Field(60, description=_GIVE_SECONDS)
+    sec_contact: str | None = None
+    newsapi_key: str | None = Field(None, repr=False)
+    embeddings: str = "auto"  # or "off", or the model's folder
+
+    llm_provider: Annotated[str, AfterValidator(str.lower)] | None = Field(None, alias="LLM_PROVIDER")
+    vendor_variables: tuple[tuple[str, str], ...] = Field((), repr=False)  # names and values, keys among them
+    model_timeout: Seconds | None = Field(None, description=_GIVE_SECONDS)  # None: the vendor's default
+    model_effort: Annotated[Effort, BeforeValidator(str.lower)] | None = Field(
+        None, description=f"Use one of: {', '.join(get_args(Effort))}."
+    )
+    critic: Switch = Field(False, alias="CRITIC_ENABLED")  # the critic's model pass
+    model_writes: Switch = True  # else a model only plans
+    judge: Switch = False
+
+    api_key: str | None = Field(None, repr=False)  # that callers of our own servers must show
+    rate_limit: Count = 12_000  # requests a minute from one address
+    jobs: Count = 4  # briefs that one process works on at once
+    database_url: DatabaseUrl | None = Field(None, repr=False)  # None: SQLite under `home`
+    redis_url: Annotated[str, _schemes("redis", "rediss")] | None = Field(None, repr=False)
+
+    # A server's flags, for requests that name no cutoff or provider.
+    as_of: date | None = None
+    provider: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, found: dict[str, Any]) -> dict[str, Any]:
+        """A blank variable means the default, and still hides the value in `.env`."""
+        found = found | {name: value for name, value in os.environ.items() if _VENDOR_VARIABLE.fullmatch(name)}
+        values = {name: text for name, value in found.items() if (text := str(value or "").strip())}
+        vendors = sorted(each for each in values.items() if _VENDOR_VARIABLE.fullmatch(each[0]))
+        return {name: values[name] for name in values if name not in _FLAGS_ONLY} | {"TIEOUT_VENDOR_VARIABLES": vendors}
+
+    @classmethod
+    def load(cls, data: str | os.PathLike[str] | None = None) -> Self:
+        """`data` is the folder that a flag names."""
+        options = _env_file_options()
+        if data is not None:
+            options["TIEOUT_DATA"] = Path(data)
+        try:
+            return cls(**options)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = fault["loc"][0]
+            remedy = next(field.description for field in cls.model_fields.values() if field.alias == name)
+            raise InvalidRequest("bad_setting", f"{name} is {fault['input']!a:.40}. {remedy or 'Mend it.'}") from None
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    @property
+    def source(self) -> str:
+        """Where the data comes from, as the store records it. The sample moves with the installation."""
+        return DEMO_SOURCE if self.data == _absolute(SAMPLE_FOLDER) else str(self.data or "")
+
+    def with_source(self, source: str) -> Self:
+        folder = SAMPLE_FOLDER if source == DEMO_SOURCE else source
+        return self.replace(data=_data_folder(Path(folder)) if folder else None)
+
+    def for_child(self) -> dict[str, str]:
+        """The environment of a process that is to use these settings. No model's key goes with it."""
+        kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        passed = ("data", "home", "redis_url", "cache_mb", "sec_contact", "newsapi_key", "embeddings", "tool_timeout")
+        return kept | {_variable(name): str(getattr(self, name) or "") for name in passed}
+
+
+def _env_file_options() -> dict[str, Any]:
+    path = Path(".env")
+    # Our own tool server is told what it needs, and must not read the models' keys.
+    if PARENT_VARIABLE in os.environ or not path.is_file():
+        return {}
+    try:
+        return {"_env_file": path, "_env_file_encoding": _encoding_of(path.read_bytes())}
+    except OSError as error:
+        raise InvalidRequest("bad_setting", f".env cannot be read ({error.strerror}). Mend its permissions.") from None
+
+
+def _encoding_of(raw: bytes) -> str:
+    """PowerShell writes UTF-16, and Notepad a byte-order mark or the system's code page."""
+    encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    try:
+        raw.decode(encoding)
+    except UnicodeError:
+        return "latin-1"
+    return encoding

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from dataclasses import replace
 
 import httpx2
 import pytest
@@ -57,15 +56,13 @@ def test_mcp_over_http_serves_our_own_client_and_refuses_strangers(monkeypatch, 
 
 
 def test_beyond_loopback_any_name_is_ours_but_no_other_sites_page():
-    api = TestClient(
-        create_app(replace(Settings.load(SAMPLE_FOLDER), api_key=KEY)), base_url="http://team.example:8000"
-    )
+    api = TestClient(create_app(Settings.load(SAMPLE_FOLDER).replace(api_key=KEY)), base_url="http://team.example:8000")
     origins = ({}, {"Origin": "http://team.example:8000"}, {"Origin": "http://elsewhere.example"}, {"Origin": "null"})
     assert [api.get("/providers", headers=BEARER | each).status_code for each in origins] == [200, 200, 403, 403]
 
 
 def test_past_the_rate_limit_a_caller_is_told_how_long_to_wait():
-    app = create_app(replace(Settings.load(SAMPLE_FOLDER), rate_limit=3))
+    app = create_app(Settings.load(SAMPLE_FOLDER).replace(rate_limit=3))
     replies = [TestClient(app).get("/providers") for _ in range(4)]
     assert [each.status_code for each in replies] == [200, 200, 200, 429] and 0 < int(
         replies[3].headers["retry-after"]

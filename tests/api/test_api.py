@@ -5,7 +5,6 @@ import sys
 import time
 import zlib
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -83,7 +82,7 @@ def test_the_chart_route_serves_only_charts(api, name):
 
 def test_a_tool_server_that_cannot_be_revived_is_a_503(monkeypatch):
     monkeypatch.setattr(child.Child.__init__, "__defaults__", ((sys.executable, "-S", "-c", "pass"),))
-    with TestClient(create_app(replace(Settings.load(SAMPLE_FOLDER), mcp="stdio"))) as api:
+    with TestClient(create_app(Settings.load(SAMPLE_FOLDER).replace(mcp="stdio"))) as api:
         assert api.post("/analyze", json={"prompt": "IBM price"}).status_code == 503
         assert api.get("/health").status_code == 503
 

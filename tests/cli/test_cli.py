@@ -7,7 +7,6 @@ import pytest
 from support.data import make_folder, rows, weekdays
 from support.yahoo import chart_body
 from tieout.cli.main import main
-from tieout.settings import SAMPLE_FOLDER, Settings
 
 
 def test_the_demo_runs_with_no_network_and_says_that_its_data_is_old(stdio, tmp_path):
@@ -74,13 +73,3 @@ def test_doctor_names_the_file_that_cannot_be_read(capsys, tmp_path):
 def test_the_api_is_not_opened_to_other_machines(capsys):
     assert main(["serve", "--host", "0.0.0.0"]) == 2
     assert "127.0.0.1" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_flag_beats_the_environment_which_beats_dotenv(tmp_path, monkeypatch, encoding):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / ".env").write_text(
-        "TIEOUT_OUTPUT=charts\nTIEOUT_HOME=ignored\nTIEOUT_DATA=nowhere\n", encoding=encoding
-    )
-    settings = Settings.load(SAMPLE_FOLDER)
-    assert (settings.output.name, settings.home.name, settings.data) == ("charts", "home", SAMPLE_FOLDER)

@@ -6,7 +6,6 @@ import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -88,7 +87,7 @@ def test_the_output_folder_loses_only_its_oldest_charts(tmp_path):
 
 
 def test_the_output_folder_is_never_over_its_limit(tmp_path):
-    settings, chart = replace(Settings.load(), output=tmp_path, output_mb=1), demo("Chart IBM in 2012").charts[0]
+    settings, chart = Settings.load().replace(output=tmp_path, output_mb=1), demo("Chart IBM in 2012").charts[0]
     for number in range(60):
         assert images.save(chart, bytes([number]) * 45_000, settings).exists()
         assert sum(each.stat().st_size for each in tmp_path.iterdir()) <= 10**6

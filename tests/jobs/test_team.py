@@ -5,7 +5,6 @@ import signal
 import threading
 import zlib
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from types import SimpleNamespace
 
 import httpx2
@@ -48,7 +47,7 @@ def cluster(postgres, redis_server, tmp_path_factory):
         "OPENAI_API_KEY": "the-teams-own",
         "CELERY_BROKER_URL": f"redis://127.0.0.1:{free_port()}/0",  # another project's
     }
-    own = replace(Settings.load(), database_url=settings["TIEOUT_DATABASE_URL"], redis_url=settings["TIEOUT_REDIS_URL"])
+    own = Settings.load().replace(database_url=settings["TIEOUT_DATABASE_URL"], redis_url=settings["TIEOUT_REDIS_URL"])
     with ExitStack() as started:
         started.callback(model.stop)
         apis = [started.enter_context(Api(folder / name, settings | {"TIEOUT_MCP": "inprocess"})) for name in "ab"]
@@ -194,7 +193,7 @@ def test_repeats_do_not_pile_up_in_a_queue_that_no_worker_reads(team, monkeypatc
     from redis import Redis
 
     monkeypatch.setattr(queue, "MAX_WAITING_BRIEFS", 3)
-    unread = replace(team.own, redis_url=f"{team.own.redis_url[:-1]}8")
+    unread = team.own.replace(redis_url=f"{team.own.redis_url[:-1]}8")
     store = SimpleNamespace(work=SimpleNamespace(reap=lambda: None, waiting=lambda quiet_for: ["a", "b"]))
     with closing(queue.Queue(unread)) as sweeper:
         for _ in range(10):
@@ -205,7 +204,7 @@ def test_repeats_do_not_pile_up_in_a_queue_that_no_worker_reads(team, monkeypatc
 
 def test_a_redis_url_that_cannot_be_read_is_refused_without_being_shown():
     with pytest.raises(InvalidRequest, match="TIEOUT_REDIS_URL cannot be read") as refusal:
-        queue.Queue(replace(Settings.load(), redis_url="redis://:hunter2/x@127.0.0.1:6379/0"))
+        queue.Queue(Settings.load().replace(redis_url="redis://:hunter2/x@127.0.0.1:6379/0"))
     assert "hunter2" not in str(refusal.value)
 
 
@@ -241,7 +240,7 @@ def test_a_second_ctrl_c_ends_a_worker_at_once_and_its_brief_is_taken_up_with_no
     assert leaver.process.wait(30) == 130
     team.model.gate.set()
     team.redis.delete("unacked", "unacked_index")  # as after a restart of Redis: the store alone knows of the job
-    with closing(Store(replace(team.own, home=leaver.folder / "home"))) as on_its_machine:  # sooner than the lease
+    with closing(Store(team.own.replace(home=leaver.folder / "home"))) as on_its_machine:  # sooner than the lease
         on_its_machine.work.reap()
     assert [ended(team, job).status for job in jobs] == ["done", "done"] and len(team.model.briefs) == 2
     until(lambda: not running(children))

@@ -1,10 +1,12 @@
 """These tests reach the real services, with the user's own keys: `python scripts/test.py -m live`."""
 
+import os
+
 import pytest
+from dotenv import dotenv_values
 
-from tieout.settings import environment
-
-OWN = environment()  # read at collection, before any fixture clears it or leaves the folder that holds .env
+# Read at collection, before any fixture clears it or leaves the folder that holds .env.
+OWN = {name: value for name, value in (dotenv_values(".env") | dict(os.environ)).items() if value}
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 
@@ -34,7 +33,7 @@ def run(work, data=SAMPLE_FOLDER, command=None, **settings):
         return children[-1]
 
     async def session():
-        client = ToolClient(replace(Settings.load(data), **settings), spawn=spawn)
+        client = ToolClient(Settings.load(data).replace(**settings), spawn=spawn)
 
         async def quote(symbol="IBM"):
             trace = Trace()

@@ -2,7 +2,6 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -71,7 +70,7 @@ def test_an_entry_larger_than_the_limit_is_served_from_memory_and_displaces_noth
 
 
 def test_the_setting_bounds_what_yahoo_leaves(yahoo):
-    settings, days = replace(Settings.load(), cache_mb=1), weekdays("2010-01-04", 3_000)
+    settings, days = Settings.load().replace(cache_mb=1), weekdays("2010-01-04", 3_000)
     source = open_source(settings)
     for symbol in ("A", "B", "C", "D", "E", "F"):
         yahoo.charts[symbol] = chart_body(symbol, rows(days, [50] * len(days)))

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -186,7 +185,7 @@ def test_prices_headlines_and_the_economy_are_shared_too_and_every_key_expires(
     yahoo_news.stories = [story("Coca-Cola opens a plant", f"{today}T12:00")]
     world_bank.values = {"NY.GDP.MKTP.CD": {"USA": {2020: 5.0}}}
     for home in "ab":
-        settings = replace(Settings.load(), home=tmp_path / home, redis_url=redis_server.url)
+        settings = Settings.load().replace(home=tmp_path / home, redis_url=redis_server.url)
         library = Library(settings, prices := open_source(settings))
         assert prices.history("KO", date(2024, 1, 10)).columns["close"].tolist() == [60, 61, 62]
         assert len(library.news.headlines(listing_of("KO"), today.replace(day=1), today, 5).value) == 1

@@ -113,7 +113,7 @@ def test_the_tool_server_gets_its_settings_from_the_file_and_none_of_its_keys(mo
     (tmp_path / ".env").write_text(
         "OPENAI_API_KEY=secret\nLLM_API_KEY=secret\nTIEOUT_SEC_CONTACT=A Name a@example.org\n"
     )
-    code = "from tieout.settings import *; print(vars(Settings.load()), environment())"
+    code = "import os; from tieout.settings import Settings; print(vars(Settings.load()), os.environ)"
     environment = Settings.load().for_child() | {PARENT_VARIABLE: "1"}
     seen = subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True

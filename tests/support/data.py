@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shutil
-from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -67,7 +66,7 @@ def with_tools(work, data=SAMPLE_FOLDER):
     """Run `work(client)` against the real server, through the SDK's own client."""
 
     async def run():
-        async with Client(server_for(replace(Settings.load(), data=data))) as client:
+        async with Client(server_for(Settings.load().replace(data=data))) as client:
             return await work(client)
 
     return asyncio.run(run())

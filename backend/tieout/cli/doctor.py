@@ -7,7 +7,7 @@ import tempfile
 from argparse import Namespace
 from collections.abc import Awaitable
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import date
 from pathlib import Path
 from typing import Literal
@@ -51,7 +51,7 @@ def doctor(arguments: Namespace) -> int:
 
 async def _examine(arguments: Namespace) -> list[Finding]:
     try:
-        settings = replace(Settings.load(arguments.data), provider=arguments.provider)
+        settings = Settings.load(arguments.data).replace(provider=arguments.provider)
         known = providers.describe(settings)
     except TieoutError as error:
         return [Finding("Settings", "failed", error.message)]
@@ -62,7 +62,7 @@ async def _examine(arguments: Namespace) -> list[Finding]:
     ]
     # In an empty home and without Redis, so that no cached reply can hide a dead source, and no probe is kept.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        bare = replace(settings, home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
+        bare = settings.replace(home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
         source = _tried("Data folder", _folder(bare)) if settings.data else _tried("Yahoo Finance", _yahoo(bare))
         findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source, _sec(bare))
     if settings.data:
@@ -127,7 +127,7 @@ def _redis(url: str, has_a_shared_store: bool) -> str:
 
 
 async def _sample(settings: Settings) -> str:
-    async with Researcher(replace(settings, data=SAMPLE_FOLDER)) as researcher:
+    async with Researcher(settings.replace(data=SAMPLE_FOLDER)) as researcher:
         report = await researcher.ask(Ask("Chart Apple and Microsoft in 2012", provider="mock"))
         if not (report.check.passed and report.chart_path):
             cause = report.errors[0].message if report.errors else f"Its check was {report.check.status}."
@@ -184,7 +184,7 @@ async def _provider(info: ProviderInfo, settings: Settings) -> Finding:
     name = f"Provider {info.name}{' (the default)' * info.default}"
     if not info.ready:
         return Finding(name, "failed" if info.default else "skipped", info.needs or "")
-    planner = Planner(replace(settings, critic=False))
+    planner = Planner(settings.replace(critic=False))
     try:
         planned = await planner.plan("How did Apple do in 2024?", date.today(), NOTHING_HELD, info.name, None, Trace())
     except TieoutError as error:

@@ -13,7 +13,6 @@ import threading
 import time
 from argparse import Namespace
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tieout.cli import common
@@ -29,7 +28,7 @@ APP_PORT = 8501
 
 
 def mcp(arguments: Namespace) -> int:
-    settings = replace(_settings(arguments), models=())  # there is no model in the tool server
+    settings = _settings(arguments).replace(vendor_variables=())  # there is no model in the tool server
     common.defer_validators()
     # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -70,7 +69,7 @@ def ui(arguments: Namespace) -> int:
     if not arguments.api:
         own["TIEOUT_API_URL"] = settings
     if not arguments.api and settings.data is None and not settings.mcp.startswith("http"):
-        own["TIEOUT_DEMO_API_URL"] = replace(settings, as_of=None).with_source(DEMO_SOURCE)  # for want of a network
+        own["TIEOUT_DEMO_API_URL"] = settings.replace(as_of=None).with_source(DEMO_SOURCE)  # for want of a network
     listeners = {name: _listen(LOOPBACK, 0, settings) for name in own}
     addresses = {name: _url(LOOPBACK, each.getsockname()[1]) for name, each in listeners.items()}
     shared = {"TIEOUT_API_URL": (arguments.api or "").rstrip("/"), "TIEOUT_API_KEY": settings.api_key or ""}
@@ -98,7 +97,7 @@ def ui(arguments: Namespace) -> int:
 
 
 def _settings(arguments: Namespace) -> Settings:
-    return replace(common.settings_of(arguments), as_of=common.as_of(arguments), provider=arguments.provider)
+    return common.settings_of(arguments).replace(as_of=common.as_of(arguments), provider=arguments.provider)
 
 
 def _api_server(settings: Settings, host: str, level: int = logging.INFO) -> "uvicorn.Server":

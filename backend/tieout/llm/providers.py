@@ -2,17 +2,16 @@
 
 import importlib
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
 from tieout.domain.errors import InvalidRequest
 from tieout.llm.base import Endpoint, Model
-from tieout.settings import Settings, seconds
+from tieout.settings import Settings
 
 MOCK = "mock"
 MODEL_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,60}(?:[/:][A-Za-z0-9_.@-]{1,60}){0,3}$"  # which no URL matches
-EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _TYPED = "this request"  # stands where a variable's name would
 
 
@@ -66,7 +65,7 @@ class ProviderInfo(BaseModel):
 
 def chosen(asked: str | None, settings: Settings) -> str:
     """The caller's choice, then LLM_PROVIDER, then mock. A key alone never chooses a provider."""
-    name = (asked or settings.provider or _named_in(settings) or MOCK).strip().lower()
+    name = (asked or settings.provider or settings.llm_provider or MOCK).strip().lower()
     if name not in NAMES:
         where = "" if asked or settings.provider else " (in LLM_PROVIDER)"
         raise InvalidRequest("bad_provider", f"{name!a:.20}{where} is not a provider. Use one of: {', '.join(NAMES)}.")
@@ -83,19 +82,15 @@ def with_choice(settings: Settings, choice: Choice) -> Settings:
     if name == MOCK:
         return settings
     typed = {f"TIEOUT_{name.upper()}_MODEL": choice.model, f"{name}:{_TYPED}": (choice.key or "").strip()}
-    values = dict(settings.models) | {variable: value for variable, value in typed.items() if value}
+    values = dict(settings.vendor_variables) | {variable: value for variable, value in typed.items() if value}
     critic = settings.critic if choice.critic is None else choice.critic
-    return replace(settings, models=tuple(sorted(values.items())), critic=critic)
-
-
-def _named_in(settings: Settings) -> str:
-    return dict(settings.models).get("LLM_PROVIDER", "").lower()
+    return settings.replace(vendor_variables=tuple(sorted(values.items())), critic=critic)
 
 
 def endpoint(name: str, settings: Settings) -> Endpoint:
-    vendor, values, prefix = VENDORS[name], dict(settings.models), f"TIEOUT_{name.upper()}"
+    vendor, values, prefix = VENDORS[name], dict(settings.vendor_variables), f"TIEOUT_{name.upper()}"
     values |= {_TYPED: typed} if (typed := values.get(f"{name}:{_TYPED}")) else {}
-    variables = (_TYPED, *vendor.keys, *(("LLM_API_KEY",) if _named_in(settings) == name else ()))
+    variables = (_TYPED, *vendor.keys, *(("LLM_API_KEY",) if settings.llm_provider == name else ()))
     variable = next((each for each in variables if each in values), None)
     if vendor.keys and not variable:
         raise InvalidRequest(
@@ -106,11 +101,9 @@ def endpoint(name: str, settings: Settings) -> Endpoint:
         raise InvalidRequest("key_refused", f"The key in {variable} holds characters that no key has. Paste it again.")
     if url and not url.startswith(("http://", "https://")):
         raise InvalidRequest("bad_setting", f"{prefix}_URL must begin with http:// or https://.")
-    timeout = seconds(values, "TIEOUT_MODEL_TIMEOUT", vendor.timeout)
+    timeout = settings.model_timeout or vendor.timeout
     model = values.get(f"{prefix}_MODEL", vendor.model)
-    effort = values.get("TIEOUT_MODEL_EFFORT", "").lower() or (vendor.effort if model == vendor.model else None)
-    if effort and effort not in EFFORTS:
-        raise InvalidRequest("bad_setting", f"TIEOUT_MODEL_EFFORT is {effort!a:.40}. Use one of: {', '.join(EFFORTS)}.")
+    effort = settings.model_effort or (vendor.effort if model == vendor.model else None)
     return Endpoint(name, model, url, variable or "LLM_API_KEY", timeout, key, effort)
 
 
@@ -122,7 +115,7 @@ def open_model(name: str, settings: Settings) -> Model:
 
 
 def describe(settings: Settings) -> list[ProviderInfo]:
-    found, values = [ProviderInfo(name=MOCK)], dict(settings.models)
+    found, values = [ProviderInfo(name=MOCK)], dict(settings.vendor_variables)
     for name, vendor in VENDORS.items():
         try:
             info = ProviderInfo(name=name, model=endpoint(name, settings).model)
@@ -131,7 +124,7 @@ def describe(settings: Settings) -> list[ProviderInfo]:
         if (
             not vendor.keys
             and "TIEOUT_LOCAL_URL" not in values
-            and name not in (_named_in(settings), settings.provider)
+            and name not in (settings.llm_provider, settings.provider)
         ):
             info.ready, info.needs = False, "Set TIEOUT_LOCAL_URL and TIEOUT_LOCAL_MODEL, or name it as the provider."
         found.append(info)

@@ -4,14 +4,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from tieout.home import make_private
-from tieout.settings import Settings
+from tieout.settings import DEFAULT_CACHE_MB, Settings
 from tieout.sources.cache import DiskCache
 from tieout.sources.quota import YFINANCE_FOLDER, Quota
 from tieout.sources.shared import Shared
 
 
 class Storage:
-    def __init__(self, folder: Path, max_mb: int = Settings.cache_mb, redis_url: str | None = None) -> None:
+    def __init__(self, folder: Path, max_mb: int = DEFAULT_CACHE_MB, redis_url: str | None = None) -> None:
         self.folder, self.yfinance_folder = folder, folder / YFINANCE_FOLDER
         self.shared = _shared(redis_url) if redis_url else None
         self._quota = Quota(folder, max_mb * 1_000_000)
