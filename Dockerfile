@@ -3,7 +3,7 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /src
 RUN python -m venv /opt/tieout
 COPY pyproject.toml requirements.txt README.md LICENSE ./
-COPY docs/conventions.md docs/
+COPY docs/conventions.md docs/formulas.md docs/
 COPY backend backend
 COPY frontend frontend
 # As constraints, the pins choose versions without bringing in the tools for development.

@@ -7,14 +7,17 @@ import importlib
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
-__all__ = ["AnalysisRequest", "Check", "Fact", "Report", "TieoutError", "ask", "ask_async", "check", "check_async"]
+__all__ = [
+    "AnalysisRequest", "Check", "Fact", "Report", "TieoutError", "ask", "ask_async", "calc", "calc_async", "check",
+    "check_async",
+]  # fmt: skip
 
 if TYPE_CHECKING:
     from tieout.domain.errors import TieoutError
     from tieout.domain.facts import Fact
     from tieout.domain.report import Check, Report
     from tieout.domain.request import AnalysisRequest
-    from tieout.library import ask, ask_async, check, check_async
+    from tieout.library import ask, ask_async, calc, calc_async, check, check_async
 
 # Imported on first use, so that `tieout --help` and the tool server start quickly.
 _HOMES = {
@@ -25,6 +28,8 @@ _HOMES = {
     "TieoutError": "domain.errors",
     "ask": "library",
     "ask_async": "library",
+    "calc": "library",
+    "calc_async": "library",
     "check": "library",
     "check_async": "library",
 }

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from datetime import date
 from pathlib import Path
@@ -35,10 +35,12 @@ def _asking(
     holdings: Holdings | None,
 ) -> Ask:
     earlier = follows.extracted_request if isinstance(follows, Report) else follows
-    return Ask(question, as_of, provider, earlier, None if holdings is None else _portfolio(holdings))
+    return Ask(question, as_of, provider, earlier, _portfolio(holdings))
 
 
-def _portfolio(holdings: Holdings) -> Portfolio:
+def _portfolio(holdings: Holdings | None) -> Portfolio | None:
+    if holdings is None:
+        return None
     if isinstance(holdings, str | os.PathLike):
         from tieout.sources.files.holdings import read_holdings
 
@@ -88,6 +90,34 @@ async def ask_async(
     """`ask`, without blocking the caller's event loop."""
     asking = _asking(question, as_of, provider, follows, holdings)
     return await asyncio.wrap_future(_submit(data, lambda researcher: researcher.ask(asking)))
+
+
+def calc(
+    formula: str | Sequence[str],
+    *,
+    as_of: date | str | None = None,
+    data: Folder | None = None,
+    holdings: Holdings | None = None,
+) -> Report:
+    """Work out a formula, or several, such as "free_cash_flow(AAPL, FY2024) / revenue(AAPL, FY2024)".
+
+    The report is stored and checked like any answer. Missing data gives one whose `success` is false. A faulty
+    formula raises TieoutError, whose message gives the place and the cause.
+    """
+    portfolio = _portfolio(holdings)
+    return _submit(data, lambda researcher: researcher.calc(formula, as_of, portfolio)).result()
+
+
+async def calc_async(
+    formula: str | Sequence[str],
+    *,
+    as_of: date | str | None = None,
+    data: Folder | None = None,
+    holdings: Holdings | None = None,
+) -> Report:
+    """`calc`, without blocking the caller's event loop."""
+    portfolio = _portfolio(holdings)
+    return await asyncio.wrap_future(_submit(data, lambda researcher: researcher.calc(formula, as_of, portfolio)))
 
 
 def check(text: str, *, as_of: date | str | None = None, data: Folder | None = None) -> Check:

@@ -90,6 +90,8 @@ def _add_questions(commands: _Commands) -> None:
     )
     plan = commands.add("plan", "questions", "Show how a question is understood.", *_DATA, *asking)
     plan.add_argument("question", nargs="+", metavar="QUESTION")
+    calc = commands.add("calc", "questions", "Work out a formula.", *_DATA, "--json", "--holdings", "--trace")
+    calc.add_argument("formulas", nargs="+", metavar="FORMULA", help='each in quotation marks, as in "pe_ratio(AAPL)"')
     check = commands.add("check", "checking", "Check the figures in anyone's text.", *_DATA, "--json")
     check.add_argument("file", metavar="FILE", help="prose or Markdown; - reads standard input")
     check.add_argument("--fix", action="store_true", help="print the text with its wrong figures corrected")

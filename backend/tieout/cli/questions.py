@@ -1,9 +1,10 @@
-"""The commands ask, plan, demo and chat."""
+"""The commands ask, calc, plan, demo and chat."""
 
 import gc
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from tieout.settings import Settings
 
 if TYPE_CHECKING:
     from tieout.domain.report import Report
-    from tieout.domain.request import AnalysisRequest
+    from tieout.domain.request import AnalysisRequest, Portfolio
     from tieout.research.researcher import Ask, Researcher
 
 DEMO_QUESTION = "Compare Apple, Microsoft and Google with the S&P 500 since 2008 and plot their normalized returns"
@@ -29,6 +30,18 @@ def ask(arguments: Namespace) -> int:
 
     async def answer(researcher: "Researcher") -> "Report":
         return await _answer(researcher, _ask(question, arguments))
+
+    return common.show(common.with_researcher(settings, answer), arguments)
+
+
+def calc(arguments: Namespace) -> int:
+    as_of, settings = common.as_of(arguments), common.settings_of(arguments)
+
+    async def answer(researcher: "Researcher") -> "Report":
+        from tieout.cli.progress import Progress
+
+        with Progress() as progress:
+            return await researcher.calc(arguments.formulas, as_of, _portfolio(arguments), progress)
 
     return common.show(common.with_researcher(settings, answer), arguments)
 
@@ -80,7 +93,7 @@ def chat(arguments: Namespace) -> int:
             follows = None if word else follows
             continue
         asking = replace(first, question=line, follows=follows)
-        answer = background.submit(settings, lambda researcher, asking=asking: _answer(researcher, asking))  # type: ignore[misc]
+        answer = background.submit(settings, partial(_answer, asking=asking))
         try:
             report = answer.result()
         except KeyboardInterrupt:
@@ -89,8 +102,7 @@ def chat(arguments: Namespace) -> int:
             print(f"tieout: {error}", file=sys.stderr)
         else:
             common.show(report, arguments)
-            # A refusal leaves the subject as it was.
-            follows = follows if report.extracted_request.outcome == "out_of_scope" else report.extracted_request
+            follows = report.extracted_request  # a refused one carries the conversation too
 
 
 async def _answer(researcher: "Researcher", asking: "Ask") -> "Report":
@@ -120,9 +132,12 @@ def _settings(arguments: Namespace) -> Settings:
 def _ask(question: str, arguments: Namespace) -> "Ask":
     from tieout.research.researcher import Ask
 
-    portfolio = None
-    if arguments.holdings is not None:
-        from tieout.sources.files.holdings import read_holdings
+    return Ask(question, common.as_of(arguments), arguments.provider, arguments.follows, _portfolio(arguments))
 
-        portfolio = read_holdings(Path(arguments.holdings).expanduser())
-    return Ask(question, common.as_of(arguments), arguments.provider, arguments.follows, portfolio)
+
+def _portfolio(arguments: Namespace) -> "Portfolio | None":
+    if arguments.holdings is None:
+        return None
+    from tieout.sources.files.holdings import read_holdings
+
+    return read_holdings(Path(arguments.holdings).expanduser())

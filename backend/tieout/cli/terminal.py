@@ -34,7 +34,7 @@ def say(out: Console, text: str, style: str = "", label: str = "") -> None:
     """Piped text is left unwrapped, so that a sentence can be searched for."""
     text = printable(text)
     line = RichText.assemble((label, f"bold {style}"), text) if label else RichText(text, style)
-    out.print(line, soft_wrap=not out.is_terminal or label == "Chart: ")
+    out.print(line, soft_wrap=not out.is_terminal or label in ("Chart: ", "Formula: "))
 
 
 def print_report(report: Report, with_trace: bool) -> None:
@@ -43,6 +43,8 @@ def print_report(report: Report, with_trace: bool) -> None:
         subject = report.extracted_request.companies[0]
         _print_heading(out, f"{named(subject.name, subject.symbol)}, as of {long_date(report.as_of)}")
     say(out, report.summary, "" if is_a_brief else "bold")
+    if not is_a_brief:
+        _print_meaning(out, report.extracted_request)
     notes = list[Text]()
     for section in report.sections:
         if section.id:
@@ -86,6 +88,14 @@ def print_report(report: Report, with_trace: bool) -> None:
         ]
         cells = [[Cell(text=text) for text in row] for row in rows]
         print_table(out, Table(title="Trace", columns=["Step", "ms", "Outcome", "Arguments"], rows=cells))
+
+
+def _print_meaning(out: Console, request: AnalysisRequest) -> None:
+    if request.reading and request.formulas:
+        out.print()
+        say(out, request.reading, "dim", "Taken to mean: ")
+        for formula in request.formulas:
+            say(out, formula, "dim", "Formula: ")
 
 
 def _print_heading(out: Console, title: str) -> None:
@@ -204,7 +214,8 @@ def _print_check(out: Console, check: Check) -> None:
 
 def print_plan(request: AnalysisRequest) -> None:
     out = console()
-    fields = request.model_dump(mode="json", exclude_defaults=True, exclude={"question", "tickers", "outcome"})
+    hidden = {"question", "tickers", "outcome", "formulas", "reading", "thread", "suggestions"}
+    fields = request.model_dump(mode="json", exclude_defaults=True, exclude=hidden)
     for key in ("companies", "candidates"):
         if key in fields:
             fields[key] = [named(each["name"], each["symbol"]) for each in fields[key]]
@@ -216,3 +227,4 @@ def print_plan(request: AnalysisRequest) -> None:
             ", ".join(map(str, value)) if isinstance(value, list) else str(value),
             label=f"{key.replace('_', ' ') + ':':<17}",
         )
+    _print_meaning(out, request)

@@ -8,21 +8,21 @@ from tieout.domain.meaning import Phrase, Thread, Time
 if TYPE_CHECKING:
     from tieout.domain.request import AnalysisRequest
 
-_DEFAULTS = {"dividends": True, "among": "tickers", "action": "list"}  # all others were empty
+_DEFAULTS = {"dividends": True, "among": "tickers", "action": "list", "weights": {}}  # others were null, false or []
 _VIEWS = {"fundamentals": "statements", "quote": None, "dividends": None}
 
 
 def without_defaults(fields: Any) -> Any:
-    """As its hash was taken."""
+    """A request's JSON as its hashes were taken. Its old fields are extras now, whose defaults no model knows."""
     if isinstance(fields, list):
         return list(map(without_defaults, fields))
     if not isinstance(fields, dict):
         return fields
-    return {
-        name: each if name == "weights" else without_defaults(each)
-        for name, each in fields.items()
-        if not (each == _DEFAULTS[name] if name in _DEFAULTS else each is None or each is False or each in ([], {}))
-    }
+    return {name: without_defaults(each) for name, each in fields.items() if not _is_a_default(name, each)}
+
+
+def _is_a_default(name: str, value: object) -> bool:
+    return value == _DEFAULTS[name] if name in _DEFAULTS else value is None or value is False or value == []
 
 
 def thread_of(request: "AnalysisRequest") -> Thread:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from tieout.domain import format_1
 from tieout.domain.authorship import Writing
 from tieout.domain.checks import Check as Check
 from tieout.domain.checks import Verdict
@@ -16,7 +17,7 @@ from tieout.domain.periods import long_date
 from tieout.domain.replies import Chart, Quotation
 from tieout.domain.request import AnalysisRequest
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NOT_ADVICE = "This is research, not investment advice."
 StepKind = Literal["planner", "critic", "model", "tool", "writer", "checker"]
 ReportKind = Literal["answer", "brief"]
@@ -147,6 +148,8 @@ class Report(BaseModel):
             exclude_defaults=True,
             exclude_computed_fields=True,
         )
+        if self.format_version == 1:
+            content["extracted_request"] = format_1.without_defaults(content["extracted_request"])
         return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 

@@ -3,42 +3,38 @@
 from collections.abc import Sequence
 from datetime import date
 
-from tieout.domain import fiscal
-from tieout.domain.display import capitalized, listed
 from tieout.domain.facts import Fact
 from tieout.domain.formula import parse, text_of, type_of
-from tieout.domain.formula.naming import Namer, noun
+from tieout.domain.formula.naming import Namer
 from tieout.domain.formula.nodes import Each, FormulaError, Measure, Name, Node, symbols_in, walk
-from tieout.domain.replies import CalculationReply, Chart, Grid, Result
+from tieout.domain.replies import CalculationReply, Result
 from tieout.domain.symbols import check_holding_count
 from tieout.engine import tasks
-from tieout.engine.calculation import Bindings, Calculation, Missing, Value
+from tieout.engine.calculation import Calculation, Missing, Value
+from tieout.engine.calculation.chart import bars
 from tieout.engine.company.receipts import fetch_ahead
 from tieout.engine.inputs import Terms
 from tieout.engine.market import Call
-from tieout.engine.places import Span
-
-MOST_BARS, MOST_COLOURS = 48, 7
+from tieout.engine.spans import Span
 
 
 def calculate(call: Call, texts: Sequence[str], chart: bool = False, holdings: Sequence[str] = ()) -> CalculationReply:
     formulas = list(map(parse, texts))
-    if any(type_of(each).kind in ("view", "words") for each in formulas):
+    if any(type_of(each).kind == "view" for each in formulas):
         raise FormulaError("That is no figure. For a statement, the news and the like, call their own tools.")
     results = evaluated(call, formulas, holdings)
     reply = call.reply(CalculationReply)
     reply.results = results
-    facts = {fact.id: fact for fact in reply.facts}
-    drawn = [
-        [
-            facts[key]
-            for key in result.fact_ids
-            or [key for each in result.selections[-1:] for key in (*each.chosen, *each.others)]
-        ]
-        for result in results
-    ]
-    reply.charts = [bars] if chart and (bars := _bars(drawn[0], Namer(reply.listings, call.as_of))) else []
+    if chart and (drawn := bars(_to_draw(results[0], reply.facts), Namer(reply.listings, call.as_of))):
+        reply.charts = [drawn]
     return reply
+
+
+def _to_draw(result: Result, facts: list[Fact]) -> list[Fact]:
+    """Its figures; or, where it gives companies or periods, those that they were chosen by."""
+    by_id = {fact.id: fact for fact in facts}
+    judged = [key for each in result.selections[-1:] for key in (*each.chosen, *each.others)]
+    return [by_id[key] for key in result.fact_ids or judged if key in by_id]
 
 
 def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = ()) -> list[Result]:
@@ -48,7 +44,7 @@ def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = ()) ->
     check_holding_count(len(symbols))
     call.fetch([*symbols, *tasks.helpers(names, Terms())])
     fetch_ahead(call, symbols, names)
-    work = Calculation(call, holdings)
+    work = Calculation(call, symbols, holdings)
     results = [_result(work, each) for each in formulas]
     is_of_a_set = any(isinstance(each, Name) and each.name in ("stocks", "symbols") for each in nodes)
     lacking = [symbol for symbol, has_one in work.has_a_total.items() if not has_one]
@@ -57,8 +53,7 @@ def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = ()) ->
     is_a_screen = is_of_a_set or any(isinstance(each, Each) and each.condition for each in nodes)
     if work.places.align(is_a_screen) or work.on_price:
         reasons = [each for result in results for each in result.withheld if each.metric == "total_return"]
-        call.start_again()
-        work.places.forget()
+        work.start_again()
         for gap in reasons if work.on_price else ():
             call.withhold(gap.symbol, gap.metric, gap.reason)
         results = [_result(work, each) for each in formulas]
@@ -72,7 +67,7 @@ def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = ()) ->
 def _result(work: Calculation, formula: Node) -> Result:
     work.selections, work.left_out, values = [], [], list[Value]()
     try:
-        found = work.with_companions(formula) if isinstance(formula, Measure) else work.value(formula, Bindings())
+        found = work.answer(formula)
         values = found if isinstance(found, list) else [found]
         is_answered = True
     except Missing as reason:
@@ -95,56 +90,8 @@ def _result(work: Calculation, formula: Node) -> Result:
 
 
 def _plain(value: Value) -> float | bool | str:
-    if isinstance(value, Fact):
-        return (
-            str(value.value)
-            if isinstance(value.value, date)
-            else bool(value.value)
-            if value.unit == "truth"
-            else value.value
-        )
-    return str(value.period if isinstance(value, Span) else value)
-
-
-def _bars(facts: list[Fact], namer: Namer) -> Chart | None:
-    """One measure, by company, by period, or by both."""
-    titles = list(map(namer, facts))
-    if (
-        not 3 <= len(facts) <= MOST_BARS
-        or len({(title.measure, fact.currency) for title, fact in zip(titles, facts, strict=True)}) > 1
-    ):
-        return None
-    first, symbols = facts[0], list(dict.fromkeys(fact.symbol for fact in facts))
-    whens = [fiscal.short_name(fact) or noun(title.when) for fact, title in zip(facts, titles, strict=True)]
-    if first.unit in ("date", "truth") or not all(symbols) or (len(symbols) < len(facts) and not all(whens)):
-        return None
-    if len(symbols) == len(facts):
-        grid = Grid(rows=[titles[0].measure], columns=symbols, values=[[fact.number for fact in facts]])
-        title, subtitle = (
-            capitalized(titles[0].measure),
-            capitalized(titles[0].when if len({each.when for each in titles}) == 1 else ""),
-        )
-    elif len(symbols) <= MOST_COLOURS:
-        values = {(fact.symbol, when): fact.number for fact, when in zip(facts, whens, strict=True)}
-        columns = list(
-            dict.fromkeys(
-                when for _, when in sorted(zip(facts, whens, strict=True), key=lambda each: each[0].end or date.min)
-            )
-        )
-        grid = Grid(
-            rows=symbols, columns=columns, values=[[values.get((row, each)) for each in columns] for row in symbols]
-        )
-        title, subtitle = f"{listed([namer.names[each] for each in symbols])}: {titles[0].measure}", "By period"
-    else:
-        return None
-    return Chart(
-        kind="bars",
-        title=capitalized(title),
-        subtitle=subtitle,
-        footer=f"Source: {listed(list(dict.fromkeys(fact.source.partition(': ')[0] for fact in facts)))}.",
-        unit={"fraction": "fraction", "points": "fraction", "price": "price", "money": "money"}.get(
-            first.unit, "number"
-        ),
-        currency=first.currency,
-        grid=grid,
-    )
+    if not isinstance(value, Fact):
+        return str(value.period if isinstance(value, Span) else value)
+    if isinstance(value.value, date):
+        return str(value.value)
+    return bool(value.value) if value.unit == "truth" else value.value

@@ -18,68 +18,10 @@ from tieout.engine.company.statements import ledgers_in
 from tieout.engine.evaluator import Place, evaluate
 from tieout.engine.inputs import Scope, Terms
 from tieout.engine.market import Call
+from tieout.engine.spans import Span
 from tieout.engine.windows import HOLIDAYS, TradingWindow, stops_before, trading_day, trading_window
 
-MOST_PERIODS = 600
-
-
-@dataclass(frozen=True)
-class Span:
-    """A period that a formula holds. One that came from a company's reports knows its dates, and so fits another."""
-
-    period: Period
-    owner: str | None = None
-    start: date | None = None
-    end: date | None = None
-
-
-def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]:
-    """A company's years or quarters that lie in a span, oldest first."""
-    books, period = company_of(call, symbol).books(call.as_of), Period(fiscal.as_fiscal(span.period))
-    among, run = books.years if kind == "year" else books.quarters, period.form in ("range", "since")
-    if period.form == "half":
-        first = 1 if period.value.endswith("1") else 3
-        period = Period(f"FY{period.year}-Q{first}..FY{period.year}-Q{first + 1}")
-    elif run and all(each.form in ("year", "quarter") for each in period.ends if each):
-        period = Period(fiscal.as_fiscal(period.ends[0])).until(period.ends[1])
-    if period.form == "max":
-        found = list(among)
-    elif period.form in ("trailing", "ttm"):
-        count, unit = period.length if period.form == "trailing" else (1, "year")
-        months = count * {"year": 12, "quarter": 3, "month": 1}.get(unit, 0)
-        found = periods_of(books, Period.last(max(months // (12 if kind == "year" else 3), 1), kind))
-    elif period.form == "to_date":
-        found = [each for each in among if not books.years or each.end > books.years[-1].end]
-    elif period.is_fiscal:
-        whole = periods_of(books, period)
-        named = [name_of(whole[0]), name_of(whole[-1])]
-        if period.form == "fiscal_run" and not all(end in (None, *named) for end in period.ends):
-            raise Withheld(f"its reports at hand cover only {' to '.join(str(fiscal.name_of(n or '')) for n in named)}")
-        found = [each for each in among if whole[0].start <= each.start and each.end <= whole[-1].end]
-    else:
-        window = period.window(call.as_of)
-        found = [each for each in among if window.start <= each.start + (each.end - each.start) / 2 <= window.end]
-    if not found:
-        raise Withheld(f"its reports at hand hold no whole {kind} of that time")
-    return [Span(Period(name_of(each) or Period.ended(kind, each.end)), symbol, each.start, each.end) for each in found]
-
-
-def calendar_periods(window: Window, kind: str, as_of: date) -> list[Span]:
-    """Those that lie wholly in the window. One that is still running counts only where the window starts with it."""
-    found, day = list[Span](), window.start
-    while day <= window.end:
-        if kind == "week":
-            first = day - day.weekday() * DAY
-            period, last = Period(f"week:{first}"), first + 6 * DAY
-        else:
-            unit = Unit.holding(day, kind)
-            period, first, last = Period(unit.period), unit.first, unit.last
-        if (first >= window.start or kind == "week") and (last <= window.end or (window.whole and window.end == as_of)):
-            found.append(Span(period, None, first, last))
-        day = last + DAY
-    if not 0 < len(found) <= MOST_PERIODS:
-        raise Withheld(f"that period holds {'no whole ' + kind if not found else f'over {MOST_PERIODS} {kind}s'}")
-    return found
+_QUARTERS = {"year": 4, "half": 2, "quarter": 1, "month": 1}  # by how many a calendar unit can be moved whole
 
 
 class Places:
@@ -105,6 +47,8 @@ class Places:
     def _ledger(self, symbol: str, span: Span) -> Ledger:
         period = Period(fiscal.as_fiscal(span.period))
         if span.start and span.end and span.owner != symbol:
+            if span.period.form in ("month", "week"):  # each would stand for its quarter, and a sum count that again
+                raise Withheld("it is reported by quarter and by year")
             period = Period.ended("year" if (span.end - span.start).days > 350 else "quarter", span.end)
         elif period.form == "month":
             period = Period.ended("quarter", period.window(date.max).end)
@@ -123,12 +67,19 @@ class Places:
         elif span and period.is_fiscal:
             whole = periods_of(company_of(self._call, span.owner or symbol).books(self._call.as_of), period)
             period = Period.on(whole[0].start - DAY).until(Period.on(whole[-1].end))
-        if not back:
-            return period
-        if period.form in ("year", "half", "quarter", "month") and back % 4 == 0:
-            return Period(Unit.holding(months_before(Unit.parse(period.value).first, back * 3), period.form).period)
-        window = period.window(self._call.as_of)
-        first, last = (Period.on(months_before(day, back * 3)) for day in (window.anchor, window.end))
+        return self._earlier(period, back) if back else period
+
+    def _earlier(self, period: Period, quarters: int) -> Period:
+        """A year that is still running is set against the same part of the earlier one."""
+        as_of = self._call.as_of
+        if period.form in _QUARTERS and quarters % _QUARTERS[period.form] == 0:
+            unit = Unit.parse(period.value)
+            if unit.last <= as_of:
+                return Period(Unit.holding(months_before(unit.first, quarters * 3), period.form).period)
+        if period.form == "max":
+            raise Withheld("nothing comes before all time")
+        window = period.window(as_of)
+        first, last = (Period.on(months_before(day, quarters * 3)) for day in (window.anchor, window.end))
         return last if period.is_day else first.until(last)
 
     def _scope(self, metric: Metric, symbol: str, period: Period, terms: Terms) -> Scope:
@@ -183,5 +134,5 @@ def _short_ones(scopes: list[Scope], period: Period) -> dict[tuple[str, Period],
         if scope.days.last < last - HOLIDAYS:
             found[scope.symbol, period] = f"its data ends on {long_date(scope.days.last)}"
         elif scope.days.starts_late and scope.days.first > first + HOLIDAYS:
-            found[scope.symbol, period] = f"its data starts on {periods.long_date(scope.days.first)}"
+            found[scope.symbol, period] = f"its data starts on {long_date(scope.days.first)}"
     return found

@@ -1,4 +1,4 @@
-"""What a host's model needs beside the tools: prompts that end in a check, the catalogue and the conventions."""
+"""What a host's model needs beside the tools: prompts that end in a check, the catalogue and two manual pages."""
 
 import json
 import re
@@ -18,6 +18,7 @@ from tieout.domain.limits import checked_as_of, checked_question, checked_text
 
 CATALOGUE_URI = "tieout://catalogue"
 CONVENTIONS_URI = "tieout://conventions"
+FORMULAS_URI = "tieout://formulas"
 
 _HERE = Path(__file__).parent
 
@@ -53,10 +54,18 @@ def register(server: MCPServer) -> None:
     @server.resource(CONVENTIONS_URI, title="Conventions", mime_type="text/markdown")
     def conventions() -> str:
         """How windows, prices, returns and risk are defined."""
-        # The build puts the manual's page in the wheel; a clone reads it where it lies.
-        packaged = _HERE / "conventions.md"
-        page = packaged if packaged.exists() else _HERE.parents[2] / "docs" / "conventions.md"
-        return page.read_text(encoding="utf-8")
+        return _page("conventions.md")
+
+    @server.resource(FORMULAS_URI, title="Formulas", mime_type="text/markdown")
+    def formulas() -> str:
+        """The language of the tool `calculate`, with examples."""
+        return _page("formulas.md")
+
+
+def _page(name: str) -> str:
+    """The build puts the manual's page in the wheel; a clone reads it where it lies."""
+    packaged = _HERE / name
+    return (packaged if packaged.exists() else _HERE.parents[2] / "docs" / name).read_text(encoding="utf-8")
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from tieout.mcp.client import ToolClient
 from tieout.planner.lookup import look_up, note_of
 from tieout.planner.planner import Planner
 from tieout.render.text.draft import Drafted
-from tieout.research import orchestrator
+from tieout.research import calculations, orchestrator
 from tieout.research.briefs.observer import Observer
 from tieout.research.prose.author import Author
 from tieout.research.topics import wants_a_brief
@@ -97,6 +97,27 @@ class Researcher:
                 author = Author(provider, self.settings, planner.model)
                 drafted = await orchestrator.run(request, self.client, self.settings, trace, author)
             return await self._kept(drafted)
+
+    async def calc(
+        self,
+        formulas: str | Sequence[str],
+        as_of: date | str | None = None,
+        portfolio: Portfolio | None = None,
+        observer: Observer | None = None,
+    ) -> Report:
+        """Like `ask`, for the caller's own formulas. No model has a part in it."""
+        with span("calculation"):
+            check_encodable(portfolio)
+            check_holding_count(len(portfolio.holdings) if portfolio else 0)
+            texts, held = [formulas] if isinstance(formulas, str) else formulas, (await self.source())[1]
+            request = calculations.request_of(texts, await self.cutoff(as_of), held, portfolio)
+            self.stored.warm_up()
+            if wants_a_brief(request):
+                from tieout.research.briefs import orders
+
+                return await self.fulfil(orders.from_question(request, held, providers.MOCK, None), observer=observer)
+            author = Author(providers.MOCK, self.settings, self.planner.model)
+            return await self._kept(await orchestrator.run(request, self.client, self.settings, Trace(), author))
 
     async def order(self, ask: "BriefAsk") -> Order:
         """Whatever is wrong with the request is refused here, before anything is stored."""

@@ -1,8 +1,9 @@
-"""Asking, planning and checking."""
+"""Asking, calculating, planning and checking."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from datetime import date
+from typing import Annotated
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict, Field
@@ -11,7 +12,7 @@ from starlette.responses import StreamingResponse
 from tieout.api.common import EVENTS, FILE_BODY, Event, ProviderKey, TheResearcher, file_in, linked, stream
 from tieout.checker.corrections import fixed
 from tieout.domain.checks import Check
-from tieout.domain.limits import MAX_QUESTION_CHARACTERS, checked_question
+from tieout.domain.limits import MAX_FORMULAS, MAX_QUESTION_CHARACTERS, checked_question
 from tieout.domain.report import Report
 from tieout.domain.request import AnalysisRequest, Holding, Portfolio
 from tieout.domain.runs import SectionPlan
@@ -20,6 +21,10 @@ from tieout.research.researcher import Ask
 
 QUIET_SECONDS = 10
 router = APIRouter(tags=["Questions"])
+Holdings = Annotated[
+    Portfolio | list[Holding] | str | None,
+    Field(description="A list; the text of a CSV file; or what POST /holdings returned."),
+]
 
 
 class Question(BaseModel):
@@ -35,17 +40,22 @@ class Question(BaseModel):
     follows: AnalysisRequest | str | None = Field(
         default=None, description="The request that this one continues, or the id of a stored run."
     )
-    holdings: Portfolio | list[Holding] | str | None = Field(
-        default=None, description="A list; the text of a CSV file; or what POST /holdings returned."
-    )
+    holdings: Holdings = None
 
     async def as_ask(self, key: str | None) -> Ask:
-        given = self.holdings
-        if isinstance(given, str):
-            given = await _read_holdings(given.encode(errors="replace"))
-        elif isinstance(given, list):
-            given = Portfolio(holdings=given) if given else None
-        return Ask(self.prompt, self.as_of, self.provider, self.follows, given, self.model, self.critic, key)
+        portfolio = await _portfolio(self.holdings)
+        return Ask(self.prompt, self.as_of, self.provider, self.follows, portfolio, self.model, self.critic, key)
+
+
+class Calculation(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        json_schema_extra={"examples": [{"formula": "total_return(MSFT, worst_day_date(AAPL, 2012))"}]},
+    )
+
+    formula: str | list[str] = Field(description=f"One formula, or a list of up to {MAX_FORMULAS}.")
+    as_of: date | None = Field(default=None, description="The cutoff: nothing later is used.")
+    holdings: Holdings = None
 
 
 class TextToCheck(BaseModel):
@@ -105,6 +115,12 @@ async def analyze_stream(question: Question, researcher: TheResearcher, key: Pro
     return stream(events())
 
 
+@router.post("/calc")
+async def calc(body: Calculation, researcher: TheResearcher) -> Report:
+    """Work out a formula, and store the run. A faulty formula is a 422 that gives its place and its cause."""
+    return linked(await researcher.calc(body.formula, body.as_of, await _portfolio(body.holdings)))
+
+
 @router.post("/plan")
 async def plan(question: Question, researcher: TheResearcher, key: ProviderKey = None) -> AnalysisRequest:
     """Show how a question is understood, without answering it."""
@@ -128,6 +144,14 @@ async def fix(body: TextToCheck, researcher: TheResearcher) -> Fixed:
 async def holdings(request: Request) -> Portfolio:
     """Read a CSV or xlsx file that is sent as the body. Nothing is kept: pass the result as `holdings`."""
     return await _read_holdings(await file_in(request))
+
+
+async def _portfolio(given: Holdings) -> Portfolio | None:
+    if isinstance(given, str):
+        return await _read_holdings(given.encode(errors="replace"))
+    if isinstance(given, list):
+        return Portfolio(holdings=given) if given else None
+    return given
 
 
 async def _read_holdings(content: bytes) -> Portfolio:

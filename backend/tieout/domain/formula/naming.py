@@ -196,6 +196,11 @@ def _filed_when(fact: Fact) -> tuple[str, str]:
     return (f"{'in' if fact.start else 'at the end of'} {own}" if own else dated), dated
 
 
+def bar_label(fact: Fact, namer: Namer) -> str:
+    """Its period, as short as a chart's axis needs."""
+    return fiscal.short_name(fact) or noun(namer(fact).when)
+
+
 def basis_of(fact: Fact) -> str:
     if "risk_free" in fact.params:
         return "with the risk-free rate taken as zero"

@@ -42,8 +42,21 @@ class Name(Node):
     name: str
 
 
+class _HasOptions:
+    options: Options
+
+    def option(self, name: str) -> Node | None:
+        return dict(self.options).get(name)
+
+    def number(self, name: str, default: float = 0) -> float:
+        return found.value if isinstance(found := self.option(name), Number) else default
+
+    def words(self, name: str) -> str:
+        return found.text if isinstance(found := self.option(name), Words) else ""
+
+
 @dataclass(frozen=True)
-class Measure(Node):
+class Measure(Node, _HasOptions):
     """A metric of the catalogue. In a catalogue entry's own inputs it has no subject, and takes the entry's."""
 
     name: str
@@ -53,18 +66,12 @@ class Measure(Node):
 
 
 @dataclass(frozen=True)
-class Call(Node):
+class Call(Node, _HasOptions):
     """A function, or an operator by its sign."""
 
     function: str
     arguments: tuple[Node, ...] = ()
     options: Options = ()
-
-    def option(self, name: str) -> Node | None:
-        return dict(self.options).get(name)
-
-    def number(self, name: str, default: float = 0) -> float:
-        return found.value if isinstance(found := self.option(name), Number) else default
 
 
 @dataclass(frozen=True)
@@ -125,9 +132,11 @@ def children(node: Node) -> list[Node]:
 
 
 def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for child in children(node):
-        yield from walk(child)
+    """Each node before its parts, and those in the order in which they stand."""
+    waiting = [node]
+    while waiting:
+        yield (each := waiting.pop())
+        waiting += reversed(children(each))
 
 
 def symbols_in(nodes: list[Node]) -> list[str]:

@@ -4,12 +4,14 @@ import ast
 import difflib
 import re
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, SETS, VIEWS, Parameter
+from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, SETS, VIEWS, Function, Parameter
 from tieout.domain.formula.nodes import (
     Call,
     Each,
@@ -24,9 +26,10 @@ from tieout.domain.formula.nodes import (
     Symbol,
     When,
     Words,
+    walk,
 )
 from tieout.domain.formula.types import type_of
-from tieout.domain.limits import MAX_FORMULA_CHARACTERS, MAX_FORMULA_DEPTH, MAX_NUMBER
+from tieout.domain.limits import MAX_FORMULA_CHARACTERS, MAX_FORMULA_DEPTH, MAX_FORMULAS, MAX_NUMBER
 from tieout.domain.period import ALL_TIME, Period
 from tieout.domain.symbols import canonical_symbol
 
@@ -54,11 +57,33 @@ def parse(text: str) -> Node:
     text = "".join(each if each.isprintable() else " " for each in text).strip()
     try:
         node = _Reader(text).read(_tree(text))
+        _check_size(node)
         type_of(node)
     except FormulaError as error:
         near = f' ("{text[error.place : error.place + 24]}")' if text[error.place :] else ""
         raise FormulaError(f"At character {error.place + 1}{near}: {error}", error.place, error.code) from None
     return node
+
+
+def parse_all(texts: Sequence[str]) -> list[Node]:
+    """The formulas of one call. Each must ask for something, as a bare symbol or period does not."""
+    if not 1 <= len(texts) <= MAX_FORMULAS:
+        raise FormulaError(f"Give from 1 to {MAX_FORMULAS} formulas, and not {len(texts):,}.", code="formula_too_large")
+    formulas = []
+    for number, text in enumerate(texts, 1):
+        try:
+            formulas.append(_asking(parse(text)))
+        except FormulaError as error:
+            which = f"Formula {number}: " if len(texts) > 1 else ""
+            raise FormulaError(f"{which}{error}", error.place, error.code) from None
+    return formulas
+
+
+def _asking(formula: Node) -> Node:
+    chooses = any(isinstance(each, Key) or (isinstance(each, Each) and each.condition) for each in walk(formula))
+    if (found := type_of(formula)).kind in ("subject", "period") and not chooses:
+        raise FormulaError(f"That is {found}, and asks for no figure. Try: total_return(AAPL, 2024)")
+    return formula
 
 
 @lru_cache(maxsize=1_000)
@@ -81,6 +106,12 @@ def _tree(text: str) -> ast.expr:
         raise _too_deep(0) from None
 
 
+def _check_size(node: Node) -> None:
+    """`a < b < c` holds `b` twice, so a short text can stand for a huge tree."""
+    if next(islice(walk(node), MAX_FORMULA_CHARACTERS, None), None):
+        raise FormulaError(f"It has over {MAX_FORMULA_CHARACTERS:,} parts. Ask in parts.", code="formula_too_large")
+
+
 def _too_deep(place: int) -> FormulaError:
     return FormulaError(f"It nests more than {MAX_FORMULA_DEPTH} deep. Ask in parts.", place, "formula_too_large")
 
@@ -97,6 +128,17 @@ def _is_a_measure(name: str) -> bool:
         return catalogue.metric(name).is_computed or name == "last_report_date"
     except InvalidRequest:
         return False
+
+
+def _folded(window: Call) -> Node:
+    """`since(2021)` is a period as it stands. `since(worst_day_date(AAPL))` has to be worked out."""
+    ends = [each.period for each in window.arguments if isinstance(each, When)]
+    if len(ends) < len(window.arguments):
+        return window
+    try:
+        return When(Period.checked(ends[0].until(ends[1] if ends[1:] else None)))
+    except ValueError:
+        raise FormulaError(f"{window.function} takes days, months, quarters or years.") from None
 
 
 class _Reader:
@@ -201,6 +243,8 @@ class _Reader:
         for loop in node.generators:
             if loop.is_async or not isinstance(loop.target, ast.Name) or len(loops) == 2:
                 raise FormulaError("A list has one or two loops, each over one name: [... for s in [AAPL, MSFT]].")
+            if loop.target.id in dict(loops):
+                raise FormulaError("Each loop needs a variable of its own.")
             loops.append((self._fresh(loop.target.id), self.read(loop.iter, "members")))
             self._variables.append(loop.target.id)
             tests += loop.ifs
@@ -236,22 +280,18 @@ class _Reader:
             function = None  # of a symbol, it is the measure of its return
         if not function:
             return self._measure(name, node)
-        takes = list(function.parameters)
-        if takes in (["values"], ["truths"], ["members"]) and len(node.args) > 1:
-            each: Parameter = "members" if any(word.arg == "key" for word in node.keywords) else "value"
-            arguments: tuple[Node, ...] = (Items(tuple(self.read(item, each) for item in node.args)),)
-        elif (function.least or len(takes)) <= len(node.args) <= len(takes):
-            arguments = tuple(map(self.read, node.args, takes))
-        else:
+        found = Call(name, self._arguments(name, node, function), self._options(name, node, function.options))
+        return _folded(found) if name in ("since", "between") else found
+
+    def _arguments(self, name: str, node: ast.Call, function: Function) -> tuple[Node, ...]:
+        takes = function.parameters
+        if takes == ("members",) and not any(word.arg == "key" for word in node.keywords):
+            takes = ("values",)  # so 1500 is a number there, and no year
+        if takes in (("values",), ("truths",), ("members",)) and len(node.args) > 1:
+            return (Items(tuple(self.read(item, takes[0]) for item in node.args), place=node.col_offset),)
+        if not (function.least or len(takes)) <= len(node.args) <= len(takes):
             raise FormulaError(f"{name} takes: {', '.join([*takes, *(f'{each}=' for each in function.options)])}.")
-        found = Call(name, arguments, self._options(name, node, function.options))
-        written_out = [each.period for each in arguments if isinstance(each, When)]
-        if name in ("since", "between") and len(written_out) == len(arguments):
-            try:
-                return When(Period.checked(written_out[0].until(written_out[1] if name == "between" else None)))
-            except ValueError:
-                raise FormulaError(f"{name} takes days, months, quarters or years, as in {name}(2021, ...).") from None
-        return found
+        return tuple(map(self.read, node.args, takes))
 
     def _measure(self, name: str, node: ast.Call) -> Node:
         if not _is_a_measure(name):

@@ -7,15 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
+from typing import cast
 
 from tieout.domain import catalogue
 from tieout.domain.display import currency_name, listed
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import CONSTANT, STEP, Fact, Params
 from tieout.domain.formula import units
-from tieout.domain.formula.functions import FUNCTIONS, MOVES
+from tieout.domain.formula.functions import CONSTANTS, FUNCTIONS, MOVES
 from tieout.domain.formula.naming import Namer, Title, composed, gathered, moved
 from tieout.domain.formula.nodes import Call, FormulaError, Number, walk
+from tieout.domain.symbols import MINOR_CURRENCIES
 
 Compute = Callable[[str, Params], float | date]  # from a method's name and terms
 TERMS = frozenset({"signs", "first", "sold", "length"})  # what a step is told, beside its inputs
@@ -36,6 +38,15 @@ def constant(value: float, unit: str = units.BARE, currency: str | None = None) 
         kind="assumption",
         source="the formula",
     )
+
+
+def stated(node: Call) -> Fact:
+    """A number with its unit, such as `percent(14)`."""
+    size, currency = cast(Number, node.arguments[0]).value, node.words("currency")
+    if node.function in ("percent", "points"):
+        size /= 100
+    code = currency if currency in MINOR_CURRENCIES else currency.upper()
+    return constant(size, CONSTANTS[node.function], code or None)
 
 
 def unit_of(fact: Fact) -> str:

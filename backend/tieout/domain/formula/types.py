@@ -1,5 +1,6 @@
 """A formula's type, found before any data is fetched."""
 
+import re
 from typing import NamedTuple
 
 from tieout.domain import catalogue
@@ -23,6 +24,8 @@ from tieout.domain.formula.nodes import (
 from tieout.domain.formula.units import BARE, NUMBERS, WORDS
 
 MOST_YEARS = 100
+_MOST = {"years": MOST_YEARS, "quarters": MOST_YEARS, "place": 1_000, "n": 1_000}  # options that are whole numbers
+_RANGED = {*_MOST, "amount", "at_least", "exit_multiple"}
 Variables = dict[str, str]
 
 
@@ -103,6 +106,9 @@ def _measure(node: Measure, variables: Variables) -> Type:
     for part, wanted in (*given, *((each, MEASURE_OPTIONS[name]) for name, each in node.options)):
         if part and _taken(part, wanted, variables, node.name).many:
             raise FormulaError(f"{node.name} is given a list, and needs one of them.", part.place)
+    _check_option_values(node)
+    if node.period and node.name == "last_report_date":
+        raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
     applies = {
         "benchmark": metric.relative,
         "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
@@ -125,16 +131,16 @@ def _items(types: list[Type]) -> Type:
     return Type(units.common(kinds), True)
 
 
-def _member(among: Node, variables: Variables, by: str) -> str:
-    kind = _taken(among, "members", variables, by).kind
-    if kind in NUMBERS:
-        raise FormulaError(f"{by} runs over companies or periods, and not over figures.", among.place)
-    return kind
+def _member(among: Type, by: str, place: int) -> str:
+    if among.kind in NUMBERS:
+        raise FormulaError(f"{by} runs over companies or periods, and not over figures.", place)
+    return among.kind
 
 
 def _each(node: Each, variables: Variables) -> Type:
     for variable, among in node.loops:
-        variables = variables | {variable: _member(among, variables, "A loop")}
+        members = _taken(among, "members", variables, "A loop")
+        variables = variables | {variable: _member(members, "A loop", among.place)}
     if node.condition:
         _taken(node.condition, "truth", variables, "if")
     return _items([type_of(node.body, variables)])
@@ -160,9 +166,12 @@ def _call(node: Call, variables: Variables) -> Type:
     for option, each in node.options:
         if option != "key" and _taken(each, function.options[option], variables, f"{option}=").many:
             raise FormulaError(f"{option}= takes one word.", each.place)
-    _check_options(node)
+    _check_option_values(node)
+    _check_its_own_rules(node)
+    if name == "industry" and given[0].many:
+        raise FormulaError("industry takes one name.")
     if isinstance(key := node.option("key"), Key):
-        _taken(key.body, "value", variables | {key.variable: _member(node.arguments[-1], variables, name)}, "key=")
+        _taken(key.body, "value", variables | {key.variable: _member(given[-1], name, node.place)}, "key=")
     elif "key" in function.options and given[-1].kind not in NUMBERS:
         raise FormulaError(f"{name} needs to know by what, as in key=pe_ratio.")
     if name in ("any", "all") and given[0].kind != "truth":
@@ -176,20 +185,27 @@ def _call(node: Call, variables: Variables) -> Type:
     return Type(rule(kinds * 2 if name in MOVES and len(kinds) == 1 else kinds) if rule else function.gives)
 
 
-def _check_options(node: Call) -> None:
+def _check_option_values(node: Call | Measure) -> None:
+    for name, option in node.options:
+        numbers = [each.value for each in walk(option) if isinstance(each, Number)] if name in _RANGED else []
+        most = _MOST.get(name)
+        if most and any(not 1 <= each <= most or each % 1 for each in numbers):
+            raise FormulaError(f"{name}= is a whole number from 1 to {most:,}.", option.place)
+        if any(each <= 0 for each in numbers):
+            raise FormulaError(f"{name}= is a number above zero.", option.place)
+        if name == "currency" and not re.fullmatch("[A-Za-z]{3}", node.words(name)):
+            raise FormulaError('currency= is a code such as "EUR".', option.place)
+
+
+def _check_its_own_rules(node: Call) -> None:
     name, options = node.function, dict(node.options)
-    for option in options.keys() & {"years", "quarters", "place", "n"}:
-        most = MOST_YEARS if option in ("years", "quarters") else 1_000
-        counts = [each.value for each in walk(options[option]) if isinstance(each, Number)]
-        if any(not 1 <= each <= most or each % 1 for each in counts):
-            raise FormulaError(f"{option}= is a whole number from 1 to {most:,}.", options[option].place)
     if name in (*MOVES, "before") and len(options) + len(node.arguments) > 2:
         raise FormulaError(f"{name} takes two figures, or one figure and how far back.")
     if name == "cagr" and len(options) + len(node.arguments) < 2:
         raise FormulaError("cagr needs two figures, or years=, as in cagr(revenue(AAPL), years=5).")
     if name in OVER_DAYS:
         measure = node.arguments[0]
-        if not isinstance(measure, Measure) or catalogue.metric(measure.name).scope != "day":
+        if not isinstance(measure, Measure) or not _is_daily(measure):
             raise FormulaError(f"{name} takes a measure of one day, as in {name}(pe_ratio(AAPL, last_5_years)).")
     if name == "dcf":
         stages = [len(each.items) if isinstance(each, Items) else 1 for each in map(options.get, ("growth", "years"))]
@@ -198,3 +214,8 @@ def _check_options(node: Call) -> None:
             raise FormulaError(
                 "dcf needs growth= and years= for each stage, discount=, and terminal_growth= or exit_multiple=."
             )
+
+
+def _is_daily(measure: Measure) -> bool:
+    metric = catalogue.metric(measure.name)
+    return metric.scope == "day" and not metric.profile and measure.name != "last_report_date"

@@ -55,7 +55,11 @@ def _pure(units: Sequence[str], gives: str) -> str:
 
 
 def _after(check: Callable[[Sequence[str]], str], gives: str) -> Callable[[Sequence[str]], str]:
-    return lambda units: check(units) and gives
+    def rule(units: Sequence[str]) -> str:
+        check(units)
+        return gives
+
+    return rule
 
 
 RULES: dict[str, Callable[[Sequence[str]], str]] = {

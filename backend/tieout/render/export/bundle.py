@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, Field, field_validator
 
 from tieout import __version__
-from tieout.domain import catalogue
+from tieout.domain import catalogue, format_1
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.inputs import Inputs
 from tieout.domain.replies import Quotation
@@ -59,6 +59,10 @@ class Bundle(Report):
             exclude={"export": {"parts", "hash"}}, exclude_defaults=True, exclude_computed_fields=True
         )
         fields = json.loads(dumped, parse_int=float)
+        fields["format_version"] = float(self.format_version)
+        if self.format_version == 1:  # it had no hash of its version
+            del fields["format_version"]
+            fields["extracted_request"] = format_1.without_defaults(fields["extracted_request"])
         fields |= {f"inputs.{name}": part for name, part in fields.pop("inputs").items()}
         return {name: hash_of(part)[:32] for name, part in fields.items()}
 

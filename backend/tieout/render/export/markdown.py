@@ -22,10 +22,18 @@ def document(report: Report, listings: list[Listing]) -> str:
         *(f"> **{each.verdict.title()}:** {_line(f'“{each.text}”. {each.reason}')}" for each in doubts),
         # Without sections the text is a plain message, which may repeat the user's words.
         report.text.strip() if report.sections else _line(report.summary),
+        *_meaning(report),
         *(["## Sources", "\n".join(sources)] if sources else []),
         *[NOT_ADVICE] * (NOT_ADVICE not in report.text),
     ]
     return heading.printable("\n\n".join(parts)) + "\n"
+
+
+def _meaning(report: Report) -> list[str]:
+    if not (said := heading.meaning(report)):
+        return []
+    # An indented block, which no text in a formula can close.
+    return ["## Taken to mean", _line(said[0]), "\n".join(f"    {' '.join(each.split())}" for each in said[1:])]
 
 
 def _line(text: str) -> str:
