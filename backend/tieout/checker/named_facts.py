@@ -18,23 +18,26 @@ from tieout.domain.checks import Verdict
 from tieout.domain.display import show
 from tieout.domain.facts import CONSTANT, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import ORDINALS, Namer, base_of, extreme, possessive
+from tieout.domain.formula.naming import Namer, ends_of, event_in, extreme, nth, possessive
 from tieout.domain.periods import MONTHS
 from tieout.english.figures import figure_at
 from tieout.english.spans import Figure
 
+_PLAIN_LINKS = (
+    ",", "and", "the", "its", "it", "was", "were", "is", "would be", "had", "at", "of", "on", "for", "from", "to",
+    "followed by", "or by", "comes to", "dated", "a year", "company", "period", "figure", "value",
+    "a shorter window than was asked",
+)  # fmt: skip
+_SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {
-    "link": ", and the its it was were is would_be had at of for from to followed_by or_by dated a_year company period figure "
-    "value a_shorter_window_than_was_asked",
-    "move": "rose_by fell_by",
-    "side": "above below equal_to",
-    "rank": " ".join(
-        f"{nth}{end}".replace(" ", "_") for nth in ORDINALS for end in ("highest", "lowest", "deepest", "smallest")
-    ),
-    "denial": "did_not_have did_not none_of_them none_of_those_that_could_be_judged",
-    "answer": "yes no",
-    "stop": "; .",
+    "link": _PLAIN_LINKS,
+    "move": tuple(_SIGNS),
+    "side": ("above", "below", "equal to"),
+    "denial": ("did not have", "did not", "none of them", "none of those that could be judged"),
+    "answer": ("yes", "no"),
+    "stop": (";", "."),
 }
+_ENDS = ("highest", "lowest", "deepest", "smallest")
 _FIRST_WORD = re.compile(r"\w+|\S")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(MONTHS)}) (\d{{4}})\b")
 
@@ -67,22 +70,18 @@ class NamedFacts:
         self._facts, namer = {fact.id: fact for fact in facts}, Namer(listings, as_of)
         self._by_measure: dict[str, list[tuple[str, set[str], Fact]]] = defaultdict(list)
         self._moves: dict[str, list[tuple[str, set[str], Fact]]] = defaultdict(list)
-        phrases = {
-            each.replace("_", " "): (kind, each.replace("_", " "))
-            for kind, all_ in _LINKS.items()
-            for each in all_.split()
-        }
+        ranked = max([5, *(len(fact.inputs) for fact in facts if steps.operation_of(fact) == "rank")])
+        places = [f"{tie}{nth(place + 1)}{end}" for tie in ("", "joint ") for place in range(ranked) for end in _ENDS]
+        phrases = {each: (kind, each) for kind, words in (_LINKS | {"rank": places}).items() for each in words}
         for fact in (each for each in facts if each.metric != CONSTANT):
             title = namer(fact)
-            subject, measure, whens = (
-                title.subject.lower(),
-                title.measure.lower(),
-                {title.when.lower(), title.dated.lower()},
-            )
-            self._by_measure[measure].append((subject, whens, fact))
-            if later := base_of(fact, self._facts):
-                self._moves[namer(later).measure.lower()].append((subject, whens, fact))
-            phrases |= {each: ("when", each) for each in whens} | {measure: ("measure", measure)}
+            subject, whens = title.subject.lower(), {title.when.lower(), title.dated.lower()}
+            for measure in {title.measure.lower(), event_in(title.measure).lower()}:
+                self._by_measure[measure].append((subject, whens, fact))
+                phrases[measure] = ("measure", measure)
+            if ends := ends_of(fact, self._facts):
+                self._moves[namer(ends[1]).measure.lower()].append((subject, whens, fact))
+            phrases |= {each: ("when", each) for each in whens}
             phrases |= dict.fromkeys([subject, possessive(subject)] if subject else [], ("subject", subject))
         self._phrases: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
         for phrase in sorted(filter(None, phrases), key=len, reverse=True):
@@ -178,9 +177,12 @@ class NamedFacts:
             elif token.said == "followed by":
                 follows = True
             elif token.value and move and before in ("from", "to"):
-                claims.append(_judged(token, [self._facts[move.inputs[before == "to"]]]))
+                claims.append(_judged(token, list(ends_of(move, self._facts) or ())[before == "to" :][:1]))
             elif token.value and before == "dated":
-                claims.append(_judged(token, self._day_of(context.last)))
+                day = context.last and steps.day_of(context.last, self._facts.values())
+                claims.append(_judged(token, [day] if day else []))
+            elif token.value and before == "comes to":
+                claims.append(self._remembered(_judged(token, self._constants()), context))
             elif token.value:
                 place = self._look_ahead(tokens, place, context)
                 verb = next((each for each in waiting if each.kind == "move"), None)
@@ -220,7 +222,7 @@ class NamedFacts:
                 context.when in whens
                 or whens == {""}
                 or (moves and not context.when and context.last and fact.end == context.last.end)
-                or _is_timeless(fact)
+                or steps.is_timeless(fact)
             )
         ]
 
@@ -228,21 +230,20 @@ class NamedFacts:
         facts = [each for each in self._about(context, bool(verb)) if each.unit != "truth"]
         if verb:
             facts = [each for each in facts if steps.is_yearly(each) == is_yearly]
-        claim = _judged(token, facts, -1 if verb and verb.said == "fell by" else 1)
+        return self._remembered(_judged(token, facts, _SIGNS[verb.said] if verb else 1), context)
+
+    def _remembered(self, claim: Settled, context: Context) -> Settled:
         context.last = self._facts[claim.fact_ids[0]] if claim.fact_ids else None
         return claim
+
+    def _constants(self) -> list[Fact]:
+        return [each for each in self._facts.values() if each.metric == CONSTANT]
 
     def _level(self, token: Token, context: Context) -> Settled:
         """A number of the question's own, against which the figure before it was held."""
         tests = [each for each in self._facts.values() if context.last and context.last.id in each.inputs]
-        levels = [self._facts[key] for each in tests for key in each.inputs if key in self._facts]
-        claim = _judged(token, [each for each in levels if each.metric == CONSTANT])
-        context.last = self._facts[claim.fact_ids[0]] if claim.fact_ids else None
-        return claim
-
-    def _day_of(self, fact: Fact | None) -> list[Fact]:
-        key = fact and (fact.symbol, catalogue.metric(fact.metric).dated_by, fact.period)
-        return [each for each in self._facts.values() if (each.symbol, each.metric, each.period) == key]
+        levels = [each for each in self._constants() if any(each.id in test.inputs for test in tests)]
+        return self._remembered(_judged(token, levels), context)
 
     def _relation(self, token: Token, earlier: Fact | None, context: Context) -> Settled:
         fact = context.last
@@ -258,7 +259,8 @@ class NamedFacts:
                 facts.sort(key=lambda each: each.number, reverse=first == "highest")
                 place = [each.value for each in facts].index(fact.value)
                 context.ranked = facts[place + 1 :]
-                if place < len(ORDINALS) and token.said == ORDINALS[place] + extreme(fact, first):
+                tie = "joint " if [each.value for each in facts].count(fact.value) > 1 else ""
+                if token.said == tie + nth(place + 1) + extreme(fact, first):
                     return _settled(token, True, [ranking], "That is its place among them.")
         return _settled(token, False, [fact], "No ranking gives it that place.")
 
@@ -271,9 +273,9 @@ class NamedFacts:
         )
 
     def _answer(self, token: Token) -> Settled:
-        """It is the outcome of the one test that no other step builds on."""
+        """It is the outcome of the first test that no other step builds on: what was asked for comes first."""
         used = {key for fact in self._facts.values() for key in fact.inputs}
-        tests = [fact for fact in self._facts.values() if fact.unit == "truth" and fact.id not in used][-1:]
+        tests = [fact for fact in self._facts.values() if fact.unit == "truth" and fact.id not in used][:1]
         if not tests:
             return Settled(token.start, token.end, "unchecked", (), "No test is among the facts.")
         return _settled(
@@ -307,10 +309,6 @@ class NamedFacts:
         if not claims:
             raise Unreadable
         return claims
-
-
-def _is_timeless(fact: Fact) -> bool:
-    return fact.unit == "date" and catalogue.metric(fact.metric).scope != "window"
 
 
 def _judged(token: Token, facts: list[Fact], sign: int = 1) -> Settled:

@@ -6,6 +6,7 @@ from datetime import date
 
 from tieout.domain import fiscal, periods
 from tieout.domain.catalogue import Metric
+from tieout.domain.display import show
 from tieout.domain.errors import Withheld
 from tieout.domain.limits import MAX_SYMBOLS
 from tieout.domain.period import LATEST, PAST_YEAR, TTM, Period
@@ -21,6 +22,7 @@ from tieout.engine.market import Call
 from tieout.engine.spans import Span
 from tieout.engine.windows import HOLIDAYS, TradingWindow, stops_before, trading_day, trading_window
 
+_EDGES = {"first_day": "starts", "last_day": "ends"}
 _QUARTERS = {"year": 4, "half": 2, "quarter": 1, "month": 1}  # by how many a calendar unit can be moved whole
 
 
@@ -85,8 +87,6 @@ class Places:
     def _scope(self, metric: Metric, symbol: str, period: Period, terms: Terms) -> Scope:
         call = self._call
         history, window = call.history(symbol), period.window(call.as_of)
-        if reason := self._set_aside.get((symbol, period)):
-            raise Withheld(reason)
         if metric.scope == "day":
             day = history.day(trading_day(history, window.end, latest=period == LATEST))
             is_short = stops_before(history, window.end, call.as_of)
@@ -101,6 +101,8 @@ class Places:
         for name, short in (("first_day", days.starts_late), ("last_day", days.ends_early)):
             if symbol in short:
                 evaluate(scope, name)
+        if edge := self._set_aside.get((symbol, period)):
+            raise Withheld(f"its data {_EDGES[edge]} on {show(evaluate(scope, edge))}")
         return scope
 
     def align(self, is_a_screen: bool) -> bool:
@@ -128,11 +130,12 @@ class Places:
 
 
 def _short_ones(scopes: list[Scope], period: Period) -> dict[tuple[str, Period], str]:
+    """Each with the end at which its data falls short."""
     first, last = min(each.days.first for each in scopes), max(each.days.last for each in scopes)
     found = {}
     for scope in scopes:
         if scope.days.last < last - HOLIDAYS:
-            found[scope.symbol, period] = f"its data ends on {long_date(scope.days.last)}"
+            found[scope.symbol, period] = "last_day"
         elif scope.days.starts_late and scope.days.first > first + HOLIDAYS:
-            found[scope.symbol, period] = f"its data starts on {long_date(scope.days.first)}"
+            found[scope.symbol, period] = "first_day"
     return found

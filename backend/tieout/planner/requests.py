@@ -3,7 +3,7 @@
 from typing import cast
 
 from tieout.domain import catalogue, format_1
-from tieout.domain.display import capitalized, named
+from tieout.domain.display import capitalized
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, Measure, Node, When, symbols_in, walk
@@ -36,9 +36,7 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
         )
     request.companies = [Company(symbol=symbol, name=held.name_of(symbol)) for symbol in request.tickers]
     request.formulas = list(map(text_of, formulas))
-    readings = [
-        reading_of(each, lambda symbol: named(held.name_of(symbol), symbol), request.as_of) for each in formulas
-    ]
+    readings = [reading_of(each, held.name_of, request.as_of) for each in formulas]
     request.reading = f"{capitalized('; '.join(readings))}."
     request.topics = list(dict.fromkeys(topic for formula in formulas for topic in _topics(formula)))
     if period := next((each for formula in formulas for each in _windows(formula)), None):

@@ -31,6 +31,7 @@ _RANKED: dict[str, Parameter] = {"key": "key", "place": "count"}
 _IN: dict[str, Parameter] = {"currency": "words"}
 COMPARISONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to", "!=": "other than"}
 CONSTANTS = {"money": "money", "price": "price", "shares": "shares", "percent": "fraction", "points": "points"}
+RESTATED = ("as_percent", "as_basis_points")  # the same figure, printed otherwise
 MOVES = ("change", "growth", "cagr")
 CALENDAR_UNITS = {"years": "year", "quarters": "quarter", "months": "month", "weeks": "week"}
 OVER_DAYS = {"daily_high": "highest", "daily_low": "lowest", "daily_mean": "mean", "daily_median": "median"}
@@ -42,17 +43,17 @@ FUNCTIONS: dict[str, Function] = {
     "*": _infix("product", "times", "product"),
     "/": _infix("quotient", "divided by", "ratio"),
     "**": _infix("power", "to the power of", "power"),
-    **{sign: _infix("comparison", words, "compare") for sign, words in COMPARISONS.items()},
+    **{sign: _infix("comparison", words.replace("at ", "of at "), "compare") for sign, words in COMPARISONS.items()},
     "and": _infix("truth", "and", "all_of", "truth"),
     "or": _infix("truth", "or", "any_of", "truth"),
-    "not": Function(("truth",), "truth", "not {0}", "none_of"),
+    "not": Function(("truth",), "truth", "anything but {0}", "none_of"),
     "negative": Function(("value",), "same", "negative of {0}", "negative"),
     "abs": Function(("value",), "same", "size of {0}", "size"),
     "share": _infix("share", "as a share of", "ratio"),
-    "as_percent": Function(("value",), "percent", "{0} in percent", "same"),
-    "as_basis_points": Function(("value",), "basis_points", "{0} in basis points", "same"),
+    "as_percent": Function(("value",), "percent", "{0}", "same"),
+    "as_basis_points": Function(("value",), "basis_points", "{0}", "same"),
     "per_share": Function(("value",), "per_share", "{0} per share", "ratio"),
-    "after_tax": Function(("value", "value"), "same", "{0} after tax", "after_tax"),
+    "after_tax": Function(("value", "value"), "same", "{0} after tax at {1}", "after_tax"),
     "change": Function(("value", "value"), "gap", "change in {0}", "change_between", _BACK, least=1),
     "growth": Function(("value", "value"), "rate", "growth in {0}", "yearly_growth", _BACK, least=1),
     "cagr": Function(("value", "value"), "rate", "compound annual growth in {0}", "compounded", {"years": "count"}, 1),

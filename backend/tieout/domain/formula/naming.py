@@ -6,20 +6,25 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
-from tieout.domain.display import in_currency, listed, named, show
+from tieout.domain.display import in_currency, listed, named, ordinal, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
-from tieout.domain.formula.functions import FUNCTIONS, MOVES
+from tieout.domain.formula.functions import FUNCTIONS, MOVES, RESTATED, Function
 from tieout.domain.period import Period
 from tieout.domain.periods import long_date
 from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
 
 BASES = {"total": "with dividends reinvested", "price": "on price alone"}
 MOST_NAMED = 8
-ORDINALS = ["", "second ", "third ", "fourth ", "fifth "]
+PICKED = "the one with "  # how the name of a company that a ranking picks begins
+_ORDINALS = ["", "second ", "third ", "fourth ", "fifth "]
+_TRAILS = frozenset({"per_share", "after_tax"})  # their words follow the figure's, as an operator's do
+_DATE_OF = re.compile("^(?:date|day) of the ")
+_RELATION = re.compile(r" (?=(?:above|below|equal to) )")
 # A figure that compounds says in words whether dividends count.
 _STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
 _TAKES_THE = re.compile("United |Euro|Netherlands|Philippines|Czech R|World", re.I)
-_PREPOSITION = re.compile(r"^(?:so far in|in|at the end of|at|on|over|for|as last reported on) ")
+_PREPOSITION = re.compile(r"^(?:in|at the end of|at|on|over|for|as last reported on) ")
+_OF_UNLIKE = {"sum": "sum of {0}", "mean": "average of {0}", "median": "median of {0}"}
 _SHARED = {
     "ttm": ("over the trailing twelve months", "at the latest report"),
     "last_1_years": ("in the last fiscal year", "at the end of the last fiscal year"),
@@ -37,19 +42,43 @@ class Title:
     is_constant: bool = False
 
     def words(self, subject: bool = True, when: bool = True, dated: bool = False) -> str:
-        if subject and self.subject.startswith("the one of "):
-            return f"the {self.words(False, when, dated)} of {self.subject}"
-        owner = f"{possessive(self.subject)} " if subject and self.subject else ""
-        return f"{owner}{self.measure} {((dated and self.dated) or self.when) if when else ''}".strip()
+        time = ((dated and self.dated) or self.when) if when else ""
+        own = f"{self.measure} {time}".strip()
+        if not (subject and self.subject):
+            return own
+        if self.subject.startswith(PICKED):
+            return f"the {own} of {self.subject}"
+        if self.opens_with_a_figure:
+            return f"{self.measure} for {self.subject} {time}".strip()
+        return f"{possessive(self.subject)} {own}"
+
+    @property
+    def opens_with_a_figure(self) -> bool:
+        """As "100% less gross margin" does, and "200-day average" does not. No owner or article goes before it."""
+        return bool(re.match(r"[(-]*[$€£¥₹]?\d[\d,.]*(?:[%p ]|$)", self.measure))
 
 
 def possessive(name: str) -> str:
+    if name == "it":
+        return "its"
     return name if name.endswith(("'s", "’s")) else f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def noun(when: str) -> str:
     """A period without its preposition."""
+    if when.startswith("so far in "):
+        return f"{when.removeprefix('so far in ')} so far"
     return _PREPOSITION.sub("", when)
+
+
+def event_in(measure: str) -> str:
+    """What happened on a date: "worst day", for "date of the worst day"."""
+    return _DATE_OF.sub("", measure)
+
+
+def nth(place: int) -> str:
+    """What stands before "highest": nothing for the first, and then "second " and so on."""
+    return _ORDINALS[place - 1] if place <= len(_ORDINALS) else f"{ordinal(place)} "
 
 
 def spoken_name(listing: Listing, with_symbol: bool = False) -> str:
@@ -65,54 +94,71 @@ def spoken_name(listing: Listing, with_symbol: bool = False) -> str:
 
 def composed(function: str, parts: Sequence[Title], template: str | None = None) -> Title:
     """The first part lends its subject. A period that all share is said once, and any other beside its own part."""
-    entry, own = FUNCTIONS[function], [each for each in parts if not each.is_constant]
-    if not own:
-        own = [Title(is_constant=True)]
-    lead = next((each for each in own if not each.when.startswith("at ")), own[0])  # a flow's words fit a balance too
+    entry = FUNCTIONS[function]
+    if function in RESTATED:
+        return parts[0]
+    if function == "not" and len(_RELATION.findall(parts[0].measure)) == 1 and " at " not in parts[0].measure:
+        return replace(parts[0], measure=_RELATION.sub(" not ", parts[0].measure))
+    own = [each for each in parts if not each.is_constant] or [Title(is_constant=True)]
     is_shared = len({_moment(each.when) for each in own}) == 1 and not entry.supposes
-    said = []
-    for place, part in enumerate(parts):
-        words = part.words(subject=part.subject != own[0].subject, when=not is_shared)
-        if part.is_compound and not (place == 0 and entry.is_infix) and entry.gives != "truth":
-            words = f"({words})"
-        elif part.is_compound and (entry.gives == "truth" or function not in ("+", "-")):
-            is_mixed = entry.gives == "truth" and re.search(" or " if function != "or" else " and ", words)
-            words = f"({words})" if is_mixed else words if entry.gives == "truth" else f"{words},"
-        said.append(words)
+    said = list[str]()
+    for part in parts:
+        # After another company's figure, the first one's would be taken for that company's too.
+        is_named = part.subject != own[0].subject or any("'s " in each or "s' " in each for each in said)
+        said.append(_set_off(function, entry, part, part.words(is_named, when=not is_shared), is_first=not said))
+    lead = next((each for each in own if not each.when.startswith("at ")), own[0])  # a flow's words fit a balance too
     dated = lead.dated if len({each.subject for each in own}) == 1 else lead.when
-    when = (lead.when, dated) if is_shared else ("", "")
-    measure = (template or entry.words).format(*said)
-    is_compound = entry.is_infix or entry.supposes or not is_shared
-    return Title(own[0].subject, measure, *when, is_compound=is_compound, is_constant=own[0].is_constant)
+    trails_a_compound = function in _TRAILS and parts[0].is_compound
+    return Title(
+        own[0].subject,
+        (template or entry.words).format(*said),
+        lead.when if is_shared else "",
+        dated if is_shared else "",
+        is_compound=entry.is_infix or entry.supposes or trails_a_compound or not is_shared,
+        is_constant=own[0].is_constant,
+    )
+
+
+def _set_off(function: str, entry: Function, part: Title, words: str, is_first: bool) -> str:
+    """A part that has parts of its own gets a comma or brackets, so that the whole reads one way only."""
+    if not part.is_compound:
+        return words
+    if entry.gives == "truth":
+        is_mixed = function == "not" or (" and " if function == "or" else " or ") in words
+        return f"({words})" if is_mixed else words
+    if not (is_first and (entry.is_infix or function in _TRAILS)):
+        return f"({words})"
+    return words if function in ("+", "-") and ", " not in words else f"{words},"
 
 
 def _moment(when: str) -> str:
     return {"the latest report": "the trailing twelve months"}.get(noun(when), noun(when))
 
 
+def holding(price: Title, count: Title) -> Title:
+    """Of a price times a stated number of shares."""
+    return replace(price, measure=f"value of {count.measure} at the {price.measure}")
+
+
 def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, template: str | None = None) -> Title:
     """Of a sum, a mean or a count. `is_a_run`: the parts' periods follow one another, with none missing."""
     template, first = template or FUNCTIONS[function].words, parts[0]
-    subjects, measures, whens = (
-        list(dict.fromkeys(getattr(each, name) for each in parts)) for name in ("subject", "measure", "when")
-    )
+    subjects = list(dict.fromkeys(each.subject for each in parts))
+    whens = list(dict.fromkeys(each.when for each in parts))
+    is_of_one_measure = len({each.measure for each in parts}) == 1 and not first.is_constant
     measure = template.format(f"({first.measure})" if first.is_compound else first.measure)
-    if len(measures) == 1 and len(subjects) == 1 and len(whens) > 1:
+    if is_of_one_measure and len(subjects) == 1 and len(whens) == len(parts) > 1:
         nouns = list(map(noun, whens))
         span = f"from {nouns[0]} to {nouns[-1]}" if is_a_run and len(nouns) > 2 else f"over {some_of(nouns, 'periods')}"
         return Title(first.subject, measure, span, span)
-    if len(measures) == 1 and len(subjects) == len(parts):
+    if is_of_one_measure and len(subjects) == len(parts) > 1:
         when = whens[0] if len(whens) == 1 else "in each one's own period"
-        return Title(
-            "",
-            f"{measure} {'among' if FUNCTIONS[function].parameters == ('truths',) else 'of'} {some_of(subjects, 'companies')}",
-            when,
-            when,
-        )
-    every = listed(
-        [f"{{{place}}}" for place in range(min(len(parts), MOST_NAMED))] + ["others"] * (len(parts) > MOST_NAMED)
-    )
-    return replace(composed(function, parts, template.format(every)), is_compound=True)
+        link = "among" if FUNCTIONS[function].parameters == ("truths",) else "of"
+        return Title("", f"{measure} {link} {some_of(subjects, 'companies')}", when, when)
+    places = [f"{{{place}}}" for place in range(min(len(parts), MOST_NAMED))]
+    every = listed([*places, f"{len(parts) - MOST_NAMED} more"] if len(parts) > MOST_NAMED else places)
+    of_all = _OF_UNLIKE.get(function, template)
+    return replace(composed(function, parts, of_all.format(every)), is_compound=True)
 
 
 def some_of(names: list[str], kind: str) -> str:
@@ -149,8 +195,8 @@ class Namer:
         if fact.metric == CONSTANT:
             return Title(measure=show(fact), is_constant=True)
         if fact.metric == STEP:
-            words = (str(terms.get(name, "")) for name in ("label", "when", "dated"))
-            return Title(subject, *words, is_compound="compound" in terms, is_constant=not fact.end)  # type: ignore[misc]
+            label, when, dated = (str(terms.get(name, "")) for name in ("label", "when", "dated"))
+            return Title(subject, label, when, dated, "compound" in terms, not fact.end or "fixed" in terms)
         return Title(subject, self._measure(fact), *self._when(fact))
 
     def _measure(self, fact: Fact) -> str:
@@ -212,10 +258,18 @@ def extreme(fact: Fact, end: str) -> str:
     return {"highest": "smallest", "lowest": "deepest"}[end] if catalogue.metric(fact.metric).by_size else end
 
 
-def base_of(fact: Fact, facts: Mapping[str, Fact]) -> Fact | None:
-    """Where the fact is a change or a growth of one figure, that figure's later value."""
+def ends_of(fact: Fact, facts: Mapping[str, Fact]) -> tuple[Fact, Fact] | None:
+    """Where the fact is a change or a growth of one figure, that figure's earlier and later values."""
+    if fact.params.get("operation") in RESTATED and fact.inputs[0] in facts:
+        return ends_of(facts[fact.inputs[0]], facts)
     is_a_move = fact.params.get("operation") in MOVES or (fact.method or "").startswith("yearly_growth")
-    if not is_a_move or "compound" in fact.params and not fact.params.get("when"):
+    if not is_a_move or ("compound" in fact.params and not fact.params.get("when")) or len(fact.inputs) != 2:
         return None
     earlier, later = (facts.get(key) for key in fact.inputs)
-    return later if earlier and later and earlier.symbol == later.symbol and earlier.end != later.end else None
+    is_of_one = earlier and later and earlier.symbol == later.symbol and earlier.end != later.end
+    return (earlier, later) if earlier and later and is_of_one else None
+
+
+def base_of(fact: Fact, facts: Mapping[str, Fact]) -> Fact | None:
+    """The later of those."""
+    return ends[1] if (ends := ends_of(fact, facts)) else None

@@ -8,7 +8,7 @@ from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import in_currency, listed, show
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import COMPARISONS, CONSTANTS, FUNCTIONS, MOVES, OVER_DAYS, VIEWS
-from tieout.domain.formula.naming import ORDINALS, Title, composed, moved, noun, some_of
+from tieout.domain.formula.naming import PICKED, Title, composed, event_in, holding, moved, noun, nth, some_of
 from tieout.domain.formula.nodes import (
     Call,
     Each,
@@ -24,9 +24,14 @@ from tieout.domain.formula.nodes import (
     signed_terms,
     walk,
 )
-from tieout.domain.period import LATEST, PAST_YEAR, TTM, Period
+from tieout.domain.formula.types import type_of
+from tieout.domain.formula.units import BARE
+from tieout.domain.period import PAST_YEAR, TTM, Period
 
 _SETS = {"stocks": "the folder's stocks", "symbols": "the folder's symbols", "holdings": "the holdings"}
+_IT, _THEN, _LATEST = "it", "that period", "latest "  # a loop's company, its period, and a measure with no period
+_TOTALS = {"sum": "sum", "mean": "average", "median": "median", "stdev": "sample deviation", "max": "highest", "min": "lowest"}  # fmt: skip
+_OPTIONS = {"benchmark": "against {}", "amount": "of {} invested", "at_least": "of at least {}"}
 
 
 def reading_of(formula: Node, name_of: Callable[[str], str], as_of: date) -> str:
@@ -60,41 +65,40 @@ def period_words(period: Period, as_of: date, of_filings: bool = False) -> str:
 class _Reading:
     def __init__(self, name_of: Callable[[str], str], as_of: date) -> None:
         self._name_of, self._as_of = name_of, as_of
-        self._variables: dict[str, str] = {}
+        self._variables: dict[str, str] = {}  # each one's kind
 
     def words(self, node: Node) -> str:
         match node:
             case Symbol(symbol):
-                return self._name_of(symbol)
+                name = self._name_of(symbol)
+                return f"the {name}" if symbol.startswith("^") and not name.startswith("^") else name
             case When(period):
                 return noun(period_words(period, self._as_of))
             case Name(name):
-                return _SETS.get(name) or self._variables[name]
+                return _SETS.get(name) or (_IT if self._variables[name] == "subject" else _THEN)
             case Words(text):
                 return text.replace("_", " ")
             case Items(items):
                 return some_of(list(map(self.words, items)), "in all")
-            case Each(body, loops, condition):
-                among = [self._bound(variable, each) for variable, each in loops]
-                test = f" with {self._title(condition).words(subject=False)}" if condition else ""
-                if isinstance(body, Name):
-                    return f"those of {among[0]}{test}"
-                return f"{self.words(body)}, for {' and '.join(among)}{test}"
+            case Each():
+                return self._each(node)
             case Call(function) if function in VIEWS:
                 return self._view(node)
-            case Call(function) if isinstance(node.option("key"), Key) and function != "rank":
-                return self._ranking(node)
-            case Call(function, arguments) if FUNCTIONS[function].gives in ("period", "periods", "subjects"):
-                is_a_run = FUNCTIONS[function].gives == "periods"
-                said = [self._when(each, "fiscal" in function) if is_a_run else self.words(each) for each in arguments]
-                return FUNCTIONS[function].words.format(*said)
-        return self._title(node).words()
+            case Call(function) if function != "rank" and isinstance(key := node.option("key"), Key):
+                return self._ranking(node, key)
+            case Call(function) if FUNCTIONS[function].gives in ("period", "periods", "subjects"):
+                return self._members(node)
+            case Call(function) if FUNCTIONS[function].gives in ("truth", "comparison"):
+                return f"whether {self._test(node)}"
+        return _owned(self._title(node))
+
+    def _kind(self, node: Node) -> str:
+        return type_of(node, self._variables).kind
 
     def _bound(self, variable: str, among: Node) -> str:
-        is_of_time = any(isinstance(each, Call) and FUNCTIONS[each.function].gives == "periods" for each in walk(among))
-        is_of_time |= isinstance(among, Items) and isinstance(among.items[0], When)
+        """The words for a set, after which its variable is known."""
         words = self.words(among)
-        self._variables[variable] = "each period" if is_of_time and not isinstance(among, Each) else "each one"
+        self._variables[variable] = self._kind(among)
         return words
 
     def _when(self, node: Node, of_filings: bool) -> str:
@@ -103,93 +107,186 @@ class _Reading:
         is_led = isinstance(node, Call) and node.function in ("since", "between")
         return self.words(node) if is_led else f"{'on' if isinstance(node, Measure) else 'in'} {self.words(node)}"
 
-    def _ranking(self, node: Call) -> str:
-        key = node.option("key")
-        assert isinstance(key, Key)
+    def _members(self, node: Call) -> str:
+        entry, last = FUNCTIONS[node.function], node.arguments[-1]
+        if entry.gives != "periods":
+            return entry.words.format(*map(self.words, node.arguments))
+        kind, when = node.function.replace("_", " "), self._when(last, node.function.startswith("fiscal"))
+        if isinstance(last, When) and last.period.form == "max":
+            return f"the {kind} at hand"
+        return noun(when) if when.endswith(kind) else f"the {kind} {when.replace('over ', 'of ', 1)}"
+
+    def _each(self, node: Each) -> str:
+        members = self._passing(node, node.condition)
+        if isinstance(node.body, Name):
+            return members
+        return f"for each of {members}, {self.words(node.body).replace(f' in {_THEN}', '')}"
+
+    def _passing(self, node: Each, condition: Node | None) -> str:
+        """A loop's members, less any that fail the test."""
+        among = ", in each of ".join(self._bound(variable, each) for variable, each in node.loops)
+        if not condition:
+            return among
+        test, members = self._test(condition), among if among.startswith("the ") else f"those of {among}"
+        if self._variables[node.loops[-1][0]] == "period":
+            return f"{members} in which {test.replace(f' in {_THEN}', '')}"
+        return f"{members} whose {test[4:]}" if test.startswith("its ") else f"{members} for which {test}"
+
+    def _ranking(self, node: Call, key: Key) -> str:
         among, title = self._bound(key.variable, node.arguments[0]), self._title(key.body)
-        by = title.words(subject=title.subject != "each one", when="each period" not in title.when)
-        place, count = int(node.number("place", 1)), int(node.number("n"))
-        nth = ORDINALS[place - 1] if place <= len(ORDINALS) else f"number {place} "
-        end = FUNCTIONS[node.function].words.format(by)
-        if node.function in ("max", "min"):
-            return f"the one of {among} with the {nth}{end}"
-        return f"the {count} of {among} with the {end}" if count else f"{among}, ranked from the {end}"
+        end = nth(int(node.number("place", 1))) + ("highest" if node.function in ("max", "top") else "lowest")
+        count, by = int(node.number("n")), title.words(title.subject != _IT, when=_THEN not in title.when)
+        if node.function in ("top", "bottom") and not count:
+            return f"{among}, ranked by {by}, {end} first"
+        if self._variables[key.variable] == "period":
+            return f"the {count or 'one'} of {among} in which {by} is {end}"
+        return f"{f'the {count} with ' if count else PICKED}the {end} {by} among {among}"
 
     def _view(self, node: Call) -> str:
         said = [VIEWS[node.function].words]
-        said += [f"of {self.words(node.arguments[0])}"] if node.arguments[0] != Items(()) else []
+        if node.arguments[0] != Items(()):
+            said.append(f"of {self.words(node.arguments[0])}")
         times = [each for part in node.arguments[1:] for each in walk(part) if isinstance(each, When)]
         said.append(listed([self._when(each, node.function == "statements") for each in times]))
-        options = [f"{name.replace('_', ' ')}: {self.words(each)}" for name, each in node.options]
-        return " ".join(filter(None, [*said, options and f"({'; '.join(options)})"]))
+        if options := [f"{name.replace('_', ' ')}: {self.words(each)}" for name, each in node.options]:
+            said.append(f"({'; '.join(options)})")
+        return " ".join(filter(None, said))
+
+    def _test(self, node: Node, verb: str = "is") -> str:
+        """A truth as a clause, such as "Apple's P/E is above 20"."""
+        match node:
+            case Call("not", (Call(sign) as inner,)) if sign in COMPARISONS:
+                return self._test(inner, "is not" if verb == "is" else "is")
+            case Call("not", (inner,)):
+                return f"it is not so that ({self._test(inner)})"
+            case Call("and" | "or" as word, sides):
+                mixed = [isinstance(each, Call) and each.function == ("or" if word == "and" else "and") for each in sides]
+                said = [self._test(each) for each in sides]
+                return f" {word} ".join(f"({each})" if is_so else each for each, is_so in zip(said, mixed, strict=True))
+            case Call("any" | "all" as word, (cases,)):
+                return f"{word} of these hold: {self.words(cases).replace('whether ', '')}"
+            case Call(sign, sides) if sign in COMPARISONS:
+                left, right = self._alike(*sides)
+                return f"{_owned(left)} {verb} {COMPARISONS[sign]} {_beside(right, left)}"
+        return self.words(node)
+
+    def _alike(self, *nodes: Node) -> list[Title]:
+        """A bare number is shown in the unit of what it stands beside."""
+        unit = next((kind for each in nodes if (kind := self._kind(each)) != BARE), BARE)
+        return [_number(each.value, unit) if isinstance(each, Number) else self._title(each) for each in nodes]
 
     def _title(self, node: Node) -> Title:
         match node:
             case Number(value):
-                words = ("yes" if value else "no") if isinstance(value, bool) else show(steps.constant(value))
-                return Title(measure=words, is_constant=True)
+                return _number(value)
             case Measure():
                 return self._measure(node)
-            case Call(function, (Number(value),)) if function in CONSTANTS:
-                currency = node.option("currency")
-                size = value / 100 if function in ("percent", "points") else value
-                fact = steps.constant(size, CONSTANTS[function], currency.text if isinstance(currency, Words) else None)
-                return Title(measure=show(fact), is_constant=True)
-            case Call(function) if function in FUNCTIONS and FUNCTIONS[function].gives != "members":
-                return self._call(node)
+            case Call(function) if function in CONSTANTS:
+                return Title(measure=show(steps.stated(node)), is_constant=True)
+            case Call("count" | "rank"):
+                return self._counted(node)
+            case Call(function, (figures,)) if FUNCTIONS[function].parameters in (("values",), ("members",)):
+                return self._total(node, figures)
+            case Call(function) if function in (*MOVES, "before"):
+                return self._move(node)
+            case Call():
+                return self._operation(node)
         return Title(measure=self.words(node), is_compound=True)
 
     def _measure(self, node: Measure) -> Title:
         metric = catalogue.metric(node.name)
-        default = {"fiscal": TTM, "day": LATEST}.get(metric.scope, PAST_YEAR)
-        when, words = self._when(node.period or When(default), metric.is_filed), [metric.label]
-        if metric.is_a_balance:
+        words = [event_in(metric.label), *(self._option(name, each) for name, each in node.options)]
+        if metric.unit == "date" and metric.scope != "window" and not node.period:
+            when = ""
+        elif metric.scope == "day" and node.period in (None, When(Period("latest"))):
+            when, words[0] = "", _LATEST + words[0].removeprefix(_LATEST)
+        else:
+            when = self._when(node.period or When(TTM if metric.scope == "fiscal" else PAST_YEAR), metric.is_filed)
+        if metric.is_a_balance and _THEN not in when:
             when = "at the latest report" if "trailing" in when else when.replace("in ", "at the end of ", 1)
-        for name, option in node.options:
-            said = self.words(option)
-            words.append(
-                {
-                    "benchmark": f"against {said}",
-                    "dividends": "with dividends" if said == "yes" else "without dividends",
-                    "amount": f"of {said} invested",
-                    "at_least": f"of at least {said}",
-                    "currency": in_currency(said),
-                }[name]
-            )
         return Title(self.words(node.subject) if node.subject else "", " ".join(words), when, when)
 
-    def _call(self, node: Call) -> Title:
-        name, entry = node.function, FUNCTIONS[node.function]
+    def _option(self, name: str, node: Node) -> str:
+        said = self.words(node)
+        if name == "dividends":
+            return "with dividends" if said == "yes" else "without dividends"
+        return in_currency(said.upper()) if name == "currency" else _OPTIONS[name].format(said)
+
+    def _counted(self, node: Call) -> Title:
+        listed_ = node.arguments[-1]
+        if isinstance(key := node.option("key"), Key):
+            among, first = self._bound(key.variable, listed_), "lowest" if node.number("lowest") else "highest"
+            by = self._title(key.body).words(subject=False)
+            return Title(self.words(node.arguments[0]), f"rank among {among} by {by}, {first} first", is_compound=True)
+        if isinstance(listed_, Each) and self._kind(listed_) == "truth":
+            test = Call("and", (listed_.condition, listed_.body)) if listed_.condition else listed_.body
+            return Title(measure=f"number of {self._passing(listed_, test)}")
+        link = "these that hold:" if self._kind(listed_) == "truth" else ""
+        return Title(measure=" ".join(f"number of {link} {self.words(listed_).replace('whether ', '')}".split()))
+
+    def _total(self, node: Call, figures: Node) -> Title:
+        count = f"{node.number('n'):g} " if node.option("n") else ""
+        word = nth(int(node.number("place", 1))) + count + _TOTALS.get(node.function, node.function)
+        if not isinstance(figures, Each):
+            return Title(measure=f"{word} of {self.words(figures)}", is_compound=True)
+        among, title = self._passing(figures, figures.condition), self._title(figures.body)
+        what = title.words(title.subject != _IT, when=_THEN not in title.when)
+        return Title(measure=f"{word} of {what} across {among}", is_compound=True)
+
+    def _move(self, node: Call) -> Title:
+        parts = self._alike(*node.arguments)
+        if len(parts) == 2:
+            return moved(node.function, parts[0], parts[1], False)
+        count, unit = (node.number("quarters"), "quarter") if node.option("quarters") else (node.number("years", 1), "year")
+        back = f"a {unit}" if count == 1 else f"{count:g} {unit}s"
+        own = replace(parts[0], measure=parts[0].measure.removeprefix(_LATEST))
+        if node.function == "before":
+            return replace(own, when=f"{back} before {noun(own.when)}" if own.when else f"{back} ago")
+        title = composed(node.function, [own])
+        return replace(title, when=f"{title.when} (against {back} before)" if title.when else f"since {back} ago")
+
+    def _operation(self, node: Call) -> Title:
+        name = node.function
         if name in ("+", "-"):
             signs, terms = zip(*signed_terms(node), strict=True)
-            template = steps.template_of(name, len(terms), {"signs": "".join(signs)})
-            return composed(name, list(map(self._title, terms)), template)
-        if isinstance(key := node.option("key"), Key):
-            among = self._bound(key.variable, node.arguments[-1])
-            return Title(self.words(node.arguments[0]), f"rank among {among} by {self._title(key.body).words(False)}")
-        if entry.parameters[0] in ("values", "truths", "members"):
-            template = {"count": "number of {0}", "any": "any of: {0}", "all": "all of: {0}"}.get(name)
-            words = (
-                template
-                or f"{entry.words.replace('combined', 'sum').removesuffix(' of {0}').removesuffix(' {0}')} of {{0}}"
-            )
-            return Title(measure="the " * (name not in ("any", "all")) + words.format(self.words(node.arguments[0])))
+            return composed(name, self._alike(*terms), steps.template_of(name, len(terms), {"signs": "".join(signs)}))
+        if name == "*" and (held := self._held(node)):
+            return held
         parts = list(map(self._title, node.arguments))
-        back = (
-            f"{node.number('quarters'):g} quarter" if node.option("quarters") else f"{node.number('years', 1):g} year"
-        )
-        back = back.replace("1 ", "a ") if back.startswith("1 ") else f"{back}s"
-        if name in MOVES and len(parts) == 2:
-            return moved(name, parts[0], parts[1], False)
-        if name in MOVES:
-            title = composed(name, parts)
-            return replace(title, when=f"{title.when}, against {back} before")
-        if name == "before":
-            return replace(parts[0], measure=f"{parts[0].measure} {back} earlier")
         if name == "optional":
             return replace(parts[0], measure=f"{parts[0].measure} (if any)")
+        if name in ("grown", "at_yield", "after_tax") and isinstance(rate := node.arguments[1], Number):
+            parts[1] = _number(rate.value, "fraction")
+        if name in OVER_DAYS and not parts[0].when:
+            when = period_words(PAST_YEAR, self._as_of)
+            parts[0] = replace(parts[0], measure=parts[0].measure.removeprefix(_LATEST), when=when)
         if name == "dcf":
             parts += [Title(measure=show(each), is_constant=True) for each in steps.dcf_assumptions(node)]
-        terms = {"length": node.number("years", 1), "sold": bool(node.option("exit_multiple"))}
-        title = composed(name, parts, steps.template_of(name, len(parts), terms))
-        return replace(title, is_compound=False) if name in (*COMPARISONS, *OVER_DAYS) else title
+        said = {"length": node.number("years", 1), "sold": bool(node.option("exit_multiple"))}
+        return composed(name, parts, steps.template_of(name, len(parts), said))
+
+    def _held(self, node: Call) -> Title | None:
+        """A number of shares, with the splits since they were bought; and their worth at a price."""
+        match node.arguments:
+            case (Call("shares") as count, Call("optional", (Measure("split_factor", _, Node() as day),))):
+                return Title(measure=f"{self._title(count).measure} held since {self.words(day)}", is_constant=True)
+            case (Measure() as price, Call("shares") | Call("*", (Call("shares"), _)) as count):
+                if self._kind(price) == "price" and (title := self._title(count)).is_constant:
+                    return holding(self._title(price), title)
+        return None
+
+
+def _number(value: float, unit: str = BARE) -> Title:
+    words = ("yes" if value else "no") if isinstance(value, bool) else show(steps.constant(value, unit))
+    return Title(measure=words, is_constant=True)
+
+
+def _owned(title: Title) -> str:
+    words = title.words()
+    is_bare = title.subject or title.opens_with_a_figure or words in ("yes", "no")
+    return words if is_bare else f"the {words}"
+
+
+def _beside(title: Title, first: Title) -> str:
+    """The second figure of a comparison."""
+    return _owned(replace(title, subject=_IT) if title.subject == first.subject != "" else title)

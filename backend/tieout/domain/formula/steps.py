@@ -3,7 +3,7 @@ build it again."""
 
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -14,9 +14,10 @@ from tieout.domain.display import currency_name, listed
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import CONSTANT, STEP, Fact, Params
 from tieout.domain.formula import units
-from tieout.domain.formula.functions import CONSTANTS, FUNCTIONS, MOVES
-from tieout.domain.formula.naming import Namer, Title, composed, gathered, moved
+from tieout.domain.formula.functions import CALENDAR_UNITS, CONSTANTS, FUNCTIONS, MOVES, RESTATED
+from tieout.domain.formula.naming import Namer, Title, composed, gathered, holding, moved, noun
 from tieout.domain.formula.nodes import Call, FormulaError, Number, walk
+from tieout.domain.period import Period
 from tieout.domain.symbols import MINOR_CURRENCIES
 
 Compute = Callable[[str, Params], float | date]  # from a method's name and terms
@@ -59,7 +60,19 @@ def operation_of(fact: Fact) -> str | None:
 
 def is_yearly(move: Fact) -> bool:
     """A rate for each of several years."""
-    return operation_of(move) == "cagr" or (catalogue.metric(move.metric).length or 1) > 1
+    return operation_of(move) == "cagr" or "yearly" in move.params or (catalogue.metric(move.metric).length or 1) > 1
+
+
+def is_timeless(fact: Fact) -> bool:
+    """A date that belongs to no window, such as that of the next report."""
+    return fact.unit == "date" and catalogue.metric(fact.metric).scope != "window"
+
+
+def day_of(fact: Fact, facts: Iterable[Fact]) -> Fact | None:
+    """The fact that holds the day on which a high, or the like, was set."""
+    if not (name := catalogue.metric(fact.metric).dated_by):
+        return None
+    return next((each for each in facts if (each.metric, each.symbol, each.period) == (name, fact.symbol, fact.period)), None)
 
 
 def side_of(fact: Fact, other: Fact) -> str:
@@ -70,36 +83,29 @@ def side_of(fact: Fact, other: Fact) -> str:
 
 def step(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer, compute: Compute) -> Fact:
     """Its `method` is a bare name, to which the engine adds the version."""
-    entry, unit = FUNCTIONS[operation], _unit(operation, inputs)
-    currencies = list(dict.fromkeys(each.currency for each in inputs if each.currency))
-    if len(currencies) > 1:
-        raise Withheld(f"it would mix {listed(list(map(currency_name, currencies)))}")
-    terms = {
-        name: float(each) if type(each) is int else each
-        for name, each in (terms | _worked_out(operation, inputs)).items()
-    }
-    title, own = _title(operation, inputs, terms, namer), [each for each in inputs if each.end]
-    method = entry.method or "signed_sum"
-    last = max(own, key=lambda each: each.end or date.min, default=inputs[0])
-    flags = {"compound": title.is_compound, "signed": operation in MOVES, "supposed": entry.supposes}
-    flags["supposed"] |= any("supposed" in each.params for each in inputs)
-    params: Params = terms | {"operation": operation, "label": title.measure, "when": title.when, "dated": title.dated}
-    params |= {name: True for name, is_set in flags.items() if is_set} | ({"as": unit} if unit == units.BARE else {})
-    params["inputs"] = hashlib.sha256(" ".join(each.id for each in inputs).encode()).hexdigest()[:10]
+    unit, currency = _unit(operation, inputs), _currency(inputs)
+    given = terms | _worked_out(operation, inputs)
+    terms = {name: float(each) if type(each) is int else each for name, each in given.items()}
+    title, method = _title(operation, inputs, terms, namer), FUNCTIONS[operation].method or "signed_sum"
+    if method == "ratio" and inputs[1].number <= 0:
+        raise Withheld(f"it would be divided by {_divisor(inputs, namer)}")
+    dated = [each for each in inputs if each.end]
+    last = max(dated, key=lambda each: each.end or date.min, default=inputs[0])
+    params = terms | _params(operation, inputs, title) | ({"as": unit} if unit == units.BARE else {})
     is_invented = any(each.kind == "invented" for each in inputs)
     return Fact.about(
-        symbol=next((each.symbol for each in own), "") if title.subject else "",
+        symbol=next((each.symbol for each in dated if not namer(each).is_constant), "") if title.subject else "",
         metric=STEP,
-        period=last.period if len({each.period for each in own}) == 1 else "",
+        period=last.period if len({each.period for each in dated}) == 1 else "",
         params=params,
         value=compute(method, terms),
         unit="number" if unit == units.BARE else unit,
-        currency=next(iter(currencies), None) if unit in ("money", "price") else None,
-        start=min((each.start for each in own if each.start), default=None),
+        currency=currency if unit in ("money", "price") else None,
+        start=min((each.start for each in dated if each.start), default=None),
         end=last.end,
         share_basis=last.share_basis if unit in ("price", "shares") else None,
         published=max((each.published for each in inputs if each.published), default=None),
-        kind="invented" if is_invented else "estimate" if flags["supposed"] else "derived",
+        kind="invented" if is_invented else "estimate" if "supposed" in params else "derived",
         source=last.source,
         formula=title.measure,
         method=method,
@@ -107,8 +113,39 @@ def step(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer, co
     )
 
 
+def _params(operation: str, inputs: Sequence[Fact], title: Title) -> Params:
+    """Its name and how it is printed; and a hash of its inputs, so that its id is its own."""
+    is_restated = operation in RESTATED
+    flags = {
+        "compound": title.is_compound,
+        "fixed": title.is_constant and any(each.end for each in inputs),
+        "signed": operation in MOVES or (is_restated and "signed" in inputs[0].params),
+        "yearly": is_restated and is_yearly(inputs[0]),
+        "supposed": FUNCTIONS[operation].supposes or any("supposed" in each.params for each in inputs),
+    }
+    digest = hashlib.sha256(" ".join(each.id for each in inputs).encode()).hexdigest()[:10]
+    words: Params = {"operation": operation, "label": title.measure, "when": title.when, "dated": title.dated}
+    return words | {name: True for name, is_set in flags.items() if is_set} | {"inputs": digest}
+
+
+def _currency(inputs: Sequence[Fact]) -> str | None:
+    currencies = list(dict.fromkeys(each.currency for each in inputs if each.currency))
+    if len(currencies) > 1:
+        raise Withheld(f"it would mix {listed(list(map(currency_name, currencies)))}")
+    return next(iter(currencies), None)
+
+
+def _divisor(inputs: Sequence[Fact], namer: Namer) -> str:
+    top, bottom = map(namer, inputs)
+    if bottom.is_constant or bottom.is_compound or bottom.subject != top.subject:
+        return "a figure that is zero or negative"
+    return f"its {bottom.measure}, which is zero or negative"
+
+
 def _unit(operation: str, inputs: Sequence[Fact]) -> str:
     gives, given = FUNCTIONS[operation].gives, list(map(unit_of, inputs))
+    if operation == "-" and inputs[0].metric == CONSTANT:  # 100% less a margin is a percentage, and no gap
+        gives = "sum"
     try:
         return units.RULES[gives](given) if gives in units.RULES else gives
     except FormulaError as error:  # a measure that stands in for another may have another unit
@@ -131,22 +168,48 @@ def _worked_out(operation: str, inputs: Sequence[Fact]) -> Params:
 def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) -> Title:
     parts = list(map(namer, inputs))
     if operation in MOVES:
-        first, last = (each.end for each in inputs)
-        is_filed = all("fiscal" in each.params or each.metric == STEP or each.start for each in inputs)
-        is_filed = is_filed and catalogue.metric(inputs[1].metric).scope != "window"
-        is_a_year = bool(first and last and is_filed and abs((last - first).days - 365) <= _NEAR)
-        return moved(operation, parts[0], parts[1], is_a_year)
+        return moved(operation, parts[0], parts[1], _are_reports_a_year_apart(*inputs))
     if operation in _GATHERS:
-        gaps = [(later.end - earlier.end).days for earlier, later in pairwise(inputs) if later.end and earlier.end]
-        is_a_run = bool(gaps) and min(gaps) > 0 and max(gaps) < min(gaps) * 1.5
-        template = "number of cases with {0}" if operation == "count" else None
+        template = f"number of {_cases(inputs)} with {{0}}" if operation == "count" else None
         plain = [replace(each, is_compound=False) for each in parts] if inputs[0].unit == "truth" else parts
-        return gathered(operation, plain, is_a_run, template)
-    if operation in ("rank", "per_share", "after_tax"):
+        return gathered(operation, plain, _are_a_run(inputs), template)
+    if operation in ("rank", "per_share"):
         return composed(operation, parts[:1])
     if operation == "average":
         return composed(operation, parts[1:])
-    return composed(operation, parts, template_of(operation, len(parts), terms))
+    if operation == "*" and parts[0].is_constant and inputs[1].metric == "split_factor":
+        return Title(measure=f"{parts[0].measure} held since {noun(parts[1].when)}", is_constant=True)
+    if operation == "*" and (inputs[0].unit, inputs[1].unit) == ("price", "shares") and parts[1].is_constant:
+        return composed(operation, parts) if parts[0].is_compound or parts[0].is_constant else holding(*parts)
+    template = template_of(operation, len(parts), terms)
+    if operation in ("at_multiple", "at_yield") and inputs[0].unit == "price":
+        template = FUNCTIONS[operation].words.replace("value", "share price", 1)
+    return composed(operation, parts, template)
+
+
+def _are_reports_a_year_apart(earlier: Fact, later: Fact) -> bool:
+    is_filed = all("fiscal" in each.params or each.metric == STEP or each.start for each in (earlier, later))
+    if not (earlier.end and later.end and is_filed) or catalogue.metric(later.metric).scope == "window":
+        return False
+    return abs((later.end - earlier.end).days - 365) <= _NEAR
+
+
+def _are_a_run(facts: Sequence[Fact]) -> bool:
+    """Their periods follow one another, with none missing."""
+    if all(each.start and each.end for each in facts):
+        gaps = [(later.start - earlier.end).days for earlier, later in pairwise(facts) if later.start and earlier.end]
+        return all(0 <= gap <= _NEAR for gap in gaps)
+    gaps = [(later.end - earlier.end).days for earlier, later in pairwise(facts) if later.end and earlier.end]
+    return bool(gaps) and min(gaps) > 0 and max(gaps) < min(min(gaps) * 1.5, 366 + _NEAR)
+
+
+def _cases(tests: Sequence[Fact]) -> str:
+    """What a count is of."""
+    if len({each.symbol for each in tests}) == len(tests) > 1:
+        return "companies"
+    forms = {Period(each.period).form.removeprefix("fiscal_").removesuffix("_ended") for each in tests}
+    is_of_one = len(forms) == 1 and len({each.symbol for each in tests}) == 1 and len({each.end for each in tests}) > 1
+    return f"{form}s" if is_of_one and (form := forms.pop()) in CALENDAR_UNITS.values() else "cases"
 
 
 def template_of(operation: str, count: int, terms: Params) -> str | None:

@@ -46,7 +46,7 @@ def _with_prices(work: Work) -> Window:
     for symbol in work.symbols:
         with suppress(TieoutError):
             starts.append(work.call.native(symbol).day(0))
-    return replace(whole, start=max(starts))
+    return replace(whole, start=max(starts), whole=True)
 
 
 def industry(work: Work, node: Call, within: Bindings) -> list[Value]:

@@ -1,10 +1,14 @@
 """The answer to any formulas: first what was asked, then how it was chosen, then what is missing."""
 
+from datetime import date
+
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
-from tieout.domain.facts import STEP, Fact, Gap, Problem
+from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
+from tieout.domain.formula import steps
 from tieout.domain.period import Period
-from tieout.domain.replies import CalculationReply, Result
+from tieout.domain.replies import CalculationReply, Result, Selection
+from tieout.domain.report import Table
 from tieout.render.text import working
 from tieout.render.text.draft import Draft
 from tieout.render.text.sentences import MOST_TOLD, Wording
@@ -20,71 +24,86 @@ RETURNS = "Total return counts reinvested dividends, and price return does not. 
 def write(reply: CalculationReply) -> Draft:
     wording, draft = Wording(reply.facts, reply.listings, reply.as_of), Draft()
     answered = [each for each in reply.results if each.answer is not None]
-    gaps = list({gap.model_dump_json(): gap for each in reply.results for gap in each.withheld}.values())
-    refusals = _refusals(wording, gaps, reply)
+    refusals = _refusals(wording, reply)
     if not answered:
         if not reply.errors:
             draft.unanswered = Problem(code="withheld", message=" ".join(map(wording.sentence, refusals[:MOST_JOINED])))
         return draft
     values = list({key: wording.facts[key] for each in answered for key in each.fact_ids}.values())
     judged = [
-        wording.facts[key] for each in answered for one in each.selections[-1:] for key in (*one.chosen, *one.others)
+        wording.facts[key] for each in answered for one in _deciding(each) for key in (*one.chosen, *one.others)
     ]
     leads, rest = _clauses(wording, answered)
-    if len(answered) < len(reply.results) and reply.results[0].answer is None and refusals:
+    if leads and _is_short(wording, [*values, *judged]):
+        leads[1 if leads[0] in ("yes", "no") else 0] += ", a shorter window than was asked"
+    if reply.results[0].answer is None and refusals:
         leads.insert(0, refusals.pop(0))  # the figure that was asked for first is missing, and that comes first
-    leads[-1] += _SHORTER if _is_short(wording, [*values, *judged]) else ""
-    draft.summary = list(
-        map(wording.sentence, [*leads, *rest, *refusals[:MOST_TOLD], *_caveats(wording, reply, values)])
-    )
+    if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for each in answered for one in _deciding(each)):
+        leads.append("the table has them all")
+    clauses = [*leads, *rest[:MOST_TOLD], *refusals[:MOST_TOLD], *_caveats(wording, reply, values)]
+    draft.summary = list(map(wording.sentence, clauses))
     figures = _figures(wording, [*values, *judged])
-    if len(figures) > 2 or len({each.symbol for each in figures}) > 1:
-        draft.blocks.append(working.side_by_side(wording, figures))
-    if len(figures) <= 3 * MOST_TOLD:
-        draft.blocks.append(working.working(wording, [*judged, *values]))
-    draft.blocks = [each for each in draft.blocks if getattr(each, "rows", None)]
-    draft.asides = _asides(reply.facts, figures)
+    draft.blocks += _tables(wording, figures, [*judged, *values])
+    draft.asides = _asides(reply.facts, figures) + _unlike_periods(wording, figures)
     last = next((one for each in reversed(answered) for one in reversed(each.selections) if one.of == "subjects"), None)
-    draft.found = [wording.facts[key].symbol for key in last.chosen] if last else []
+    draft.found = list(filter(None, (wording.facts[key].symbol for key in last.chosen))) if last else []
     return draft
 
 
-_SHORTER = ", a shorter window than was asked"
+def _tables(wording: Wording, figures: list[Fact], results: list[Fact]) -> list[Table]:
+    found = []
+    if len(figures) > 2 or len({each.symbol for each in figures}) > 1:
+        found.append(working.side_by_side(wording, figures))
+    if len(figures) <= 3 * MOST_TOLD:
+        found.append(working.working(wording, results))
+    return [each for each in found if each.rows]
+
+
+def _deciding(result: Result) -> list[Selection]:
+    """The last selection; or all, where each picked one member of the answer, as for the best of each year."""
+    rankings = [each for each in result.selections if each.ranking and len(each.chosen) == 1]
+    is_one_each = len(rankings) == len(result.selections) == len(result.answer or ())
+    is_the_answer = result.fact_ids in ([], [each.chosen[0] for each in rankings])
+    return rankings if is_one_each and is_the_answer else result.selections[-1:]
+
+
+def _is_told_by(result: Result, selections: list[Selection]) -> bool:
+    """The answer is who was chosen, or the very figures that they were chosen by."""
+    chosen = [key for each in selections for key in each.chosen]
+    return bool(selections) and result.fact_ids in ([], chosen, [each.ranking for each in selections])
 
 
 def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[str]]:
-    leads, rest, pending, told = list[str](), list[str](), list[Fact](), list[object]()
-
-    def flush() -> None:
-        clauses = wording.state(list({each.id: each for each in pending}.values())) if pending else []
-        leads.extend(["; ".join(clauses)] if 0 < len(clauses) <= MOST_JOINED else clauses[:MOST_TOLD])
-        pending.clear()
-
+    """Those that give what was asked, and those that tell how companies or periods were picked on the way."""
+    leads, rest, figures, told = list[str](), list[str](), dict[str, Fact](), list[Selection]()
     for result in results:
         facts = [wording.facts[key] for key in result.fact_ids]
-        is_chosen = bool(result.selections) and result.fact_ids in (
-            [],
-            result.selections[-1].chosen,
-            [result.selections[-1].ranking],
-        )
-        if len(facts) == len(results) == 1 and facts[0].unit == "truth":
-            leads += wording.verdict(facts[0])
+        leading = _deciding(result) if _is_told_by(result, _deciding(result)) else []
+        if leading:  # figures that were asked for before it stay before it
+            leads += _stated(wording, list(figures.values()))
+            figures.clear()
         elif facts and facts[0].unit == "truth":
-            leads += [clause for each in facts[:MOST_TOLD] for clause in wording.verdict(each)[1:]]
-        elif not is_chosen:
-            pending += facts
-        for place, selection in enumerate(reversed(result.selections)):
-            if selection not in told:
-                told.append(selection)
-                chosen, others = wording.selection(selection, not result.withheld)
-                if is_chosen and not place:
-                    flush()
-                    leads += chosen
-                    chosen = []
-                # "It was" and "did not" lean on the sentence before them.
-                rest += [*chosen, *others] if chosen or len(results) == 1 else []
-    flush()
-    return leads, rest
+            is_the_only_one = len(facts) == len(results) == 1
+            leads += [clause for each in facts[:MOST_TOLD] for clause in wording.verdict(each)[not is_the_only_one :]]
+        else:
+            figures |= {each.id: each for each in facts}
+        for selection in (*leading[:MOST_TOLD], *reversed(result.selections if len(leading) < 2 else [])):
+            if selection in told:
+                continue
+            told.append(selection)
+            chosen, others = wording.selection(selection, not result.withheld)
+            if selection not in leading:
+                rest += [*chosen, *others]
+                continue
+            leads += chosen
+            if len(results) == len(leading) == 1:  # "it was" and "did not" lean on the sentence before them
+                leads += others
+    return leads + _stated(wording, list(figures.values())), rest
+
+
+def _stated(wording: Wording, facts: list[Fact]) -> list[str]:
+    clauses = wording.state(facts)
+    return ["; ".join(clauses)] if 0 < len(clauses) <= MOST_JOINED else clauses[:MOST_TOLD]
 
 
 def _figures(wording: Wording, facts: list[Fact]) -> list[Fact]:
@@ -99,9 +118,13 @@ def _figures(wording: Wording, facts: list[Fact]) -> list[Fact]:
 
 
 def _leaves(wording: Wording, facts: list[Fact]) -> list[Fact]:
-    return [
-        leaf for fact in facts for leaf in (_leaves(wording, wording.inputs(fact)) if fact.metric == STEP else [fact])
-    ]
+    """The measures that the steps rest on."""
+    found, waiting = dict[str, Fact](), list(facts)
+    while waiting:
+        if (fact := waiting.pop()).id not in found:
+            found[fact.id] = fact
+            waiting += wording.inputs(fact) if fact.metric == STEP else []
+    return [each for each in found.values() if each.metric != STEP]
 
 
 def _is_short(wording: Wording, facts: list[Fact]) -> bool:
@@ -109,12 +132,14 @@ def _is_short(wording: Wording, facts: list[Fact]) -> bool:
     return any(each.params.get("cut_short") and each.period != "max" for each in windows)
 
 
-def _refusals(wording: Wording, gaps: list[Gap], reply: CalculationReply) -> list[str]:
+def _refusals(wording: Wording, reply: CalculationReply) -> list[str]:
     """A source's own error is reported with the answer, and is only named here."""
     failures, grouped = {each.message for each in reply.errors}, dict[tuple[str, str], list[str]]()
-    for gap in gaps:
+    for gap in {gap.model_dump_json(): gap for each in reply.results for gap in each.withheld}.values():
         reason = "its data is not at hand" if gap.reason in failures else gap.reason
-        grouped.setdefault((gap.metric, reason), []).append(wording.title.names.get(gap.symbol, gap.symbol))
+        names, name = grouped.setdefault((gap.metric, reason), []), wording.title.names.get(gap.symbol, gap.symbol)
+        if name and name not in names:
+            names.append(name)
     found = []
     for (metric, reason), names in grouped.items():
         label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
@@ -123,13 +148,32 @@ def _refusals(wording: Wording, gaps: list[Gap], reply: CalculationReply) -> lis
     return found
 
 
+def _picked_days(facts: list[Fact], values: list[Fact]) -> list[Fact]:
+    """The dates that another figure's period was taken from."""
+    periods_used = " ".join({each.period for each in facts if each.unit != "date"})
+    told = [*values, *(steps.day_of(each, facts) for each in values)]
+    days = [each for each in facts if each.unit == "date" and each.metric not in ("first_day", "last_day")]
+    return [each for each in days if str(each.value) in periods_used and each not in told]
+
+
+def _unlike_periods(wording: Wording, figures: list[Fact]) -> list[str]:
+    """Two companies' "fiscal 2024" may be most of a year apart."""
+    ends: dict[str, list[date]] = {}
+    for fact in _leaves(wording, figures):
+        if catalogue.metric(fact.metric).is_filed and fact.end:
+            ends.setdefault(wording.title(fact).when, []).append(fact.end)
+    are_apart = any(max(each) - min(each) > LONGEST_CLOSURE for each in ends.values())
+    return ["Each company's period is its own, and they do not all end on the same day."] if are_apart else []
+
+
 def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> list[str]:
-    names, found = wording.title.names, []
+    names, found = wording.title.names, [wording.one(each) for each in _picked_days(reply.facts, values)[:MOST_JOINED]]
     for gap in [each for each in reply.withheld if each.metric == "total_return"][:1]:
         if any(each.metric == "price_return" for each in reply.facts):
             found.append(f"{names.get(gap.symbol, gap.symbol)} has no total return, so returns here are on price alone")
     edges = {(fact.symbol, fact.metric): fact for fact in reply.facts if fact.metric in ("first_day", "last_day")}
-    for fact in list(edges.values())[:MOST_JOINED]:
+    reasons = {(gap.symbol, gap.reason.rpartition(" on ")[2]) for gap in reply.withheld}
+    for fact in [each for each in edges.values() if (each.symbol, show(each)) not in reasons][:MOST_JOINED]:
         found.append(f"for {fact.symbol} the data {'starts' if fact.metric == 'first_day' else 'ends'} on {show(fact)}")
     for fact in values[:MOST_JOINED]:
         period = Period(fact.period)

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
-from itertools import groupby
 
 from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import CONSTANT, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import ORDINALS, Namer, Title, base_of, extreme, possessive
+from tieout.domain.formula.naming import Namer, Title, ends_of, event_in, extreme, nth, possessive
 from tieout.domain.replies import Selection
 
 MOST_TOLD = 8
-MOST_TESTS = 4
+MOST_TESTS = MOST_RUNNERS_UP = 4
 _PLURAL = re.compile(r"[a-z &-]*[a-rt-z]s")
+Clauses = tuple[list[str], list[str]]  # those that say who was chosen, and those that tell of the rest
 
 
 class Wording:
+    """Its methods give clauses, of which `sentence` makes sentences. checker/named_facts.py must read each form."""
+
     def __init__(self, facts: Iterable[Fact], listings: Sequence[Listing], as_of: date) -> None:
         self.facts = {fact.id: fact for fact in facts}
         self.title = Namer(listings, as_of)
@@ -33,182 +36,214 @@ class Wording:
 
     def state(self, facts: Sequence[Fact]) -> list[str]:
         """Clauses, each of which holds as many of the facts as read well together."""
-        if (
-            len(facts) == 2
-            and base_of(facts[0], self.facts)
-            and self._values(facts[0]) == self._values(facts[1])
-            and facts[1].number
-        ):
-            return [f"{self.one(facts[0])}, or by {self._size(facts[1])}"]
-        if len(facts) == 1 or (len(facts) <= 2 and all(base_of(each, self.facts) for each in facts)):
+        if len(facts) == 2 and self._are_one_move(*facts):
+            return [f"{self.one(facts[0])}, or by {_size(facts[1])}"]
+        if len(facts) <= 2 and all(ends_of(each, self.facts) for each in facts):
             return list(map(self.one, facts))
-        titles = {fact.id: self.title(fact) for fact in facts}
-        subjects, measures = ({getattr(each, part) for each in titles.values()} for part in ("subject", "measure"))
-        groups: dict[object, list[Fact]] = {}
-        for fact in facts:
-            title = titles[fact.id]
-            several_periods = (
-                len({each.when for each in titles.values() if each.words(when=False) == title.words(when=False)}) > 1
-            )
-            key = (title.subject, title.measure) if several_periods else (title.subject, title.when)
-            groups.setdefault(title.measure if len(subjects) > 1 and not several_periods else key, []).append(fact)
-        return [self._together(each, len(subjects) == 1 and len(measures) > 1) for each in groups.values()]
+        titles = list(map(self.title, facts))
+        is_of_one_company = len({each.subject for each in titles}) == 1
+        return [self._together(each, is_of_one_company) for each in _grouped(facts, titles, is_of_one_company)]
+
+    def _are_one_move(self, one: Fact, other: Fact) -> bool:
+        """In two units, as a change and its growth are."""
+        ends = [[(end.symbol, end.end, end.value) for end in ends_of(each, self.facts) or ()] for each in (one, other)]
+        return bool(ends[0]) and ends[0] == ends[1] and one.number * other.number > 0
 
     def _together(self, facts: list[Fact], dated: bool) -> str:
-        titles = list(map(self.title, facts))
-        first, pairs = titles[0], list(zip(titles, facts, strict=True))
         if len(facts) == 1:
             return self.one(facts[0], dated)
+        titles = list(map(self.title, facts))
+        first, verb = titles[0], self._verb(titles[0], facts[0])
         if len({each.measure for each in titles}) > 1:
-            rest = [
-                f"{'its' if title.subject else 'the'} {title.measure} {self._was(title, fact)}"
-                for title, fact in pairs[1:MOST_TOLD]
-            ]
-            lead = f"{first.dated if dated else first.when}, " if first.when else ""
-            return lead + listed([f"{_owned(first)} {self._was(first, facts[0])}", *rest])
+            return self._by_measure(facts[:MOST_TOLD], dated)
         if len({each.subject for each in titles}) == 1:
-            told = pairs if len(pairs) <= MOST_TOLD else [pairs[0], pairs[-1]]
-            return f"{_owned(first)} {self._verb(first, facts[0])} {listed([f'{show(fact)} {title.when}' for title, fact in told])}"
-        shared = first.when if len({each.when for each in titles}) == 1 else ""
-        lead = f"{shared}, " if shared else ""
-        return f"{lead}the {first.measure} {self._verb(first, facts[0])} {self._by_company(facts, bool(shared))}"
+            told = facts if len(facts) <= MOST_TOLD else [facts[0], facts[-1]]
+            return f"{_owned(first)} {verb} {listed([f'{show(each)} {self.title(each).when}' for each in told])}"
+        shared = self._shared(facts)
+        return _led(shared, f"{_owned(replace(first, subject=''))} {verb} {self._by_company(facts, bool(shared))}")
 
-    def _by_company(self, facts: Sequence[Fact], is_dated: bool) -> str:
-        titles = ((self.title(fact), fact) for fact in facts[:MOST_TOLD])
+    def _by_measure(self, facts: list[Fact], dated: bool) -> str:
+        """Of one company and one period."""
+        first, said = self.title(facts[0]), list[str]()
+        for fact in facts:
+            title = self.title(fact)
+            owned = _owned(replace(title, subject="it") if said and title.subject else title)
+            said.append(f"{owned} {self._was(title, fact)}")
+        return _led(first.dated if dated else first.when, listed(said))
+
+    def _by_company(self, facts: Sequence[Fact], is_dated: bool, digits: int = 0) -> str:
         return listed(
-            [f"{show(fact)} for {title.subject} {'' if is_dated else title.when}".strip() for title, fact in titles]
+            [
+                _spaced(show(fact, digits), "for", self.title(fact).subject, "" if is_dated else self.title(fact).when)
+                for fact in facts[:MOST_TOLD]
+            ]
         )
 
     def one(self, fact: Fact, dated: bool = True, digits: int = 0) -> str:
+        """`digits` are shown beyond the usual ones."""
+        if fact.metric == CONSTANT:
+            return f"it comes to {show(fact)}"
         title = self.title(fact)
-        when = title.dated if dated else title.when
-        if (later := base_of(fact, self.facts)) and fact.number:
-            earlier, moved = self.inputs(fact)[0], self.title(later)
+        if fact.unit == "date":
+            when = "" if steps.is_timeless(fact) else title.when
+            event = replace(title, measure=event_in(title.measure), when=when)
+            return _spaced(event.words(), self._verb(title, fact), "on" if event.measure != title.measure else "", show(fact))
+        if (ends := ends_of(fact, self.facts)) and fact.number:
             verb = "rose" if fact.number > 0 else "fell"
-            return f"{_owned(moved)} {verb} by {self._size(fact, digits)} {title.when}, from {show(earlier)} to {show(later)}"
-        comma = "," if title.is_compound and ", " in title.measure and "(" not in title.measure else ""
-        return f"{_owned(title)}{comma} {self._was(title, fact, digits, when)}"
-
-    def _values(self, move: Fact) -> list[tuple[object, ...]]:
-        return [(each.symbol, each.end, each.value) for each in self.inputs(move)]
-
-    @staticmethod
-    def _size(move: Fact, digits: int = 0) -> str:
-        return show(move, digits).lstrip("+-") + (" a year" if steps.is_yearly(move) else "")
+            verb = {"rose": "would rise", "fell": "would fall"}[verb] if "supposed" in fact.params else verb
+            move = _spaced(_owned(self.title(ends[1])), verb, "by", _size(fact, digits), title.when)
+            return f"{move}, from {show(ends[0])} to {show(ends[1])}"
+        return f"{_owned(title)} {self._was(title, fact, digits, title.dated if dated else title.when)}"
 
     def _was(self, title: Title, fact: Fact, digits: int = 0, when: str = "") -> str:
-        metric = catalogue.metric(fact.metric)
-        if fact.unit == "date" and metric.scope != "window":
-            when = ""
-        days = (
-            each
-            for each in self.facts.values()
-            if (each.metric, each.symbol, each.period) == (metric.dated_by, fact.symbol, fact.period)
-        )
-        day = next(days, None) if metric.dated_by else None
-        return f"{self._verb(title, fact)} {show(fact, digits)} {when}".strip() + (
-            f", dated {show(day)}" if day else ""
-        )
+        said = _spaced(self._verb(title, fact), show(fact, digits), "" if steps.is_timeless(fact) else when)
+        day = steps.day_of(fact, self.facts.values())
+        return f"{said}, dated {show(day)}" if day else said
 
     def _verb(self, title: Title, fact: Fact) -> str:
         if "supposed" in fact.params:
             return "would be"
-        if isinstance(fact.value, date) and fact.value >= self._as_of:
+        if not fact.end or (isinstance(fact.value, date) and fact.value >= self._as_of):
             return "is"
-        return "were" if _PLURAL.fullmatch(title.measure) and catalogue.metric(fact.metric).item else "was"
+        own = self.inputs(fact)[0] if steps.operation_of(fact) in ("sum", "mean", "median") else fact
+        is_plural = _PLURAL.fullmatch(title.measure) and catalogue.metric(own.metric).item and not title.is_compound
+        return "were" if is_plural else "was"
 
     def verdict(self, truth: Fact) -> list[str]:
         """The Yes or No, and then the figures that decide it."""
-        tests = self._tests(truth)
-        if len(tests) > MOST_TESTS:
-            tests = [each for each in tests if each.value == truth.value][:MOST_TESTS] or tests[:MOST_TESTS]
-        return ["yes" if truth.value else "no", "; ".join(self._test(each, len(tests) == 1) for each in tests)]
+        tests, answer = self._tests(truth), "yes" if truth.value else "no"
+        tests = self._tests(truth, deciding=True) if len(tests) > MOST_TESTS else tests
+        if len(tests) <= MOST_TESTS or not all(self.title(each).subject for each in tests):
+            return [answer, "; ".join(self._test(each, len(tests) == 1) for each in tests[:MOST_TOLD])]
+        passed, failed = [each for each in tests if each.value], [each for each in tests if not each.value]
+        return [answer, "; ".join([*self._screened(passed, "had"), *self._screened(failed, "did not have")])]
 
-    def _tests(self, truth: Fact) -> list[Fact]:
+    def _tests(self, truth: Fact, deciding: bool = False) -> list[Fact]:
         inputs = self.inputs(truth)
-        return [truth] if inputs[0].unit != "truth" else [test for each in inputs for test in self._tests(each)]
+        if inputs[0].unit != "truth":
+            return [truth]
+        if deciding and steps.operation_of(truth) != "not":
+            inputs = [each for each in inputs if each.value == truth.value]
+        return [test for each in inputs for test in self._tests(each, deciding)]
 
     def _test(self, test: Fact, is_alone: bool) -> str:
         left, right = sorted(self.inputs(test), key=lambda each: each.metric == CONSTANT)
-        digits = next((extra for extra in range(4) if show(left, extra) != show(right, extra)), 0)
-        clause = self.one(left, is_alone and right.metric == CONSTANT, digits)
-        if right.metric == CONSTANT and not right.number:
+        digits, is_a_level = _digits_apart(left, right), right.metric == CONSTANT
+        clause, own, side = self.one(left, is_alone and is_a_level, digits), self.title(left), steps.side_of(left, right)
+        if is_a_level and not right.number:
             return clause
-        side = steps.side_of(left, right)
-        if base_of(left, self.facts):  # "above" would seem to be said of the level that the clause ends with
-            clause = f"{_owned(self.title(left))} {self._was(self.title(left), left, digits, self.title(left).when)}"
-        if right.metric == CONSTANT:
+        if ends_of(left, self.facts):  # "above" would seem to be said of the level that the clause ends with
+            clause = f"{_owned(own)} {self._was(own, left, digits, own.when)}"
+        if is_a_level:
             return f"{clause}, {side} {show(right)}"
-        own, other = self.title(left), self.title(right)
-        whose = "its" if other.subject == own.subject != "" else possessive(other.subject) if other.subject else "the"
-        what = "" if other.measure == own.measure and whose not in ("its", "the") else f"{other.measure} of "
-        return f"{clause}, {side} {whose} {what}{show(right, digits)} {other.when if other.when != own.when else ''}".strip()
+        other = self.title(right)
+        if other.measure == own.measure and other.subject not in ("", own.subject):
+            whose = possessive(other.subject)
+        else:
+            whose = f"{_owned(replace(other, subject='it') if other.subject == own.subject != '' else other)} of"
+        return _spaced(f"{clause},", side, whose, show(right, digits), other.when if other.when != own.when else "")
 
-    def selection(self, selection: Selection, is_of_all: bool) -> tuple[list[str], list[str]]:
-        """The clauses that say who was chosen, and those that tell of the rest."""
+    def selection(self, selection: Selection, is_of_all: bool) -> Clauses:
+        """`is_of_all`: no member was left out for lack of data."""
         chosen, others = ([self.facts[key] for key in keys] for keys in (selection.chosen, selection.others))
         if selection.ranking:
             return self._ranking(self.facts[selection.ranking], chosen, others, selection.of == "periods")
-        if not chosen and len({self.title(each).measure for each in others}) == 1 and selection.of == "subjects":
-            title = self.title(others[0])
-            return [
-                f"none of {'them' if is_of_all else 'those that could be judged'} had {title.measure} {self._shared(others)}".strip()
-            ], []
+        if not chosen:
+            return [self._none_passed(others, selection.of == "subjects", is_of_all)], []
         passed, failed = self._screened(chosen, "had"), self._screened(others, "did not have")
-        if len(passed) == len(failed) == 1 and self.title(chosen[0]).words(False) == self.title(others[0]).words(False):
+        if len(passed) == len(failed) == 1 and len({self.title(each).words(False) for each in (*chosen, *others)}) == 1:
             failed = [f"{listed([self.title(each).subject for each in others])} did not"]
-        return (
-            (["; ".join(passed)], failed if len(others) <= MOST_TOLD else []) if chosen else (["; ".join(failed)], [])
-        )
+        return ["; ".join(passed)], failed if len(others) <= MOST_TOLD else []
+
+    def _none_passed(self, tests: list[Fact], of_subjects: bool, is_of_all: bool) -> str:
+        if not of_subjects or len({self.title(each).measure for each in tests}) > 1:
+            return "; ".join(self._screened(tests, "did not have"))
+        who = "them" if is_of_all else "those that could be judged"
+        return _spaced("none of", who, "had", self.title(tests[0]).measure, self._shared(tests))
 
     def _shared(self, facts: Sequence[Fact]) -> str:
         whens = {self.title(each).when for each in facts}
         return whens.pop() if len(whens) == 1 else ""
 
-    def _screened(self, truths: list[Fact], verb: str) -> list[str]:
+    def _screened(self, tests: list[Fact], verb: str) -> list[str]:
+        """Companies that stand once each are named together. One that stands for several periods has its own clause."""
+        titles, groups = list(map(self.title, tests)), dict[tuple[str, str], list[Title]]()
+        is_once_each = len({each.subject for each in titles}) == len(titles)
+        for title in titles:
+            groups.setdefault((title.measure, "" if is_once_each else title.subject), []).append(title)
         found = []
-        for measure, alike in groupby(
-            sorted(truths, key=lambda each: self.title(each).measure), lambda each: self.title(each).measure
-        ):
-            titles = list(map(self.title, facts := list(alike)))
-            subjects = list(dict.fromkeys(each.subject for each in titles))
-            whens = listed([each.when for each in titles]) if len(subjects) == 1 else self._shared(facts)
-            found.append(f"{listed(subjects)} {verb} {measure} {whens}".strip())
+        for (measure, _), group in groups.items():
+            subjects, whens = (list(dict.fromkeys(getattr(each, part) for each in group)) for part in ("subject", "when"))
+            found.append(_spaced(listed(subjects), verb, measure, "" if subjects[1:] and whens[1:] else listed(whens)))
         return found
 
-    def _ranking(
-        self, ranking: Fact, chosen: list[Fact], others: list[Fact], of_periods: bool
-    ) -> tuple[list[str], list[str]]:
-        first, title, place = chosen[0], self.title(chosen[0]), int(ranking.number)
-        if (
-            len(chosen) + len(others) == 1
-            or place > len(ORDINALS)
-            or len({self.title(each).measure for each in (*chosen, *others)}) > 1
-        ):
-            return self.state(chosen), self.state(others[:MOST_TOLD]) if others else []
-        digits = next((n for n in range(3) if show(first, n) != show([*chosen, *others][1], n)), 0)
-        word, shared = (
-            ORDINALS[place - 1] + extreme(first, str(ranking.params["first"])),
-            self._shared([*chosen, *others]),
-        )
-        if of_periods:
-            lead = f"{_owned(title)} {self._verb(title, first)} {word} {title.when}, at {show(first, digits)}"
-            rest = [f"{show(each)} {self.title(each).when}" for each in chosen[1:MOST_TOLD]]
+    def _ranking(self, ranking: Fact, chosen: list[Fact], others: list[Fact], of_periods: bool) -> Clauses:
+        first, everyone = chosen[0], [*chosen, *others]
+        titles = list(map(self.title, everyone))
+        if len(everyone) == 1 or len({each.measure for each in titles}) > 1 or not titles[0].subject:
+            rest = [each for each in others[:MOST_TOLD] if each.metric != CONSTANT]
+            return list(map(self.one, chosen[:MOST_TOLD])), self.state(rest)
+        is_tied = any(each.value == first.value for each in everyone[1:])
+        place = f"{'joint ' if is_tied else ''}{nth(int(ranking.number))}{extreme(first, str(ranking.params['first']))}"
+        title, digits, is_dated = titles[0], _digits_apart(first, everyone[1]), bool(self._shared(everyone))
+        if of_periods and len({each.subject for each in titles}) == 1:
+            lead = _spaced(_owned(title), self._verb(title, first), place, title.when)
+            following = [f"{show(each)} {self.title(each).when}" for each in chosen[1:MOST_TOLD]]
+            rest_told = []
         else:
-            lead = (
-                f"{title.subject} had the {word} {title.measure} {title.when}".strip() + f", at {show(first, digits)}"
-            )
-            rest = [
-                f"{self.title(each).subject} at {show(each)} {'' if shared else self.title(each).when}".strip()
+            lead = _spaced(title.subject, "had the", place, title.measure, title.when)
+            following = [
+                _spaced(self.title(each).subject, "at", show(each), "" if is_dated else self.title(each).when)
                 for each in chosen[1:MOST_TOLD]
             ]
-        told = [f"it was {self._by_company(others[:4], bool(shared))}"] if others and not of_periods else []
-        if told and len(others) == 1:
-            told = [
-                f"it was {show(others[0], digits)} for {self.title(others[0]).subject} {'' if shared else self.title(others[0]).when}".strip()
-            ]
-        return [f"{lead}, followed by {listed(rest)}" if rest else lead], told
+            runners_up = self._by_company(others[:MOST_RUNNERS_UP], is_dated, digits if len(others) == 1 else 0)
+            rest_told = [f"it was {runners_up}"] if others and len(chosen) <= MOST_TOLD else []
+        lead = f"{lead}, at {show(first, digits)}"
+        return [f"{lead}, followed by {listed(following)}" if following else lead], rest_told
+
+
+def _grouped(facts: Sequence[Fact], titles: list[Title], is_of_one_company: bool) -> list[list[Fact]]:
+    """One figure through time goes together; else one measure across companies, or one company's period."""
+    whens: dict[tuple[str, str], set[str]] = {}
+    for title in titles:
+        whens.setdefault((title.subject, title.measure), set()).add(title.when)
+    groups: dict[object, list[Fact]] = {}
+    for fact, title in zip(facts, titles, strict=True):
+        key: object = title.measure
+        if title.is_constant or not title.when:
+            key = title.measure if title.subject and not is_of_one_company else fact.id
+        elif len(whens[title.subject, title.measure]) > 1:
+            key = (title.subject, title.measure)
+        elif is_of_one_company:
+            key = fact.id if fact.unit == "date" else ("", title.when)
+        groups.setdefault(key, []).append(fact)
+    return list(groups.values())
 
 
 def _owned(title: Title) -> str:
-    return title.words(when=False) if title.subject else f"the {title.measure}"
+    """Whose it is and what it measures, as a clause's subject."""
+    words = title.words(when=False) if title.subject or title.opens_with_a_figure else f"the {title.measure}"
+    has_an_open_comma = title.is_compound and ", " in title.measure and not title.measure.endswith(")")
+    return f"{words}," if has_an_open_comma else words
+
+
+def _size(move: Fact, digits: int = 0) -> str:
+    return show(move, digits).lstrip("+-") + (" a year" if steps.is_yearly(move) else "")
+
+
+def _digits_apart(one: Fact, other: Fact) -> int:
+    """How many more digits it takes to tell them apart."""
+    return next((extra for extra in range(4) if _shown(one, extra) != _shown(other, extra)), 0)
+
+
+def _shown(fact: Fact, digits: int) -> str:
+    """Without what does not change its size: "+20.0%" and "20%" look the same."""
+    return re.sub(r"^\+|\.0+(?!\d)|(\.\d*[1-9])0+(?!\d)", r"\1", show(fact, digits))
+
+
+def _led(when: str, clause: str) -> str:
+    return f"{when}, {clause}" if when else clause
+
+
+def _spaced(*words: str) -> str:
+    return " ".join(filter(None, words))
