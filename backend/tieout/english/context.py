@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tieout.english import directory
 from tieout.english.companies import KNOWN, Candidate, Sureness, span_of
@@ -78,6 +79,10 @@ class Context:
                 kept = [each.sureness == level and self._can_stand_alone(each) for each in candidates]
                 if any(kept):
                     break
+        for place in range(1, len(candidates) - 1):  # "nflx cost lly"
+            spans = [each.span for each in candidates[place - 1 : place + 2]]
+            gaps = {self.text[one.end : other.start] for one, other in pairwise(spans)}
+            kept[place] |= kept[place - 1] and kept[place + 1] and gaps == {" "} and self._written(spans[0]).islower()
         pairs = list(zip(range(len(candidates) - 1), range(1, len(candidates)), strict=True))
         for one, other in (*pairs, *reversed(pairs)):
             if kept[one] != kept[other]:

@@ -10,7 +10,7 @@ from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import LATEST, Period
 from tieout.planner import spans
 from tieout.planner.formulas import as_asked, is_a_test
-from tieout.planner.measures import MOVES, is_of_filings, settled
+from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 
 _OF_SEVERAL = frozenset({"gap", "ratio", "sum", "mean", "median"})
@@ -20,7 +20,7 @@ _ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cas
 
 
 def asks(phrase: Phrase) -> bool:
-    return bool(phrase.has_value or phrase.views or phrase.hints or phrase.rank or phrase.test or phrase.steps)
+    return bool(phrase.has_value or phrase.views or phrase.hints or phrase.rank or phrase.test or phrase.steps or {"reports", "when"} <= phrase.marks)
 
 
 def _has_several(phrase: Phrase) -> bool:
@@ -30,26 +30,13 @@ def _has_several(phrase: Phrase) -> bool:
 
 def picks_subjects(phrase: Phrase) -> bool:
     plain = as_asked(settled(phrase).marked("which"))
-    return (
-        bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain))
-        and _has_several(phrase)
-        and not phrase.views
-    )
+    return bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain)) and _has_several(phrase) and not phrase.views
 
 
 def picks_a_time(phrase: Phrase) -> bool:
     metric = catalogue.find(settled(phrase).measure or "")
     is_dated = bool(metric and (metric.dated_by or metric.unit == "date"))
-    return (
-        "picks_time" in phrase.marks
-        or is_dated
-        or bool(
-            phrase.rank
-            and not phrase.test
-            and len(phrase.subjects) == 1
-            and (phrase.unit or is_of_filings(phrase) or "when" in phrase.marks)
-        )
-    )
+    return "picks_time" in phrase.marks or is_dated or bool(phrase.rank and not phrase.test and len(phrase.subjects) == 1 and (phrase.unit or is_of_filings(phrase) or "when" in phrase.marks))
 
 
 def linked(clauses: list[Phrase]) -> list[Phrase]:
@@ -64,21 +51,9 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
             if _wants_its_time(own, theirs, is_joined, other < place):
                 picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
                 picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
-                clauses[place], clauses[other] = (
-                    own.but(when=picker, times=(), unit=None).without("then").placed_like(picker),
-                    picker,
-                )
+                clauses[place], clauses[other] = (own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker)
                 folded |= {other} if not (picker.marks & {"which", "when"} and other < place) else set()
-            elif (
-                own.has_subject
-                and _has_several(own)
-                and not theirs.has_subject
-                and not own.rank
-                and not own.test
-                and theirs.rank
-                and is_joined
-                and theirs.has_value | bool(theirs.hints)
-            ):
+            elif own.has_subject and _has_several(own) and not theirs.has_subject and not own.rank and not own.test and theirs.rank and is_joined and theirs.has_value | bool(theirs.hints):
                 clauses[other] = theirs.but(subjects=own.subjects)  # "among these, the P/E of the largest"
                 clauses[place], folded = own.but(subjects=(), among=clauses[other]), folded | {other}
             elif not _names_a_subject(own) and _names_a_subject(theirs) and "macro" not in own.views:
@@ -87,40 +62,18 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
                     folded |= {other} if own.rank or own.test or "which" not in theirs.marks or other > place else set()
                 else:
                     owner = next(each for each in theirs.everything() if each.has_subject)
-                    clauses[place] = own.but(
-                        subjects=owner.subjects,
-                        among=owner.among,
-                        terms={
-                            name: theirs.terms[name]
-                            for name in _HOLDINGS
-                            if name in theirs.terms and _is_of_holdings(own)
-                        }
-                        | own.terms,
-                    )
+                    clauses[place] = own.but(subjects=owner.subjects, among=owner.among, terms={name: theirs.terms[name] for name in _HOLDINGS if name in theirs.terms and _is_of_holdings(own)} | own.terms)
                 own = clauses[place]
-                if (
-                    not asks_for_a_measure(own)
-                    and theirs.has_value
-                    and not own.views
-                    and (own.rank or own.test or own.steps)
-                ):
-                    clauses[place] = own.but(
-                        measure=theirs.measure,
-                        operator=theirs.operator,
-                        parts=theirs.parts,
-                        steps=own.steps | theirs.steps & MOVES,
-                    )
+                if not asks_for_a_measure(own) and theirs.has_value and not own.views and (own.rank or own.test or own.steps):
+                    clauses[place] = own.but(measure=theirs.measure, operator=theirs.operator, parts=theirs.parts, steps=own.steps | theirs.steps & MOVES)
             own = clauses[place]
             if not _names_a_period(own) and theirs.times and _shares_the_period(own, theirs, other < place):
                 clauses[place] = own.but(times=theirs.times, said=theirs.said | own.said)
     kept = [each for place, each in enumerate(clauses) if place not in folded]
     for first, second in zip(kept, kept[1:], strict=False):
-        if (
-            "run_on" in second.marks
-            and first.has_value
-            and second.has_value
-            and not (first.views or second.views or second.among or second.when or second.marks & {"owner"})
-        ):
+        if first.measure in BUNDLES and second.measure in BUNDLES[first.measure]:  # "its liquidity, by the quick ratio"
+            kept.remove(first)
+        elif "run_on" in second.marks and "given" not in (first.operator, second.operator) and "versus" not in first.marks and first.has_value and second.has_value and not (first.views or second.views or second.among or second.when or second.marks & {"owner"}):
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
     return kept
 
@@ -143,62 +96,21 @@ def _names_a_period(phrase: Phrase) -> bool:
 
 
 def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> bool:
-    if (
-        own.when
-        or theirs.when
-        or not picks_a_time(theirs)
-        or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks))
-    ):
+    if own.when or theirs.when or not picks_a_time(theirs) or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks)):
         return False
-    is_another = (
-        own.has_value
-        or own.hints
-        or own.steps
-        or (own.has_subject and own.subjects != theirs.subjects)
-        or "relative" in theirs.marks
-    )
-    points = (
-        "then" in own.marks
-        or "relative" in theirs.marks
-        or (is_joined and not picks_a_time(own))
-        or (
-            is_after
-            and "owner" in theirs.marks
-            and not own.times
-            and not picks_a_time(own)
-            and not theirs.marks & {"when"}
-            and own.has_subject
-            and own.subjects != theirs.subjects
-        )
-    )
-    return bool(
-        is_another
-        and (points or (is_after and "picks_time" in theirs.marks and not own.times and "which" not in theirs.marks))
-    )
+    is_another = own.has_value or own.hints or own.steps or (own.has_subject and own.subjects != theirs.subjects) or "relative" in theirs.marks
+    points = "then" in own.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
+    return bool(is_another and (points or (is_after and "picks_time" in theirs.marks and not own.times and "which" not in theirs.marks)))
 
 
 def _shares_the_period(own: Phrase, theirs: Phrase, is_after: bool) -> bool:
     if "then" in own.marks:
         return True
     metric = catalogue.find(settled(own).measure or "")
-    is_of_today = bool(metric and metric.scope == "day") or bool(
-        set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"}
-    )
-    if (
-        is_of_today
-        or (own.among and "present" in own.marks)
-        or (own.views != theirs.views and "news" in own.views and "why" not in own.marks)
-    ):
+    is_of_today = bool(metric and metric.scope == "day") or bool(set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"})
+    if is_of_today or (own.among and "present" in own.marks) or (own.views != theirs.views and "news" in own.views and "why" not in own.marks):
         return False
-    return (
-        is_after
-        and (is_of_filings(settled(own)) == is_of_filings(settled(theirs)))
-        or not is_after
-        and not own.among
-        and is_of_filings(settled(own)) == is_of_filings(settled(theirs))
-        and not theirs.among
-        and not picks_subjects(theirs)
-    )
+    return is_after and (is_of_filings(settled(own)) == is_of_filings(settled(theirs))) or not is_after and not own.among and is_of_filings(settled(own)) == is_of_filings(settled(theirs)) and not theirs.among and not picks_subjects(theirs)
 
 
 def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
@@ -208,26 +120,17 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
         if asks(loose) or loose is found[0]:
             continue
         nearest = max(sum(map(asks, clauses[:place])) - 1, 0)
-        lacking = [
-            n
-            for n, each in enumerate(found)
-            if not (_names_a_subject(each) and loose.has_subject or _names_a_period(each) and loose.has_period)
-        ]
+        lacking = [n for n, each in enumerate(found) if not (_names_a_subject(each) and loose.has_subject or _names_a_period(each) and loose.has_period)]
         target = nearest if nearest in lacking or not lacking else lacking[0]
         own = found[target]
         if loose.subjects and loose.times and own.subjects and own.times and loose.subjects != own.subjects:
-            found.insert(
-                target + 1, own.but(subjects=loose.subjects, times=loose.times).without("run_on")
-            )  # "Apple in 2023 and IBM in 2024"
+            found.insert(target + 1, own.but(subjects=loose.subjects, times=loose.times).without("run_on"))  # "Apple in 2023 and IBM in 2024"
             continue
         if loose.subjects and own.subjects and set(loose.subjects) != set(own.subjects):
             is_its_place = own.rank and len(own.subjects) == 1 and len(loose.subjects) > 1
             terms = {"own": own.subjects[0]} if is_its_place else {}
             subjects = tuple(dict.fromkeys([*own.subjects, *loose.subjects]))
-            own, loose = (
-                own.but(subjects=subjects, terms=own.terms | terms).marked(f"against {loose.subjects[0]}"),
-                loose.but(subjects=()),
-            )  # type: ignore[arg-type]
+            own, loose = (own.but(subjects=subjects, terms=own.terms | terms).marked(f"against {loose.subjects[0]}"), loose.but(subjects=()))  # type: ignore[arg-type]
         if loose.times and own.times and loose.times != own.times:
             times = [*own.times, *loose.times]
             is_now = [each for each in times if each.calendar != LATEST]
@@ -248,22 +151,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     """A question's clauses, with what they leave to the conversation."""
     first = clauses[0] if clauses else Phrase()
     if thread.pending and not asks(first) and (first.has_subject or first.has_period):
-        return [
-            each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times)
-            for each in thread.pending
-        ]
+        return [each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times) for each in thread.pending]
     earlier = thread.asked
-    is_whole = (
-        _names_a_subject(first)
-        and (
-            asks(first)
-            or first.has_period
-            and first.subjects
-            and not first.marks & {"continuing", "correcting", "add"}
-            and False
-        )
-        and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
-    )
+    is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
         if not asks(first):
             raise clarify("after_a_refusal")
@@ -271,24 +161,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
             earlier = [Phrase(subjects=tuple(thread.failed))]
     elif not earlier and thread.failed and not _names_a_subject(first):
         earlier = [Phrase(subjects=tuple(thread.failed))]
-    if (
-        not earlier
-        or (is_whole and not _leans_back(first))
-        or "macro" in first.views
-        and first.has_value
-        and not first.marks & {"continuing"}
-    ):
+    if not earlier or (is_whole and not _leans_back(first)) or "macro" in first.views and first.has_value and not first.marks & {"continuing"}:
         return clauses
-    if any(
-        each.operator == "given" or each.terms.keys() & _ASSUMED or each.measure == "dcf_value" for each in earlier
-    ) and all(each.operator == "given" or not asks(each) or each.terms.keys() & _ASSUMED for each in clauses):
+    if any(each.operator == "given" or each.terms.keys() & _ASSUMED or each.measure == "dcf_value" for each in earlier) and all(each.operator == "given" or not asks(each) or each.terms.keys() & _ASSUMED for each in clauses):
         return _supposed_again(earlier, clauses)
     if len(clauses) <= 1 and not asks(first):
         return [_moved(each, first, today) for each in earlier]
-    return [
-        each if _names_a_subject(each) and place else _asked_again(earlier[-1], each, thread, found, today)
-        for place, each in enumerate(clauses)
-    ]
+    return [each if _names_a_subject(each) and place else _asked_again(earlier[-1], each, thread, found, today) for place, each in enumerate(clauses)]
 
 
 def _leans_back(phrase: Phrase) -> bool:
@@ -297,22 +176,11 @@ def _leans_back(phrase: Phrase) -> bool:
 
 
 def _supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]:
-    terms = {
-        name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
-    }
+    terms = {name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))}
     replaced = {part.measure for each in clauses for part in each.parts}
     subjects = next((each.subjects for each in clauses if each.subjects), ())
-    kept = [
-        each.but(
-            terms={name: value for name, value in each.terms.items() if name not in terms},
-            subjects=subjects if each.subjects and subjects else each.subjects,
-        )
-        for each in earlier
-    ]
-    kept = [
-        each.but(parts=(), operator=None) if each.operator == "given" and each.parts[0].measure in replaced else each
-        for each in kept
-    ]
+    kept = [each.but(terms={name: value for name, value in each.terms.items() if name not in terms}, subjects=subjects if each.subjects and subjects else each.subjects) for each in earlier]
+    kept = [each.but(parts=(), operator=None) if each.operator == "given" and each.parts[0].measure in replaced else each for each in kept]
     years = next((each.terms["years"] for each in earlier if "years" in each.terms), (0,))
     added = [each.but(subjects=(), terms={}) for each in clauses if each.operator == "given"]
     return [*kept, *added, Phrase(terms=({"years": years} if "rates" in terms else {}) | terms)]
@@ -326,57 +194,26 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         while owner.among:
             owner = owner.among
         kept = [each for each in _subjects_of(owner) if each not in excluded]  # type: ignore[operator]
-        is_added = (
-            "add" in new.marks
-            or "versus" in new.marks
-            and len(new.subjects) == 1
-            or (excluded and "correcting" not in new.marks)
-            or (excluded and len(kept) > 0)
-        )
+        is_added = "add" in new.marks or "versus" in new.marks and len(new.subjects) == 1 or (excluded and "correcting" not in new.marks) or (excluded and len(kept) > 0)
         if "sizes" in earlier.terms and not (len(new.subjects) == len(excluded) == 1):  # type: ignore[arg-type]
             raise clarify("unknown_weights")
-        subjects = (
-            [new.subjects[0] if each in excluded else each for each in earlier.subjects]
-            if "sizes" in earlier.terms
-            else [*(kept if is_added else ()), *new.subjects]
-        )  # type: ignore[operator]
+        subjects = [new.subjects[0] if each in excluded else each for each in earlier.subjects] if "sizes" in earlier.terms else [*(kept if is_added else ()), *new.subjects]  # type: ignore[operator]
         earlier = _with_subjects(earlier, tuple(dict.fromkeys(subjects)), excluded)
     if shift := new.terms.get("shift"):
         try:
-            earlier = _with_times(
-                earlier,
-                tuple(spans.shifted(each, str(shift), today) for each in _times_of(earlier) or [Time.of("latest")]),
-            )
+            earlier = _with_times(earlier, tuple(spans.shifted(each, str(shift), today) for each in _times_of(earlier) or [Time.of("latest")]))
         except ValueError:
             if shift not in ("-year", "-quarter") or not is_of_filings(settled(earlier)):
                 raise clarify("unknown_period", new.said.get("shift", "")) from None
-            earlier = earlier.but(
-                terms=earlier.terms | {"back": earlier.terms.get("back", 0) + (4 if shift == "-year" else 1)}
-            )  # type: ignore[operator]
+            earlier = earlier.but(terms=earlier.terms | {"back": earlier.terms.get("back", 0) + (4 if shift == "-year" else 1)})  # type: ignore[operator]
     elif new.times:
         times = tuple(_in_its_year(each, _times_of(earlier), new) for each in new.times)
-        earlier = _with_times(
-            earlier.without("back"),
-            (*_times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times,
-        )
+        earlier = _with_times(earlier.without("back"), (*_times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times)
     terms = {name: value for name, value in new.terms.items() if name not in ("shift", "excluded")}
-    if not (
-        new.subjects
-        or new.times
-        or new.terms
-        or new.unit
-        or new.marks & {"percent", "dollars", "points", "basis_points", "when", "continuing", "how_much", "sequential"}
-    ):
+    if not (new.subjects or new.times or new.terms or new.unit or new.marks & {"percent", "dollars", "points", "basis_points", "when", "continuing", "how_much", "sequential"}):
         raise clarify("no_measure")
-    marks = earlier.marks - ({"percent", "dollars"} if new.marks & {"percent", "dollars"} else set()) | new.marks - {
-        "add",
-        "continuing",
-        "correcting",
-        "present",
-    }
-    return earlier.but(
-        terms=earlier.terms | terms, unit=new.unit or earlier.unit, marks=marks, said=earlier.said | new.said
-    )
+    marks = earlier.marks - ({"percent", "dollars"} if new.marks & {"percent", "dollars"} else set()) | new.marks - {"add", "continuing", "correcting", "present"}
+    return earlier.but(terms=earlier.terms | terms, unit=new.unit or earlier.unit, marks=marks, said=earlier.said | new.said)
 
 
 def _in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
@@ -384,10 +221,7 @@ def _in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     year = earlier[0].meant(True).year if earlier else None
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
-    return Time(
-        f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}",
-        f"FY{year}-{time.fiscal}",
-    )
+    return Time(f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}", f"FY{year}-{time.fiscal}")
 
 
 def _subjects_of(phrase: Phrase) -> tuple[str, ...]:
@@ -402,18 +236,9 @@ def _with_subjects(phrase: Phrase, subjects: tuple[str, ...], excluded: object =
     if phrase.among:
         return phrase.but(among=_with_subjects(phrase.among, subjects, excluded))
     old = _subjects_of(phrase)
-    parts = tuple(
-        each.but(subjects=())
-        if each.subjects == old
-        else _with_subjects(each, subjects)
-        if _subjects_of(each) == old
-        else each
-        for each in phrase.parts
-    )
+    parts = tuple(each.but(subjects=()) if each.subjects == old else _with_subjects(each, subjects) if _subjects_of(each) == old else each for each in phrase.parts)
     when = _with_subjects(phrase.when, subjects) if phrase.when and phrase.when.subjects == old else phrase.when
-    terms = phrase.terms | (
-        {"excluded": excluded} if excluded and any(each.startswith("@") for each in subjects) else {}
-    )
+    terms = phrase.terms | ({"excluded": excluded} if excluded and any(each.startswith("@") for each in subjects) else {})
     return phrase.but(subjects=subjects, parts=parts, when=when, terms=terms)  # type: ignore[arg-type]
 
 
@@ -436,26 +261,9 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if shift := new.terms.get("shift"):
         earlier, new = _moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
-    is_of_several = bool(
-        new.rank
-        and not new.test
-        and "picks_time" not in new.marks
-        and not new.unit
-        or new.steps & _OF_SEVERAL
-        and not new.times
-        or new.marks & {"them", "which"}
-    )
+    is_of_several = bool(new.rank and not new.test and "picks_time" not in new.marks and not new.unit or new.steps & _OF_SEVERAL and not new.times or new.marks & {"them", "which"})
     subjects, among = _subjects_of(earlier) if not earlier.among else (), earlier.among
-    if (
-        was_a_pick
-        and found
-        and (
-            new.marks & {"it"}
-            or (len(found) > 1 or not is_of_several)
-            and "all" not in new.marks
-            and (new.has_value or new.hints)
-        )
-    ):
+    if was_a_pick and found and (new.marks & {"it"} or (len(found) > 1 or not is_of_several) and "all" not in new.marks and (new.has_value or new.hints)):
         subjects, among = tuple(found), None
     elif is_of_several and len(subjects) == 1 and len(thread.subjects) > 1:
         subjects = tuple(thread.subjects)
@@ -463,75 +271,25 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         new = new.but(subjects=subjects, among=among)
     elif new.marks & {"add", "them"} or _leans_back(new):
         new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects])))
-    base = earlier.but(
-        rank=None,
-        test=None,
-        sign=0,
-        marks=earlier.marks - _OF_ONE_TURN,
-        steps=earlier.steps - (_OF_SEVERAL if len(_subjects_of(earlier)) > 1 else set()),
-    )
-    base = (
-        base.without("count", "place", "by", "by_side", "order", "own")
-        if base.operator not in ("and", "or")
-        else Phrase(times=_times_of(earlier))
-    )
+    base = earlier.but(rank=None, test=None, sign=0, marks=earlier.marks - _OF_ONE_TURN, steps=earlier.steps - (_OF_SEVERAL if len(_subjects_of(earlier)) > 1 else set()))
+    base = base.without("count", "place", "by", "by_side", "order", "own") if base.operator not in ("and", "or") else Phrase(times=_times_of(earlier))
     if new.operator and any("previous" in each.marks for each in new.everything()):
-        return _with_previous(new, base.but(views=(), subjects=(), among=None)).but(
-            subjects=new.subjects, among=new.among
-        )
-    names_its_own = (
-        new.has_value
-        or (new.views and not (new.views == ("performance",) and "chart" in new.terms))
-        or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
-    )
-    if (
-        new.rank in ("cheap", "dear")
-        and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic
-        != "valuation"
-    ):  # type: ignore[arg-type]
+        return _with_previous(new, base.but(views=(), subjects=(), among=None)).but(subjects=new.subjects, among=new.among)
+    names_its_own = new.has_value or (new.views and not (new.views == ("performance",) and "chart" in new.terms)) or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
+    if new.rank in ("cheap", "dear") and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic != "valuation":  # type: ignore[arg-type]
         names_its_own = True
     is_a_holding = any(name in earlier.terms for name in _HOLDINGS) or "portfolio" in earlier.views
     if is_a_holding and new.subjects == subjects and _is_of_holdings(new):
         held = {name: earlier.terms[name] for name in (*_HOLDINGS, "benchmark") if name in earlier.terms}
-        is_of_each = new.rank and not (
-            catalogue.find(new.measure or "") and catalogue.metric(new.measure or "").topic == "portfolio"
-        )
-        new = (
-            new
-            if is_of_each
-            else new.but(
-                terms=held | new.terms,
-                views=earlier.views,
-                marks=new.marks | earlier.marks & {"bought", "mine", "until_now", "equal"},
-                times=earlier.times if new.times == (Time.of(LATEST),) and "size" in held else new.times,
-            )
-        )
+        is_of_each = new.rank and not (catalogue.find(new.measure or "") and catalogue.metric(new.measure or "").topic == "portfolio")
+        new = new if is_of_each else new.but(terms=held | new.terms, views=earlier.views, marks=new.marks | earlier.marks & {"bought", "mine", "until_now", "equal"}, times=earlier.times if new.times == (Time.of(LATEST),) and "size" in held else new.times)
     if not names_its_own:
         base = base.but(steps=base.steps - MOVES) if new.steps & MOVES else base
-        new = new.but(
-            measure=base.measure,
-            operator=base.operator,
-            parts=base.parts,
-            hints=base.hints,
-            steps=new.steps | base.steps,
-            terms=base.terms | new.terms,
-            marks=new.marks | base.marks,
-            said=base.said | new.said,
-            views=new.views or (() if base.views in (("performance",), ("statements",)) else base.views),
-        )
+        new = new.but(measure=base.measure, operator=base.operator, parts=base.parts, hints=base.hints, steps=new.steps | base.steps, terms=base.terms | new.terms, marks=new.marks | base.marks, said=base.said | new.said, views=new.views or (() if base.views in (("performance",), ("statements",)) else base.views))
         if new.rank and not new.has_value and not new.hints and base.times:
             new = new.but(hints=("return",))
-    elif (
-        "correcting" in new.marks and new.has_value and not new.steps and not new.rank and not new.test
-    ):  # "no, I meant net margin"
-        new = new.but(
-            steps=earlier.steps,
-            rank=earlier.rank,
-            test=earlier.test,
-            unit=new.unit or earlier.unit,
-            terms=earlier.terms | new.terms,
-            marks=new.marks | earlier.marks,
-        )
+    elif "correcting" in new.marks and new.has_value and not new.steps and not new.rank and not new.test:  # "no, I meant net margin"
+        new = new.but(steps=earlier.steps, rank=earlier.rank, test=earlier.test, unit=new.unit or earlier.unit, terms=earlier.terms | new.terms, marks=new.marks | earlier.marks)
     if _names_a_period(new):
         if new.parts and not names_its_own and new.times:
             new = _with_times(new, new.times)
@@ -539,38 +297,13 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if "then" in new.marks and picks_a_time(earlier):
         return new.but(when=earlier, unit=None).without("then")
     metric = catalogue.find(settled(new).measure or "")
-    is_of_today = (
-        "present" in new.marks
-        and "then" not in new.marks
-        and names_its_own
-        and (
-            not metric
-            and bool(new.test)
-            or bool(metric and metric.scope == "day")
-            or bool(set(new.views) - {"performance", "portfolio"})
-        )
-    )
+    is_of_today = "present" in new.marks and "then" not in new.marks and names_its_own and (not metric and bool(new.test) or bool(metric and metric.scope == "day") or bool(set(new.views) - {"performance", "portfolio"}))
     times = _times_of(earlier)
-    if (
-        len(subjects) == 1
-        and len(thread.times) > 1
-        and not names_its_own
-        and (new.steps & {*MOVES, *_OF_SEVERAL} or new.rank)
-    ):
+    if len(subjects) == 1 and len(thread.times) > 1 and not names_its_own and (new.steps & {*MOVES, *_OF_SEVERAL} or new.rank):
         times = tuple(thread.times[-2:] if new.steps & {*MOVES, "gap", "ratio"} else thread.times)
-    if is_of_today or (
-        names_its_own
-        and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"}
-        and "then" not in new.marks
-        and "why" not in new.marks
-    ):
+    if is_of_today or (names_its_own and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"} and "then" not in new.marks and "why" not in new.marks):
         return new
-    return new.but(
-        times=times,
-        when=earlier.when,
-        unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None),
-        said=earlier.said | new.said if not names_its_own else new.said,
-    )
+    return new.but(times=times, when=earlier.when, unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None), said=earlier.said | new.said if not names_its_own else new.said)
 
 
 def _with_previous(phrase: Phrase, earlier: Phrase) -> Phrase:

@@ -23,7 +23,7 @@ from tieout.domain.formula.nodes import (
     walk,
 )
 from tieout.domain.formula.parser import parse_input
-from tieout.domain.meaning import Amount, Phrase, Test
+from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.domain.period import LATEST, TTM, Period
 from tieout.planner import measures, spans
 from tieout.planner.measures import BUNDLES, DEFINED, MOVES, is_of_filings, settled
@@ -57,83 +57,31 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
     found = []
     for place, part in enumerate(phrase.parts):
         others = [*reversed(phrase.parts[:place]), *phrase.parts[place + 1 :]]
-        if (
-            not part.has_value
-            and not part.hints
-            and not (
-                part.sign
-                and phrase.operator in ("and", "or")
-                and "verb" in part.marks
-                and not any(each.sign for each in others)
-            )
-        ):
+        if not part.has_value and not part.hints and not (part.sign and phrase.operator in ("and", "or") and "verb" in part.marks and not any(each.sign for each in others)):
             like = next((each for each in others if (each.has_value and not each.number) or each.hints), None)
             is_own_test = part.test and part.test.side in ("better", "worse")
-            if (
-                like
-                and not is_own_test
-                and not (part.test and part.test.other.has_value and not part.test.other.number)
-            ):
-                part = part.but(
-                    measure=like.measure,
-                    operator=like.operator,
-                    parts=like.parts,
-                    hints=like.hints,
-                    steps=part.steps or like.steps,
-                )
+            if like and not is_own_test and not (part.test and part.test.other.has_value and not part.test.other.number):
+                part = part.but(measure=like.measure, operator=like.operator, parts=like.parts, hints=like.hints, steps=part.steps or like.steps)
         if part.test and part.test.other.marks & {"it", "them"} and not part.test.other.has_value:
             earlier = next((each.test.other for each in others if each.test and each.test.other.has_subject), None)
-            part = (
-                part.but(test=replace(part.test, other=part.test.other.but(subjects=earlier.subjects)))
-                if earlier
-                else part
-            )
+            part = part.but(test=replace(part.test, other=part.test.other.but(subjects=earlier.subjects))) if earlier else part
         if not part.has_subject:
-            owner = next(
-                (
-                    each
-                    for each in (phrase, *others, *(one for each in others for one in each.parts))
-                    if each.has_subject
-                ),
-                part,
-            )
+            owner = next((each for each in (phrase, *others, *(one for each in others for one in each.parts)) if each.has_subject), part)
             part = part.but(subjects=owner.subjects, among=owner.among)
-        if not part.has_period and not (
-            part.test and part.test.other.has_period and not part.test.other.has_value and part.test.other.has_subject
-        ):
+        if not part.has_period and not (part.test and part.test.other.has_period and not part.test.other.has_value and part.test.other.has_subject):
             # Today's price is held against a past year's figures, and does not take their period.
             is_priced = (metric := catalogue.find(settled(part, True).measure or "")) and metric.scope == "day"
             lenders = [phrase, *sorted(map(_dated, others), key=lambda each: len(each.times))]
-            lender = next(
-                (
-                    each
-                    for each in lenders
-                    if each.has_period
-                    and not (
-                        is_priced
-                        and each is not phrase
-                        and (
-                            is_of_filings(each)
-                            or phrase.operator in ("and", "or")
-                            and "then" not in part.marks
-                            and not each.times[0].meant(False).is_day
-                        )
-                    )
-                ),
-                part,
-            )
+            lender = next((each for each in lenders if each.has_period and not (is_priced and each is not phrase and (is_of_filings(each) or phrase.operator in ("and", "or") and "then" not in part.marks and not each.times[0].meant(False).is_day))), part)
             part = part.but(times=lender.times, when=lender.when, said=lender.said | part.said).marked("lent")
+        year = next((each.times[0] for each in others if each.times and each.times[0].meant(True).form == "fiscal_year"), None)
+        if year and "no_year" in part.marks and phrase.operator == "share" and "lent" not in part.marks:
+            if part.times[0].meant(True).form != "latest_quarter":
+                raise clarify("unknown_period", part.said.get("times", ""))
+            part = part.but(times=(Time.of(f"{year.fiscal}-{part.times[0].fiscal}"),))  # "of 2025's, how much came in Q4?"
         kept = {name: phrase.terms[name] for name in _PASSED_DOWN if name in phrase.terms}
-        unit = (
-            part.unit or phrase.unit or next((each.unit for each in others if "lent" in part.marks and each.unit), None)
-        )
-        found.append(
-            part.but(
-                unit=unit,
-                terms=kept | part.terms,
-                marks=part.marks | (phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run"}),
-            )
-        )
+        unit = part.unit or phrase.unit or next((each.unit for each in others if "lent" in part.marks and each.unit), None)
+        found.append(part.but(unit=unit, terms=kept | part.terms, marks=part.marks | (phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run"})))
     return found
 
 
@@ -152,54 +100,18 @@ class Binder:
     def formulas(self, phrase: Phrase) -> list[Node]:
         phrase = as_asked(settled(phrase))
         if phrase.measure in BUNDLES and not phrase.test and not phrase.rank:
-            phrase = phrase.but(
-                measure=None, operator="list", parts=tuple(Phrase(measure=each) for each in BUNDLES[phrase.measure])
-            )
-        if (
-            phrase.operator == "list"
-            and not (
-                phrase.test or phrase.steps & {"gap", "ratio", "sum"} or phrase.rank and "sorted" not in phrase.marks
-            )
-            and not (phrase.steps & set(GATHERS) and not self._has_a_list(phrase))
-        ):
+            phrase = phrase.but(measure=None, operator="list", parts=tuple(Phrase(measure=each) for each in BUNDLES[phrase.measure]))
+        if phrase.operator == "list" and not (phrase.test or phrase.steps & {"gap", "ratio", "sum"} or phrase.rank and "sorted" not in phrase.marks) and not (phrase.steps & set(GATHERS) and not self._has_a_list(phrase)):
             return [each for part in self._listed(phrase) for each in self.formulas(part)]
-        if (
-            is_a_test(phrase)
-            and not phrase.marks & {"how_much"}
-            and "ratio" not in phrase.steps
-            and not self._wants_the_margin(phrase)
-        ):
+        if is_a_test(phrase) and not phrase.marks & {"how_much"} and "ratio" not in phrase.steps and not self._wants_the_margin(phrase):
             return [self.looped(lambda bound: self.verdict(phrase, bound), {})]
         if phrase.rank and self._has_a_list(phrase, True):
-            margin = (
-                [
-                    self.looped(
-                        lambda bound: self.figure(
-                            phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much"), bound
-                        ),
-                        {},
-                    )
-                ]
-                if "how_much" in phrase.marks and "which" in phrase.marks and len(phrase.subjects) == 2
-                else []
-            )
+            margin = [self.looped(lambda bound: self.figure(phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much"), bound), {})] if "how_much" in phrase.marks and "which" in phrase.marks and len(phrase.subjects) == 2 else []
             return [self.looped(lambda bound: self.pick(phrase, bound), {}), *margin]
-        if (
-            phrase.operator == "share"
-            and phrase.parts[0].operator == "list"
-            and "sum" not in phrase.parts[0].steps | phrase.steps
-        ):
-            each_alone = [
-                phrase.but(parts=(part.placed_like(phrase.parts[0]), phrase.parts[1])) for part in phrase.parts[0].parts
-            ]
+        if phrase.operator == "share" and phrase.parts[0].operator == "list" and "sum" not in phrase.parts[0].steps | phrase.steps:
+            each_alone = [phrase.but(parts=(part.placed_like(phrase.parts[0]), phrase.parts[1])) for part in phrase.parts[0].parts]
             return [self.looped(lambda bound, one=one: self.figure(one, bound), {}) for one in (phrase, *each_alone)]  # type: ignore[misc]
-        if (
-            len(phrase.times) == 2
-            and "versus" in phrase.marks
-            and not phrase.steps
-            and is_of_filings(phrase)
-            and len(phrase.subjects) == 1
-        ):
+        if len(phrase.times) == 2 and "versus" in phrase.marks and not phrase.steps and is_of_filings(phrase) and len(phrase.subjects) == 1:
             phrase = phrase.but(steps=frozenset({"move"}))
         ways = [phrase.marked("dollars"), phrase.marked("percent")] if self._is_either_move(phrase) else [phrase]
         if {"yearly", "sequential"} <= phrase.marks:
@@ -211,62 +123,27 @@ class Binder:
         parts, found = parts_of(phrase), []
         for place, part in enumerate(parts):
             metric = catalogue.find(settled(part).measure or "")
-            shared = (
-                parts[-1].steps & MOVES
-                if metric and metric.is_filed and metric.unit in ("money", "price") and not part.steps
-                else frozenset()
-            )
-            whole = part.but(
-                steps=part.steps | phrase.steps | shared,
-                sign=part.sign or phrase.sign,
-                marks=part.marks | phrase.marks - {"versus", "yes_no"},
-                terms=phrase.terms | part.terms,
-                said=phrase.said | part.said,
-            )
+            shared = parts[-1].steps & MOVES if metric and metric.is_filed and metric.unit in ("money", "price") and not part.steps else frozenset()
+            whole = part.but(steps=part.steps | phrase.steps | shared, sign=part.sign or phrase.sign, marks=part.marks | phrase.marks - {"versus", "yes_no"}, terms=phrase.terms | part.terms, said=phrase.said | part.said)
             found.append(whole.but(rank=phrase.rank) if phrase.rank and not place else whole.without("order", "count"))
         return found
 
     def _is_either_move(self, phrase: Phrase) -> bool:
         """ "How much did it rise?" may want the sum or the rate, so both are given."""
-        is_open = phrase.steps & MOVES == {"move"} and not phrase.marks & {
-            "percent",
-            "dollars",
-            "points",
-            "basis_points",
-        }
-        is_open |= (
-            phrase.steps & MOVES == {"growth"}
-            and "how_much" in phrase.marks
-            and "percent" not in phrase.marks
-            and "dollars" not in phrase.marks
-        )
-        return bool(
-            is_open
-            and len(phrase.subjects) == 1
-            and not phrase.steps & {*GATHERS, "gap"}
-            and not phrase.marks & {"each", "a_year"}
-            and not phrase.rank
-            and not phrase.test
-        )
+        is_open = phrase.steps & MOVES == {"move"} and not phrase.marks & {"percent", "dollars", "points", "basis_points"}
+        is_open |= phrase.steps & MOVES == {"growth"} and "how_much" in phrase.marks and "percent" not in phrase.marks and "dollars" not in phrase.marks
+        return bool(is_open and len(phrase.subjects) == 1 and not phrase.steps & {*GATHERS, "gap"} and not phrase.marks & {"each", "a_year"} and not phrase.rank and not phrase.test)
 
     def _wants_the_margin(self, phrase: Phrase) -> bool:
-        asks = phrase.marks & {"points", "basis_points", "percent", "dollars"} and not phrase.marks & {
-            "yes_no",
-            "which",
-            "any",
-        }
+        asks = phrase.marks & {"points", "basis_points", "percent", "dollars"} and not phrase.marks & {"yes_no", "which", "any"}
         return bool(asks and phrase.test and not phrase.test.other.number and len(phrase.subjects) < 2)
 
     def _has_a_list(self, phrase: Phrase, wants_a_run: bool = False) -> bool:
-        inner = phrase.but(
-            rank=None, test=None, steps=phrase.steps - {"gap", "ratio"} - (set() if wants_a_run else set(GATHERS))
-        ).without("count", "place")
+        inner = phrase.but(rank=None, test=None, steps=phrase.steps - {"gap", "ratio"} - (set() if wants_a_run else set(GATHERS))).without("count", "place")
         if phrase.operator == "list":
             return wants_a_run or self._has_a_list(parts_of(inner)[0])
         try:
-            self.figure(
-                inner.marked("wants_a_run") if wants_a_run and (phrase.unit or "when" in phrase.marks) else inner, {}
-            )
+            self.figure(inner.marked("wants_a_run") if wants_a_run and (phrase.unit or "when" in phrase.marks) else inner, {})
         except Several:
             return True
         return False
@@ -284,9 +161,7 @@ class Binder:
             else:
                 return Each(body, tuple(loops)) if loops else body
 
-    def _one_loop(
-        self, build: Callable[[Bound], Node], bound: Bound, of_time: bool | None = None
-    ) -> tuple[str, Node, Node] | None:
+    def _one_loop(self, build: Callable[[Bound], Node], bound: Bound, of_time: bool | None = None) -> tuple[str, Node, Node] | None:
         """The variable, list and body of the loop that an average or a ranking is over.
 
         Given both companies and periods it takes the periods, unless `of_time` is False. The other is its caller's.
@@ -299,11 +174,7 @@ class Binder:
                 body = build(bound | {first.key: Name(variable)})
             except Several as second:
                 if of_time is False or first.of_time or not second.of_time:
-                    raise (
-                        second
-                        if not any(each == Name(variable) for each in walk(second.among))
-                        else clarify("one_period")
-                    ) from None
+                    raise (second if not any(each == Name(variable) for each in walk(second.among)) else clarify("one_period")) from None
                 raise first from None
             if of_time and not first.of_time:
                 raise
@@ -317,19 +188,12 @@ class Binder:
         inner = phrase.but(rank=None).without("count", "place", "order", "own", "how_much")
         of_time = "picks_time" in phrase.marks or "when" in phrase.marks
         if phrase.operator == "list" and not phrase.steps & {"sum", "gap"}:
-            return call(
-                self._end(phrase, parts_of(inner)[0], "max", "min"),
-                Items(tuple(self.figure(each, bound) for each in self._listed(inner))),
-            )
+            return call(self._end(phrase, parts_of(inner)[0], "max", "min"), Items(tuple(self.figure(each, bound) for each in self._listed(inner))))
         if of_time or (phrase.unit and len(phrase.subjects) == 1 and not phrase.steps & set(GATHERS)):
             inner = inner.marked("wants_a_run", "each")
         elif is_of_filings(inner) and not inner.steps and "spend" in inner.marks and len(inner.subjects) != 1:
             inner = inner.but(steps=frozenset({"sum"})).marked("weak_sum", "of_a_run")
-        loop = self._one_loop(
-            lambda inside: self.figure(inner, inside),
-            bound,
-            True if of_time else False if len(phrase.subjects) != 1 else None,
-        )
+        loop = self._one_loop(lambda inside: self.figure(inner, inside), bound, True if of_time else False if len(phrase.subjects) != 1 else None)
         if not loop:
             raise unused(phrase, "rank")
         variable, among, body = loop
@@ -348,17 +212,8 @@ class Binder:
     def verdict(self, phrase: Phrase, bound: Bound) -> Node:
         """Of one company and period it is a yes or no. Of a list it is those that pass, how many, or whether all do."""
         marks = phrase.marks
-        inner = (
-            phrase.marked("wants_a_run", "each")
-            if marks & {"picks_time"}
-            or (phrase.unit and phrase.unit != "day" and marks & {"how_many", "ever", "any", "always"})
-            else phrase
-        )
-        loop = (
-            self._one_loop(lambda inside: self.truth(inner, inside), bound, False)
-            if len(phrase.subjects) == 1 and not phrase.subjects[0].startswith("@")
-            else self._across_companies(inner, bound)
-        )
+        inner = phrase.marked("wants_a_run", "each") if marks & {"picks_time"} or (phrase.unit and phrase.unit != "day" and marks & {"how_many", "ever", "any", "always"}) else phrase
+        loop = self._one_loop(lambda inside: self.truth(inner, inside), bound, False) if len(phrase.subjects) == 1 and not phrase.subjects[0].startswith("@") else self._across_companies(inner, bound)
         if not loop:
             if "how_many" in marks:
                 raise unused(phrase, "how_many")
@@ -367,9 +222,7 @@ class Binder:
         each = Each(body, ((variable, among),))
         if "how_many" in marks:
             return call("count", each)
-        if ("yes_no" in marks and "which" not in marks and "either" not in marks) or (
-            variable in "pq" and marks & {"always", "ever"}
-        ):
+        if ("yes_no" in marks and "which" not in marks and "either" not in marks) or (variable in "pq" and marks & {"always", "ever"}):
             return call("any" if marks & {"any", "ever"} else "all", each)
         return Each(Name(variable), ((variable, among),), body)
 
@@ -384,10 +237,7 @@ class Binder:
                     raise
                 if not (phrase.marks & {"each", "always", "ever", "all"} or isinstance(several.among, Items)):
                     raise clarify("one_period") from None
-                return call(
-                    "any" if "ever" in phrase.marks else "all",
-                    self.looped(lambda more: self.truth(phrase, more), inside),
-                )
+                return call("any" if "ever" in phrase.marks else "all", self.looped(lambda more: self.truth(phrase, more), inside))
 
         return self._one_loop(passes, bound, False)
 
@@ -406,10 +256,7 @@ class Binder:
             raise unused(phrase, "yes_no")
         if phrase.test.side == "between":
             low, high = phrase.test.other.parts
-            return call(
-                "and",
-                *(self.truth(phrase.but(test=Test(side, each)), bound) for side, each in ((">=", low), ("<=", high))),
-            )
+            return call("and", *(self.truth(phrase.but(test=Test(side, each)), bound) for side, each in ((">=", low), ("<=", high))))
         found = self._compared(phrase, bound)
         return call("not", found) if "not" in phrase.marks else found
 
@@ -420,54 +267,26 @@ class Binder:
         side = side if side != "than" else phrase.rank or (">" if "ratio" in phrase.steps else "")
         if not side or (phrase.rank and phrase.test.side not in ("than", phrase.rank)):
             raise unused(phrase, "rank")
-        own = phrase.but(test=None, rank=None).without(
-            "not", "ever", "always", "how_many", "how_much", "by", "by_side", "ratio", "by_size"
-        )
+        own = phrase.but(test=None, rank=None).without("not", "ever", "always", "how_many", "how_much", "by", "by_side", "ratio", "by_size")
         if other.number:
             return own, other, side
-        if (
-            other.has_value
-            and not phrase.said.get("measure")
-            and not phrase.operator
-            and own.measure in (None, "total_return", "close", "pe_ratio")
-        ):
+        if other.has_value and ("implied" in phrase.marks or not phrase.has_value) and not phrase.operator and own.measure in (None, "total_return", "close", "pe_ratio"):
             metric = catalogue.find(settled(other).measure or "")
             is_a_level = metric and metric.unit == "price" and not metric.is_filed and not other.has_subject
-            own = (
-                own.but(measure="close")
-                if is_a_level
-                else own.but(
-                    measure=other.measure, operator=other.operator, parts=other.parts, steps=own.steps | other.steps
-                )
-            )
+            own = own.but(measure="close" if is_a_level else "market_cap") if is_a_level or (own.measure == "close" and other.measure == "equity") else own.but(measure=other.measure, operator=other.operator, parts=other.parts, steps=own.steps | other.steps)
         if not other.has_value and not (other.hints and other.hints != own.hints and "return" not in other.hints):
-            other = other.but(
-                measure=own.measure,
-                operator=own.operator,
-                parts=own.parts,
-                hints=own.hints,
-                steps=other.steps or own.steps,
-                marks=other.marks | own.marks,
-            )
+            other = other.but(measure=own.measure, operator=own.operator, parts=own.parts, hints=own.hints, steps=other.steps or own.steps, marks=other.marks | own.marks)
         elif "verb" in own.marks or "growth" in own.steps and phrase.said.get("growth", "").lower().endswith("er"):
             other = other.but(steps=other.steps | own.steps & MOVES)
+        if own.measure == "close" and other.steps & MOVES:
+            own = own.but(steps=own.steps | other.steps & MOVES)
         is_another_time = not own.has_period and not phrase.test.other.has_subject and not phrase.test.other.has_value
         is_an_average = other.steps & set(GATHERS) and not own.steps & set(GATHERS)
-        whole = Phrase(
-            operator="/",
-            parts=(
-                own,
-                other.but(terms={name: own.terms[name] for name in _PASSED_DOWN if name in own.terms} | other.terms),
-            ),
-        )
+        whole = Phrase(operator="/", parts=(own, other.but(terms={name: own.terms[name] for name in _PASSED_DOWN if name in own.terms} | other.terms)))
         left, right = parts_of(whole)
         if is_another_time or (is_an_average and not own.has_period):
             left = left.but(times=(), when=None, unit=None)
-        return (
-            settled(left, bool(own.operator or phrase.test.other.has_value)),
-            settled(right, phrase.test.other.has_value),
-            side,
-        )
+        return (settled(left, bool(own.operator or phrase.test.other.has_value)), settled(right, phrase.test.other.has_value), side)
 
     def _compared(self, phrase: Phrase, bound: Bound) -> Node:
         own, other, side = self._sides(phrase)
@@ -480,13 +299,7 @@ class Binder:
         if level and "by_size" in phrase.marks:
             left, is_a_fall = call("abs", left), False
         if side in _OPPOSITE:
-            sign = (
-                _OPPOSITE[side]
-                if is_a_fall
-                and not (level and level.signed and (level.value <= 0 or not own.sign))
-                and (level or not own.sign or True)
-                else side
-            )
+            sign = _OPPOSITE[side] if is_a_fall and not (level and level.signed and (level.value <= 0 or not own.sign)) and (level or not own.sign or True) else side
         else:
             sign = ">" if is_upward(side, own, left) else "<"
         if level:
@@ -503,11 +316,7 @@ class Binder:
             ahead, behind = (left, right) if sign[0] == ">" else (right, left)
             told = {"highest": ">", "lowest": "<"}.get(str(phrase.terms["by_side"]), str(phrase.terms["by_side"]))
             kind = type_of(left, _kinds(bound)).kind
-            gap = (
-                call("growth", behind, ahead)
-                if margin.unit == "percent" and kind != "fraction"
-                else call("-", ahead, behind)
-            )
+            gap = call("growth", behind, ahead) if margin.unit == "percent" and kind != "fraction" else call("-", ahead, behind)
             return call(told, gap, constant(margin, type_of(gap, _kinds(bound)).kind))
         return call(sign, left, right)
 
@@ -525,13 +334,13 @@ class Binder:
         steps = phrase.steps
         if back := phrase.terms.get("back"):
             return call("before", self.figure(phrase.without("back"), bound), quarters=back)  # type: ignore[arg-type]
+        if phrase.terms.get("factor") == 4:
+            phrase = phrase.without("annualized")
         if factor := phrase.terms.get("factor"):
             return call("*", Number(factor), self.figure(phrase.without("factor"), bound, True))  # type: ignore[arg-type]
         if phrase.test:
             return self._margin(phrase, bound)
-        if steps & {"gap", "ratio"} and not (
-            steps & {"ratio"} and phrase.operator in ("/", "share") and len(phrase.subjects) < 2
-        ):
+        if steps & {"gap", "ratio"} and not (steps & {"ratio"} and phrase.operator in ("/", "share") and len(phrase.subjects) < 2):
             return self._of_two(phrase, bound)
         if phrase.rank:
             return self._extreme(phrase, bound)
@@ -541,9 +350,7 @@ class Binder:
             return self._move(phrase, bound)
         if "annualized" in steps:
             quarter = phrase.without("annualized").but(unit=None if phrase.times else "quarter")
-            if not is_of_filings(phrase) or any(
-                not (each.meant(True).quarter or "quarter" in each.fiscal) for each in phrase.times
-            ):
+            if not is_of_filings(phrase) or any(not (each.meant(True).quarter or "quarter" in each.fiscal) for each in phrase.times):
                 raise unused(phrase, "annualized")
             return call("*", self.figure(quarter, bound, True), Number(4))
         if "per_share" in steps:
@@ -557,9 +364,7 @@ class Binder:
         own, other, side = self._sides(phrase)
         if other.number:
             raise unused(phrase, "test")
-        left, right = (
-            self.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other)
-        )
+        left, right = (self.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other))
         if "ratio" in phrase.steps:
             return call("/", left, right)
         if "percent" in phrase.marks and type_of(left, _kinds(bound)).kind not in ("fraction", "points"):
@@ -575,19 +380,9 @@ class Binder:
         elif len(phrase.subjects) == 2:
             two = [inner.but(subjects=(each,)) for each in phrase.subjects]
         elif len(phrase.times) == 2:
-            two = [
-                inner.but(times=(each,)) for each in sorted(phrase.times, key=lambda each: each.fiscal, reverse=True)
-            ]
-        elif (
-            len(phrase.times) == 1
-            and step == "gap"
-            and not phrase.steps & MOVES
-            and phrase.operator != "-"
-            and phrase.times[0].meant(False).form in ("range", "fiscal_run")
-        ):
-            return self._move(
-                inner.marked("dollars").but(steps=inner.steps | {"move"}, unit=inner.unit or "year"), bound
-            )
+            two = [inner.but(times=(each,)) for each in sorted(phrase.times, key=lambda each: each.fiscal, reverse=True)]
+        elif len(phrase.times) == 1 and step == "gap" and not phrase.steps & MOVES and phrase.operator != "-" and phrase.times[0].meant(False).form in ("range", "fiscal_run"):
+            return self._move(inner.marked("dollars").but(steps=inner.steps | {"move"}, unit=inner.unit or "year"), bound)
         elif phrase.operator in ("-", "/", "share") or phrase.steps & MOVES:
             return self.figure(inner, bound)
         elif phrase.measure in ("price_range", "year_range", "best_and_worst_days"):
@@ -597,39 +392,24 @@ class Binder:
         left, right = (self.figure(each, bound, True) for each in two)
         if step == "ratio" and (metric := catalogue.find(inner.measure or "")) and metric.by_size:
             left, right = call("abs", left), call("abs", right)
-        if (
-            step == "gap"
-            and "percent" in phrase.marks
-            and type_of(left, _kinds(bound)).kind not in ("fraction", "points")
-        ):
+        if step == "gap" and "percent" in phrase.marks and type_of(left, _kinds(bound)).kind not in ("fraction", "points"):
             return call("share", call("-", left, right), right)
         return call("-" if step == "gap" else "/", left, right)
 
     def _extreme(self, phrase: Phrase, bound: Bound) -> Node:
         """The highest or lowest value itself, where no company or period is to be named."""
         inner, metric = phrase.but(rank=None), catalogue.find(phrase.measure or "")
-        if (
-            metric
-            and not phrase.steps
-            and not phrase.terms.keys() & {"count", "place"}
-            and len(phrase.subjects) == 1
-            and len(phrase.times) < 2
-        ):
+        if metric and not phrase.steps and not phrase.terms.keys() & {"count", "place"} and len(phrase.subjects) == 1 and len(phrase.times) < 2:
             is_up = is_upward(str(phrase.rank), phrase, None)
             if "idle_rank" in phrase.marks or metric.name in ("high", "low", "best_day", "worst_day", "max_drawdown"):
                 if (metric.name, is_up) not in (("max_drawdown", True), ("high", False), ("low", True)):
                     return self.figure(inner, bound)
             elif metric.scope == "day" and not phrase.unit:
                 return self._over_days("high" if is_up else "low", inner, bound)
-        loop = self._one_loop(
-            lambda inside: self.figure(inner.marked("wants_a_run") if len(phrase.subjects) == 1 else inner, inside),
-            bound,
-        )
+        loop = self._one_loop(lambda inside: self.figure(inner.marked("wants_a_run") if len(phrase.subjects) == 1 else inner, inside), bound)
         if not loop:
             raise unused(phrase, "rank")
-        return call(
-            self._end(phrase, inner, "max", "min", loop[2]), Each(loop[2], (loop[:2],)), place=phrase.terms.get("place")
-        )  # type: ignore[arg-type]
+        return call(self._end(phrase, inner, "max", "min", loop[2]), Each(loop[2], (loop[:2],)), place=phrase.terms.get("place"))  # type: ignore[arg-type]
 
     def _over_days(self, statistic: str, phrase: Phrase, bound: Bound) -> Node:
         own = {"close": {"high": "high", "low": "low", "mean": "average_close", "median": "median_close"}, "volume": {"mean": "average_volume"}}  # fmt: skip
@@ -650,198 +430,78 @@ class Binder:
             if gather != "sum":
                 return call(gather, Items(tuple(self.figure(each, bound, True) for each in self._listed(inner))))
             return self.figure(whole.but(steps=whole.steps | {"sum"}).marked("weak_sum"), bound)
-        is_a_balance = bool(metric and metric.is_a_balance) or (
-            phrase.operator in ("+", "-") and is_of_filings(phrase) and in_arithmetic
-        )
-        is_one_period = (
-            "lent" in phrase.marks
-            or "opening" in phrase.marks
-            or (
-                len(phrase.times) < 2
-                and not any(
-                    each.meant(True).form in ("range", "fiscal_run", "trailing", "since")
-                    and not each.fiscal.startswith("last_1_")
-                    for each in phrase.times
-                )
-            )
-        )
-        if (
-            gather == "mean"
-            and is_a_balance
-            and is_one_period
-            and (len(phrase.subjects) < 2 or in_arithmetic)
-            and (in_arithmetic or phrase.unit != "quarter")
-        ):
+        is_a_balance = bool(metric and metric.is_a_balance) or (phrase.operator in ("+", "-") and is_of_filings(phrase) and in_arithmetic)
+        is_one_period = "lent" in phrase.marks or "opening" in phrase.marks or (len(phrase.times) < 2 and not any(each.meant(True).form in ("range", "fiscal_run", "trailing", "since") and not each.fiscal.startswith("last_1_") for each in phrase.times))
+        if gather == "mean" and is_a_balance and is_one_period and (len(phrase.subjects) < 2 or in_arithmetic) and (in_arithmetic or phrase.unit != "quarter"):
             return call("average", self.figure(inner.without("opening"), bound, True))
-        if (
-            inner.steps & MOVES
-            and phrase.times
-            and (phrase.unit or "a_year" in phrase.marks or len(phrase.subjects) == 1)
-        ):
+        if inner.steps & MOVES and phrase.times and (phrase.unit or "a_year" in phrase.marks or len(phrase.subjects) == 1):
             inner = inner.marked("each").without("a_year") if "cagr" not in inner.steps else inner
         elif phrase.unit and gather != "sum":
             inner = inner.marked("wants_a_run")
         is_across = phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES or "all" in phrase.marks
-        loop = (
-            self._one_loop(
-                lambda inside: self.figure(inner, inside, True),
-                bound,
-                True
-                if "of_a_run" in phrase.marks and self._is_a_run(inner)
-                else False
-                if is_across and not self._is_a_run(inner)
-                else None,
-            )
-            if not ("of_a_run" in phrase.marks and not self._is_a_run(inner))
-            else None
-        )
+        loop = self._one_loop(lambda inside: self.figure(inner, inside, True), bound, True if "of_a_run" in phrase.marks and self._is_a_run(inner) else False if is_across and not self._is_a_run(inner) else None) if not ("of_a_run" in phrase.marks and not self._is_a_run(inner)) else None
         if loop:
             variable, among, body = loop
-            if gather == "sum" and (
-                type_of(body, _kinds(bound) | {variable: "period" if variable in "pqrtu" else "subject"}).kind
-                not in ("money", "price", "shares", "number")
-                or (variable in "pq" and metric and metric.is_a_balance)
-            ):
+            if gather == "sum" and (type_of(body, _kinds(bound) | {variable: "period" if variable in "pqrtu" else "subject"}).kind not in ("money", "price", "shares", "number") or (variable in "pq" and metric and metric.is_a_balance)):
                 if "weak_sum" in phrase.marks or (metric and metric.name in catalogue.RETURNS and variable not in "pq"):
                     return self.figure(inner, bound)
                 raise unused(phrase, "sum")
             return call(gather, Each(body, ((variable, among),)))
         if metric and metric.scope == "day" and gather != "sum":
             return self._over_days(gather, inner, bound)
-        if (
-            gather == "sum"
-            or (metric and metric.name.startswith(("average", "share_count", "basic_shares")))
-            or "defined" in phrase.marks
-        ):
+        if gather == "sum" or (metric and metric.name.startswith(("average", "share_count", "basic_shares"))) or "defined" in phrase.marks:
             return self.figure(inner, bound, in_arithmetic)  # "total capex in 2024"
         raise unused(phrase, gather)
 
     @staticmethod
     def _is_a_run(phrase: Phrase) -> bool:
         periods = [each.meant(True) for each in phrase.times]
-        return len(periods) > 1 or any(
-            each.form in ("range", "since", "fiscal_run", "half") or (each.form == "trailing" and each.length[0] > 1)
-            for each in periods
-        )
+        return len(periods) > 1 or any(each.form in ("range", "since", "fiscal_run", "half") or (each.form == "trailing" and each.length[0] > 1) for each in periods)
 
     def _move(self, phrase: Phrase, bound: Bound) -> Node:
-        inner = phrase.without(*MOVES, "annualized", "percent", "basis_points", "span", "a_year", "against_before").but(
-            sign=0
-        )
+        inner = phrase.without(*MOVES, "annualized", "percent", "basis_points", "span", "a_year", "against_before").but(sign=0)
         first = next((each for each in map(settled, inner.everything()) if each.measure), inner)
         metric = catalogue.find(first.measure or "") or catalogue.metric("revenue" if is_of_filings(first) else "close")
         if not inner.has_period and (lender := next((each for each in inner.parts if each.has_period), None)):
-            inner = inner.but(
-                times=lender.times, when=lender.when, parts=tuple(each.but(times=(), when=None) for each in inner.parts)
-            )
+            inner = inner.but(times=lender.times, when=lender.when, parts=tuple(each.but(times=(), when=None) for each in inner.parts))
         is_yearly = bool(phrase.steps & {"cagr", "annualized"}) or "a_year" in phrase.marks
         period = inner.times[0].meant(metric.is_filed) if len(inner.times) == 1 else None
-        is_each = (
-            bool(phrase.marks & {"each", "trend", "wants_a_run"})
-            or (bool(phrase.marks & {"yearly", "sequential"}) or phrase.unit == "quarter")
-            and self._is_a_run(inner)
-        )
-        is_each = (
-            is_each
-            and not is_yearly
-            and len(inner.times) < 2
-            and not (
-                period
-                and period.form in ("range", "fiscal_run")
-                and "each" not in phrase.marks
-                and phrase.unit != "quarter"
-                and "wants_a_run" not in phrase.marks
-            )
-        )
+        is_each = bool(phrase.marks & {"each", "trend", "wants_a_run"}) or (bool(phrase.marks & {"yearly", "sequential"}) or phrase.unit == "quarter") and self._is_a_run(inner)
+        is_each = is_each and not is_yearly and len(inner.times) < 2 and not (period and period.form in ("range", "fiscal_run") and "each" not in phrase.marks and phrase.unit != "quarter" and "wants_a_run" not in phrase.marks)
 
         def at(when: Period | None) -> Node:
-            from tieout.domain.meaning import Time
-
-            return self.figure(
-                inner.but(times=(Time.of(when),) if when else (), unit=None).without("each", "trend", "wants_a_run"),
-                bound,
-                True,
-            )
+            return self.figure(inner.but(times=(Time.of(when),) if when else (), unit=None).without("each", "trend", "wants_a_run"), bound, True)
 
         def moved(*figures: Node, **back: float | None) -> Node:
-            is_a_rate = type_of(figures[0], _kinds(bound)).kind in ("fraction", "points") and not (
-                "percent" in phrase.marks and "growth" in phrase.steps
-            )
-            is_a_sum = phrase.marks & {"dollars", "points", "basis_points"} or (
-                phrase.steps & MOVES == {"move"}
-                and "percent" not in phrase.marks
-                and (
-                    "defined" in phrase.marks
-                    or "lent" in phrase.marks
-                    or "part" in phrase.marks
-                    or type_of(figures[0], _kinds(bound)).kind in ("ratio", "number")
-                )
-            )
+            is_a_rate = type_of(figures[0], _kinds(bound)).kind in ("fraction", "points") and not ("percent" in phrase.marks and "growth" in phrase.steps)
+            is_a_sum = phrase.marks & {"dollars", "points", "basis_points"} or (phrase.steps & MOVES == {"move"} and "percent" not in phrase.marks and ("defined" in phrase.marks or "lent" in phrase.marks or "part" in phrase.marks or type_of(figures[0], _kinds(bound)).kind in ("ratio", "number")))
             name = "change" if is_a_rate or is_a_sum else "cagr" if is_yearly else "growth"
             return call(name, *figures, **back)
 
-        if len(inner.times) == 2 and not (
-            "each" in phrase.marks
-            or phrase.marks & {"yearly", "sequential"}
-            and "versus" not in phrase.marks
-            or phrase.said.get("growth", "").lower().startswith("growth")
-            and not phrase.marks & {"from_to", "versus"}
-        ):
+        if len(inner.times) == 2 and not ("each" in phrase.marks or phrase.marks & {"yearly", "sequential"} and "versus" not in phrase.marks or phrase.said.get("growth", "").lower().startswith("growth") and not phrase.marks & {"from_to", "versus"}):
             ends = [each.meant(metric.is_filed) for each in inner.times]
-            ends = (
-                ends
-                if "from_to" in phrase.marks
-                else sorted(ends, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
-            )
+            ends = ends if "from_to" in phrase.marks else sorted(ends, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
             return moved(*map(at, ends))
-        span = phrase.terms.get("span") or (
-            period.length[0]
-            if period and period.form == "trailing" and period.length[1] == "year" and metric.is_filed
-            else None
-        )
+        span = phrase.terms.get("span") or (period.length[0] if period and period.form == "trailing" and period.length[1] == "year" and metric.is_filed else None)
         if span and not is_each:
             last = period if "span" in phrase.terms else spans.LAST_YEAR
             return moved(at(last), years=span if span != 1 or is_yearly else None)  # type: ignore[arg-type]
-        if (
-            period
-            and not is_each
-            and (ends := spans.ends_of(period, metric, self._today) if period != TTM and period != LATEST else None)
-        ):
+        if period and not is_each and (ends := spans.ends_of(period, metric, self._today) if period != TTM and period != LATEST else None):
             return moved(*map(at, ends))
         if is_yearly and "cagr" in phrase.steps and (not period or period.form != "trailing"):
             return moved(at(period or spans.LAST_YEAR), years=3)
         is_yearly = False
-        figure = self.figure(
-            inner.but(terms=inner.terms | {"span": phrase.terms["span"]}) if "span" in phrase.terms else inner,
-            bound,
-            True,
-        )
-        return (
-            moved(figure, quarters=1 if "sequential" in phrase.marks else None)
-            if "sequential" not in phrase.marks or inner.has_period or inner.unit
-            else moved(at(spans.LAST_QUARTER), quarters=1)
-        )
+        figure = self.figure(inner.but(terms=inner.terms | {"span": phrase.terms["span"]}) if "span" in phrase.terms else inner, bound, True)
+        return moved(figure, quarters=1 if "sequential" in phrase.marks else None) if "sequential" not in phrase.marks or inner.has_period or inner.unit else moved(at(spans.LAST_QUARTER), quarters=1)
 
     def _arithmetic(self, phrase: Phrase, bound: Bound) -> Node:
         operator, parts = phrase.operator or "", [each.marked("part") for each in parts_of(phrase)]
         if operator not in ("+", "-", "*", "/", "share", "list"):
             raise unused(phrase, "operator")
-        if (
-            operator in ("+", "-")
-            and "per_share" in parts[-1].steps
-            and not any(
-                "per_share" in each.steps or "eps" in (each.measure or "") or each.measure == "close"
-                for each in parts[:-1]
-            )
-        ):
-            return call(
-                "per_share",
-                self._arithmetic(phrase.but(parts=(*phrase.parts[:-1], phrase.parts[-1].without("per_share"))), bound),
-            )
+        if operator in ("+", "-") and "per_share" in parts[-1].steps and not any("per_share" in each.steps or "eps" in (each.measure or "") or each.measure == "close" for each in parts[:-1]):
+            return call("per_share", self._arithmetic(phrase.but(parts=(*phrase.parts[:-1], phrase.parts[-1].without("per_share"))), bound))
         nodes = [self.figure(each, bound, True) for each in parts]
-        if operator in ("/", "share") and all(
-            (metric := catalogue.find(each.measure or "")) and metric.by_size for each in parts
-        ):
+        if operator in ("/", "share") and all((metric := catalogue.find(each.measure or "")) and metric.by_size for each in parts):
             nodes = [call("abs", each) for each in nodes]
         whole = nodes[0]
         for part, node in zip(parts[1:], nodes[1:], strict=True):
@@ -859,26 +519,15 @@ class Binder:
         metric = catalogue.find(phrase.measure)
         if not metric or not (metric.is_computed or metric.name == "last_report_date") or metric.plural:
             raise clarify("which_measure", phrase.said.get("measure", phrase.measure))
-        left = [
-            *(phrase.terms.keys() - _IDLE_TERMS),
-            *(phrase.marks & {"not", "how_many", "previous"}),
-            *phrase.views,
-            *(phrase.steps - {"ratio"}),
-        ]
-        if left and not (
-            left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit
-        ):
+        left = [*(phrase.terms.keys() - _IDLE_TERMS), *(phrase.marks & {"not", "how_many", "previous"}), *phrase.views, *(phrase.steps - {"ratio"})]
+        if left and not (left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit):
             raise unused(phrase, left[0])
         subject = self.subject(phrase, bound)
         benchmark, currency = phrase.terms.get("benchmark"), phrase.terms.get("currency")
         takes_dividends = bool({"performance", "like_pair"} & set(metric.inputs))
         if currency not in (None, "USD") and metric.topic in ("fundamentals", "valuation"):
             raise unused(phrase, "currency")
-        options = {
-            "benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None,
-            "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None,
-            "currency": currency if metric.topic not in ("fundamentals", "valuation") else None,
-        }
+        options = {"benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None, "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None, "currency": currency if metric.topic not in ("fundamentals", "valuation") else None}
         return Measure(metric.name, subject, self._period(phrase, metric, subject, bound), options_of(options))  # type: ignore[arg-type]
 
     def _defined(self, formula: Node, phrase: Phrase, bound: Bound) -> Node:
@@ -897,9 +546,7 @@ class Binder:
 
     def selected(self, phrase: Phrase) -> Node:
         phrase = as_asked(settled(phrase).marked("which").without("yes_no", "how_many", "how_much"))
-        return self.looped(
-            lambda bound: self.verdict(phrase, bound) if is_a_test(phrase) else self.pick(phrase, bound), {}
-        )
+        return self.looped(lambda bound: self.verdict(phrase, bound) if is_a_test(phrase) else self.pick(phrase, bound), {})
 
     def _period(self, phrase: Phrase, metric: Metric, subject: Node, bound: Bound) -> Node | None:
         key = ("times", phrase.times, repr(phrase.when), phrase.unit)
@@ -914,13 +561,7 @@ class Binder:
             ones = [phrase.but(times=(each,)) for each in phrase.times]
             if any(spans.run_of(each, metric, subject, False) for each in ones):
                 raise clarify("one_period")
-            raise Several(
-                key,
-                Items(
-                    tuple(When(spans.one_period(each, metric) or (TTM if metric.is_filed else LATEST)) for each in ones)
-                ),
-                of_time=True,
-            )
+            raise Several(key, Items(tuple(When(spans.one_period(each, metric) or (TTM if metric.is_filed else LATEST)) for each in ones)), of_time=True)
         if run := spans.run_of(phrase, metric, subject, "wants_a_run" in phrase.marks):
             raise Several(key, run, of_time=True)
         period = spans.one_period(phrase, metric)
@@ -932,10 +573,7 @@ class Binder:
         picker = settled(picker)
         metric = catalogue.find(picker.measure or "")
         if picker.rank and picker.measure == "close" and picker.unit in (None, "day"):
-            metric, picker = (
-                catalogue.metric("high" if is_upward(picker.rank, picker, None) else "low"),
-                picker.but(rank=None),
-            )
+            metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker, None) else "low"), picker.but(rank=None))
         if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):
             picked = self._leaf(picker.but(measure=metric.dated_by or metric.name, unit=None, rank=None), bound)
         elif is_a_test(picker):
@@ -954,25 +592,10 @@ def as_asked(phrase: Phrase) -> Phrase:
         return phrase
     if phrase.measure == "net_cash" and not phrase.rank and not phrase.steps:
         return phrase.but(measure="net_debt", test=Test("<", measures.zero()))
-    is_a_comparative = (
-        phrase.rank in ("highest", "lowest")
-        and len(phrase.subjects) == 1
-        and phrase.said.get("rank", "").lower() in ("higher", "lower")
-        and "yes_no" in phrase.marks
-    )
-    sign = (
-        phrase.sign
-        if "verb" in phrase.marks
-        and not phrase.rank
-        and phrase.marks & {"yes_no", "which", "any", "many", "how_many"}
-        and not ("how_many" in phrase.marks and phrase.marks & {"points", "basis_points", "dollars", "percent"})
-        else 0
-    )
+    is_a_comparative = phrase.rank in ("highest", "lowest") and len(phrase.subjects) == 1 and phrase.said.get("rank", "").lower() in ("higher", "lower") and "yes_no" in phrase.marks
+    sign = phrase.sign if "verb" in phrase.marks and not phrase.rank and phrase.marks & {"yes_no", "which", "any", "many", "how_many"} and not ("how_many" in phrase.marks and phrase.marks & {"points", "basis_points", "dollars", "percent"}) else 0
     if is_a_comparative:
-        sign, phrase = (
-            1 if phrase.rank == "highest" else -1,
-            settled(phrase.but(rank=None, steps=phrase.steps | {"move"})),
-        )
+        sign, phrase = (1 if phrase.rank == "highest" else -1, settled(phrase.but(rank=None, steps=phrase.steps | {"move"})))
     return phrase.but(test=Test(">" if sign > 0 else "<", measures.zero()), sign=0) if sign else phrase
 
 
@@ -983,23 +606,10 @@ def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
     if own.measure in catalogue.RETURNS and level.unit == "money":
         own = own.but(measure="close" if not own.sign else "price_change")
     is_a_window = any(not each.meant(False).is_day for each in own.times)
-    if (
-        own.measure == "close"
-        and phrase.marks & {"ever", "always", "not"}
-        and (is_a_window or "ever" in phrase.said.get("ever", "").lower())
-    ):
+    if own.measure == "close" and phrase.marks & {"ever", "always", "not"} and (is_a_window or "ever" in phrase.said.get("ever", "").lower()):
         is_up = side in (">", ">=", "highest")
-        from tieout.domain.meaning import Time
-
-        own = own.but(
-            measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),)
-        )
-    elif (
-        phrase.marks & {"ever", "always"}
-        and (metric := catalogue.find(own.measure or ""))
-        and metric.scope == "day"
-        and is_a_window
-    ):
+        own = own.but(measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),))
+    elif phrase.marks & {"ever", "always"} and (metric := catalogue.find(own.measure or "")) and metric.scope == "day" and is_a_window:
         own = own.but(rank="highest" if (side in (">", ">=", "highest")) != ("always" in phrase.marks) else "lowest")
     return own
 
@@ -1012,20 +622,14 @@ def is_upward(rank: str, phrase: Phrase, body: Node | None) -> bool:
     if rank in ("better", "worse"):
         lower_is_better = bool(metric and metric.better == "lowest" and not metric.by_size)
         return (rank == "better") != lower_is_better
-    if (
-        metric
-        and metric.name in ("high_52w_distance", "below_high")
-        and phrase.said.get("rank", "").lower().startswith(("clos", "near"))
-    ):
+    if metric and metric.name in ("high_52w_distance", "below_high") and phrase.said.get("rank", "").lower().startswith(("clos", "near")):
         return True
     return (rank == "highest") != (phrase.sign < 0 or bool(metric and (metric.by_size or metric.name == "worst_day")))
 
 
 def constant(amount: Amount, beside: str = "") -> Node:
     """A bare number beside a percentage is one too: a margin "above 30" is above 30%."""
-    if amount.unit in ("percent", "points") or (
-        amount.unit == "plain" and beside in ("fraction", "points") and abs(amount.value) > 1
-    ):
+    if amount.unit in ("percent", "points") or (amount.unit == "plain" and beside in ("fraction", "points") and abs(amount.value) > 1):
         value = amount.value * 100 if amount.unit != "plain" else amount.value
         return call("points" if amount.unit == "points" else "percent", Number(round(value, 10)))
     if amount.unit == "money":
@@ -1035,14 +639,8 @@ def constant(amount: Amount, beside: str = "") -> Node:
 
 
 def _terms_of(node: Node) -> list[Node]:
-    return (
-        [*_terms_of(node.arguments[0]), node.arguments[1]]
-        if isinstance(node, Call) and node.function == "+"
-        else [node]
-    )
+    return [*_terms_of(node.arguments[0]), node.arguments[1]] if isinstance(node, Call) and node.function == "+" else [node]
 
 
 def _kinds(bound: Bound) -> dict[str, str]:
-    return {
-        each.name: "period" if each.name in "pqrtu" else "subject" for each in bound.values() if isinstance(each, Name)
-    }
+    return {each.name: "period" if each.name in "pqrtu" else "subject" for each in bound.values() if isinstance(each, Name)}

@@ -33,9 +33,12 @@ BUNDLES = {
     "risk": ("annualized_volatility", "max_drawdown"),
     "liquidity": ("current_ratio", "quick_ratio"),
     "leverage": ("debt_to_equity", "total_debt"),
+    "day_range": ("day_high", "day_low"),
+    "flows_by_activity": ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow"),
     "gaps": ("gap_up", "gap_down"),
     "diversification": ("largest_weight", "sector_weight"),
 }
+MULTIPLES = {"earnings": "pe_ratio", "net_income": "pe_ratio", "eps_diluted": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "book_value_per_share": "pb_ratio", "free_cash_flow": "price_to_free_cash_flow", "ebitda": "ev_to_ebitda"}  # fmt: skip
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
 _HINTS_IN_ORDER = ("annualized_volatility", "net_margin", "total_debt", "money", "net_income", "revenue", "return", "market_cap", "close")  # fmt: skip
 
@@ -45,11 +48,7 @@ def is_of_filings(phrase: Phrase) -> bool:
     if phrase.operator:
         return any(map(is_of_filings, phrase.parts))
     metric = catalogue.find(phrase.measure or "")
-    return (
-        metric.is_filed
-        if metric
-        else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
-    )
+    return metric.is_filed if metric else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
 
 
 def names_a_fiscal_period(phrase: Phrase) -> bool:
@@ -61,15 +60,19 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if phrase.operator or phrase.number:
         return phrase
     name = phrase.measure or _implied(phrase)
+    phrase = phrase if phrase.measure or not name else phrase.marked("implied")
+    is_priced = ("ratio" in phrase.steps and "close" in phrase.hints) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
+    if is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:  # "how many times sales does it trade at?"
+        name, phrase = MULTIPLES.get(name, name), phrase.without("ratio")
+    if name == "dividend_yield" and "pay" in phrase.said.get("test", "").lower() and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period):
+        name, phrase = ("dividends", phrase.but(test=phrase.test if not phrase.marks & {"how_much", "how_many", "when"} else None))
     phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
+    if "level" in phrase.marks and phrase.sign and phrase.test:  # "fell below 40" is of where it stands
+        level = phrase.test.other.number
+        phrase = phrase.without(*MOVES).but(sign=0)
+        name = "close" if name == "return" and not (level and level.unit == "percent") else name
     if name in ("close", "share_price") and _moves_over_a_window(phrase):
-        name = (
-            "price_change"
-            if "dollars" in phrase.marks
-            else "total_return"
-            if phrase.terms.get("dividends") == "with"
-            else "price_return"
-        )
+        name = "price_change" if "dollars" in phrase.marks else "total_return" if phrase.terms.get("dividends") == "with" else "price_return"
     elif name == "return":
         name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
     elif name == "earnings":
@@ -81,10 +84,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     elif name == "margin" and phrase.said.get("measure", "").lower() == "profitability" and is_worked_on:
         name = "net_margin"
     if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
-        name, phrase = (
-            "dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted",
-            phrase.without("per_share"),
-        )
+        name, phrase = ("dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted", phrase.without("per_share"))
     if name == "equity" and "per_share" in phrase.steps and not phrase.has_period:
         name, phrase = "book_value_per_share", phrase.without("per_share")
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
@@ -93,10 +93,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if metric and metric.unit == "price":
         phrase = phrase.without("per_share")
     if name == "annualized_volatility":
-        name, phrase = (
-            ("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name),
-            phrase.without("annualized"),
-        )
+        name, phrase = (("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name), phrase.without("annualized"))
     if metric and metric.scope == "window" and phrase.unit == "day" and not phrase.rank:
         phrase = phrase.but(unit=None)
     return phrase.but(measure=name)
@@ -107,16 +104,13 @@ def _implied(phrase: Phrase) -> str | None:
     is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"})
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
+    if not hint and not phrase.test and (phrase.steps == {"per_share"} or phrase.said.get("how_much", "").lower() in ("how far", "how hard", "how badly")):
+        return "close" if phrase.steps == {"per_share"} else "return"
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
         return "close" if "per_share" in phrase.steps else "pe_ratio"
-    if (
-        "growth" in phrase.steps
-        and not is_the_investors
-        and not hint
-        and "grow" in phrase.said.get("growth", "").lower() + phrase.said.get("sign", "")
-    ):
+    if "growth" in phrase.steps and not is_the_investors and not hint and "grow" in phrase.said.get("growth", "").lower() + phrase.said.get("sign", ""):
         return "revenue"
     if hint in ("close", "market_cap", None) and (phrase.steps & MOVES or side in ("better", "worse")):
         return "return"
@@ -142,11 +136,7 @@ def _a_return(phrase: Phrase) -> Phrase:
         phrase = phrase.without("mean")
     if is_yearly or phrase.measure == "cagr":
         is_on_price = phrase.measure == "price_return"
-        phrase = phrase.but(
-            measure="cagr",
-            unit=None if "each" not in phrase.marks else phrase.unit,
-            terms=phrase.terms | ({"dividends": "without"} if is_on_price else {}),
-        )
+        phrase = phrase.but(measure="cagr", unit=None if "each" not in phrase.marks else phrase.unit, terms=phrase.terms | ({"dividends": "without"} if is_on_price else {}))
     elif phrase.unit == "day" and "mean" in phrase.steps:
         phrase = phrase.without("mean").but(measure="average_daily_return", unit=None)
     elif phrase.unit == "day" and phrase.rank and not phrase.terms.keys() & {"count", "place"}:
@@ -166,12 +156,7 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     if "per_share" in phrase.steps:
         name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
         return phrase.without("per_share").but(measure=name)
-    if (
-        in_arithmetic
-        or is_fiscal
-        or said.startswith(("spen", "outlay"))
-        or (level and level.unit == "money" and level.value > 1e6)
-    ):
+    if in_arithmetic or is_fiscal or said.startswith(("spen", "outlay")) or (level and level.unit == "money" and level.value > 1e6):
         return phrase.but(measure="dividends_paid")
     if phrase.steps & MOVES:
         period = Period(phrase.times[0].calendar) if len(phrase.times) == 1 else None

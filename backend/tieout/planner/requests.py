@@ -6,7 +6,7 @@ from tieout.domain import catalogue, format_1
 from tieout.domain.display import capitalized, named
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Measure, Node, When, symbols_in, walk
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, When, Words, symbols_in, walk
 from tieout.domain.formula.reading import reading_of
 from tieout.domain.limits import MAX_FORMULAS
 from tieout.domain.meaning import Thread
@@ -18,6 +18,7 @@ from tieout.english.directory import KnownListings
 from tieout.planner.outcomes import NoAnswer, clarify
 
 _TOPICS_OF_VIEWS = {"statements": ["fundamentals"], "scenarios": ["valuation"], "move": ["news", "performance"]}
+_ALSO = {"shares_outstanding": ["fundamentals"], "golden_cross": ["technicals"], "death_cross": ["technicals"]}
 _OF_PRICES = frozenset({"quote", "performance", "portfolio", "technicals", "events", "peers"})
 
 
@@ -26,19 +27,17 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
     if len(formulas) > MAX_FORMULAS:
         raise clarify("too_many_formulas", str(MAX_FORMULAS))
     owned = [canonical_symbol(each.symbol) if is_symbol(each.symbol) else each.symbol for each in request.holdings]
-    request.tickers = list(dict.fromkeys([*owned, *_in_order(symbols_in(formulas), request)]))
+    left_out = symbols_in([each.option("exclude") or Items(()) for each in formulas if isinstance(each, Call)])
+    named_ones = [each for each in symbols_in(formulas) if each not in left_out]
+    request.tickers = list(dict.fromkeys([*owned, *_in_order(named_ones, request)]))
     for formula in formulas:
         is_a_view = isinstance(formula, Call) and formula.function in VIEWS
         if is_a_view:
             View.of(cast(Call, formula), request)
-        (check_symbol_count if is_a_view and "portfolio" not in _topics(formula) else check_holding_count)(
-            len(symbols_in([formula]))
-        )
+        (check_symbol_count if is_a_view and "portfolio" not in _topics(formula) else check_holding_count)(len(symbols_in([formula])))
     request.companies = [Company(symbol=symbol, name=held.name_of(symbol)) for symbol in request.tickers]
     request.formulas = list(map(text_of, formulas))
-    readings = [
-        reading_of(each, lambda symbol: named(held.name_of(symbol), symbol), request.as_of) for each in formulas
-    ]
+    readings = [reading_of(each, lambda symbol: named(held.name_of(symbol), symbol), request.as_of) for each in formulas]
     request.reading = f"{capitalized('; '.join(readings))}."
     request.topics = list(dict.fromkeys(topic for formula in formulas for topic in _topics(formula)))
     if period := next((each for formula in formulas for each in _windows(formula)), None):
@@ -60,14 +59,13 @@ def _topics(formula: Node) -> list[Topic]:
     for node in walk(formula):
         if isinstance(node, Call) and node.function in VIEWS:
             found += _TOPICS_OF_VIEWS.get(node.function, [node.function])
-            names = (
-                [each.text for each in walk(node.option("measures") or node) if hasattr(each, "text")]
-                if node.function == "peers"
-                else []
-            )
+            names = [each.text for each in walk(node.option("measures") or node) if hasattr(each, "text")] if node.function == "peers" else []
             found += [each.topic for each in map(catalogue.find, names) if each]
         elif isinstance(node, Measure):
-            found.append(catalogue.metric(node.name).topic)
+            is_of_a_day = isinstance(node.period, When) and node.period.period.is_day and node.name in catalogue.RETURNS
+            found += ["quote" if is_of_a_day else catalogue.metric(node.name).topic, *_ALSO.get(node.name, ())]
+        elif isinstance(node, Words):
+            found += _ALSO.get(node.text, ())
     return cast(list[Topic], found)
 
 
@@ -75,17 +73,8 @@ def _windows(formula: Node) -> list[Period]:
     """Its periods of prices."""
     if not _OF_PRICES.intersection(_topics(formula)):
         return []
-    filed = {
-        id(each)
-        for node in walk(formula)
-        if isinstance(node, Measure) and catalogue.metric(node.name).is_filed
-        for each in walk(node)
-    }
-    return [
-        each.period
-        for each in walk(formula)
-        if isinstance(each, When) and not each.period.is_fiscal and id(each) not in filed
-    ]
+    filed = {id(each) for node in walk(formula) if isinstance(node, Measure) and catalogue.metric(node.name).is_filed for each in walk(node)}
+    return [each.period for each in walk(formula) if isinstance(each, When) and not each.period.is_fiscal and id(each) not in filed]
 
 
 def refused(request: AnalysisRequest, stop: NoAnswer, held: KnownListings) -> AnalysisRequest:

@@ -15,6 +15,7 @@ from tieout.english.grammar import Understood, understand
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, scenarios, suggestions
 from tieout.planner.formulas import Binder
+from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify
 from tieout.planner.requests import answered, refused, thread_of
 from tieout.planner.subjects import Subjects
@@ -23,14 +24,7 @@ from tieout.planner.views import Views, names_in, view_of
 SAME_CUTOFF = "The earlier question's cutoff still holds."
 
 
-def plan(
-    text: str,
-    today: date,
-    held: KnownListings = NOTHING_HELD,
-    follows: AnalysisRequest | None = None,
-    owned: Sequence[Holding] = (),
-    suggests: bool = True,
-) -> AnalysisRequest:
+def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: AnalysisRequest | None = None, owned: Sequence[Holding] = (), suggests: bool = True) -> AnalysisRequest:
     request, thread = AnalysisRequest(question=text, as_of=today), thread_of(follows) if follows else Thread()
     understood, asked = understand(text, today, held), list[Phrase]()
     try:
@@ -39,15 +33,12 @@ def plan(
         said = leftovers.clauses_of(understood, text, bool(cutoff))
         request.tickers = _named_in(understood)
         subjects = Subjects(held, owned or (follows.holdings if follows else ()), understood.notes)
+        asked = said
+        leftovers.check(understood, said, held, text, has_a_thread=bool(thread.asked or owned))
         asked = conversation.linked(said)
-        leftovers.check(understood, asked, held, text, has_a_thread=bool(thread.asked or owned))
         asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
         formulas = formulas_of(asked, subjects, request.as_of or today)
-        request.thread, request.notes, request.holdings = (
-            conversation.remembered(thread, asked, said),
-            understood.notes,
-            subjects.holdings,
-        )
+        request.thread, request.notes, request.holdings = (conversation.remembered(thread, asked, said), understood.notes, subjects.holdings)
         request.charted = not any(each.terms.get("chart") == "none" for each in asked)
         return answered(request, formulas, held)
     except FormulaError as error:
@@ -57,24 +48,15 @@ def plan(
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
-    request.thread = thread.model_copy(
-        update={
-            "pending": asked if stop.awaits_a_reply else [],
-            "failed": thread.failed if stop.reason == "off_topic" else named,
-        }
-    )
+    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "failed": thread.failed if stop.reason == "off_topic" else named})
     request.found = follows.found if follows else []
     if suggests:
-        request.suggestions = suggestions.near(
-            understood, stop, lambda each: plan(each, today, held, suggests=False), held
-        )
+        request.suggestions = suggestions.near(understood, stop, lambda each: plan(each, today, held, suggests=False), held)
     return refused(request, stop, held)
 
 
 def _named_in(understood: Understood) -> list[str]:
-    return list(
-        dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects)
-    )
+    return list(dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects))
 
 
 def _cutoff(understood: Understood, today: date) -> date | None:
@@ -99,7 +81,7 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
         elif view := view_of(clause):
             found.append(views.formula(view, clause))
         else:
-            found += binder.formulas(_without_its_source(clause))
+            found += binder.formulas(_without_its_source(settled(clause)))
     for each in found:
         type_of(each)
     return list(dict.fromkeys(found))
@@ -113,22 +95,20 @@ def _is_a_lot(clause: Phrase) -> bool:
 
 def _by_view(clause: Phrase) -> list[Phrase]:
     """ "Its price, its P/E and its next dividend" are answered by three tools."""
-    is_a_plain_list = (
-        clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
-    )
+    if clause.test and (rival := catalogue.find(clause.test.other.measure or "")) and rival.topic == "macro":
+        own = clause.but(test=None).placed_like(clause.test.other)  # an economy's figures come only side by side
+        return [own.but(hints=("return",)), clause.test.other.but(times=own.times)]
+    if "why" not in clause.marks and "news" in clause.views and clause.steps and clause.times:
+        clause = clause.marked("why")
+    if "why" not in clause.marks and "news" in clause.views and (clause.measure == "close" or "close" in clause.hints):
+        return [Phrase(subjects=clause.subjects, measure="close"), clause]
+    is_a_plain_list = clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
     if not is_a_plain_list or set(clause.views) & {"portfolio", "peers", "filings", "news"} or "size" in clause.terms:
         return [clause]
     groups: dict[str | None, list[Phrase]] = {}
     for part in clause.parts:
-        groups.setdefault(
-            view_of(clause.but(operator=None, parts=(), measure=part.measure, views=part.views or clause.views)), []
-        ).append(part)
-    return [
-        clause.but(parts=tuple(each))
-        if each[1:]
-        else clause.but(operator=None, parts=(), measure=each[0].measure, said=clause.said | each[0].said)
-        for each in groups.values()
-    ]
+        groups.setdefault(view_of(clause.but(operator=None, parts=(), measure=part.measure, views=part.views or clause.views)), []).append(part)
+    return [clause.but(parts=tuple(each)) if each[1:] else clause.but(operator=None, parts=(), measure=each[0].measure, said=clause.said | each[0].said) for each in groups.values()]
 
 
 def _without_its_source(clause: Phrase) -> Phrase:
@@ -137,9 +117,5 @@ def _without_its_source(clause: Phrase) -> Phrase:
 
     form = {"10-K": "year", "10-Q": "quarter"}.get(str(clause.terms.get("forms")))
     times = clause.times or ((Time.of(Period.last(1, form)),) if form else ())
-    views = tuple(
-        each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals")
-    )
-    return clause.without("kinds", "forms", "query").but(
-        views=views, times=times, parts=tuple(map(_without_its_source, clause.parts))
-    )
+    views = tuple(each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals"))
+    return clause.without("kinds", "forms", "query").but(views=views, times=times, parts=tuple(map(_without_its_source, clause.parts)))

@@ -39,10 +39,7 @@ DEEPEST = 3
 
 
 def is_a_scenario(clauses: list[Phrase]) -> bool:
-    return any(
-        each.operator == "given" or each.terms.keys() & ASSUMED or each.measure in ("dcf_value", "implied_growth")
-        for each in clauses
-    )
+    return any(each.operator == "given" or each.terms.keys() & ASSUMED or each.measure in ("dcf_value", "implied_growth") for each in clauses)
 
 
 class Scenario:
@@ -54,24 +51,12 @@ class Scenario:
         self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
         everything = [*clauses, *self.given]
         owner = next((each for each in everything if each.has_subject), None)
-        times = next(
-            (
-                each.times
-                for each in everything
-                if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)
-            ),
-            (),
-        )
+        times = next((each.times for each in everything if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)), ())
         if not owner or len({each.subjects for each in clauses if each.subjects}) > 1 or len(owner.subjects) > 1:
             raise clarify("no_subject" if not owner else "one_company")
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
         for each in clauses:
-            if left := [
-                *(each.terms.keys() - ASSUMED - {"chart", "currency"}),
-                *each.views,
-                *(each.steps - {"per_share", "sum", "growth", "move", "cagr", "gap"}),
-                *(["test"] if each.test else []),
-            ]:
+            if left := [*(each.terms.keys() - ASSUMED - {"chart", "currency"}), *each.views, *(each.steps - {"per_share", "sum", "growth", "move", "cagr", "gap"}), *(["test"] if each.test else [])]:
                 raise unused(each, left[0])
 
     def formulas(self) -> list[Node]:
@@ -82,72 +67,32 @@ class Scenario:
 
     def _actual(self, name: str, like: Phrase | None = None) -> Node:
         metric = catalogue.metric(name)
-        own = (
-            like.times
-            if like and like.times and not _is_to_come(like)
-            else self._where.times
-            if metric.is_filed
-            else ()
-        )
+        own = like.times if like and like.times and not _is_to_come(like) else self._where.times if metric.is_filed else ()
         return self._binder.figure(self._where.but(measure=name, times=own), {})
 
     def _stages(self) -> list[tuple[float, float]]:
         rates, years = (self.terms.get(name, ()) for name in ("rates", "years"))
         assert isinstance(rates, tuple) and isinstance(years, tuple)
-        lasting = next(
-            (Period(time.calendar).length for each in self._clauses for time in each.times if _is_to_come(each)),
-            (0, "year"),
-        )
+        lasting = next((Period(time.calendar).length for each in self._clauses for time in each.times if _is_to_come(each)), (0, "year"))
         if any(float(each) < 0 for each in years) or lasting[1] != "year":
             raise clarify("bad_assumption", "length of growth")
-        return [
-            (float(rate), float(count) or (lasting[0] if len(rates) == 1 else 0))
-            for rate, count in zip(rates, years, strict=True)
-        ]
+        return [(float(rate), float(count) or (lasting[0] if len(rates) == 1 else 0)) for rate, count in zip(rates, years, strict=True)]
 
     def _discounted(self, is_reverse: bool) -> list[Node]:
         stages, terms = self._stages(), self.terms
-        grown = {
-            settled(each).measure for each in self._named if "rates" in each.terms or not self._marks & {"supposing"}
-        } & {"revenue"}
-        is_plain = (
-            len(stages) < 2
-            and not self.given
-            and not terms.keys() & {"exit", "net_cash", "shares"}
-            and not self._where.times
-            and "with_net_cash" not in self._marks
-            and not grown
-        )
+        grown = {settled(each).measure for each in self._named if "rates" in each.terms or not self._marks & {"supposing"}} & {"revenue"}
+        is_plain = len(stages) < 2 and not self.given and not terms.keys() & {"exit", "net_cash", "shares"} and not self._where.times and "with_net_cash" not in self._marks and not grown
         if is_plain and not any(each.operator for each in self._named):
             growth, years = stages[0] if stages else (None, 0)
-            years = years or next(
-                (Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)),
-                0,
-            )
-            options = {
-                "growth": growth,
-                "discount": terms.get("discount"),
-                "terminal_growth": terms.get("terminal"),
-                "years": years or None,
-            }
+            years = years or next((Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)), 0)
+            options = {"growth": growth, "discount": terms.get("discount"), "terminal_growth": terms.get("terminal"), "years": years or None}
             asked = {"measures": "implied_growth"} if is_reverse else {}
             return [call("scenarios", self._binder.subject(self._where, {}), **options | asked)]  # type: ignore[arg-type]
         if is_reverse or not stages or (len(stages) > 1 and not all(count for _, count in stages)):
             raise clarify("bad_assumption", "growth")
-        others = {settled(each).measure for each in self._named if each.measure} - {
-            "dcf_value",
-            "free_cash_flow",
-            "cash_flow",
-            "revenue",
-            "close",
-            "market_cap",
-            "enterprise_value",
-            "upside",
-        }
+        others = {settled(each).measure for each in self._named if each.measure} - {"dcf_value", "free_cash_flow", "cash_flow", "revenue", "close", "market_cap", "enterprise_value", "upside"}
         if others:
-            raise clarify(
-                "which_measure", catalogue.metric(other).label if catalogue.find(other := str(others.pop())) else other
-            )
+            raise clarify("which_measure", catalogue.metric(other).label if catalogue.find(other := str(others.pop())) else other)
         spelt_out = next((each for each in self._named if each.operator), None)
         if spelt_out:
             start = self._binder.figure(spelt_out.without(*ASSUMED, "per_share").placed_like(self._where), {})
@@ -155,30 +100,18 @@ class Scenario:
             start = self._derived("free_cash_flow", self._levels()) if self.given else self._actual("free_cash_flow")
         if grown and not self.given:
             raise clarify("bad_assumption", "growth of revenue, with no margin,")
-        rates, years = (
-            Items(tuple(map(Number, each))) if len(each) > 1 else Number(each[0])
-            for each in zip(*((rate, count or YEARS) for rate, count in stages), strict=True)
-        )
-        ending = (
-            {"exit_multiple": terms["exit"]}
-            if "exit" in terms
-            else {"terminal_growth": terms.get("terminal", TERMINAL_GROWTH)}
-        )
+        rates, years = (Items(tuple(map(Number, each))) if len(each) > 1 else Number(each[0]) for each in zip(*((rate, count or YEARS) for rate, count in stages), strict=True))
+        ending = {"exit_multiple": terms["exit"]} if "exit" in terms else {"terminal_growth": terms.get("terminal", TERMINAL_GROWTH)}
         if {"exit", "terminal"} <= terms.keys():
             raise clarify("bad_assumption", "pair of an exit multiple and a terminal growth")
-        value: Node = call(
-            "dcf", start, growth=rates, years=years, discount=terms.get("discount", DISCOUNT_RATE), **ending
-        )  # type: ignore[arg-type]
+        value: Node = call("dcf", start, growth=rates, years=years, discount=terms.get("discount", DISCOUNT_RATE), **ending)  # type: ignore[arg-type]
         if "net_cash" in terms:
             value = call("+", value, call("money", Number(terms["net_cash"])))  # type: ignore[arg-type]
         elif "with_net_cash" in self._marks:
             value = call("-", value, Measure("net_debt", self._binder.subject(self._where, {})))
         shares = call("shares", Number(terms["shares"])) if "shares" in terms else self._actual("shares_outstanding")  # type: ignore[arg-type]
         per_share = call("/", value, shares)
-        is_of_a_share = (
-            any("per_share" in each.steps or "stock" in each.marks or each.measure == "close" for each in self._clauses)
-            or "shares" in terms
-        )
+        is_of_a_share = any("per_share" in each.steps or "stock" in each.marks or each.measure == "close" for each in self._clauses) or "shares" in terms
         return [per_share] if is_of_a_share else [per_share, value] if not self._wants_the_whole() else [value]
 
     def _wants_the_whole(self) -> bool:
@@ -199,12 +132,7 @@ class Scenario:
                 raise clarify("which_measure", line.said.get("measure", name))
             unit = catalogue.metric(name).unit
             if not amount:
-                found[name] = self._binder.figure(
-                    test.other.but(
-                        times=test.other.times or (self._where.times if catalogue.metric(name).is_filed else ())
-                    ),
-                    {},
-                )
+                found[name] = self._binder.figure(test.other.but(times=test.other.times or (self._where.times if catalogue.metric(name).is_filed else ())), {})
             elif test.side != "by":
                 found[name] = constant(amount, unit)
             elif amount.unit == "percent" and unit != "fraction":
@@ -214,52 +142,25 @@ class Scenario:
         return found
 
     def _supposed(self) -> list[Node]:
-        levels, named = (
-            self._levels(),
-            [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named],
-        )
+        levels, named = (self._levels(), [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named])
         if stages := self._stages():
-            owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next(
-                (each for each in named if each.measure), None
-            )
+            owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next((each for each in named if each.measure), None)
             if not owner or not catalogue.find(owner.measure or ""):
                 raise clarify("no_measure")
             value = levels.get(owner.measure or "") or self._actual(owner.measure or "", owner)
             for rate, years in stages:
                 value = call("grown", value, constant(Amount(rate, "percent")), years=years if years > 1 else None)
             levels[owner.measure or ""] = value
-            named = [
-                each
-                for each in named
-                if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)
-            ] or [owner]
-        if any(
-            each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside")
-            for each in named
-        ):
+            named = [each for each in named if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)] or [owner]
+        if any(each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside") for each in named):
             raise clarify("which_measure", named[0].said.get("measure", ""))
-        wanted = [
-            each.measure for each in named if each.measure and (each.measure not in levels or len(levels) == 1)
-        ] or ["close"]
-        if (
-            "worth" in self._marks
-            and wanted == ["close"]
-            and not any(
-                "stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses
-            )
-        ):
+        wanted = [each.measure for each in named if each.measure and (each.measure not in levels or len(levels) == 1)] or ["close"]
+        if "worth" in self._marks and wanted == ["close"] and not any("stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses):
             wanted = ["close", "market_cap"]
         found = []
         for name in dict.fromkeys(wanted):
             found.append(value := self._derived(name, levels))
-            if (
-                any(
-                    each.steps & {"move", "gap"} or each.rank or (each.steps & {"growth"} and not stages)
-                    for each in self._clauses
-                    if each.operator != "given"
-                )
-                and name != "upside"
-            ):
+            if any(each.steps & {"move", "gap"} or each.rank or (each.steps & {"growth"} and not stages) for each in self._clauses if each.operator != "given") and name != "upside":
                 found.append(call("-", value, self._actual(name)))
         if "upside" in wanted and "close" not in wanted:
             found.append(self._derived("close", levels))
@@ -273,9 +174,7 @@ class Scenario:
                     return node
         raise clarify("no_scenario", catalogue.metric(name).label if catalogue.find(name) else name)
 
-    def _ways(
-        self, name: str, levels: dict[str, Node], depth: int, above: frozenset[str]
-    ) -> list[tuple[Node, frozenset[str]]]:
+    def _ways(self, name: str, levels: dict[str, Node], depth: int, above: frozenset[str]) -> list[tuple[Node, frozenset[str]]]:
         if name in levels:
             return [(levels[name], frozenset({name}))]
         found = [] if name == "upside" else [(self._actual(name), frozenset[str]())]
@@ -284,9 +183,7 @@ class Scenario:
             found += [(_as_a_scenario(node), used) for node, used in ways if used]
         return found
 
-    def _filled(
-        self, node: Node, ways: Callable[[str], list[tuple[Node, frozenset[str]]]]
-    ) -> list[tuple[Node, frozenset[str]]]:
+    def _filled(self, node: Node, ways: Callable[[str], list[tuple[Node, frozenset[str]]]]) -> list[tuple[Node, frozenset[str]]]:
         if isinstance(node, Measure):
             return list({used: (each, used) for each, used in reversed(ways(node.name))}.values())
         assert isinstance(node, Call)
@@ -294,12 +191,7 @@ class Scenario:
             return [(self._actual(node.arguments[0].name), frozenset())]  # type: ignore[attr-defined]
         found: list[tuple[tuple[Node, ...], frozenset[str]]] = [((), frozenset())]
         for argument in node.arguments:
-            found = [
-                ((*parts, each), used | more)
-                for parts, used in found
-                for each, more in self._filled(argument, ways)
-                if not used & more
-            ]
+            found = [((*parts, each), used | more) for parts, used in found for each, more in self._filled(argument, ways) if not used & more]
         return [(replace(node, arguments=parts), used) for parts, used in found]
 
 
@@ -316,49 +208,23 @@ def _as_a_scenario(node: Node) -> Node:
 
 def _is_to_come(phrase: Phrase) -> bool:
     """In a scenario "for 5 years" runs forward."""
-    return any(
-        Period(each.calendar).form == "trailing"
-        and not any(
-            word in phrase.said.get("times", "last") for word in ("last", "past", "trailing", "latest", "recent")
-        )
-        for each in phrase.times
-    )
+    return any(Period(each.calendar).form == "trailing" and not any(word in phrase.said.get("times", "last") for word in ("last", "past", "trailing", "latest", "recent")) for each in phrase.times)
 
 
 def bought(phrase: Phrase) -> list[Node]:
     """Shares bought on a day or at a price. They are counted as they were then, so later splits multiply them."""
     size, paid = phrase.terms.get("size"), phrase.terms.get("paid")
     period = phrase.times[0].meant(False) if phrase.times else None
-    if (
-        len(phrase.subjects) != 1
-        or (period and period.form not in ("on", "latest") and not paid)
-        or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}
-    ):
+    if len(phrase.subjects) != 1 or (period and period.form not in ("on", "latest") and not paid) or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}:
         raise clarify("lots")
-    subject, day = (
-        Symbol(phrase.subjects[0]),
-        When(Period.on(period.window(__import__("datetime").date.max).start))
-        if period and period.form != "latest"
-        else None,
-    )
+    subject, day = (Symbol(phrase.subjects[0]), When(Period.on(period.window(__import__("datetime").date.max).start)) if period and period.form != "latest" else None)
     now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day))
     count: Node = constant(size) if isinstance(size, Amount) else Number(1)
     held = call("*", count, splits) if day else count
-    cost = (
-        call("*", constant(paid, "price"), count)
-        if isinstance(paid, Amount)
-        else call("*", Measure("close", subject, day), held)
-    )
+    cost = call("*", constant(paid, "price"), count) if isinstance(paid, Amount) else call("*", Measure("close", subject, day), held)
     value = call("*", now, held) if size or day else now
     asked = as_asked(settled(phrase.marked("bought")))
-    if (
-        asked.steps & {"cagr", "annualized"}
-        or asked.measure == "cagr"
-        or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income")
-        or asked.terms.get("dividends") == "with"
-        or asked.rank
-        or "versus" in asked.terms
-    ):
+    if asked.steps & {"cagr", "annualized"} or asked.measure == "cagr" or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income") or asked.terms.get("dividends") == "with" or asked.rank or "versus" in asked.terms:
         raise clarify("lots")
     gain = call("-", value, cost)
     if asked.test:

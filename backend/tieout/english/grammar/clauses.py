@@ -13,22 +13,14 @@ _OF_THE_WHOLE = ("by", "by_side", "excluded", "chart", "dividends", "currency", 
 def against_another(left: Token | None, side: Token, right: Token, comma: Token | None, margin: Token | None) -> Made:
     if right.has("SIDE", "VERSUS") or (left and left.has("SIDE", "VERSUS")) or (comma and not margin):
         return None
+    if side.has("#ever", "#cover") and not right.has("VALUE"):
+        return None  # "hit hard in March" compares nothing
     other = join(right, margin) or right.meaning
     told = str(side.meaning.terms.get("side", "than"))
     kept = {name: each for name, each in other.terms.items() if name in _OF_THE_WHOLE}
-    lifted = Phrase(
-        terms=kept,
-        views=other.views,
-        marks=other.marks
-        & {"points", "percent", "basis_points", "dollars", "always", "ever", "how_much", "each", "comps"},
-        said=other.said,
-    )
-    if other.views and not other.has_subject and not other.has_value:  # "better than its peers"
-        return join(
-            left,
-            other,
-            Phrase(rank=told) if told in ("better", "worse", "highest", "lowest", "cheap", "dear") else None,
-        )
+    lifted = Phrase(terms=kept, views=other.views, marks=other.marks & {"points", "percent", "basis_points", "dollars", "always", "ever", "how_much", "each", "comps"}, said=other.said)
+    if "peers" in other.views and not other.has_subject:  # "better than its peers"
+        return join(left, other, Phrase(rank=told) if told in ("better", "worse", "highest", "lowest", "cheap", "dear") else None)
     test = Phrase(test=Test(told, other.without(*kept).but(views=(), test=None)))
     if left and left.has("HAS_TEST"):
         whole = join(side.meaning.without("side"), lifted, test)
@@ -41,6 +33,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
     if right.has("SIDE", "VERSUS"):
         return None
     one, other = left.meaning if left else Phrase(), right.meaning
+    if left and not one.has_value and "stock" in one.marks and other.has_value:
+        one = one.but(measure="return")
     if other.subjects and not other.has_value and not (other.times and one.times):
         against = Phrase(terms={"versus": other.subjects}) if one.has_subject or one.has_value or not left else other
         return join(one, other.but(subjects=()), against, link)
@@ -54,27 +48,11 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
 
 
 @rules("PHRASE ^COMMA? ^AND|OR|but|while|yet|nor? ^also|then? PHRASE")
-def one_test_after_another(
-    first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token
-) -> Made:
+def one_test_after_another(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
     one, other = (as_a_test(each.meaning) for each in (first, second))
-    if (
-        not one
-        or not other
-        or not (
-            first.has("HAS_TEST", "=net_cash")
-            or second.has("HAS_TEST")
-            or link
-            and first.has("#which", "#yes_no", "#any")
-        )
-    ):
+    if not one or not other or not (first.has("HAS_TEST", "=net_cash") or second.has("HAS_TEST") or link and first.has("#which", "#yes_no", "#any")):
         return None
-    if (
-        comma
-        and comma.has("COLON")
-        or (second.has("#yes_no", "#which") and (link or comma))
-        and second.meaning.has_subject
-    ):
+    if comma and comma.has("COLON") or (second.has("#yes_no", "#which") and (link or comma)) and second.meaning.has_subject:
         return None
     operator = "or" if link and link.has("OR") else "and"
     parts = one.parts if one.operator == operator and one.slots == {"operator", "parts"} else (one,)
@@ -92,20 +70,10 @@ def as_a_test(phrase: Phrase) -> Phrase | None:
 def between_one_and_another(first: Token, _: Token | None, __: Token, second: Token) -> Made:
     """As in "the gap between Apple's margin and Microsoft's"."""
     one, other = first.meaning, second.meaning
-    if (
-        not one.has_value
-        or one.test
-        or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS")
-        or len(one.subjects) > 1
-    ):
+    if not one.has_value or one.test or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS") or len(one.subjects) > 1:
         return None
     steps = one.steps & {"gap", "sum", "mean", "median", "ratio"}
-    is_of_two = (
-        steps & {"gap", "ratio"}
-        or (other.has_subject and other.subjects != one.subjects)
-        or other.has_period
-        and one.has_period
-    )
+    is_of_two = steps & {"gap", "ratio"} or (other.has_subject and other.subjects != one.subjects) or other.has_period and one.has_period
     if not is_of_two or other.steps & steps:
         return None
     return listed(one.without(*steps), other).but(steps=steps, said=one.said)

@@ -8,57 +8,25 @@ from tieout.english.words import split
 
 Compose = Callable[[list[Token]], list[Token]]
 MOST_DEFINITIONS = 6
-_OPERATORS = (
-    "PLUS",
-    "MINUS",
-    "DIVIDED",
-    "SLASH",
-    "TIMES",
-    "SHARE",
-    "OVER",
-    "LESS",
-    "DASH",
-    "PERCENT_WORD",
-    "#ratio",
-    "#sum",
-    "times",
-)
-_OF_A_NAME = (
-    "UNKNOWN",
-    "VALUE",
-    "#ratio",
-    "HYPHEN",
-    "PERCENT_WORD",
-    "HAS_VIEWS",
-    "HAS_HINTS",
-    "GROWTH",
-    "#spend",
-    "#stock",
-    "to",
-    "on",
-    "of",
-    "per",
-    "#per_share",
-    "days",
-    "SIDE",
-    "BOUGHT",
-)
+_OPERATORS = ("PLUS", "MINUS", "DIVIDED", "SLASH", "TIMES", "SHARE", "OVER", "LESS", "DASH", "PERCENT_WORD", "#ratio", "#sum", "times")
+_OF_A_NAME = ("UNKNOWN", "VALUE", "#ratio", "HYPHEN", "PERCENT_WORD", "HAS_VIEWS", "HAS_HINTS", "GROWTH", "#spend", "#stock", "to", "on", "of", "per", "#per_share", "days", "SIDE", "BOUGHT")
 _IDLE_IN_A_NAME = frozenset({"ratio", "rate", "the", "s", "unadjusted"})
 
 
 def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
     """Each defined name is replaced by its definition. `compose` turns tokens into phrases."""
     for _ in range(MOST_DEFINITIONS):
-        found = next(
-            (each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None
-        )
+        found = next((each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None)
         if not found:
             break
         start, end, name, meaning = found
         before, after = _renamed(tokens[:start], name, meaning), _renamed(tokens[end:], name, meaning)
-        is_used = any(
-            each is meaning or each.has("DEFINED") and each.phrase == meaning.phrase for each in (*before, *after)
-        )
+        if not name:  # "I mean ..." and "the rate is ..." put it in the place of whatever was asked for
+            before = [each for each in before if not each.has("VALUE", "UNKNOWN", "#how_much", "#ratio", "PORTION", *_OPERATORS[:6]) or each.has("DEFINED", "PART")]
+        lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
+        if any(each.has("PERSON") for each in before[lead:]) and not any(each.has("NAMED", "TIME", "VALUE") for each in before[lead:]):
+            before = before[:lead]  # "our screen uses ..."
+        is_used = any(each is meaning or each.has("DEFINED") and each.phrase == meaning.phrase for each in (*before, *after))
         tokens = [*before, *([] if is_used else [meaning]), *after]
     return tokens
 
@@ -66,64 +34,39 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
-    is_defined_as = mark.has("as") and any(
-        each.has("DEFINE", "calculate", "compute", "take", "use") for each in tokens[max(place - 7, 0) : place]
-    )
+    is_defined_as = mark.has("as") and any(each.has("DEFINE", "calculate", "compute", "take", "use") for each in tokens[max(place - 7, 0) : place])
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
     last = place
-    while (
-        last
-        and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP")
-        and place - last < 4
-        and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES"))
-    ):
+    while last and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP") and place - last < 4 and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES")):
         last -= 1
     start = _start_of_a_name(tokens, last)
+    if any(each.has("STOP") for each in tokens[last:place]):  # "...? I mean ..." names nothing
+        start = last = place
     name = tokens[start:last]
-    is_new = any(each.has("UNKNOWN") for each in name)
-    if not (mark.has("DEFINES") or is_defined_as) and not (
-        is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))
-    ):
+    is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
+    is_new = is_generic or any(each.has("UNKNOWN") for each in name)
+    if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))):
         return None
     for end in _ends(tokens, first, mark.has("OPEN") or any(each.has("OPEN") for each in tokens[last:place])):
         body = tokens[first:end]
         if not any(each.has(*_OPERATORS) for each in body) and not (is_new and mark.has("DEFINES")):
             continue
-        made = [
-            each for each in compose([each for each in body if not each.has("FILLER")]) if not each.has("LINK", "COMMA")
-        ]
-        if (
-            len(made) == 1
-            and (made[0].meaning.operator or (is_new and made[0].meaning.measure))
-            and not made[0].has("HAS_TEST", "#which", "#yes_no")
-            and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new)
-        ):
-            meaning = replace(
-                made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined")
-            )
+        made = [each for each in compose([each for each in body if not each.has("FILLER")]) if not each.has("LINK", "COMMA")]
+        if len(made) == 1 and (made[0].meaning.operator or (is_new and made[0].meaning.measure)) and not made[0].has("HAS_TEST", "#which", "#yes_no") and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new):
+            meaning = replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
             while start and tokens[start - 1].has("DEFINE"):
                 start -= 1
-            end += any(each.has("CLOSE") for each in tokens[end : end + 1]) and any(
-                each.has("OPEN") for each in tokens[last : place + 1]
-            )
+            end += any(each.has("CLOSE") for each in tokens[end : end + 1]) and any(each.has("OPEN") for each in tokens[last : place + 1])
             kept = [each for each in tokens[last:place] if each.has("STOP")]
-            return (start, end, _words(name), meaning) if name or kept or mark.has("DEFINES") else None
+            return (start, end, _words(name), meaning) if name or kept or is_generic or mark.has("DEFINES") else None
     return None
 
 
 def _start_of_a_name(tokens: list[Token], end: int) -> int:
     start = end
-    while (
-        start
-        and end - start < 7
-        and (
-            tokens[start - 1].has(*_OF_A_NAME)
-            or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the", "PERSON"))
-        )
-        and not tokens[start - 1].has("DEFINED")
-    ):
+    while start and end - start < 7 and (tokens[start - 1].has(*_OF_A_NAME) or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the", "PERSON"))) and not tokens[start - 1].has("DEFINED"):
         start -= 1
     while start < end and tokens[start].has("LINK", "FILLER") and not tokens[start].has("net"):
         start += 1
@@ -152,24 +95,13 @@ def _renamed(tokens: list[Token], name: list[str], meaning: Token) -> list[Token
     while name and place < len(tokens):
         sizes = range(min(8, len(tokens) - place), 0, -1)
         size = next((n for n in sizes if _is_the_name(tokens[place : place + n], name)), 0)
-        if (
-            size
-            and found
-            and found[-1].has("OPEN")
-            and any(each.has("CLOSE") for each in tokens[place + size : place + size + 1])
-        ):
+        if size and found and found[-1].has("OPEN") and any(each.has("CLOSE") for each in tokens[place + size : place + size + 1]):
             del found[_start_of_a_name(found, len(found) - 1) :]  # "days payable outstanding (DPO)"
             size += 1
-        found.append(
-            replace(meaning, start=tokens[place].start, end=tokens[place + size - 1].end) if size else tokens[place]
-        )
+        found.append(replace(meaning, start=tokens[place].start, end=tokens[place + size - 1].end) if size else tokens[place])
         place += size or 1
     return found if name else tokens
 
 
 def _is_the_name(tokens: list[Token], name: list[str]) -> bool:
-    return (
-        _words(tokens) == name
-        and not any(each.has("STOP", "COMMA", "OPEN", "CLOSE") for each in tokens)
-        and bool(_words(tokens[:1]))
-    )
+    return _words(tokens) == name and not any(each.has("STOP", "COMMA", "OPEN", "CLOSE") for each in tokens) and bool(_words(tokens[:1]))

@@ -6,6 +6,7 @@ from datetime import date
 from tieout.domain import fiscal
 from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import Period
+from tieout.english import directory
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
 
@@ -40,6 +41,33 @@ def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
 
+@rules("how_many ^PERCENT_WORD? ^#points|#basis_points|dollars|percent|euros")
+def how_many_points(_: Token, __: Token | None, unit: Token) -> Made:
+    return Phrase(marks=frozenset({"how_much", *(unit.meaning.marks or {"dollars"})}))
+
+
+@rules("<MULTIPLE|SIDE ^book")
+def book_value(_: Token, __: Token) -> Made:
+    return Token(0, 0, "book", phrase=Phrase(measure="equity"))
+
+
+@rules("PEERS ^UNKNOWN? ^CLASSES|CLASS ^sector|#many?", "<#it|SIDE|VERSUS ^UNKNOWN ^PEERS", tags="PEERS")
+def rivals_of_a_kind(*tokens: Token | None) -> Made:
+    return next(each for each in tokens if each and each.has("PEERS")).meaning
+
+
+@rules("CLASS >^NAMED", "NAME ^OWNER >^NAMED")
+def a_description(*_: Token) -> Made:
+    """As in "the semiconductor fund SMH" and "Vanguard's VFIAX"."""
+    return []
+
+
+@rules("<last|past ^COUNT|PLAIN ^ADJECTIVE", "COUNT|PLAIN ^ADJECTIVE >^HAS_VIEWS")
+def so_many_reports(*tokens: Token) -> Made:
+    count, unit = (next(each for each in tokens if each.has(tag)) for tag in ("FIGURE", "ADJECTIVE"))
+    return Phrase(times=(Time.of(Period.last(int(count.figure.value), unit.meaning.unit)),)) if count.figure.value in range(1, 41) and unit.meaning.unit in ("year", "quarter") else None
+
+
 @rules("CLASS ^#many|#stock|sector|HAS_VIEWS", "CLASSES ^#many?", tags="NAMED CLASS_NAMED")
 def an_industry(word: Token, noun: Token | None) -> Made:
     if noun and noun.has("HAS_VIEWS") and not noun.has("#comps", "holdings"):
@@ -58,6 +86,15 @@ def with_its_stock(subject: Token, noun: Token) -> Made:
     return replace(subject, phrase=subject.meaning.marked("members" if noun.has("MEMBERS") else "stock"))
 
 
+@rules("SUBJECT in|on ^VENUE ^exchange|listing?", "SUBJECT ^OWNER? ^VENUE ^HYPHEN? ^listing|listed|line|#stock", "VENUE ^HYPHEN? ^listed ^SUBJECT")
+def listed_there(*tokens: Token | None) -> Made:
+    """ "Toyota in Tokyo" is 7203.T."""
+    subject, venue = (next(each for each in tokens if each and each.has(tag)) for tag in ("SUBJECT", "VENUE"))
+    symbol = subject.meaning.subjects[0]
+    there = symbol if symbol.endswith(venue.word) else directory.listing_at(symbol, venue.word)
+    return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None
+
+
 @rules("SUBJECT ^OPEN ^SUBJECT ^CLOSE")
 def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
     return symbol if name.has("MARKET") or name.meaning.subjects == symbol.meaning.subjects else None
@@ -69,18 +106,13 @@ def not_that_one(_: Token, subject: Token, __: Token) -> Made:
     return Phrase(terms={"excluded": subject.meaning.subjects}, marks=frozenset({"correcting"}))
 
 
-@rules(
-    "SUBJECT ^COMMA? ^AND|OR|VERSUS|SLASH|PLUS|nor|with|to? ^SUBJECT",
-    "SUBJECT ^OWNER ^AND|OR|VERSUS|COMMA ^SUBJECT",
-    tags="NAMED",
-)
+@rules("SUBJECT ^COMMA? ^AND|OR|VERSUS|SLASH|PLUS|nor|with|to? ^SUBJECT", "SUBJECT ^OWNER ^AND|OR|VERSUS|COMMA ^SUBJECT", tags="NAMED")
 def companies(first: Token, between: Token | None, link: Token | None, second: Token) -> Made:
-    if between and between.has("COLON") or first.has("CLASS_NAMED") != second.has("CLASS_NAMED"):
+    is_far = not link and second.start - first.end > 6  # words that were passed over stand between
+    if is_far or (between and between.has("COLON")) or first.has("CLASS_NAMED") != second.has("CLASS_NAMED"):
         return None
     marks = first.meaning.marks | second.meaning.marks
-    marks |= (
-        {"versus"} if link and link.has("VERSUS", "to", "with") else {"either"} if link and link.has("OR") else set()
-    )
+    marks |= {"versus"} if link and link.has("VERSUS", "to", "with") else {"either"} if link and link.has("OR") else set()
     terms = {"last_versus": second.meaning.subjects[0]} if link and link.has("VERSUS") else {}
     subjects = tuple(dict.fromkeys([*first.meaning.subjects, *second.meaning.subjects]))
     return Phrase(subjects=subjects, marks=marks | {f"against {each}" for each in terms.values()})
@@ -91,10 +123,7 @@ def left_aside(_: Token, subject: Token, *__: Token) -> Made:
     return Phrase(terms={"excluded": subject.meaning.subjects})
 
 
-@rules(
-    "<GROUP|CLASS_NAMED|#them|#mine ^COMMA? ^MINUS|LESS ^SUBJECT",
-    "<PHRASE? COMMA? EXCEPT|drop|dropped|not|sold SUBJECT",
-)
+@rules("<GROUP|CLASS_NAMED|#them|#mine ^COMMA? ^MINUS|LESS ^SUBJECT", "<PHRASE? COMMA? EXCEPT|drop|dropped|not|sold SUBJECT")
 def left_out(before: Token | None, _: Token | None, word: Token, subject: Token) -> Made:
     if word.has("drop", "dropped", "sold") and (before or subject.start - word.end > 1):
         return None
@@ -124,18 +153,8 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
     if period.form in ("month", "on") and kind in ("quarter", "year") and (is_ended or tokens[0] is time):
         end = Period.ended(kind, period.window(date.max).end)
         return replace(time, phrase=_at(end))
-    if (period.form, kind) in (
-        ("year", "year"),
-        ("fiscal_year", "year"),
-        ("quarter", "quarter"),
-        ("fiscal_quarter", "quarter"),
-        ("month", "month"),
-    ):
-        calendar = (
-            Period.ended("year", period.window(date.max).end)
-            if "calendar" in unit.word and period.form == "year"
-            else None
-        )
+    if (period.form, kind) in (("year", "year"), ("fiscal_year", "year"), ("quarter", "quarter"), ("fiscal_quarter", "quarter"), ("month", "month")):
+        calendar = Period.ended("year", period.window(date.max).end) if "calendar" in unit.word and period.form == "year" else None
         return replace(time, phrase=_at(period, calendar or _time(time).fiscal))
     return None
 
@@ -144,9 +163,7 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
 def a_quarter_glossed(first: Token, _: Token, second: Token, __: Token) -> Made:
     kinds = {_time(each).meant(True).form: each for each in (first, second)}
     named = next((kinds[form] for form in ("fiscal_year", "fiscal_quarter", "latest_quarter") if form in kinds), None)
-    return (
-        named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
-    )
+    return named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
 
 
 @rules("TIME ^OWNER? ^TIME", "TIME ^of|in ^TIME")
@@ -156,6 +173,8 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     if year and (quarter := by_form.get("latest_quarter")):
         named = f"{_time(year).fiscal}-{_time(quarter).fiscal}"
         return _at(named if _time(year).meant(False).is_fiscal else f"quarter:{named[2:]}", named)
+    if year and (ended := by_form.get("on")) and (month := int(_time(ended).calendar[8:10])) and "q" in ended.word:
+        return _at(f"{_time(year).fiscal}-Q{(month + 2) // 3}")  # "the end of Q2 FY2025"
     if len(by_form) == 1 and "ttm" in by_form:
         return second if first.has("NOW") else first
     if year and by_form.keys() & {"year_ended"}:
@@ -177,10 +196,30 @@ def a_range(*tokens: Token | None) -> Made:
         return Phrase(times=(_time(first), _time(last)), marks=frozenset({"from_to"}))
 
 
+@rules("TIME ^UNTIL", tags="RANGE")
+def from_one_until_another(first: Token, last: Token) -> Made:
+    return a_range(first, last)  # type: ignore[no-any-return]
+
+
 @rules("since|after ^end? ^of? ^TIME")
 def since_a_fiscal_period(_: Token, __: Token, ___: Token, time: Token) -> Made:
     period = _time(time).meant(True)
     return _at(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter") else None
+
+
+@rules("HAS_RANK|MOVE ^than #it? TIME")
+def than_on_a_day(way: Token, _: Token, __: Token | None, time: Token) -> Made:
+    """ "Is it higher than a year ago?" asks of its move since."""
+    period = _time(time).meant(False)
+    if period.form != "on" or way.word not in ("higher", "lower", "higher or lower"):
+        return None
+    sign = {"higher": 1, "lower": -1}.get(way.word, 0)
+    return Phrase(times=(Time.of(period.until(None)),), steps=frozenset({"move"}), sign=sign, marks=frozenset({"verb"}))
+
+
+@rules("from|using TIME ^of ^prices|data|closes|#table")
+def from_so_much_data(_: Token, time: Token, *__: Token) -> Made:
+    return [time]
 
 
 @rules("VERSUS|than|over|from|on BEFORE|NO_YEAR|TIME")
@@ -189,9 +228,7 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
     shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else ""))
     marks = {"-year": "yearly", "-quarter": "sequential"}
-    return (
-        Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
-    )
+    return Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
 
 
 @rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH? ^in|for|on|at|over? ^end? ^of? ^TIME")
@@ -202,12 +239,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         return None
     times = [*first.meaning.times, *second.meaning.times]
     year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
-    if (
-        first.has("NO_YEAR")
-        and Period(times[0].fiscal).form == "latest_quarter"
-        and Period(times[-1].fiscal).quarter
-        and year
-    ):
+    if first.has("NO_YEAR") and Period(times[0].fiscal).form == "latest_quarter" and Period(times[-1].fiscal).quarter and year:
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
     marks = {"versus"} if link and link.has("VERSUS") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
@@ -218,10 +250,20 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
     return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})  # type: ignore[misc]
 
 
-@rules(
-    "all|#all|those|these|#them ^COUNT|PLAIN",
-    "<of|among|between|across ^COUNT|PLAIN >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE",
-)
+@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT|PLAIN >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None
+
+
+def with_lengths_placed(tokens: list[Token]) -> list[Token]:
+    """In "the 3-year CAGR through 2023" one period is given in two parts, and in "3-year, 2021 to 2024" twice."""
+    lengths = [each for each in tokens if each.has("DURATION") and _time(each).meant(False).form == "trailing" and len(each.meaning.times) == 1]
+    others = [each for each in tokens if each.has("TIME") and not each.has("DURATION", "NOW") and _time(each).fiscal != "ttm"]
+    if len(lengths) == 1 and others:
+        (count, unit), period = _time(lengths[0]).meant(False).length, _time(others[0]).meant(True)
+        is_a_run = period.form in ("range", "fiscal_run") or len(others[0].meaning.times) > 1
+        if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
+            ending = others[0] if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
+            tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
+    return [Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each for each in tokens]

@@ -42,12 +42,7 @@ class Rules:
 
         def register(action: Action) -> Action:
             for pattern in patterns:
-                elements = (
-                    Element(
-                        frozenset(each.strip("^?<>").split("|")), each.endswith("?"), "^" in each[:2], each[0] in "<>"
-                    )
-                    for each in pattern.split()
-                )
+                elements = (Element(frozenset(each.strip("^?<>").split("|")), each.endswith("?"), "^" in each[:2], each[0] in "<>") for each in pattern.split())
                 self._rules.append(Rule(tuple(elements), action, frozenset(tags.split())))
             return action
 
@@ -65,13 +60,9 @@ class Rules:
 def _applied(rule: Rule, tokens: list[Token]) -> list[Token]:
     tokens, place, first = list(tokens), 0, rule.elements[0]
     while place < len(tokens):
-        if first.is_optional or not first.tags.isdisjoint(tokens[place].tags):
+        if _may_start(first, tokens, place):
             for places in _matches(rule.elements, tokens, place, True):
-                taken = [
-                    at
-                    for at, element in zip(places, rule.elements, strict=True)
-                    if at is not None and not element.is_context
-                ]
+                taken = [at for at, element in zip(places, rule.elements, strict=True) if at is not None and not element.is_context]
                 made = rule.action(*(None if at is None else tokens[at] for at in places))
                 if made is not None:
                     made = _as_tokens(made, tokens[taken[0] : taken[-1] + 1], rule.tags)
@@ -80,6 +71,13 @@ def _applied(rule: Rule, tokens: list[Token]) -> list[Token]:
                     break
         place += 1
     return tokens
+
+
+def _may_start(first: Element, tokens: list[Token], place: int) -> bool:
+    if not first.is_optional:
+        return not first.tags.isdisjoint(tokens[place].tags)
+    # A neighbour that is there cannot be passed over as absent.
+    return not (first.is_context and place and not first.tags.isdisjoint(tokens[place - 1].tags) and first.tags.isdisjoint(tokens[place].tags))
 
 
 def _matches(elements: Sequence[Element], tokens: list[Token], place: int, is_first: bool) -> Any:
@@ -92,7 +90,8 @@ def _matches(elements: Sequence[Element], tokens: list[Token], place: int, is_fi
             yield from ([at, *rest] for rest in _matches(elements[1:], tokens, at + 1, False))
         if "LINK" not in tokens[at].tags:
             break
-    if element.is_optional:
+    is_there = element.is_context and place < len(tokens) and not element.tags.isdisjoint(tokens[place].tags)
+    if element.is_optional and not (is_there and not is_first):
         yield from ([None, *rest] for rest in _matches(elements[1:], tokens, place, is_first))
 
 
@@ -100,9 +99,7 @@ def _as_tokens(made: Phrase | Token | Sequence[Token], taken: list[Token], tags:
     start, end = taken[0].start, taken[-1].end
     if isinstance(made, Phrase):
         return [Token(start, end, "", tags, made)]
-    return (
-        [replace(made, start=start, end=end, own_tags=made.own_tags | tags)] if isinstance(made, Token) else list(made)
-    )
+    return [replace(made, start=start, end=end, own_tags=made.own_tags | tags)] if isinstance(made, Token) else list(made)
 
 
 def join(*parts: Token | Phrase | None) -> Phrase | None:

@@ -17,32 +17,26 @@ def _held(subjects: tuple[str, ...], size: Amount) -> Phrase:
     return Phrase(subjects=subjects, terms={"size": size}, said={"size": f"{size.value:g}"})
 
 
-@holdings(
-    "REBALANCED HYPHEN? once? HAS_UNIT|A_YEAR|HALF_YEARLY|END_OF?",
-    "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED",
-)
+@holdings("REBALANCED HYPHEN? once? HAS_UNIT|A_YEAR|HALF_YEARLY|END_OF?", "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED")
 def rebalanced(*tokens: Token | None) -> Made:
     often = next((each for each in tokens if each and not each.has("REBALANCED", "HYPHEN", "once")), None)
-    how = (
-        "unsaid"
-        if not often
-        else "half-yearly"
-        if often.has("HALF_YEARLY")
-        else _REBALANCING[often.meaning.unit or "year"]
-    )
+    how = "unsaid" if not often else "half-yearly" if often.has("HALF_YEARLY") else _REBALANCING[often.meaning.unit or "year"]
     return Phrase(views=("portfolio",), terms={"rebalance": how})
 
 
-@holdings("PLAIN ^SLASH ^PLAIN ^SLASH? ^PLAIN? HAS_VIEWS? NAMED ^SLASH|AND|COMMA? ^NAMED ^SLASH|AND|COMMA? ^NAMED?")
+@holdings("PLAIN ^SLASH ^PLAIN ^SLASH? ^PLAIN? HAS_VIEWS|split? NAMED ^SLASH|AND|COMMA? ^NAMED ^SLASH|AND|COMMA? ^NAMED?")
 def sixty_forty(*tokens: Token | None) -> Made:
     sizes = [each.figure.value for each in tokens if each and each.amount]
     named = [each for each in tokens if each and each.has("NAMED")]
     if len(sizes) != len(named) or sum(sizes) != 100 or (tokens[-2] and not tokens[-1]):
         return None
-    return [
-        tagged("HELD", phrase=_held(each.meaning.subjects, Amount(size / 100, "percent")))
-        for each, size in zip(named, sizes, strict=True)
-    ]
+    return [tagged("HELD", phrase=_held(each.meaning.subjects, Amount(size / 100, "percent"))) for each, size in zip(named, sizes, strict=True)]
+
+
+@holdings("half ^in? >^NAMED", "a|one ^quarter|third|fifth ^in? >^NAMED")
+def a_half_in(*tokens: Token | None) -> Made:
+    share = next(size for word, size in {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5}.items() if any(each and each.has(word) for each in tokens))
+    return Token(0, 0, "", amount=Amount(share, "percent"))
 
 
 @holdings("PERCENT ^in? ^=cash")
@@ -55,20 +49,10 @@ def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
 
-@holdings(
-    "<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|each? ^in|into|of|on? ^NAMED >^OWNER?",
-    tags="HELD",
-)
-def a_holding(
-    before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None
-) -> Made:
+@holdings("<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD")
+def a_holding(before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None) -> Made:
     amount = size.figure
-    if (
-        owner
-        or amount.unit in ("times", "points")
-        or (before and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom"))
-        or amount.signed
-    ):
+    if owner or amount.unit in ("times", "points") or (before and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom")) or amount.signed:
         return None
     if amount.unit == "plain":
         is_owned = before and before.has("OWNS", "BOUGHT", "AND", "COMMA") and not (link and link.has("in", "into"))
@@ -87,35 +71,21 @@ def a_holding_then_its_size(name: Token, _: Token | None, size: Token, __: Token
 
 @holdings("<HELD ^COMMA? ^AND? ^#them|rest|remainder in|into NAMED")
 def the_rest_in(_: Token, __: Token, ___: Token, rest: Token, ____: Token, name: Token) -> Made:
-    return (
-        tagged("HELD", phrase=_held(name.meaning.subjects, Amount(0, "percent")))
-        if "rest" in rest.word or "remainder" in rest.word
-        else None
-    )
+    return tagged("HELD", phrase=_held(name.meaning.subjects, Amount(0, "percent"))) if "rest" in rest.word or "remainder" in rest.word else None
 
 
-@holdings(
-    "HELD ^#stock? ^BOUGHT? TIME? ^at? ^MONEY? ^#per_share|each? TIME?",
-    "BOUGHT ^NAMED ^#stock? TIME? ^at ^MONEY ^#per_share|each? TIME?",
-    tags="HELD",
-)
+@holdings("HELD ^#stock? ^BOUGHT? TIME? ^at? ^MONEY? ^#per_share|each? TIME?", "BOUGHT ^NAMED ^#stock? TIME? ^at ^MONEY ^#per_share|each? TIME?", tags="HELD")
 def bought_on_a_day(first: Token, *rest: Token | None) -> Made:
     found = [each for each in rest if each]
     price, times = next((each for each in found if each.amount), None), [each for each in found if each.has("TIME")]
     if not (price or times) or (price and not any(each.has("at") for each in found)) or len(times) > 1:
         return None
-    if first.has("HELD") and (
-        first.meaning.times or "paid" in first.meaning.terms or first.meaning.terms["size"].unit != "shares"
-    ):  # type: ignore[union-attr]
+    if first.has("HELD") and (first.meaning.times or "paid" in first.meaning.terms or first.meaning.terms["size"].unit != "shares"):  # type: ignore[union-attr]
         return None
-    return join(
-        first,
-        *(each for each in found if each.has("NAMED", "TIME", "BOUGHT")),
-        Phrase(terms={"paid": price.figure} if price else {}),
-    )
+    return join(first, *(each for each in found if each.has("NAMED", "TIME", "BOUGHT")), Phrase(terms={"paid": price.figure} if price else {}))
 
 
-@holdings("HELD ^COMMA? ^AND|PLUS|SLASH? ^HELD", tags="HELD")
+@holdings("HELD ^COMMA? ^AND|PLUS|SLASH|with? ^HELD", tags="HELD")
 def several_holdings(first: Token, _: Token | None, __: Token | None, second: Token) -> Made:
     lots = first.meaning.parts if first.meaning.operator == "held" else (first.meaning,)
     return Phrase(operator="held", parts=(*lots, second.meaning))
@@ -130,35 +100,20 @@ def as_terms(held: Token) -> Made:
     if len(lots) == 1:
         return held.meaning
     units = {each.unit if isinstance(each, Amount) else None for each in sizes}
-    if (
-        len(units) > 1
-        or len(subjects) > len(lots)
-        or any(lot.times or "paid" in lot.terms for lot in lots[:-1])
-        or "paid" in lots[-1].terms
-    ):
+    if len(units) > 1 or len(subjects) > len(lots) or any(lot.times or "paid" in lot.terms for lot in lots[:-1]) or "paid" in lots[-1].terms:
         return Phrase(subjects=subjects, terms={"refuse": "lots"})
     amounts = [each for each in sizes if isinstance(each, Amount)]
-    terms = {
-        "sizes": tuple(each.value for each in amounts),
-        "sizes_in": amounts[0].unit,
-        "currencies": tuple(each.currency or "" for each in amounts),
-    }
+    terms = {"sizes": tuple(each.value for each in amounts), "sizes_in": amounts[0].unit, "currencies": tuple(each.currency or "" for each in amounts)}
     return Phrase(subjects=subjects, times=lots[-1].times, views=("portfolio",), terms=terms)  # type: ignore[arg-type]
 
 
-@holdings("BOUGHT|#equal|HAS_VIEWS|growth COMMA? MONEY|PLAIN", "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split")
+@holdings("BOUGHT|#equal|HAS_VIEWS|growth|split COMMA? MONEY|PLAIN", "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split")
 def a_sum_invested(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount)
     word = next(each for each in tokens if each and each.phrase)
-    if (
-        not word.has("BOUGHT", "growth", "split")
-        and "portfolio" not in word.meaning.views
-        or (size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM)
-    ):
+    if not word.has("BOUGHT", "growth", "split") and "portfolio" not in word.meaning.views or (size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM):
         return None
-    return join(
-        None if word.has("growth", "split") else word, Phrase(terms={"size": replace(size.figure, unit="money")})
-    )
+    return join(None if word.has("growth", "split") else word, Phrase(terms={"size": replace(size.figure, unit="money")}))
 
 
 # These apply only where the question supposes something.
@@ -168,21 +123,12 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
-@assumptions(
-    "IDLE_ASSUMPTION",
-    "OPEN ^END_OF ^CLOSE",
-    "TIME? LINE #always? UNCHANGED",
-    "same|keep|UNCHANGED|holding #it? LINE UNCHANGED?",
-)
+@assumptions("IDLE_ASSUMPTION", "OPEN ^END_OF ^CLOSE", "TIME? LINE #always? UNCHANGED", "same|keep|UNCHANGED|holding #it? LINE UNCHANGED?")
 def already_so(*_: Token | None) -> Made:
     return []
 
 
-@assumptions(
-    "PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?",
-    "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?",
-    "MOVE PERCENT ^A_YEAR? ^TERMINAL",
-)
+@assumptions("PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?", "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?", "MOVE PERCENT ^A_YEAR? ^TERMINAL")
 def terminal_growth(*tokens: Token | None) -> Made:
     return _term("terminal", next(each for each in tokens if each and each.amount).figure.value)
 
@@ -192,21 +138,13 @@ def discount_rate(*tokens: Token | None) -> Made:
     return _term("discount", next(each for each in tokens if each and each.amount).figure.value)
 
 
-@assumptions(
-    "EXIT|TERMINAL #it? COLON|DEFINES? MULTIPLE|PLAIN NTH_YEAR? LINE?", "MULTIPLE ^LINE? ^EXIT|TERMINAL ^multiple?"
-)
+@assumptions("EXIT|TERMINAL #it? COLON|DEFINES? MULTIPLE|PLAIN NTH_YEAR? LINE?", "MULTIPLE ^LINE? ^EXIT|TERMINAL ^multiple?")
 def exit_multiple(*tokens: Token | None) -> Made:
     line = next((each.meaning.measure for each in tokens if each and each.has("LINE")), "free_cash_flow")
-    return (
-        _term("exit", next(each for each in tokens if each and each.amount).figure.value)
-        if line in ("free_cash_flow", "cash_flow")
-        else None
-    )
+    return _term("exit", next(each for each in tokens if each and each.amount).figure.value) if line in ("free_cash_flow", "cash_flow") else None
 
 
-@assumptions(
-    "ADD|PLUS|MINUS|less|with? MONEY =net_cash|=net_debt", "ADD|PLUS|MINUS|less|with? =net_cash|=net_debt MONEY"
-)
+@assumptions("ADD|PLUS|MINUS|less|with? MONEY =net_cash|=net_debt", "ADD|PLUS|MINUS|less|with? =net_cash|=net_debt MONEY")
 def net_cash_given(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount).figure
     return _term("net_cash", size.value * (1 if any(each and each.has("=net_cash") for each in tokens) else -1))
@@ -217,9 +155,7 @@ def net_cash_as_filed(*_: Token | None) -> Made:
     return Phrase(marks=frozenset({"with_net_cash"}))
 
 
-@assumptions(
-    "DIVIDED|OVER? SHARES ^outstanding?", "DIVIDED|OVER? PLAIN ^=share_count|=shares_outstanding ^outstanding?"
-)
+@assumptions("DIVIDED|OVER? SHARES ^outstanding?", "DIVIDED|OVER? PLAIN ^=share_count|=shares_outstanding ^outstanding?")
 def shares_given(_: Token | None, count: Token, *__: Token | None) -> Made:
     return _term("shares", count.figure.value)
 
@@ -230,12 +166,7 @@ def by_its_shares(*_: Token | None) -> Made:
 
 
 def _stage(rate: float, years: float) -> Token:
-    return tagged(
-        "STAGE",
-        phrase=Phrase(
-            terms={"rates": (rate,), "years": (years,)}, marks=frozenset({"supposing"}), said={"rates": f"{rate:.0%}"}
-        ),
-    )
+    return tagged("STAGE", phrase=Phrase(terms={"rates": (rate,), "years": (years,)}, marks=frozenset({"supposing"}), said={"rates": f"{rate:.0%}"}))
 
 
 def _years(token: Token | None) -> float:
@@ -255,16 +186,7 @@ def a_rate_of_growth(rate: Token, _: Token | None, line: Token | None, move: Tok
 
 
 @assumptions(f"MOVE|GROWTH #it? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
-def growing_at(
-    move: Token,
-    _: Token | None,
-    time: Token | None,
-    line: Token | None,
-    since: Token | None,
-    __: Token | None,
-    rate: Token,
-    *rest: Token | None,
-) -> Made:
+def growing_at(move: Token, _: Token | None, time: Token | None, line: Token | None, since: Token | None, __: Token | None, rate: Token, *rest: Token | None) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
     return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]))]
 
@@ -299,44 +221,28 @@ def stages(first: Token, *rest: Token) -> Made:
 
 def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:
     """A figure that is set to a value, or is moved by one."""
-    return tagged(
-        "GIVEN",
-        phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})),
-    )
+    return tagged("GIVEN", phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})))
 
 
 @assumptions("MULTIPLE TIME? #it? TIME? LINE ^multiple?")
-def at_a_multiple(
-    factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None
-) -> Made:
+def at_a_multiple(factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None) -> Made:
     if line.meaning.measure and "_to_" in line.meaning.measure or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
         return _given(join(line, time, later) or line.meaning, number(factor.figure))
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
 
 @assumptions("LINE TIME? MOVE? by? POINTS|PERCENT|MONEY ^higher|lower|more|less|better|worse|bigger|smaller?")
-def moved_by(
-    line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None
-) -> Made:
+def moved_by(line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None) -> Made:
     if not (move or side):
         return None
     is_down = move.meaning.sign < 0 if move else bool(side and side.meaning.rank in ("lowest", "worse"))
-    return _given(
-        join(line, time) or line.meaning,
-        number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))),
-        "by",
-    )
+    return _given(join(line, time) or line.meaning, number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))), "by")
 
 
-@assumptions(
-    "STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?",
-    "STARTING? LINE TIME? MOVE|#always|#would? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?",
-)
+@assumptions("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
 def set_to(*tokens: Token | None) -> Made:
     size, line = (next(each for each in tokens if each and each.has(tag)) for tag in ("FIGURE", "LINE"))
-    return _given(
-        join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure)
-    )
+    return _given(join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure))
 
 
 @assumptions("earn|earns|earned|made|makes MONEY ^#per_share next_year?")
@@ -349,10 +255,7 @@ def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
-@assumptions(
-    "had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE",
-    "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?",
-)
+@assumptions("had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE", "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?")
 def at_anothers(*tokens: Token | None) -> Made:
     found = [each for each in tokens[1:] if each]
     line, subject = (next(each for each in found if each.has(tag)) for tag in ("LINE", "SUBJECT"))
@@ -370,11 +273,14 @@ def is_supposing(tokens: list[Token]) -> bool:
     tags = set[str]().union(*(each.tags for each in tokens))
     if any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
         return False
-    at_a_multiple = any(
-        one.has("at", "worth", "on", "valued") and other.has("MULTIPLE")
-        for one, other in zip(tokens, tokens[1:], strict=False)
-    )
+    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
-    return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (
-        at_a_multiple and not tags & {"SIDE", "#which"}
-    )
+    return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})
+
+
+def held_until_now(tokens: list[Token]) -> list[Token]:
+    """Of a sum that was put in on a date, "now" is when it is valued, and no second period."""
+    is_dated = any(each.meaning.times and not each.has("NOW") for each in tokens)
+    if not is_dated or not any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
+        return tokens
+    return [replace(each, phrase=Phrase(marks=frozenset({"until_now"}))) if each.has("NOW") else each for each in tokens]

@@ -15,7 +15,7 @@ _PRESENT = ("is", "are", "whats", "does")
 _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "top", "back_out")
+_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "listing", "listed", "using", "data", "exchange")
 
 
 @dataclass
@@ -30,9 +30,9 @@ class Understood:
 def understand(text: str, today: date, held: KnownListings) -> Understood:
     read, reading = tokens_of(text, today, held)
     tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(read, _composed)))
-    tokens = scenarios.holdings.apply(_without_filler(tokens, keep=True))
+    tokens = places.rules.apply(scenarios.held_until_now(scenarios.holdings.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens):
-        tokens = scenarios.assumptions.apply(places.rules.apply(tokens))
+        tokens = scenarios.assumptions.apply(tokens)
     tokens = clauses.rules.apply(_composed(tokens))
     found, left = _clauses(tokens)
     notes = [span.note for span in reading.spans if isinstance(span, Mention | When) and span.note]
@@ -42,15 +42,11 @@ def understand(text: str, today: date, held: KnownListings) -> Understood:
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
     """With `keep`, the few that a rule looks for stay, as links."""
-    return [
-        replace(each, own_tags=each.own_tags | {"LINK"}) if each.has(*_SPARE) else each
-        for each in tokens
-        if not each.has(*_SPARE) or (keep and each.has(*_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))
-    ]
+    return [replace(each, own_tags=each.own_tags | {"LINK"}) if each.has(*_SPARE) else each for each in tokens if not each.has(*_SPARE) or (keep and each.has(*_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))]
 
 
 def _composed(tokens: list[Token]) -> list[Token]:
-    tokens = values.words.apply(_without_filler(places.rules.apply(tokens)))
+    tokens = values.words.apply(_without_filler(places.with_lengths_placed(places.rules.apply(tokens))))
     tokens = [_by_its_neighbours(tokens, place) for place in range(len(tokens))]
     opened: list[list[Token]] = [[]]
     for token in tokens:  # brackets first, from the innermost
@@ -60,16 +56,7 @@ def _composed(tokens: list[Token]) -> list[Token]:
             first, *inner = opened.pop()
             made = [each for each in _arithmetic(inner) if not each.has("LINK")]
             is_one = len(made) == 1 and made[0].phrase is not None
-            opened[-1] += (
-                [
-                    replace(
-                        made[0],
-                        phrase=made[0].meaning.marked("bracketed") if made[0].meaning.operator else made[0].phrase,
-                    )
-                ]
-                if is_one
-                else made and [first, *_arithmetic(inner), token]
-            )
+            opened[-1] += [replace(made[0], phrase=made[0].meaning.marked("bracketed") if made[0].meaning.operator else made[0].phrase)] if is_one else made and [first, *_arithmetic(inner), token]
         else:
             opened[-1].append(token)
     return _arithmetic([token for each in opened for token in each])
@@ -81,34 +68,15 @@ def _arithmetic(tokens: list[Token]) -> list[Token]:
 
 def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     """A few words are of two kinds: "less" subtracts or ranks, and "over" divides, compares or only links."""
-    token, before, after = tokens[place], tokens[max(place - 4, 0) : place], tokens[place + 1 : place + 4]
-    if (
-        token.has("LESS")
-        and any(each.has("VALUE", "CLOSE") for each in before)
-        and not any(each.has("than", "#which", "#how_much", "#yes_no") for each in tokens)
-    ):
+    token, before, after = tokens[place], tokens[max(place - 4, 0) : place], tokens[place + 1 : place + 8]
+    if token.has("LESS") and any(each.has("VALUE", "CLOSE") for each in before) and not any(each.has("than", "#which", "#how_much", "#yes_no") for each in tokens):
         return replace(token, own_tags=frozenset({"MINUS"}), phrase=None)
     if token.has("OVER"):
-        named = next(
-            (each for each in after if not each.has("LINK", "#mean", "#it", "TIME", "SUBJECT", "#weak_sum", "END_OF")),
-            None,
-        )
-        is_of_values = (
-            named
-            and named.has("VALUE", "OPEN")
-            and not after[0].has("DURATION")
-            and "last" not in after[0].word
-            and "past" not in after[0].word
-        )
-        is_a_test = any(each.has("#yes_no", "#which") for each in tokens) and not any(
-            each.has("HAS_RANK", "HAS_TEST") for each in tokens
-        )
+        named = next((each for each in after if not each.has("LINK", "#mean", "#it", "TIME", "SUBJECT", "#weak_sum", "END_OF")), None)
+        is_of_values = named and named.has("VALUE", "OPEN") and not after[0].has("DURATION") and "last" not in after[0].word and "past" not in after[0].word
+        is_a_test = any(each.has("#yes_no", "#which") for each in tokens) and not any(each.has("HAS_RANK", "HAS_TEST") for each in tokens)
         if is_of_values or (after and after[0].has("SUBJECT")):
-            return (
-                token
-                if is_a_test
-                else replace(token, own_tags=frozenset({"DIVIDED"} if is_of_values else {"VERSUS"}), phrase=None)
-            )
+            return token if is_a_test else replace(token, own_tags=frozenset({"DIVIDED"} if is_of_values else {"VERSUS"}), phrase=None)
         return replace(token, own_tags=frozenset({"LINK"}), phrase=None)
     return token
 
@@ -118,64 +86,23 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
     found, opens = list[Token](), True
     for place, token in enumerate(tokens):
         before, after = tokens[place - 1] if place else None, tokens[place + 1] if place + 1 < len(tokens) else None
-        is_asking = (
-            opens
-            and token.has(*_AUXILIARIES)
-            and not (after and after.has("you", "there", "same", "the_same"))
-            and not (token.has("do") and after and after.has("NAMED", "#it") and place + 3 > len(tokens))
-        )
-        is_present = token.has(*_PRESENT) or (
-            token.has("s") and before is not None and before.has("what", "how", "where")
-        )
-        is_the_verb = (
-            token.has("do", "did", "does")
-            and not opens
-            and not (
-                before
-                and before.has(
-                    "what",
-                    "how",
-                    "#how_much",
-                    "#when",
-                    "#which",
-                    "where",
-                    "VALUE",
-                    "#how_many",
-                    "PERSON",
-                    "UNIT",
-                    "MOVE",
-                )
-            )
-            and (not after or not after.has("NAMED", "#it", "#them", "PERSON", "#not"))
-        )
+        is_asking = opens and token.has(*_AUXILIARIES) and not (after and after.has("you", "there", "same", "the_same")) and not (token.has("do") and after and after.has("NAMED", "#it") and place + 3 > len(tokens))
+        is_present = token.has(*_PRESENT) or (token.has("s") and before is not None and before.has("what", "how", "where"))
+        is_the_verb = token.has("do", "did", "does") and not opens and not (before and before.has("what", "how", "#how_much", "#when", "#which", "where", "VALUE", "#how_many", "PERSON", "UNIT", "MOVE")) and (not after or not after.has("NAMED", "#it", "#them", "PERSON", "#not"))
         marks = {mark for mark, is_so in (("yes_no", is_asking), ("present", is_present)) if is_so}
         if marks or is_the_verb:
-            found.append(
-                Token(
-                    token.start,
-                    token.start,
-                    "",
-                    phrase=Phrase(marks=frozenset(marks), hints=("return",) if is_the_verb else ()),
-                    own_tags=frozenset({"MOOD"}),
-                )
-            )
-        if not is_asking:
+            found.append(Token(token.start, token.start, "", phrase=Phrase(marks=frozenset(marks), hints=("return",) if is_the_verb else ()), own_tags=frozenset({"MOOD"})))
+        is_a_command = opens and token.has("return") and after is not None and after.has("the", "DURATION")
+        if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
+            token = replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
+        if not is_asking and not is_a_command:
             found.append(token)
-        opens = token.has("STOP", "COMMA", "ASKS") or (
-            opens and token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON")
-        )
+        opens = token.has("STOP", "COMMA", "ASKS") or (opens and token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON"))
     # A mood belongs to the next phrase, and must not part the words that a rule looks for.
     moods = [each for each in found if each.has("MOOD")]
     kept = [each for each in found if not each.has("MOOD")]
     for mood in moods:
-        near = sorted(
-            (
-                n
-                for n, each in enumerate(kept)
-                if each.has("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")
-            ),
-            key=lambda n: (kept[n].start < mood.start, abs(kept[n].start - mood.start)),
-        )
+        near = sorted((n for n, each in enumerate(kept) if each.has("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")), key=lambda n: (kept[n].start < mood.start, abs(kept[n].start - mood.start)))
         if mood.meaning.hints:
             kept.insert(next((n for n, each in enumerate(kept) if each.start > mood.start), len(kept)), mood)
         elif near:
@@ -187,11 +114,9 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
     """Parts that ask nothing by themselves, such as "in 2024," join their neighbour."""
     found, left, is_apart, operator = list[Phrase](), list[Token](), False, None
     for token in tokens:
-        if (
-            token.has("SHARE", "DIVIDED", "MINUS", "PLUS", "PORTION_OF")
-            and not (found and found[-1].has_value and not is_apart)
-            and operator is None
-        ):
+        if token.has("PLUS") and found or token.has("SIDE") and token.has("#ever", "#cover"):
+            is_apart = is_apart or token.has("PLUS")
+        elif token.has("SHARE", "DIVIDED", "MINUS", "PLUS", "PORTION_OF") and not (found and found[-1].has_value and not is_apart) and operator is None:
             operator = token  # its left side is what was asked before
         elif token.has("SIDE", "VERSUS") and token.meaning.terms.get("side") in ("better", "worse"):
             token = replace(token, phrase=token.meaning.without("side").but(rank=str(token.meaning.terms["side"])))
@@ -199,24 +124,10 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
         elif (token.phrase is not None and not token.has("SIDE")) or (operator and token.amount):
             phrase = values.operand(token)
             if operator:
-                sign = (
-                    "share"
-                    if operator.has("SHARE", "PORTION_OF")
-                    else "/"
-                    if operator.has("DIVIDED")
-                    else "-"
-                    if operator.has("MINUS")
-                    else "+"
-                )
-                phrase, operator, is_apart = (
-                    values.operation(sign, Phrase(marks=frozenset({"previous"})), phrase),
-                    None,
-                    True,
-                )
-            whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token) else None
-            found[-1:] = (
-                [whole] if whole else [*found[-1:], phrase if is_apart or not found else phrase.marked("run_on")]
-            )
+                sign = "share" if operator.has("SHARE", "PORTION_OF") else "/" if operator.has("DIVIDED") else "-" if operator.has("MINUS") else "+"
+                phrase, operator, is_apart = (values.operation(sign, Phrase(marks=frozenset({"previous"})), phrase), None, True)
+            whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
+            found[-1:] = [whole] if whole else [*found[-1:], phrase if is_apart or not found else phrase.marked("run_on")]
             is_apart = False
         elif token.has(*_PUNCTUATION):
             is_apart = is_apart or not token.has("LINK")
@@ -225,34 +136,18 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
     return found, [*left, *filter(None, [operator])]
 
 
-def _are_two(first: Phrase, second: Phrase, token: Token) -> bool:
+def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> bool:
     def asks(phrase: Phrase) -> bool:
-        return bool(
-            phrase.has_value or phrase.views or phrase.rank or phrase.test or (phrase.hints and phrase.has_subject)
-        )
+        return bool(phrase.has_value or phrase.views or phrase.rank or phrase.test or (phrase.hints and phrase.has_subject))
 
-    if (
-        "previous" in second.marks
-        or token.has("OPENS")
-        and asks(first)
-        or ("relative" in first.marks and asks(first) and asks(second))
-    ):
+    if "previous" in second.marks or token.has("OPENS") and asks(first) or ("relative" in first.marks and asks(first) and asks(second)):
         return True
-    points_back = second.marks & {"it", "them", "then"} and (
-        second.has_value or second.hints or second.rank or second.test
-    )
-    has_two_views = (
-        (first.views or second.views)
-        and asks(first)
-        and asks(second)
-        and "performance" not in (*first.views, *second.views)
-        and "portfolio" not in (*first.views, *second.views)
-    )
-    return bool(
-        (first.rank or first.test)
-        and points_back
-        or has_two_views
-        or (first.rank and second.test)
-        or (first.test and second.rank)
-        or (first.test and second.has_value and "which" in first.marks)
-    )
+    points_back = second.marks & {"it", "them", "then"} and (second.has_value or second.hints or second.rank or second.test)
+    views = {*first.views, *second.views}
+    if is_apart and "return" in first.hints and not first.has_value and ("it" in second.marks or second.views) and asks(second) and "versus" not in first.marks and views != {"performance"}:
+        return True
+    is_of_a_set = views <= {"portfolio", "performance"} or (views == {"peers"} and not second.views) or (views == {"filings"} and (first.terms.get("forms") or second.terms.get("forms")))
+    has_two_views = is_apart and not is_of_a_set and (asks(first) or first.marks & {"reports"}) and (asks(second) or second.hints) and first.views != second.views
+    if is_apart and "close" in first.hints and not first.has_value and second.has_value and "it" in second.marks:
+        return True
+    return bool((first.rank or first.test) and points_back or has_two_views or (first.rank and second.test) or (first.test and second.rank) or (first.test and second.has_value and "which" in first.marks))

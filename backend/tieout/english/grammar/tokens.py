@@ -68,13 +68,7 @@ class Token:
 
 
 # The tag of a phrase that fills no slots but these.
-_ALONE = {
-    "SUBJECT": {"subjects"},
-    "TIME": {"times"},
-    "UNIT": {"unit"},
-    "LINE": {"measure", "operator", "parts"},
-    "RANK": {"rank"},
-}
+_ALONE = {"SUBJECT": {"subjects"}, "TIME": {"times"}, "UNIT": {"unit"}, "LINE": {"measure", "operator", "parts"}, "RANK": {"rank"}}
 
 
 @cache
@@ -84,15 +78,8 @@ def word_lists() -> dict[str, frozenset[str]]:
 
 def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token], Reading]:
     reading, found, place = read(text, today, held, lexicon_file=LEXICON), list[Token](), 0
-    economies = [
-        Token(*match.span(), match[0].lower(), phrase=Phrase(terms={"countries": (code,)}))
-        for match, code in countries.find(text)
-    ]
-    is_macro = any(
-        isinstance(each, Term)
-        and ("macro" in str(each.cues) or (each.metric and catalogue.metric(each.metric).topic == "macro"))
-        for each in reading.spans
-    )
+    economies = [Token(*match.span(), match[0].lower(), phrase=Phrase(terms={"countries": (code,)})) for match, code in countries.find(text)]
+    is_macro = any(isinstance(each, Term) and ("macro" in str(each.cues) or (each.metric and catalogue.metric(each.metric).topic == "macro")) for each in reading.spans)
     spans = {span.start: _of_a_span(span, reading.said(span), today) for span in reading.spans}
     spans |= {each.start: replace(each, own_tags=frozenset({"COUNTRY"})) for each in economies if is_macro}
     words = {word.start: word for word in reading.words}
@@ -100,6 +87,8 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
         if start >= place:
             found += _signs(text, place, start)
             token = spans.get(start)
+            if token and token.has("NAME") and token.word in data_file("nicknames.toml")["venues"]:
+                token = None
             # A word that is only capitalised, such as "Round", is no name.
             if token is None or (token.has("NAME") and _are_plain(token.word)):
                 token = _of_a_word(words[start])
@@ -109,13 +98,7 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
 
 
 def _are_plain(said: str) -> bool:
-    return all(
-        any(word.low in each for each in word_lists().values())
-        or word.low in COUNTS
-        or word.low in _ORDINALS
-        or word.low[1:].isdecimal()
-        for word in split(said)
-    )
+    return all(any(word.low in each for each in word_lists().values()) or word.low in COUNTS or word.low in _ORDINALS or word.low[1:].isdecimal() for word in split(said))
 
 
 def _signs(text: str, start: int, end: int) -> Iterator[Token]:
@@ -126,10 +109,7 @@ def _signs(text: str, start: int, end: int) -> Iterator[Token]:
         elif sign == "%":
             yield Token(first, last, "percent", frozenset({"PERCENT_WORD"}), Phrase(marks=frozenset({"percent"})))
         elif sign in _SIGN_TAGS:
-            is_inside = sign == "." and (
-                text[last : last + 1].isalnum()
-                or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e"))
-            )
+            is_inside = sign == "." and (text[last : last + 1].isalnum() or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e")))
             yield from [] if is_inside else [Token(first, last, sign, frozenset(_SIGN_TAGS[sign].split()))]
         else:
             is_apart = text[first - 1 : first] == " " == text[last : last + 1]
@@ -148,15 +128,15 @@ def _of_a_word(word: Word) -> Token:
     if low in ("twice", "half"):
         return replace(token, amount=Amount(2 if low == "twice" else 0.5, "times"))
     if low[0] == "x" and low[1:].isdecimal():
-        return replace(token, own_tags=frozenset({"BY_TIMES"}), amount=Amount(int(low[1:20]), "times"))
+        return replace(token, phrase=Phrase(terms={"factor": int(low[1:20])}))
     kinds = {"links": "LINK", "breaks": "BREAK", "harmless": "FILLER", "persons": "PERSON", "instructions": "INSTRUCTION", "narrowing": "NARROWING"}  # fmt: skip
-    tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
-        {low.upper()} if low in ("and", "or") else set()
-    )
+    tags = {tag for name, tag in kinds.items() if low in lists[name]} | ({low.upper()} if low in ("and", "or") else set())
     if tags & {"LINK", "BREAK"}:
         tags.discard("FILLER")
     elif "FILLER" not in tags:
         tags |= {"UNKNOWN", *(["PART"] if low in lexicon().regions else [])}
+    if suffix := data_file("nicknames.toml")["venues"].get(low):
+        return replace(token, own_tags=frozenset({"VENUE", "PART", "UNKNOWN"}), word=suffix)
     if low in industries.classes() or low.removesuffix("s") in industries.classes():
         tags.add("CLASSES" if low.endswith("s") else "CLASS")
     return replace(token, own_tags=frozenset(tags))
@@ -166,11 +146,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
     token = Token(span.start, span.end, said.lower())
     match span:
         case Mention(symbol=symbol):
-            return replace(
-                token,
-                own_tags=frozenset({"NAMED"} if span.listed else {"NAMED", "GUESSED"}),
-                phrase=Phrase(subjects=(symbol,)),
-            )
+            return replace(token, own_tags=frozenset({"NAMED"} if span.listed else {"NAMED", "GUESSED"}), phrase=Phrase(subjects=(symbol,)))
         case Group(symbols=symbols):
             return replace(token, own_tags=frozenset({"NAMED", "GROUP"}), phrase=Phrase(subjects=symbols))
         case When():
@@ -183,21 +159,13 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             tags, phrase = _entry(next(iter(span.cues), ""))
             if span.metric:
                 names = [Phrase(measure=name) for name in span.names]
-                phrase = (phrase or Phrase()).but(
-                    **(
-                        {"measure": span.names[0]}
-                        if len(names) == 1
-                        else {"measure": None, "operator": "list", "parts": tuple(names)}
-                    )
-                )
+                phrase = (phrase or Phrase()).but(**({"measure": span.names[0]} if len(names) == 1 else {"measure": None, "operator": "list", "parts": tuple(names)}))
             words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
-            return replace(
-                token,
-                word=" ".join(each.low for each in split(said)),
-                own_tags=tags,
-                phrase=phrase and phrase.but(said=words),
-            )
+            return replace(token, word=" ".join(each.low for each in split(said)), own_tags=tags, phrase=phrase and phrase.but(said=words))
     assert isinstance(span, Unplaced)
+    lead, _, rest = said.partition(" ")
+    if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
+        return replace(_of_a_period(replace(token, word=rest.lower()), last[0], today), own_tags=frozenset({"UNTIL"}))
     return replace(token, own_tags=frozenset({"UNKNOWN", "NAME" if span.kind == "name" else "NO_PERIOD"}), span=span)
 
 
@@ -208,11 +176,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     if period.form in ("year", "quarter") and (words & {"calendar"} or token.word.startswith("cy")):
         meant = Period.ended(period.form, period.window(date.max).end)
     elif period.form in ("year", "quarter") and not has_a_year:
-        meant = (
-            Period.last(1, period.form)
-            if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5
-            else meant
-        )
+        meant = Period.last(1, period.form) if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5 else meant
         meant = Period(f"Q{period.quarter}") if period.quarter and not is_relative and "this" not in words else meant
         tags |= {"NO_YEAR"}
     elif period.form == "trailing":
@@ -225,9 +189,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     elif period.form in ("month", "half") and not has_a_year:
         tags |= {"NO_YEAR"}
     tags |= {"NOW"} if period.form == "latest" else set()
-    return replace(
-        token, own_tags=frozenset(tags), phrase=Phrase(times=(Time(period, meant),), said={"times": token.word})
-    )
+    return replace(token, own_tags=frozenset(tags), phrase=Phrase(times=(Time(period, meant),), marks=frozenset({"no_year"} if "NO_YEAR" in tags else ()), said={"times": token.word}))
 
 
 @cache
@@ -246,14 +208,7 @@ def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
         elif name in ("hint", "view", "subject", "time"):
             slots[f"{name}s"] = (Time.of(value) if name == "time" else value,)
         elif level := name == "test" and _LEVEL.fullmatch(value):
-            slots[name] = Test(
-                level[1],
-                Phrase(
-                    number=Amount(
-                        int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True
-                    )
-                ),
-            )
+            slots[name] = Test(level[1], Phrase(number=Amount(int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True)))
         else:
             slots[name] = int(value) if name == "sign" else value
     if "MARKET" in tags:

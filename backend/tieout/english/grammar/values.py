@@ -31,7 +31,8 @@ def listed(first: Phrase, second: Phrase) -> Phrase:
     def items(phrase: Phrase) -> tuple[Phrase, ...]:
         return phrase.parts if phrase.operator == "list" and phrase.slots == {"operator", "parts"} else (phrase,)
 
-    return Phrase(operator="list", parts=(*items(first), *items(second)), marks=first.marks | second.marks)
+    views = tuple(dict.fromkeys([*first.views, *second.views]))
+    return Phrase(operator="list", parts=(*items(first), *items(second)), views=views, marks=first.marks | second.marks)
 
 
 def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
@@ -39,46 +40,15 @@ def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
     whole, sides = Phrase(operator=operator), []
     for side, other in ((left, right), (right, left)):
         is_a_balance = operator == "/" and side is right and "mean" in side.steps
-        is_its_own = (
-            is_a_balance
-            or not other.has_value
-            or other.steps & _LIFTED
-            or side.operator == "list"
-            or len(side.times) > 1
-        )
-        is_its_own = (
-            is_its_own
-            or "opening" in side.marks
-            or (len(side.subjects) > 1 and other.has_subject)
-            or (side.times and other.times and side.times != other.times)
-        )
+        is_its_own = is_a_balance or not other.has_value or other.steps & _LIFTED or side.operator == "list" or len(side.times) > 1
+        is_its_own = is_its_own or "opening" in side.marks or (len(side.subjects) > 1 and other.has_subject) or (side.times and other.times and side.times != other.times)
         steps = frozenset() if is_its_own else side.steps & _LIFTED
-        steps |= side.steps & {"annualized"} | (
-            side.steps & MOVES if "verb" in side.marks and not other.steps & MOVES and other.has_value else set()
-        )
+        steps |= side.steps & {"annualized"} | (side.steps & MOVES if "verb" in side.marks and not other.steps & MOVES and other.has_value else set())
         has_own_rank = side.rank and (other.rank or side.unit)
-        lifted = Phrase(
-            steps=steps,
-            rank=None if has_own_rank else side.rank,
-            test=side.test,
-            views=side.views,
-            marks=side.marks - {"opening"},
-            sign=side.sign if steps & MOVES else 0,
-            said=side.said,
-        )
-        kept = {
-            name: each for name, each in side.terms.items() if name in ("count", "place", "excluded", "order", "chart")
-        }
+        lifted = Phrase(steps=steps, rank=None if has_own_rank else side.rank, test=side.test, views=side.views, marks=side.marks - {"opening"}, sign=side.sign if steps & MOVES else 0, said=side.said)
+        kept = {name: each for name, each in side.terms.items() if name in ("count", "place", "excluded", "order", "chart")}
         whole = join(whole, lifted.but(terms=kept)) or whole.but(terms={"refuse": "unclear"})
-        sides.append(
-            side.without(*kept).but(
-                steps=side.steps - steps,
-                rank=side.rank if has_own_rank else None,
-                test=None,
-                views=(),
-                sign=0 if steps & MOVES else side.sign,
-            )
-        )
+        sides.append(side.without(*kept).but(steps=side.steps - steps, rank=side.rank if has_own_rank else None, test=None, views=(), sign=0 if steps & MOVES else side.sign))
     return whole.but(parts=tuple(sides))
 
 
@@ -120,6 +90,42 @@ def a_yield(line: Token, _: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
+@words("HAS_RANK ^of #them|#it? =revenue #spend|back? into|on|to|in LINE")
+def more_of_its_sales(rank: Token, _: Token, __: Token | None, whole: Token, *rest: Token) -> Made:
+    return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
+
+
+@words("#mean|#median|RANK ^AND ^=close_variance|=price_range|=low|=high")
+def two_statistics_of_prices(first: Token, _: Token, second: Token) -> Made:
+    own = {"mean": "average_close", "median": "median_close"}.get(next(iter(first.meaning.steps), ""), "high" if first.meaning.rank == "highest" else "low")
+    return listed(Phrase(measure=own), second.meaning)
+
+
+@words("#ever ^out? LINE")
+def hit_a_new_high(_: Token, __: Token | None, line: Token) -> Made:
+    metric = metric_of(line.meaning)
+    return line if metric and metric.plural else None
+
+
+@words("LINE? CROSS SIDE? #it|their? LINE")
+def one_average_crossed_another(fast: Token | None, _: Token, side: Token | None, __: Token | None, slow: Token) -> Made:
+    averages = [each.meaning for each in (fast, slow) if each and not each.has("=close")]
+    if not all((metric := metric_of(each)) and metric.family == "sma" for each in averages):
+        return None
+    ways = {">": ["upward_cross"], "<": ["downward_cross"]}.get(str(side and side.meaning.terms["side"]), ["upward_cross", "downward_cross"])
+    return Phrase(operator="list", parts=(*(Phrase(measure=each) for each in ways), *averages))
+
+
+@words("CROSS ^SIDE? >^FIGURE", tags="SIDE")
+def crossed_a_level(_: Token, side: Token | None, __: Token) -> Made:
+    return Phrase(terms={"side": side.meaning.terms["side"] if side else ">="}, marks=frozenset({"ever"}))
+
+
+@words("DISTANCE >=death_cross|=golden_cross")
+def near_a_cross(*_: Token) -> Made:
+    return []
+
+
 @words("LINE ^#ratio")
 def a_ratio_by_name(line: Token, _: Token) -> Made:
     metric = metric_of(line.meaning)
@@ -139,6 +145,8 @@ def one_to_another(top: Token, _: Token, link: Token, __: Token, bottom: Token, 
 @words("=high|=low ^LINE|HAS_UNIT", "=high|=low ^TIME >^LINE")
 def a_peak_of(end: Token, other: Token, *_: Token) -> Made:
     """In "peak margin" and "the bottom quarter" the word ranks."""
+    if other.has("=low", "=high", "=volume", "=open"):
+        return None
     if other.has("=close"):
         return end
     return [replace(end, word="", phrase=Phrase(rank="highest" if end.has("=high") else "lowest")), other]
@@ -171,11 +179,7 @@ def second_best(place: Token, _: Token, rank: Token) -> Made:
 @words("HAS_RANK ^=max_drawdown|=best_day|=worst_day|=high|=low >^COMMA|STOP|LINK|TIME|BREAK|SUBJECT?")
 def the_worst_drawdown(rank: Token, line: Token, _: Token | None) -> Made:
     """The word may only repeat the measure, which the planner can tell once it knows how many companies there are."""
-    return (
-        (join(rank, line) or Phrase()).marked("idle_rank")
-        if rank.meaning.rank in ("highest", "worse") and not rank.word.endswith("er") and rank.word != "worse"
-        else None
-    )
+    return (join(rank, line) or Phrase()).marked("idle_rank") if rank.meaning.rank in ("highest", "worse") and not rank.word.endswith("er") and rank.word != "worse" else None
 
 
 @words("HAS_RANK ^=dividends|#growth? ^=margin|=earnings? ^HAS_UNIT >^PHRASE|LINK|COMMA|STOP?")
@@ -192,18 +196,10 @@ def which_year(*tokens: Token | None) -> Made:
 
 @words("<since|on|from|in|for|during ^UNIT >^SUBJECT|#it|LINE")
 def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
-    return (
-        None
-        if unit.has("ADJECTIVE", "#each", "OPENS")
-        else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
-    )
+    return None if unit.has("ADJECTIVE", "#each", "OPENS") else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
 
 
-@words(
-    "GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE",
-    "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH",
-    tags="MODIFIED",
-)
+@words("GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE", "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH", tags="MODIFIED")
 def growth_of(*tokens: Token | None) -> Made:
     return join(*tokens)
 
@@ -221,19 +217,7 @@ def growth_per_share(line: Token, step: Token) -> Made:
 @words("LINE ^OPEN ^LINE ^CLOSE", "LINE ^COMMA ^LINE ^COMMA")
 def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
     """As in "cost of goods sold (COGS)" and "profit (net income)"."""
-    is_vague = first.word in (
-        "profit",
-        "profits",
-        "earnings",
-        "return",
-        "debt",
-        "margin",
-        "dividends",
-        "cash",
-        "cash flow",
-        "price",
-        "risk",
-    )
+    is_vague = first.word in ("profit", "profits", "earnings", "return", "debt", "margin", "dividends", "cash", "cash flow", "price", "risk")
     is_the_same = first.meaning == second.meaning or (is_vague and after.has("CLOSE"))
     return [second, *([] if after.has("CLOSE") else [after])] if is_the_same else None
 
@@ -270,9 +254,7 @@ def or_more(level: Token, side: Token, after: Token | None) -> Made:
 
 
 @words("SIDE|within? PERCENT ^SIDE|DISTANCE|of|from|MOVE ^from? #it|their? TIME? LINE")
-def so_far_from_a_level(
-    side: Token | None, size: Token, way: Token, _: Token, __: Token, time: Token | None, line: Token
-) -> Made:
+def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, __: Token, time: Token | None, line: Token) -> Made:
     """As in "more than 20% off its high" and "within 5% of its 200-day average"."""
     distance = _distance(line.meaning)
     if not distance or (way.has("of") and not (side and side.has("within"))):
@@ -283,19 +265,11 @@ def so_far_from_a_level(
     return join(found.marked("by_size") if side and side.has("within") else found, time)
 
 
-@words(
-    "DISTANCE|from #it|their? TIME? LINE",
-    "<#how_much|PERCENT_WORD|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE",
-)
+@words("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
     distance = _distance(line.meaning) if line else None
-    if not distance or (
-        tokens[0]
-        and tokens[0].has("from")
-        and "high" not in str(distance.measure)
-        and "low" not in str(distance.measure)
-    ):
+    if not distance or (tokens[0] and tokens[0].has("from") and "high" not in str(distance.measure) and "low" not in str(distance.measure)):
         return None
     return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
 
@@ -308,11 +282,7 @@ def _distance(level: Phrase) -> Phrase | None:
 
 @words("between ^FIGURE ^AND ^FIGURE")
 def between_two_levels(_: Token, low: Token, __: Token, high: Token) -> Made:
-    floor = (
-        replace(low.figure, unit=high.figure.unit, value=low.figure.value / 100)
-        if (low.figure.unit, high.figure.unit) == ("plain", "percent")
-        else low.figure
-    )
+    floor = replace(low.figure, unit=high.figure.unit, value=low.figure.value / 100) if (low.figure.unit, high.figure.unit) == ("plain", "percent") else low.figure
     return Phrase(test=Test("between", Phrase(operator="list", parts=(number(floor), number(high.figure)))))
 
 
@@ -339,9 +309,7 @@ def against_a_level(side: Token, _: Token, level: Token, after: Token | None) ->
         return None  # "more than twice Microsoft's" holds another phrase
     if side.has("OVER") and level.has("COUNT"):
         return None
-    return side.meaning.without("side").but(
-        test=Test(str(side.meaning.terms.get("side", "than")), number(level.figure))
-    )
+    return side.meaning.without("side").but(test=Test(str(side.meaning.terms.get("side", "than")), number(level.figure)))
 
 
 @words("<MOVE|=return ^PERCENT")
@@ -355,11 +323,7 @@ def so_many_times_earnings(test: Token, line: Token) -> Made:
     if not level or level.unit != "times" or test.meaning.has_value:
         return None
     multiple = {"earnings": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "ebitda": "ev_to_ebitda", "free_cash_flow": "price_to_free_cash_flow"}  # fmt: skip
-    return (
-        join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"})))
-        if line.meaning.measure in multiple and line.has("earnings", "book", "sales")
-        else None
-    )
+    return join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"}))) if line.meaning.measure in multiple and line.has("earnings", "book", "sales") else None
 
 
 # Phrases: a company, a period and a measure that stand together.
@@ -375,45 +339,24 @@ def an_owner(subject: Token, _: Token) -> Made:
     return subject.meaning.marked("owner")
 
 
-@phrases(
-    "<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE",
-    tags="OWNED",
-)
+@phrases("<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
     return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
 
 
 @phrases("since|from ^PHRASE")
 def since_an_event(link: Token, event: Token) -> Made:
-    is_an_event = event.has("#picks_time") or bool(
-        (metric := metric_of(event.meaning)) and (metric.dated_by or metric.unit == "date")
-    )
+    is_an_event = event.has("#picks_time") or bool((metric := metric_of(event.meaning)) and (metric.dated_by or metric.unit == "date"))
     return tagged("OPENS", phrase=event.meaning.marked("since", "relative")) if is_an_event else None
 
 
 @phrases("PHRASE PHRASE")
 def together(first: Token, second: Token) -> Made:
-    if (
-        first.has("SIDE", "VERSUS", "ADD_TO")
-        or second.has("SIDE", "VERSUS", "OPENS")
-        or _is_an_operator(first)
-        or _is_an_operator(second)
-    ):
+    if first.has("SIDE", "VERSUS", "ADD_TO") or second.has("SIDE", "VERSUS", "OPENS") or _is_an_operator(first) or _is_an_operator(second):
         return None
-    is_two_steps = (
-        first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
-    )
-    whole = (
-        None
-        if is_two_steps
-        or (
-            first.has("VALUE")
-            and second.has("VALUE")
-            and first.meaning.steps != second.meaning.steps
-            and first.meaning.has_period
-        )
-        else join(first, second)
-    )
+    is_two_steps = first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
+    is_two_steps |= first.has("HAS_TEST") and (second.has("#not") or (first.has("HAS_HINTS") and second.has("VALUE")))
+    whole = None if is_two_steps or (first.has("VALUE") and second.has("VALUE") and first.meaning.steps != second.meaning.steps and first.meaning.has_period) else join(first, second)
     return tagged(*(first.own_tags & {"OPENS"}), phrase=whole) if whole else None
 
 
@@ -428,20 +371,13 @@ _OPERAND = "PHRASE|FIGURE"
 
 def _binary(operator: str, left: Token, right: Token) -> Made:
     sides = [operand(left), operand(right)]
-    if (
-        left.has("SIDE", "VERSUS")
-        or right.has("SIDE", "VERSUS")
-        or not any(each.has_value or each.hints or each.has_subject for each in sides)
-    ):
+    if left.has("SIDE", "VERSUS") or right.has("SIDE", "VERSUS") or not any(each.has_value or each.hints or each.has_subject for each in sides):
+        return None
+    if any(set(each.views) - {"statements", "performance"} for each in sides):
         return None
     if not sides[1].has_value and not (sides[1].has_subject or sides[1].has_period or sides[1].terms or sides[1].hints):
         return None
     return operation(operator, *sides)
-
-
-@arithmetic("PHRASE ^BY_TIMES")
-def times_so_many(left: Token, factor: Token) -> Made:
-    return left if left.has("#annualized") and factor.figure.value == 4 else _binary("*", left, factor)
 
 
 @arithmetic("MULTIPLE ^as? ^PHRASE")
@@ -454,11 +390,7 @@ def product_or_quotient(left: Token, sign: Token, right: Token) -> Made:
     is_a_product = sign.has("TIMES", "times", "x")
     if is_a_product and right.amount and right.figure.value == 100:
         return left.meaning.marked("percent")
-    return (
-        _binary("*" if is_a_product else "/", left, right)
-        if sign.has("SLASH", "TIMES", "times", "x") or sign.has("per") and right.has("VALUE")
-        else None
-    )
+    return _binary("*" if is_a_product else "/", left, right) if sign.has("SLASH", "TIMES", "times", "x") or sign.has("per") and right.has("VALUE") else None
 
 
 @arithmetic(f"{_OPERAND} ^COMMA? PLUS|MINUS|DASH|after|FROM_THE_SECOND {_OPERAND}")
@@ -487,8 +419,6 @@ def what_share_went_to(_: Token, whole: Token, part: Token) -> Made:
 @arithmetic("#ratio ^to|of|VERSUS|as|than? ^as? ^PHRASE")
 def the_ratio_of(top: Token, _: Token | None, __: Token | None, bottom: Token) -> Made:
     """As in "the ratio of A to B", "how many times A is B" and "how many times as volatile as B"."""
-    if not (
-        top.has("VALUE", "HAS_HINTS", "HAS_SUBJECTS") and bottom.has("VALUE", "HAS_SUBJECTS", "HAS_TIMES")
-    ) or bottom.has("SIDE", "VERSUS"):
+    if not (top.has("VALUE", "HAS_HINTS", "HAS_SUBJECTS") and bottom.has("VALUE", "HAS_SUBJECTS", "HAS_TIMES")) or bottom.has("SIDE", "VERSUS"):
         return None
     return operation("/", top.meaning.without("ratio").but(rank=None), bottom.meaning)
