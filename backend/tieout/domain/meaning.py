@@ -139,6 +139,6 @@ class Thread(BaseModel):
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")
     times: list[Time] = Field(default=[], description="Likewise, all of its periods.")
-    found: list[str] = Field(default=[], description="What its ranking, screen or peers came to.")
+    figures: list[Phrase] = Field(default=[], description="The one before it, where it turned aside to news or filings.")
     pending: list[Phrase] = Field(default=[], description="A question that lacked only a company or a period.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
 
 from tieout.english import directory
 from tieout.english.companies import KNOWN, Candidate, Sureness, span_of
@@ -43,6 +42,7 @@ _PICKS_FROM_A_CLASS = frozenset({"performing", "best", "worst", "top", "good", "
 _DETERMINERS = frozenset(
     {"a", "an", "the", "my", "its", "their", "any", "this", "that", "your", "our", "these", "those", "of"}
 )
+_TICKERS_FIRST = frozenset({"spy", "snow", "mu", "dis", "pep", "ma", "coin", "shop", "cat", "uber"})
 
 
 class Context:
@@ -79,10 +79,7 @@ class Context:
                 kept = [each.sureness == level and self._can_stand_alone(each) for each in candidates]
                 if any(kept):
                     break
-        for place in range(1, len(candidates) - 1):  # "nflx cost lly"
-            spans = [each.span for each in candidates[place - 1 : place + 2]]
-            gaps = {self.text[one.end : other.start] for one, other in pairwise(spans)}
-            kept[place] |= kept[place - 1] and kept[place + 1] and gaps == {" "} and self._written(spans[0]).islower()
+        self._keep_tickers_in_lower_case(candidates, kept)
         pairs = list(zip(range(len(candidates) - 1), range(1, len(candidates)), strict=True))
         for one, other in (*pairs, *reversed(pairs)):
             if kept[one] != kept[other]:
@@ -91,6 +88,24 @@ class Context:
                     kept[one] = kept[other] = True
         return [each for each, keep in zip(candidates, kept, strict=True) if keep]
 
+    def _keep_tickers_in_lower_case(self, candidates: list[Candidate], kept: list[bool]) -> None:
+        """Someone who types "nvda" means a ticker by "spy" too, and by "cost" in "nflx cost lly"."""
+        symbols = [each.span.symbol if isinstance(each.span, Mention) else "" for each in candidates]
+        typed = [self._written(each.span) == symbol.lower() for each, symbol in zip(candidates, symbols, strict=True)]
+        if not any(one and other for one, other in zip(typed, kept, strict=True)):
+            return
+        for place, candidate in enumerate(candidates):
+            span, low = candidate.span, symbols[place].lower()
+            beside = [
+                typed[other] and self.text[min(span.end, candidates[other].span.end) : max(span.start, candidates[other].span.start)] in (" ", ", ")
+                for other in (place - 1, place + 1)
+                if 0 <= other < len(candidates)
+            ]
+            is_a_word = span.start in self._known_starts or low in lexicon().filler
+            is_well_known = len(low) > 1 and rank_of(symbols[place]) < KNOWN
+            is_in_a_list = sum(typed) > 2 and any(beside) and (low != "v" or sum(typed) > 3)
+            kept[place] |= typed[place] and (is_in_a_list if is_a_word else any(beside) or (is_well_known and (low not in lexicon().english or low in _TICKERS_FIRST)))
+
     def _written(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
@@ -98,7 +113,7 @@ class Context:
         """A metric, as in "Beta against SPY", or a command, as in "Chart SO and D"."""
         term = self._terms.get((span.start, span.end))
         is_a_command = term and any(
-            word in cue for cue in term.cues for word in ("chart", "hint:brief", "hint:performance", "hint:return")
+            word in cue for cue in term.cues for word in ("chart", "hint:brief", "hint:performance", "hint:return", "step:")
         )
         return bool(term and (term.metric or is_a_command)) and not self._written(span).isupper()
 

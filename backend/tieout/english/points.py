@@ -100,7 +100,7 @@ def _all_points(text: str, today: date) -> Iterator[Point]:
 
 
 _EDGE = re.compile(
-    r"\b(?:the )?(?:(?P<start>start|beginning)|end|last (?:trading )?day|final (?:trading )?day)(?: of |[ -])$"
+    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close|last (?:trading )?day|final (?:trading )?day)(?: of |[ -])$"
     r"|\b(?:year[- ]?end|eoy) (?:of )?$",
     re.I,
 )
@@ -205,7 +205,7 @@ def _part_of_year(match: re.Match[str], today: date) -> Point:
 
 @_reads(
     "19|20|21|'|’",
-    rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cy ?)?(?P<year>{_FULL_YEAR})",
+    rf"(?<![\d][.,])(?:(?:calendar |the )?year |calendar |cal |cy ?)?(?P<year>{_FULL_YEAR})",
     r"(?<= )(?P<year>['’]\d\d)",
 )
 def _whole_year(match: re.Match[str], today: date) -> Point | None:

@@ -3,15 +3,18 @@
 A clause that has its own company and its own measure inherits nothing.
 """
 
+from dataclasses import replace
 from datetime import date
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase, Thread, Time
+from tieout.domain.meaning import Amount, Phrase, Thread, Time
 from tieout.domain.period import LATEST, Period
+from tieout.english.grammar.values import operation
 from tieout.planner import spans
 from tieout.planner.formulas import as_asked, is_a_test
 from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
+from tieout.planner.scenarios import is_a_scenario
 
 _OF_SEVERAL = frozenset({"gap", "ratio", "sum", "mean", "median"})
 _OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
@@ -42,6 +45,8 @@ def picks_a_time(phrase: Phrase) -> bool:
 def linked(clauses: list[Phrase]) -> list[Phrase]:
     """One question's clauses, each with what it takes from the others. One that only picks for another is folded in."""
     clauses, folded = _without_loose_parts(clauses), set[int]()
+    if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
+        clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
     for place in range(len(clauses)):
         for other in [*reversed(range(place)), *range(place + 1, len(clauses))]:
             own, theirs = clauses[place], clauses[other]
@@ -70,12 +75,23 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
             if not _names_a_period(own) and theirs.times and _shares_the_period(own, theirs, other < place):
                 clauses[place] = own.but(times=theirs.times, said=theirs.said | own.said)
     kept = [each for place, each in enumerate(clauses) if place not in folded]
+    if is_a_scenario(kept):
+        return kept
+    for first, second in zip(kept, kept[1:], strict=False):
+        if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
+            return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
     for first, second in zip(kept, kept[1:], strict=False):
         if first.measure in BUNDLES and second.measure in BUNDLES[first.measure]:  # "its liquidity, by the quick ratio"
             kept.remove(first)
         elif "run_on" in second.marks and "given" not in (first.operator, second.operator) and "versus" not in first.marks and first.has_value and second.has_value and not (first.views or second.views or second.among or second.when or second.marks & {"owner"}):
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
     return kept
+
+
+def _only_points_back(phrase: Phrase, earlier: Phrase) -> bool:
+    """It names the earlier measure by its kind alone."""
+    is_its_kind = earlier.measure in BUNDLES.get(phrase.measure or "", ()) or (phrase.slots == {"steps"} and phrase.steps == {"ratio"})
+    return is_its_kind and not (phrase.has_period or phrase.has_subject)
 
 
 def asks_for_a_measure(phrase: Phrase) -> bool:
@@ -153,6 +169,8 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     if thread.pending and not asks(first) and (first.has_subject or first.has_period):
         return [each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times) for each in thread.pending]
     earlier = thread.asked
+    if thread.figures and (first.marks & {"leaving"} or (first.measure and first.measure == thread.figures[-1].measure)):
+        earlier = thread.figures
     is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
         if not asks(first):
@@ -199,6 +217,17 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
             raise clarify("unknown_weights")
         subjects = [new.subjects[0] if each in excluded else each for each in earlier.subjects] if "sizes" in earlier.terms else [*(kept if is_added else ()), *new.subjects]  # type: ignore[operator]
         earlier = _with_subjects(earlier, tuple(dict.fromkeys(subjects)), excluded)
+    if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
+        size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
+        if isinstance(size, Amount) and size.unit == figure.unit:
+            earlier = earlier.but(terms=earlier.terms | {"size": figure})
+        elif earlier.test and level and level.unit == figure.unit:
+            earlier = earlier.but(test=replace(earlier.test, other=Phrase(number=figure)))
+        else:
+            raise unused(new, "figure")
+    metric, period = catalogue.find(earlier.measure or ""), new.times[0].meant(False) if new.times else None
+    if metric and metric.length and period and period.form == "trailing" and period.length[1] == "day":
+        return earlier.but(measure=f"{metric.family}_{period.length[0]}")  # "make it 100 days"
     if shift := new.terms.get("shift"):
         try:
             earlier = _with_times(earlier, tuple(spans.shifted(each, str(shift), today) for each in _times_of(earlier) or [Time.of("latest")]))
@@ -209,7 +238,7 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     elif new.times:
         times = tuple(_in_its_year(each, _times_of(earlier), new) for each in new.times)
         earlier = _with_times(earlier.without("back"), (*_times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times)
-    terms = {name: value for name, value in new.terms.items() if name not in ("shift", "excluded")}
+    terms = {name: value for name, value in new.terms.items() if name not in ("shift", "excluded", "figure")}
     if not (new.subjects or new.times or new.terms or new.unit or new.marks & {"percent", "dollars", "points", "basis_points", "when", "continuing", "how_much", "sequential"}):
         raise clarify("no_measure")
     marks = earlier.marks - ({"percent", "dollars"} if new.marks & {"percent", "dollars"} else set()) | new.marks - {"add", "continuing", "correcting", "present"}
@@ -250,8 +279,6 @@ def _with_times(phrase: Phrase, times: tuple[Time, ...]) -> Phrase:
         return phrase.but(when=phrase.when.but(times=times))
     if len({each.times for each in phrase.everything() if each.times}) > 1:
         raise clarify("one_period")
-    from dataclasses import replace
-
     test = phrase.test and replace(phrase.test, other=cleared(phrase.test.other))
     return cleared(phrase).but(times=times, when=None, test=test)
 
@@ -260,6 +287,13 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     """Another thing is asked of the same companies: "and its P/E?", "as a % of sales?", "which is lowest?"."""
     if shift := new.terms.get("shift"):
         earlier, new = _moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
+    if earlier.measure in BUNDLES.get(new.measure or "", ()) and not new.said.get("measure", "").endswith("s"):
+        new = new.but(measure=None)  # "at what margin?"
+    if "from_there" in new.marks and earlier.measure in ("high", "low", "high_52w", "low_52w") and not new.has_value:
+        name = {"high": "below_high", "low": "above_low"}.get(earlier.measure, f"{earlier.measure}_distance")
+        return earlier.but(measure=name, marks=frozenset())
+    if "from_there" in new.marks and (days := _times_of(earlier)) and days[0].meant(False).form == "on":
+        new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
     is_of_several = bool(new.rank and not new.test and "picks_time" not in new.marks and not new.unit or new.steps & _OF_SEVERAL and not new.times or new.marks & {"them", "which"})
     subjects, among = _subjects_of(earlier) if not earlier.among else (), earlier.among
@@ -323,4 +357,5 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
         subjects = list(dict.fromkeys([*thread.subjects[:-1], *subjects]))
     if is_the_same_question:
         times = list(dict.fromkeys([*thread.times, *times]))
-    return Thread(asked=asked, subjects=subjects, times=times)
+    figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts"} else []
+    return Thread(asked=asked, subjects=subjects, times=times, figures=figures)

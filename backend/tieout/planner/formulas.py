@@ -81,7 +81,7 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
             part = part.but(times=(Time.of(f"{year.fiscal}-{part.times[0].fiscal}"),))  # "of 2025's, how much came in Q4?"
         kept = {name: phrase.terms[name] for name in _PASSED_DOWN if name in phrase.terms}
         unit = part.unit or phrase.unit or next((each.unit for each in others if "lent" in part.marks and each.unit), None)
-        found.append(part.but(unit=unit, terms=kept | part.terms, marks=part.marks | (phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run"})))
+        found.append(part.but(unit=unit, terms=kept | part.terms, marks=part.marks | (phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run", "gathered"})))
     return found
 
 
@@ -290,6 +290,9 @@ class Binder:
 
     def _compared(self, phrase: Phrase, bound: Bound) -> Node:
         own, other, side = self._sides(phrase)
+        if whole := own.terms.get("out_of"):
+            part = Phrase(measure=phrase.measure, operator=phrase.operator, parts=phrase.parts)
+            own = own.without("out_of").but(measure=None, operator="share", parts=(part, Phrase(measure=str(whole))))
         level, metric = other.number, catalogue.find(own.measure or "")
         if level:
             own = _as_tested(own, phrase, level, side)
@@ -312,6 +315,8 @@ class Binder:
                 raise
             each = self.looped(lambda inside: call(sign, left, self.figure(other.but(sign=0), inside)), bound)
             return call("any" if "either" in other.marks else "all", each)
+        if left == right:
+            raise clarify("no_measure")
         if isinstance(margin := phrase.terms.get("by"), Amount):
             ahead, behind = (left, right) if sign[0] == ">" else (right, left)
             told = {"highest": ">", "lowest": "<"}.get(str(phrase.terms["by_side"]), str(phrase.terms["by_side"]))
@@ -328,6 +333,8 @@ class Binder:
         kind = type_of(node, _kinds(bound)).kind if not in_arithmetic else ""
         if "percent" in phrase.marks and kind == "ratio" and isinstance(node, Call):
             return call("share", *node.arguments) if node.function == "/" else call("as_percent", node)
+        if "portion" in phrase.marks and kind not in ("fraction", "points", ""):
+            raise unused(phrase, "portion")
         return call("as_basis_points", node) if "basis_points" in phrase.marks and kind == "points" else node
 
     def _unshown(self, phrase: Phrase, bound: Bound, in_arithmetic: bool) -> Node:
@@ -425,6 +432,7 @@ class Binder:
     def _gathered(self, gather: str, phrase: Phrase, bound: Bound, in_arithmetic: bool) -> Node:
         inner, metric = phrase.without(gather, "weak_sum", "percent"), catalogue.find(phrase.measure or "")
         inner = inner.marked("percent") if "percent" in phrase.marks and phrase.steps & MOVES else inner
+        inner = inner.marked("gathered") if gather != "sum" else inner
         if phrase.operator == "list" and (gather == "sum" or not self._has_a_list(phrase)):
             whole = inner.but(operator="+")
             if gather != "sum":
@@ -438,6 +446,8 @@ class Binder:
             inner = inner.marked("each").without("a_year") if "cagr" not in inner.steps else inner
         elif phrase.unit and gather != "sum":
             inner = inner.marked("wants_a_run")
+        if gather == "sum" and len(phrase.subjects) > 1 and phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES:
+            return call("sum", self.looped(lambda inside: self.figure(inner, inside, True), bound))
         is_across = phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES or "all" in phrase.marks
         loop = self._one_loop(lambda inside: self.figure(inner, inside, True), bound, True if "of_a_run" in phrase.marks and self._is_a_run(inner) else False if is_across and not self._is_a_run(inner) else None) if not ("of_a_run" in phrase.marks and not self._is_a_run(inner)) else None
         if loop:
@@ -503,6 +513,8 @@ class Binder:
         nodes = [self.figure(each, bound, True) for each in parts]
         if operator in ("/", "share") and all((metric := catalogue.find(each.measure or "")) and metric.by_size for each in parts):
             nodes = [call("abs", each) for each in nodes]
+        if len(set(nodes)) < len(nodes) and operator in ("/", "share", "-"):
+            raise clarify("no_measure")
         whole = nodes[0]
         for part, node in zip(parts[1:], nodes[1:], strict=True):
             # "Less capex and dividends" takes off each.

@@ -84,6 +84,7 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, te
         if not (named and views & _SEARCHES):
             said = text[unlisted.start : unlisted.end]
             raise NoAnswer("clarify", "not_listed", f"{said} is not listed: {unlisted.span.reason}, and Yahoo keeps no prices for it. Ask about another company.", unplaced=(said,))  # type: ignore[union-attr]
+    is_of_markets |= has_a_thread and (bool(clauses) and len(left) < 3 or len(tokens) < 5)
     if not is_of_markets and (left or not (has_a_thread or clauses)) and not (has_a_thread and not any(each.has("UNKNOWN") for each in left)) and not (names and any(each.has("HAS_HINTS", "TIME", "VALUE", "MOVE") for each in tokens) and len(left) <= len(names)):
         raise out_of_scope("off_topic")
     if name := next((each for each in names if _stands_for_a_company(each, tokens, text, bool(named) or has_a_thread and len(left) > 1, bool(views & _OPEN))), None):

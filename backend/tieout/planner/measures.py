@@ -90,6 +90,10 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
         return _a_return(phrase.but(measure=name))
     metric = catalogue.find(name or "")
+    if metric and metric.by_size and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
+        phrase = phrase.without(*MOVES)
+    if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
+        name = "max_drawdown"
     if metric and metric.unit == "price":
         phrase = phrase.without("per_share")
     if name == "annualized_volatility":
@@ -132,7 +136,7 @@ def _a_return(phrase: Phrase) -> Phrase:
     if len(phrase.times) == 2 and "from_to" not in phrase.marks and "gap" in phrase.steps:
         return phrase
     is_yearly = phrase.steps & {"cagr", "annualized"} or "a_year" in phrase.marks
-    if is_yearly and "mean" in phrase.steps and phrase.unit in (None, "year") and "each" not in phrase.marks:
+    if is_yearly and "mean" in phrase.steps and len(phrase.subjects) < 2 and phrase.unit in (None, "year") and "each" not in phrase.marks:
         phrase = phrase.without("mean")
     if is_yearly or phrase.measure == "cagr":
         is_on_price = phrase.measure == "price_return"

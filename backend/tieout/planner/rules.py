@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula import type_of
-from tieout.domain.formula.nodes import FormulaError, Node
+from tieout.domain.formula.nodes import FormulaError, Node, call
 from tieout.domain.meaning import Phrase, Thread
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
@@ -14,7 +14,7 @@ from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, scenarios, suggestions
-from tieout.planner.formulas import Binder
+from tieout.planner.formulas import Binder, constant
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify
 from tieout.planner.requests import answered, refused, thread_of
@@ -76,7 +76,10 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
     if scenarios.is_a_scenario(clauses):
         found = scenarios.Scenario(clauses, binder).formulas()
     for clause in [] if found else [part for each in clauses for part in _by_view(subjects.placed(each))]:
-        if _is_a_lot(clause):
+        if getattr(size := clause.terms.get("size"), "unit", None) == "shares" and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share") and clause.times:
+            paid = binder.figure(Phrase(measure="dividends_per_share", subjects=clause.subjects, times=clause.times), {})
+            found.append(call("*", paid, constant(size)))  # type: ignore[arg-type]
+        elif _is_a_lot(clause):
             found += scenarios.bought(clause)
         elif view := view_of(clause):
             found.append(views.formula(view, clause))
@@ -117,5 +120,5 @@ def _without_its_source(clause: Phrase) -> Phrase:
 
     form = {"10-K": "year", "10-Q": "quarter"}.get(str(clause.terms.get("forms")))
     times = clause.times or ((Time.of(Period.last(1, form)),) if form else ())
-    views = tuple(each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals"))
+    views = tuple(each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio"))
     return clause.without("kinds", "forms", "query").but(views=views, times=times, parts=tuple(map(_without_its_source, clause.parts)))

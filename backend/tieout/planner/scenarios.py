@@ -1,16 +1,17 @@
 """Formulas for what the user supposes or holds: a DCF, a projection, a figure set to a level, shares bought."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from tieout.domain import catalogue
-from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call, walk
 from tieout.domain.formula.parser import parse_input
 from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import Period
 from tieout.planner.formulas import Binder, as_asked, constant
 from tieout.planner.measures import settled
-from tieout.planner.outcomes import clarify, unused
+from tieout.planner.outcomes import NoAnswer, clarify, unused
 
 ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cash", "shares"})
 DISCOUNT_RATE, TERMINAL_GROWTH, YEARS = 0.09, 0.025, 10
@@ -56,7 +57,7 @@ class Scenario:
             raise clarify("no_subject" if not owner else "one_company")
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
         for each in clauses:
-            if left := [*(each.terms.keys() - ASSUMED - {"chart", "currency"}), *each.views, *(each.steps - {"per_share", "sum", "growth", "move", "cagr", "gap"}), *(["test"] if each.test else [])]:
+            if left := [*(each.terms.keys() - ASSUMED - {"chart", "currency", "size", "shift"}), *each.views, *(each.steps - {"per_share", "sum", "growth", "move", "cagr", "gap"}), *(["test"] if each.test and each.test.other.number else [])]:
                 raise unused(each, left[0])
 
     def formulas(self) -> list[Node]:
@@ -145,25 +146,43 @@ class Scenario:
         levels, named = (self._levels(), [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named])
         if stages := self._stages():
             owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next((each for each in named if each.measure), None)
+            owner = self._where.but(measure="close") if "size" in self.terms or (owner and owner.measure in catalogue.RETURNS) else owner
             if not owner or not catalogue.find(owner.measure or ""):
                 raise clarify("no_measure")
             value = levels.get(owner.measure or "") or self._actual(owner.measure or "", owner)
             for rate, years in stages:
                 value = call("grown", value, constant(Amount(rate, "percent")), years=years if years > 1 else None)
             levels[owner.measure or ""] = value
-            named = [each for each in named if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)] or [owner]
+            named = [each for each in named if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)] or ([owner] if len(levels) == 1 else [])
+        named = [each.but(measure={"dividends": "trailing_dividend", "price_return": "close", "total_return": "close"}.get(each.measure or "", each.measure)) for each in named]
         if any(each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside") for each in named):
             raise clarify("which_measure", named[0].said.get("measure", ""))
         wanted = [each.measure for each in named if each.measure and (each.measure not in levels or len(levels) == 1)] or ["close"]
         if "worth" in self._marks and wanted == ["close"] and not any("stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses):
             wanted = ["close", "market_cap"]
+        values: dict[str, Node] = {}
+        for name in wanted:
+            with suppress(NoAnswer):
+                values[name] = self._derived(name, levels)
+        used = {each.name for value in values.values() for each in walk(value) if isinstance(each, Measure)}
+        if lost := [each for each in wanted if each not in values and each not in used | {"close"} or not values]:
+            self._derived(lost[0], levels)  # which says why it cannot be worked out
+        if len(values) > 1:  # a figure that is only named as the base is no answer
+            values = {name: value for name, value in values.items() if name not in levels} or values
+        is_a_change = any(each.steps & {"move", "gap"} or each.rank or each.test or (each.steps & {"growth"} and not stages) for each in self._clauses if each.operator != "given")
         found = []
-        for name in dict.fromkeys(wanted):
-            found.append(value := self._derived(name, levels))
-            if any(each.steps & {"move", "gap"} or each.rank or (each.steps & {"growth"} and not stages) for each in self._clauses if each.operator != "given") and name != "upside":
-                found.append(call("-", value, self._actual(name)))
-        if "upside" in wanted and "close" not in wanted:
-            found.append(self._derived("close", levels))
+        for name, value in values.items():
+            if isinstance(size := self.terms.get("size"), Amount):
+                if name != "close":
+                    raise clarify("lots")
+                found.append(call("*", value, constant(size)) if size.unit == "shares" else call("*", constant(size, "money"), call("/", value, self._actual(name))))
+            elif name == "upside":
+                found += [value, self._derived("close", levels)]
+            elif is_a_change:
+                gap = call("-", value, self._actual(name))
+                found += [call("share", gap, self._actual(name)) if "percent" in self._marks and catalogue.metric(name).unit != "fraction" else gap, value]
+            else:
+                found.append(value)
         return found
 
     def _derived(self, name: str, levels: dict[str, Node]) -> Node:

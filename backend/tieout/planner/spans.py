@@ -28,6 +28,8 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
     """The periods that it runs over, or None where it is one period."""
     period, unit = period_of(phrase, metric), phrase.unit
     is_each = bool(phrase.marks & {"each", "trend"}) or wants_a_run
+    if _is_twelve_months(phrase, metric) and not wants_a_run:
+        return None
     if metric.is_filed:
         if unit not in (None, "year", "quarter") or (period and period.form in ("week", "previous")):
             raise clarify("by_report", phrase.said.get("unit") or phrase.said.get("times", ""))
@@ -40,6 +42,12 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
     if period and period.is_fiscal:
         raise clarify("fiscal_window", phrase.said.get("times", period))
     return call(f"{unit}s", When(period or _DEFAULT_RUNS[unit or "year"]))
+
+
+def _is_twelve_months(phrase: Phrase, metric: Metric) -> bool:
+    """ "Over the last four quarters" is one figure, unless each quarter is asked for."""
+    is_of_each = phrase.unit or phrase.marks & {"each", "trend", "gathered"}
+    return metric.is_filed and period_of(phrase, metric) == "last_4_quarters" and not is_of_each
 
 
 def _kind_of_run(period: Period, unit: str | None) -> str | None:
@@ -66,6 +74,8 @@ def one_period(phrase: Phrase, metric: Metric) -> Period | None:
     period = period_of(phrase, metric)
     if not metric.is_filed:
         return None if period == TTM and metric.scope == "day" else period
+    if _is_twelve_months(phrase, metric):
+        return TTM
     if period in (None, LATEST):
         return {"year": LAST_YEAR, "quarter": LAST_QUARTER}.get(phrase.unit or "", LAST_YEAR if "at_end" in phrase.marks else None)
     assert period

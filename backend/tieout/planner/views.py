@@ -9,7 +9,7 @@ from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import ALL_TIME, LATEST, Period
 from tieout.planner.formulas import as_asked, is_a_test
 from tieout.planner.measures import BUNDLES, DEFINED, MOVES, MULTIPLES, names_a_fiscal_period, settled
-from tieout.planner.outcomes import clarify, unused
+from tieout.planner.outcomes import clarify, out_of_scope, unused
 
 Options = dict[str, Node | float | str | None]
 NO_COUNTRY = "No country was named, so this is about the United States."
@@ -37,6 +37,7 @@ def view_of(phrase: Phrase) -> str | None:
         return None
     views = [each for each in phrase.views if each not in ("performance", "statements") or len(phrase.views) == 1]
     names, plain = names_in(phrase) or [], as_asked(settled(phrase))
+    views = [each for each in views if not (each == "portfolio" and "mean" in phrase.steps and "equal" in phrase.marks)]
     metrics = [each for each in map(catalogue.find, names) if each]
     if own := next((each for each in ("brief", "filings", "news", "portfolio", "peers", "macro", "earnings", "analysts") if each in views), None):
         return None if own == "filings" and _is_only_a_source(phrase, metrics) else own
@@ -266,8 +267,8 @@ class Views:
         self._notes += ["How often to rebalance was not said, so it is done quarterly."] if often == "unsaid" else []
         if plain.measure == "dividends" or "dividend_yield" in names:
             names = ["dividend_income" if "how_much" in phrase.marks else "portfolio_yield"]
-        elif "worth" in phrase.marks and not invested and not phrase.times:
-            names = ["holding_value"]
+        elif ("worth" in phrase.marks or unit == "shares") and not invested and plain.measure in (None, "close") and all(each.calendar == LATEST for each in phrase.times):
+            names, phrase = ["holding_value"], phrase.but(times=())
         elif not names and plain.measure and plain.measure not in ("close", "total_return"):
             names = [plain.measure]
         if phrase.rank and not any(catalogue.metric(each).topic == "portfolio" for each in names):
@@ -278,6 +279,10 @@ class Views:
 
     def _earnings(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
         own = [each for each in names if catalogue.metric(each).topic == "earnings"]
+        if phrase.rank or phrase.test or (set(names) - set(own) and "expected" not in phrase.marks):
+            if set(names) - {"eps_diluted", "net_income", *own} or "revenue" in phrase.said.get("views", "").lower():
+                raise out_of_scope("not_computed", "results against estimates, other than of EPS")
+            own = own or ["eps_surprise"]
         if "expected" in phrase.marks and not own:
             own = ["revenue_estimate" if "revenue" in names or "revenue" in phrase.said.get("views", "").lower() else "eps_estimate"]
         phrase = phrase.marked("when") if phrase.unit == "day" else phrase
@@ -287,7 +292,7 @@ class Views:
         if own[:1] in (["next_report_date"], ["last_report_date"]) and any(each.calendar != "latest" for each in phrase.times) and "future" not in phrase.marks:
             own = ["report_date"]
         times = phrase.times if own == ["report_date"] else ()
-        return {"measures": _words(own)}, phrase.without("mean", "ratio").but(times=times, unit=None, rank=None, test=None).marked("fiscal")
+        return {"measures": _words(own)}, phrase.without("mean", "ratio").but(times=times, unit=None, rank=None, test=None, when=None).marked("fiscal")
 
     def _analysts(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
         own = ["target_gap" if each == "upside" else each for each in names if each == "upside" or catalogue.find(each) and catalogue.metric(each).topic == "analysts"]

@@ -45,6 +45,8 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     if any(each.has("STOP") for each in tokens[last:place]):  # "...? I mean ..." names nothing
         start = last = place
     name = tokens[start:last]
+    if is_defined_as and tokens[place - 1].has("#it", "this", "that"):
+        start, name = place - 1, []
     is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
     is_new = is_generic or any(each.has("UNKNOWN") for each in name)
     if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))):

@@ -62,18 +62,17 @@ def a_description(*_: Token) -> Made:
     return []
 
 
-@rules("<last|past ^COUNT|PLAIN ^ADJECTIVE", "COUNT|PLAIN ^ADJECTIVE >^HAS_VIEWS")
-def so_many_reports(*tokens: Token) -> Made:
-    count, unit = (next(each for each in tokens if each.has(tag)) for tag in ("FIGURE", "ADJECTIVE"))
-    return Phrase(times=(Time.of(Period.last(int(count.figure.value), unit.meaning.unit)),)) if count.figure.value in range(1, 41) and unit.meaning.unit in ("year", "quarter") else None
-
-
 @rules("CLASS ^#many|#stock|sector|HAS_VIEWS", "CLASSES ^#many?", tags="NAMED CLASS_NAMED")
 def an_industry(word: Token, noun: Token | None) -> Made:
     if noun and noun.has("HAS_VIEWS") and not noun.has("#comps", "holdings"):
         return None
     named = Phrase(subjects=(f"@{word.word}",), said={"subjects": word.word})
     return join(named, noun if noun and noun.has("HAS_VIEWS") else None)
+
+
+@rules("<NAMED ^a|b|c ^#stock")
+def a_class_of_shares(_: Token, __: Token, noun: Token) -> Made:
+    return [noun]
 
 
 @rules("<NAMED ^OWNER? ^#stock|#many")
@@ -98,6 +97,28 @@ def listed_there(*tokens: Token | None) -> Made:
 @rules("SUBJECT ^OPEN ^SUBJECT ^CLOSE")
 def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
     return symbol if name.has("MARKET") or name.meaning.subjects == symbol.meaning.subjects else None
+
+
+@rules("SWAP SUBJECT for|with|to SUBJECT")
+def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
+    return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
+
+
+@rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
+def not_that_measure(before: Token, *_: Token | None) -> Made:
+    """ "Return on equity, not assets" names what is not wanted."""
+    return tagged("LINK", phrase=Phrase(marks=frozenset({"correcting"}))) if before.has("LINE", "COMMA") else None
+
+
+@rules("<last|latest|past|recent ^COUNT|PLAIN ^UNIT", "COUNT ^UNIT")
+def so_many_periods(*tokens: Token) -> Made:
+    count, unit = tokens[-2:]
+    if count.figure.value not in range(2, 41) or unit.has("#each") or unit.meaning.unit == "day":
+        return None
+    period = Period.last(int(count.figure.value), unit.meaning.unit or "year")
+    calendar = Period.last(period.length[0] * 3, "month") if unit.meaning.unit == "quarter" else period
+    is_of_each = len(tokens) == 2 or unit.has("ADJECTIVE")
+    return tagged(*(["DURATION"] if len(tokens) == 2 else []), phrase=_at(calendar, period).but(unit=unit.meaning.unit if is_of_each else None))
 
 
 @rules("not|forget ^SUBJECT >^COMMA")
@@ -141,14 +162,17 @@ def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -
     return None
 
 
-@rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^ended|ending|END_OF|to|of? ^in|on? ^TIME")
+@rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^that|which? ^ended|ending|END_OF|to|of? ^in|on? ^TIME")
 def a_period_with_its_unit(*tokens: Token | None) -> Made:
     """As in "the September quarter", "full year 2025" and "the year ended June 2024"."""
     time = next(each for each in tokens if each and each.has("TIME"))
     unit = next(each for each in tokens if each and each.has("UNIT"))
-    period, kind, link = _time(time).meant(False), unit.meaning.unit, tokens[1]
+    period, kind, link = _time(time).meant(False), unit.meaning.unit, tokens[-3]
     if unit.has("ADJECTIVE", "#each") or len(time.meaning.times) > 1:
         return None
+    if period.form == "range" and kind == "quarter" and all(each and each.form == "month" for each in period.ends):
+        window = period.window(date.max)  # "the October to December quarter"
+        return replace(time, phrase=_at(period, Period.ended(kind, window.end))) if (window.end - window.start).days < 93 else None
     is_ended = bool(link and link.has("ended", "ending", "END_OF", "to"))
     if period.form in ("month", "on") and kind in ("quarter", "year") and (is_ended or tokens[0] is time):
         end = Period.ended(kind, period.window(date.max).end)
@@ -222,7 +246,7 @@ def from_so_much_data(_: Token, time: Token, *__: Token) -> Made:
     return [time]
 
 
-@rules("VERSUS|than|over|from|on BEFORE|NO_YEAR|TIME")
+@rules("VERSUS|than|over|from|on|with|to BEFORE|NO_YEAR|TIME")
 def against_the_period_before(link: Token, time: Token) -> Made:
     """ "Revenue vs last year" is its change."""
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
@@ -259,11 +283,19 @@ def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
 def with_lengths_placed(tokens: list[Token]) -> list[Token]:
     """In "the 3-year CAGR through 2023" one period is given in two parts, and in "3-year, 2021 to 2024" twice."""
     lengths = [each for each in tokens if each.has("DURATION") and _time(each).meant(False).form == "trailing" and len(each.meaning.times) == 1]
-    others = [each for each in tokens if each.has("TIME") and not each.has("DURATION", "NOW") and _time(each).fiscal != "ttm"]
+    others = [each for each in tokens if each.has("HAS_TIMES") and not each.has("DURATION", "NOW") and _time(each).fiscal != "ttm"]
     if len(lengths) == 1 and others:
         (count, unit), period = _time(lengths[0]).meant(False).length, _time(others[0]).meant(True)
         is_a_run = period.form in ("range", "fiscal_run") or len(others[0].meaning.times) > 1
         if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
-            ending = others[0] if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
+            ending = replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit)) if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
     return [Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each for each in tokens]
+
+
+def with_the_market_placed(tokens: list[Token]) -> list[Token]:
+    """Beside a company "the market" is the index only where the two are compared, and not in "the market pays"."""
+    if not any(each.has("NAMED") for each in tokens):
+        return tokens
+    compares = ("SIDE", "VERSUS", "than", "AND", "OR", "with", "to", "MINUS", "LESS", "as", "OPEN", "COMMA")
+    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN")]

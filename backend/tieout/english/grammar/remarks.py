@@ -7,9 +7,10 @@ from tieout.english.grammar.tokens import Token
 _EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
 _LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
 _REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "know", "curious", "i_d_like", "would_like", "check")
+_REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
 # A remark holds none of these, and what it holds of the second kind still counts.
 _ASKS = ("VALUE", "HAS_VIEWS", "FIGURE", "SIDE", "MINUS", "DIVIDED", "NAME", "NO_PERIOD", "VAGUE", "PART", "HAS_TERMS")
-_STILL_COUNTS = ("NAMED", "TIME", "#percent", "#points", "#basis_points", "#leaving", "#correcting", "#supposing")
+_STILL_COUNTS = ("NAMED", "TIME", "#percent", "#points", "#basis_points", "#leaving", "#correcting", "#supposing", "#add")
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
@@ -22,7 +23,7 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
             kept += [each for each in sentence if each.has("STOP") or (each.has("NAMED", "TIME") and not any(other.has("NAMED" if each.has("NAMED") else "TIME") for other in others))]
             continue
         for clause in _split(sentence, _EDGES):
-            kept += _asked_in(clause, is_first=not any(each.has("NAMED", "VALUE") for each in kept), has_more=any(each.has("VALUE") for each in tokens))
+            kept += _asked_in(clause, is_first=not any(each.has("NAMED", "VALUE") for each in kept), has_more=any(each.has("VALUE", "HAS_HINTS", "BEFORE") for each in tokens), has_a_period=any(each.has("TIME") for each in kept))
     return kept
 
 
@@ -48,30 +49,29 @@ def _is_a_statement(sentence: list[Token]) -> bool:
     return not is_a_request and any(each.has("PERSON") for each in words) and any(each.has("UNKNOWN") for each in words)
 
 
-def _asked_in(clause: list[Token], is_first: bool, has_more: bool) -> list[Token]:
-    if _is_an_instruction(clause) and has_more:
-        return [each for each in clause if each.has(*_EDGES, *_STILL_COUNTS)]
+def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False) -> list[Token]:
+    def emptied(tokens: list[Token]) -> list[Token]:
+        return [each for each in tokens if each.has(*_EDGES, *_STILL_COUNTS) and not (has_a_period and each.has("TIME"))]
+
+    if (_is_an_instruction(clause) and has_more) or _is_a_remark(clause, is_first, has_more):
+        return emptied(clause)
     other_way = next((n for n, each in enumerate(clause) if each.has("rather_than", "instead_of")), None)
     if other_way and not any(each.has("NAMED", "TIME", "VALUE") for each in clause[other_way:]):
         clause = [*clause[:other_way], *(each for each in clause[-1:] if each.has(*_EDGES))]  # it names what is not wanted
-    if not any(each.has("UNKNOWN") for each in clause):
-        return clause
-    if _is_a_remark(clause, is_first):
-        return [each for each in clause if each.has(*_EDGES, *_STILL_COUNTS)]
     for place, token in enumerate(clause):  # "... for my class", "... before I enter a trade"
         rest = clause[place:]
         is_led = token.has(*_LEADS_A_REMARK) and any(each.has("PERSON", "INSTRUCTION") or (token.has("for") and each.has("a", "an")) for each in rest[1:4])
-        if is_led and not any(each.has("NAMED", "TIME") for each in rest) and (_is_an_instruction(rest) or not any(each.has(*_ASKS, "NARROWING") for each in rest)):
-            return [*_asked_in(clause[:place], is_first, has_more), *(each for each in rest if each.has(*_EDGES, *_STILL_COUNTS))]
-    for place, token in enumerate(clause):  # "for a school project I need ..."
+        is_mine = token.has("for") and any(each.has("my", "our") for each in rest[1:2]) and not any(each.has("VALUE", "FIGURE", "HAS_TERMS", "NARROWING") for each in rest)
+        is_idle = any(each.has("UNKNOWN") for each in rest) and (_is_an_instruction(rest) or not any(each.has(*_ASKS, "NARROWING") for each in rest))
+        if is_led and not any(each.has("NAMED", "TIME") for each in rest) and (is_idle or is_mine):
+            return [*_asked_in(clause[:place], is_first, has_more), *emptied(rest)]
+    for place, token in reversed(list(enumerate(clause))):  # "for a school project I need ...", "the worksheet says ..."
         lead = clause[:place]
-        if token.has(*_REQUESTS) and any(each.has("PERSON") for each in lead) and not any(each.has(*_ASKS, "NAMED", "NARROWING") for each in lead):
-            return _asked_in([*(each for each in lead if each.has(*_STILL_COUNTS)), *clause[place + 1 :]], is_first, has_more)
-    for place, token in enumerate(clause):  # "my professor wants to know ..."
-        if not token.has("UNKNOWN", "FILLER", "LINK", "PERSON"):
-            lead = clause[:place]
-            is_a_lead = lead and any(each.has("PERSON") for each in lead[:2]) and not lead[-1].has("UNKNOWN") and not any(each.has(*_ASKS) for each in lead)
-            return [*(each for each in lead if not each.has("UNKNOWN")), *clause[place:]] if is_a_lead and sum(each.has("UNKNOWN") for each in lead[-3:]) < 2 else clause
+        is_personal = token.has(*_REQUESTS) and any(each.has("PERSON") for each in lead)
+        is_named = any(each.has("NAMED") for each in lead)
+        asks = any(each.has(*_ASKS, "NARROWING") and not (is_named and each.has("NAME")) and not (token.has(*_REPORTS) and each.has("PLAIN")) for each in lead)
+        if (is_personal or token.has(*_REPORTS)) and any(each.has("UNKNOWN", "PLAIN") for each in lead) and not asks:
+            return [*(each for each in lead if each.has(*_STILL_COUNTS)), *clause[place:]]
     return clause
 
 
@@ -82,14 +82,27 @@ def _is_an_instruction(clause: list[Token]) -> bool:
     return not asks and (is_of_a_source and any(each.has("from", "using", "use", "per", "on", "in", "within", "to", "at") for each in clause) or any(each.has("INSTRUCTION") for each in clause))
 
 
-def _is_a_remark(clause: list[Token], is_first: bool) -> bool:
+def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
+    """It names no figure, and is more than a bare noun, which could be a part of the company: "In footwear, ..."."""
     words = [each for each in clause if not each.has(*_EDGES)]
-    if any(each.has(*_ASKS, "NARROWING", "EXCEPT", "#correcting") and not (each.has("NAME") and len(words) > 2 and (each is words[0] or any(one.has("my", "our") for one in words))) for each in words):
+    is_personal, is_strange = (any(each.has(tag) for each in words) for tag in ("PERSON", "UNKNOWN"))
+    is_set_off = is_first and has_more and clause[-1].has("STOP", "COLON", "DASH", "—") and clause[-1].word != "?"
+    if is_set_off and len(words) > 2 and words[0].has("for") and words[1].word.split()[0] in ("a", "an", "my", "our") and not any(each.has("NAMED", "VALUE", "FIGURE") for each in words):
+        return True
+    if not is_strange:
+        meaningful = [each for each in words if not each.has("FILLER", "LINK", "BREAK", "BOUGHT", "#it", "#would", "#supposing")]
+        is_a_preface = is_set_off and len(words) > 2 and all(each.has("HAS_VIEWS", "HAS_TERMS", "PLAIN") for each in meaningful) and any(each.has("PLAIN") for each in words)
+        return is_a_preface or (is_personal and not meaningful and clause[-1].has("STOP") and not is_first)
+    for place, each in enumerate(words):
+        is_a_person = each.has("NAME") and len(words) > 2 and (not place or is_personal)
+        is_passed = is_a_person or (is_set_off and len(words) > 1 and each.has("PLAIN", "HAS_VIEWS") and "refuse" not in each.meaning.terms)
+        if each.has(*_ASKS, "NARROWING", "EXCEPT") and not is_passed:
+            return False
+    if any(each.has("NAMED") for each in words) and (clause[-1].word == "?" or not is_first or not clause[-1].has(*_EDGES) or not (is_personal or is_set_off)):
         return False
-    if any(each.has("NAMED") for each in words) and (clause[-1].word == "?" or not is_first or not clause[-1].has(*_EDGES)):
+    if any(each.has("#how_much", "#how_many", "#which", "HAS_RANK", "HAS_STEPS", "HAS_TEST") for each in words) and not (is_set_off or is_personal and clause[-1].word != "?"):
         return False
-    if any(each.has("PERSON") for each in words):
-        return not any(each.has("#how_much", "#how_many", "#which", "what", "how") for each in words) or not any(each.has("NAMED", "#it", "#them") for each in words)
-    # An opener such as "Late night here,". A bare noun may name a part of the company: "In footwear, ...".
-    is_a_bare_noun = all(each.has("UNKNOWN", "in", "for", "within", "at", "on", "from", "of") for each in words) and len(words) < 4
-    return is_first and clause[-1].has(*_EDGES) and clause[-1].word != "?" and not is_a_bare_noun and not any(each.has("NAMED") for each in words)
+    if any(each.has("what", "how") for each in words) and clause[-1].word == "?" or not (has_more or is_first or is_personal):
+        return False
+    is_a_bare_noun = all(each.has("UNKNOWN", "the", "just", "and", "in", "for", "within", "at", "on", "from", "of", "by", "TIME") for each in words) and len(words) < 5
+    return is_personal or (not is_a_bare_noun and (len(clause) > len(words) or not is_first)) or (is_set_off and any(each.has("HAS_VIEWS") for each in words))

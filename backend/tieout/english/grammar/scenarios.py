@@ -185,7 +185,7 @@ def a_rate_of_growth(rate: Token, _: Token | None, line: Token | None, move: Tok
     return [*filter(None, [line]), stage]
 
 
-@assumptions(f"MOVE|GROWTH #it? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
+@assumptions(f"MOVE|GROWTH #it|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
 def growing_at(move: Token, _: Token | None, time: Token | None, line: Token | None, since: Token | None, __: Token | None, rate: Token, *rest: Token | None) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
     return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]))]
@@ -272,7 +272,9 @@ def is_supposing(tokens: list[Token]) -> bool:
     """A sum invested and "would" are history. A scenario has a rate, a multiple or a level of the user's own."""
     tags = set[str]().union(*(each.tags for each in tokens))
     if any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
-        return False
+        return {"#supposing", "PERCENT"} <= tags and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens) and not tags & {"REBALANCED"} and bool(tags & {"MOVE", "GROWTH"})
+    if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
+        return True
     at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})

@@ -15,7 +15,7 @@ _PRESENT = ("is", "are", "whats", "does")
 _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "listing", "listed", "using", "data", "exchange")
+_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange")
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Understood:
 
 def understand(text: str, today: date, held: KnownListings) -> Understood:
     read, reading = tokens_of(text, today, held)
-    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(read, _composed)))
+    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(read), _composed)))
     tokens = places.rules.apply(scenarios.held_until_now(scenarios.holdings.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens):
         tokens = scenarios.assumptions.apply(tokens)
@@ -92,7 +92,10 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
         marks = {mark for mark, is_so in (("yes_no", is_asking), ("present", is_present)) if is_so}
         if marks or is_the_verb:
             found.append(Token(token.start, token.start, "", phrase=Phrase(marks=frozenset(marks), hints=("return",) if is_the_verb else ()), own_tags=frozenset({"MOOD"})))
-        is_a_command = opens and token.has("return") and after is not None and after.has("the", "DURATION")
+        is_a_command = opens and token.has("return") and after is not None and after.has("the", "DURATION", "only", "those", "me", "just")
+        is_a_command |= token.word == "now" and after is not None and not after.has("STOP", "COMMA", "AND", "VERSUS", "than") and not (before and before.has("VALUE", "#worth", "to", "until"))
+        if opens and token.has("say") and after is not None and not after.has("COMMA"):
+            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"supposing"})))
         if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
             token = replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
         if not is_asking and not is_a_command:
@@ -129,6 +132,8 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
             found[-1:] = [whole] if whole else [*found[-1:], phrase if is_apart or not found else phrase.marked("run_on")]
             is_apart = False
+        elif token.amount and token.figure.unit != "plain" and not any(each.has("VALUE", "HAS_HINTS") for each in tokens):
+            found.append(Phrase(terms={"figure": token.figure}, said={"figure": token.word}))  # it corrects an earlier one
         elif token.has(*_PUNCTUATION):
             is_apart = is_apart or not token.has("LINK")
         else:
@@ -142,7 +147,7 @@ def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> boo
 
     if "previous" in second.marks or token.has("OPENS") and asks(first) or ("relative" in first.marks and asks(first) and asks(second)):
         return True
-    points_back = second.marks & {"it", "them", "then"} and (second.has_value or second.hints or second.rank or second.test)
+    points_back = second.marks & {"it", "them", "then"} and (second.has_value or second.steps == {"ratio"} or second.hints or second.rank or second.test)
     views = {*first.views, *second.views}
     if is_apart and "return" in first.hints and not first.has_value and ("it" in second.marks or second.views) and asks(second) and "versus" not in first.marks and views != {"performance"}:
         return True

@@ -97,8 +97,12 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
     return [*found, *_signs(text, place, len(text))], reading
 
 
+def _short(word: str) -> str | None:
+    return next((key for key, words in data_file(LEXICON)["short"].items() if word in words.split(", ")), None)
+
+
 def _are_plain(said: str) -> bool:
-    return all(any(word.low in each for each in word_lists().values()) or word.low in COUNTS or word.low in _ORDINALS or word.low[1:].isdecimal() for word in split(said))
+    return all(any(word.low in each for each in word_lists().values()) or word.low in COUNTS or word.low in _ORDINALS or _short(word.low) or word.low[1:].isdecimal() for word in split(said))
 
 
 def _signs(text: str, start: int, end: int) -> Iterator[Token]:
@@ -123,6 +127,8 @@ def _of_a_word(word: Word) -> Token:
         return replace(token, own_tags=frozenset({"LINK", "OWNER"} if low == "s" else {"FILLER"}))
     if low in COUNTS and low not in ("a", "an", "one", "couple"):
         return replace(token, own_tags=frozenset({"COUNT"}), amount=Amount(COUNTS[low]))
+    if key := _short(low):
+        return replace(token, own_tags=_entry(key)[0], phrase=_entry(key)[1])
     if low in _ORDINALS:
         return replace(token, own_tags=frozenset({"ORDINAL"}), phrase=Phrase(terms={"place": _ORDINALS[low]}))
     if low in ("twice", "half"):
@@ -133,6 +139,8 @@ def _of_a_word(word: Word) -> Token:
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | ({low.upper()} if low in ("and", "or") else set())
     if tags & {"LINK", "BREAK"}:
         tags.discard("FILLER")
+    elif low.endswith("ly") and low in lexicon().english and low not in lists["narrowing"]:
+        tags.add("FILLER")
     elif "FILLER" not in tags:
         tags |= {"UNKNOWN", *(["PART"] if low in lexicon().regions else [])}
     if suffix := data_file("nicknames.toml")["venues"].get(low):
@@ -173,7 +181,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     period, words = Period(span.period), {each.low for each in split(token.word)}
     is_relative, has_a_year = bool(words & _BACK), bool(re.search(r"\d\d", token.word))
     meant, tags = Period(fiscal.as_fiscal(period)), {"CUTOFF"} if span.role == "cutoff" else set()
-    if period.form in ("year", "quarter") and (words & {"calendar"} or token.word.startswith("cy")):
+    if period.form in ("year", "quarter") and (words & {"calendar", "cal"} or token.word.startswith("cy")):
         meant = Period.ended(period.form, period.window(date.max).end)
     elif period.form in ("year", "quarter") and not has_a_year:
         meant = Period.last(1, period.form) if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5 else meant
@@ -206,7 +214,7 @@ def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
         elif name in ("step", "mark"):
             slots[f"{name}s"] = slots.get(f"{name}s", frozenset()) | {value}
         elif name in ("hint", "view", "subject", "time"):
-            slots[f"{name}s"] = (Time.of(value) if name == "time" else value,)
+            slots[f"{name}s"] = (Time("previous_quarter" if value == "last_1_quarters" else value, value) if name == "time" else value,)
         elif level := name == "test" and _LEVEL.fullmatch(value):
             slots[name] = Test(level[1], Phrase(number=Amount(int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True)))
         else:

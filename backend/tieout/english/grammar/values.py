@@ -60,6 +60,16 @@ def a_verb_of_moving(_: Token | None, verb: Token) -> Made:
     return None if verb.has("#verb", "GROWTH") else replace(verb, phrase=verb.meaning.marked("verb"))
 
 
+@words("#all >^DIVIDED|OVER|SLASH")
+def all_over(_: Token, __: Token) -> Made:
+    return []
+
+
+@words("ADD >^LINE")
+def added_debt(word: Token, _: Token) -> Made:
+    return tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}), sign=1, marks=frozenset({"verb"}))) if word.has("added") else None
+
+
 @words("as? PERCENT_WORD ^of", "in PERCENT_WORD ^of", tags="SHARE")
 def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
     return tagged()
@@ -68,6 +78,11 @@ def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
 @words("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
 def what_share_of(*_: Token) -> Made:
     return tagged()
+
+
+@words("what ^PERCENT_WORD", "PORTION")
+def what_percentage(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"percent", "portion"}))
 
 
 @words("per ^MONEY ^of|in")
@@ -187,7 +202,7 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
 
 
-@words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that")
+@words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
 def which_year(*tokens: Token | None) -> Made:
     whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
     is_relative = len(tokens) == 4
@@ -317,6 +332,14 @@ def rose_so_much(_: Token, size: Token) -> Made:
     return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
 
 
+@words("HAS_TEST ^of #it|their? TIME? LINE")
+def so_much_of_sales(test: Token, _: Token, __: Token | None, time: Token | None, whole: Token) -> Made:
+    level = test.meaning.test and test.meaning.test.other.number
+    if not level or level.unit != "percent" or not whole.meaning.measure or test.meaning.has_value:
+        return None
+    return join(test, time, Phrase(terms={"out_of": whole.meaning.measure}))
+
+
 @words("HAS_TEST ^LINE")
 def so_many_times_earnings(test: Token, line: Token) -> Made:
     level = test.meaning.test and test.meaning.test.other.number
@@ -413,6 +436,13 @@ def divided(left: Token, _: Token | None, sign: Token, right: Token) -> Made:
 
 @arithmetic("PORTION_OF PHRASE PHRASE")
 def what_share_went_to(_: Token, whole: Token, part: Token) -> Made:
+    if not (part.has("VALUE", "HAS_TIMES", "HAS_SUBJECTS", "HAS_HINTS")):
+        return None
+    return operation("share", part.meaning, whole.meaning)
+
+
+@arithmetic("VALUE PORTION_OF PHRASE")
+def is_what_share_of(part: Token, _: Token, whole: Token) -> Made:
     return operation("share", part.meaning, whole.meaning)
 
 
