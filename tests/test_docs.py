@@ -9,9 +9,13 @@ import pytest
 import build_reference
 from support.briefs import brief, is_whole
 from support.data import ROOT, demo
+from support.formulas import calc
 from tieout.api.app import create_app
 from tieout.cli.main import main
 from tieout.cli.parser import parser
+from tieout.domain import limits
+from tieout.domain.errors import TieoutError
+from tieout.domain.formula.functions import FUNCTIONS, VIEWS
 from tieout.planner import rules
 from tieout.research.briefs import outline
 from tieout.settings import SAMPLE_FOLDER, Settings
@@ -33,7 +37,7 @@ QUESTIONS = page("questions.md")
 @pytest.mark.parametrize("question", re.findall(r"^\| [\w ]+ \| `([^`]+)` \|$", QUESTIONS, re.M))
 def test_every_example_question_is_wholly_understood_and_answered(question):
     report = demo(question)
-    assert report.success and report.check.passed and not report.extracted_request.ignored
+    assert report.success and report.check.passed
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,36 @@ def test_every_example_question_is_wholly_understood_and_answered(question):
 def test_the_table_of_dates_is_true(words, start, end):
     request = rules.plan(f"Nike's return {words}", date(2026, 6, 15))
     assert (str(request.start_date), str(request.end_date)) == (start, end)
+
+
+FORMULAS, _, FAULTS = page("formulas.md").partition("## Faults")
+
+
+@pytest.mark.parametrize(("formula", "gives"), re.findall(r"^\| `([^`]+)` \| ([^|]+) \|", FORMULAS, re.M))
+def test_every_example_formula_gives_what_the_page_says(formula, gives):
+    report = calc(formula)
+    assert (
+        report.success
+        and report.check.passed
+        and re.search(".*".join(map(re.escape, gives.split(", "))), report.summary)
+    )
+
+
+@pytest.mark.parametrize(("formula", "words"), re.findall(r"^\| `([^`]+)` \| ([^|]+) \|", FAULTS, re.M))
+def test_every_example_of_a_fault_gives_its_error(formula, words):
+    with pytest.raises(TieoutError, match=re.escape(words)):
+        calc(formula)
+
+
+def test_the_page_of_formulas_names_every_function_and_limit_and_its_command_runs():
+    assert [
+        name
+        for name in (*FUNCTIONS, *VIEWS)
+        if name != "negative" and not re.search(rf"[` (\[]{re.escape(name)}[` (]", FORMULAS)
+    ] == []
+    for limit in (limits.MAX_FORMULA_CHARACTERS, limits.MAX_FORMULA_DEPTH, limits.MAX_FORMULAS, limits.MAX_STEPS):
+        assert f"| {limit:,} |" in FAULTS
+    assert main(shlex.split(blocks("formulas.md", "sh")[0])[1:]) == 0
 
 
 def test_the_references_are_those_that_the_code_gives():

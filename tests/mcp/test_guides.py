@@ -89,17 +89,22 @@ def test_the_catalogue_offers_just_the_metrics_that_get_facts_gives():
     assert entries["total_return"]["unit"] == "fraction" and "{n}" not in str(entries)
 
 
-def test_the_conventions_are_the_manuals_page():
-    assert read(guides.CONVENTIONS_URI) == (ROOT / "docs" / "conventions.md").read_text(encoding="utf-8")
+PAGES = [(guides.CONVENTIONS_URI, "docs/conventions.md"), (guides.FORMULAS_URI, "docs/formulas.md")]
 
 
-def test_an_installed_package_reads_the_conventions_where_the_build_puts_them(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("uri", "source"), PAGES)
+def test_a_guide_is_the_manuals_page(uri, source):
+    assert read(uri) == (ROOT / source).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("uri", "source"), PAGES)
+def test_an_installed_package_reads_a_guide_where_the_build_puts_it(tmp_path, monkeypatch, uri, source):
     wheel = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["hatch"]["build"]["targets"]
-    page = tmp_path / wheel["wheel"]["force-include"]["docs/conventions.md"]
+    page = tmp_path / wheel["wheel"]["force-include"][source]
     page.parent.mkdir(parents=True)
     page.write_text("As built", encoding="utf-8")
     monkeypatch.setattr(guides, "_HERE", tmp_path / "tieout" / "mcp")
-    assert read(guides.CONVENTIONS_URI) == "As built"
+    assert read(uri) == "As built"
 
 
 def test_each_hosts_configuration_is_json_that_starts_the_server():

@@ -14,7 +14,9 @@ from tieout.render.export import bundle, render
 from tieout.render.verify import verify
 
 SEEDS = range(int(os.environ.get("FORMULA_SEEDS", "6")))
-FORMULAS = list(dict.fromkeys(getattr(Formulas(f"{name}{seed}"), name)() for name in Formulas.FAMILIES for seed in SEEDS))
+FORMULAS = list(
+    dict.fromkeys(getattr(Formulas(f"{name}{seed}"), name)() for name in Formulas.FAMILIES for seed in SEEDS)
+)
 NAMES = re.compile("Apple|Microsoft|IBM|Alphabet|Zorvane|Pemvolo|Druvano|Quorbel")
 OPPOSITES = {
     "Yes.": "No.", "rose": "fell", "above": "below", "highest": "lowest", "deepest": "smallest", "had": "did not have",

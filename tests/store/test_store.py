@@ -175,7 +175,7 @@ def test_a_newer_store_is_refused_and_left_as_it_is(store):
     add(store)
     with store.database.writing() as connection:
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '2'")
-    with open_store() as later, pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
+    with open_store() as later, pytest.raises(tieout.TieoutError, match=r"format 3.*Upgrade Tieout"):
         add(later)
     assert count(store, tables.runs) == 1
 
@@ -183,7 +183,7 @@ def test_a_newer_store_is_refused_and_left_as_it_is(store):
 def test_a_newer_report_is_refused(store):
     run_id = add(store)
     with store.database.writing() as connection:
-        connection.execute(tables.reports.update().values(format_version=2))
+        connection.execute(tables.reports.update().values(format_version=3))
     with pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
         store.runs.report(run_id)
 

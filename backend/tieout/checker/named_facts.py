@@ -5,49 +5,21 @@ is left to the reader of free prose.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import NamedTuple
 
 from tieout.checker.claims import About, Settled, ValueClaim
+from tieout.checker.fact_names import SIGNS, FactNames, Token
 from tieout.checker.tolerance import holds
-from tieout.domain import catalogue
 from tieout.domain.checks import Verdict
 from tieout.domain.display import show
 from tieout.domain.facts import CONSTANT, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, ends_of, event_in, extreme, nth, possessive
-from tieout.domain.periods import MONTHS
-from tieout.english.figures import figure_at
-from tieout.english.spans import Figure
+from tieout.domain.formula.naming import ends_of, extreme, nth
 
-_PLAIN_LINKS = (
-    ",", "and", "the", "its", "it", "was", "were", "is", "would be", "had", "at", "of", "on", "for", "from", "to",
-    "followed by", "or by", "comes to", "dated", "a year", "company", "period", "figure", "value",
-    "a shorter window than was asked",
-)  # fmt: skip
-_SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
-_LINKS = {
-    "link": _PLAIN_LINKS,
-    "move": tuple(_SIGNS),
-    "side": ("above", "below", "equal to"),
-    "denial": ("did not have", "did not", "none of them", "none of those that could be judged"),
-    "answer": ("yes", "no"),
-    "stop": (";", "."),
-}
-_ENDS = ("highest", "lowest", "deepest", "smallest")
-_FIRST_WORD = re.compile(r"\w+|\S")
-_DATE = re.compile(rf"(\d\d?) ({'|'.join(MONTHS)}) (\d{{4}})\b")
-
-
-class Token(NamedTuple):
-    kind: str
-    said: str  # in lower case
-    start: int
-    end: int
-    value: Figure | date | None = None
+_NAMES = ("subject", "measure", "when")
+_SENTENCE = re.compile(r"\s*(.*?(?:\.(?= |$)|$))")
 
 
 @dataclass
@@ -58,257 +30,230 @@ class Context:
     measure: str = ""
     when: str = ""
     last: Fact | None = None
-    ranked: list[Fact] = field(default_factory=list)  # those that "followed by" has yet to name
+    ranked: list[float] = field(default_factory=list)  # the values that "followed by" has yet to name
 
 
 class Unreadable(Exception):
-    """The words are all known, and do not make a claim of a known form."""
+    """A word is not known, or the words do not make a claim of a known form."""
 
 
 class NamedFacts:
     def __init__(self, facts: Sequence[Fact], listings: Sequence[Listing], as_of: date) -> None:
-        self._facts, namer = {fact.id: fact for fact in facts}, Namer(listings, as_of)
-        self._by_measure: dict[str, list[tuple[str, set[str], Fact]]] = defaultdict(list)
-        self._moves: dict[str, list[tuple[str, set[str], Fact]]] = defaultdict(list)
-        ranked = max([5, *(len(fact.inputs) for fact in facts if steps.operation_of(fact) == "rank")])
-        places = [f"{tie}{nth(place + 1)}{end}" for tie in ("", "joint ") for place in range(ranked) for end in _ENDS]
-        phrases = {each: (kind, each) for kind, words in (_LINKS | {"rank": places}).items() for each in words}
-        for fact in (each for each in facts if each.metric != CONSTANT):
-            title = namer(fact)
-            subject, whens = title.subject.lower(), {title.when.lower(), title.dated.lower()}
-            for measure in {title.measure.lower(), event_in(title.measure).lower()}:
-                self._by_measure[measure].append((subject, whens, fact))
-                phrases[measure] = ("measure", measure)
-            if ends := ends_of(fact, self._facts):
-                self._moves[namer(ends[1]).measure.lower()].append((subject, whens, fact))
-            phrases |= {each: ("when", each) for each in whens}
-            phrases |= dict.fromkeys([subject, possessive(subject)] if subject else [], ("subject", subject))
-        self._phrases: dict[str, list[tuple[str, str, str]]] = defaultdict(list)
-        for phrase in sorted(filter(None, phrases), key=len, reverse=True):
-            self._phrases[_FIRST_WORD.findall(phrase)[0]].append((phrase, *phrases[phrase]))
-        self._namer = namer
+        self._names = FactNames(facts, listings, as_of)
 
     def sentence(self, line: str, start: int, context: Context) -> tuple[list[Settled], int] | None:
         """The claims of the sentence that starts there, and its end. It moves the context on."""
-        tokens, trial = list(self._tokens(line, start)), replace(context)
-        if not tokens or tokens[-1].said != ".":
-            return None
+        trial = replace(context)
         try:
-            claims, first = list[Settled](), 0
-            for place, token in enumerate(tokens):
-                if token.kind == "stop":
-                    claims += self._clause(tokens[first:place], trial)
-                    first = place + 1
+            found = self._sentence(list(self._names.tokens(line, start)), trial)
         except Unreadable:
-            return None
+            return self._unread_screen(line, start)
         vars(context).update(vars(trial))
+        return found
+
+    def _sentence(self, tokens: list[Token], context: Context) -> tuple[list[Settled], int]:
+        if not tokens or tokens[-1].said != ".":
+            raise Unreadable
+        claims, first = list[Settled](), 0
+        for place, token in enumerate(tokens):
+            if token.kind == "stop":
+                claims += _Clause(self._names, tokens[first:place], context).claims()
+                first = place + 1
         return claims, tokens[-1].end
+
+    def _unread_screen(self, line: str, start: int) -> tuple[list[Settled], int] | None:
+        """As prose, a list of those that pass a test could be taken on the word of one of them."""
+        sentence = _SENTENCE.match(line, start)
+        if not sentence or not self._names.tests_in(sentence[1]):
+            return None
+        reason = "It names a test, with a company or a period for which no fact has that test."
+        return [Settled(*sentence.span(1), "unchecked", (), reason)], sentence.end()
 
     def table(self, rows: list[list[tuple[str, int]]]) -> list[Settled] | None:
         """A figure is named by its column's header and by the cells before it. Each cell comes with its offset."""
-        headers = [self._whole(text) for text, _ in rows[0]]
-        if None in headers or not any(rows[1:]):
+        try:
+            headers = [self._cell(text) for text, _ in rows[0]]
+            claims = [claim for row in rows[1:] for claim in self._row(headers, row)]
+        except Unreadable:
             return None
-        claims = []
-        for row in rows[1:]:
-            names = list[Token]()
-            for header, (text, offset) in zip(headers, row, strict=False):
-                if (tokens := [] if text == "n/a" else self._whole(text)) is None:
-                    return None
-                if len(tokens) == 1 and tokens[0].value:
-                    said = {each.kind: each.said for each in (*names, *(header or ()))}
-                    context = Context(*(said.get(kind, "") for kind in ("subject", "measure", "when")))
-                    claims.append(self._figure(tokens[0]._replace(start=offset, end=offset + len(text)), context))
-                elif any(each.value for each in tokens):
-                    return None
-                else:
-                    names += tokens
         return claims if claims and all(each.verdict != "unchecked" for each in claims) else None
 
-    def _whole(self, text: str) -> list[Token] | None:
-        tokens = list(self._tokens(text, 0))
-        return tokens if (tokens[-1].end if tokens else 0) == len(text.rstrip()) else None
+    def _cell(self, text: str) -> list[Token]:
+        if (tokens := [] if text == "n/a" else self._names.whole(text)) is None:
+            raise Unreadable
+        return tokens
 
-    def _tokens(self, line: str, place: int) -> Iterator[Token]:
-        """Up to the end of a sentence, or the first word that is not known."""
-        low = line.lower() if len(line.lower()) == len(line) else line
-        while word := _FIRST_WORD.search(low, place):
-            start, found = word.start(), None
-            for phrase, kind, said in self._phrases.get(word[0], ()):
-                end = start + len(phrase)
-                if low.startswith(phrase, start) and not (phrase[-1].isalnum() and low[end : end + 1].isalnum()):
-                    found = Token(kind, said, start, end)
-                    break
-            if (day := _DATE.match(line, start)) and (not found or found.end < day.end()):
-                try:
-                    found = Token(
-                        "figure", day[0], *day.span(), date(int(day[3]), MONTHS.index(day[2]) + 1, int(day[1]))
-                    )
-                except ValueError:
-                    return
-            elif (figure := figure_at(line, start)) and (not found or found.end < figure.end):
-                end = figure.end + len(" shares") * line.startswith(" shares", figure.end)
-                found = Token("figure", line[start:end], start, end, figure)
-            if not found:
-                return
-            yield found
-            if found.said == ".":
-                return
-            place = found.end
+    def _row(self, headers: list[list[Token]], row: list[tuple[str, int]]) -> list[Settled]:
+        claims, names = list[Settled](), list[Token]()
+        for header, (text, offset) in zip(headers, row, strict=False):
+            tokens = self._cell(text)
+            if len(tokens) == 1 and tokens[0].value:
+                said = {each.kind: each.said for each in (*names, *header)}
+                context = Context(said.get("subject", ""), said.get("measure", ""), said.get("when", ""))
+                figure = tokens[0]._replace(start=offset, end=offset + len(text))
+                claims.append(_judged(figure, _figures_about(self._names, context)))
+            elif any(each.value for each in tokens):
+                raise Unreadable
+            else:
+                names += tokens
+        return claims
 
-    def _clause(self, tokens: list[Token], context: Context) -> list[Settled]:
+
+class _Clause:
+    """Reads one clause from left to right. A name moves the context on, and a figure is judged by the context."""
+
+    def __init__(self, names: FactNames, tokens: list[Token], context: Context) -> None:
+        self._names, self._facts, self._tokens, self._context = names, names.facts, tokens, context
+        self._place = 0  # of the next token
+        self._waiting: list[Token] = []  # words such as "above" and "fell by", which the next figure settles
+        self._move: Fact | None = None  # the change that was just stated, whose ends may follow
+        self._follows = False  # after "followed by"
+
+    def claims(self) -> list[Settled]:
+        tokens = self._tokens
         if len(tokens) == 1 and tokens[0].kind == "answer":
             return [self._answer(tokens[0])]
         if not any(each.value for each in tokens):
-            return self._screened(tokens, context)
-        claims, waiting, move, follows, place = list[Settled](), list[Token](), None, False, 0
-        while place < len(tokens):
-            token, before = tokens[place], tokens[place - 1].said if place else ""
-            place += 1
-            if token.kind in ("subject", "measure", "when"):
-                setattr(context, token.kind, token.said)
-            elif token.kind in ("side", "rank", "move"):
-                waiting.append(token)
-            elif token.kind in ("denial", "answer") or (token.said == "a year" and not move):
-                raise Unreadable
-            elif token.said == "or by" and move:  # the same move, in another unit
-                waiting, move = [each for each in tokens[:place] if each.kind == "move"][-1:], None
-                context.when = ""
-            elif token.said == "followed by":
-                follows = True
-            elif token.value and move and before in ("from", "to"):
-                claims.append(_judged(token, list(ends_of(move, self._facts) or ())[before == "to" :][:1]))
-            elif token.value and before == "dated":
-                day = context.last and steps.day_of(context.last, self._facts.values())
-                claims.append(_judged(token, [day] if day else []))
-            elif token.value and before == "comes to":
-                claims.append(self._remembered(_judged(token, self._constants()), context))
-            elif token.value:
-                place = self._look_ahead(tokens, place, context)
-                verb = next((each for each in waiting if each.kind == "move"), None)
-                earlier, is_a_level = (
-                    context.last,
-                    bool(waiting) and waiting[-1].kind == "side" and before == waiting[-1].said,
-                )
-                is_yearly = any(each.said == "a year" for each in tokens[place - 2 : place + 1])
-                claim = self._level(token, context) if is_a_level else self._figure(token, context, verb, is_yearly)
-                claims.append(claim)
-                if context.last and claim.verdict == "supported":
-                    claims += [self._relation(each, earlier, context) for each in waiting if each.kind != "move"]
-                    claims += [self._next_in_rank(token, context)] if follows else []
-                move, waiting = context.last if verb else None, []
-        if waiting or any(each.verdict == "unchecked" for each in claims):
+            return self._screened()
+        claims = list[Settled]()
+        while self._place < len(tokens):
+            token, before = tokens[self._place], tokens[self._place - 1].said if self._place else ""
+            self._place += 1
+            if token.value:
+                claims += self._figure(token, before)
+            else:
+                self._word(token)
+        if self._waiting or any(each.verdict == "unchecked" for each in claims):
             raise Unreadable
         return claims
 
-    @staticmethod
-    def _look_ahead(tokens: list[Token], place: int, context: Context) -> int:
+    def _word(self, token: Token) -> None:
+        if token.kind in _NAMES:
+            setattr(self._context, token.kind, token.said)
+        elif token.kind in ("side", "rank", "move"):
+            self._waiting.append(token)
+        elif token.kind in ("denial", "answer") or (token.said == "a year" and not self._move):
+            raise Unreadable
+        elif token.said == "or by" and self._move:  # the same move, in another unit
+            self._waiting = [each for each in self._tokens[: self._place] if each.kind == "move"][-1:]
+            self._move, self._context.when = None, ""
+        elif token.said == "followed by":
+            self._follows = True
+
+    def _figure(self, token: Token, before: str) -> list[Settled]:
+        earlier = self._context.last
+        if self._move and before in ("from", "to") and (ends := ends_of(self._move, self._facts)):
+            return [_judged(token, [ends[0] if before == "from" else ends[1]])]
+        if before == "dated":
+            day = earlier and steps.day_of(earlier, self._facts.values())
+            return [_judged(token, [day] if day else [])]
+        verb = next((each for each in self._waiting if each.kind == "move"), None)
+        claims = [claim := _judged(token, self._candidates(before, verb), SIGNS[verb.said] if verb else 1)]
+        self._context.last = fact = self._facts[claim.fact_ids[0]] if claim.fact_ids else None
+        if fact and claim.verdict == "supported":
+            claims += [_side(each, earlier, fact) for each in self._waiting if each.kind == "side"]
+            claims += [self._rank(each, fact) for each in self._waiting if each.kind == "rank"]
+            claims += [self._next_in_rank(token, fact)] if self._follows else []
+        self._move, self._waiting = fact if verb else None, []
+        return claims
+
+    def _candidates(self, before: str, verb: Token | None) -> list[Fact]:
+        """The facts that the figure just read may stand for."""
+        last, constants = self._context.last, [each for each in self._facts.values() if each.metric == CONSTANT]
+        if before == "comes to":
+            return constants
+        is_yearly = any(each.said == "a year" for each in self._tokens[self._place : self._place + 1])
+        self._look_ahead()
+        if self._waiting and self._waiting[-1].kind == "side" and before == self._waiting[-1].said:
+            # A number of the question's own, against which the figure before it was held.
+            beside = {key for each in self._facts.values() if last and last.id in each.inputs for key in each.inputs}
+            return [each for each in constants if each.id in beside]
+        facts = _figures_about(self._names, self._context, moves=bool(verb))
+        return [each for each in facts if not verb or steps.is_yearly(each) == is_yearly]
+
+    def _look_ahead(self) -> None:
         """A company and a period that follow a figure are its own: "5% for Apple in 2024"."""
-        kinds = [each.said if each.kind == "link" else each.kind for each in tokens[place : place + 3]]
-        if kinds[:2] == ["for", "subject"]:
-            context.subject, place, kinds = tokens[place + 1].said, place + 2, kinds[2:]
-        elif kinds[:2] == ["a year", "when"]:
-            place, kinds = place + 1, kinds[1:]
-        if kinds[:1] == ["when"]:
-            context.when, place = tokens[place].said, place + 1
-        return place
 
-    def _about(self, context: Context, moves: bool = False) -> list[Fact]:
-        return [
-            fact
-            for subject, whens, fact in (self._moves if moves else self._by_measure).get(context.measure, ())
-            if subject in ("", context.subject)
-            and (
-                context.when in whens
-                or whens == {""}
-                or (moves and not context.when and context.last and fact.end == context.last.end)
-                or steps.is_timeless(fact)
-            )
-        ]
+        def coming(count: int) -> list[str]:
+            tokens = self._tokens[self._place : self._place + count]
+            return [each.said if each.kind == "link" else each.kind for each in tokens]
 
-    def _figure(self, token: Token, context: Context, verb: Token | None = None, is_yearly: bool = False) -> Settled:
-        facts = [each for each in self._about(context, bool(verb)) if each.unit != "truth"]
-        if verb:
-            facts = [each for each in facts if steps.is_yearly(each) == is_yearly]
-        return self._remembered(_judged(token, facts, _SIGNS[verb.said] if verb else 1), context)
+        if coming(2) == ["for", "subject"]:
+            self._context.subject, self._place = self._tokens[self._place + 1].said, self._place + 2
+        elif coming(2) == ["a year", "when"]:
+            self._place += 1
+        if coming(1) == ["when"]:
+            self._context.when, self._place = self._tokens[self._place].said, self._place + 1
 
-    def _remembered(self, claim: Settled, context: Context) -> Settled:
-        context.last = self._facts[claim.fact_ids[0]] if claim.fact_ids else None
-        return claim
-
-    def _constants(self) -> list[Fact]:
-        return [each for each in self._facts.values() if each.metric == CONSTANT]
-
-    def _level(self, token: Token, context: Context) -> Settled:
-        """A number of the question's own, against which the figure before it was held."""
-        tests = [each for each in self._facts.values() if context.last and context.last.id in each.inputs]
-        levels = [each for each in self._constants() if any(each.id in test.inputs for test in tests)]
-        return self._remembered(_judged(token, levels), context)
-
-    def _relation(self, token: Token, earlier: Fact | None, context: Context) -> Settled:
-        fact = context.last
-        assert fact
-        if token.kind == "side":
-            if not earlier:
-                raise Unreadable
-            side = steps.side_of(earlier, fact)
-            return _settled(token, side == token.said, [earlier, fact], f"{show(earlier)} is {side} {show(fact)}.")
+    def _rank(self, token: Token, fact: Fact) -> Settled:
         for ranking in (each for each in self._facts.values() if steps.operation_of(each) == "rank"):
             first, facts = str(ranking.params["first"]), [self._facts[key] for key in ranking.inputs]
             if any((each.symbol, each.end, each.value) == (fact.symbol, fact.end, fact.value) for each in facts):
-                facts.sort(key=lambda each: each.number, reverse=first == "highest")
-                place = [each.value for each in facts].index(fact.value)
-                context.ranked = facts[place + 1 :]
-                tie = "joint " if [each.value for each in facts].count(fact.value) > 1 else ""
-                if token.said == tie + nth(place + 1) + extreme(fact, first):
+                values = sorted((each.number for each in facts), reverse=first == "highest")
+                place, tie = values.index(fact.number) + 1, "joint " if values.count(fact.number) > 1 else ""
+                if token.said == tie + nth(place) + extreme(fact, first):
+                    self._context.ranked = values[place:]
                     return _settled(token, True, [ranking], "That is its place among them.")
         return _settled(token, False, [fact], "No ranking gives it that place.")
 
-    @staticmethod
-    def _next_in_rank(token: Token, context: Context) -> Settled:
-        due, context.ranked = context.ranked[:1], context.ranked[1:]
-        is_next = bool(due and context.last and due[0].value == context.last.value)
-        return _settled(
-            token, is_next, due, "It is next in the ranking." if is_next else "It is not next in the ranking."
-        )
+    def _next_in_rank(self, token: Token, fact: Fact) -> Settled:
+        is_next, self._context.ranked = self._context.ranked[:1] == [fact.value], self._context.ranked[1:]
+        return _settled(token, is_next, [fact], f"It is {'' if is_next else 'not '}next in the ranking.")
 
     def _answer(self, token: Token) -> Settled:
         """It is the outcome of the first test that no other step builds on: what was asked for comes first."""
         used = {key for fact in self._facts.values() for key in fact.inputs}
-        tests = [fact for fact in self._facts.values() if fact.unit == "truth" and fact.id not in used][:1]
-        if not tests:
+        test = next((fact for fact in self._facts.values() if fact.unit == "truth" and fact.id not in used), None)
+        if not test:
             return Settled(token.start, token.end, "unchecked", (), "No test is among the facts.")
-        return _settled(
-            token, token.said == show(tests[0]), tests, f"{self._namer(tests[0]).words()}: {show(tests[0])}."
-        )
+        return self._outcome(token, token.said == show(test), test)
 
-    def _screened(self, tokens: list[Token], context: Context) -> list[Settled]:
+    def _outcome(self, token: Token, is_so: bool, test: Fact) -> Settled:
+        return _settled(token, is_so, [test], f"{self._names.namer(test).words()}: {show(test)}.")
+
+    def _screened(self) -> list[Settled]:
         """As in "Apple and IBM had net debt below $0", "Ford did not" and "none of them had"."""
-        said = {
-            kind: [each for each in tokens if each.kind == kind] for kind in ("subject", "measure", "when", "denial")
-        }
-        is_plain = all(
-            each.kind in said or each.said in (",", "and", "had") or "window" in each.said for each in tokens
-        )
+        said = {kind: [each for each in self._tokens if each.kind == kind] for kind in (*_NAMES, "denial")}
+        others = [each.said for each in self._tokens if each.kind not in said]
+        is_plain = all(each in (",", "and", "had") or "window" in each for each in others)
         if not is_plain or not (said["denial"] or said["measure"]) or len(said["measure"]) > 1:
             raise Unreadable
-        context.measure = said["measure"][0].said if said["measure"] else context.measure
-        whens, claims = [each.said for each in said["when"]], []
-        is_of_all = not said["subject"] and [each.said[:4] for each in said["denial"]] == ["none"]
-        for token in said["denial"] if is_of_all else said["subject"]:
-            for when in whens or [None]:
-                tests = [
-                    fact
-                    for subject, own, fact in self._by_measure.get(context.measure, ())
-                    if fact.unit == "truth" and (is_of_all or subject == token.said) and (not when or when in own)
-                ]
-                if not tests:
-                    raise Unreadable
-                is_so = all(bool(each.value) != bool(said["denial"]) for each in tests)
-                claims.append(_settled(token, is_so, tests[:1], f"{self._namer(tests[0]).words()}: {show(tests[0])}."))
-        if not claims:
+        if said["measure"]:
+            self._context.measure = said["measure"][0].said
+        nobody = [each for each in said["denial"] if each.said.startswith("none")]
+        if not (who := said["subject"] or nobody):
             raise Unreadable
-        return claims
+        whens = [each.said for each in said["when"]] or [""]
+        return [self._passed(token, when, not said["denial"]) for token in who for when in whens]
+
+    def _passed(self, who: Token, when: str, is_said_to: bool) -> Settled:
+        tests = [
+            fact
+            for subject, whens, fact in self._names.by_measure.get(self._context.measure, ())
+            if fact.unit == "truth" and (who.kind == "denial" or subject == who.said) and (not when or when in whens)
+        ]
+        if not tests:
+            raise Unreadable
+        return self._outcome(who, all(bool(each.value) == is_said_to for each in tests), tests[0])
+
+
+def _figures_about(names: FactNames, context: Context, moves: bool = False) -> list[Fact]:
+    def is_of_its_time(whens: set[str], fact: Fact) -> bool:
+        is_the_same_move = moves and not context.when and context.last and fact.end == context.last.end
+        return context.when in whens or whens == {""} or bool(is_the_same_move) or steps.is_timeless(fact)
+
+    return [
+        fact
+        for subject, whens, fact in (names.moves if moves else names.by_measure).get(context.measure, ())
+        if subject in ("", context.subject) and fact.unit != "truth" and is_of_its_time(whens, fact)
+    ]
+
+
+def _side(token: Token, earlier: Fact | None, fact: Fact) -> Settled:
+    if not earlier or "date" in (earlier.unit, fact.unit):
+        raise Unreadable
+    side = steps.side_of(earlier, fact)
+    return _settled(token, side == token.said, [earlier, fact], f"{show(earlier)} is {side} {show(fact)}.")
 
 
 def _judged(token: Token, facts: list[Fact], sign: int = 1) -> Settled:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from tieout.domain.facts import Fact
+from tieout.domain.facts import STEP, Fact
 from tieout.domain.formula import parse, text_of, type_of
 from tieout.domain.formula.naming import Namer
 from tieout.domain.formula.nodes import Each, FormulaError, Measure, Name, Node, symbols_in, walk
@@ -17,17 +17,32 @@ from tieout.engine.inputs import Terms
 from tieout.engine.market import Call
 from tieout.engine.spans import Span
 
+MOST_GROUNDS = 24
+
 
 def calculate(call: Call, texts: Sequence[str], chart: bool = False, holdings: Sequence[str] = ()) -> CalculationReply:
     formulas = list(map(parse, texts))
     if any(type_of(each).kind == "view" for each in formulas):
         raise FormulaError("That is no figure. For a statement, the news and the like, call their own tools.")
     results = evaluated(call, formulas, holdings)
+    call.facts |= _grounds(results, call.supporting)
     reply = call.reply(CalculationReply)
     reply.results = results
     if chart and (drawn := bars(_to_draw(results[0], reply.facts), Namer(reply.listings, call.as_of))):
         reply.charts = [drawn]
     return reply
+
+
+def _grounds(results: list[Result], facts: dict[str, Fact]) -> dict[str, Fact]:
+    """The figures that the answers rest on, nearest first, which a compact reply gives too."""
+    keys = [key for result in results for key in result.fact_ids]
+    keys += [key for result in results for each in result.selections for key in (*each.chosen, *each.others)]
+    found = dict[str, Fact]()
+    for key in keys:  # it grows as it is walked
+        if key in facts and key not in found and len(found) < MOST_GROUNDS:
+            found[key] = facts[key]
+            keys += facts[key].inputs if facts[key].metric == STEP else []
+    return {key: fact for key, fact in found.items() if fact.end and fact.unit != "truth"}
 
 
 def _to_draw(result: Result, facts: list[Fact]) -> list[Fact]:
@@ -75,7 +90,8 @@ def _result(work: Calculation, formula: Node) -> Result:
         is_answered = False
     facts = [each for each in values if isinstance(each, Fact)]
     work.call.supporting |= {fact.id: fact for fact in facts}
-    for reason in work.left_out:
+    reasons = _one_of_each(work.left_out)
+    for reason in reasons:
         if reason.error:
             work.call.fail(reason.error)
         else:
@@ -85,8 +101,16 @@ def _result(work: Calculation, formula: Node) -> Result:
         answer=list(map(_plain, values)) if is_answered else None,
         fact_ids=[fact.id for fact in facts],
         selections=work.selections,
-        withheld=list({each.gap.model_dump_json(): each.gap for each in work.left_out}.values()),
+        withheld=[each.gap for each in reasons],
     )
+
+
+def _one_of_each(reasons: list[Missing]) -> list[Missing]:
+    """One error of a kind says enough of a company that lacks many of a loop's periods."""
+    found: dict[tuple[str, str, str], Missing] = {}
+    for each in reasons:
+        found.setdefault((each.gap.symbol, each.gap.metric, each.error.code if each.error else each.gap.reason), each)
+    return list(found.values())
 
 
 def _plain(value: Value) -> float | bool | str:

@@ -1,19 +1,19 @@
 """Where a formula's measure is read: from a symbol and a period to its prices or its statements."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
-from tieout.domain import fiscal, periods
+from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import show
 from tieout.domain.errors import Withheld
 from tieout.domain.limits import MAX_SYMBOLS
 from tieout.domain.period import LATEST, PAST_YEAR, TTM, Period
-from tieout.domain.periods import DAY, Unit, Window, long_date, months_before
+from tieout.domain.periods import DAY, Unit, Window, months_before
 from tieout.engine.company import figures
 from tieout.engine.company.figures import Ledger
-from tieout.engine.company.periods import checked, name_of, periods_of
+from tieout.engine.company.periods import checked, periods_of
 from tieout.engine.company.reports import company_of
 from tieout.engine.company.statements import ledgers_in
 from tieout.engine.evaluator import Place, evaluate

@@ -41,7 +41,9 @@ def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]
     elif count := _count_in(period, kind):
         found = list(among[-count:]) if periods_of(books, Period.last(1, kind)) else []
         if len(found) < count:
-            call.warn(f"{symbol}: the reports at hand hold only {len(found)} of the {count} {kind}s that were asked for.")
+            call.warn(
+                f"{symbol}: the reports at hand hold only {len(found)} of the {count} {kind}s that were asked for."
+            )
     elif period == "ytd":
         found = [each for each in among if not books.years or each.end > books.years[-1].end]
     elif period.form == "fiscal_year" and kind == "quarter":  # the year itself may not be over

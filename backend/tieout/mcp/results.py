@@ -11,7 +11,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from tieout.domain.facts import STEP, Fact
 from tieout.domain.limits import MAX_REPLY_BYTES, MAX_SYMBOLS
-from tieout.domain.replies import CheckReply, Detail, HistoryReply, Reply
+from tieout.domain.replies import CalculationReply, CheckReply, Detail, HistoryReply, Reply
 from tieout.domain.symbols import PORTFOLIO
 
 ENVELOPE_BYTES = 1_000
@@ -82,6 +82,7 @@ def _shrink(reply: Reply, dropped: list[str]) -> Omission | None:
     return (
         _fewer_bars(reply)
         or _fewer_claims(reply)
+        or _fewer_answers(reply)
         or _fewer_remarks(reply, down_to=FEW_REMARKS)
         or _fewer_quotations(reply)
         or _fewer_symbols(reply)
@@ -112,6 +113,15 @@ def _fewer_claims(reply: Reply) -> Omission | None:
     reply.claims = sorted(by_weight[: min(len(by_weight) * 2 // 3, 60)], key=lambda claim: claim.span)
     del reply.flags[max(len(reply.claims), 1) :]
     return "claims", 'Not every claim fits; the status is of them all. Check a shorter text, or use detail="full".'
+
+
+def _fewer_answers(reply: Reply) -> Omission | None:
+    answers = [each.answer or [] for each in reply.results] if isinstance(reply, CalculationReply) else []
+    if sum(map(len, answers)) <= MOST_FACTS:
+        return None
+    longest = max(answers, key=len)
+    del longest[len(longest) * 2 // 3 :]
+    return "answers", 'A long answer is cut short. Ask about less, or use detail="full".'
 
 
 def _fewer_quotations(reply: Reply) -> Omission | None:
@@ -175,7 +185,8 @@ def _fewer_remarks(reply: Reply, down_to: int) -> Omission | None:
 def _brief(fact: Fact) -> dict[str, Any]:
     fields = _COMPACT_FIELDS | ({"kind"} if fact.kind in ("invented", "assumption", "estimate") else set())
     if fact.metric == STEP:
-        fact = fact.model_copy(update={"params": {"label": fact.params["label"]}})
+        label = f"{fact.params['label']} {fact.params['when']}".strip()
+        fact = fact.model_copy(update={"params": {"label": label}})
     return fact.model_dump(mode="json", include=fields, exclude_defaults=True)
 
 

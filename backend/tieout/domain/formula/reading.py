@@ -160,7 +160,9 @@ class _Reading:
             case Call("not", (inner,)):
                 return f"it is not so that ({self._test(inner)})"
             case Call("and" | "or" as word, sides):
-                mixed = [isinstance(each, Call) and each.function == ("or" if word == "and" else "and") for each in sides]
+                mixed = [
+                    isinstance(each, Call) and each.function == ("or" if word == "and" else "and") for each in sides
+                ]
                 said = [self._test(each) for each in sides]
                 return f" {word} ".join(f"({each})" if is_so else each for each, is_so in zip(said, mixed, strict=True))
             case Call("any" | "all" as word, (cases,)):
@@ -237,7 +239,9 @@ class _Reading:
         parts = self._alike(*node.arguments)
         if len(parts) == 2:
             return moved(node.function, parts[0], parts[1], False)
-        count, unit = (node.number("quarters"), "quarter") if node.option("quarters") else (node.number("years", 1), "year")
+        count, unit = (
+            (node.number("quarters"), "quarter") if node.option("quarters") else (node.number("years", 1), "year")
+        )
         back = f"a {unit}" if count == 1 else f"{count:g} {unit}s"
         own = replace(parts[0], measure=parts[0].measure.removeprefix(_LATEST))
         if node.function == "before":

@@ -72,7 +72,9 @@ def day_of(fact: Fact, facts: Iterable[Fact]) -> Fact | None:
     """The fact that holds the day on which a high, or the like, was set."""
     if not (name := catalogue.metric(fact.metric).dated_by):
         return None
-    return next((each for each in facts if (each.metric, each.symbol, each.period) == (name, fact.symbol, fact.period)), None)
+    return next(
+        (each for each in facts if (each.metric, each.symbol, each.period) == (name, fact.symbol, fact.period)), None
+    )
 
 
 def side_of(fact: Fact, other: Fact) -> str:

@@ -46,4 +46,6 @@ def _by_period(facts: list[Fact], symbols: list[str], namer: Namer) -> Grid | No
     columns = list(dict.fromkeys(label for _, label in values))
     if len(values) < len(facts) or not all(columns):
         return None
-    return Grid(rows=symbols, columns=columns, values=[[values.get((row, each)) for each in columns] for row in symbols])
+    return Grid(
+        rows=symbols, columns=columns, values=[[values.get((row, each)) for each in columns] for row in symbols]
+    )

@@ -87,7 +87,9 @@ class Wording:
         if fact.unit == "date":
             when = "" if steps.is_timeless(fact) else title.when
             event = replace(title, measure=event_in(title.measure), when=when)
-            return _spaced(event.words(), self._verb(title, fact), "on" if event.measure != title.measure else "", show(fact))
+            return _spaced(
+                event.words(), self._verb(title, fact), "on" if event.measure != title.measure else "", show(fact)
+            )
         if (ends := ends_of(fact, self.facts)) and fact.number:
             verb = "rose" if fact.number > 0 else "fell"
             verb = {"rose": "would rise", "fell": "would fall"}[verb] if "supposed" in fact.params else verb
@@ -129,7 +131,11 @@ class Wording:
     def _test(self, test: Fact, is_alone: bool) -> str:
         left, right = sorted(self.inputs(test), key=lambda each: each.metric == CONSTANT)
         digits, is_a_level = _digits_apart(left, right), right.metric == CONSTANT
-        clause, own, side = self.one(left, is_alone and is_a_level, digits), self.title(left), steps.side_of(left, right)
+        clause, own, side = (
+            self.one(left, is_alone and is_a_level, digits),
+            self.title(left),
+            steps.side_of(left, right),
+        )
         if is_a_level and not right.number:
             return clause
         if ends_of(left, self.facts):  # "above" would seem to be said of the level that the clause ends with
@@ -173,7 +179,9 @@ class Wording:
             groups.setdefault((title.measure, "" if is_once_each else title.subject), []).append(title)
         found = []
         for (measure, _), group in groups.items():
-            subjects, whens = (list(dict.fromkeys(getattr(each, part) for each in group)) for part in ("subject", "when"))
+            subjects, whens = (
+                list(dict.fromkeys(getattr(each, part) for each in group)) for part in ("subject", "when")
+            )
             found.append(_spaced(listed(subjects), verb, measure, "" if subjects[1:] and whens[1:] else listed(whens)))
         return found
 
