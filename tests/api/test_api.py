@@ -210,11 +210,13 @@ def test_a_wrong_figure_is_fixed(api):
 
 
 def test_an_export_is_a_download_that_verifies_until_it_is_edited(api):
-    run_id = api.post("/analyze", json={"prompt": "How did IBM do in 2011? <script>alert(1)</script>"}).json()[
-        "request_id"
-    ]
+    marked_up, run_id = (
+        api.post("/analyze", json={"prompt": f"How did IBM do in 2011?{more}"}).json()["request_id"]
+        for more in (" <script>alert(1)</script>", "")
+    )
+    assert b"<script>alert" not in api.get(f"/runs/{marked_up}/export").content
     page = api.get(f"/runs/{run_id}/export")
-    assert page.headers["content-disposition"].startswith("attachment") and b"<script>alert" not in page.content
+    assert page.headers["content-disposition"].startswith("attachment")
     assert api.post("/verify", content=page.content).json()["passed"]
     assert api.post("/verify", content=page.content.replace(b"+27.4%", b"+72.4%", 1)).json()["status"] == "altered"
     assert "0.274" in api.get(f"/runs/{run_id}/export", params={"format": "csv", "table": 1}).text

@@ -6,12 +6,15 @@ from datetime import date
 import pytest
 
 from support.data import ROOT
+from tieout.domain.facts import Listing
 from tieout.domain.format_1 import without_defaults
 from tieout.domain.request import AnalysisRequest
+from tieout.english.directory import KnownListings
 from tieout.planner import rules
 from tieout.render.export.bundle import Bundle
 
 TODAY = date(2013, 3, 1)
+HELD = KnownListings([Listing(symbol=each, name=each) for each in ("AAPL", "IBM")], is_a_folder=True)
 PAIR = {"tickers": ["AAPL", "IBM"], "period": "year:2012", "topics": ["performance"], "metrics": ["total_return"]}
 ABOVE = {"conditions": [{"metric": "total_return", "side": "above", "level": 0.1}]}
 
@@ -70,4 +73,4 @@ def test_a_part_that_was_there_with_all_its_defaults_still_counts():
 )
 def test_a_new_question_follows_it_and_keeps_its_terms(old, question, formula):
     earlier = AnalysisRequest.model_validate(old | {"as_of": TODAY})
-    assert rules.plan(question, TODAY, follows=earlier).formulas == [formula]
+    assert rules.plan(question, TODAY, HELD, earlier).formulas == [formula]

@@ -41,7 +41,8 @@ def test_a_prompt_leads_to_the_check_and_names_only_what_the_server_has(name):
     resources = {str(each.uri) for each in with_tools(lambda client: client.list_resources()).resources}
     assert "`check_text`" in text
     assert set(re.findall(r"`(\w+)`", text)) <= tools
-    assert {guides.CATALOGUE_URI, guides.CONVENTIONS_URI} == set(re.findall(r"tieout://\w+", text)) <= resources
+    guided = {guides.CATALOGUE_URI, guides.CONVENTIONS_URI, guides.FORMULAS_URI}
+    assert guided == set(re.findall(r"tieout://\w+", text)) <= resources
 
 
 @pytest.mark.parametrize("name", PROMPTS)

@@ -7,7 +7,7 @@ from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula import parse_all
 from tieout.domain.formula.nodes import Name, walk
 from tieout.domain.limits import printable_line
-from tieout.domain.meaning import Thread
+from tieout.domain.meaning import Phrase, Thread
 from tieout.domain.request import AnalysisRequest, Portfolio
 from tieout.english.directory import KnownListings
 from tieout.planner.requests import answered
@@ -22,5 +22,6 @@ def request_of(texts: Sequence[str], as_of: date, held: KnownListings, portfolio
             raise InvalidRequest("no_holdings", "No holdings came with the formula. Give a file, or name the symbols.")
         request.holdings, request.notes = portfolio.holdings, list(portfolio.left_out)
     request = answered(request, formulas, held)
-    request.thread = Thread(subjects=request.tickers)
+    # A later question can speak of its companies. What was asked of them is in no phrase, and does not carry over.
+    request.thread = Thread(asked=[Phrase(subjects=tuple(request.tickers))], subjects=request.tickers)
     return request

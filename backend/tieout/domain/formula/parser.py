@@ -1,4 +1,4 @@
-"""Reads a formula's text. Python's parser gives the tree, of which only a few kinds of node are taken. Nothing is run."""
+"""Reads a formula's text. Python's parser gives the tree, of which a few kinds of node are taken. Nothing is run."""
 
 import ast
 import difflib

@@ -30,7 +30,7 @@ from tieout.domain.period import PAST_YEAR, TTM, Period
 
 _SETS = {"stocks": "the folder's stocks", "symbols": "the folder's symbols", "holdings": "the holdings"}
 _IT, _THEN, _LATEST = "it", "that period", "latest "  # a loop's company, its period, and a measure with no period
-_TOTALS = {"sum": "sum", "mean": "average", "median": "median", "stdev": "sample deviation", "max": "highest", "min": "lowest"}  # fmt: skip
+_TOTALS = {"mean": "average", "stdev": "sample deviation", "max": "highest", "min": "lowest"}
 _OPTIONS = {"benchmark": "against {}", "amount": "of {} invested", "at_least": "of at least {}"}
 
 

@@ -130,7 +130,7 @@ class Wording:
 
     def _test(self, test: Fact, is_alone: bool) -> str:
         left, right = sorted(self.inputs(test), key=lambda each: each.metric == CONSTANT)
-        digits, is_a_level = _digits_apart(left, right), right.metric == CONSTANT
+        digits, is_a_level = digits_that_tell(left, right), right.metric == CONSTANT
         clause, own, side = (
             self.one(left, is_alone and is_a_level, digits),
             self.title(left),
@@ -193,7 +193,7 @@ class Wording:
             return list(map(self.one, chosen[:MOST_TOLD])), self.state(rest)
         is_tied = any(each.value == first.value for each in everyone[1:])
         place = f"{'joint ' if is_tied else ''}{nth(int(ranking.number))}{extreme(first, str(ranking.params['first']))}"
-        title, digits, is_dated = titles[0], _digits_apart(first, everyone[1]), bool(self._shared(everyone))
+        title, digits, is_dated = titles[0], digits_that_tell(first, everyone[1]), bool(self._shared(everyone))
         if of_periods and len({each.subject for each in titles}) == 1:
             lead = _spaced(_owned(title), self._verb(title, first), place, title.when)
             following = [f"{show(each)} {self.title(each).when}" for each in chosen[1:MOST_TOLD]]
@@ -208,6 +208,12 @@ class Wording:
             rest_told = [f"it was {runners_up}"] if others and len(chosen) <= MOST_TOLD else []
         lead = f"{lead}, at {show(first, digits)}"
         return [f"{lead}, followed by {listed(following)}" if following else lead], rest_told
+
+
+def digits_that_tell(figure: Fact, other: Fact) -> int:
+    """The extra digits with which two differ: one that misses 70% by a hair is not printed as 70.0%."""
+    like = figure.model_copy(update={"value": other.value}) if other.metric == CONSTANT else other
+    return next((extra for extra in range(4) if show(figure, extra) != show(like, extra)), 0)
 
 
 def _grouped(facts: Sequence[Fact], titles: list[Title], is_of_one_company: bool) -> list[list[Fact]]:
@@ -237,16 +243,6 @@ def _owned(title: Title) -> str:
 
 def _size(move: Fact, digits: int = 0) -> str:
     return show(move, digits).lstrip("+-") + (" a year" if steps.is_yearly(move) else "")
-
-
-def _digits_apart(one: Fact, other: Fact) -> int:
-    """How many more digits it takes to tell them apart."""
-    return next((extra for extra in range(4) if _shown(one, extra) != _shown(other, extra)), 0)
-
-
-def _shown(fact: Fact, digits: int) -> str:
-    """Without what does not change its size: "+20.0%" and "20%" look the same."""
-    return re.sub(r"^\+|\.0+(?!\d)|(\.\d*[1-9])0+(?!\d)", r"\1", show(fact, digits))
 
 
 def _led(when: str, clause: str) -> str:
