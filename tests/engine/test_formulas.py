@@ -7,8 +7,9 @@ from datetime import date
 import pytest
 from pytest import approx
 
-from support.data import make_folder, rows, weekdays
+from support.data import copy_of_the_sample, make_folder, rows, weekdays
 from support.formulas import answer, calc, result, why_not
+from support.yahoo import rows_of
 from tieout.domain.errors import InvalidRequest
 
 DAYS = ["2019-12-31", "2020-01-02", "2020-01-03", "2020-01-06"]
@@ -137,8 +138,9 @@ def test_one_companys_period_stands_by_its_dates_for_another():
 
 
 def test_companies_whose_years_end_apart_are_said_to():
-    assert "do not all end on the same day" in calc("revenue(ZORV, FY2012) - revenue(DRUV, FY2012)").text
-    assert "same day" not in calc("revenue(ZORV, FY2012) - revenue(QUOR, FY2012)").text
+    assert "they end months apart" in calc("revenue(ZORV, FY2012) - revenue(DRUV, FY2012)").summary
+    assert "do not all end on the same day" in calc("revenue(ZORV, FY2012) - revenue(PEMV, FY2012)").text
+    assert "period is its own" not in calc("revenue(ZORV, FY2012) - revenue(QUOR, FY2012)").text
 
 
 def test_what_a_formula_picks_is_not_picked_again_a_year_before():
@@ -164,6 +166,7 @@ def test_what_a_formula_picks_is_not_picked_again_a_year_before():
         ("cagr(close(IBM, 2012), close(IBM, 2010))", "the earlier first"),
         ("dcf(money(1), growth=0, years=1, discount=0.02, terminal_growth=0.03)", "above the terminal growth"),
         ("dcf(money(1), growth=0, years=1, discount=-1, terminal_growth=-2)", "no finite value"),
+        ("close_as_traded(ZORV, 2009) / eps_diluted(ZORV, FY2009)", "as it stood before a split"),
         ("1e18 ** 1e18", "too large"),
         ("revenue(ZORV) * 1e18", "too large"),
     ],
@@ -175,6 +178,17 @@ def test_what_has_no_honest_answer_is_withheld_with_its_reason(formula, reason):
 def test_two_currencies_are_never_mixed(folder):
     for formula in ("close(A) + close(EUR)", "close(A) / close(UK)", "max([A, EUR], key=close)"):
         assert "would mix" in why_not(formula, folder, date(2020, 1, 6))
+
+
+def test_a_price_is_not_set_against_filed_figures_that_may_count_other_shares(tmp_path):
+    data = copy_of_the_sample(tmp_path)
+    prices = data / "prices" / "ZORV.csv.gz"
+    unsplit = [{"Date": each["Date"], "Close": each["Close"]} for each in rows_of(prices)]
+    prices.unlink()
+    make_folder(data, ZORV=unsplit)
+    for formula in ("close(ZORV) / eps_diluted(ZORV)", "at_multiple(eps_diluted(ZORV), 20) > close(ZORV)"):
+        assert why_not(formula, data) == why_not("pe_ratio(ZORV)", data)
+    assert answer("close(ZORV) / eps_diluted(ZORV)") == approx(answer("pe_ratio(ZORV)"))
 
 
 def test_a_ranking_goes_on_without_a_member_and_says_so():

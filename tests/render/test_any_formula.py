@@ -102,6 +102,13 @@ def test_an_edit_to_its_last_step_is_named_though_every_hash_is_refreshed(formul
         assert resealed(forged).status == "altered", edit
 
 
+def test_a_daily_statistic_that_is_said_of_another_period_is_named():
+    report, inputs = run("daily_high(close(IBM, 2011))")
+    forged = bundle.sealed(report.model_copy(deep=True), inputs)
+    forged.facts[0] = forged.facts[0].model_copy(update={"period": "year:2012"})
+    assert "no fact gives the last value" in told(resealed(forged))
+
+
 @pytest.mark.parametrize(
     "formula",
     [

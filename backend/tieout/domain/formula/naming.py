@@ -169,6 +169,8 @@ def moved(function: str, earlier: Title, later: Title, is_a_year_apart: bool) ->
     """Of a change or a growth."""
     if (earlier.subject, earlier.measure) != (later.subject, later.measure) or not later.when:
         words = FUNCTIONS[function].words.removesuffix(" in {0}")
+        if earlier.subject != later.subject:
+            return Title("", f"{words} from {earlier.words()} to {later.words()}", is_compound=True)
         title = composed(function, [earlier, later], f"{words} from {{0}} to {{1}}")
         return Title(title.subject, title.words(subject=False), is_compound=True)
     base = replace(composed(function, [later]), is_compound=False)

@@ -21,7 +21,9 @@ from tieout.domain.formula.parser import PERIOD_NAME
 from tieout.domain.period import Period
 from tieout.domain.periods import UNIT_KINDS
 
-_BINDS = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "negative": 7, "**": 8}  # fmt: skip
+# How tightly each operator binds.
+_BINDS = {"or": 1, "and": 2, "not": 3, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6}
+_BINDS |= {"negative": 7, "**": 8}
 _TIGHTEST = 9
 
 
@@ -74,5 +76,7 @@ def _period(period: Period) -> str:
         return f"between({_period(first)}, {_period(last)})" if last else f"since({_period(first)})"
     if period.form in UNIT_KINDS:
         return period.value if period.form == "year" else f'"{period.value}"'
+    if period.form == "max":
+        return "all_time"
     name = period.replace("-Q", "_Q")
-    return "all_time" if period.form == "max" else name if PERIOD_NAME.fullmatch(name) else f'"{period}"'
+    return name if PERIOD_NAME.fullmatch(name) else f'"{period}"'

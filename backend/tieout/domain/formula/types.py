@@ -101,14 +101,18 @@ def _taken(node: Node, wanted: Parameter, variables: Variables, by: str) -> Type
 
 
 def _measure(node: Measure, variables: Variables) -> Type:
-    metric, options = catalogue.metric(node.name), dict(node.options)
     given: list[tuple[Node | None, Parameter]] = [(node.subject, "subject"), (node.period, "period")]
     for part, wanted in (*given, *((each, MEASURE_OPTIONS[name]) for name, each in node.options)):
         if part and _taken(part, wanted, variables, node.name).many:
             raise FormulaError(f"{node.name} is given a list, and needs one of them.", part.place)
     _check_option_values(node)
-    if node.period and node.name == "last_report_date":
-        raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
+    _check_nothing_is_idle(node)
+    return Type(catalogue.metric(node.name).unit)
+
+
+def _check_nothing_is_idle(node: Measure) -> None:
+    """What would be dropped in silence is refused."""
+    metric = catalogue.metric(node.name)
     applies = {
         "benchmark": metric.relative,
         "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
@@ -116,9 +120,11 @@ def _measure(node: Measure, variables: Variables) -> Type:
         "at_least": "event" in metric.arguments,
         "currency": metric.topic not in ("fundamentals", "valuation"),
     }
-    if idle := next((name for name in options if not applies[name]), None):
-        raise FormulaError(f"{idle}= has no effect on {node.name}. Leave it out.", options[idle].place)
-    return Type(metric.unit)
+    for name, option in node.options:
+        if not applies[name]:
+            raise FormulaError(f"{name}= has no effect on {node.name}. Leave it out.", option.place)
+    if node.period and node.name == "last_report_date":
+        raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
 
 
 def _items(types: list[Type]) -> Type:
@@ -164,25 +170,35 @@ def _call(node: Call, variables: Variables) -> Type:
     takes = zip(node.arguments, function.parameters, strict=False)
     given = [_taken(each, wanted, variables, name) for each, wanted in takes]
     for option, each in node.options:
-        if option != "key" and _taken(each, function.options[option], variables, f"{option}=").many:
+        if isinstance(each, Key):
+            _taken(each.body, "value", variables | {each.variable: _member(given[-1], name, node.place)}, "key=")
+        elif _taken(each, function.options[option], variables, f"{option}=").many:
             raise FormulaError(f"{option}= takes one word.", each.place)
     _check_option_values(node)
+    _check_its_list(node, given[-1])
     _check_its_own_rules(node)
-    if name == "industry" and given[0].many:
-        raise FormulaError("industry takes one name.")
-    if isinstance(key := node.option("key"), Key):
-        _taken(key.body, "value", variables | {key.variable: _member(given[-1], name, node.place)}, "key=")
-    elif "key" in function.options and given[-1].kind not in NUMBERS:
+    return _given_by(node, given)
+
+
+def _given_by(node: Call, given: list[Type]) -> Type:
+    gives, kinds = FUNCTIONS[node.function].gives, [each.kind for each in given]
+    if gives in ("member", "members"):
+        return Type(kinds[0], many=gives == "members")
+    if gives in ("periods", "subjects"):
+        return Type(gives.removesuffix("s"), many=True)
+    if node.function in MOVES and len(kinds) == 1:  # the figure is set against its own past
+        kinds *= 2
+    return Type(units.RULES[gives](kinds) if gives in units.RULES else gives)
+
+
+def _check_its_list(node: Call, last: Type) -> None:
+    name = node.function
+    if "key" in FUNCTIONS[name].options and not node.option("key") and last.kind not in NUMBERS:
         raise FormulaError(f"{name} needs to know by what, as in key=pe_ratio.")
-    if name in ("any", "all") and given[0].kind != "truth":
-        raise FormulaError(f"{name} is given {given[0]}, and needs a list of comparisons.")
-    if function.gives in ("member", "members"):
-        return Type(given[0].kind, function.gives == "members")
-    if function.gives in ("periods", "subjects"):
-        return Type(function.gives[:-1], True)
-    kinds = [each.kind for each in given]
-    rule = units.RULES.get(function.gives)
-    return Type(rule(kinds * 2 if name in MOVES and len(kinds) == 1 else kinds) if rule else function.gives)
+    if name in ("any", "all") and last.kind != "truth":
+        raise FormulaError(f"{name} is given {last}, and needs a list of comparisons.")
+    if name == "industry" and last.many:
+        raise FormulaError("industry takes one name.")
 
 
 def _check_option_values(node: Call | Measure) -> None:

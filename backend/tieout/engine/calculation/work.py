@@ -15,6 +15,7 @@ from tieout.domain.formula.nodes import FormulaError, Node
 from tieout.domain.limits import MAX_NUMBER, MAX_STEPS
 from tieout.domain.period import Period
 from tieout.domain.replies import Selection
+from tieout.engine.calculation import share_bases
 from tieout.engine.market import Call
 from tieout.engine.maths import METHODS
 from tieout.engine.maths.registry import apply
@@ -151,6 +152,7 @@ class Work(ABC):
             return value
 
         with missing_on_failure(next((each.symbol for each in inputs if each.symbol), "")):
+            share_bases.check(self.call, self.places, inputs)
             fact = steps.step(operation, inputs, terms or {}, self.namer(inputs), compute)
         fact = fact.model_copy(update={"method": METHODS[fact.method or ""].id})
         self.call.supporting |= {each.id: each for each in inputs if each.metric == CONSTANT}

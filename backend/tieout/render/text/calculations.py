@@ -1,6 +1,6 @@
 """The answer to any formulas: first what was asked, then how it was chosen, then what is missing."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
@@ -14,6 +14,9 @@ from tieout.render.text.draft import Draft
 from tieout.render.text.sentences import MOST_TOLD, Wording
 
 MOST_JOINED = 3
+MONTHS_APART = timedelta(days=100)
+_EDGES = {"first_day": "starts", "last_day": "ends"}
+_OF_PRICES = ("quote", "performance", "technicals", "valuation")
 FILED = (
     "Years and quarters bear the company's own names. Figures are as last restated by the cutoff, and those per "
     "share count the splits up to it."
@@ -42,7 +45,11 @@ def write(reply: CalculationReply) -> Draft:
     draft.summary = list(map(wording.sentence, clauses))
     figures = _figures(wording, [*values, *judged])
     draft.blocks += _tables(wording, figures, [*judged, *values])
-    draft.asides = _asides(reply.facts, figures) + _unlike_periods(wording, figures)
+    draft.asides = _asides(reply.facts, figures)
+    if (gap := _widest_gap(wording, figures)) > MONTHS_APART:
+        draft.summary.append("Each company's period is its own, and they end months apart.")
+    elif gap > LONGEST_CLOSURE:
+        draft.asides.append("Each company's period is its own, and they do not all end on the same day.")
     last = next((one for each in reversed(answered) for one in reversed(each.selections) if one.of == "subjects"), None)
     draft.found = list(filter(None, (wording.facts[key].symbol for key in last.chosen))) if last else []
     return draft
@@ -150,39 +157,55 @@ def _picked_days(facts: list[Fact], values: list[Fact]) -> list[Fact]:
     """The dates that another figure's period was taken from."""
     periods_used = " ".join({each.period for each in facts if each.unit != "date"})
     told = [*values, *(steps.day_of(each, facts) for each in values)]
-    days = [each for each in facts if each.unit == "date" and each.metric not in ("first_day", "last_day")]
+    days = [each for each in facts if each.unit == "date" and each.metric not in _EDGES]
     return [each for each in days if str(each.value) in periods_used and each not in told]
 
 
-def _unlike_periods(wording: Wording, figures: list[Fact]) -> list[str]:
-    """Two companies' "fiscal 2024" may be most of a year apart."""
+def _widest_gap(wording: Wording, figures: list[Fact]) -> timedelta:
+    """Between the ends of periods that bear one name: two companies' "fiscal 2024" may be most of a year apart."""
     ends: dict[str, list[date]] = {}
     for fact in _leaves(wording, figures):
         if catalogue.metric(fact.metric).is_filed and fact.end:
             ends.setdefault(wording.title(fact).when, []).append(fact.end)
-    are_apart = any(max(each) - min(each) > LONGEST_CLOSURE for each in ends.values())
-    return ["Each company's period is its own, and they do not all end on the same day."] if are_apart else []
+    return max((max(each) - min(each) for each in ends.values()), default=timedelta())
 
 
 def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> list[str]:
-    names, found = wording.title.names, [wording.one(each) for each in _picked_days(reply.facts, values)[:MOST_JOINED]]
-    for gap in [each for each in reply.withheld if each.metric == "total_return"][:1]:
-        if any(each.metric == "price_return" for each in reply.facts):
-            found.append(f"{names.get(gap.symbol, gap.symbol)} has no total return, so returns here are on price alone")
-    edges = {(fact.symbol, fact.metric): fact for fact in reply.facts if fact.metric in ("first_day", "last_day")}
-    reasons = {(gap.symbol, gap.reason.rpartition(" on ")[2]) for gap in reply.withheld}
-    for fact in [each for each in edges.values() if (each.symbol, show(each)) not in reasons][:MOST_JOINED]:
-        found.append(f"for {fact.symbol} the data {'starts' if fact.metric == 'first_day' else 'ends'} on {show(fact)}")
-    for fact in values[:MOST_JOINED]:
-        period = Period(fact.period)
-        if period.form == "on" and catalogue.metric(fact.metric).scope == "day" and period.value != str(fact.end):
-            day = periods.long_date(period.window(reply.as_of).end)
-            found.append(f"there is no close for {day}, so this is the last one before it")
-    as_they_stood = [
+    stood = [
         each for each in reply.facts if each.params.get("of") == "as first filed" or each.metric == "close_as_traded"
     ]
-    found += [wording.one(each, dated=False) for each in as_they_stood[:2] if each not in values]
+    found = [
+        *map(wording.one, _picked_days(reply.facts, values)[:MOST_JOINED]),
+        *_on_price_alone(wording, reply),
+        *_edges_of_the_data(reply)[:MOST_JOINED],
+        *filter(None, map(_day_without_a_close, values[:MOST_JOINED])),
+        *(wording.one(each, dated=False) for each in stood[:2] if each not in values),
+    ]
     return list(dict.fromkeys(found))
+
+
+def _on_price_alone(wording: Wording, reply: CalculationReply) -> list[str]:
+    """Where a total return was asked for, and the answer does not itself say that it is withheld."""
+    told = [gap for result in reply.results for gap in result.withheld]
+    symbol = next((gap.symbol for gap in reply.withheld if gap.metric == "total_return" and gap not in told), None)
+    if not symbol or not any(each.metric == "price_return" for each in reply.facts):
+        return []
+    return [f"{wording.title.names.get(symbol, symbol)} has no total return, so returns here are on price alone"]
+
+
+def _edges_of_the_data(reply: CalculationReply) -> list[str]:
+    told = {(gap.symbol, gap.reason) for gap in reply.withheld}
+    edges = [(each, _EDGES[each.metric]) for each in reply.facts if each.metric in _EDGES]
+    said = {(fact.symbol, f"data {verb} on {show(fact)}"): None for fact, verb in edges}
+    return [f"for {symbol} the {words}" for symbol, words in said if (symbol, f"its {words}") not in told]
+
+
+def _day_without_a_close(fact: Fact) -> str | None:
+    period, metric = Period(fact.period), catalogue.metric(fact.metric)
+    if period.form != "on" or metric.topic not in _OF_PRICES or fact.metric == STEP or period.value == str(fact.end):
+        return None
+    day = periods.long_date(date.fromisoformat(period.value))
+    return f"there is no close for {day}, so this is the last one before it"
 
 
 def _asides(facts: list[Fact], figures: list[Fact]) -> list[str]:

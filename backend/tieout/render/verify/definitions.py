@@ -40,7 +40,7 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
     if fact.metric in (STEP, CONSTANT):
         yield from _unlike_its_step(audit, fact, inputs)
         return
-    metric, method = catalogue.metric(fact.metric), (fact.method or "").partition("@")[0] or None
+    metric, method = catalogue.metric(fact.metric), _method_of(fact)
     if method not in _methods(fact, metric):
         yield f"It names {f'the method {method}' if method else 'no method'}, which is not how {metric.label} is found."
     if bool(method) != bool(inputs) or fact.kind in (("reported", "assumption") if method else ("derived",)):
@@ -66,21 +66,33 @@ def faults(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
 
 def _unlike_its_step(audit: Audit, fact: Fact, inputs: Inputs) -> Iterator[str]:
     """All of a formula's own fact follows from its operation and its inputs, so it is built again."""
-    namer, operation = Namer(list(audit.listings.values()), audit.report.as_of), steps.operation_of(fact) or ""
-    method = (fact.method or "").partition("@")[0] or None
-    if fact.metric == CONSTANT:
-        due = steps.constant(fact.number, str(fact.params["as"]), fact.currency)
-    elif isinstance(series := inputs[0], Series):
-        key = (series.symbol, series.column, fact.period, series.day(-1))
-        like = next(each for each in audit.facts.values() if (each.symbol, each.metric, each.period, each.end) == key)
-        fields = steps.over_days(operation, like, fact.period, series.day(0), namer)
-        due = Fact.about(**fields, value=fact.value, method=OVER_DAYS[operation], inputs=fact.inputs)
-    else:
-        terms = {name: each for name, each in fact.params.items() if name in steps.TERMS}
-        due = steps.step(operation, cast(Sequence[Fact], inputs), terms, namer, lambda *_: fact.value)
-    own = fact.model_copy(update={"method": method})
+    due, own = _built_again(audit, fact, inputs), fact.model_copy(update={"method": _method_of(fact)})
+    # The id is looked at last, since it differs wherever something else does.
     if unlike := next((name for name, value in reversed(list(due)) if value != getattr(own, name)), None):
         yield f"Its {unlike} is not what its operation gives from its inputs."
+
+
+def _built_again(audit: Audit, fact: Fact, inputs: Inputs) -> Fact:
+    """With the value that it has: facts.py computes that again."""
+    if fact.metric == CONSTANT:
+        return steps.constant(fact.number, str(fact.params["as"]), fact.currency)
+    namer, operation = Namer(list(audit.listings.values()), audit.report.as_of), steps.operation_of(fact) or ""
+    if not isinstance(series := inputs[0], Series):
+        terms = {name: each for name, each in fact.params.items() if name in steps.TERMS}
+        return steps.step(operation, cast(Sequence[Fact], inputs), terms, namer, lambda *_: fact.value)
+    key = (series.symbol, series.column, fact.period, series.day(-1))
+    last = next(
+        (each for each in audit.facts.values() if (each.symbol, each.metric, each.period, each.end) == key), None
+    )
+    if not last:
+        raise LookupError("no fact gives the last value of its series")
+    fields = steps.over_days(operation, last, fact.period, series.day(0), namer)
+    return Fact.about(**fields, value=fact.value, method=OVER_DAYS[operation], inputs=fact.inputs)
+
+
+def _method_of(fact: Fact) -> str | None:
+    """Without its version."""
+    return (fact.method or "").partition("@")[0] or None
 
 
 def _methods(fact: Fact, metric: Metric) -> set[str | None]:
