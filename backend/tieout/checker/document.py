@@ -25,7 +25,7 @@ _HEADS = re.compile(r"#|\*\*[^*]+\*\*:?\s*$|__[^_]+__:?\s*$|.*:\**\s*$")
 _UNIT = re.compile(
     r"[(,] ?(?:in )?(%|(?:US)?\$|USD|(?:(?:US)?\$|USD) ?(?:in )?(?:m|mn|b|bn|millions?|billions?))\)?$", re.I
 )
-_SENTENCE_END = re.compile(r"[.!?] ")
+_SENTENCE_END = re.compile(r"[.!?:] ")
 _BRACKETS = re.compile(r"^\[|\]\( *\)$")
 _WORDS = re.compile(r"[^\W\d]{2}")
 

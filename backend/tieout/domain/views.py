@@ -19,7 +19,6 @@ from tieout.domain.request import (
     Rank,
     Rebalancing,
     Statement,
-    Topic,
 )
 
 _RENAMED = {"measures": "metrics", "kinds": "statements", "exclude": "excluded", "cash": "cash_weight", "rebalance": "rebalancing"}  # fmt: skip
@@ -35,7 +34,6 @@ class View(BaseModel):
 
     name: str
     as_of: date
-    topics: list[Topic] = Field(default=[], description="Of the whole question.")
     tickers: list[str] = []
     periods: list[str] = []
     fiscal_periods: list[str] = []
@@ -60,12 +58,6 @@ class View(BaseModel):
     news_words: list[str] = []
     countries: list[str] = []
     premise: Literal["rose", "fell"] | None = None
-    threshold: float | None = None
-    threshold_side: str | None = None
-    threshold_currency: str | None = None
-    yes_or_no: bool = False
-    and_now: bool = False
-    weights: dict[str, float] = {}
 
     @property
     def period(self) -> str | None:
@@ -98,12 +90,11 @@ class View(BaseModel):
             elif name == "filings":
                 fields["filings"] = FilingsAsk(query=given.pop("about", None), **given)
             told = {_RENAMED.get(option, option): each for option, each in given.items() if option != "weights"}
-            view = cls(name=name, as_of=request.as_of, topics=request.topics, **told | fields)  # type: ignore[arg-type]
+            view = cls(name=name, as_of=request.as_of, **told | fields)  # type: ignore[arg-type]
         except ValidationError as error:
             fault = error.errors()[0]
             raise FormulaError(f"In {name}, {fault['loc'][0]} is not right. {fault['msg']}.", formula.place) from None
         view.metrics = [catalogue.metric(each).name for each in view.metrics]
-        view.threshold = view.at_least
         return view
 
 

@@ -1,6 +1,7 @@
 """The evaluator's formulas: a tree in, and a fact for each of its steps out. evaluator.py gives the measures."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -69,13 +70,13 @@ class Bindings:
 
 
 class Calculation:
-    def __init__(self, call: Call, holdings: Sequence[str] = ()) -> None:
+    def __init__(self, call: Call, holdings: Sequence[str] = (), is_bounded: bool = False) -> None:
         self.call, self.places, self._holdings = call, Places(call), list(holdings)
         self.selections: list[Selection] = []
         self.left_out: list[Missing] = []  # members of a list for which there is no figure
         self.on_price = False  # total returns are given as price returns
         self.has_a_total: dict[str, bool] = {}
-        self._steps = 0
+        self._steps, self._is_bounded = 0, is_bounded
 
     def value(self, node: Node, within: Bindings) -> Value:
         self._spend(1)
@@ -98,7 +99,7 @@ class Calculation:
 
     def _spend(self, count: int) -> None:
         self._steps += count
-        if self._steps > MAX_STEPS:
+        if self._steps > MAX_STEPS and not self._is_bounded:
             raise FormulaError(
                 f"It takes more than {MAX_STEPS:,} steps. Use fewer companies or periods.", code="formula_too_large"
             )
@@ -398,7 +399,7 @@ class Calculation:
             members = self._members(node.arguments[-1], within)
             own = [cast(str, self.value(node.arguments[0], within))] if name == "rank" else []
             works = [lambda each=each: (each, self._fact(key.body, within.with_(key.variable, each))) for each in dict.fromkeys([*own, *members])]  # fmt: skip
-            judged: list[tuple[Value, Fact]] = self._tolerating(works)
+            judged: list[tuple[Value, Fact]] = self._in_one_currency(self._tolerating(works))
         else:
             own, judged = [], [(each, each) for each in cast(list[Fact], self.value(node.arguments[0], within))]
         first = "lowest" if name in ("min", "bottom") or node.number("lowest") else "highest"
@@ -422,6 +423,17 @@ class Calculation:
         return (
             ranking if name == "rank" else [each for each, _ in chosen] if name in ("top", "bottom") else chosen[0][0]
         )
+
+    def _in_one_currency(self, judged: list[tuple[Item, Fact]]) -> list[tuple[Item, Fact]]:
+        """Where most are in one currency, the rest are set aside. Else the ranking is refused for its mix."""
+        counts = Counter(fact.currency for _, fact in judged).most_common(2)
+        if len(counts) < 2 or counts[0][1] == counts[1][1]:
+            return judged
+        common = counts[0][0]
+        reason = f"its figure is not in {common or 'points'}"
+        others = (fact for _, fact in judged if fact.currency != common)
+        self.left_out += [Missing(Gap(symbol=fact.symbol, metric=fact.metric, reason=reason)) for fact in others]
+        return [each for each in judged if each[1].currency == common]
 
     def _periods(self, node: Operation, within: Bindings) -> Value:
         name, arguments, call = node.function, node.arguments, self.call

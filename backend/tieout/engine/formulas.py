@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
 from tieout.domain import fiscal
 from tieout.domain.display import capitalized, listed
@@ -37,24 +38,32 @@ def calculate(call: Call, texts: Sequence[str], chart: bool = False, holdings: S
         ]
         for result in results
     ]
-    reply.charts = [bars] if chart and (bars := _bars(drawn[0], Namer(reply.listings, call.as_of))) else []
+    reply.charts = [one] if chart and (one := bars(drawn[0], Namer(reply.listings, call.as_of))) else []
     return reply
 
 
-def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = ()) -> list[Result]:
-    """A first pass finds whose data falls short. If any does, a second puts all on like terms."""
+def evaluated(
+    call: Call, formulas: list[Node], holdings: Sequence[str] = (), screened: Literal["list", "folder"] | None = None
+) -> list[Result]:
+    """A first pass finds whose data falls short. If any does, a second puts all on like terms.
+
+    `screened` says what `screen_symbols` made the formulas of. That tool's own limits bound their work.
+    """
     nodes = [each for formula in formulas for each in walk(formula)]
     symbols, names = symbols_in(formulas), [each.name for each in nodes if isinstance(each, Measure)]
-    check_holding_count(len(symbols))
+    if not screened:
+        check_holding_count(len(symbols))
     call.fetch([*symbols, *tasks.helpers(names, Terms())])
     fetch_ahead(call, symbols, names)
-    work = Calculation(call, holdings)
+    work = Calculation(call, holdings, is_bounded=bool(screened))
     results = [_result(work, each) for each in formulas]
-    is_of_a_set = any(isinstance(each, Name) and each.name in ("stocks", "symbols") for each in nodes)
+    is_of_a_set = screened == "folder" or any(
+        isinstance(each, Name) and each.name in ("stocks", "symbols") for each in nodes
+    )
     lacking = [symbol for symbol, has_one in work.has_a_total.items() if not has_one]
     # In a named list one price index decides it for all. In a whole folder, a few such are set aside.
     work.on_price = len(lacking) > (len(work.has_a_total) / 2 if is_of_a_set else 0)
-    is_a_screen = is_of_a_set or any(isinstance(each, Each) and each.condition for each in nodes)
+    is_a_screen = bool(screened) or is_of_a_set or any(isinstance(each, Each) and each.condition for each in nodes)
     if work.places.align(is_a_screen) or work.on_price:
         reasons = [each for result in results for each in result.withheld if each.metric == "total_return"]
         call.start_again()
@@ -106,7 +115,7 @@ def _plain(value: Value) -> float | bool | str:
     return str(value.period if isinstance(value, Span) else value)
 
 
-def _bars(facts: list[Fact], namer: Namer) -> Chart | None:
+def bars(facts: list[Fact], namer: Namer) -> Chart | None:
     """One measure, by company, by period, or by both."""
     titles = list(map(namer, facts))
     if (

@@ -35,7 +35,6 @@ class Terms:
     dividends: bool = True
     at_least: float | None = None  # the smallest event that counts
     averages: tuple[int, int] = (GOLDEN_FAST, GOLDEN_SLOW)  # the lengths that cross; 1 is the close
-    fiscal_period: str | None = None  # of filed figures, where it is not the one that the window implies
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """The tools for indicators, events, peers, portfolios and screens."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from mcp.types import CallToolResult
@@ -214,10 +213,18 @@ def register(tool: Register, answer: Answer) -> None:
                 for each in symbols or sets.named(call, "stocks" if stocks_only else "symbols")
                 if each.upper() not in unwanted
             ]
-            filed_in = checked_as_one(fiscal_period) if fiscal_period else None
-            asked = replace(terms(benchmark, None, None, dividends), fiscal_period=filed_in)
-            return screen.screen(
-                call, among, bool(symbols), where or [], any_of, metrics or [], rank, top, period, asked, chart
+            asked = screen.Screen(
+                symbols=among,
+                is_a_folder=not symbols,
+                where=where or [],
+                any_of=any_of,
+                metrics=metrics or [],
+                rank=rank,
+                top=top,
+                period=period,
+                fiscal_period=checked_as_one(fiscal_period) if fiscal_period else None,
+                terms=terms(benchmark, None, None, dividends),
             )
+            return screen.screen(call, asked, chart)
 
         return await answer(as_of, detail, work, convert_to)

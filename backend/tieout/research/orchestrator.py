@@ -1,4 +1,4 @@
-"""Runs a request: every topic's tool calls at once, then the write-up, then the check, then any model's rewrite."""
+"""Runs a request: every part's tool calls at once, then the write-up, then the check, then any model's rewrite."""
 
 import asyncio
 from collections.abc import Iterable
@@ -191,9 +191,12 @@ def notes_of(asides: Iterable[str]) -> Section:
 
 
 def headlines_of(replies: list[Reply]) -> dict[str, Headline]:
-    headlines: dict[str, Headline] = {}
-    found = ([fact for fact in reply.facts if fact.metric in Headline.model_fields] for reply in replies)
-    for fact in next(filter(None, found), []):
-        if not fact.symbol.endswith(PEERS_SUFFIX):
-            setattr(headlines.setdefault(fact.symbol, Headline()), fact.metric, fact.value)
+    """Of the first window that any reply tells of, and of that reply's symbols."""
+    found = [[fact for fact in reply.facts if fact.metric in Headline.model_fields] for reply in replies]
+    first = [fact for fact in next(filter(None, found), []) if not fact.symbol.endswith(PEERS_SUFFIX)]
+    days = {fact.symbol: (fact.start, fact.end) for fact in first if fact.period == first[0].period}
+    headlines = {symbol: Headline() for symbol in days}
+    for fact in (fact for facts in reversed(found) for fact in facts):
+        if days.get(fact.symbol) == (fact.start, fact.end):
+            setattr(headlines[fact.symbol], fact.metric, fact.value)
     return headlines

@@ -46,13 +46,11 @@ class Metric:
     arguments: Params = field(default_factory=dict)  # the method's constants
     bars: int = 1  # how many earlier bars it reads; for an indicator, so many times its length
     formula: str | None = None
-    phrase: str | None = None  # how a sentence gives the value; by default "a LABEL of {}"
     signed: bool = False  # printed with its plus sign
     digits: int | None = None  # for a price, at most so many
     suffix: str = ""
     by_size: bool = False  # a loss: the "biggest" is the most negative
     better: Literal["highest", "lowest"] = "highest"
-    comparatives: list[str] = field(default_factory=list)  # the writer's words for "lower than" and "higher than"
     dated_by: str | None = None  # the metric that holds the day on which this one was set
     as_it_stood: str | None = None  # the metric that gives it on the share basis of its own day
     shown_with: list[str] = field(default_factory=list)
@@ -206,7 +204,6 @@ def _growth_of(entry: Metric) -> Iterator[Metric]:
         words=[phrase for word in entry.words for phrase in (f"{word} growth", f"growth in {word}")],
         inputs=[f"before({entry.name})", entry.name],
         formula=f"{entry.label} / the same a year before - 1",
-        phrase=f"year-on-year {entry.label} growth of {{}}",
         **rate,
     )
     formula = f"{entry.label} / the same a quarter before - 1"

@@ -3,12 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import pairwise
 
-from tieout.domain import catalogue, fiscal
+from tieout.domain import catalogue
 from tieout.domain.display import listed, named
 from tieout.domain.errors import InvalidRequest, MissingData, Withheld
-from tieout.domain.facts import Fact, Params
+from tieout.domain.facts import Fact
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY, long_date
 from tieout.domain.replies import Chart, FinancialsReply, Grid
@@ -42,8 +41,6 @@ def financials(
             gather(ledger, metrics)
             gather(ledger, lines or catalogue.OVERVIEW * (not metrics), optional=True)
         for metric in named_ones[:8]:
-            _change(ledgers, metric.name)
-            _over_the_run(ledgers, metric.name)
             for ledger in ledgers[-8:] if metric.item else ():
                 add_as_first_filed(ledger, metric.name)
         names |= {name_of(ledger.period) or "TTM" for ledger in ledgers}
@@ -90,40 +87,6 @@ def ledgers_in(company: Company, words: str) -> list[Ledger]:
             "newer ones may be missing."
         )
     return ledgers
-
-
-def _change(ledgers: list[Ledger], name: str) -> None:
-    """From the first period to the last, where they are of one length or both balances."""
-    facts = [(ledger, fact) for ledger in ledgers if (fact := ledger.facts.get(name))]
-    if len(facts) < 2 or f"{name}_change" not in catalogue.metrics():
-        return
-    (earlier, first), (later, last) = facts[0], facts[-1]
-    is_alike = not last.start or (earlier.period.kind == "quarter") == (later.period.kind == "quarter")
-    if is_alike and first.share_basis == last.share_basis and (since := fiscal.name_of(name_of(earlier.period) or "")):
-        figures.computed(
-            later, catalogue.metric(f"{name}_change"), [last, first], {"of": f"against {since}"}, start=last.start
-        )
-    years = later.period.year - earlier.period.year if earlier.period.kind == later.period.kind == "year" else 0
-    if years and catalogue.metric(name).grows:
-        gather(later, [f"{name}_cagr_{years}" if years > 1 else f"{name}_growth"], optional=True)
-
-
-def _over_the_run(ledgers: list[Ledger], name: str) -> None:
-    """The mean, and for a flow the total, of periods that follow one another with none missing."""
-    facts = [ledger.facts[name] for ledger in ledgers if name in ledger.facts]
-    is_a_run = all(0 < (later.period.start - earlier.period.end).days < 8 for earlier, later in pairwise(ledgers))
-    kinds = {ledger.period.kind for ledger in ledgers}
-    if not (len(facts) == len(ledgers) > 1 and is_a_run and len(kinds) == 1) or catalogue.metric(name).follows:
-        return
-    if len({fact.share_basis for fact in facts}) > 1:
-        return
-    last = facts[-1]
-    label: Params = {"of": f"over {len(facts)} {kinds.pop()}s"}
-    for follower in ("mean", *["total"] * bool(last.start and last.unit == "money")):
-        figures.computed(ledgers[-1], catalogue.metric(f"{name}_{follower}"), facts, label, start=last.start)
-    if len(facts) == 2 and ledgers[-1].period.kind == "quarter" and catalogue.metric(name).grows:
-        with suppress(Withheld):
-            figures.computed(ledgers[-1], catalogue.metric(f"{name}_sequential"), facts, start=last.start)
 
 
 def add_as_first_filed(ledger: Ledger, name: str) -> None:

@@ -1,7 +1,7 @@
 """The answer to any formulas: first what was asked, then how it was chosen, then what is missing."""
 
 from tieout.domain import catalogue, periods
-from tieout.domain.display import capitalized, listed, show
+from tieout.domain.display import capitalized, show
 from tieout.domain.facts import STEP, Fact, Gap, Problem
 from tieout.domain.period import Period
 from tieout.domain.replies import CalculationReply, Result
@@ -43,7 +43,7 @@ def write(reply: CalculationReply) -> Draft:
     if len(figures) <= 3 * MOST_TOLD:
         draft.blocks.append(working.working(wording, [*judged, *values]))
     draft.blocks = [each for each in draft.blocks if getattr(each, "rows", None)]
-    draft.asides = _asides(reply.facts, figures)
+    draft.asides = asides_of(reply.facts, figures)
     last = next((one for each in reversed(answered) for one in reversed(each.selections) if one.of == "subjects"), None)
     draft.found = [wording.facts[key].symbol for key in last.chosen] if last else []
     return draft
@@ -114,13 +114,8 @@ def _refusals(wording: Wording, gaps: list[Gap], reply: CalculationReply) -> lis
     failures, grouped = {each.message for each in reply.errors}, dict[tuple[str, str], list[str]]()
     for gap in gaps:
         reason = "its data is not at hand" if gap.reason in failures else gap.reason
-        grouped.setdefault((gap.metric, reason), []).append(wording.title.names.get(gap.symbol, gap.symbol))
-    found = []
-    for (metric, reason), names in grouped.items():
-        label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
-        who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
-        found.append(f"no {label} is given{f' for {who}' if who else ''}: {reason}")
-    return found
+        grouped.setdefault((gap.metric, reason), []).append(gap.symbol)
+    return [wording.refusal(metric, symbols, reason) for (metric, reason), symbols in grouped.items()]
 
 
 def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> list[str]:
@@ -143,7 +138,7 @@ def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> l
     return list(dict.fromkeys(found))
 
 
-def _asides(facts: list[Fact], figures: list[Fact]) -> list[str]:
+def asides_of(facts: list[Fact], figures: list[Fact]) -> list[str]:
     metrics = [catalogue.metric(name) for name in dict.fromkeys(fact.metric for fact in facts)]
     asked = [
         each

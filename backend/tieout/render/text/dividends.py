@@ -1,4 +1,4 @@
-"""The dividends topic: yield, growth, the next ex-date, and what was paid."""
+"""The dividends view: yield, growth, the next ex-date, and what was paid."""
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized
@@ -6,7 +6,7 @@ from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply, Reply
 from tieout.domain.report import Table
 from tieout.domain.views import View
-from tieout.render.text import answers, clauses, tables
+from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
 
@@ -19,25 +19,17 @@ PAID = ["dividends_per_share", "dividend_count"]
 FEW_PAYMENTS, MOST_PAYMENTS = 8, 300
 
 
-def _asked(request: View) -> list[str]:
-    return [name for name in answers.asked_of(request, "dividends") if name != "dividend"]
+def _asked(view: View) -> list[str]:
+    return [name for name in answers.asked_of(view, "dividends") if name != "dividend"]
 
 
-def calls(request: View) -> list[ToolCall]:
-    if not _asked(request) and {"payout_ratio", "dividends_paid", "dividends_declared_per_share"} & set(
-        request.metrics
-    ):
-        return []  # the statements give them
-    asked, common = _asked(request), given(symbols=request.tickers, convert_to=request.currency)
+def calls(view: View) -> list[ToolCall]:
+    asked, common = _asked(view), given(symbols=view.tickers, convert_to=view.currency)
     wants_history = not asked or asked[0] in PAID or asked[0].startswith("dividend_growth")
     found = []
-    for place, period in enumerate(answers.days_asked(request) if request.periods else [HISTORY]):
-        drawn = (
-            request.chart != "none"
-            and not place
-            and (bool(request.chart) or (wants_history and len(request.tickers) <= 2))
-        )
-        latest = MOST_PAYMENTS if wants_history and len(request.tickers) <= tables.MOST_SYMBOL_COLUMNS else FEW_PAYMENTS
+    for place, period in enumerate(view.periods or [HISTORY]):
+        drawn = view.chart != "none" and not place and (bool(view.chart) or (wants_history and len(view.tickers) <= 2))
+        latest = MOST_PAYMENTS if wants_history and len(view.tickers) <= tables.MOST_SYMBOL_COLUMNS else FEW_PAYMENTS
         arguments = {"period": period, "kinds": ["dividend"], "latest": latest, "chart": drawn}
         found.append(ToolCall("get_events", common | arguments, AnalysisReply))
         if others := [name for name in asked if name not in (*STANDING, *PAID)]:
@@ -45,24 +37,24 @@ def calls(request: View) -> list[ToolCall]:
     return found
 
 
-def write(request: View, results: Results) -> Draft:
+def write(view: View, results: Results) -> Draft:
     draft, by_period = Draft(), dict[str, list[Reply]]()
     for call, reply in results:
         by_period.setdefault(call.arguments["period"], []).append(reply)
     for period, replies in by_period.items():
-        sheet = Sheet(replies, request.tickers, replies[0].as_of).with_the_unanswered()
+        sheet = Sheet(replies, view.tickers, replies[0].as_of).with_the_unanswered()
         if not sheet.symbols:
             continue
-        is_a_window = bool(request.periods) and not periods.is_day(period)
+        is_a_window = bool(view.periods) and not periods.is_day(period)
         default = PAID if is_a_window else ["dividend_yield", "trailing_dividend"]
         if sheet.across("dividend_count"):
-            answers.answer(sheet, _with_its_kinds(sheet, _asked(request) or default), request, draft)
-            _add_standing(sheet, request, is_a_window, draft)
+            answers.answer(sheet, _with_its_kinds(sheet, _asked(view) or default), draft)
+            _add_standing(sheet, view, is_a_window, draft)
         else:
-            answers.answer(sheet, (_asked(request) or default)[:1], request, draft)
+            answers.answer(sheet, (_asked(view) or default)[:1], draft)
         values = [[fact.value for fact in sheet.across(name)] for name in ("regular_dividend", "last_dividend")]
         standing = [name for name in STANDING if name != "last_dividend" or values[0] != values[1]]
-        draft.blocks += tables.by_period(sheet, "Dividends", list(dict.fromkeys([*_asked(request), *standing])))
+        draft.blocks += tables.by_period(sheet, "Dividends", list(dict.fromkeys([*_asked(view), *standing])))
         if len(by_period) == 1 and len(sheet.symbols) <= tables.MOST_SYMBOL_COLUMNS:
             draft.blocks += _history(sheet)
     if draft.blocks:
@@ -79,17 +71,16 @@ def _with_its_kinds(sheet: Sheet, names: list[str]) -> list[str]:
     return list(dict.fromkeys([*names, *catalogue.KINDS_OF_DIVIDEND])) if is_mixed else names
 
 
-def _add_standing(sheet: Sheet, request: View, is_a_window: bool, draft: Draft) -> None:
-    if _asked(request) or len(sheet.symbols) > 2:
+def _add_standing(sheet: Sheet, view: View, is_a_window: bool, draft: Draft) -> None:
+    if _asked(view) or len(sheet.symbols) > 2:
         return
     for symbol in sheet.symbols:
         count = sheet.across("dividend_count", [symbol])
         names = ["dividend_yield"] if is_a_window else ["regular_dividend", "dividend_growth_1", "dividend_growth_5"]
-        facts = [fact for name in names if (fact := sheet.get(symbol, name))]
+        facts = sheet.among(names, [symbol])
         if count and not count[0].number and not is_a_window:
             facts = count
-        groups = [facts, sheet.across("next_ex_date", [symbol])]
-        draft.summary += [sheet.sentence(clauses.stated(sheet, group)) for group in groups if group]
+        draft.summary += sheet.sentences(sheet.stated(facts), sheet.stated(sheet.across("next_ex_date", [symbol])))
 
 
 def _history(sheet: Sheet) -> list[Table]:

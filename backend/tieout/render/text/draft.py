@@ -1,4 +1,4 @@
-"""What a topic asks of the tools, and what its write-up hands back."""
+"""What a part of an answer asks of the tools, and what its write-up hands back."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,7 +28,7 @@ class Draft:
     summary: list[str] = field(default_factory=list)  # sentences; the first answers the question
     blocks: list[Block] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)  # those that the user supplied
+    facts: list[Fact] = field(default_factory=list)  # its own, which no tool gave
     warnings: list[str] = field(default_factory=list)
     found: list[str] = field(default_factory=list)  # the symbols that it picked
     unanswered: Problem | None = None  # the very figure asked for is withheld
@@ -48,25 +48,23 @@ def given(**arguments: Any) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if value is not None and value != []}
 
 
-def terms_of(request: View) -> dict[str, Any]:
-    return given(benchmark=request.benchmark, dividends=request.dividends and None, convert_to=request.currency)
+def terms_of(view: View) -> dict[str, Any]:
+    return given(benchmark=view.benchmark, dividends=view.dividends and None, convert_to=view.currency)
 
 
-def fiscal_windows(request: View) -> list[str]:
+def fiscal_windows(view: View) -> list[str]:
     """Fiscal years or quarters as periods of a tool that sets filed figures beside prices. Of a run, its ends."""
-    is_filed = any(catalogue.metric(name).is_filed for name in request.metrics)
-    closed = [period for period in request.fiscal_periods if is_filed and not period.endswith("..")]
+    is_filed = any(catalogue.metric(name).is_filed for name in view.metrics)
+    closed = [period for period in view.fiscal_periods if is_filed and not period.endswith("..")]
     named = [each for period in closed for each in fiscal.NAME.finditer(period)]
     return [f"{'quarter' if each[2] else 'year'}:{each[0][2:]}" for each in named]
 
 
-def sum_of(request: View) -> dict[str, Any]:
+def sum_of(view: View) -> dict[str, Any]:
     """A sum in a currency is followed in that currency."""
-    currencies = {whole_currency(listing_of(symbol).currency) for symbol in request.tickers} - {None}
-    convert_to = request.currency or (request.amount_currency if currencies - {request.amount_currency} else None)
-    return (
-        given(amount=request.amount, currency=request.amount_currency, convert_to=convert_to) if request.amount else {}
-    )
+    currencies = {whole_currency(listing_of(symbol).currency) for symbol in view.tickers} - {None}
+    convert_to = view.currency or (view.amount_currency if currencies - {view.amount_currency} else None)
+    return given(amount=view.amount, currency=view.amount_currency, convert_to=convert_to) if view.amount else {}
 
 
 Results = list[tuple[ToolCall, Reply]]

@@ -1,7 +1,7 @@
-"""The earnings and analysts topics: report dates, estimates and surprises; ratings, targets and holders."""
+"""The earnings and analysts views: report dates, estimates and surprises; ratings, targets and holders."""
 
 from tieout.domain import catalogue
-from tieout.domain.display import capitalized, listed, show
+from tieout.domain.display import capitalized, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import FinancialsReply, Reply
 from tieout.domain.report import Cell, Table
@@ -26,32 +26,29 @@ LAST_QUARTER = ["revenue", "revenue_growth", "net_income", "eps_diluted"]
 MOST_TOLD = 4
 
 
-def _asked(request: View, topic: Topic) -> list[str]:
-    asked = [name for name in request.metrics if catalogue.metric(name).topic == topic]
-    is_of_a_period = any(each.startswith(("FY", "range:", "quarter_")) for each in request.fiscal_periods)
+def _asked(view: View, topic: Topic) -> list[str]:
+    asked = [name for name in view.metrics if catalogue.metric(name).topic == topic]
+    is_of_a_period = any(each.startswith(("FY", "range:", "quarter_")) for each in view.fiscal_periods)
     return list(dict.fromkeys("report_date" if name in DATES and is_of_a_period else name for name in asked))
 
 
-def _last_quarter(request: View) -> View:
-    wanted = {"metrics": LAST_QUARTER, "fiscal_periods": request.fiscal_periods or ["last_1_quarters"]}
-    return request.model_copy(update=wanted | {"chart": request.chart or "none"})
+def _last_quarter(view: View) -> View:
+    wanted = {"metrics": LAST_QUARTER, "fiscal_periods": view.fiscal_periods or ["last_1_quarters"]}
+    return view.model_copy(update=wanted | {"chart": view.chart or "none"})
 
 
-def earnings_calls(request: View) -> list[ToolCall]:
-    """The bare word asks for the last quarter's results too, and beside the statements for nothing more."""
-    is_bare = not _asked(request, "earnings")
-    if is_bare and "fundamentals" in request.topics:
-        return []
-    filed = fundamentals.calls(_last_quarter(request)) if is_bare else []
-    named = request.fiscal_periods if "report_date" in _asked(request, "earnings") else None
-    return [*filed, ToolCall("get_estimates", given(symbols=request.tickers, parts=["earnings"], fiscal_periods=named))]
+def earnings_calls(view: View) -> list[ToolCall]:
+    """The bare word asks for the last quarter's results too."""
+    filed = fundamentals.calls(_last_quarter(view)) if not _asked(view, "earnings") else []
+    named = view.fiscal_periods if "report_date" in _asked(view, "earnings") else None
+    return [*filed, ToolCall("get_estimates", given(symbols=view.tickers, parts=["earnings"], fiscal_periods=named))]
 
 
-def write_earnings(request: View, results: Results) -> Draft:
+def write_earnings(view: View, results: Results) -> Draft:
     has_filed = isinstance(results[0][1], FinancialsReply)
-    draft = fundamentals.write(_last_quarter(request), results[:1]) if has_filed else Draft()
-    sheet = _sheet(results[-1][1], request)
-    asked = _asked(request, "earnings")
+    draft = fundamentals.write(_last_quarter(view), results[:1]) if has_filed else Draft()
+    sheet = _sheet(results[-1][1], view)
+    asked = _asked(view, "earnings")
     _tell(sheet, asked or [*DATES, "eps_estimate", "eps_surprise"], "next_report_date", bool(asked), draft)
     draft.blocks += _dates(sheet)
     for symbol in sheet.symbols:
@@ -77,19 +74,19 @@ def _dates(sheet: Sheet) -> list[Table]:
     return [Table(title="Releases of results", columns=["", "Date"], rows=rows)] if rows else []
 
 
-def analysts_calls(request: View) -> list[ToolCall]:
-    asked = _asked(request, "analysts")
+def analysts_calls(view: View) -> list[ToolCall]:
+    asked = _asked(view, "analysts")
     parts = {"holders" if name in (*HOLDERS, "holder_stake") else "analysts" for name in asked} or {"analysts"}
-    return [ToolCall("get_estimates", {"symbols": request.tickers, "parts": sorted(parts)})]
+    return [ToolCall("get_estimates", {"symbols": view.tickers, "parts": sorted(parts)})]
 
 
-def write_analysts(request: View, results: Results) -> Draft:
+def write_analysts(view: View, results: Results) -> Draft:
     draft, (call, reply) = Draft(), results[0]
-    sheet = _sheet(reply, request)
-    asked = _asked(request, "analysts") or ["target_mean", "target_gap", *RATINGS]
+    sheet = _sheet(reply, view)
+    asked = _asked(view, "analysts") or ["target_mean", "target_gap", *RATINGS]
     _tell(sheet, asked, "target_mean" if "analysts" in call.arguments["parts"] else HOLDERS[0], True, draft)
     for title, names in (("The analysts' view", [*TARGETS, *RATINGS]), ("Holders and short sellers", HOLDERS)):
-        if facts := [fact for name in names for fact in sheet.across(name)]:
+        if facts := sheet.among(names):
             draft.blocks.append(tables.by_symbol(sheet, title, facts, sheet.symbols))
     for symbol in sheet.symbols:
         if stakes := [fact for fact in sheet.facts if (fact.symbol, fact.metric) == (symbol, "holder_stake")]:
@@ -103,8 +100,8 @@ def write_analysts(request: View, results: Results) -> Draft:
     return draft
 
 
-def _sheet(reply: Reply, request: View) -> Sheet:
-    return Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
+def _sheet(reply: Reply, view: View) -> Sheet:
+    return Sheet([reply], view.tickers, reply.as_of).with_the_unanswered()
 
 
 def _row(fact: Fact) -> str:
@@ -117,28 +114,23 @@ def _column(fact: Fact) -> str:
 
 def _tell(sheet: Sheet, asked: list[str], stands_for_all: str, is_needed: bool, draft: Draft) -> None:
     """Where the source is closed altogether, the reason stands under one metric for all."""
-    told, missing = [], []
-    for symbol in sheet.symbols[:MOST_TOLD]:
-        facts = [fact for name in asked if (fact := sheet.get(symbol, name))]
-        plain = [_clause(fact) for fact in facts if "of" not in fact.params]
-        told += [f"for {sheet.names[symbol]}, {listed(plain)}"] if plain else []
-        told += [f"for {sheet.names[symbol]}, {_clause(fact)}" for fact in facts if "of" in fact.params]
-        if not sheet.get(symbol, asked[0]):
-            reason = sheet.reasons.get((symbol, asked[0])) or sheet.reasons.get((symbol, stands_for_all))
-            label = catalogue.metric(asked[0]).label
-            missing.append(f"no {label} is given for {sheet.names[symbol]}: {reason or 'Yahoo has none'}")
-            if asked[0] not in DATES[1:] and "last_report_date" not in asked and (last := sheet.get(symbol, DATES[1])):
-                told.append(f"for {sheet.names[symbol]}, {_clause(last)}")
+    symbols = sheet.symbols[:MOST_TOLD]
+    facts, missing = sheet.among(asked, symbols), []
+    for symbol in (symbol for symbol in symbols if not sheet.get(symbol, asked[0])):
+        reason = sheet.reasons.get((symbol, asked[0])) or sheet.reasons.get((symbol, stands_for_all))
+        missing.append(sheet.wording.refusal(asked[0], [symbol], reason or "Yahoo has none"))
+        facts += sheet.across("last_report_date", [symbol]) if "last_report_date" not in asked else []
     if missing and is_needed and not sheet.across(asked[0]):
-        draft.unanswered = Problem(code="withheld", message=sheet.sentence(missing[0]))
-    draft.summary += map(sheet.sentence, [*missing, *told] if is_needed else [*told, *missing])
+        draft.unanswered = Problem(code="withheld", message=sheet.wording.sentence(missing[0]))
+    # A figure that is told from its like by a phrase, as a holder's stake is by the holder, has a clause of its own.
+    apart = [fact for fact in facts if "of" in fact.params]
+    clauses = [sheet.stated([fact for fact in facts if fact not in apart]), *(_one(sheet, fact) for fact in apart)]
+    told = "; ".join(filter(None, clauses))
+    draft.summary += sheet.sentences(*missing, told) if is_needed else sheet.sentences(told, *missing)
 
 
-def _clause(fact: Fact) -> str:
-    label = f"{catalogue.metric(fact.metric).label} {fact.params.get('of', '')}".strip()
-    if fact.metric == "holder_stake":
-        return f"the first holder listed is {fact.params['of']}, with a reported stake of {show(fact)}"
-    if fact.metric == "report_date":
-        return f"{fact.params['of']}, the date of the release was {show(fact)}"
-    is_past = fact.metric in ("last_report_date", "eps_surprise", "eps_actual")
-    return f"the {label} {'was' if is_past else 'is'} {show(fact)}"
+def _one(sheet: Sheet, fact: Fact) -> str:
+    if fact.metric != "holder_stake":
+        return sheet.wording.one(fact)
+    holder = f"the first holder listed is {fact.params['of']}"
+    return f"for {sheet.names[fact.symbol]}, {holder}, with a reported stake of {show(fact)}"

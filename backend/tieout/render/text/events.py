@@ -1,4 +1,4 @@
-"""The events topic: how many of each kind, and on which days."""
+"""The events view: how many of each kind, and on which days."""
 
 from collections import defaultdict
 
@@ -8,8 +8,9 @@ from tieout.domain.facts import Fact, Problem
 from tieout.domain.replies import AnalysisReply
 from tieout.domain.report import Cell, Table
 from tieout.domain.views import View
-from tieout.render.text import answers, clauses, tables
+from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
+from tieout.render.text.sentences import MOST_TOLD
 from tieout.render.text.sheet import Sheet, label_of
 
 DATED_WHEN_ASKED, DATED_OTHERWISE = 260, 25  # of each kind
@@ -23,49 +24,41 @@ _DEFINITIONS = {
 }
 
 
-def kinds_of(request: View) -> list[str]:
-    return [name for name in answers.asked_of(request, "events") if catalogue.metric(name).plural]
+def kinds_of(view: View) -> list[str]:
+    return [name for name in answers.asked_of(view, "events") if catalogue.metric(name).plural]
 
 
-def calls(request: View) -> list[ToolCall]:
-    kinds = kinds_of(request)
-    lengths = [entry.length for entry in map(catalogue.metric, request.metrics) if entry.family == "sma"]
+def calls(view: View) -> list[ToolCall]:
+    kinds = kinds_of(view)
+    lengths = [entry.length for entry in map(catalogue.metric, view.metrics) if entry.family == "sma"]
     crosses = {"upward_cross", "downward_cross"} & set(kinds)
     arguments = given(
-        symbols=request.tickers,
+        symbols=view.tickers,
         kinds=kinds,
-        at_least=abs(request.threshold) if request.threshold and catalogue.metric(request.metrics[0]).plural else None,
+        at_least=view.at_least,
         averages=[1, *lengths][-2:] if crosses and lengths else None,
-        latest=(DATED_WHEN_ASKED if kinds else DATED_OTHERWISE)
-        if len(request.tickers) <= MOST_NAMED
-        else DATED_OTHERWISE,
-        chart=request.chart != "none"
-        and (bool(request.chart) or len(request.tickers) == 1)
-        and len(request.periods) <= 1,
-        convert_to=request.currency,
+        latest=(DATED_WHEN_ASKED if kinds else DATED_OTHERWISE) if len(view.tickers) <= MOST_NAMED else DATED_OTHERWISE,
+        chart=view.chart != "none" and (bool(view.chart) or len(view.tickers) == 1) and len(view.periods) <= 1,
+        convert_to=view.currency,
     )
     return [
         ToolCall("get_events", arguments | {"period": period}, AnalysisReply)
-        for period in request.periods or [periods.DEFAULT_PERIOD]
+        for period in view.periods or [periods.DEFAULT_PERIOD]
     ]
 
 
-def write(request: View, results: Results) -> Draft:
-    draft, kinds = Draft(), kinds_of(request)
+def write(view: View, results: Results) -> Draft:
+    draft, kinds = Draft(), kinds_of(view)
     for _, reply in results:
-        sheet = Sheet([reply], request.tickers, reply.as_of)
+        sheet = Sheet([reply], view.tickers, reply.as_of)
         counts = list(dict.fromkeys(fact.metric for fact in sheet.facts if fact.metric.endswith("_count")))
-        found = [
-            clause
-            for symbol in sheet.symbols[: answers.MOST_CLAUSES]
-            for clause in _account(sheet, symbol, counts, bool(kinds), request.yes_or_no)
-        ]
-        sheet.symbols = [symbol for symbol in request.tickers if symbol in sheet.names]
-        refusals = answers.refusals_in(sheet, list(dict.fromkeys(gap.metric for gap in reply.withheld)), request)
+        found = [clause for each in sheet.symbols[:MOST_TOLD] for clause in _account(sheet, each, counts, bool(kinds))]
+        withheld = list(dict.fromkeys(gap.metric for gap in reply.withheld))
+        refusals = sheet.sentences(*answers.refusals_in(sheet.with_the_unanswered(), withheld))
         if refusals and not found:
-            draft.unanswered = Problem(code="withheld", message=sheet.sentence(refusals[0]))
-        draft.summary += map(sheet.sentence, [*found, *(refusals if kinds or not found else ())])
-        draft.warnings += map(sheet.sentence, refusals if found and not kinds else ())
+            draft.unanswered = Problem(code="withheld", message=refusals[0])
+        draft.summary += sheet.sentences(*found)
+        (draft.summary if kinds or not found else draft.warnings).extend(refusals)
         if len(sheet.symbols) > 1:
             draft.blocks += tables.by_period(sheet, "Events", counts)
         draft.blocks += [
@@ -74,8 +67,8 @@ def write(request: View, results: Results) -> Draft:
         draft.asides += [
             text for name in counts if (text := _DEFINITIONS.get(str(catalogue.metric(name).arguments["event"])))
         ]
-    if draft.summary and not request.periods:
-        draft.summary.append("No window was named, so this covers one year.")
+    if draft.summary and not view.periods:
+        draft.summary.append(answers.ONE_YEAR)
     return draft
 
 
@@ -88,7 +81,7 @@ def _events(sheet: Sheet, symbol: str, counts: list[str]) -> dict[str, list[Fact
     return found
 
 
-def _account(sheet: Sheet, symbol: str, counts: list[str], is_asked: bool, asks_whether: bool) -> list[str]:
+def _account(sheet: Sheet, symbol: str, counts: list[str], is_asked: bool) -> list[str]:
     totals = [fact for name in counts if (fact := sheet.get(symbol, name))]
     if not (shown := [fact for fact in totals if fact.number or is_asked] or totals):
         return []
@@ -96,22 +89,24 @@ def _account(sheet: Sheet, symbol: str, counts: list[str], is_asked: bool, asks_
     short = (
         "" if shown[0].fills_its_period(sheet.as_of) or is_all_time else "the data does not cover the whole window: "
     )
-    counted = (
-        f"{short}{sheet.when(shown[0])}, {sheet.names[symbol]} had {listed([sheet.phrase(fact) for fact in shown])}"
-    )
+    counted = f"{short}{sheet.when(shown[0])}, {sheet.names[symbol]} had {listed([_counted(fact) for fact in shown])}"
     by_kind = _events(sheet, symbol, counts)
     days = [
         _days(facts, int(sheet.across(f"{kind}_count", [symbol])[0].number))
         for kind, facts in by_kind.items()
         if is_asked or kind in ("split", "golden_cross", "death_cross")
     ]
-    if asks_whether and is_asked and not short:
-        counted = f"{clauses.yes_or_no(any(fact.number for fact in shown))}, {counted}"
     if not (is_all_time and is_asked and by_kind):
         return [counted, *days]
     last = max((facts[0] for facts in by_kind.values()), key=lambda fact: str(fact.end))
     opening = f"{sheet.when(last)}, {sheet.names[symbol]} had its last {label_of(last)}, at {show(last)}"
     return [opening, counted, *(each for each in days if not each.startswith("the last") and " were " in each)]
+
+
+def _counted(count: Fact) -> str:
+    event = catalogue.metric(count.metric.removesuffix("_count"))
+    words = [show(count) if count.number else "no", event.label if count.number == 1 else event.plural]
+    return " ".join(map(str, filter(None, [*words, count.params.get("of")])))
 
 
 def _days(facts: list[Fact], count: int) -> str:

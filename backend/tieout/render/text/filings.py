@@ -1,4 +1,4 @@
-"""The filings topic: a list, passages found, a section's opening, or how the risk factors changed."""
+"""The filings view: a list, passages found, a section's opening, or how the risk factors changed."""
 
 from tieout.domain import periods
 from tieout.domain.display import listed, show
@@ -14,25 +14,23 @@ CHANGES = {"added": "New", "dropped": "Dropped", "reworded": "Reworded, each wit
 MOST_CALLS = 5
 
 
-def calls(request: View) -> list[ToolCall]:
-    ask = request.filings or FilingsAsk()
-    period = request.period if request.period != periods.LATEST else None
-    when = given(period=period) if period or not request.fiscal_periods else {"fiscal_periods": request.fiscal_periods}
+def calls(view: View) -> list[ToolCall]:
+    ask = view.filings or FilingsAsk()
+    period = view.period if view.period != periods.LATEST else None
+    when = given(period=period) if period or not view.fiscal_periods else {"fiscal_periods": view.fiscal_periods}
     common = given(**ask.model_dump()) | when
-    return [
-        ToolCall("get_filings", common | {"symbols": [each]}, FilingsReply) for each in request.tickers[:MOST_CALLS]
-    ]
+    return [ToolCall("get_filings", common | {"symbols": [each]}, FilingsReply) for each in view.tickers[:MOST_CALLS]]
 
 
-def write(request: View, results: Results) -> Draft:
-    draft, ask = Draft(), request.filings or FilingsAsk()
+def write(view: View, results: Results) -> Draft:
+    draft, ask = Draft(), view.filings or FilingsAsk()
     for call, reply in results:
         assert isinstance(reply, FilingsReply)
         sheet = Sheet([reply], call.arguments["symbols"], reply.as_of).with_the_unanswered()
         if not sheet.symbols or reply.errors:
             continue
         if ask.action == "list":
-            _write_list(sheet, reply.quotations, ask, request, draft)
+            _write_list(sheet, reply.quotations, ask, view, draft)
         elif ask.action == "compare":
             _write_changes(sheet, reply, draft)
         else:
@@ -42,11 +40,11 @@ def write(request: View, results: Results) -> Draft:
     return draft
 
 
-def _write_list(sheet: Sheet, found: list[Quotation], ask: FilingsAsk, request: View, draft: Draft) -> None:
+def _write_list(sheet: Sheet, found: list[Quotation], ask: FilingsAsk, view: View, draft: Draft) -> None:
     symbol = sheet.symbols[0]
     when = (
-        f" {periods.describe(request.period, sheet.as_of)}"
-        if request.period not in (None, periods.LATEST) and request.period
+        f" {periods.describe(view.period, sheet.as_of)}"
+        if view.period not in (None, periods.LATEST) and view.period
         else ""
     )
     if not found:
@@ -74,7 +72,9 @@ def _write_passages(sheet: Sheet, reply: FilingsReply, ask: FilingsAsk, draft: D
         draft.blocks += quotations.quoted(f"The risk factors of {sheet.headers[symbol]}, by their headings", found)
     else:
         lead = "the passage that fits the question most closely is" if ask.action == "search" else "the section opens"
-        draft.summary.append(sheet.sentence(f"for {sheet.names[symbol]}, {lead} {quotations.in_a_sentence(found[0])}"))
+        draft.summary.append(
+            sheet.wording.sentence(f"for {sheet.names[symbol]}, {lead} {quotations.in_a_sentence(found[0])}")
+        )
         title = "Passages found" if ask.action == "search" else "The section's opening"
         draft.blocks += quotations.quoted(f"{title}: {sheet.headers[symbol]}", found)
 

@@ -62,7 +62,7 @@ def filings(sheets: list[Sheet], names: list[str]) -> list[Table]:
     rows = []
     for symbol in sheets[0].symbols if sheets else ():
         for sheet in reversed(sheets):
-            facts = [fact for name in names if (fact := sheet.get(symbol, name))]
+            facts = sheet.among(names, [symbol])
             if lead := max(facts, key=lambda fact: bool(fact.start), default=None):
                 days = f"{lead.start} to {lead.end}" if lead.start else f"at {lead.end}"
                 filed = f"filed on {periods.long_date(lead.published)}" if lead.published else lead.source

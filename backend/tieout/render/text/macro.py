@@ -1,9 +1,8 @@
-"""The macro topic: yearly figures of economies."""
-
-from datetime import date
+"""The macro view: yearly figures of economies."""
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized
+from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply
 from tieout.domain.views import View
 from tieout.render.text import answers, tables
@@ -11,42 +10,43 @@ from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
 
 
-def _asked(request: View) -> list[str]:
-    return [name for name in request.metrics if catalogue.metric(name).topic == "macro"]
+def _asked(view: View) -> list[str]:
+    return [name for name in view.metrics if catalogue.metric(name).topic == "macro"]
 
 
-def _period(request: View) -> str | None:
+def _period(view: View) -> str | None:
     """One that holds all that were named."""
-    assert request.as_of
-    windows = [periods.resolve(each, request.as_of) for each in request.periods if each != periods.LATEST]
+    windows = [periods.resolve(each, view.as_of) for each in view.periods if each != periods.LATEST]
     return f"range:{min(each.start for each in windows)}..{max(each.end for each in windows)}" if windows else None
 
 
-def calls(request: View) -> list[ToolCall]:
+def calls(view: View) -> list[ToolCall]:
     arguments = given(
-        countries=request.countries, indicators=_asked(request), period=_period(request), chart=request.chart != "none"
+        countries=view.countries, indicators=_asked(view), period=_period(view), chart=view.chart != "none"
     )
     return [ToolCall("get_macro", arguments, AnalysisReply)]
 
 
-def write(request: View, results: Results) -> Draft:
+def write(view: View, results: Results) -> Draft:
     draft, reply = Draft(), results[0][1]
     whole = Sheet([reply], [each.symbol for each in reply.listings], reply.as_of).with_the_unanswered()
     if not whole.symbols:
         return draft
-    asked = _asked(request) or list(dict.fromkeys(fact.metric for fact in whole.facts)) or ["gdp_growth"]
+    asked = _asked(view) or list(dict.fromkeys(fact.metric for fact in whole.facts)) or ["gdp_growth"]
     for key in ((code, name) for code in whole.symbols for name in asked):
         if not whole.get(*key):
             whole.reasons.setdefault(key, "the World Bank has no figure for that period")
+    years = sorted({fact.period for fact in whole.facts})
+    is_a_run = len(years) > 1 and (len(view.periods) > 1 or (view.periods and not _is_running(view)))
+
+    def at_both_ends(latest: list[Fact]) -> str:
+        first = whole.only(lambda fact: fact.period == years[0]).among(asked)
+        return whole.stated([*(fact for fact in first if fact not in latest), *latest])
+
     # Each economy's latest year comes first among its facts.
-    answers.answer(whole, asked, request, draft)
+    answers.answer(whole, asked, draft, at_both_ends if is_a_run else None)
     if not whole.facts:
         return draft
-    years = sorted({fact.period for fact in whole.facts})
-    if len(request.periods) > 1 or (request.periods and len(years) > 1 and not _is_running(request)):
-        first = whole.only(lambda fact: fact.period == years[0])
-        told = [name for name in asked if first.across(name)]
-        draft.summary += map(first.sentence, answers.answers_to(first, told, View(name="", as_of=date.min), draft)[1])
     draft.summary.append("These are the World Bank's yearly figures, in today's vintage.")
     for name in asked:
         facts = sorted((fact for fact in whole.facts if fact.metric == name), key=lambda fact: fact.period)[::-1]
@@ -65,6 +65,6 @@ def write(request: View, results: Results) -> Draft:
     return draft
 
 
-def _is_running(request: View) -> bool:
-    assert request.as_of and request.period
-    return periods.resolve(request.period, request.as_of).start.year == request.as_of.year
+def _is_running(view: View) -> bool:
+    assert view.period
+    return periods.resolve(view.period, view.as_of).start.year == view.as_of.year

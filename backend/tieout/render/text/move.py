@@ -8,9 +8,8 @@ from tieout.domain.facts import Fact
 from tieout.domain.formula.naming import BASES
 from tieout.domain.replies import MoveReply, Quotation
 from tieout.domain.views import View
-from tieout.render.text import news, quotations, tables
+from tieout.render.text import answers, news, quotations, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
-from tieout.render.text.performance_summary import shortfall
 from tieout.render.text.sheet import Sheet
 
 RECENT = "last_5_sessions"
@@ -18,17 +17,17 @@ PARTS = ["market_part", "industry_part", "own_part"]
 MOST_CALLS = 4
 
 
-def calls(request: View) -> list[ToolCall]:
-    subjects = [symbol for symbol in request.tickers if symbol != request.benchmark]
-    common = given(benchmark=request.benchmark, chart=request.chart != "none")
+def calls(view: View) -> list[ToolCall]:
+    subjects = [symbol for symbol in view.tickers if symbol != view.benchmark]
+    common = given(benchmark=view.benchmark, chart=view.chart != "none")
     return [
         ToolCall("explain_move", common | {"symbols": [symbol], "period": period}, MoveReply)
         for symbol in subjects[:MOST_CALLS]
-        for period in request.periods[:2] or [RECENT]
+        for period in view.periods[:2] or [RECENT]
     ]
 
 
-def write(request: View, results: Results) -> Draft:
+def write(view: View, results: Results) -> Draft:
     draft = Draft()
     for call, reply in results:
         assert isinstance(reply, MoveReply)
@@ -38,31 +37,31 @@ def write(request: View, results: Results) -> Draft:
         bases = [str(fact.params["basis"]) for fact in sheet.across(PARTS[0])] or list(BASES)
         moves = ["day_return"] if is_one_day else [f"{basis}_return" for basis in bases]
         if move := next((fact for name in moves for fact in sheet.across(name)), None):
-            draft.summary.append(sheet.sentence(shortfall(sheet) + _premise(sheet, move, request)))
+            draft.summary += sheet.sentences(answers.shortfall(sheet) + _premise(sheet, move, view))
             _add_parts(sheet, reply, move, draft)
             _add_days(sheet, reply, is_one_day, draft)
     if draft.summary:
-        draft.summary += ["No window was named, so this covers the last trading week."] * (not request.periods)
+        draft.summary += ["No window was named, so this covers the last trading week."] * (not view.periods)
         draft.asides.append("What coincided with a move need not have caused it.")
     return draft
 
 
-def _premise(sheet: Sheet, move: Fact, request: View) -> str:
+def _premise(sheet: Sheet, move: Fact, view: View) -> str:
     verb = "rose" if move.number >= 0 else "fell"
     basis = BASES.get(move.metric.removesuffix("_return"), "")
     told = f"{sheet.names[move.symbol]} {verb} {show(move).lstrip('+-')} {sheet.when(move)} {basis}".strip()
-    if request.premise in (None, verb):
+    if view.premise in (None, verb):
         return told
     return f"{told}, so it did not {'fall' if verb == 'rose' else 'rise'} {'over that period' if basis else 'that day'}"
 
 
 def _add_parts(sheet: Sheet, reply: MoveReply, move: Fact, draft: Draft) -> None:
-    parts = [fact for name in PARTS if (fact := sheet.get(move.symbol, name))]
+    parts = sheet.among(PARTS, [move.symbol])
     if not parts:
         reason = sheet.reasons.get((move.symbol, PARTS[0]))
         draft.summary += [f"The move is not split into parts: {reason}."] if reason else []
         return
-    draft.summary.append(f"That divides into {listed([sheet.phrase(fact) for fact in parts])}.")
+    draft.summary.append(f"That divides as follows: {sheet.stated(parts)}.")
     draft.blocks.append(tables.by_symbol(sheet, f"The parts of the move {sheet.when(move)}", parts, [move.symbol]))
     draft.blocks += tables.by_period(sheet, "Estimated beforehand,", ["market_beta", "industry_beta"])
     industry = (

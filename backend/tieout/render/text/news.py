@@ -1,4 +1,4 @@
-"""The news topic: headlines, quoted as headlines."""
+"""The news view: headlines, quoted as headlines."""
 
 from tieout.domain import periods
 from tieout.domain.views import View
@@ -9,15 +9,15 @@ from tieout.render.text.sheet import Sheet
 UNCHECKED = "Headlines are quoted as they were published; nothing here checks that they are true."
 
 
-def calls(request: View) -> list[ToolCall]:
-    period = request.period if request.period not in (None, periods.LATEST) else periods.DEFAULT_NEWS_PERIOD
-    limit = 10 if len(request.tickers) < 3 else 4
-    return [ToolCall("get_news", given(symbols=request.tickers, period=period, about=request.news_words, limit=limit))]
+def calls(view: View) -> list[ToolCall]:
+    period = view.period if view.period not in (None, periods.LATEST) else periods.DEFAULT_NEWS_PERIOD
+    limit = 10 if len(view.tickers) < 3 else 4
+    return [ToolCall("get_news", given(symbols=view.tickers, period=period, about=view.news_words, limit=limit))]
 
 
-def write(request: View, results: Results) -> Draft:
+def write(view: View, results: Results) -> Draft:
     draft, (call, reply) = Draft(), results[0]
-    sheet = Sheet([reply], request.tickers, reply.as_of).with_the_unanswered()
+    sheet = Sheet([reply], view.tickers, reply.as_of).with_the_unanswered()
     when = periods.describe(call.arguments["period"], reply.as_of)
     for symbol in sheet.symbols:
         if found := [each for each in reply.quotations if each.symbol == symbol]:

@@ -1,17 +1,19 @@
-"""The peers topic: who they are and why, and where the company stands among them."""
+"""The peers view: who they are and why, and where the company stands among them."""
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import extreme
 from tieout.domain.replies import PeerGroup, PeersReply
 from tieout.domain.report import Cell, Table
+from tieout.domain.request import Rank
 from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.domain.views import View
-from tieout.render.text import answers, clauses, tables
+from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, fiscal_windows, given, terms_of
 from tieout.render.text.performance import conventions, windows_of
-from tieout.render.text.performance_summary import shortfall
-from tieout.render.text.sheet import Sheet, basis_of
+from tieout.render.text.sentences import MOST_TOLD
+from tieout.render.text.sheet import Sheet
 
 ALWAYS = ["total_return", "annualized_volatility", "max_drawdown", "beta", "rsi_14", "sma_distance_200"]
 MULTIPLES = ["pe_ratio", "ps_ratio", "ev_to_ebitda"]
@@ -20,50 +22,38 @@ MOST_CALLS = 5
 _REASONS = {"industry": "same industry", "sector": "same sector", "named": "named by you"}
 
 
-def _asked(request: View) -> list[str]:
-    asked = [f"{name}_count" if catalogue.metric(name).plural else name for name in answers.asked_of(request)]
-    by_topic = {
-        "dividends": ["dividend_yield"],
-        "technicals": ["rsi_14"],
-        "valuation": MULTIPLES,
-        "fundamentals": MARGINS,
-    }
-    asked = [
-        name for name in asked if catalogue.metric(name).topic != "valuation" or not catalogue.metric(name).follows
-    ]
-    asked = asked or [name for topic in request.topics for name in by_topic.get(topic, ())]
-    is_also_of_returns = "performance" in request.topics
-    return [*asked, "total_return"] if asked and is_also_of_returns and _are_of_a_day(asked) else asked
+def _asked(view: View) -> list[str]:
+    """An event stands for its count. Peers have no five-year history."""
+    entries = map(catalogue.metric, answers.asked_of(view))
+    given_here = (each for each in entries if each.topic != "valuation" or not each.follows)
+    return [f"{each.name}_count" if each.plural else each.name for each in given_here]
 
 
-def _of_the_accounts(request: View) -> list[str]:
+def _of_the_accounts(view: View) -> list[str]:
     """They cost a download for each peer, so a question about something else goes without."""
-    is_wanted = not _asked(request) or {"fundamentals", "valuation"} & set(request.topics)
-    return [*MULTIPLES, *MARGINS] if is_wanted and not request.currency else []
+    is_wanted = not _asked(view) or catalogue.needs_statements(_asked(view))
+    return [*MULTIPLES, *MARGINS] if is_wanted and not view.currency else []
 
 
 def add_multiples(reply: PeersReply, draft: Draft) -> None:
-    """For another topic's answer, where any peer has them."""
+    """For another view's answer, where any peer has them."""
     for group in reply.groups:
         sheet = Sheet([reply], [group.subject, *(peer.symbol for peer in group.peers)], reply.as_of)
         if ranked := [name for name in MULTIPLES if rank_of(sheet, group, name)]:
-            draft.summary.append(sheet.sentence(standing(sheet, group, ranked[0]) or ""))
+            draft.summary += sheet.sentences(standing(sheet, group, ranked[0]))
             draft.blocks += figures_of(sheet, group, ranked)
 
 
-def calls(request: View) -> list[ToolCall]:
-    companies = [symbol for symbol in request.tickers if symbol != request.benchmark] or request.tickers
-    subjects, peers = (companies[:1], companies[1:]) if request.own_peers else (companies, [])
+def calls(view: View) -> list[ToolCall]:
+    subjects, peers = (view.tickers[:1], view.tickers[1:]) if view.own_peers else (view.tickers, [])
     common = given(
         peers=peers,
-        exclude=request.excluded,
-        metrics=list(dict.fromkeys([*_asked(request), *ALWAYS, *_of_the_accounts(request)])),
-    ) | terms_of(request)
-    topics = {catalogue.metric(name).topic for name in _asked(request)}
-    is_drawn = request.chart != "none" and (
-        bool(request.chart) or not topics or not topics <= {"fundamentals", "valuation"}
-    )
-    each = [(subject, window) for subject in subjects for window in windows_for(request)][:MOST_CALLS]
+        exclude=view.excluded,
+        metrics=list(dict.fromkeys([*_asked(view), *ALWAYS, *_of_the_accounts(view)])),
+    ) | terms_of(view)
+    topics = {catalogue.metric(name).topic for name in _asked(view)}
+    is_drawn = view.chart != "none" and (bool(view.chart) or not topics or not topics <= {"fundamentals", "valuation"})
+    each = [(subject, window) for subject in subjects for window in windows_for(view)][:MOST_CALLS]
     return [
         ToolCall(
             "compare_peers",
@@ -74,68 +64,67 @@ def calls(request: View) -> list[ToolCall]:
     ]
 
 
-def windows_for(request: View) -> list[str]:
+def windows_for(view: View) -> list[str]:
     """For a figure of one day, the window is the year that ends on it."""
-    if not request.periods and (named := fiscal_windows(request)):
+    if not view.periods and (named := fiscal_windows(view)):
         return named
-    if request.periods and all(map(periods.is_day, request.periods)) and request.period != periods.LATEST:
-        days = [periods.Unit.parse(period[3:]).first for period in request.periods if period != periods.LATEST]
+    if view.periods and all(map(periods.is_day, view.periods)) and view.period != periods.LATEST:
+        days = [periods.Unit.parse(period[3:]).first for period in view.periods if period != periods.LATEST]
         return [f"range:{periods.months_before(day, 12)}..{day}" for day in days]
-    return windows_of(request)
+    return windows_of(view)
 
 
-def write(request: View, results: Results) -> Draft:
+def write(view: View, results: Results) -> Draft:
     draft = Draft()
     for _, reply in results:
         for group in reply.groups if isinstance(reply, PeersReply) else ():
             sheet = Sheet([reply], [group.subject, *(peer.symbol for peer in group.peers)], reply.as_of)
             draft.found += sheet.symbols
-            _write_group(sheet, group, request, draft)
-    if draft.summary and not request.periods and not _is_of_a_day(request):
-        draft.summary.append("No window was named, so this covers one year.")
-    if len(request.tickers[: 1 if request.own_peers else None]) * len(windows_for(request)) > MOST_CALLS + bool(
-        request.benchmark
-    ):
+            _write_group(sheet, group, view, draft)
+    if draft.summary and not view.periods and not _is_of_a_day(view):
+        draft.summary.append(answers.ONE_YEAR)
+    if (1 if view.own_peers else len(view.tickers)) * len(windows_for(view)) > MOST_CALLS:
         draft.warnings.append(
             f"Peers are given for only the first {MOST_CALLS} companies or windows. Ask about the rest apart."
         )
     return draft
 
 
-def _is_of_a_day(request: View) -> bool:
-    return bool(asked := _asked(request)) and _are_of_a_day(asked)
+def _is_of_a_day(view: View) -> bool:
+    return bool(asked := _asked(view)) and all(catalogue.metric(name).scope != "window" for name in asked)
 
 
-def _are_of_a_day(names: list[str]) -> bool:
-    return all(catalogue.metric(name).scope != "window" for name in names)
-
-
-def _write_group(sheet: Sheet, group: PeerGroup, request: View, draft: Draft) -> None:
-    asked = _asked(request)
+def _write_group(sheet: Sheet, group: PeerGroup, view: View, draft: Draft) -> None:
+    asked = _asked(view)
     leads = list(dict.fromkeys(answers.common_metric(sheet, name) for name in asked or ALWAYS[:2]))
-    found = [clause for name in leads[: answers.MOST_CLAUSES] if (clause := standing(sheet, group, name))]
-    if request.rank and len(facts := sheet.across(leads[0])) > 1 and facts[0].unit not in ("price", "date"):
-        found.insert(0, clauses.compared(sheet, facts, request.rank))
-    if found and not _is_of_a_day(request):
-        found[0] = shortfall(sheet) + found[0]
-    refusals = answers.refusals_in(sheet, asked or ALWAYS[:1], request)
-    is_about_who = request.topics == ["peers"] and not (asked or request.periods or request.rank)
-    found.insert(0 if is_about_who else len(found), _who(sheet, group))
-    draft.summary += map(sheet.sentence, [*found, *refusals])
+    found = [clause for name in leads[:MOST_TOLD] if (clause := standing(sheet, group, name))]
+    if view.rank and len(facts := sheet.across(leads[0])) > 1 and facts[0].unit not in ("price", "date"):
+        found.insert(0, _leader(sheet, facts, view.rank))
+    if found and not _is_of_a_day(view):
+        found[0] = answers.shortfall(sheet) + found[0]
+    found.insert(len(found) if asked or view.periods or view.rank else 0, _who(sheet, group))
+    draft.summary += sheet.sentences(*found, *answers.refusals_in(sheet, asked or ALWAYS[:1]))
     names = list(dict.fromkeys([*leads, *(answers.common_metric(sheet, name) for name in ALWAYS)]))
     by_scope: dict[tuple[str, bool], list[str]] = {}
-    for name in dict.fromkeys([*names, *_of_the_accounts(request)]):
+    for name in dict.fromkeys([*names, *_of_the_accounts(view)]):
         entry = catalogue.metric(name)
         by_scope.setdefault((entry.scope, entry.topic == "valuation"), []).append(name)
     for shown in by_scope.values():
         draft.blocks += figures_of(sheet, group, shown[: tables.MOST_METRIC_COLUMNS])
     draft.blocks.append(_reasons(sheet, group))
     draft.asides += [
-        *conventions([sheet], request)[:2],
+        *conventions(sheet, view)[:2],
         f"{capitalized(group.chosen_by)}.",
         "The median leaves out the company itself. Ranks count down from high figures, but up from low risk "
         "and low multiples.",
     ]
+
+
+def _leader(sheet: Sheet, facts: list[Fact], first: Rank) -> str:
+    leader = answers.ranked(facts, first)[0]
+    is_top = (first == "highest") != catalogue.metric(leader.metric).by_size
+    measure = f"{extreme(leader, 'highest' if is_top else 'lowest')} {sheet.wording.title(leader).measure}"
+    return f"{sheet.names[leader.symbol]} had the {measure} {sheet.when(leader)}, at {show(leader)}"
 
 
 def rank_of(sheet: Sheet, group: PeerGroup, name: str) -> Fact | None:
@@ -143,20 +132,18 @@ def rank_of(sheet: Sheet, group: PeerGroup, name: str) -> Fact | None:
     return next((fact for fact in ranks if fact.params["metric"] == name), None)
 
 
-def standing(sheet: Sheet, group: PeerGroup, name: str) -> str | None:
+def standing(sheet: Sheet, group: PeerGroup, name: str) -> str:
     own, median, rank = (
         sheet.get(group.subject, name),
         sheet.get(group.subject + PEERS_SUFFIX, name),
         rank_of(sheet, group, name),
     )
     if not (own and median and rank):
-        facts = sheet.across(name)
-        return clauses.in_turn(sheet, facts) if facts else None
-    label = " ".join(filter(None, [catalogue.metric(name).label, sheet.against(own)]))
+        return sheet.stated(sheet.across(name))
     return (
-        f"{sheet.when(own, as_asked=True)}, {sheet.names[group.subject]} ranked {show(rank)} on {label}, "
-        f"{rank.params['first']} first, "
-        f"at {' '.join(filter(None, [show(own), basis_of(own)]))}; {sheet.names[median.symbol]} was {show(median)}"
+        f"{sheet.when(own, as_asked=True)}, {sheet.names[group.subject]} ranked {show(rank)} on "
+        f"{sheet.wording.title(own).measure}, {rank.params['first']} first, at {show(own)}; "
+        f"{sheet.names[median.symbol]} was {show(median)}"
     )
 
 

@@ -1,118 +1,78 @@
-"""The performance topic: its tool calls, and the parts of its write-up."""
+"""The performance view: returns and risk over a window, with any table of prices."""
 
 from collections import defaultdict
+from functools import partial
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import basis_of
 from tieout.domain.replies import ChartReply, HistoryReply
 from tieout.domain.report import Table
 from tieout.domain.views import View
-from tieout.render.text import clauses, tables
-from tieout.render.text.across_windows import several_windows
+from tieout.render.text import answers, tables
+from tieout.render.text.calculations import RETURNS
 from tieout.render.text.draft import Draft, Results, ToolCall, given, sum_of, terms_of
-from tieout.render.text.performance_summary import asked_metrics, leading_metric, one_window
+from tieout.render.text.sentences import MOST_TOLD
 from tieout.render.text.sheet import Sheet
 
 ALWAYS = ["total_return", "price_return", "cagr", "annualized_volatility", "max_drawdown", "start_close", "end_close"]
 BAR_COLUMNS = {"open": "open", "day_high": "high", "day_low": "low", "close": "close", "volume": "volume"}
 # Alone, these are not what a line of prices or returns would show.
-UNCHARTED = frozenset(
-    {
-        "annualized_volatility",
-        "daily_volatility",
-        "sharpe_ratio",
-        "sortino_ratio",
-        "beta",
-        "average_volume",
-        "average_daily_return",
-        "close_variance",
-    }
-)
+UNCHARTED = frozenset({
+    "annualized_volatility", "daily_volatility", "sharpe_ratio", "sortino_ratio", "beta", "correlation",
+    "average_volume", "average_daily_return", "close_variance",
+})  # fmt: skip
 MOST_TABLE_ROWS = 260
 MOST_CANDLE_CHARTS = 4
 
 
-def windows_of(request: View) -> list[str]:
-    days = [period for period in request.periods if period.startswith("on:")]
-    around_a_day = [
-        f"range:{periods.counted_back(periods.Unit.parse(day[3:]).first, 1, 'day')}..{day[3:]}" for day in days
-    ]
-    return (
-        [period for period in request.periods if not periods.is_day(period)]
-        or ("quote" not in request.topics and around_a_day)
-        or [periods.DEFAULT_PERIOD]
-    )
+def windows_of(view: View) -> list[str]:
+    """A day stands for the window from the close before it."""
+    days = [periods.Unit.parse(period[3:]).first for period in view.periods if period.startswith("on:")]
+    around_a_day = [f"range:{periods.counted_back(day, 1, 'day')}..{day}" for day in days]
+    return [each for each in view.periods if not periods.is_day(each)] or around_a_day or [periods.DEFAULT_PERIOD]
 
 
-def calls(request: View) -> list[ToolCall]:
-    windows, asked = windows_of(request), asked_metrics(request)
-    terms = terms_of(request) | sum_of(request)
-    converted = given(convert_to=terms.get("convert_to"))
-    pairs = _wants_all_pairs(request)
+def calls(view: View) -> list[ToolCall]:
+    windows, asked = windows_of(view), answers.asked_of(view, "performance")
+    terms, pairs = terms_of(view) | sum_of(view), _wants_all_pairs(view)
     metrics = [
         name
-        for name in _with_companions(asked, ALWAYS)
+        for name in dict.fromkeys([*catalogue.with_companions(asked), *ALWAYS])
         if name != "invested_value" and not (pairs and name == "correlation")
     ]
-    found = [
-        ToolCall("compare_performance", {"symbols": request.tickers, "period": window, "metrics": metrics} | terms)
-        for window in windows
-    ]
-    over = {"symbols": request.tickers, "period": windows[0]} | converted
-    if pairs:
-        against = [
-            {"period": window, "metrics": ["correlation"], "benchmark": other}
-            for window in windows[:3]
-            for other in request.tickers
-        ]
-        found += [ToolCall("compare_performance", over | each) for each in against]
-    if request.interval:
-        found.append(
-            ToolCall(
-                "get_price_history",
-                over
-                | {"interval": request.interval, "as_facts": [BAR_COLUMNS[name] for name in _bar_metrics(request)]},
-                HistoryReply,
-            )
-        )
-    if kind := _chart_kind(request, asked, len(windows)):
-        assert request.as_of
-        spans = [periods.resolve(window, request.as_of) for window in windows]
-        whole = f"range:{min(span.anchor for span in spans)}..{max(span.end for span in spans)}"
-        over |= given(kind=kind, dividends=terms.get("dividends"), period=whole if len(windows) > 1 else None)
-        groups = (
-            [[symbol] for symbol in request.tickers[:MOST_CANDLE_CHARTS]]
-            if kind == "candlestick"
-            else [request.tickers]
-        )
-        found += [ToolCall("plot_chart", over | {"symbols": group}, ChartReply) for group in groups]
+    kind, found = _chart_kind(view, asked) if view.chart or len(windows) == 1 else None, []
+    for window in windows:
+        over = given(symbols=view.tickers, period=window, convert_to=terms.get("convert_to"))
+        found.append(ToolCall("compare_performance", over | {"metrics": metrics} | terms))
+        for other in view.tickers if pairs else ():
+            found.append(ToolCall("compare_performance", over | {"metrics": ["correlation"], "benchmark": other}))
+        if view.interval:
+            bars = {"interval": view.interval, "as_facts": [BAR_COLUMNS[name] for name in _bar_metrics(view)]}
+            found.append(ToolCall("get_price_history", over | bars, HistoryReply))
+        groups = [[each] for each in view.tickers[:MOST_CANDLE_CHARTS]] if kind == "candlestick" else [view.tickers]
+        for group in groups if kind else ():
+            drawn = given(symbols=group, kind=kind, dividends=terms.get("dividends"))
+            found.append(ToolCall("plot_chart", over | drawn, ChartReply))
     return found
 
 
-def _wants_all_pairs(request: View) -> bool:
-    return "correlation" in request.metrics and not request.benchmark and len(request.tickers) > 1
+def _wants_all_pairs(view: View) -> bool:
+    return "correlation" in view.metrics and not view.benchmark and len(view.tickers) > 1
 
 
-def _with_companions(asked: list[str], others: list[str]) -> list[str]:
-    return list(dict.fromkeys([*catalogue.with_companions(asked), *others]))
+def _bar_metrics(view: View) -> list[str]:
+    return [name for name in BAR_COLUMNS if name == "close" or (name in view.metrics and view.interval == "daily")]
 
 
-def _bar_metrics(request: View) -> list[str]:
-    return [
-        name for name in BAR_COLUMNS if name == "close" or (name in request.metrics and request.interval == "daily")
-    ]
-
-
-def _chart_kind(request: View, asked: list[str], windows: int) -> str | None:
-    if request.chart:
-        is_drawn_elsewhere = "technicals" in request.topics and request.chart in ("price", "candlestick")
-        is_lone = request.chart == "correlation" and len(request.tickers) < 2
-        return None if request.chart == "none" or is_drawn_elsewhere or is_lone else request.chart
-    several = len(request.tickers) > 1
-    if asked[:1] == ["correlation"] and len(request.tickers) > 2 and windows == 1:
+def _chart_kind(view: View, asked: list[str]) -> str | None:
+    several = len(view.tickers) > 1
+    if view.chart:
+        return None if view.chart == "none" or (view.chart == "correlation" and not several) else view.chart
+    if asked[:1] == ["correlation"] and len(view.tickers) > 2:
         return "correlation"
-    if windows > 1 or (asked and not several and set(asked) <= UNCHARTED | {"correlation"}):
+    if asked and not several and set(asked) <= UNCHARTED:
         return None
     if asked[:1] == ["max_drawdown"]:
         return "drawdown"
@@ -121,129 +81,108 @@ def _chart_kind(request: View, asked: list[str], windows: int) -> str | None:
     return "cumulative_return" if asked and asked[0] in ("total_return", "invested_value", "cagr") else "price"
 
 
-def write(request: View, results: Results) -> Draft:
-    assert request.as_of
-    by_window = defaultdict(list)
-    for call, reply in results:
-        if call.name == "compare_performance":
-            by_window[call.arguments["period"]].append(reply)
-    sheets = [
-        sheet for replies in by_window.values() if (sheet := Sheet(replies, request.tickers, request.as_of)).symbols
-    ]
-    draft = Draft()
-    if not sheets:
-        return draft
-    if len(sheets) == 1 or _wants_all_pairs(request):
-        for sheet in sheets[:3]:
-            one_window(sheet, request, draft)
-            draft.blocks += _figures(sheet, request)
-        draft.warnings += ["Correlations between all pairs are given for the first three windows only."] * (
-            len(sheets) > 3
-        )
-    else:
-        several_windows(sheets, request, draft)
-        draft.blocks += _windows_tables(sheets, request)
-    for _, reply in results:
-        if isinstance(reply, HistoryReply) and reply.facts:
-            draft.blocks.insert(0, _price_table(reply, request, draft))
-    if len(sheets) == 1:
-        _add_as_traded(sheets[0], request, draft)
-    if not request.periods:
-        draft.summary.append("No window was named, so this covers one year.")
-    draft.asides[:0] = conventions(sheets, request)
+def write(view: View, results: Results) -> Draft:
+    draft, sheets = Draft(), []
+    for window in windows_of(view):
+        own = [(call.name, reply) for call, reply in results if call.arguments["period"] == window]
+        sheet = Sheet([reply for name, reply in own if name == "compare_performance"], view.tickers, view.as_of)
+        if not sheet.symbols:
+            continue
+        sheets.append(sheet)
+        _tell(sheet, view, draft)
+        prices = (reply for _, reply in own if isinstance(reply, HistoryReply) and reply.facts)
+        draft.blocks += [*(_price_table(reply, view, draft) for reply in prices), *_figures(sheet, view)]
+        _add_as_traded(sheet, view, draft)
+    if sheets:
+        draft.summary += [] if view.periods else [answers.ONE_YEAR]
+        draft.asides[:0] = [aside for sheet in sheets for aside in conventions(sheet, view)]
     return draft
 
 
-def _figures(sheet: Sheet, request: View) -> list[Table]:
-    asked = asked_metrics(request)
-    names = [
-        each
-        for name in _with_companions(asked, [*ALWAYS, "risk_free_rate"])
-        for each in (name, catalogue.metric(name).dated_by)
-        if each
+def _tell(sheet: Sheet, view: View, draft: Draft) -> None:
+    asked = answers.asked_of(view, "performance")
+    if view.interval and not asked:
+        names = listed([sheet.names[symbol] for symbol in sheet.symbols])
+        table = f"the table lists the {view.interval} closes of {names} {sheet.when(sheet.across('end_close')[0])}"
+        draft.summary += sheet.sentences(answers.shortfall(sheet) + table)
+    if not asked or (view.amount and not catalogue.RETURNS & set(asked)):
+        asked.append("total_return" if view.dividends else "price_return")
+    answers.answer(sheet, asked, draft, partial(stated, sheet, all_pairs=_wants_all_pairs(view)))
+    if asked[0] == "max_drawdown":
+        draft.summary += sheet.sentences(*(_drawdown(sheet, symbol) for symbol in sheet.symbols[:3]))
+
+
+def stated(sheet: Sheet, facts: list[Fact], all_pairs: bool = False) -> str:
+    """A sum invested is told by what it became."""
+    sums = [
+        f"{show(amount)} invested in {sheet.names[fact.symbol]} became {show(fact)}"
+        for fact in facts
+        if fact.metric == "invested_value" and (amount := sheet.get(fact.symbol, "amount_invested"))
     ]
-    if len(sheet.symbols) > tables.MOST_SYMBOL_COLUMNS:
-        names = list(dict.fromkeys([*asked, *ALWAYS[:5]]))
-    lead = sheet.across(leading_metric(sheet, asked))
-    order = sheet.symbols
-    if len(order) > tables.MOST_SYMBOL_COLUMNS and len(lead) == len(order) and lead[0].unit != "date":
-        order = [fact.symbol for fact in clauses.ranked(lead, request.rank or catalogue.metric(lead[0].metric).better)]
+    if sums:
+        first = next(fact for fact in facts if fact.metric == "invested_value")
+        rest = [fact for fact in facts if fact.metric != "invested_value"]
+        grown = f"{sheet.when(first)}, {basis_of(first)}, {listed(sums[:MOST_TOLD])}"
+        return f"{grown}: {stated(sheet, rest, all_pairs)}" if rest else grown
+    plain = sheet.stated([fact for fact in facts if not (all_pairs and fact.metric == "correlation")])
+    return "; ".join(filter(None, [answers.correlated_pairs(sheet) if all_pairs else "", plain]))
+
+
+def _drawdown(sheet: Sheet, symbol: str) -> str:
+    peak, trough, recovery = (sheet.get(symbol, f"drawdown_{name}_date") for name in ("peak", "trough", "recovery"))
+    if not (peak and trough):
+        return ""
+    regained = f"regained that peak on {show(recovery)}" if recovery else "had not regained it by the end of the window"
+    return f"{symbol} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
+
+
+def _figures(sheet: Sheet, view: View) -> list[Table]:
+    asked, order = answers.asked_of(view, "performance"), sheet.symbols
+    shown = [*catalogue.with_companions(asked), *ALWAYS, "risk_free_rate"]
+    names = [each for name in shown for each in (name, catalogue.metric(name).dated_by) if each]
+    if len(order) > tables.MOST_SYMBOL_COLUMNS:
+        names = [*asked, *ALWAYS[:5]]
+        lead = sheet.across(answers.common_metric(sheet, names[0]))
+        if len(lead) == len(order) and lead[0].unit != "date":
+            order = [fact.symbol for fact in answers.ranked(lead, catalogue.metric(lead[0].metric).better)]
+    facts = (fact for fact in sheet.facts if fact.metric in names and fact.symbol in order)
     groups: dict[str, list[Fact]] = defaultdict(list)
-    for fact in sorted(
-        (fact for fact in sheet.facts if fact.metric in names and fact.symbol in order),
-        key=lambda fact: names.index(fact.metric),
-    ):
-        groups[sheet.when(fact) if fact.start else sheet.when(sheet.across("end_close")[0])].append(fact)
-    return [
-        tables.by_symbol(
-            sheet,
-            f"Performance {when}",
-            [fact for fact in facts if fact.start or fact.fills_its_period(sheet.as_of)],
-            order,
-        )
-        for when, facts in groups.items()
-    ]
+    for fact in sorted(facts, key=lambda fact: names.index(fact.metric)):
+        if fact.start or fact.fills_its_period(sheet.as_of):
+            groups[sheet.when(fact if fact.start else sheet.across("end_close")[0])].append(fact)
+    return [tables.by_symbol(sheet, f"Performance {when}", facts, order) for when, facts in groups.items()]
 
 
-def _windows_tables(sheets: list[Sheet], request: View) -> list[Table]:
-    asked = asked_metrics(request)
-    few = len(sheets) <= 3
-    names = dict.fromkeys(
-        [
-            *(leading_metric(sheet, asked) for sheet in sheets),
-            *asked,
-            *(ALWAYS[3:5] if few or len(request.tickers) == 1 else ()),
-        ]
-    )
-    sheet_of = {fact.id: sheet for sheet in sheets for name in names for fact in sheet.across(name)}
-    facts = [fact for name in names for sheet in sheets for fact in sheet.across(name)]
-
-    def window(fact: Fact) -> str:
-        return capitalized(sheet_of[fact.id].when(fact))
-
-    if len(request.tickers) == 1:
-        return [tables.grid(sheets[0].headers[facts[0].symbol], "Window", facts, window, sheets[0].label)]
-    return [
-        tables.grid(
-            label,
-            "Window",
-            [fact for fact in facts if sheets[0].label(fact) == label],
-            window,
-            lambda fact: fact.symbol,
-            request.tickers,
-        )
-        for label in dict.fromkeys(map(sheets[0].label, facts))
-    ]
-
-
-def _price_table(reply: HistoryReply, request: View, draft: Draft) -> Table:
-    metrics = _bar_metrics(request)
+def _price_table(reply: HistoryReply, view: View, draft: Draft) -> Table:
+    metrics = _bar_metrics(view)
     facts = sorted((fact for fact in reply.facts if fact.metric in metrics), key=lambda fact: str(fact.end))
     days = sorted({str(fact.end) for fact in facts})[-MOST_TABLE_ROWS:]
     if days[0] > min(str(bars.rows[0][0]) for bars in reply.bars):
         draft.warnings.append(
             f"The table holds only the prices from {days[0]} on. Ask for weekly or monthly prices, or a shorter window."
         )
-    columns = [f"{symbol} {catalogue.metric(name).label}" for symbol in request.tickers for name in metrics]
+    columns = [f"{symbol} {catalogue.metric(name).label}" for symbol in view.tickers for name in metrics]
     shown = [fact for fact in facts if str(fact.end) >= days[0]]
     table = tables.grid(
-        f"{capitalized(request.interval or '')} prices",
+        f"{capitalized(view.interval or '')} prices",
         "Date",
         shown,
         lambda fact: str(fact.end),
         lambda fact: f"{fact.symbol} {catalogue.metric(fact.metric).label}",
         columns,
     )
-    if request.interval != "daily":
+    if view.interval != "daily":
         draft.asides.append(
-            f"Each row is the last trading day of its {'week' if request.interval == 'weekly' else 'month'}."
+            f"Each row is the last trading day of its {'week' if view.interval == 'weekly' else 'month'}."
         )
     return table
 
 
-def _add_as_traded(sheet: Sheet, request: View, draft: Draft) -> None:
+def _add_as_traded(sheet: Sheet, view: View, draft: Draft) -> None:
     """Where a split lies between a close and the cutoff, the close as it stood then."""
-    prices = [metric for metric in map(catalogue.metric, asked_metrics(request)) if metric.unit == "price"]
+    prices = [
+        metric for metric in map(catalogue.metric, answers.asked_of(view, "performance")) if metric.unit == "price"
+    ]
     for symbol in sheet.symbols[: tables.MOST_SYMBOL_COLUMNS]:
         traded = sorted(
             (fact for fact in sheet.facts if (fact.symbol, fact.metric) == (symbol, "close_as_traded")),
@@ -252,45 +191,28 @@ def _add_as_traded(sheet: Sheet, request: View, draft: Draft) -> None:
         days = {day.value for metric in prices if (day := sheet.get(symbol, metric.dated_by or ""))}
         asked = [fact for fact in traded if fact.end in days]
         if values := listed([f"{show(fact)} on {periods.long_date(fact.end)}" for fact in asked or traded if fact.end]):
-            in_the_answer = asked or request.interval or (prices and not days)
+            in_the_answer = asked or view.interval or (prices and not days)
             sentence = f"The prices of {symbol} count later splits or spin-offs: its close as traded was {values}."
             (draft.summary if in_the_answer else draft.asides).append(sentence)
 
 
-def conventions(sheets: list[Sheet], request: View) -> list[str]:
-    sheet, asides = sheets[0], []
-    spans = [
-        (fact.start, fact.end) for each in sheets for fact in each.across("end_close")[:1] if fact.start and fact.end
+def conventions(sheet: Sheet, view: View) -> list[str]:
+    asides = [
+        f"Dates used: the closes of {periods.long_date(fact.start)} to {periods.long_date(fact.end)}."
+        for fact in sheet.across("end_close")[:1]
+        if fact.start and fact.end
     ]
-    used = [f"{periods.long_date(first)} to {periods.long_date(last)}" for first, last in spans]
-    if len(used) <= 3:
-        asides.append(f"Dates used: the closes of {listed(used)}.")
-    else:
-        asides.append(
-            "Dates used: each window runs from the last close before it to its own last close, beginning with "
-            f"{used[0]} and ending with {used[-1]}."
-        )
-    on_price = [
-        symbol
-        for symbol in sheet.symbols
-        if any(each.get(symbol, "price_return") and not each.get(symbol, "total_return") for each in sheets)
-    ]
-    if not request.dividends:
+    on_price = [fact.symbol for fact in sheet.across("price_return") if not sheet.get(fact.symbol, "total_return")]
+    if not view.dividends:
         asides.append("As asked, dividends are left out, except from total return, beta and correlation.")
     elif on_price:
-        asides.append(
-            f"Figures for {listed(on_price)} rest on closing prices and leave out "
-            f"dividends{'; the other risk figures rest on total returns' * (on_price != sheet.symbols)}."
-        )
+        others = "; the other risk figures rest on total returns" if on_price != sheet.symbols else ""
+        asides.append(f"Figures for {listed(on_price)} rest on closing prices and leave out dividends{others}.")
     else:
-        asides.append(
-            "Total return counts reinvested dividends, and price return does not. Risk figures rest on total returns."
-        )
-    if not any(each.across("cagr") for each in sheets) and "cagr" not in request.metrics and len(sheets) == 1:
+        asides.append(RETURNS)
+    if not sheet.across("cagr") and "cagr" not in view.metrics:
         asides.append("CAGR is given only for windows longer than a year.")
-    if rates := sheet.across("risk_free_rate"):
-        assumed = rates[0].kind == "assumption"
-        asides.append(
-            f"The risk-free rate is {rates[0].source if assumed else 'the mean yield of the 13-week Treasury bill'}."
-        )
+    for rate in sheet.across("risk_free_rate")[:1]:
+        source = rate.source if rate.kind == "assumption" else "the mean yield of the 13-week Treasury bill"
+        asides.append(f"The risk-free rate is {source}.")
     return asides

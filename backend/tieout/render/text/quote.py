@@ -1,143 +1,68 @@
-"""The quote topic: a price now or on a date."""
+"""The quote view: a price now or on a date."""
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
-from tieout.domain.facts import Fact, Problem
+from tieout.domain.facts import Problem
 from tieout.domain.views import View
-from tieout.render.text import clauses, tables
-from tieout.render.text.answers import closed_days
+from tieout.render.text import answers, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
+from tieout.render.text.sentences import MOST_TOLD
 from tieout.render.text.sheet import Sheet
 
 ROWS = ("close", "day_return", "close_as_traded", "previous_close", "open", "day_high", "day_low", "volume")
-MOST_SENTENCES = 6
 
 
-def calls(request: View) -> list[ToolCall]:
-    days = [period for period in request.periods if periods.is_day(period)] or [periods.LATEST]
-    return [
-        ToolCall(
-            "get_quote",
-            given(
-                symbols=request.tickers, date=day[3:] if day != periods.LATEST else None, convert_to=request.currency
-            ),
-        )
-        for day in days
-    ]
+def calls(view: View) -> list[ToolCall]:
+    days = [period[3:] if period != periods.LATEST else None for period in view.periods if periods.is_day(period)]
+    common = given(symbols=view.tickers, convert_to=view.currency)
+    return [ToolCall("get_quote", common | given(date=day)) for day in days or [None]]
 
 
-def write(request: View, results: Results) -> Draft:
-    draft, answers, remarks = Draft(), list[str](), list[str]()
-    asked = [name for name in request.metrics if name in ROWS]
-    if request.metrics[:1] != asked[:1]:  # a winner, a level or a yes or no belongs to the question's first metric
-        request = request.model_copy(update={"rank": None, "threshold": None, "yes_or_no": False})
-    for _, reply in results:
-        sheet = Sheet([reply], request.tickers, reply.as_of)
+def write(view: View, results: Results) -> Draft:
+    draft, told, closed, remarks = Draft(), list[str](), list[str](), list[str]()
+    asked = [name for name in view.metrics if name in ROWS]
+    for call, reply in results:
+        sheet = Sheet([reply], view.tickers, reply.as_of)
         if not (closes := sheet.across("close")):
             continue
-        lead = sheet.across(asked[0] if asked else "close")
-        order = (
-            [fact.symbol for fact in clauses.ranked(lead, request.rank)]
-            if request.rank and _comparable(lead)
-            else sheet.symbols
-        )
-        answers += [
-            _answer(sheet, symbol, asked, request, draft, len(results) == 1) for symbol in order[:MOST_SENTENCES]
-        ]
-        if request.rank and len(lead) == 2 == len(closes) and _comparable(lead):
-            answers.insert(0, _comparison(sheet, lead, request))
-        remarks += _remarks(sheet, closes)
+        _warn_of_missing_columns(sheet, asked, draft)
+        stale = answers.shortfall(sheet)
+        if set(asked) - {"close"} and (figures := sheet.stated(sheet.among(asked))):
+            told.append(stale + figures)
+            stale = ""
+        closings = [_closing(sheet, close.symbol, "date" not in call.arguments) for close in closes[:MOST_TOLD]]
+        closed += [stale + "; ".join(closings)] if stale or "close" not in asked or not told else []
+        remarks += answers.closed_days(sheet)
+        if traded := sheet.across("close_as_traded"):
+            remarks.append(f"That price counts later splits or spin-offs: {sheet.stated(traded)}.")
         for day in dict.fromkeys(close.end for close in closes if close.end):
-            symbols = [symbol for symbol in order if (close := sheet.get(symbol, "close")) and close.end == day]
-            facts = [fact for name in ROWS for fact in sheet.across(name, symbols)]
-            draft.blocks.append(tables.by_symbol(sheet, f"Trading on {periods.long_date(day)}", facts, symbols))
+            symbols = [close.symbol for close in closes if close.end == day]
+            title = f"Trading on {periods.long_date(day)}"
+            draft.blocks.append(tables.by_symbol(sheet, title, sheet.among(ROWS, symbols), symbols))
         if any(sheet.kinds[close.symbol] in ("equity", "fund") for close in closes):
             draft.asides.append("Prices are not adjusted for dividends.")
-    if answers:
-        joined = ["; ".join(answers)] if len(answers) <= 3 and not request.rank else answers
-        whole = Sheet([reply for _, reply in results], request.tickers, results[0][1].as_of)
-        draft.summary = [*map(whole.sentence, joined), *dict.fromkeys(remarks)]
+        draft.summary = [*sheet.sentences("; ".join(told), "; ".join(closed)), *dict.fromkeys(remarks)]
     return draft
 
 
-def _comparable(facts: list[Fact]) -> bool:
-    return len({(fact.currency, fact.end) for fact in facts}) == 1
+def _closing(sheet: Sheet, symbol: str, is_of_now: bool) -> str:
+    """The close with the day's change, after the latest trade where the session is still open."""
+    name, (close,) = sheet.names[symbol], sheet.across("close", [symbol])
+    text = f"{name} closed at {show(close)} on {periods.long_date(close.end or sheet.as_of)}"
+    if change := sheet.get(symbol, "day_return"):
+        move = f"{'down' if change.number < 0 else 'up'} {show(change).lstrip('+-')}" if change.number else "unchanged"
+        text += f", {move} on the day"
+    if is_of_now and (live := sheet.get(symbol, "last_price")) and live.end:
+        when = f"on {periods.long_date(live.end)} at {live.params['time']}"
+        return f"{name} had a latest trade of {show(live)} {when}, while the session is unfinished; {text}"
+    return text
 
 
-def _comparison(sheet: Sheet, facts: list[Fact], request: View) -> str:
-    rank = request.rank or "highest"
-    dated = [fact.model_copy(update={"period": f"on:{fact.end}"}) for fact in facts]
-    clause = clauses.compared(sheet, dated, rank, keep_order=request.yes_or_no)
-    return f"{clauses.yes_or_no(clauses.is_as_ranked(facts, rank))}, {clause}" if request.yes_or_no else clause
-
-
-def _answer(sheet: Sheet, symbol: str, asked: list[str], request: View, draft: Draft, alone: bool) -> str:
-    name, close, change = sheet.names[symbol], sheet.get(symbol, "close"), sheet.get(symbol, "day_return")
-    assert close and close.end
-    day = periods.long_date(close.end)
-    own = [each for each in asked if each not in ("close", "day_return")]
-    facts = [fact for each in own if (fact := sheet.get(symbol, each))]
-    if missing := [each for each in own if not sheet.get(symbol, each) and each != "close_as_traded"]:
-        message = (
-            f"The data of {symbol} has no {listed([catalogue.metric(each).label for each in missing], 'or')} for {day}."
-        )
-        draft.warnings.append(message)
-        if not facts and "close" not in asked:
-            draft.unanswered = Problem(code="withheld", message=f"{message} Use a source that has it.")
-    live = sheet.get(symbol, "last_price") if request.period in (None, periods.LATEST) or not alone else None
-    lead = (
-        change
-        if asked[:1] == ["day_return"] and change
-        else facts[0]
-        if facts and asked[0] != "close"
-        else live or close
-    )
-    level, holds = clauses.against_threshold(lead, request) if request.threshold is not None else ("", None)
-    draft.facts += clauses.threshold_fact(lead, request)
-
-    def then(fact: Fact) -> str:
-        return level if fact is lead else ""
-
-    text = f"{name} closed at {show(close)} on {day}{then(close)}"
-    if change:
-        text += (
-            f", with {sheet.phrase(change)}{level}"
-            if then(change)
-            else f"{' and' if then(close) else ','} {_move(change)} on the day"
-        )
-    if facts:
-        others = listed([sheet.phrase(fact) + then(fact) for fact in facts])
-        text = (
-            f"{text}, with {others}"
-            if asked[0] in ("close", "day_return")
-            else f"on {day}, {name} had {others}, and closed at {show(close)}"
-        )
-    if live and live.end:
-        today = (
-            f"{name} had a latest trade of {show(live)} on {periods.long_date(live.end)} at "
-            f"{live.params['time']}{then(live)}"
-        )
-        text = f"{today}, while the session is unfinished; {text}"
-    if ends := sheet.get(symbol, "last_day"):
-        text = f"for {name} the data ends on {show(ends)}: {text.replace(name, 'it')}"
-    # A bare yes or no needs a current figure on one share basis.
-    is_doubtful = ends or (live and lead is not live) or (lead.unit == "price" and sheet.get(symbol, "close_as_traded"))
-    return (
-        f"{clauses.yes_or_no(holds)}, {text}" if request.yes_or_no and holds is not None and not is_doubtful else text
-    )
-
-
-def _move(change: Fact) -> str:
-    return f"{'down' if change.number < 0 else 'up'} {show(change).lstrip('+-')}" if change.number else "unchanged"
-
-
-def _remarks(sheet: Sheet, closes: list[Fact]) -> list[str]:
-    remarks = closed_days(sheet)
-    for close in closes:
-        if (traded := sheet.get(close.symbol, "close_as_traded")) and traded.end:
-            name = sheet.names[close.symbol]
-            remarks.append(
-                f"That price counts later splits or spin-offs: on {periods.long_date(traded.end)}, {name} had "
-                f"{sheet.phrase(traded)}."
-            )
-    return remarks
+def _warn_of_missing_columns(sheet: Sheet, asked: list[str], draft: Draft) -> None:
+    for close in sheet.across("close"):
+        missing = [name for name in asked if not sheet.get(close.symbol, name) and name != "close_as_traded"]
+        if missing and close.end:
+            labels = listed([catalogue.metric(name).label for name in missing], "or")
+            draft.warnings.append(f"The data of {close.symbol} has no {labels} for {periods.long_date(close.end)}.")
+            if missing == asked:
+                draft.unanswered = Problem(code="withheld", message=f"{draft.warnings[-1]} Use a source that has it.")

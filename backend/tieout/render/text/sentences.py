@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
-from tieout.domain.facts import CONSTANT, Fact, Listing
+from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import ORDINALS, Namer, Title, base_of, extreme, possessive
 from tieout.domain.replies import Selection
@@ -116,6 +116,12 @@ class Wording:
         if isinstance(fact.value, date) and fact.value >= self._as_of:
             return "is"
         return "were" if _PLURAL.fullmatch(title.measure) and catalogue.metric(fact.metric).item else "was"
+
+    def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
+        label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
+        names = [self.title.names.get(symbol, symbol) for symbol in symbols]
+        who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
+        return f"no {label} is given{f' for {who}' if who else ''}: {reason}"
 
     def verdict(self, truth: Fact) -> list[str]:
         """The Yes or No, and then the figures that decide it."""

@@ -1,7 +1,10 @@
-"""The technicals topic. The text describes, and gives no signals."""
+"""The technicals view. The text describes, and gives no signals."""
 
-from tieout.domain import catalogue
+from functools import partial
+
+from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply
 from tieout.domain.views import View
 from tieout.render.text import answers, tables
@@ -16,15 +19,13 @@ MOST_DESCRIBED = 3
 MOST_DAYS = 6
 
 
-def calls(request: View) -> list[ToolCall]:
-    asked = answers.asked_of(request, "technicals")
-    drawn = request.chart != "none" and (
-        bool(request.chart) or (len(request.tickers) == 1 and len(request.periods) <= 1)
-    )
-    common = given(symbols=request.tickers, metrics=_with_distances(asked) or OVERVIEW, convert_to=request.currency)
+def calls(view: View) -> list[ToolCall]:
+    asked = answers.asked_of(view, "technicals")
+    drawn = view.chart != "none" and (bool(view.chart) or (len(view.tickers) == 1 and len(view.periods) <= 1))
+    common = given(symbols=view.tickers, metrics=_with_distances(asked) or OVERVIEW, convert_to=view.currency)
     return [
         ToolCall("get_technicals", common | {"period": period, "chart": drawn and not place}, AnalysisReply)
-        for place, period in enumerate(answers.days_asked(request))
+        for place, period in enumerate(view.periods or [periods.LATEST])
     ]
 
 
@@ -33,14 +34,14 @@ def _with_distances(asked: list[str]) -> list[str]:
     return list(dict.fromkeys([*asked, *filter(None, distances)]))
 
 
-def write(request: View, results: Results) -> Draft:
-    draft, asked = Draft(), answers.asked_of(request, "technicals")
-    sheets = [sheet for _, reply in results if (sheet := Sheet([reply], request.tickers, reply.as_of)).across("close")]
+def write(view: View, results: Results) -> Draft:
+    draft, asked = Draft(), answers.asked_of(view, "technicals")
+    sheets = [sheet for _, reply in results if (sheet := Sheet([reply], view.tickers, reply.as_of)).across("close")]
     for place, sheet in enumerate(sheets):
         if place < MOST_DAYS and asked:
-            answers.answer(sheet, _as_told(sheet, asked), request, draft)
+            answers.answer(sheet, _as_told(sheet, asked), draft, partial(_stated, sheet))
         elif place < MOST_DAYS:
-            _describe(sheet, request, draft)
+            _describe(sheet, draft)
         draft.summary += answers.closed_days(sheet)
         names = catalogue.with_companions(_with_distances(asked) or OVERVIEW)
         draft.blocks += tables.by_period(sheet, "Indicators", ["close", "close_as_traded", *names])
@@ -69,34 +70,47 @@ def _as_told(sheet: Sheet, asked: list[str]) -> list[str]:
     return list(dict.fromkeys([*lines, *["close"] * (has_a_level and not measured)]))
 
 
-def _describe(sheet: Sheet, request: View, draft: Draft) -> None:
+def _stated(sheet: Sheet, facts: list[Fact]) -> str:
+    """One symbol's distance from a level is told with that level and the close."""
+    levels = {
+        metric.name: metric.inputs[0]
+        for metric in (catalogue.metric(fact.metric) for fact in facts)
+        if metric.method == "relative_change" and sheet.across(metric.inputs[0])
+    }
+    if not levels or len(sheet.symbols) > 1:
+        return sheet.stated(facts)
+    rest = sheet.stated([fact for fact in facts if fact.metric not in (*levels, "close")])
+    closed = _closed(sheet, sheet.symbols[0], *levels.values())
+    return f"{closed}: {rest}" if rest else closed
+
+
+def _closed(sheet: Sheet, symbol: str, *levels: str) -> str:
+    (close,) = sheet.across("close", [symbol])
+    closed = f"{sheet.when(close)}, {sheet.names[symbol]} closed at {show(close)}"
+    return ", ".join(filter(None, [closed, distances(sheet, symbol, *levels)]))
+
+
+def distances(sheet: Sheet, symbol: str, *levels: str) -> str:
+    """Of the close, as in "4.2% below its 50-day simple moving average of $261.30"."""
     found = []
-    for symbol in sheet.symbols[:MOST_DESCRIBED]:
-        found += _overview(sheet, symbol, in_full=len(sheet.symbols) == 1)
-    found[0] = answers.staleness(sheet) + found[0]
-    draft.summary += map(sheet.sentence, found)
-    draft.warnings += map(sheet.sentence, answers.refusals_in(sheet, OVERVIEW, request))
-
-
-def _overview(sheet: Sheet, symbol: str, in_full: bool) -> list[str]:
-    def distances(*levels: str) -> str:
-        pairs = [(sheet.get(symbol, catalogue.metric(name).distance or ""), sheet.get(symbol, name)) for name in levels]
-        return listed([sheet.distance(distance, level) for distance, level in pairs if distance and level])
-
-    def phrases(*names: str) -> str:
-        return listed([sheet.phrase(fact) for name in names if (fact := sheet.get(symbol, name))])
-
-    close = sheet.across("close", [symbol])[0]
-    opening = ", ".join(
-        filter(
-            None,
-            [f"{sheet.when(close)}, {sheet.names[symbol]} closed at {show(close)}", distances("sma_50", "sma_200")],
+    for metric in map(catalogue.metric, levels):
+        distance, level, day = (
+            sheet.get(symbol, name or "") for name in (metric.distance, metric.name, metric.dated_by)
         )
-    )
-    rest = [("it had", phrases("rsi_14", "macd", "macd_signal"))]
-    if in_full:
-        rest += [
-            ("it stood", distances("high_52w", "low_52w")),
-            ("from recent swings, it had", phrases("support", "resistance")),
-        ]
-    return [opening, *(f"{lead} {words}" for lead, words in rest if words)]
+        if distance and level:
+            side = "below" if distance.number < 0 or catalogue.metric(distance.metric).by_size else "above"
+            when = f" on {show(day)}" if day else ""
+            found.append(f"{show(distance).lstrip('+-')} {side} its {metric.label} of {show(level)}{when}")
+    return listed(found)
+
+
+def _describe(sheet: Sheet, draft: Draft) -> None:
+    found = []
+    for close in sheet.across("close")[:MOST_DESCRIBED]:
+        momentum = sheet.among(["rsi_14", "macd", "macd_signal"], [close.symbol])
+        found += [_closed(sheet, close.symbol, "sma_50", "sma_200"), sheet.stated(momentum)]
+    if len(sheet.symbols) == 1:
+        ends = distances(sheet, sheet.symbols[0], "high_52w", "low_52w")
+        found += [f"it stood {ends}" if ends else "", sheet.stated(sheet.among(["support", "resistance"]))]
+    draft.summary += sheet.sentences(answers.shortfall(sheet) + found[0], *found[1:])
+    draft.warnings += sheet.sentences(*answers.refusals_in(sheet, OVERVIEW))

@@ -74,7 +74,8 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     report.writing = _writing([part.report.writing for part in parts if part.report.writing])
     subject = next(each for each in (*drafted.inputs.listings, order.subject) if each.symbol == order.subject.symbol)
     request = report.extracted_request
-    request.companies[0] = Company(symbol=subject.symbol, name=subject.name)
+    own = Company(symbol=subject.symbol, name=subject.name)
+    request.companies = [own if each.symbol == own.symbol else each for each in request.companies]
     request.found = list(dict.fromkeys(each for part in shown for each in part.report.extracted_request.found))
     shown = [part for part in shown if part.plan.is_shown] or shown
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
@@ -93,7 +94,7 @@ def _direct_answer(order: Order, parts: list[Part]) -> list[str]:
     """What else was asked is answered in the first sentence, unless the summary gives that figure anyway."""
     asked = next((part for part in parts[1:] if part.plan.write_up == ALSO_ASKED and part.report.check.claims), None)
     # After "should I buy?", a winner or a "Yes" in first place would read as advice.
-    if not asked or len(order.request.tickers) > 1 or asked.sentences[0].startswith(("Yes,", "No,")):
+    if not asked or len(order.request.tickers) > 1 or asked.sentences[0].startswith(("Yes.", "No.", "Yes,", "No,")):
         return []
     told = {each for claim in parts[0].report.check.claims for each in claim.fact_ids}
     return [] if told.issuperset(asked.report.check.claims[0].fact_ids) else asked.sentences[:1]

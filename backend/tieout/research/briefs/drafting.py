@@ -1,26 +1,31 @@
 """Writes one section by its template, from the tools that it may call and the sections that it builds on."""
 
+from datetime import date
 from itertools import chain
 
 from tieout.checker import read_text
 from tieout.domain.display import listed
+from tieout.domain.formula.nodes import Symbol, call
 from tieout.domain.replies import Reply
 from tieout.domain.report import NOT_ADVICE, Section, Text
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.request import AnalysisRequest, Holding
 from tieout.domain.runs import Order, SectionPlan
+from tieout.domain.views import View
 from tieout.english.directory import KnownListings
 from tieout.mcp.client import Caller
 from tieout.planner import rules
+from tieout.planner.requests import answered
 from tieout.render.text.draft import ToolCall
 from tieout.render.text.markdown import escaped
 from tieout.research import orchestrator
 from tieout.research.briefs.dossier import Dossier
 from tieout.research.briefs.gate import Gate
 from tieout.research.briefs.merging import distinct, merged
-from tieout.research.briefs.orders import ALSO_ASKED
+from tieout.research.briefs.orders import ALSO_ASKED, rest_of
 from tieout.research.briefs.part import Part
 from tieout.research.briefs.vetting import NOTHING_TO_SAY, vet
 from tieout.research.briefs.write_ups import DIGEST, TOOLS, WRITE_UPS, WriteUp, coverage
+from tieout.research.topics import view_part
 from tieout.settings import Settings
 from tieout.trace import Trace
 
@@ -35,7 +40,7 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
     else:
         part = await _as_a_question(order, plan, gate, settings, trace)
     report, symbol = part.report, order.subject.symbol
-    part.heard = [each for call, reply in gate.results for each in coverage.heard(call, reply, symbol)]
+    part.heard = [each for made, reply in gate.results for each in coverage.heard(made, reply, symbol)]
     report.errors = [problem for problem in report.errors if problem.code != coverage.TAKEN_AWAY]
     _say_what_it_lacked(part, gate.refused)
     report.extracted_request = order.request.model_copy(
@@ -63,7 +68,7 @@ async def _by_write_up(
         for each in write_up.calls(order)
     ]
     answers = await orchestrator.gather(calls, order.request, gate, trace)
-    results = [(call, answer.reply) for call, answer in answers]
+    results = [(made, answer.reply) for made, answer in answers]
     replies, own = [reply for _, reply in results], orchestrator.inputs_of(answers)
     inputs = merged([own, *(part.inputs.model_copy(update={"series": {}}) for part in earlier)])
     report = orchestrator.blank_report(order.request.model_copy(update={"notes": []}))
@@ -88,7 +93,7 @@ async def _by_write_up(
     report.sections = [Section(id=plan.id, title="", blocks=blocks)]
     is_expected = dossier.is_a_company or not write_up.of_companies
     if is_expected:  # that a fund has no statements is no failure
-        report.errors += [each for call, reply in results if not call.optional for each in reply.errors]
+        report.errors += [each for made, reply in results if not made.optional for each in reply.errors]
         report.sections[0].blocks += [Text(text=text, aside=True) for text in written.warnings]
     applies = is_expected or report.success
     return Part(
@@ -105,29 +110,42 @@ async def _by_write_up(
 async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: Settings, trace: Trace) -> Part:
     subject, as_of = order.subject, order.request.as_of
     assert as_of
+    held, parts = KnownListings([subject]), None
     if plan.write_up == ALSO_ASKED and order.also_asked:
         request = order.also_asked.model_copy(deep=True)
     elif plan.question:
-        question = plan.question.replace("{symbol}", f"ticker {subject.symbol}")
-        request = rules.plan(question, as_of, KnownListings([subject]), None, ())
+        request = rules.plan(plan.question.replace("{symbol}", f"ticker {subject.symbol}"), as_of, held)
         request.as_of = min(request.as_of or as_of, as_of)
-        request.topics = [topic for topic in request.topics if topic != "brief"] or ["performance"]
+        if "brief" in request.topics:  # a brief holds no other
+            request = rest_of(request, held) or answered(request, [call("performance", Symbol(subject.symbol))], held)
     else:
-        wishes = [TOOLS[tool] for tool in (*plan.tools, *plan.without)]
-        topics = list(dict.fromkeys(topic for wish in wishes for topic in wish["topics"]))
-        fields = {name: value for wish in wishes for name, value in wish.items()} | {"topics": topics}
-        request = AnalysisRequest(as_of=as_of, tickers=[subject.symbol], **fields)
-        request.chart = None if "plot_chart" in plan.tools + plan.without else "none"
-    drafted = await orchestrator.draft(request, gate, settings, trace)
+        request = AnalysisRequest(as_of=as_of, tickers=[subject.symbol])
+        parts = list(map(view_part, _views_for([*plan.tools, *plan.without], subject.symbol, as_of)))
+    drafted = await orchestrator.draft(request, gate, settings, trace, parts)
     report = drafted.report
     report.as_of = as_of
     blocks = [block for section in report.sections for block in section.blocks]
     asides = [block.text for block in blocks if isinstance(block, Text) and block.text != NOT_ADVICE]
     report.sections = [Section(id=plan.id, title="", blocks=[each for each in blocks if not isinstance(each, Text)])]
     report.metrics = {}
-    if not plan.question:  # a topic asks for more tools than the one that stands for it
+    if not plan.question:  # a view asks for more tools than the one that stands for it
         gate.refused = [tool for tool in gate.refused if tool in plan.without or not drafted.sentences]
     return Part(report=report, inputs=drafted.inputs, sentences=drafted.sentences, plan=plan, asides=asides)
+
+
+def _views_for(tools: list[str], symbol: str, as_of: date) -> list[View]:
+    """Each tool's usual answer."""
+    return [
+        View(
+            name=name,
+            as_of=as_of,
+            tickers=[symbol],
+            holdings=[Holding(symbol=symbol)],
+            interval="monthly" if "get_price_history" in tools else None,
+            chart=None if "plot_chart" in tools else "none",
+        )
+        for name in dict.fromkeys(name for tool in tools for name in TOOLS[tool])
+    ]
 
 
 def _say_what_it_lacked(part: Part, refused: list[str]) -> None:

@@ -14,7 +14,7 @@ from tieout.domain.runs import RunStatus, SectionPlan, Stop
 from tieout.mcp.client import Caller
 from tieout.render.text.draft import Drafted
 from tieout.render.text.markdown import mark_figures
-from tieout.research.briefs import assembly, drafting
+from tieout.research.briefs import assembly, drafting, orders
 from tieout.research.briefs.merging import cited_facts
 from tieout.research.briefs.observer import Observer
 from tieout.research.briefs.part import Part
@@ -47,7 +47,8 @@ class Runner:
     planning: list[Step] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._plans = self.claim.order.sections
+        self._order = orders.migrated(self.claim.order)
+        self._plans = self._order.sections
         self._parts: dict[str, Part] = {}
         self._stopping: Stop | None = None
         self._model_calls = asyncio.Semaphore(LOCAL_CALLS_AT_ONCE if self.author.provider == "local" else CALLS_AT_ONCE)
@@ -98,7 +99,7 @@ class Runner:
                 raise self._stopped()
 
     async def _write(self) -> Drafted:
-        self.observer.began(self.claim.run_id, self.claim.order.shown)
+        self.observer.began(self.claim.run_id, self._order.shown)
         self._parts = await self.stored(lambda store: store.work.checkpoints(self.claim.run_id, Part))
         parts, warnings = await self._sections(with_model=True), list(filter(None, [await self.notice()]))
         if assembly.disagree(parts):
@@ -107,7 +108,7 @@ class Runner:
         if assembly.disagree(parts):
             raise SourceUnavailable("data_changed", "The data keeps changing while the brief is written. Resume it.")
         trace = Trace()
-        drafted = assembly.assemble(self.claim.order, parts, trace)
+        drafted = assembly.assemble(self._order, parts, trace)
         report = drafted.report
         report.request_id = self.claim.run_id
         report.warnings[:0] = warnings
@@ -139,9 +140,7 @@ class Runner:
             return done()
         with span("section", {"tieout.section": plan.id}):
             earlier = [self._parts[name] for name in plan.builds_on]
-            part = self._parts[plan.id] = await drafting.draft(
-                self.claim.order, plan, earlier, self.client, self.settings
-            )
+            part = self._parts[plan.id] = await drafting.draft(self._order, plan, earlier, self.client, self.settings)
             done()
             if with_model and plan.is_shown and plan.instructions and self.author.would_rewrite(part.report, Trace()):
                 async with self._model_calls:

@@ -4,16 +4,15 @@ import json
 import re
 from typing import Any
 
-from tieout.domain import catalogue
 from tieout.domain.display import show
 from tieout.domain.facts import Fact, Listing
+from tieout.domain.formula.naming import Namer
 from tieout.domain.periods import long_date
-from tieout.domain.replies import Quotation, Reply
+from tieout.domain.replies import Quotation
 from tieout.domain.report import Report
 from tieout.render.text import quotations
 from tieout.render.text.markdown import escaped
-from tieout.render.text.sheet import Sheet
-from tieout.research.prose.caveats import Frame
+from tieout.research.prose.caveats import Frame, is_a_verdict
 
 MOST_FACTS = 120
 MOST_QUOTATIONS = 24
@@ -25,10 +24,11 @@ _ENDS_A_FIGURE = r"(?![.,]\d|[\w-]| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|N
 class Material:
     def __init__(self, report: Report, frame: Frame, listings: list[Listing], quoted: list[Quotation]) -> None:
         self._report, self._frame = report, frame
-        self._sheet = Sheet([Reply(as_of=report.as_of, listings=listings)], [], report.as_of)
+        self._title = Namer(listings, report.as_of)
         # Those that the template printed, the summary's first. The rest are only their inputs.
         by_id = {fact.id: fact for fact in report.facts}
-        printed = dict.fromkeys(each for claim in report.check.claims for each in claim.fact_ids if each in by_id)
+        cited_ids = (each for claim in report.check.claims for each in claim.fact_ids if each in by_id)
+        printed = dict.fromkeys(each for each in cited_ids if not is_a_verdict(by_id[each]))
         self.facts = {f"f{place}": by_id[each] for place, each in enumerate(list(printed)[:MOST_FACTS], 1)}
         usable = [each for each in quoted if quotations.fits_a_sentence(each)]
         usable.sort(key=lambda each: each.text not in report.summary)
@@ -66,13 +66,10 @@ class Material:
         return set(NUMERAL.findall(" ".join([*named, plain, long_date(self._report.as_of)])))
 
     def _described(self, fact: Fact) -> str:
-        name = self._sheet.names.get(fact.symbol, fact.symbol)
         if fact.metric == "peer_rank":  # its period is of the kind that the ranked metric has
             ranked = fact.model_copy(update={"metric": fact.params["metric"]})
             return f"{self._described(ranked)}: its rank among its peers"
-        if fact.period and not catalogue.metric(fact.metric).profile:
-            return f"{name}: {self._sheet.label(fact)}, {self._sheet.when(fact)}"
-        return f"{name}: {self._sheet.label(fact)}"
+        return self._title(fact).words(dated=True)
 
     def _plain_answer(self) -> str:
         """The template's sentences with placeholders: an example of wording that the checker can read."""

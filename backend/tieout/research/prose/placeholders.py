@@ -20,6 +20,7 @@ _FORBIDDEN = {
         "Write no figure or unit yourself: a placeholder prints both."
     ),
     r"[\"“”„«»‘]|(?<!\w)'\w": "Write no quotation marks: a placeholder prints the quotation and its source.",
+    r"^\W*(?:yes|no)\s*[,.:;!—–]": "Do not open with a yes or no: where one is due, code prints it.",
     r"://|\bwww\.": "Write no links.",
     r"[{}]": "A placeholder is one id in single braces, such as {f1}.",
 }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from tieout.domain.runs import Order
 from tieout.render.text.draft import Draft, ToolCall
@@ -34,23 +33,23 @@ WRITE_UPS = {
 }
 DIGEST = WriteUp(summary.write_digest)
 
-# The tools that a section may name, each with the request that stands for it in a section that has no question.
-TOOLS: dict[str, dict[str, Any]] = {
-    "get_quote": {"topics": ["quote"]},
-    "get_facts": {"topics": ["dividends"]},
-    "get_price_history": {"topics": ["performance"], "interval": "monthly"},
-    "compare_performance": {"topics": ["performance"]},
-    "plot_chart": {"topics": ["performance"]},
-    "get_technicals": {"topics": ["technicals"]},
-    "get_events": {"topics": ["events"]},
-    "compare_peers": {"topics": ["peers"]},
-    "explain_move": {"topics": ["news"], "asks_why": True},
-    "get_financials": {"topics": ["fundamentals"]},
-    "get_valuation": {"topics": ["valuation"]},
-    "get_estimates": {"topics": ["earnings", "analysts"]},
-    "get_filings": {"topics": ["filings"]},
-    "get_news": {"topics": ["news"]},
-    "get_macro": {"topics": ["macro"]},
-    "analyze_portfolio": {"topics": ["portfolio"]},
-    "screen_symbols": {"topics": ["performance"]},
+# The tools that a section may name, each with the views that stand for it in a section that has no question.
+TOOLS: dict[str, list[str]] = {
+    "get_quote": ["quote"],
+    "get_facts": ["dividends"],
+    "get_price_history": ["performance"],
+    "compare_performance": ["performance"],
+    "plot_chart": ["performance"],
+    "get_technicals": ["technicals"],
+    "get_events": ["events"],
+    "compare_peers": ["peers"],
+    "explain_move": ["move"],
+    "get_financials": ["statements"],
+    "get_valuation": ["valuation"],
+    "get_estimates": ["earnings", "analysts"],
+    "get_filings": ["filings"],
+    "get_news": ["news"],
+    "get_macro": ["macro"],
+    "analyze_portfolio": ["portfolio"],
+    "screen_symbols": ["performance"],
 }

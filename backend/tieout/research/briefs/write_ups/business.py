@@ -1,7 +1,7 @@
 """The sections on financial health and valuation."""
 
 from tieout.domain import fiscal
-from tieout.domain.display import listed, show
+from tieout.domain.facts import Fact
 from tieout.domain.replies import AnalysisReply, FinancialsReply
 from tieout.domain.runs import Order
 from tieout.render.text import fiscal_tables, tables
@@ -11,13 +11,10 @@ from tieout.render.text.sheet import Sheet
 from tieout.research.briefs.dossier import Dossier
 from tieout.research.briefs.write_ups.wording import (
     IT,
-    ITS,
     Paragraph,
     against_its_past,
     grew,
-    label,
     lead_multiple,
-    profit,
     sales,
 )
 
@@ -65,18 +62,14 @@ def _sales(dossier: Dossier, paragraph: Paragraph) -> None:
 
 def _profit(dossier: Dossier, paragraph: Paragraph) -> None:
     if income := dossier.get("net_income"):
-        margins = _phrases(dossier, "gross_margin", "operating_margin")
-        behind = margins or _phrases(dossier, "net_interest_income", "net_margin")
-        paragraph.tell(income, f"{IT} had {listed([*behind, profit(income)])}")
+        behind = _nonzero(dossier, "gross_margin", "operating_margin")
+        behind = behind or _nonzero(dossier, "net_interest_income", "net_margin")
+        paragraph.state([*behind, income], "it made a net loss" if income.number < 0 else "")
 
 
 def _cash(dossier: Dossier, paragraph: Paragraph) -> None:
     paid = [fact for fact in map(dossier.get, ("buybacks", "dividends_paid")) if fact and fact.number > 0]
-    spent = listed([f"{label(fact)} of {show(fact)}" for fact in paid])
-    if flow := dossier.get("free_cash_flow"):
-        paragraph.tell(flow, f"{ITS} free cash flow was {show(flow)}" + f", against {spent}" * bool(spent))
-    elif spent:
-        paragraph.tell(paid[0], f"{IT} reported {spent}")
+    paragraph.state([dossier.get("free_cash_flow"), *paid])
 
 
 def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
@@ -92,20 +85,16 @@ def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
 
 
 def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
-    if deposits := dossier.get("deposits"):
-        paragraph.tell(deposits, f"{IT} had {listed(_phrases(dossier, 'total_assets', 'deposits', 'equity'))}")
-    elif cash := dossier.get("cash"):
-        is_partial = "it had short-term investments" in (dossier.reason("net_debt") or "")
-        owed = [f"against {each}" for each in _phrases(dossier, "total_debt")]
-        paragraph.tell(
-            cash, ", ".join([f"{IT} held {listed(_phrases(dossier, 'cash', 'short_term_investments'))}", *owed])
-        )
-        if is_partial:
+    if dossier.get("deposits"):
+        paragraph.state(_nonzero(dossier, "total_assets", "deposits", "equity"))
+    elif dossier.get("cash"):
+        paragraph.state(_nonzero(dossier, "cash", "short_term_investments", "total_debt"))
+        if "it had short-term investments" in (dossier.reason("net_debt") or ""):
             paragraph.tell(None, "that leaves out any securities that it holds, for which no figure is at hand")
 
 
-def _phrases(dossier: Dossier, *metrics: str) -> list[str]:
-    return [dossier.sheet.phrase(fact) for fact in map(dossier.get, metrics) if fact and fact.number]
+def _nonzero(dossier: Dossier, *metrics: str) -> list[Fact]:
+    return [fact for fact in map(dossier.get, metrics) if fact and fact.number]
 
 
 def valuation_calls(_: Order) -> list[ToolCall]:
@@ -122,9 +111,7 @@ def write_valuation(dossier: Dossier) -> Draft:
     if lead:
         multiple = lead[0]
         paragraph.tell(multiple, f"{IT} traded at {against_its_past(*lead)}")
-        low, high = (dossier.get(f"{multiple.metric}_{end}") for end in ("low", "high"))
-        if low and high:
-            paragraph.tell(multiple, f"its {label(low)} was {show(low)}, and its {label(high)} was {show(high)}")
+        paragraph.state(dossier.get(f"{multiple.metric}_{end}") for end in ("low", "high"))
         if (earnings := dossier.get("eps_diluted")) and earnings.number <= 0:
             paragraph.tell(None, "there is no P/E, for lack of earnings")
         shown = filter(None, map(dossier.get, ("market_cap", *WITH_A_PAST, *OTHER_MULTIPLES)))
@@ -133,8 +120,5 @@ def write_valuation(dossier: Dossier) -> Draft:
         draft.asides.append("A multiple sets the close against the trailing figures of the filings dated before it.")
     elif reason := dossier.reason("pe_ratio"):
         draft.warnings.append(f"No multiple is given: {reason}.")
-    if yields := [
-        fact for fact in map(dossier.get, ("free_cash_flow_yield", "dividend_yield")) if fact and fact.number
-    ]:
-        paragraph.tell(yields[0], f"{IT} offered {listed(list(map(dossier.sheet.phrase, yields)))}")
+    paragraph.state(_nonzero(dossier, "free_cash_flow_yield", "dividend_yield"))
     return draft

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact
 from tieout.render.text.draft import Draft
+from tieout.render.text.technicals import distances
 from tieout.research.briefs.dossier import Dossier
 from tieout.research.briefs.write_ups.business import QUARTER
 from tieout.research.briefs.write_ups.wording import (
@@ -15,7 +15,6 @@ from tieout.research.briefs.write_ups.wording import (
     against_the_market,
     counted,
     grew,
-    label,
     lead_multiple,
     profit,
     race,
@@ -30,8 +29,8 @@ class Point:
     is_for: bool
     theme: str  # as the summary names it
     lead: str
-    fact: Fact | None  # whose period the evidence is of
-    evidence: str
+    facts: list[Fact]
+    evidence: str = ""  # of the first fact's period, where the facts are not simply stated
 
 
 def points(dossier: Dossier, is_for: bool) -> list[Point]:
@@ -57,14 +56,13 @@ def _case(dossier: Dossier, is_for: bool) -> Draft:
         return Draft()
     paragraph = Paragraph(dossier)
     for point in points(dossier, is_for):
-        paragraph.tell(point.fact, point.evidence, point.lead)
+        if point.evidence:
+            paragraph.tell(next(iter(point.facts), None), point.evidence, point.lead)
+        else:
+            paragraph.state(point.facts, point.lead)
     nothing = f"None of the figures at hand speaks clearly {'for' if is_for else 'against'} {dossier.name}."
     aside = "The bull and bear cases pick facts by fixed rules. They do not weigh them, and are no rating."
     return Draft(paragraph.sentences or [nothing], asides=[aside])
-
-
-def _had(dossier: Dossier, fact: Fact) -> tuple[Fact, str]:
-    return fact, f"{IT} had {dossier.sheet.phrase(fact)}"
 
 
 def _growth(dossier: Dossier) -> Iterator[Point]:
@@ -74,13 +72,13 @@ def _growth(dossier: Dossier) -> Iterator[Point]:
         if quarter and quarter.end == sales.end and abs(quarter.number - sales.number) >= 0.1:
             evidence += f"; {dossier.when(quarter)}, revenue {grew(quarter)} year on year"
         if sales.number >= 0.08:
-            yield Point(True, "sales growth", "the business has expanded", sales, evidence)
+            yield Point(True, "sales growth", "the business has expanded", [sales], evidence)
         elif sales.number < 0:
-            yield Point(False, "shrinking sales", "the business has lost ground", sales, evidence)
+            yield Point(False, "shrinking sales", "the business has lost ground", [sales], evidence)
         elif sales.number < 0.03:
-            yield Point(False, "flat sales", "the business has stood still", sales, evidence)
+            yield Point(False, "flat sales", "the business has stood still", [sales], evidence)
     if earnings := dossier.current("eps_diluted_growth"):
-        told = earnings, f"{ITS} diluted EPS {grew(earnings)}"
+        told = [earnings], f"{ITS} diluted EPS {grew(earnings)}"
         if earnings.number >= 0.1 and not (sales and sales.number >= 0.08):
             yield Point(True, "earnings growth", "the bottom line has been sound", *told)
         elif earnings.number <= -0.1:
@@ -90,21 +88,21 @@ def _growth(dossier: Dossier) -> Iterator[Point]:
 def _profit(dossier: Dossier) -> Iterator[Point]:
     income, margin = dossier.current("net_income"), dossier.current("operating_margin") or dossier.current("net_margin")
     if income and income.number < 0:
-        yield Point(False, "losses", "the business is in the red", income, f"{IT} had {profit(income)}")
+        yield Point(False, "losses", "the business is in the red", [income], f"{IT} had {profit(income)}")
     elif margin and margin.number >= 0.2:
-        yield Point(True, "wide margins", "much of what comes in is kept", *_had(dossier, margin))
+        yield Point(True, "wide margins", "much of what comes in is kept", [margin])
     elif margin and margin.number < 0.05:
-        yield Point(False, "thin margins", "there is little room for error", *_had(dossier, margin))
+        yield Point(False, "thin margins", "there is little room for error", [margin])
     elif (equity := dossier.current("return_on_equity")) and equity.number >= 0.15:
-        yield Point(True, "its use of capital", "the owners' money works hard", *_had(dossier, equity))
+        yield Point(True, "its use of capital", "the owners' money works hard", [equity])
 
 
 def _cash(dossier: Dossier) -> Iterator[Point]:
     flow, margin = dossier.current("free_cash_flow"), dossier.current("free_cash_flow_margin")
     if flow and flow.number < 0:
-        yield Point(False, "cash burn", "money is going out of the door", *_had(dossier, flow))
+        yield Point(False, "cash burn", "money is going out of the door", [flow])
     elif margin and margin.number >= 0.15:
-        yield Point(True, "cash generation", "the business throws off money", *_had(dossier, margin))
+        yield Point(True, "cash generation", "the business throws off money", [margin])
 
 
 def _debt(dossier: Dossier) -> Iterator[Point]:
@@ -113,10 +111,9 @@ def _debt(dossier: Dossier) -> Iterator[Point]:
         return
     liquid = list(filter(None, [cash, dossier.current("short_term_investments")]))
     if cash and debt and sum(fact.number for fact in liquid) > debt.number:
-        evidence = f"{IT} had {listed(list(map(dossier.sheet.phrase, liquid)))}, against total debt of {show(debt)}"
-        yield Point(True, "its balance sheet", "the lenders are covered", cash, evidence)
+        yield Point(True, "its balance sheet", "the lenders are covered", [*liquid, debt])
     elif gearing and gearing.number >= 2:
-        yield Point(False, "debt", "the business leans on its lenders", *_had(dossier, gearing))
+        yield Point(False, "debt", "the business leans on its lenders", [gearing])
 
 
 def _valuation(dossier: Dossier) -> Iterator[Point]:
@@ -125,56 +122,44 @@ def _valuation(dossier: Dossier) -> Iterator[Point]:
     multiple, median = lead
     gap = multiple.number / median.number - 1 if median else 0
     if median and abs(gap) >= 0.15:
-        word, evidence = (
-            "modest" if gap < 0 else "demanding",
-            f"{_had(dossier, multiple)[1]}, against {dossier.sheet.phrase(median)}",
-        )
-        yield Point(
-            gap < 0,
-            f"a {word} multiple by its own past",
-            f"by past standards the multiple is {word}",
-            multiple,
-            evidence,
-        )
+        word = "modest" if gap < 0 else "demanding"
+        theme = f"a {word} multiple by its own past"
+        yield Point(gap < 0, theme, f"by past standards the multiple is {word}", [multiple, median])
     if gap < 0.15 and multiple.number >= HIGH_MULTIPLE[multiple.metric]:
-        yield Point(
-            False, "what the price takes for granted", "a good deal is taken for granted", *_had(dossier, multiple)
-        )
+        yield Point(False, "what the price takes for granted", "a good deal is taken for granted", [multiple])
 
 
 def _returns(dossier: Dossier) -> Iterator[Point]:
     if shares := dossier.current("share_count_growth"):
-        evidence = shares, f"{ITS} diluted share count {grew(shares)}"
+        evidence = [shares], f"{ITS} diluted share count {grew(shares)}"
         if shares.number <= -0.02:
             yield Point(True, "payouts", "each share is a growing slice of the business", *evidence)
         elif shares.number >= 0.02:
             yield Point(False, "dilution", "owners are being diluted", *evidence)
     if (paid := dossier.current("dividend_yield")) and paid.number >= 0.02:
-        yield Point(True, "payouts", "owners are paid to wait", *_had(dossier, paid))
+        yield Point(True, "payouts", "owners are paid to wait", [paid])
 
 
 def _price(dossier: Dossier) -> Iterator[Point]:
     if pair := race(dossier):
-        gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
+        gap, evidence = pair[0].number - pair[1].number, ([pair[0]], against_the_market(dossier, *pair))
         if gap >= 0.05:
             yield Point(True, "a good showing against the market", "investors have favoured the story", *evidence)
         elif gap <= -0.05:
             yield Point(False, "a poor showing against the market", "investors have looked elsewhere", *evidence)
-    if (distance := dossier.current("sma_distance_200")) and (level := dossier.current("sma_200")):
-        evidence = distance, f"{IT} stood {dossier.sheet.distance(distance, level)}"
+    if (distance := dossier.current("sma_distance_200")) and dossier.current("sma_200"):
+        evidence = [distance], f"{IT} stood {distances(dossier.sheet, dossier.symbol, 'sma_200')}"
         if distance.number >= 0.05:
             yield Point(True, "a rising trend", "the trend is favourable", *evidence)
         elif distance.number <= -0.05:
             yield Point(False, "a sagging trend", "the trend is unfavourable", *evidence)
     if (fall := dossier.current("max_drawdown")) and fall.number <= -0.2:
-        yield Point(False, "sharp swings", "the ride has been rough", *_had(dossier, fall))
+        yield Point(False, "sharp swings", "the ride has been rough", [fall])
 
 
 def _opinion(dossier: Dossier) -> Iterator[Point]:
     if (short := dossier.current("short_float")) and short.number >= 0.05:
-        yield Point(
-            False, "short sellers", "some are betting on a setback", None, f"{ITS} {label(short)} is {show(short)}"
-        )
+        yield Point(False, "short sellers", "some are betting on a setback", [short])
     if (added := dossier.current("risks_added")) and added.number:
         evidence = f"{IT} has listed {counted(added, 'new risk factor')}"
-        yield Point(False, "new risk factors", "management has fresh worries", None, evidence)
+        yield Point(False, "new risk factors", "management has fresh worries", [], evidence)

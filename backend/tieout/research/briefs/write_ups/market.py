@@ -8,8 +8,9 @@ from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.render.text import peers, quotations
 from tieout.render.text.draft import Draft, ToolCall
 from tieout.render.text.sheet import Sheet
+from tieout.render.text.technicals import distances
 from tieout.research.briefs.dossier import YEAR, Dossier
-from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, counted, label, tell_the_year
+from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, counted, figure, tell_the_year
 
 FIVE_YEARS = "last_5_years"
 INDICATORS = ["sma_distance_50", "sma_distance_200", "high_52w_distance", "low_52w_distance", "rsi_14"]
@@ -34,25 +35,18 @@ def price_calls(order: Order) -> list[ToolCall]:
 
 
 def write_price(dossier: Dossier) -> Draft:
-    paragraph, phrase = Paragraph(dossier), dossier.sheet.phrase
+    paragraph = Paragraph(dossier)
     if close := dossier.get("close"):
-        ends = _distances(dossier, "high_52w", "low_52w")
+        ends = distances(dossier.sheet, dossier.symbol, "high_52w", "low_52w")
         paragraph.tell(close, f"{IT} closed at {show(close)}" + f", {ends}" * bool(ends))
-    if averages := _distances(dossier, "sma_50", "sma_200"):
+    if averages := distances(dossier.sheet, dossier.symbol, "sma_50", "sma_200"):
         paragraph.tell(close, f"{IT} stood {averages}", _trend(dossier))
     if (rsi := dossier.get("rsi_14")) and not OVERSOLD < rsi.number < OVERBOUGHT:
         word = "overbought" if rsi.number >= OVERBOUGHT else "oversold"
-        paragraph.tell(rsi, f"{IT} had {phrase(rsi)}, which chartists call {word}")
+        paragraph.tell(rsi, f"{IT} had {figure(rsi)}, which chartists call {word}")
     tell_the_year(dossier, paragraph)
-    if long_run := dossier.get("cagr", FIVE_YEARS):
-        paragraph.tell(long_run, f"{IT} had {phrase(long_run)}")
+    paragraph.state([dossier.get("cagr", FIVE_YEARS)])
     return Draft(paragraph.sentences, asides=["Indicators describe past prices, and are not signals."])
-
-
-def _distances(dossier: Dossier, *levels: str) -> str:
-    names = {"sma_50": "sma_distance_50", "sma_200": "sma_distance_200"}
-    pairs = [(dossier.get(names.get(name, f"{name}_distance")), dossier.get(name)) for name in levels]
-    return listed([dossier.sheet.distance(distance, level) for distance, level in pairs if distance and level])
 
 
 def _trend(dossier: Dossier) -> str:
@@ -76,10 +70,8 @@ def write_peers(dossier: Dossier) -> Draft:
         ground = "industry" if all(peer.reason == "industry" for peer in group.peers) else "sector"
         told = [f"{dossier.name} is set beside {names}, from its own {ground}"]
         sheet = _without_lone_peers(sheet)
-        told += [peers.standing(sheet, group, name) or "" for name in AMONG_PEERS if peers.rank_of(sheet, group, name)][
-            :2
-        ]
-        draft.summary += map(sheet.sentence, told)
+        ranked = [name for name in AMONG_PEERS if peers.rank_of(sheet, group, name)]
+        draft.summary += sheet.sentences(*told, *(peers.standing(sheet, group, name) for name in ranked[:2]))
         draft.found = sheet.symbols
         draft.blocks += peers.figures_of(sheet, group, [name for name in AMONG_PEERS if sheet.across(name)])
         draft.asides.append("The peer median leaves out the company itself.")
@@ -103,26 +95,19 @@ def view_calls(_: Order) -> list[ToolCall]:
 def write_view(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
     draft = Draft(paragraph.sentences)
-    if target := _stated(dossier, "target_mean", "target_gap"):
-        paragraph.tell(None, f"for {IT}, {target}")
-    if ends := _stated(dossier, "target_low", "target_high"):
-        paragraph.tell(None, ends, "opinions differ")
+    paragraph.state(map(dossier.get, ("target_mean", "target_gap")))
+    paragraph.state(map(dossier.get, ("target_low", "target_high")), "opinions differ")
     votes = [(grade, dossier.get(f"ratings_{grade.replace(' ', '_')}")) for grade in GRADES]
     if ratings := listed([counted(fact, f"{grade} rating") for grade, fact in votes if fact and fact.number]):
         paragraph.tell(None, f"analysts give {IT} {ratings}")
-    if holders := _stated(dossier, "institutional_share", "short_float"):
-        paragraph.tell(None, holders if draft.summary else f"for {IT}, {holders}")
-    if target or ratings:
+    paragraph.state(map(dossier.get, ("institutional_share", "short_float")))
+    if dossier.get("target_mean") or ratings:
         paragraph.tell(None, "the ratings and targets are the analysts' own, and not Tieout's")
     if changes := dossier.quoted("rating")[:MOST_RATING_CHANGES]:
         draft.blocks.append(quotations.records("Latest rating changes", ["Date", "Firm", "Change"], changes))
     if not draft.summary and (reason := dossier.reason("target_mean")):
         draft.warnings.append(f"No analysts' view is given: {reason}.")
     return draft
-
-
-def _stated(dossier: Dossier, *metrics: str) -> str:
-    return listed([f"the {label(fact)} is {show(fact)}" for fact in map(dossier.get, metrics) if fact])
 
 
 def catalysts_calls(_: Order) -> list[ToolCall]:
@@ -140,13 +125,11 @@ def write_catalysts(dossier: Dossier) -> Draft:
     announced = {fact.params["of"] for fact in dossier.all("eps_actual")}
     if earnings := next((fact for fact in dossier.all("eps_estimate") if fact.params["of"] not in announced), None):
         sales = [fact for fact in dossier.all("revenue_estimate") if fact.params["of"] == earnings.params["of"]]
-        for fact in (earnings, *sales[:1]):
-            paragraph.tell(None, f"{ITS} {label(fact)} {fact.params['of']} is {show(fact)}")
-    for fact in dossier.all("eps_surprise")[:1]:
-        paragraph.tell(None, f"{ITS} {label(fact)} {fact.params['of']} was {show(fact)}")
+        paragraph.state([earnings, *sales[:1]])
+    paragraph.state(dossier.all("eps_surprise")[:1])
     coming, last = dossier.get("next_ex_date"), dossier.get("last_ex_date")
     if coming and str(coming.value) >= str(dossier.as_of):
-        paragraph.tell(None, f"{ITS} next ex-dividend date is {show(coming)}")
+        paragraph.state([coming])
     elif last and str(last.value) > str(periods.months_before(dossier.as_of, 13)):
         paragraph.tell(None, f"{ITS} latest ex-dividend date was {show(last)}, and no later one is at hand")
     draft = Draft(paragraph.sentences)
@@ -157,7 +140,7 @@ def write_catalysts(dossier: Dossier) -> Draft:
 
 def _tell_the_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
     if coming := dossier.get("next_report_date"):
-        paragraph.tell(None, f"{ITS} next report date is {show(coming)}")
+        paragraph.state([coming])
     elif last := dossier.get("last_report_date"):
         paragraph.tell(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
         # Of the past year's four reports, the oldest is the one whose turn comes next.

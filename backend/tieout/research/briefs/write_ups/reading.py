@@ -2,7 +2,7 @@
 
 import re
 
-from tieout.domain.display import listed, show
+from tieout.domain.display import show
 from tieout.domain.replies import FilingsReply
 from tieout.domain.runs import Order
 from tieout.render.text import news, quotations
@@ -68,8 +68,7 @@ def write_risks(dossier: Dossier) -> Draft:
             changes = f"{counted(new, 'new risk factor')}, with {counted(dropped, 'risk factor')} dropped"
             paragraph.tell(None, f"against the earlier report at hand, {IT} has listed {changes}")
     measures = filter(None, map(dossier.get, ("annualized_volatility", "max_drawdown", "beta")))
-    if ride := [fact for fact in measures if fact.params.get("benchmark") != dossier.symbol]:
-        paragraph.tell(ride[0], f"{IT} had {listed(list(map(dossier.sheet.phrase, ride)))}")
+    paragraph.state(fact for fact in measures if fact.params.get("benchmark") != dossier.symbol)
     headings = {each.text for each in added}
     first = [each for each in dossier.quoted("risk") if each.text not in headings]
     draft.blocks += quotations.quoted("Newly listed", added[:MOST_RISKS])

@@ -8,6 +8,7 @@ from tieout.research.briefs.write_ups.wording import (
     IT,
     Paragraph,
     against_its_past,
+    figure,
     lead_multiple,
     profit,
     sales,
@@ -21,7 +22,7 @@ def write(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier, dossier.full_name)
     if close := dossier.get("close"):
         worth, lead = dossier.get("market_cap"), lead_multiple(dossier)
-        terms = [*([dossier.sheet.phrase(worth)] if worth else []), *([against_its_past(*lead)] if lead else [])]
+        terms = [*([figure(worth)] if worth else []), *([against_its_past(*lead)] if lead else [])]
         paragraph.tell(close, f"{IT} closed at {show(close)}" + f", for {listed(terms)}" * bool(terms))
     if revenue := dossier.get("revenue"):
         told, income = sales(revenue, dossier.get("revenue_growth")), dossier.get("net_income")

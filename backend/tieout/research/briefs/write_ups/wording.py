@@ -1,7 +1,9 @@
 """Turns of phrase that several sections share."""
 
+from collections.abc import Iterable
+
 from tieout.domain import catalogue
-from tieout.domain.display import show
+from tieout.domain.display import show, with_article
 from tieout.domain.facts import Fact
 from tieout.research.briefs.dossier import YEAR, Dossier
 
@@ -39,9 +41,15 @@ class Paragraph:
         self.sentences.append(
             f"{text}."
             if text.startswith(self._name) and self._name[:3] != "the"
-            else self._dossier.sheet.sentence(text)
+            else self._dossier.sheet.wording.sentence(text)
         )
         self._when = "" if "; " in clause else when  # what follows a semicolon has a period of its own
+
+    def state(self, facts: Iterable[Fact | None], lead: str = "") -> None:
+        """Plain facts, in the words that an answer gives them. Those that are missing are passed over."""
+        if clause := self._dossier.sheet.stated(list(filter(None, facts))):
+            self.sentences += self._dossier.sheet.sentences(f"{lead}: {clause}" if lead else clause)
+            self._when, self._is_named = "", True
 
 
 def size(fact: Fact) -> str:
@@ -54,6 +62,11 @@ def grew(growth: Fact) -> str:
 
 def label(fact: Fact) -> str:
     return catalogue.metric(fact.metric).label
+
+
+def figure(fact: Fact) -> str:
+    """As in "a P/E of 18.9"."""
+    return f"{with_article(label(fact))} of {show(fact)}"
 
 
 def counted(fact: Fact, noun: str) -> str:
@@ -87,8 +100,8 @@ def against_the_market(dossier: Dossier, own: Fact, market: Fact) -> str:
 def tell_the_year(dossier: Dossier, paragraph: Paragraph) -> None:
     if pair := race(dossier):
         paragraph.tell(pair[0], against_the_market(dossier, *pair))
-    elif year := dossier.get("total_return") or dossier.get("price_return"):
-        paragraph.tell(year, f"{IT} had {dossier.sheet.phrase(year)}")
+    else:
+        paragraph.state([dossier.get("total_return") or dossier.get("price_return")])
 
 
 def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
@@ -98,7 +111,7 @@ def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
 
 
 def against_its_past(multiple: Fact, median: Fact | None) -> str:
-    own = f"a {label(multiple)} of {show(multiple)}"
+    own = figure(multiple)
     if not median:
         return own
     gap = multiple.number / median.number - 1
