@@ -174,7 +174,7 @@ class Namer:
         metric = catalogue.metric(fact.metric)
         if not fact.end or not fact.period:
             return "", ""
-        if metric.is_filed or "mean" in fact.params:
+        if metric.is_filed or "mean" in fact.params or Period(fact.period).is_fiscal:
             return _filed_when(fact)
         if metric.scope == "day" or not fact.start or Period(fact.period).is_day:
             words = f"on {long_date(fact.end)}"

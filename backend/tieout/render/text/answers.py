@@ -13,6 +13,7 @@ from tieout.render.text.sheet import Sheet
 
 ONE_YEAR = "No window was named, so this covers one year."
 MOST_PAIRS = 3
+State = Callable[[list[Fact]], str]  # a view's own way to put facts in a clause
 
 
 def asked_of(view: View, *topics: Topic) -> list[str]:
@@ -21,8 +22,13 @@ def asked_of(view: View, *topics: Topic) -> list[str]:
     return [entry.name for entry in entries if entry.is_computed and (not topics or entry.topic in topics)]
 
 
-def answer(sheet: Sheet, asked: list[str], draft: Draft, state: Callable[[list[Fact]], str] | None = None) -> None:
-    """One sentence gives all that was asked. Where the first figure is withheld, the reason comes before it."""
+def answer(sheet: Sheet, asked: list[str], draft: Draft, state: State | None = None) -> None:
+    if found := opening(sheet, asked, draft, state):
+        draft.summary += sheet.sentences(shortfall(sheet) + found[0], *found[1:])
+
+
+def opening(sheet: Sheet, asked: list[str], draft: Draft, state: State | None = None) -> list[str]:
+    """One clause gives all that was asked. Where the first figure is withheld, the reason comes before it."""
     metrics = [name for name in dict.fromkeys(common_metric(sheet, name) for name in asked) if sheet.across(name)]
     found, refusals = [(state or sheet.stated)(sheet.among(metrics))] if metrics else [], refusals_in(sheet, asked)
     has_a_stand_in = common_metric(sheet, asked[0]) in metrics
@@ -30,9 +36,7 @@ def answer(sheet: Sheet, asked: list[str], draft: Draft, state: Callable[[list[F
         found.insert(0, refusals.pop(0))
         if not has_a_stand_in:
             draft.unanswered = Problem(code="withheld", message=sheet.wording.sentence(found[0]))
-    if found:
-        found[0] = shortfall(sheet) + found[0]
-    draft.summary += sheet.sentences(*found, *refusals)
+    return [*found, *refusals]
 
 
 def common_metric(sheet: Sheet, metric: str) -> str:

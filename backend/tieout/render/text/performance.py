@@ -105,9 +105,11 @@ def _tell(sheet: Sheet, view: View, draft: Draft) -> None:
         names = listed([sheet.names[symbol] for symbol in sheet.symbols])
         table = f"the table lists the {view.interval} closes of {names} {sheet.when(sheet.across('end_close')[0])}"
         draft.summary += sheet.sentences(answers.shortfall(sheet) + table)
-    if not asked or (view.amount and not catalogue.RETURNS & set(asked)):
-        asked.append("total_return" if view.dividends else "price_return")
+    a_return = "total_return" if view.dividends else "price_return"
+    asked = list(dict.fromkeys(["invested_value", *asked])) if view.amount else asked or [a_return]
     answers.answer(sheet, asked, draft, partial(stated, sheet, all_pairs=_wants_all_pairs(view)))
+    if view.amount and not catalogue.RETURNS & set(asked):
+        draft.summary += sheet.sentences(sheet.stated(sheet.across(answers.common_metric(sheet, a_return))))
     if asked[0] == "max_drawdown":
         draft.summary += sheet.sentences(*(_drawdown(sheet, symbol) for symbol in sheet.symbols[:3]))
 

@@ -81,12 +81,9 @@ def _tell(whole: Sheet, parts: Sheet, view: View, draft: Draft, in_full: bool) -
     """What was asked for, and then the rest of the picture."""
     asked = [name for name in _asked_of_the_whole(view) if name != "correlation" or len(parts.symbols) == 1]
     own = "; ".join(filter(None, dict.fromkeys(_about(name, whole, parts, view.rank) for name in view.metrics)))
-    standing, told = _against_the_benchmark(whole, view), Draft()
-    if asked and not (view.benchmark and set(asked) <= catalogue.RETURNS):
-        # The holdings are the ones whose data may fall short, so that is said below.
-        answers.answer(whole.only(lambda fact: fact.metric != "end_close"), asked, told, partial(stated, whole))
-        draft.unanswered = told.unanswered
-    found = [*(sentence.removesuffix(".") for sentence in told.summary), *filter(None, [own])] or [standing]
+    standing, is_a_race = _against_the_benchmark(whole, view), view.benchmark and set(asked) <= catalogue.RETURNS
+    found = answers.opening(whole, asked, draft, partial(stated, whole)) if asked and not is_a_race else []
+    found = ["; ".join(filter(None, [*found[:1], own])) or standing, *found[1:]]
     if in_full and not own:
         risks = whole.among(name for name in ("annualized_volatility", "max_drawdown") if name not in asked)
         found += [standing, whole.stated(risks), _about("return_contribution", whole, parts)]
@@ -137,7 +134,7 @@ def _at_the_end(name: str, whole: Sheet, parts: Sheet) -> str:
     clause = whole.stated([_as_dated(fact, parts) for fact in facts])
     if name == "largest_weight":
         weights = parts.across("end_weight" if parts.across("holding_value") else "start_weight")
-        clause += f"; that holding is {parts.names[answers.ranked(weights, 'highest')[0].symbol]}"
+        clause += f": the largest holding is {parts.names[answers.ranked(weights, 'highest')[0].symbol]}"
     return clause
 
 

@@ -73,8 +73,13 @@ class Sheet:
         return capitalized(", ".join(filter(None, [label_of(fact) + against, basis_of(fact)])))
 
     def stated(self, facts: list[Fact]) -> str:
-        """As the clauses of one sentence; empty where there are no facts."""
-        return "; ".join(self.wording.state(facts)) if facts else ""
+        """As the clauses of one sentence, with a period that they share said once. Empty where there are no facts."""
+        if not facts:
+            return ""
+        first, *others = self.wording.state(facts)
+        whens = {self.wording.title(fact).when for fact in facts}
+        shared = f"{whens.pop()}, " if len(whens) == 1 else ""
+        return "; ".join([first, *(each.removeprefix(shared) for each in others)])
 
     def sentences(self, *clauses: str) -> list[str]:
         return [self.wording.sentence(clause) for clause in clauses if clause]

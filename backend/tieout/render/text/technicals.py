@@ -66,7 +66,7 @@ def _as_told(sheet: Sheet, asked: list[str]) -> list[str]:
     entries = [catalogue.metric(name) for name in asked]
     measured = {entry.inputs[0] for entry in entries if entry.method == "relative_change"}
     lines = [name for entry in entries for name in (entry.name, *entry.shown_with) if name not in measured]
-    has_a_level = any(entry.unit == "price" and entry.family != "atr" for entry in entries)
+    has_a_level = any(entry.unit == "price" and entry.family != "atr" and not entry.dated_by for entry in entries)
     return list(dict.fromkeys([*lines, *["close"] * (has_a_level and not measured)]))
 
 

@@ -64,7 +64,7 @@ def _profit(dossier: Dossier, paragraph: Paragraph) -> None:
     if income := dossier.get("net_income"):
         behind = _nonzero(dossier, "gross_margin", "operating_margin")
         behind = behind or _nonzero(dossier, "net_interest_income", "net_margin")
-        paragraph.state([*behind, income], "it made a net loss" if income.number < 0 else "")
+        paragraph.state([*behind, income])
 
 
 def _cash(dossier: Dossier, paragraph: Paragraph) -> None:

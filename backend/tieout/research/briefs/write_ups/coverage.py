@@ -74,6 +74,7 @@ def _feed(call: ToolCall) -> Feed | None:
         "get_estimates": "estimates",
         "get_news": "news",
         "get_macro": None,
+        "calculate": None,  # it may read any source, or several
     }
     return by_tool.get(call.name, "prices")
 

@@ -1,10 +1,12 @@
 """Turns of phrase that several sections share."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from tieout.domain import catalogue
 from tieout.domain.display import show, with_article
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import possessive
 from tieout.research.briefs.dossier import YEAR, Dossier
 
 IT, ITS, NAME = "<it>", "<its>", "<name>"
@@ -47,9 +49,16 @@ class Paragraph:
 
     def state(self, facts: Iterable[Fact | None], lead: str = "") -> None:
         """Plain facts, in the words that an answer gives them. Those that are missing are passed over."""
-        if clause := self._dossier.sheet.stated(list(filter(None, facts))):
-            self.sentences += self._dossier.sheet.sentences(f"{lead}: {clause}" if lead else clause)
-            self._when, self._is_named = "", True
+        for _, alike in groupby(filter(None, facts), self._dossier.when):
+            first, *others = alike
+            title, clause = self._dossier.sheet.wording.title(first), self._dossier.sheet.stated([first, *others])
+            # The paragraph names the company and the period itself, and only where they change.
+            clause = clause.replace(possessive(title.subject), ITS)
+            if title.dated:
+                clause = clause.removeprefix(f"{title.dated}, ").replace(f" {title.dated}", "")
+            is_timeless = first.unit == "date" or catalogue.metric(first.metric).estimated
+            self.tell(None if is_timeless else first, clause, lead)
+            lead = ""
 
 
 def size(fact: Fact) -> str:
