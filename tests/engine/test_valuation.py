@@ -24,7 +24,7 @@ from tieout.domain.errors import Withheld
 from tieout.engine.evaluator import day_scopes, evaluate, monthly, on_day
 from tieout.engine.market import Market
 from tieout.engine.maths.accounts import implied_growth, present_value
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.sources.folder import Folder
 from tieout.sources.library import Library
@@ -115,21 +115,19 @@ def test_the_check_tells_one_scenario_from_another(true, false):
 @pytest.mark.parametrize(
     ("words", "assumptions"),
     [
-        ("with 8% growth and a 9.5% discount rate", {"growth": 0.08, "discount_rate": 0.095}),
-        ("WACC of 11%, terminal growth of 3%", {"discount_rate": 0.11, "terminal_growth": 0.03}),
-        ("growing 12% for 5 years, discounted at 10%", {"growth": 0.12, "years": 5, "discount_rate": 0.1}),
+        ("with 8% growth and a 9.5% discount rate", "growth=0.08, discount=0.095"),
+        ("WACC of 11%, terminal growth of 3%", "discount=0.11, terminal_growth=0.03"),
+        ("growing 12% for 5 years, discounted at 10%", "growth=0.12, discount=0.1, years=5"),
     ],
 )
 def test_assumptions_are_read_from_the_question(words, assumptions):
-    request = mock.plan(f"DCF for Nike, {words}", date(2026, 6, 15))
-    assert request.assumptions.model_dump(exclude_none=True) == pytest.approx(assumptions)
-    assert not request.periods and not request.ignores_a_number
+    assert rules.plan(f"DCF for Nike, {words}", date(2026, 6, 15)).formulas == [f"scenarios(NKE, {assumptions})"]
 
 
 def test_a_follow_up_changes_one_assumption():
     first = answered("DCF of Pemvolo with 6% growth at a 10% discount rate")
-    second = answered("what about 3% growth?", follows=first).extracted_request.assumptions
-    assert (second.growth, second.discount_rate) == pytest.approx((0.03, 0.1))
+    second = answered("what about 3% growth?", follows=first)
+    assert second.extracted_request.formulas == ["scenarios(PEMV, growth=0.03, discount=0.1)"]
 
 
 def test_an_open_question_gets_its_own_past_and_its_peers_and_no_verdict():
@@ -140,7 +138,7 @@ def test_an_open_question_gets_its_own_past_and_its_peers_and_no_verdict():
 
 def test_a_follow_up_keeps_the_day():
     report = demo("and Pemvolo?", follows=answered("Zorvane's P/E on 1 June 2012"))
-    assert report.summary.startswith("On 1 June 2012, Pemvolo (PEMV) had a P/E of")
+    assert report.summary.startswith("Pemvolo's P/E was") and "on 1 June 2012" in report.summary
 
 
 def test_every_figure_can_be_computed_again():
@@ -160,7 +158,7 @@ def test_every_figure_can_be_computed_again():
     ],
 )
 def test_recorded_multiples(question, as_of, expected):
-    assert f"had a P/E of {expected}." in answered(question, RECORDINGS, as_of=as_of).summary
+    assert f"P/E was {expected} on" in answered(question, RECORDINGS, as_of=as_of).summary
 
 
 @pytest.mark.parametrize("metric", ["pe_ratio", "free_cash_flow_yield"])
@@ -183,4 +181,4 @@ def test_a_five_year_extreme_needs_five_years():
 
 @needs_recordings
 def test_nvidias_lowest_multiple_fell_between_two_month_ends():
-    assert "lowest P/E of 32.1" in answered("Nvidia's P/E against its history", RECORDINGS, as_of="2025-09-30").summary
+    assert "lowest P/E was 32.1" in answered("Nvidia's P/E against its history", RECORDINGS, as_of="2025-09-30").summary

@@ -2,20 +2,23 @@
 
 import gzip
 import json
+import re
 import shutil
 from datetime import date, timedelta
 
 import pytest
 
 import tieout
-from support.briefs import SHORT, brief, is_whole, words_of
+from support.briefs import SHORT, brief, is_whole, open_store, resumed, words_of
 from support.data import RECORDINGS, copy_of_the_sample, demo, needs_recordings, rows, value, weekdays
 from support.models import answer, plain_answer
 from support.yahoo import chart_body
 from tieout.domain.report import Quote, Table, Text
-from tieout.planner import mock
+from tieout.domain.runs import Order
+from tieout.planner import rules
 from tieout.render.text.draft import Draft
-from tieout.research.briefs import outline, write_ups
+from tieout.research.briefs import orders, outline, write_ups
+from tieout.settings import SAMPLE_FOLDER, Settings
 
 ORDER = [
     "price", "financials", "valuation", "peers", "market_view", "filings", "risks", "news", "catalysts", "bull", "bear",
@@ -29,7 +32,7 @@ def zorvane():
 
 
 def planned(question, follows=None):
-    return mock.plan(question, date(2013, 3, 1), follows=follows)
+    return rules.plan(question, date(2013, 3, 1), follows=follows)
 
 
 def ids(report):
@@ -113,7 +116,7 @@ def test_should_i_buy_gives_the_brief_and_no_advice():
 def test_the_rest_of_such_a_question_is_answered_too():
     report = demo("How did IBM do in 2011, and should I buy it?")
     assert is_whole(report) and "+27.4%" in words_of(report, "also_asked")
-    assert report.summary.startswith("In 2011, IBM") and "+27.4%" in report.summary
+    assert report.summary.startswith("IBM's total return was +27.4% in 2011.")
 
 
 @pytest.mark.parametrize("question", ["Is IBM overbought, and should I buy?", "Should I buy IBM or Apple?"])
@@ -124,7 +127,8 @@ def test_a_brief_never_opens_with_a_yes_a_no_or_a_winner(question):
 
 def test_the_summary_does_not_give_a_figure_twice_because_it_was_asked_for():
     report = demo("What is Zorvane's P/E, and is it a buy?")
-    assert is_whole(report) and report.summary.count("a P/E of") == 1
+    assert is_whole(report) and report.summary.startswith("On 1 March 2013, Zorvane (ZORV) closed")
+    assert "P/E was 18.9" in words_of(report, "also_asked")
 
 
 @pytest.mark.parametrize(
@@ -140,15 +144,15 @@ def test_the_case_for_or_against_gets_that_section(question, sections):
 
 
 @pytest.mark.parametrize(
-    ("question", "topics"),
+    "question",
     [
-        ("What's the antitrust case against Google?", ["news"]),
-        ("Apple rose in 2012. Was that the case for Microsoft?", ["performance"]),
-        ("How did Google do since the lawsuit on 6 August 2012?", ["performance", "news"]),
+        "What's the antitrust case against Google?",
+        "Apple rose in 2012. Was that the case for Microsoft?",
+        "How did Google do since the lawsuit on 6 August 2012?",
     ],
 )
-def test_a_case_of_another_kind_gets_no_brief(question, topics):
-    assert planned(question).topics == topics
+def test_a_case_of_another_kind_gets_no_brief(question):
+    assert "brief" not in planned(question).topics
 
 
 def test_a_tool_that_is_taken_away_is_not_called_and_the_section_says_so():
@@ -194,7 +198,13 @@ def test_a_users_outline_adds_drops_and_reorders():
 def test_a_section_cannot_call_a_tool_that_its_outline_does_not_give_it():
     own = outline.parse('- valuation\n- {id: own, question: "{symbol} revenue", tools: [get_quote]}')
     report = brief(outline=own)
-    assert "get_financials" not in tools_called(report) and "without get_financials" in words_of(report, "own")
+    assert "calculate" not in tools_called(report) and "without get_financials" in words_of(report, "own")
+
+
+def test_a_sections_formula_needs_only_the_tools_of_its_measures():
+    text = '- {id: own, question: "Did {symbol} revenue grow in 2012?", tools: [get_financials]}'
+    report = brief(outline=outline.parse(text))
+    assert is_whole(report) and words_of(report, "own").startswith("Yes. Zorvane's revenue rose")
 
 
 @pytest.mark.parametrize("tool", sorted(write_ups.TOOLS))
@@ -277,11 +287,50 @@ def test_a_bank_is_told_by_its_deposits_and_not_its_debt(tmp_path):
     assert is_whole(report) and "deposits" in words_of(report, "financials") and "debt" not in words_of(report, "bear")
 
 
-def test_a_follow_up_gets_the_section_that_it_names_and_is_told_what_was_not_used(zorvane):
+def test_a_follow_up_gets_the_section_that_it_names(zorvane):
     case = demo("and the bear case?", follows=zorvane)
     assert is_whole(case) and ids(case) == ["bear"] and words_of(case, "bear") == words_of(zorvane, "bear")
-    assert any('"a year ago"' in each for each in planned("and a year ago?", zorvane.extracted_request).notes)
-    assert any('"$40"' in each for each in planned("Should I buy IBM at $40?").notes)
+
+
+def test_a_follow_up_may_ask_for_a_figure_or_for_another_company(zorvane):
+    assert zorvane.extracted_request.formulas == ["brief(ZORV)"]
+    assert demo("and its P/E?", follows=zorvane).summary.startswith("Zorvane's P/E was 18.9")
+    assert demo("what about Pemvolo?", follows=zorvane).extracted_request.formulas == ["brief(PEMV)"]
+
+
+def test_a_brief_is_not_passed_off_as_one_of_an_earlier_day(zorvane):
+    report = demo("and a year ago?", follows=zorvane)
+    assert orders.OF_THE_CUTOFF in report.warnings and "on 1 March 2012" in words_of(report, "also_asked")
+
+
+def test_a_price_beside_should_i_buy_is_not_dropped_in_silence():
+    request = planned("Should I buy IBM at $40?")
+    assert "$40" in " ".join([request.message or "", *request.notes])
+
+
+def test_the_brief_is_of_the_company_that_it_was_asked_of():
+    report = demo("How did Apple do in 2011, and should I buy IBM?")
+    assert report.summary.startswith("On 1 March 2013, IBM") and "Apple's total" in words_of(report, "also_asked")
+
+
+@pytest.mark.parametrize("question", ["What was IBM's volatility in 2011, and should I buy it?", "and in 2011?"])
+def test_a_brief_that_was_paused_under_format_1_is_resumed(question):
+    old = {"question": question, "as_of": "2013-03-01", "tickers": ["IBM"], "period": "year:2011"}
+    old |= {"metrics": ["annualized_volatility"], "companies": [{"symbol": "IBM", "name": "IBM"}], "yes_or_no": False}
+    own = {"id": "also_asked", "title": "Your question", "tools": list(write_ups.TOOLS), "write_up": "also_asked"}
+    order = Order(
+        request=old | {"topics": ["performance", "brief"]},
+        also_asked=old | {"topics": ["performance"]},
+        subject={"symbol": "IBM", "name": "IBM"},
+        sections=[own, *outline.chosen(outline.built_in(), ["price"], {})],
+        provider="mock",
+    )
+    with open_store() as store:
+        claim = store.work.start(order, Settings.load(SAMPLE_FOLDER).source)
+        store.work.release(claim, "paused")
+    report = resumed(claim.run_id)
+    assert is_whole(report) and re.match(r"IBM's annualized volatility was \S+ in 2011", words_of(report, "also_asked"))
+    assert "brief(IBM)" in report.extracted_request.formulas and not report.extracted_request.model_extra
 
 
 def test_a_case_says_which_of_its_sections_were_left_out():

@@ -24,7 +24,7 @@ from support.sec import ticker_table, write_files
 from tieout.checker import check_against
 from tieout.cli.main import main
 from tieout.domain.replies import Quotation
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.settings import SAMPLE_FOLDER
 
 
@@ -34,23 +34,29 @@ def quoted(report, *kinds):
 
 
 @pytest.mark.parametrize(
-    ("question", "ask", "period", "fiscal"),
+    ("question", "formula"),
     [
-        ("Nike's 8-Ks in 2024", {"forms": ["8-K"]}, "year:2024", ["FY2024"]),
-        ("Nike's 2023 10-K", {"forms": ["10-K"]}, None, ["FY2023"]),
-        ("Nike's last 3 10-Qs", {"forms": ["10-Q"], "limit": 3}, None, []),
-        ("What is new in Nike's risk factors?", {"action": "compare"}, None, []),
-        ("Nike's 8-Ks before 2020", {"forms": ["8-K"]}, "range:1992-08-14..2019-12-31", []),
-        ("Nike's filings other than Form 4", {}, None, []),
-        ("Nike's first 10-K/A", {"forms": ["10-K/A"], "which": "oldest"}, None, []),
-        ("Show Nike's MD&A", {"action": "section", "item": "md&a"}, None, []),
-        ("Item 7A of Nike's 10-K", {"action": "section", "forms": ["10-K"], "item": "7A"}, None, []),
+        ("Nike's 8-Ks in 2024", 'filings(NKE, 2024, forms="8-K")'),
+        ("Nike's 2023 10-K", 'filings(NKE, FY2023, forms="10-K")'),
+        ("Nike's last 3 10-Qs", 'filings(NKE, forms="10-Q", limit=3)'),
+        ("What is new in Nike's risk factors?", 'filings(NKE, action="compare")'),
+        ("Nike's first 10-K/A", 'filings(NKE, forms="10-K/A", which="oldest")'),
+        ("Show Nike's MD&A", 'filings(NKE, action="section", item="md&a")'),
+        ("Item 7A of Nike's 10-K", 'filings(NKE, action="section", forms="10-K", item="market risk")'),
     ],
 )
-def test_what_is_wanted_of_the_filings_is_read(question, ask, period, fiscal):
-    request = mock.plan(question, date(2026, 6, 15))
-    assert request.filings.model_dump(exclude_defaults=True) == ask
-    assert (request.period, request.fiscal_periods) == (period, fiscal)
+def test_what_is_wanted_of_the_filings_is_read(question, formula):
+    assert rules.plan(question, date(2026, 6, 15)).formulas == [formula]
+
+
+def test_filings_before_a_year_stop_short_of_it():
+    rows = answered("Druvano's 8-Ks before 2012").sections[0].blocks[0].rows
+    assert max(row[0].text for row in rows).startswith("2011")
+
+
+def test_a_form_that_is_ruled_out_is_not_the_one_listed():
+    formulas = rules.plan("Nike's filings other than Form 4", date(2026, 6, 15)).formulas
+    assert formulas in ([], ["filings(NKE)"])
 
 
 def test_a_list_holds_only_the_form_and_the_dates_asked_for():

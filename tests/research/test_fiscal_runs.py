@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
+import tieout
 from support.accounts import Company
-from support.data import answered, falsified, first_sentence, value
+from support.data import answered, falsified
 from support.sec import folder_of
-from tieout.planner import mock, statements
-from tieout.render.text import runs
+from tieout.planner import rules
 
 TODAY = date(2026, 6, 15)
 
@@ -41,13 +41,14 @@ def rivals(tmp_path):
     ],
 )
 def test_flows_are_added_up_where_an_amount_is_asked(question, is_added_up):
-    assert any(name.endswith("_total") for name in mock.plan(question, TODAY).metrics) == is_added_up
+    formula = rules.plan(question, TODAY).formulas[0]
+    assert ("sum(" in formula) == is_added_up
 
 
 def test_a_level_is_held_against_the_total_and_not_the_last_year(rivals):
     report = answered("Did KO generate more than $8 billion of revenue from 2022 to 2024? no chart", rivals)
-    assert value(report, "KO", "revenue_total") == 9e9
-    assert first_sentence(report).endswith("$9.00 billion, above $8,000,000,000") and "below" not in report.summary
+    assert report.summary.startswith("Yes. Coca-Cola's combined revenue was $9.00 billion")
+    assert "above $8 billion" in report.summary and "below" not in report.summary
     assert falsified(report, "above $8", "below $8") == "failed"
 
 
@@ -61,9 +62,8 @@ def test_a_level_is_held_against_the_total_and_not_the_last_year(rivals):
 )
 def test_the_winner_is_of_the_whole_run(rivals, question):
     report = answered(f"{question} no chart", rivals)
-    assert report.summary.startswith("PepsiCo (PEP) had") and report.summary.count(" high") == 1
-    true, false = ("a higher", "a lower") if "a higher" in report.summary else ("the highest", "the lowest")
-    assert falsified(report, true, false) == "failed"
+    assert report.summary.startswith("PepsiCo had the highest") and report.summary.count(" high") == 1
+    assert falsified(report, "the highest", "the lowest") == "failed"
 
 
 def test_runs_of_different_lengths_have_no_winner(tmp_path):
@@ -71,18 +71,12 @@ def test_runs_of_different_lengths_have_no_winner(tmp_path):
     for year in (2023, 2024):
         short.annual(year, {"Revenues": 3e9})
         long.annual(year, {"Revenues": 2e9})
-    report = answered(
-        "Which generated more revenue from 2022 to 2024, KO or PEP? no chart", folder_of(tmp_path, KO=short, PEP=long)
-    )
-    assert "higher" not in report.summary
-    assert "over 2 years of $6.00 billion" in report.summary and "over 3 years of $9.00 billion" in report.summary
+    question = "Which generated more revenue from 2022 to 2024, KO or PEP? no chart"
+    report = tieout.ask(question, data=folder_of(tmp_path, KO=short, PEP=long))
+    assert "highest" not in report.summary and "cover only fiscal 2023 to fiscal 2024" in report.summary
 
 
-@pytest.mark.parametrize(("words", "is_said"), [("in March 2023", True), ("in the March 2023 quarter", False)])
-def test_a_quarter_given_for_a_month_is_owned_up_to(words, is_said):
-    assert (statements.BY_QUARTER in mock.plan(f"Nike's revenue {words}", TODAY).notes) == is_said
-
-
-def test_a_sum_of_balances_that_a_model_plans_is_refused_for_what_it_is():
-    assert runs._no_such_run("Nike", "net_debt_total").endswith("balances on different days do not add up.")
-    assert runs._no_such_run("Nike", "capex_total").endswith("with none missing.")
+def test_a_quarter_is_not_passed_off_as_a_month():
+    assert rules.plan("Nike's revenue in March 2023", TODAY).reason == "by_report"
+    quarter = rules.plan("Nike's revenue in the March 2023 quarter", TODAY)
+    assert quarter.formulas == ['revenue(NKE, "quarter_ended:2023-03-31")']

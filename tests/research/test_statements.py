@@ -20,7 +20,7 @@ from support.data import (
 )  # fmt: skip
 from support.sec import CONTACT, folder_of, ticker_table
 from tieout.domain import catalogue
-from tieout.planner import mock
+from tieout.planner import rules
 
 
 def filed(report, metric, period):
@@ -31,7 +31,7 @@ def filed(report, metric, period):
 def test_a_figure_is_given_with_its_period_and_its_dates():
     report = answered("What was Zorvane's revenue in fiscal 2012?")
     assert report.summary.startswith(
-        "In fiscal 2012 (from 1 January 2012 to 31 December 2012), Zorvane (ZORV) had revenue of $3.27 billion."
+        "Zorvane's revenue was $3.27 billion in fiscal 2012 (from 1 January 2012 to 31 December 2012)."
     )
     assert "$3,266m" in report.text and "is invented" in report.summary
     assert {fact.kind for fact in report.facts} == {"invented"}
@@ -95,7 +95,8 @@ def test_every_metric_is_told_in_words_that_the_checker_reads_back():
     for start in range(0, len(names), 5):
         labels = [catalogue.metric(name).label for name in names[start : start + 5]]
         report = demo(f"Pemvolo in fiscal 2012: {'; '.join(labels)}")
-        assert report.extracted_request.metrics == names[start : start + 5]
+        wanted = [f"{name}(PEMV, FY2012)" for name in names[start : start + 5]]
+        assert report.extracted_request.formulas == wanted
         assert report.check.passed, report.summary
 
 
@@ -168,35 +169,37 @@ def test_a_compact_reply_of_whole_statements_keeps_the_latest_and_says_what_it_c
 
 
 @pytest.mark.parametrize(
-    ("question", "metrics", "periods"),
+    ("question", "formulas"),
     [
-        ("Nike's revenue CAGR from 2019 to 2024", ["revenue_cagr_5"], ["FY2024"]),
-        ("Nike's 10-year EPS CAGR", ["eps_diluted_cagr_10"], ["last_1_years"]),
-        ("How much did Nike's sales grow in 2024?", ["revenue_growth", "revenue"], ["FY2024"]),
-        ("Nike's quarterly revenue in 2024", ["revenue"], ["FY2024-Q1..FY2024-Q4"]),
-        ("Nike's cash on 31 May 2024", ["cash"], ["on:2024-05-31"]),
-        ("Nike's revenue in calendar 2024", ["revenue"], ["year_ended:2024-12-31"]),
-        ("Nike's H1 FY2025 revenue", ["revenue", "revenue_total"], ["FY2025-Q1..FY2025-Q2"]),
-        ("Nike's revenue in the August 2024 quarter", ["revenue"], ["quarter_ended:2024-08-31"]),
-        ("Nike's revenue growth quarter over quarter", ["revenue", "revenue_sequential"], ["last_2_quarters"]),
-        ("Nike's average ROE", ["return_on_equity", "return_on_equity_mean"], ["last_5_years"]),
-        ("Nike's capex as a % of sales", ["capital_intensity"], []),
-        ("Nike's dividend per share in fiscal 2019", ["dividends_declared_per_share", "dividends_paid"], ["FY2019"]),
-        ("Nike's capex over time", ["capex"], ["last_5_years"]),
-        ("Nike's margins", ["gross_margin", "operating_margin", "net_margin"], []),
+        ("Nike's revenue CAGR from 2019 to 2024", ["cagr(revenue(NKE, FY2019), revenue(NKE, FY2024))"]),
+        ("Nike's 10-year EPS CAGR", ["cagr(eps_diluted(NKE, last_1_years), years=10)"]),
+        ("How much did Nike's sales grow in 2024?", ["change(revenue(NKE, FY2024))", "growth(revenue(NKE, FY2024))"]),
+        ("Nike's quarterly revenue in 2024", ["[revenue(NKE, p) for p in fiscal_quarters(NKE, FY2024)]"]),
+        ("Nike's cash on 31 May 2024", ['cash(NKE, "2024-05-31")']),
+        ("Nike's revenue in calendar 2024", ['revenue(NKE, "year_ended:2024-12-31")']),
+        (
+            "Nike's H1 FY2025 revenue",
+            ["sum([revenue(NKE, p) for p in fiscal_quarters(NKE, between(FY2025_Q1, FY2025_Q2))])"],
+        ),
+        ("Nike's revenue in the August 2024 quarter", ['revenue(NKE, "quarter_ended:2024-08-31")']),
+        ("Nike's revenue growth quarter over quarter", ["growth(revenue(NKE, last_1_quarters), quarters=1)"]),
+        ("Nike's average ROE", ["mean([return_on_equity(NKE, p) for p in fiscal_years(NKE, last_5_years)])"]),
+        ("Nike's capex as a % of sales", ["share(capex(NKE), revenue(NKE))"]),
+        ("Nike's dividend per share in fiscal 2019", ["dividends_declared_per_share(NKE, FY2019)"]),
+        ("Nike's capex over time", ["[capex(NKE, p) for p in fiscal_years(NKE, last_5_years)]"]),
+        ("Nike's margins", ["gross_margin(NKE)", "operating_margin(NKE)", "net_margin(NKE)"]),
+        ("Nike's free cash flow per share", ["per_share(free_cash_flow(NKE))"]),
+        ("Nike's cash to assets", ["cash(NKE) / total_assets(NKE)"]),
     ],
 )
-def test_metrics_and_fiscal_periods_are_read(question, metrics, periods):
-    request = mock.plan(question, date(2026, 6, 15))
-    assert (request.metrics, request.fiscal_periods) == (metrics, periods)
+def test_metrics_and_fiscal_periods_are_read(question, formulas):
+    assert rules.plan(question, date(2026, 6, 15)).formulas == formulas
 
 
-@pytest.mark.parametrize(
-    "words", ["adjusted EBITDA", "free cash flow per share", "lease liabilities", "cash to assets"]
-)
-def test_a_figure_that_is_not_computed_is_never_answered_with_its_neighbour(words):
+@pytest.mark.parametrize(("words", "named"), [("adjusted EBITDA", "adjusted EBITDA"), ("lease liabilities", "lease")])
+def test_a_figure_that_is_not_computed_is_never_answered_with_its_neighbour(words, named):
     report = demo(f"Zorvane's {words}")
-    assert not report.success and report.summary.startswith(f'Tieout does not compute "{words}"')
+    assert not report.success and not report.facts and f'"{named}' in first_sentence(report)
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ from tieout.research.briefs import outline
 from tieout.research.briefs.write_ups import TOOLS
 
 ALSO_ASKED = "also_asked"
+OF_THE_CUTOFF = "A brief tells how things stood at the cutoff. For one of an earlier day, make that day the cutoff."
 _SECTION_WORDS = {
     "risks": "risks",
     "catalysts": "catalysts",
@@ -65,6 +66,8 @@ def from_question(request: AnalysisRequest, held: KnownListings, provider: str, 
         plans.insert(1, SectionPlan(id=ALSO_ASKED, title="Your question", tools=list(TOOLS), write_up=ALSO_ASKED))
     if others:
         request.notes.append(f"A brief is of one company, so this is of {first}. Ask for {listed(others)} next.")
+    if any(isinstance(each, When) for brief in _briefs_in(request) for each in walk(brief)):
+        request.notes.append(OF_THE_CUTOFF)
     sections = outline.chosen(plans, None if rest else _named_in(request.question), {})
     order = _order(request, held, sections, provider, model)
     order.also_asked = rest
@@ -78,6 +81,8 @@ def rest_of(request: AnalysisRequest, held: KnownListings) -> AnalysisRequest | 
         spans = [each.period for each in walk(brief) if isinstance(each, When)]
         if spans and all(each.is_fiscal for each in spans):
             formulas.append(call("statements", *brief.arguments))
+        elif spans and all(each.is_day for each in spans):
+            formulas.append(call("quote", *brief.arguments))
         elif len(symbols_in([brief])) > 1:
             formulas += [call(view, *brief.arguments) for view in ("performance", "valuation")]
         elif spans:
