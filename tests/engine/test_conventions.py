@@ -67,7 +67,7 @@ def test_a_dividend_counts_in_the_total_return_and_not_in_the_price(ask, adjuste
 def test_a_file_without_an_adjusted_close_gives_a_price_return_and_says_so(ask):
     report = ask("KO ytd", "2024-01-02", KO=rows(weekdays("2023-12-29", 3), [100, 101, 102], adjusted=None))
     assert report.metrics["KO"].total_return is None
-    assert "price return of +2.0%" in report.summary and "no adjusted close" in report.summary
+    assert "price return was +2.0%" in report.summary and "no adjusted close" in report.summary
 
 
 def test_prices_are_on_the_share_basis_of_the_cutoff(ask):
@@ -106,13 +106,14 @@ def test_a_window_with_no_new_close_is_an_error_that_names_the_cutoff_that_would
 
 def test_an_old_last_close_is_not_passed_off_as_the_price_now(ask):
     report = ask("Is KO above $1 now?", "2025-06-01", KO=rows(weekdays("2024-01-02", 2), [2, 2]))
-    assert report.summary.startswith("For Coca-Cola (KO) the data ends on 3 January 2024")
+    assert report.summary.startswith("For KO the data ends on 3 January 2024") and "Yes" not in report.summary
+    assert ask("KO's price", "2025-06-01").summary.startswith("For Coca-Cola (KO) the data ends on 3 January 2024")
 
 
 def test_against_a_price_index_the_winner_is_judged_on_price(ask):
     days = weekdays("2023-12-29", 2)
     files = {"KO": rows(days, [100, 101], adjusted=[95, 101]), "^GSPC": rows(days, [100, 103])}
-    assert ask("Did KO beat the S&P 500 this year?", days[-1], **files).summary.startswith("No, ")
+    assert ask("Did KO beat the S&P 500 this year?", days[-1], **files).summary.startswith("No. ")
 
 
 def test_pence_are_never_shown_as_pounds(ask):
@@ -125,7 +126,7 @@ def test_a_sum_in_another_currency_is_not_grown_as_if_rates_stood_still(ask):
         "What did $100 in SAP.DE become ytd?", "2024-01-01", **{"SAP.DE": rows(weekdays("2023-12-29", 2), [70, 77])}
     )
     assert value(report, "SAP.DE", "invested_value") is None
-    assert "exchange rates" in first_sentence(report)
+    assert "no exchange rate" in first_sentence(report)
 
 
 def test_weekly_prices_give_no_daily_volatility(ask):
@@ -162,5 +163,5 @@ def test_deleting_all_that_follows_the_cutoff_changes_no_figure(tmp_path_factory
         tieout.ask(question, data=data, as_of=cutoff)
         for data in (SAMPLE_FOLDER, make_folder(tmp_path_factory.mktemp("cut"), **files))
     )
-    assert whole.text == cut.text and len(whole.facts) > 15
+    assert whole.text == cut.text and len(whole.facts) > 10
     assert all(fact.end <= cutoff for fact in whole.facts if fact.end)

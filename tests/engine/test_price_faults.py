@@ -249,8 +249,8 @@ def test_yahoos_capital_gains_count_once(yahoo):
 def test_the_recorded_fund(tmp_path, name):
     with (RECORDINGS / "prices" / "awkward" / f"{name}.csv").open() as file:
         folder = make_folder(tmp_path, JENYX=list(csv.DictReader(file)))
-    assert "total return of +4.8%" in tieout.ask("JENYX in 2025", data=folder, as_of="2026-01-09").summary
-    assert "yield of 0.77%" in tieout.ask("JENYX dividend yield", data=folder, as_of="2026-01-09").summary
+    assert "total return was +4.8%" in tieout.ask("JENYX in 2025", data=folder, as_of="2026-01-09").summary
+    assert "yield was 0.77%" in tieout.ask("JENYX dividend yield", data=folder, as_of="2026-01-09").summary
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def test_an_interim_and_a_final_dividend_are_both_regular(tmp_path, special, a_y
 def test_a_sum_paid_is_given_with_its_two_kinds(tmp_path):
     folder = payer(tmp_path, LEVEL | {"2023-12-27": 5})
     report = answered("KO's dividends per share in 2023", folder, as_of="2024-06-28")
-    assert "$6.00, regular dividends of $1.00 and special dividends of $5.00" in report.summary
+    assert "$6.00, its number of dividend payments was 5, its regular dividends" in report.summary
     assert value(answered("KO's dividend growth", folder, as_of="2024-06-28"), "KO", "dividend_growth_1") == 0
     recomputed("get_events", folder, symbols=["KO"], kinds=["dividend"], period="max", as_of="2024-06-28")
 

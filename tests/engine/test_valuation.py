@@ -23,7 +23,7 @@ from support.sec import ticker_table, write_files
 from tieout.domain.errors import Withheld
 from tieout.engine.evaluator import day_scopes, evaluate, monthly, on_day
 from tieout.engine.market import Market
-from tieout.engine.maths.accounts import implied_growth, present_value
+from tieout.engine.maths.accounts import discounted, implied_growth
 from tieout.planner import rules
 from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.sources.folder import Folder
@@ -102,7 +102,7 @@ def test_a_dcf_without_growth_is_a_perpetuity(tmp_path):
 
 
 def test_the_implied_growth_gives_back_the_price():
-    assert implied_growth(10, present_value(10, 0.07, 0.09, 0.02, 10), 0.09, 0.02, 10) == pytest.approx(0.07)
+    assert implied_growth(10, discounted(10, 0.09, 0.02, 0.07, 10), 0.09, 0.02, 10) == pytest.approx(0.07)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from tieout.domain.period import Period
 from tieout.domain.replies import ScreenReply
 from tieout.domain.request import Condition, Rank
 from tieout.engine import formulas
+from tieout.engine.calculation.chart import bars
 from tieout.engine.inputs import Terms
 from tieout.engine.market import Call
 from tieout.engine.tasks import need_a_window, scopes_of
@@ -65,7 +66,7 @@ def screen(call: Call, asked: Screen, chart: bool) -> ScreenReply:
     )
     reply.passed, reply.failed = passed, [symbol for symbol in judged if symbol not in passed]
     leads = {fact.symbol: fact for fact in columns[0]}
-    drawn = chart and formulas.bars([leads[each] for each in passed[:MOST_BARS]], Namer(reply.listings, call.as_of))
+    drawn = chart and bars([leads[each] for each in passed[:MOST_BARS]], Namer(reply.listings, call.as_of))
     reply.charts = [drawn] if drawn else []
     return reply
 

@@ -3,7 +3,7 @@
 from typing import cast
 
 from tieout.domain import catalogue, format_1
-from tieout.domain.display import capitalized, named
+from tieout.domain.display import capitalized
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, When, Words, symbols_in, walk
@@ -37,7 +37,7 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
         (check_symbol_count if is_a_view and "portfolio" not in _topics(formula) else check_holding_count)(len(symbols_in([formula])))
     request.companies = [Company(symbol=symbol, name=held.name_of(symbol)) for symbol in request.tickers]
     request.formulas = list(map(text_of, formulas))
-    readings = [reading_of(each, lambda symbol: named(held.name_of(symbol), symbol), request.as_of) for each in formulas]
+    readings = [reading_of(each, held.name_of, request.as_of) for each in formulas]
     request.reading = f"{capitalized('; '.join(readings))}."
     request.topics = list(dict.fromkeys(topic for formula in formulas for topic in _topics(formula)))
     if period := next((each for formula in formulas for each in _windows(formula)), None):
