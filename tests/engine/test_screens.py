@@ -145,7 +145,9 @@ def test_the_tool_sets_short_data_aside_and_shortens_no_window(folder, symbols):
 
 
 def test_the_tool_sets_a_price_in_another_currency_aside(tmp_path):
-    reply = screened(make_folder(tmp_path, KO=line(9, 50), PEP=line(9, 90), **{"VOD.L": line(9, 70)}), metrics=["close"])
+    reply = screened(
+        make_folder(tmp_path, KO=line(9, 50), PEP=line(9, 90), **{"VOD.L": line(9, 70)}), metrics=["close"]
+    )
     assert reply["passed"] == ["PEP", "KO"] and "not in USD" in reply["withheld"][0]["reason"]
 
 

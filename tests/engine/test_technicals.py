@@ -13,7 +13,6 @@ from support.data import (
     call_tool,
     demo,
     falsified,
-    first_sentence,
     make_folder,
     needs_recordings,
     rows,

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tieout
-from support.data import demo, first_sentence
+from support.data import demo
 from tieout.settings import SAMPLE_FOLDER
 
 

@@ -38,7 +38,9 @@ def _to_draw(result: Result, facts: list[Fact]) -> list[Fact]:
     return [by_id[key] for key in result.fact_ids or judged if key in by_id]
 
 
-def evaluated(call: Call, formulas: list[Node], holdings: Sequence[str] = (), screened: Literal["list", "folder"] | None = None) -> list[Result]:
+def evaluated(
+    call: Call, formulas: list[Node], holdings: Sequence[str] = (), screened: Literal["list", "folder"] | None = None
+) -> list[Result]:
     """A first pass finds whose data falls short. If any does, a second puts all on like terms.
 
     `screened` says what `screen_symbols` made the formulas of. That tool's own limits bound their work.

@@ -3,7 +3,7 @@
 from datetime import date
 
 from tieout.domain import catalogue, periods
-from tieout.domain.display import capitalized, listed, show
+from tieout.domain.display import capitalized, show
 from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
 from tieout.domain.formula import steps
 from tieout.domain.period import Period
@@ -30,9 +30,7 @@ def write(reply: CalculationReply) -> Draft:
             draft.unanswered = Problem(code="withheld", message=" ".join(map(wording.sentence, refusals[:MOST_JOINED])))
         return draft
     values = list({key: wording.facts[key] for each in answered for key in each.fact_ids}.values())
-    judged = [
-        wording.facts[key] for each in answered for one in _deciding(each) for key in (*one.chosen, *one.others)
-    ]
+    judged = [wording.facts[key] for each in answered for one in _deciding(each) for key in (*one.chosen, *one.others)]
     leads, rest = _clauses(wording, answered)
     if leads and _is_short(wording, [*values, *judged]):
         leads[1 if leads[0] in ("yes", "no") else 0] += ", a shorter window than was asked"
