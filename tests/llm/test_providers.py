@@ -5,7 +5,7 @@ import json
 import pytest
 
 import tieout
-from support.data import demo
+from support.data import demo, value
 from support.models import plan
 from tieout.cli.main import main
 from tieout.settings import SAMPLE_FOLDER
@@ -21,8 +21,8 @@ def model_steps(report):
 
 @every_provider
 def test_a_models_plan_is_resolved_by_code_and_its_cost_traced(model, provider):
-    model.replies = [plan(["Apple"], ["previous_year"])]
-    report = demo("How did the iPhone maker do the year before this one?", provider=provider)
+    model.replies = [plan("performance(AAPL, previous_year)")]
+    report = demo("How did the Cupertino giant do last year?", provider=provider)
     request, (step,) = report.extracted_request, model_steps(report)
     assert (request.tickers, str(request.start_date), request.provider) == (["AAPL"], "2012-01-01", provider)
     assert report.check.passed and (step.input_tokens, step.output_tokens) == (1000, 50)
@@ -101,7 +101,7 @@ def test_a_failing_model_falls_back_to_the_rules_with_a_warning(model, monkeypat
 
 
 @each_sdk
-@pytest.mark.parametrize("invalid", ["{}", plan(periods=["whenever"]), plan(topics=[])])
+@pytest.mark.parametrize("invalid", ["{}", plan("performance(AAPL, whenever)"), '{"outcome": "answer", "formulas": []}'])
 def test_invalid_output_gets_one_repair(model, provider, invalid):
     model.replies = [invalid, plan()]
     report = demo(QUESTION, provider=provider)
@@ -112,34 +112,38 @@ def test_invalid_output_gets_one_repair(model, provider, invalid):
 
 
 def test_an_enum_in_another_case_is_accepted(model):
-    model.replies = [plan(topics=["Performance"], outcome="Answer")]
+    model.replies = [plan(outcome="Answer")]
     assert demo(QUESTION, provider="anthropic").extracted_request.provider == "anthropic"
 
 
-def test_a_name_that_the_model_gives_and_code_cannot_place_brings_a_question_back(model):
-    model.replies = [plan(["../../Zorblax"])]
-    report = demo("How did that gadget maker do in 2012?", provider="openai")
-    assert report.extracted_request.reason == "unknown_name" and not report.facts
+@pytest.mark.parametrize("symbol", ["ZRBLX", '"../../Zorblax"'])
+def test_a_symbol_that_the_model_gives_and_code_cannot_place_brings_no_answer(model, symbol):
+    model.replies = [plan(f"performance({symbol}, 2012)")]
+    report = demo("How did that gadget maker's stock do in 2012?", provider="openai")
+    assert report.extracted_request.outcome == "clarify" and not report.facts
 
 
 def test_sums_come_from_the_question_and_not_from_the_model(model):
-    model.replies = [plan(periods=["since:2009"])]
-    assert demo("What's $2,500 in Apple since 2009 worth?", provider="openai").extracted_request.amount == 2500
+    model.replies = [plan("invested_value(AAPL, since(2009), amount=25000)")]
+    report = demo("What's $2,500 in Apple since 2009 worth?", provider="openai")
+    assert value(report, "AAPL", "amount_invested") == 2500
 
 
 def test_the_rule_critic_corrects_a_models_plan_and_says_so(model):
-    model.replies = [plan(["Apple", "Tesla"], ["year:2011"])]
+    model.replies = [plan("performance([AAPL, TSLA], 2011)")]
     report = demo("Compare Apple and IBM in 2012, no chart", provider="openai")
     assert (report.extracted_request.tickers, report.extracted_request.period) == (["AAPL", "IBM"], "year:2012")
-    assert sum("corrected" in warning for warning in report.warnings) == 3
+    assert any("corrected" in warning for warning in report.warnings)
+    found = next(step.detail for step in report.trace if step.kind == "critic")
+    assert all(each in found for each in ("IBM", "2012", "TSLA"))
 
 
 def test_the_critics_model_pass_makes_one_revision_and_its_failure_costs_a_warning(model, monkeypatch):
     monkeypatch.setenv("CRITIC_ENABLED", "true")
-    question = "How did the iPhone maker do in 2012?"
-    model.replies = [plan(["IBM"]), plan(["Apple"]), plan(["Microsoft"])]
+    question = "How did the Cupertino giant do in 2012?"
+    model.replies = [plan(f"performance({each}, 2012)") for each in ("IBM", "AAPL", "MSFT")]
     assert demo(question, provider="openai").extracted_request.tickers == ["AAPL"] and len(model.requests) == 2
-    model.replies = [plan(["Apple"]), 500]
+    model.replies = [plan(), 500]
     report = demo(question, provider="openai")
     assert report.success and any("model pass was skipped" in warning for warning in report.warnings)
 

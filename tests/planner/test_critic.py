@@ -1,118 +1,227 @@
+"""A scripted model plans through the real adapters, rightly and wrongly, what the rules alone decline."""
+
+import asyncio
 import json
 from datetime import date
 
 import pytest
 
-import run_eval
-from support.data import RECORDINGS, needs_recordings
+from support.data import demo
 from support.models import plan
-from tieout.domain.request import AnalysisRequest
+from tieout.domain import catalogue
+from tieout.domain.formula import parse, text_of
+from tieout.domain.formula.functions import VIEWS
 from tieout.english.reader import NOTHING_HELD
-from tieout.planner import critic, mock
-from tieout.planner.question import Question
-from tieout.planner.settle import set_periods
+from tieout.planner import modelled, rules
+from tieout.planner.planner import Planner
+from tieout.settings import Settings
+from tieout.trace import Trace
 
 TODAY = date(2026, 6, 15)
+# Each question has words that the grammar lacks. Its right formula comes first, and then faulty ones.
+PLANS = {
+    "Did Apple trounce Microsoft in 2024?": [
+        "total_return(AAPL, 2024) > total_return(MSFT, 2024)",
+        "total_return(MSFT, 2024) > total_return(AAPL, 2024)",
+        "total_return(AAPL, 2023) > total_return(MSFT, 2023)",
+        "total_return(AAPL, 2024) > total_return(MSFT)",
+        "total_return(AAPL, 2024) > total_return(NVDA, 2024)",
+        "total_return(AAPL, 2024) - total_return(MSFT, 2024) > percent(10)",
+        "performance([AAPL, MSFT], 2024)",
+    ],
+    "Did the Cupertino giant's stock beat Microsoft in 2024?": [
+        "total_return(MSFT, 2024) < total_return(AAPL, 2024)",
+        "total_return(MSFT, 2024) > total_return(AAPL, 2024)",
+        "total_return(AAPL, 2024) < total_return(MSFT, 2024)",
+        "not total_return(AAPL, 2024) > total_return(MSFT, 2024)",
+        "revenue(AAPL, 2024) > revenue(MSFT, 2024)",
+        "total_return(MSFT, 2024) > 0",
+    ],
+    "Is Apple cheaper than the Redmond giant on dividend yield?": [
+        "dividend_yield(AAPL) > dividend_yield(MSFT)",
+        "dividend_yield(AAPL) < dividend_yield(MSFT)",
+    ],
+    "Is Apple's P/E not above the Redmond giant's?": [
+        "pe_ratio(AAPL) <= pe_ratio(MSFT)",
+        "pe_ratio(AAPL) > pe_ratio(MSFT)",
+    ],
+    "Did the Cupertino giant's stock fall more than 10% in 2022?": [
+        "total_return(AAPL, 2022) < percent(-10)",
+        "total_return(AAPL, 2022) > percent(10)",
+        "total_return(AAPL, 2022) < percent(10)",
+        "total_return(AAPL, 2022) > percent(-10)",
+        "total_return(AAPL, 2022) < percent(-20)",
+    ],
+    "Did the Cupertino giant's debt fall in 2023?": [
+        "change(total_debt(AAPL, FY2023)) < 0",
+        "change(total_debt(AAPL, FY2023)) > 0",
+        "total_debt(AAPL, FY2023)",
+    ],
+    "Which of Nvidia, AMD and the Cupertino giant have gross margin above 60% and no debt?": [
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) > 0.6 and total_debt(s) <= 0]",
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) > 0.6]",
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) > 0.6 or total_debt(s) <= 0]",
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) <= 0.6 and total_debt(s) <= 0]",
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) > 0.6 and total_debt(s) > 0]",
+        "[s for s in [NVDA, AMD, AAPL] if gross_margin(s) > 60 and total_debt(s) <= 0]",
+        "[s for s in [NVDA, AAPL] if gross_margin(s) > 0.6 and total_debt(s) <= 0]",
+        "[s for s in [NVDA, AMD] if gross_margin(s) > 0.6 and total_debt(s) <= 0]",
+    ],
+    "The Cupertino giant's operating cash flow minus capex, divided by revenue, in fiscal 2024": [
+        "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024)) / revenue(AAPL, FY2024)",
+        "(operating_cash_flow(AAPL, FY2024) + capex(AAPL, FY2024)) / revenue(AAPL, FY2024)",
+        "(capex(AAPL, FY2024) - operating_cash_flow(AAPL, FY2024)) / revenue(AAPL, FY2024)",
+        "revenue(AAPL, FY2024) / (operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024))",
+        "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024)) / revenue(AAPL)",
+        "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024) * 0.79) / revenue(AAPL, FY2024)",
+        "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024) * 4) / revenue(AAPL, FY2024)",
+    ],
+    "What percent of Apple's revenue is gobbled by R&D in 2024?": [
+        "share(research_and_development(AAPL, FY2024), revenue(AAPL, FY2024))",
+        "share(revenue(AAPL, FY2024), research_and_development(AAPL, FY2024))",
+        "share(capex(AAPL, FY2024), revenue(AAPL, FY2024))",
+    ],
+    "How much less revenue did the Redmond giant have than Apple?": [
+        "revenue(AAPL) - revenue(MSFT)",
+        "revenue(MSFT) - revenue(AAPL)",
+        "revenue(AAPL) + revenue(MSFT)",
+    ],
+    "The Cupertino giant's revenue growth from 2021 to 2024": [
+        "growth(revenue(AAPL, FY2021), revenue(AAPL, FY2024))",
+        "growth(revenue(AAPL, FY2024), revenue(AAPL, FY2021))",
+        "growth(revenue(AAPL, FY2024))",
+    ],
+    "The Cupertino giant's net cash": ["-net_debt(AAPL)", "net_debt(AAPL)", "cash(AAPL)"],
+    "The Cupertino giant's free cash flow per share": ["per_share(free_cash_flow(AAPL))", "free_cash_flow(AAPL)"],
+    "Which has the lowest P/E, Nvidia or the Cupertino giant?": [
+        "min([NVDA, AAPL], key=lambda s: pe_ratio(s))",
+        "max([NVDA, AAPL], key=lambda s: pe_ratio(s))",
+    ],
+    "The Cupertino giant's return in 2024 without dividends": [
+        "price_return(AAPL, 2024)",
+        "total_return(AAPL, 2024)",
+    ],
+    "How did a portfolio of 70% Nvidia and 30% the Cupertino giant do in 2024?": [
+        "portfolio([NVDA, AAPL], 2024, weights=[0.7, 0.3])",
+        "portfolio([NVDA, AAPL], 2024, weights=[0.3, 0.7])",
+        "portfolio([AAPL, NVDA], 2024, weights=[0.7, 0.3])",
+    ],
+    "DCF of the Cupertino giant with 8% growth for 5 years, a 9% discount rate and 3% terminal growth": [
+        "scenarios(AAPL, growth=0.08, years=5, discount=0.09, terminal_growth=0.03)",
+        "scenarios(AAPL, growth=0.09, years=5, discount=0.08, terminal_growth=0.03)",
+    ],
+    "How did Nike do during the pandemic?": [
+        'performance(NKE, between("2020-02", "2021-12"))',
+        "performance(NKE)",
+        'performance([NKE, SBUX], between("2020-02", "2021-12"))',
+    ],
+}
 
 
-def review(question, tickers, period=None, topics=("performance",)):
-    request = AnalysisRequest(question=question, as_of=TODAY, tickers=tickers.split(), topics=topics)
-    set_periods(request, [period] if period else [])
-    findings = critic.review(request, Question(question, TODAY, NOTHING_HELD), mock.plan(question, TODAY))
-    return request, {finding.action for finding in findings}
+def planned(model, question, *formulas, follows=None, provider="openai"):
+    async def run():
+        planner = Planner(Settings.load())
+        try:
+            return (await planner.plan(question, TODAY, NOTHING_HELD, provider, follows, Trace())).request
+        finally:
+            await planner.close()
+
+    model.replies = [plan(*formulas)]
+    return asyncio.run(run())
+
+
+@pytest.mark.parametrize("question", PLANS)
+def test_a_sound_plan_of_what_the_rules_declined_is_used_and_says_that_a_model_read_it(model, question):
+    assert rules.plan(question, TODAY).outcome != "answer"
+    request = planned(model, question, PLANS[question][0])
+    assert request.formulas == [text_of(parse(PLANS[question][0]))], request.notes
+    assert "The model read" in request.notes[-1]
+
+
+@pytest.mark.parametrize(("question", "faulty"), [(key, each) for key, plans in PLANS.items() for each in plans[1:]])
+def test_a_plan_that_drops_invents_or_turns_round_gives_the_question_back(model, question, faulty):
+    request = planned(model, question, faulty)
+    assert request.outcome != "answer" and not request.formulas
+    assert request.notes[-1].startswith("The model's plan was not used.")
+
+
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_companies_listed_the_other_way_round_do_not_turn_no_into_yes(model, provider):
+    model.replies = [plan("total_return(AAPL, 2012) > total_return(MSFT, 2012)")]
+    report = demo("Did Microsoft beat Apple in 2012?", provider=provider)
+    assert report.summary.startswith("No.") and any("corrected" in each for each in report.warnings)
+
+
+def test_the_same_meaning_in_another_spelling_draws_no_warning(model):
+    request = planned(model, "Did Microsoft beat Apple in 2024?", "total_return(AAPL, 2024) < total_return(MSFT, 2024)")
+    assert request.formulas == ["total_return(MSFT, 2024) > total_return(AAPL, 2024)"] and not request.notes
+
+
+def test_a_model_that_declines_a_plain_question_does_not_stop_its_answer(model):
+    model.replies = [plan(outcome="out_of_scope")]
+    assert demo("How did Apple do in 2012? No chart.", provider="openai").success
 
 
 @pytest.mark.parametrize(
-    ("tickers", "period"),
+    ("question", "formula"),
     [
-        ("KO", "year:2024"),
-        ("KO PEP NKE", "year:2024"),
-        ("KO NKE", "year:2024"),
-        ("KO PEP", "year:2023"),
-        ("KO PEP", None),
+        ("Apple's iPhone revenue", "revenue(AAPL)"),
+        ("Apple's wearables revenue", "revenue(AAPL)"),
+        ("How much revenue did Apple get from trinkets?", "revenue(AAPL)"),
+        ("Implied volatility of the Cupertino giant", "annualized_volatility(AAPL)"),
+        ("Will the Cupertino giant go up?", "performance(AAPL)"),
+        ("Compare Apple and Zorblax", "performance(AAPL)"),
+        ("What was its P/E?", "pe_ratio(AAPL)"),
     ],
 )
-def test_a_fault_in_the_plan_of_a_plain_question_is_corrected(tickers, period):
-    request, actions = review("Compare Coke and Pepsi in 2024", tickers, period)
-    assert (request.tickers, request.period, actions) == (["KO", "PEP"], "year:2024", {"corrected"})
+def test_a_plan_that_quietly_answers_another_question_leaves_the_rules_refusal(model, question, formula):
+    by_rules, request = rules.plan(question, TODAY), planned(model, question, formula)
+    assert by_rules.outcome != "answer" and (request.outcome, request.message) == (by_rules.outcome, by_rules.message)
 
 
-@pytest.mark.parametrize(
-    ("question", "tickers", "period"),
-    [
-        ("Compare Coke with its blue rival in 2024", "KO PEP", "year:2024"),
-        ("My cousin works at Intel; how did Nike do in 2024?", "NKE", "year:2024"),
-        ("How did Nike do during the pandemic?", "NKE", "range:2020-02..2021-12"),
-        ("How did Nike do in the run-up before May 2020?", "NKE", "range:2020-01..2020-04"),
-    ],
-)
-def test_where_the_reader_may_be_the_weaker_the_plan_stands_with_a_warning(question, tickers, period):
-    request, actions = review(question, tickers, period)
-    assert (request.tickers, request.period, actions) == (tickers.split(), period, {"warned"})
+def test_a_faulty_formula_is_sent_back_with_its_cause(model):
+    model.replies = [plan("total_retrun(AAPL, 2012)"), plan("total_return(AAPL, 2012)")]
+    assert demo("The Cupertino giant's return in 2012", provider="openai").success
+    assert "Did you mean total_return?" in model.requests[1][1]["messages"][-1]["content"]
 
 
-@pytest.mark.parametrize(
-    ("question", "tickers"),
-    [("Google in 2024", "GOOG"), ("Toyota in 2024", "7203.T"), ("Did KO beat the market in 2024?", "KO SPY")],
-)
-def test_another_listing_of_the_same_thing_is_left_alone(question, tickers):
-    request, actions = review(question, tickers, "year:2024")
-    assert (request.tickers, actions) == (tickers.split(), set())
+def test_a_follow_up_is_sent_the_earlier_question_and_must_keep_its_formula(model):
+    question = "What percent of Apple's revenue is gobbled by R&D in 2024?"
+    right, turned, _ = (each.replace("AAPL", "MSFT") for each in PLANS[question])
+    first = planned(model, question, PLANS[question][0])
+    assert planned(model, "And Microsoft?", right, follows=first).formulas == [right]
+    sent = model.requests[-1][1]["messages"][-1]["content"]
+    assert question in sent and first.formulas[0] in sent
+    for faulty in (turned, right.replace("2024", "2023"), "revenue(MSFT, FY2024)", "performance(MSFT, 2024)"):
+        assert planned(model, "And Microsoft?", faulty, follows=first).outcome == "clarify"
 
 
-def test_a_topic_is_corrected_or_its_absence_is_said():
-    assert review("Chart Nike in 2024", "NKE", "year:2024", ["quote"])[0].topics == ["performance"]
-    assert review("Nike's 10-K filings", "NKE", None, ["quote"])[0].topics == ["filings"]
-    assert review("Nike's news and analyst ratings", "NKE", None, ["news"])[1] == {"warned"}
+def test_the_rules_can_go_on_from_a_models_plan_and_never_guess_at_it(model):
+    plain = planned(model, "The Cupertino giant's revenue in 2024", "revenue(AAPL, FY2024)")
+    assert rules.plan("And Microsoft?", TODAY, follows=plain).formulas == ["revenue(MSFT, FY2024)"]
+    question = "What percent of Apple's revenue is gobbled by R&D in 2024?"
+    worked = planned(model, question, PLANS[question][0])
+    assert rules.plan("And its net income?", TODAY, follows=worked).formulas == ["net_income(AAPL, FY2024)"]
+    for leaning in ("And Microsoft?", "And in 2023?", "How much did that grow?", "Is that higher than Microsoft's?"):
+        assert rules.plan(leaning, TODAY, follows=worked).outcome == "clarify", leaning
 
 
-def test_a_ticker_that_was_typed_is_not_swapped_for_its_twin():
-    assert review("GOOGL in 2024", "GOOG", "year:2024")[0].tickers == ["GOOGL"]
+def test_a_whole_question_inherits_nothing_from_the_model_either(model):
+    first = rules.plan("Apple's revenue in 2020", TODAY)
+    request = planned(model, "Does Microsoft's P/E dwarf Intel's?", "pe_ratio(MSFT, 2020) > pe_ratio(INTC, 2020)", follows=first)
+    assert request.outcome == "clarify"
 
 
-@pytest.mark.parametrize(
-    ("question", "outcome"), [("Compare Apple and Zorblax", "clarify"), ("Apple's iPhone revenue", "out_of_scope")]
-)
-def test_a_plan_that_quietly_answers_another_question_is_stopped(question, outcome):
-    assert review(question, "AAPL")[0].outcome == outcome
+def test_holdings_are_never_sent_to_a_model_nor_is_a_follow_up_of_them(model):
+    holdings = [{"symbol": "IBM", "weight": 0.6}, {"symbol": "MSFT", "weight": 0.4}]
+    first = demo("How did my portfolio do in 2012? No chart.", provider="openai", holdings=holdings)
+    assert first.success and demo("And in 2011?", provider="openai", follows=first).success
+    assert not model.requests and not model.briefs
 
 
-def evaluate(capsys, *arguments):
-    assert run_eval.main([*map(str, arguments), "--json"]) == 0
-    return json.loads(capsys.readouterr().out)
-
-
-def test_the_planner_and_the_critic_meet_their_targets_on_our_own_cases(capsys):
-    results = evaluate(capsys)
-    assert results["planners"][0]["cases"] >= 150 and results["planners"][0]["accuracy"] >= 0.95
-    assert results["critic"]["caught"] >= 0.95 and results["critic"]["disturbed"] <= 0.02
-
-
-@needs_recordings
-def test_the_planner_meets_its_targets_on_the_recorded_questions(capsys):
-    (run,) = evaluate(capsys, "--cases", RECORDINGS / "questions" / "dev.jsonl")["planners"]
-    assert run["accuracy"] >= 0.95 and run["topics_a_plan"] <= 1.5
-
-
-def test_the_eval_counts_each_kind_of_miss_side_by_side(capsys, tmp_path, model):
-    label = {
-        "today": "2026-06-15",
-        "symbols": ["AAPL"],
-        "start": None,
-        "end": None,
-        "topics": ["quote"],
-        "outcome": "answer",
-    }
-    questions = ["Apple's price", "Nike's price", "The iPhone maker's price", "Apple's price"]
-    (tmp_path / "cases.jsonl").write_text(
-        "\n".join(json.dumps(label | {"id": str(n), "question": text}) for n, text in enumerate(questions))
-    )
-    model.replies = [plan(periods=[], topics=["quote"])]
-    arguments = ["--cases", tmp_path / "cases.jsonl", "--provider", "mock", "--provider", "openai", "--critic", "both"]
-    rules, _, plain, checked = evaluate(capsys, *arguments)["planners"]
-    assert (rules["accuracy"], rules["silent_errors"], rules["needless_clarifications"]) == (0.5, 0.25, 0.25)
-    assert rules["interval"] == pytest.approx([0.15, 0.85], abs=0.001) and "NKE" in rules["misses"][0]["reason"]
-    assert (plain["accuracy"], plain["input_tokens"], checked["input_tokens"]) == (0.75, 4000, 8000) and plain[
-        "cost_usd"
-    ] > 0
-    assert run_eval.main(list(map(str, arguments))) == 0 and "openai, critic on" in capsys.readouterr().out
+def test_the_prompt_names_the_measures_and_views_and_its_examples_are_formulas():
+    prompt = modelled.system_prompt()
+    assert {*catalogue.computed("valuation", "performance"), "revenue"} <= set(prompt.split())
+    assert all(f"{name}(" in prompt for name in VIEWS) and len(prompt) < 10_000
+    examples = [each for line in prompt.splitlines() if line.startswith("{") for each in json.loads(line)["formulas"]]
+    assert examples and [text_of(parse(each)) for each in examples] == examples

@@ -17,8 +17,8 @@ from tieout.settings import SAMPLE_FOLDER
 PAIR = "Compare Apple and Microsoft in 2012, no chart"
 NEWS = "ZORV's return, revenue and news in 2012, no chart"
 PLANS = {
-    PAIR: plan(["Apple", "Microsoft"]),
-    NEWS: plan(["ZORV"], topics=["performance", "news", "fundamentals"]),
+    PAIR: plan("performance([AAPL, MSFT], 2012)"),
+    NEWS: plan("total_return(ZORV, 2012)", "revenue(ZORV, FY2012)", "news(ZORV, 2012)"),
 }
 HONEST = "What a year! Apple rose {f1.size} in 2012, while Microsoft had a total return of {f2}."
 FELL_BACK = "The model's answer was not used"
@@ -65,7 +65,7 @@ def test_one_answer_joins_figures_filings_and_news(model):
 
 
 def test_a_filings_subject_is_cited_as_a_record_and_not_as_its_words(model):
-    model.replies = [plan(["ZORV"], ["month:2012-10"], ["performance", "news"])]
+    model.replies = [plan('move(ZORV, "2012-10")')]
     model.drafts = [citing("Zorvane filed a report: [other news].")]
     report = demo("Why did ZORV move in October 2012?", provider="openai")
     assert "report: other news that the company chose to report (Form 8-K, 9 October 2012)." in report.summary
@@ -137,19 +137,19 @@ def test_the_repair_is_given_the_findings(model):
         (NEWS, PLANS[NEWS], "Zorvane returned [Total return] in 2012", "2012. The data of ZORV is invented."),
         (
             "RSI and 200-day average of Meta",
-            plan(["Meta"], [], ["technicals"]),
+            plan("rsi_14(META)", "sma_200(META)"),
             "On 1 March 2013, Meta had a 14-day RSI of [RSI].",
             "No 200-day simple moving average is given for Meta (META)",
         ),
         (
             "Compare META and Apple in 2012, no chart",
-            plan(["Meta", "Apple"]),
+            plan("performance([META, AAPL], 2012)"),
             "From 18 May 2012 to 31 December 2012, Meta had annualized volatility of [volatility].",
             "For Meta (META) the data starts on 18 May 2012, so the window is shorter",
         ),
         (
             "Compare Apple and Tesla in 2012, no chart",
-            plan(["Apple", "Tesla"]),
+            plan("performance([AAPL, TSLA], 2012)"),
             "Apple returned [Total return] in 2012.",
             "Left out, for lack of data: TSLA.",
         ),
@@ -162,7 +162,7 @@ def test_a_caveat_that_the_model_drops_is_printed_all_the_same(model, question, 
 
 
 def test_where_the_figure_asked_for_is_withheld_no_model_writes(model):
-    model.replies = [plan(["QUOR"], [], ["valuation"])]
+    model.replies = [plan("pe_ratio(QUOR)")]
     report = demo("What is QUOR's P/E?", provider="openai")
     assert report.summary.startswith("No P/E is given") and report.writing is None and not model.briefs
 

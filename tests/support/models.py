@@ -5,16 +5,8 @@ import json
 from support.loopback import Loopback
 
 
-def plan(companies=("Apple",), periods=("year:2012",), topics=("performance",), **more):
-    fields = {
-        "outcome": "answer",
-        "companies": companies,
-        "periods": periods,
-        "topics": topics,
-        "metrics": [],
-        "rank": "none",
-    }
-    return json.dumps(fields | more)
+def plan(*formulas, outcome="answer"):
+    return json.dumps({"outcome": outcome, "formulas": formulas or ["performance(AAPL, 2012)"]})
 
 
 def answer(text):

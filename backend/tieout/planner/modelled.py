@@ -1,49 +1,33 @@
-"""The model planner. The model emits names and period patterns; code resolves them, and reads every figure itself."""
+"""The model planner. The model writes formulas; they are parsed like anyone's, and none of its words reach the user."""
 
-from datetime import date
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from string import Template
+from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from tieout.domain import catalogue, periods, symbols
+from tieout.domain import catalogue, fiscal
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.request import AnalysisRequest, Outcome, Topic
-from tieout.english import directory
+from tieout.domain.formula import parse
+from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, VIEWS, Function
+from tieout.domain.formula.nodes import Measure, Node, When, walk
+from tieout.domain.meaning import Phrase, Thread, Time
+from tieout.domain.request import AnalysisRequest, Outcome
 from tieout.english.directory import KnownListings
-from tieout.english.reader import read
-from tieout.english.spans import Group, Mention, Unplaced
 from tieout.llm.conversation import Conversation
-from tieout.planner import details, follow_ups
-from tieout.planner.measures import count_compared
-from tieout.planner.mock import WINDOW_TOPICS
-from tieout.planner.outcomes import clarify, out_of_scope
-from tieout.planner.question import Question
-from tieout.planner.settle import set_periods, settling
-from tieout.planner.subjects import find_subjects, which_company
+from tieout.planner import rules
+from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope
+from tieout.planner.requests import answered, refused
+from tieout.planner.subjects import Subjects
 
 REVIEW = (
-    "Hold that plan against the question once more. Is a company missing, added or swapped? Is a window or a topic "
-    "wrong? Reply with the plan again: the same if it is right, else corrected."
+    "Hold that plan against the question once more. Is a company, period, measure or condition missing or added? Is a "
+    "comparison, difference or ratio the wrong way round? Reply with the plan again: the same if it is right."
 )
-_OF_THE_TOOLS = ("news", "filings", "fundamentals")  # their other metrics are only ever results
-
-
-def _lower(value: Any) -> Any:
-    """Anthropic may vary an enum's case."""
-    return value.lower() if isinstance(value, str) else value
-
-
-def _offered_metrics() -> list[str]:
-    return [
-        name
-        for name, entry in catalogue.metrics().items()
-        if entry.words
-        and entry.unit != "date"
-        and not entry.follows
-        and (entry.scope != "group" or entry.topic not in _OF_THE_TOOLS)
-    ]
+# No rule has a place for this term, so a follow-up that leans on its phrase's measure is left to the model.
+_BEYOND_THE_RULES = Phrase(terms={"formulas": "by a model"}, said={"formulas": "the earlier question"})
 
 
 class Plan(BaseModel):
@@ -51,107 +35,87 @@ class Plan(BaseModel):
 
     model_config = ConfigDict(extra="forbid", json_schema_extra=lambda schema: schema.pop("description"))
 
-    outcome: Annotated[Outcome, BeforeValidator(_lower)]
-    companies: list[str]
-    periods: list[str]
-    topics: list[Annotated[Topic, BeforeValidator(_lower)]]
-    metrics: list[
-        Annotated[str, BeforeValidator(_lower), WithJsonSchema({"type": "string", "enum": _offered_metrics()})]
-    ]
-    rank: Annotated[Literal["none", "highest", "lowest"], BeforeValidator(_lower)]
+    outcome: Annotated[Outcome, BeforeValidator(lambda given: str(given).lower())]  # Anthropic may vary an enum's case
+    formulas: list[str]
 
 
 @cache
 def system_prompt() -> str:
-    return Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8")
+    topics: dict[str, list[str]] = {}
+    for metric in map(catalogue.metric, catalogue.computed()):
+        if not (metric.is_filed and (metric.follows or metric.length)):  # growth() and cagr() give those
+            topics.setdefault(metric.topic, []).append(metric.name)
+    return Template(Path(__file__).with_name("prompt.txt").read_text(encoding="utf-8")).substitute(
+        measures="\n".join(f"{topic}: {' '.join(names)}" for topic, names in topics.items()),
+        options=", ".join(f"{name}=" for name in MEASURE_OPTIONS),
+        functions=" ".join(
+            _signature(name, each, each.parameters)
+            for name, each in FUNCTIONS.items()
+            if name.isidentifier() and name not in ("and", "or", "not", "negative")
+        ),
+        views=" ".join(_signature(name, each, ()) for name, each in VIEWS.items()),
+    )
 
 
-async def draft(conversation: Conversation, question: Question, follows: AnalysisRequest | None) -> Plan:
-    lines = [f"Today is {question.today}."]
-    if follows:
-        tickers = ", ".join(map(symbols.canonical_symbol, follows.tickers))
-        lines.append(
-            f"It follows a question about {tickers}, with periods {follows.periods} and topics {follows.topics}. "
-            "Carry over whatever it leaves out."
-        )
-    text = "\n".join([*lines, f"Question: {question.text}"])
-    return await conversation.ask("plan", text, Plan, lambda plan: _faults(plan, question.today))
+def _signature(name: str, function: Function, parameters: tuple[str, ...]) -> str:
+    return f"{name}({', '.join([*parameters, *(f'{option}=' for option in function.options)])})"
 
 
-async def revised(conversation: Conversation, question: Question) -> Plan:
+async def draft(
+    conversation: Conversation, by_rules: AnalysisRequest, held: KnownListings, follows: AnalysisRequest | None
+) -> AnalysisRequest:
+    """The model's plan of the question that `by_rules` holds. A faulty formula gets one repair."""
+    lines = [f"Today is {by_rules.as_of}."]
+    if follows and follows.formulas:
+        lines += [f"Earlier question: {follows.question}", f"Its formulas: {'; '.join(follows.formulas)}"]
+        lines += [f"It found: {', '.join(follows.found)}"] if follows.found else []
+    if named := [f"{each.name} is {each.symbol}" for each in by_rules.companies]:
+        lines.append(f"Symbols: {'; '.join(named)}")
+    text = "\n".join([*lines, f"Question: {by_rules.question}"])
+    plan = await conversation.ask("plan", text, Plan, lambda each: _faults(each, by_rules, held))
+    return as_request(plan, by_rules, held)
+
+
+async def revised(conversation: Conversation, by_rules: AnalysisRequest, held: KnownListings) -> AnalysisRequest:
     """The critic's model pass: one revision, and no repair."""
-    return await conversation.ask("critic", REVIEW, Plan, lambda plan: _faults(plan, question.today), repairs=0)
+    plan = await conversation.ask("critic", REVIEW, Plan, lambda each: _faults(each, by_rules, held), repairs=0)
+    return as_request(plan, by_rules, held)
 
 
-def _faults(plan: Plan, today: date) -> list[str]:
+def _faults(plan: Plan, by_rules: AnalysisRequest, held: KnownListings) -> list[str]:
+    if plan.outcome == "answer" and not plan.formulas:
+        return ["An answer needs a formula."]
+    try:
+        as_request(plan, by_rules, held)
+    except InvalidRequest as error:
+        return [error.message]
+    return []
+
+
+def as_request(plan: Plan, by_rules: AnalysisRequest, held: KnownListings) -> AnalysisRequest:
+    """Raises InvalidRequest for a faulty formula."""
+    request = AnalysisRequest(question=by_rules.question, as_of=by_rules.as_of, tickers=list(by_rules.tickers))
     if plan.outcome != "answer":
-        return []
-    faults = [] if plan.topics else ["An answer needs a topic."]
-    faults += [f"{name!a:.40} is not a metric." for name in plan.metrics if name not in catalogue.metrics()][:3]
-    for period in plan.periods:
-        try:
-            periods.resolve(period, today)
-        except InvalidRequest as error:
-            faults += [error.message] if error.code == "bad_period" else []
-    return faults[:4]
-
-
-def as_request(plan: Plan, question: Question, by_rules: AnalysisRequest) -> AnalysisRequest:
-    """No words of the model's reach the user: a refusal is given in ours, and in the rules' where they agree."""
-    request = AnalysisRequest(question=question.text, as_of=question.today)
-    with settling(request, question.held):
-        if plan.outcome != "answer":
-            if by_rules.outcome == plan.outcome:
-                return by_rules.model_copy(deep=True)
-            raise out_of_scope("declined") if plan.outcome == "out_of_scope" else clarify("unclear")
-        names = list(dict.fromkeys(filter(None, map(symbols.tidy_name, plan.companies))))
-        symbols.check_symbol_count(len(names))
-        request.tickers = list(
-            dict.fromkeys(symbol for name in names for symbol in _symbols_of(name, question.held, question.today))
-        )
-        request.topics = list(dict.fromkeys(plan.topics))
-        if not request.tickers and "macro" not in request.topics:
-            raise clarify("no_subject")
-        if WINDOW_TOPICS & set(request.topics):
-            set_periods(request, [period for period in dict.fromkeys(plan.periods) if period != periods.LATEST])
+        return refused(request, clarify("unclear") if plan.outcome == "clarify" else out_of_scope("declined"), held)
+    formulas = list(dict.fromkeys(map(parse, plan.formulas)))
+    try:
+        answered(request, formulas, held)
+    except NoAnswer as stop:
+        return refused(request, stop, held)
+    request.thread = _thread(formulas, request, held)
     return request
 
 
-def _symbols_of(name: str, held: KnownListings, today: date) -> tuple[str, ...]:
-    spans = [
-        span for span in read(f"{name}'s stock", today, held).spans if isinstance(span, Mention | Group | Unplaced)
-    ]
-    first = spans[0] if spans else None
-    if isinstance(first, Mention | Group) and first.start <= len("the ") and len(name) - first.end < 24:
-        return first.symbols if isinstance(first, Group) else (first.symbol,)
-    if name.isupper() and symbols.is_symbol(name):
-        return (symbols.canonical_symbol(name),)
-    rivals = first.candidates if isinstance(first, Unplaced) else ()
-    candidates = rivals or tuple(each.symbol for each in directory.search(name, limit=4))
-    raise which_company(name, [(held.name_of(symbol), symbol) for symbol in candidates], bool(rivals))
-
-
-def add_details(request: AnalysisRequest, plan: Plan, question: Question, follows: AnalysisRequest | None) -> None:
-    """The reader supplies sums, weights and lengths. The model's metrics count where the reader found none."""
-    subjects = find_subjects(question)
-    details.add_details(request, question, subjects)
-    # The model has read the words that the rules could not, but it supplies no figure.
-    if not request.ignores_a_number:
-        request.notes = [note for note in request.notes if not note.startswith(details.IGNORED)]
-    if not request.metrics:
-        entries = [catalogue.metrics()[name] for name in dict.fromkeys(plan.metrics) if name in catalogue.metrics()]
-        kept = [
-            entry
-            for entry in entries
-            if entry.topic in request.topics and entry.name not in ("amount_invested", "invested_value")
-        ]
-        request.metrics = [catalogue.metric(entry.name).name for entry in kept]
-        request.benchmark = request.benchmark or details.benchmark_of(request, question, subjects)
-    if not request.rank and plan.rank != "none" and count_compared(request) > 1:
-        request.rank = plan.rank
-    if follows:
-        follow_ups.inherit_details(request, question, follows)
-    request.notes = [
-        *(each.note for each in subjects.mentions if each.note and each.symbol in request.tickers),
-        *request.notes,
-    ]
+def _thread(formulas: list[Node], request: AnalysisRequest, held: KnownListings) -> Thread:
+    """The companies and periods carry on. So does the question itself, where a phrase gives these very formulas."""
+    assert request.as_of
+    nodes = [node for formula in formulas for node in walk(formula)]
+    periods = dict.fromkeys(each.period for each in nodes if isinstance(each, When))
+    times = [Time(period, fiscal.as_fiscal(period)) for period in periods]
+    placed = Phrase(subjects=tuple(request.tickers), times=tuple(times))
+    asked = _BEYOND_THE_RULES.placed_like(placed)
+    for phrase in (placed, *(placed.but(measure=each.name) for each in formulas if isinstance(each, Measure))):
+        with suppress(NoAnswer, InvalidRequest):
+            if rules.formulas_of([phrase], Subjects(held, (), []), request.as_of) == formulas:
+                asked = phrase
+    return Thread(asked=[asked], subjects=request.tickers, times=times)

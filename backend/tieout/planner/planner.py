@@ -1,15 +1,17 @@
-"""Plans a question with the provider chosen, and has the critic re-check the plan."""
+"""Plans a question with the provider chosen, and has the critic hold a model's plan against the question."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from tieout.domain.errors import InvalidRequest
 from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.llm import providers
-from tieout.llm.base import Model
-from tieout.planner import rules
+from tieout.llm.base import Model, ModelFailure
+from tieout.llm.conversation import Conversation
+from tieout.planner import critic, modelled, rules
 from tieout.settings import Settings
 from tieout.trace import Trace
 
@@ -36,9 +38,40 @@ class Planner:
         trace: Trace,
         owned: Sequence[Holding] = (),
     ) -> Planned:
+        drafts, warnings = list[AnalysisRequest](), list[str]()
+        # What someone owns is not sent to a vendor.
+        asks_a_model = provider != providers.MOCK and not owned and not (follows and follows.holdings)
         with trace.step("planner", provider):
-            request = rules.plan(text, today, held, follows, owned)
-        return Planned(request, request)
+            by_rules = rules.plan(text, today, held, follows, owned)
+            if asks_a_model:
+                conversation = Conversation(await self.model(provider), modelled.system_prompt(), trace)
+                drafts, warnings = await self._drafts(conversation, by_rules, held, follows)
+        with trace.step("critic", "rules") as step:
+            request = by_rules
+            if drafts:
+                request, faults = critic.review(drafts[-1], by_rules, held, follows)
+                request.provider, step.detail = provider, " ".join(faults) or None
+        request.notes += warnings
+        return Planned(request, drafts[0] if drafts else by_rules, fell_back=asks_a_model and not drafts)
+
+    async def _drafts(
+        self,
+        conversation: Conversation,
+        by_rules: AnalysisRequest,
+        held: KnownListings,
+        follows: AnalysisRequest | None,
+    ) -> tuple[list[AnalysisRequest], list[str]]:
+        """The model's plan and its revision, or a warning for the one that failed."""
+        try:
+            first = await modelled.draft(conversation, by_rules, held, follows)
+        except ModelFailure as cause:
+            return [], [f"The model gave no plan: {cause}. The built-in rules planned this instead."]
+        if not self._settings.critic:
+            return [first], []
+        try:
+            return [first, await modelled.revised(conversation, by_rules, held)], []
+        except (ModelFailure, InvalidRequest) as cause:
+            return [first], [f"The critic's model pass was skipped: {str(cause).rstrip('.')}."]
 
     async def model(self, provider: str) -> Model:
         if provider not in self._models:
