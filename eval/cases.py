@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from tieout.domain.errors import TieoutError
 from tieout.domain.request import AnalysisRequest, Outcome, Topic
 
 OWN_CASES = Path(__file__).with_name("questions.jsonl")
+Labelled = TypeVar("Labelled", bound=BaseModel)
 FIELDS = ("outcome", "symbols", "dates", "topics")
 
 
@@ -23,15 +26,18 @@ class Case(BaseModel):
     outcome: Outcome
 
 
-def load(path: Path) -> list[Case]:
+def lines_of(path: Path) -> list[str]:
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        return path.read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeDecodeError) as error:
         raise SystemExit(f"{path} cannot be read ({error}). Give a UTF-8 file with one JSON case a line.") from None
+
+
+def load(path: Path, kind: type[Labelled]) -> list[Labelled]:
     cases = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_of(path), 1):
         try:
-            cases += [Case.model_validate_json(line)] if line.strip() else []
+            cases += [kind.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             fault = error.errors()[0]
             raise SystemExit(f"{path}, line {number}: {fault['msg']} {list(fault['loc'])}. See docs/eval.md.") from None
@@ -75,6 +81,11 @@ def score(case: Case, plan: AnalysisRequest) -> Score:
         bool(misses) and plan.outcome == "answer",
         case.outcome == "answer" and plan.outcome == "clarify",
     )
+
+
+def is_of_the_setup(error: Exception) -> bool:
+    """It would fail every case alike, and says nothing of any."""
+    return isinstance(error, TieoutError) and error.code.startswith(("key_", "bad_setting"))
 
 
 def interval(right: int, total: int) -> tuple[float, float]:

@@ -1,88 +1,77 @@
-"""Grades the critic's rule pass, on labelled plans with one fault put in and on labelled plans left correct."""
+"""Grades the critic on the rules' own formulas, as they are and with one fault put in."""
 
-import random
 from collections.abc import Iterator
-from datetime import timedelta
+from dataclasses import replace
+from datetime import date
 from typing import Any
 
-from cases import Case, score
-from tieout.domain.periods import months_before
-from tieout.domain.request import AnalysisRequest
+from tieout.domain.errors import InvalidRequest
+from tieout.domain.formula import parse, text_of
+from tieout.domain.formula.functions import MOVES
+from tieout.domain.formula.nodes import Call, Node, Number, Symbol, When, walk
+from tieout.domain.period import Period
 from tieout.english.reader import NOTHING_HELD
-from tieout.planner import critic, mock
-from tieout.planner.question import Question
-from tieout.planner.settle import set_periods
+from tieout.planner import critic, rules
+from tieout.planner.critic.question import Question
 
-STRANGERS = ("INTC", "NKE", "PFE", "CSCO", "HON", "SBUX", "DUK", "TXN", "UNP", "GILD")
-
-
-def labelled_plan(case: Case, chance: random.Random) -> AnalysisRequest:
-    """From the label alone, so that the mock's own mistakes are not in it."""
-    tickers = [chance.choice(symbol.split("|")) for symbol in case.symbols]
-    request = AnalysisRequest(question=case.question, as_of=case.today, tickers=tickers, topics=case.topics)
-    if case.start and case.end:
-        set_periods(request, [f"on:{case.start}" if case.start == case.end else f"range:{case.start}..{case.end}"])
-    return request
+STRANGER = Symbol("GILD")
+_FLIPPED = {">": "<", "<": ">", ">=": "<=", "<=": ">=", "+": "-", "-": "+", "max": "min", "min": "max"}
+_ORDERED = (">", "<", ">=", "<=", "-", "/", "share", *MOVES)
 
 
-def with_one_fault(case: Case, plan: AnalysisRequest, chance: random.Random) -> Iterator[tuple[str, AnalysisRequest]]:
-    def changed(**fields: Any) -> AnalysisRequest:
-        return plan.model_copy(update=fields, deep=True)
+def _faults_at(node: Node) -> Iterator[tuple[str, Node]]:
+    match node:
+        case Symbol() if node != STRANGER:
+            yield "swapped company", STRANGER
+        case When(period) if period.year:
+            yield "wrong year", When(Period(period.replace(str(period.year), str(period.year - 1))))
+        case Number(value) if not isinstance(value, bool):
+            yield "invented number", Number(value * 3 + 7)
+        case Call("and" | "or", (first, _)):
+            yield "dropped condition", first
+        case Call(function, arguments):
+            if function in _FLIPPED:
+                yield "flipped sign", replace(node, function=_FLIPPED[function])
+            if function in _ORDERED and len(set(arguments)) == 2:
+                yield "reversed order", replace(node, arguments=arguments[::-1])
 
-    stranger = chance.choice([symbol for symbol in STRANGERS if symbol not in "|".join(case.symbols).split("|")])
-    yield "added company", changed(tickers=[*plan.tickers, stranger])
-    if plan.tickers:
-        victim = chance.choice(plan.tickers)
-        yield "swapped company", changed(tickers=[stranger if each == victim else each for each in plan.tickers])
-        if len(plan.tickers) > 1:
-            yield "dropped company", changed(tickers=[each for each in plan.tickers if each != victim])
-    if case.start and case.end:
-        a_year_early = f"range:{months_before(case.start, 12)}..{months_before(case.end, 12)}"
-        too_long = f"range:{case.start - timedelta(days=chance.choice((7, 31, 92)))}..{case.end}"
-        set_periods(faulty := changed(), chance.choice(([a_year_early], [too_long], [])))
-        yield "wrong window", faulty
+
+def with_one_fault(formulas: list[str]) -> dict[str, list[str]]:
+    """For each kind of fault that fits and leaves them well typed, the formulas with it."""
+    found: dict[str, list[str]] = {}
+    for node in walk(parse(formulas[0])):
+        for kind, faulty in _faults_at(node):
+            changed = formulas[0].replace(text_of(node), text_of(faulty), 1)
+            try:
+                found.setdefault(kind, [text_of(parse(changed)), *formulas[1:]])
+            except InvalidRequest:
+                continue
+    return {kind: each for kind, each in found.items() if each != formulas}
 
 
-def grade(cases: list[Case]) -> dict[str, Any]:
-    faults: dict[str, list[tuple[bool, bool]]] = {}
-    correct, disturbed, warned, beyond_the_mock, misses = 0, 0, 0, 0, []
-    for case in (case for case in cases if case.outcome == "answer"):
-        chance, by_rules = random.Random(case.id), mock.plan(case.question, case.today)
-        question = Question(case.question, by_rules.as_of or case.today, NOTHING_HELD)
-        plan = labelled_plan(case, chance)
-        for kind, faulty in with_one_fault(case, plan, chance):
-            before = critic.review(plan.model_copy(deep=True), question, by_rules)
-            # A finding that the correct plan draws too is no sign that the fault was seen.
-            caught = any(finding not in before for finding in critic.review(faulty, question, by_rules))
-            faults.setdefault(kind, []).append((caught, score(case, faulty).right))
-            misses += [] if caught else [{"id": case.id, "question": case.question, "reason": f"missed: {kind}"}]
-        findings = critic.review(plan, question, by_rules)
-        spoilt = not score(case, plan).right
-        correct, beyond_the_mock = correct + 1, beyond_the_mock + (not score(case, by_rules).right)
-        disturbed, warned = disturbed + spoilt, warned + (bool(findings) and not spoilt)
-        if findings:
-            misses.append(
-                {
-                    "id": case.id,
-                    "question": case.question,
-                    "reason": f"{'disturbed' if spoilt else 'remarked'}: {findings[0].text}",
-                }
-            )
-    every = [each for marks in faults.values() for each in marks]
+def grade(questions: list[tuple[str, str, date]]) -> dict[str, Any]:
+    """Each is an id, a question and its day. Faults are put only into plans that the critic accepts."""
+    caught, refused, misses = dict[str, list[bool]](), list[bool](), list[dict[str, str]]()
+    for name, text, today in questions:
+        if not (formulas := (by_rules := rules.plan(text, today)).formulas):
+            continue
+        question = Question(by_rules, NOTHING_HELD)
+        refused.append(bool(faults := critic.faults_of(formulas, question)))
+        reasons = [f"refused {'; '.join(formulas)}: {each}" for each in faults[:1]]
+        for kind, faulty in ({} if faults else with_one_fault(formulas)).items():
+            caught.setdefault(kind, []).append(is_caught := bool(critic.faults_of(faulty, question)))
+            reasons += [] if is_caught else [f"missed, {kind}: {faulty[0]}"]
+        misses += [{"id": name, "question": text, "reason": each} for each in reasons]
+    every = [each for marks in caught.values() for each in marks]
     return {
         "faults": len(every),
-        "caught": _share(sum(caught for caught, _ in every), len(every)),
-        "mended": _share(sum(mended for _, mended in every), len(every)),
-        "caught_by_kind": {
-            kind: _share(sum(caught for caught, _ in marks), len(marks)) for kind, marks in faults.items()
-        },
-        "correct_plans": correct,
-        "of_which_the_mock_gets_wrong": beyond_the_mock,
-        "disturbed": _share(disturbed, correct),
-        "remarked_on": _share(warned, correct),
-        "misses": misses,
+        "caught": _share(every),
+        "caught_by_kind": {kind: _share(marks) for kind, marks in caught.items()},
+        "sound_plans": len(refused),
+        "refused": _share(refused),
+        "misses": sorted(misses, key=lambda each: each["reason"].startswith("refused")),
     }
 
 
-def _share(count: int, total: int) -> float | None:
-    return count / total if total else None
+def _share(marks: list[bool]) -> float | None:
+    return sum(marks) / len(marks) if marks else None

@@ -5,12 +5,11 @@ import sys
 import time
 from typing import Any
 
-from cases import FIELDS, Case, Score, interval, score
-from tieout.domain.errors import InvalidRequest
+from cases import FIELDS, Case, Score, interval, is_of_the_setup, score
 from tieout.domain.limits import checked_question
 from tieout.domain.report import Step
 from tieout.english.reader import NOTHING_HELD, read
-from tieout.planner import mock
+from tieout.planner import rules
 from tieout.planner.planner import Planned, Planner
 from tieout.settings import Settings
 from tieout.trace import Trace
@@ -20,7 +19,7 @@ async def grade(cases: list[Case], provider: str, critic: bool) -> dict[str, Any
     """No source is asked: names are resolved by the built-in directory alone."""
     planner = Planner(Settings.load().replace(critic=critic))
     scores, plans, seconds, calls = list[Score](), list[Planned | None](), list[float](), list[Step]()
-    mock.plan("Load the directory for Aple", cases[0].today)
+    rules.plan("Load the directory for Aple", cases[0].today)
     try:
         for number, case in enumerate(cases, 1):
             read.cache_clear()
@@ -30,7 +29,7 @@ async def grade(cases: list[Case], provider: str, critic: bool) -> dict[str, Any
                     checked_question(case.question), case.today, NOTHING_HELD, provider, None, trace
                 )
             except Exception as error:  # a crash is a miss, and must not hide the other cases
-                if isinstance(error, InvalidRequest) and error.code.startswith(("key_", "bad_setting")):
+                if is_of_the_setup(error):
                     raise
                 plans.append(None)
                 scores.append(Score({"outcome": f"crashed: {error!r}"}, ("outcome",), False, False))

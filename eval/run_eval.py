@@ -1,4 +1,4 @@
-"""Grades planners side by side, and the critic. docs/eval.md explains each figure."""
+"""Grades whole answers, or one part of the product. docs/eval.md explains each figure."""
 
 import argparse
 import asyncio
@@ -40,16 +40,8 @@ def print_results(results: dict[str, Any], verbose: bool) -> None:
     for label, cells in (("", titles), *((label, map(cell, runs)) for label, cell in ROWS.items())):
         print(f"{label:<26}" + "".join(f"{cell!s:>24}" for cell in cells))
     by_kind = ", ".join(f"{kind} {percent(share)}" for kind, share in critic["caught_by_kind"].items())
-    print(
-        f"\nRule critic, {critic['faults']} faults put in: caught {percent(critic['caught'])}, mended "
-        f"{percent(critic['mended'])}"
-    )
-    print(f"  {by_kind}")
-    print(
-        f"Rule critic, {critic['correct_plans']} correct plans ({critic['of_which_the_mock_gets_wrong']} of "
-        "which the mock gets wrong): "
-        f"disturbed {percent(critic['disturbed'])}, remarked on {percent(critic['remarked_on'])}"
-    )
+    print(f"\nRule critic, {critic['faults']} faults put in: caught {percent(critic['caught'])}\n  {by_kind}")
+    print(f"Rule critic, {critic['sound_plans']} of the rules' own plans: refused {percent(critic['refused'])}")
     for title, misses in (
         *zip(titles, (run["misses"] for run in runs), strict=True),
         ("rule critic", critic["misses"]),
@@ -87,53 +79,87 @@ def run_search(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def main(argv: list[str] | None = None) -> int:
+def run_plans(arguments: argparse.Namespace) -> int:
     import cases
     import grade_critic
     import grade_planner
+
+    labelled = cases.load(arguments.cases or cases.OWN_CASES, cases.Case)
+    passes = {"on": [True], "off": [False], "both": [False, True]}[arguments.critic or "off"]
+    runs = [
+        asyncio.run(grade_planner.grade(labelled, name, critic)) for name in arguments.provider for critic in passes
+    ]
+    results = {
+        "planners": runs,
+        "critic": grade_critic.grade([(each.id, each.question, each.today) for each in labelled]),
+    }
+    if arguments.json:
+        print(json.dumps(results, indent=2))
+    else:
+        print_results(results, arguments.verbose)
+    return 0
+
+
+def run_answers(arguments: argparse.Namespace) -> int:
+    import cases
+    import grade_answers
+    from answers import OWN_ANSWERS, AnswerCase
+
+    path = arguments.cases or OWN_ANSWERS
+    labelled = cases.load(path, AnswerCase)
+    families = dict.fromkeys(each.family for each in labelled)
+    if unknown := [each for each in arguments.family if each not in families]:
+        sys.exit(f"{path} has no family {unknown[0]}. It has: {', '.join(families)}.")
+    chosen = [each for each in labelled if each.family in (arguments.family or families)]
+    runs = [
+        grade_answers.grade(chosen, name, path.resolve().parent.parent, arguments.data) for name in arguments.provider
+    ]
+    tables = (grade_answers.describe(run, arguments.verbose) for run in runs)
+    print(json.dumps({"answers": runs}, indent=2) if arguments.json else "\n\n".join(tables))
+    return 0
+
+
+def asks_for_plans(arguments: argparse.Namespace) -> bool:
+    """A file's cases say what they grade: only those of whole answers have turns."""
+    import cases
+
+    has_no_turns = arguments.cases and not any('"turns"' in each for each in cases.lines_of(arguments.cases))
+    return bool(arguments.plans or arguments.critic or has_no_turns)
+
+
+def main(argv: list[str] | None = None) -> int:
     import grade_writing
     from tieout.domain.errors import TieoutError
     from tieout.llm.providers import MOCK, NAMES
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--provider", action="append", choices=NAMES, help="may be repeated (default: mock)")
-    parser.add_argument(
-        "--critic", choices=("on", "off", "both"), default="off", help="its model pass; the rule pass always runs"
-    )
-    parser.add_argument("--cases", type=Path, default=cases.OWN_CASES, metavar="FILE")
+    parser.add_argument("--cases", type=Path, metavar="FILE", help="of whole answers, or of plans")
+    parser.add_argument("--family", action="append", default=[], help="only these answers; may be repeated")
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the data folder for --claims, or for answers")
+    parser.add_argument("--plans", action="store_true", help="grade plans and the critic instead")
+    parser.add_argument("--critic", choices=("on", "off", "both"), help="its model pass; implies --plans")
     parser.add_argument(
         "--search", nargs="?", const="keywords", choices=("keywords", "embeddings"), help="grade filing search instead"
     )
     parser.add_argument("--model", type=Path, metavar="FOLDER", help="the embedding model (default: from the hub)")
     parser.add_argument("--claims", nargs="?", const="", metavar="FILE", help="grade the checker instead")
-    parser.add_argument("--data", type=Path, metavar="DIR", help="the data folder for --claims")
     parser.add_argument("--writing", action="store_true", help="grade each provider's writing instead")
     parser.add_argument("--verbose", action="store_true", help="list every miss")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args(argv)
+    arguments.provider = arguments.provider or [MOCK]
     if arguments.claims is not None:
         return run_claims(arguments)
     if arguments.search:
         return run_search(arguments)
     if arguments.writing:
-        return grade_writing.main(arguments.provider or [MOCK], arguments.json, arguments.verbose)
-    labelled = cases.load(arguments.cases)
-    passes = {"on": [True], "off": [False], "both": [False, True]}[arguments.critic]
+        return grade_writing.main(arguments.provider, arguments.json, arguments.verbose)
     try:
-        runs = [
-            asyncio.run(grade_planner.grade(labelled, name, critic))
-            for name in arguments.provider or [MOCK]
-            for critic in passes
-        ]
+        return run_plans(arguments) if asks_for_plans(arguments) else run_answers(arguments)
     except TieoutError as error:
         print(error, file=sys.stderr)
         return 2
-    results = {"planners": runs, "critic": grade_critic.grade(labelled)}
-    if arguments.json:
-        print(json.dumps(results, indent=2))
-    else:
-        print_results(results, arguments.verbose)
-    return 0
 
 
 if __name__ == "__main__":

@@ -208,7 +208,9 @@ def test_the_rules_can_go_on_from_a_models_plan_and_never_guess_at_it(model):
 
 def test_a_whole_question_inherits_nothing_from_the_model_either(model):
     first = rules.plan("Apple's revenue in 2020", TODAY)
-    request = planned(model, "Does Microsoft's P/E dwarf Intel's?", "pe_ratio(MSFT, 2020) > pe_ratio(INTC, 2020)", follows=first)
+    request = planned(
+        model, "Does Microsoft's P/E dwarf Intel's?", "pe_ratio(MSFT, 2020) > pe_ratio(INTC, 2020)", follows=first
+    )
     assert request.outcome == "clarify"
 
 

@@ -91,5 +91,7 @@ def _not_carried(found: list[Item], question: Question) -> Iterator[str]:
     earlier = [each for formula in question.earlier for each in items.items_in(formula, question.today)]
     changed = {each.kind for each in question.places} | {each.kind for each in found if each not in earlier}
     for kind in set(get_args(Kind)) - changed:
-        if [each for each in dict.fromkeys(earlier) if each.kind == kind] != [each for each in found if each.kind == kind]:
+        if [each for each in dict.fromkeys(earlier) if each.kind == kind] != [
+            each for each in found if each.kind == kind
+        ]:
             yield f"It does not keep the earlier question's {kind}."

@@ -176,7 +176,9 @@ class Question:
             self._need(phrase.said.get("dividends", ""), [[Item("word", "without")], items.measure("price_return")])
         self._allow(f"#{each}" for each in phrase.marks)
         self.allowed |= {items.number(phrase.number.value)} if phrase.number else set()
-        self.allowed |= {Item("company", each) for each in phrase.subjects if each.startswith("@") or each == THE_MARKET}
+        self.allowed |= {
+            Item("company", each) for each in phrase.subjects if each.startswith("@") or each == THE_MARKET
+        }
 
     def _gap(self, places: list[int]) -> Gap:
         run, nothing = [self.tokens[each] for each in places], Token(0, 0, "")
