@@ -101,7 +101,9 @@ def test_a_failing_model_falls_back_to_the_rules_with_a_warning(model, monkeypat
 
 
 @each_sdk
-@pytest.mark.parametrize("invalid", ["{}", plan("performance(AAPL, whenever)"), '{"outcome": "answer", "formulas": []}'])
+@pytest.mark.parametrize(
+    "invalid", ["{}", plan("performance(AAPL, whenever)"), '{"outcome": "answer", "formulas": []}']
+)
 def test_invalid_output_gets_one_repair(model, provider, invalid):
     model.replies = [invalid, plan()]
     report = demo(QUESTION, provider=provider)

@@ -91,6 +91,10 @@ PLANS = {
         "growth(revenue(AAPL, FY2024), revenue(AAPL, FY2021))",
         "growth(revenue(AAPL, FY2024))",
     ],
+    "Is the Cupertino giant's P/E over the Redmond outfit's?": [
+        "pe_ratio(AAPL) > pe_ratio(MSFT)",
+        "pe_ratio(AAPL) < pe_ratio(MSFT)",
+    ],
     "The Cupertino giant's net cash": ["-net_debt(AAPL)", "net_debt(AAPL)", "cash(AAPL)"],
     "The Cupertino giant's free cash flow per share": ["per_share(free_cash_flow(AAPL))", "free_cash_flow(AAPL)"],
     "Which has the lowest P/E, Nvidia or the Cupertino giant?": [
@@ -100,6 +104,7 @@ PLANS = {
     "The Cupertino giant's return in 2024 without dividends": [
         "price_return(AAPL, 2024)",
         "total_return(AAPL, 2024)",
+        'price_return(AAPL, 2024, currency="EUR")',
     ],
     "How did a portfolio of 70% Nvidia and 30% the Cupertino giant do in 2024?": [
         "portfolio([NVDA, AAPL], 2024, weights=[0.7, 0.3])",
@@ -204,6 +209,11 @@ def test_the_rules_can_go_on_from_a_models_plan_and_never_guess_at_it(model):
     assert rules.plan("And its net income?", TODAY, follows=worked).formulas == ["net_income(AAPL, FY2024)"]
     for leaning in ("And Microsoft?", "And in 2023?", "How much did that grow?", "Is that higher than Microsoft's?"):
         assert rules.plan(leaning, TODAY, follows=worked).outcome == "clarify", leaning
+
+
+def test_a_reply_to_a_question_back_is_not_planned_as_if_it_stood_alone(model):
+    asked_back = rules.plan("What was the P/E in 2020?", TODAY)
+    assert planned(model, "The Cupertino giant", "performance(AAPL)", follows=asked_back).outcome != "answer"
 
 
 def test_a_whole_question_inherits_nothing_from_the_model_either(model):

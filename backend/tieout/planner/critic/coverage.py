@@ -20,8 +20,8 @@ def check(formulas: list[Node], question: Question) -> tuple[list[str], Places]:
     found = list(dict.fromkeys(each for formula in formulas for each in items.items_in(formula, question.today)))
     allowed = (question.allowed | set(_constants(formulas))) - question.excluded
     if not any(each.measure or each.views for each in question.phrases):
-        allowed.add(Item("measure", "performance"))  # what is given of a company where nothing more is asked
-    added = [each for each in found if each not in allowed and (each.kind != "word" or each.key == "without")]
+        allowed |= {Item("measure", "performance"), Item("measure", "quote")}  # where only a company is named
+    added = [each for each in found if each not in allowed and not _is_quoted(each, question)]
     readings, invented = _read_into_gaps(added, question)
     is_measure_read = any(each.kind == "measure" for each in readings)
     faults = [f'Tieout has no figure for "{each}".' for each in question.refused]
@@ -30,10 +30,15 @@ def check(formulas: list[Node], question: Question) -> tuple[list[str], Places]:
         for need in question.needs
         if not any(way.issubset(found) for way in need.ways) and not (need.is_implied and is_measure_read)
     ]
-    faults += [f"It brings in the {each.kind} {each.key}, which was not asked for." for each in invented]
+    faults += [f"It brings in the {each.kind} {each.key:.30}, which was not asked for." for each in invented]
     faults += [f'It leaves out "{gap.said}".' for gap in question.gaps if gap.matters and gap not in readings.values()]
     faults += [*_misplaced(formulas, question), *_not_carried(found, question)]
     return list(dict.fromkeys(faults)), question.places | {item: [gap.place] for item, gap in readings.items()}
+
+
+def _is_quoted(item: Item, question: Question) -> bool:
+    """Words to search for are the question's own."""
+    return item.kind == "word" and item.key in question.text.lower()
 
 
 def _constants(formulas: list[Node]) -> Iterator[Item]:
@@ -86,8 +91,10 @@ def _kin(node: Measure) -> str:
 
 def _not_carried(found: list[Item], question: Question) -> Iterator[str]:
     """A follow-up that asks nothing new changes only the kinds of thing that it names."""
-    if question.asks or not question.earlier:
+    if question.asks or not question.is_a_follow_up:
         return
+    if not question.earlier:
+        yield "The earlier question has no formulas to repeat."
     earlier = [each for formula in question.earlier for each in items.items_in(formula, question.today)]
     changed = {each.kind for each in question.places} | {each.kind for each in found if each not in earlier}
     for kind in set(get_args(Kind)) - changed:

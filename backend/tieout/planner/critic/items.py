@@ -18,8 +18,11 @@ _OPERATIONS = {
     **dict.fromkeys(("max", "min", "top", "bottom", "rank", "daily_high", "daily_low"), "ranking"),
     **dict.fromkeys((*CALENDAR_UNITS, "fiscal_years", "fiscal_quarters"), "each"),
     **dict.fromkeys((*CONSTANTS, "as_percent", "as_basis_points", "optional", "since", "between", "not"), ""),
-    **{"share": "/", "sum": "+", "average": "mean", "daily_mean": "mean", "daily_median": "median"},
+    "share": "/", "sum": "+", "average": "mean", "daily_mean": "mean", "daily_median": "median",
 }
+_OF_ONE_FIGURE = ("performance", "quote")  # with measures named, they no longer give the return or the close
+# Options of a view that are read apart, or that say only how it is laid out.
+_NOT_ITEMS = ("measures", "exclude", "chart", "interval", "action", "kinds", "premise", "amount_currency", "currencies")
 _IN_HUNDREDTHS = ("percent", "points")
 
 
@@ -95,9 +98,10 @@ def items_in(node: Node, today: date, of_filings: bool = False) -> Iterator[Item
             shown = node.option("measures")
             names = [each.text for each in walk(shown or Words(function)) if isinstance(each, Words)]
             yield from (item for name in names for item in measure(name))
-            yield from [Item("measure", function)] if function == "peers" else []
+            yield from [Item("measure", function)] if function not in _OF_ONE_FIGURE else []
             yield from [Item("word", "without")] if node.option("dividends") == Number(False) else []
-            parts, of_filings = [each for each in parts if each is not shown], function == "statements"
+            parts = [*node.arguments, *(each for name, each in node.options if name not in _NOT_ITEMS)]
+            of_filings = function == "statements"
         case Call(function):
             yield from [Item("operation", name)] if (name := _OPERATIONS.get(function, function)) else []
             of_filings = function.startswith("fiscal_")

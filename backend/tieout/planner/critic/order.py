@@ -58,6 +58,7 @@ class _Order:
         self._calls = [each for formula in formulas for each in walk(formula) if isinstance(each, Call)]
         self._comparisons = [each for formula in formulas for each in _comparisons(formula)]
         self._falls = any(each.sign < 0 for each in question.phrases)
+        self._may_compare = any("operation" in each.kinds for each in question.gaps)  # by a word that was not read
         self._unused = dict(self._sides())
 
     def faults(self) -> Iterator[str]:
@@ -74,8 +75,8 @@ class _Order:
         yield from (f'It leaves out "{self._question.said(self._tokens[each])}".' for each in self._unused)
         yield from self._rankings()
         yield from self._assumptions()
-        is_a_move = any(each.steps or each.sign for each in self._question.phrases)
-        if any("yes_no" in each.marks for each in self._question.phrases) and not (self._comparisons or is_a_move):
+        is_yes_or_no = any("yes_no" in each.marks for each in self._question.phrases)
+        if is_yes_or_no and self._may_compare and not self._comparisons:
             yield "It gives no yes or no."
 
     def _sides(self) -> Iterator[tuple[int, str]]:
@@ -88,7 +89,8 @@ class _Order:
             else:
                 side = str(token.meaning.terms.get("side", ""))
             other = next((each for each in rest if not each.has("LINK", "FILLER")), None)
-            if side and other and not other.has("FIGURE") and not (token.has("OVER") and other.has("TIME")):
+            is_a_link = token.has("OVER") and not any(each.test for each in self._question.phrases)  # or it divides
+            if side and other and not other.has("FIGURE", *(["TIME"] if token.has("OVER") else [])) and not is_a_link:
                 yield place, side
 
     def _side_before(self, place: float) -> tuple[str | None, bool]:
@@ -182,8 +184,7 @@ class _Order:
             is_a_lead = isinstance(figure, Call) and figure.function == "-" and bool(dict(self._sides()))
             wanted = {1} if is_a_lead else moves if not items.constant(level) and moves else None
             upward = _UPWARD.get(_OPPOSITES[sign] if self._question.has("#not") else sign)
-            is_the_models = Item("operation", "comparison") not in self._question.allowed or self._question.gaps
-            if ({upward} != wanted if wanted else not is_the_models) or (items.constant(level) or 0) < 0:
+            if ({upward} != wanted if wanted else not self._may_compare) or (items.constant(level) or 0) < 0:
                 yield f"It has {text_of(figure)} {sign} {text_of(level)}, which was not asked for."
 
     def _is_the_test(self, phrase: Phrase, figure: Node, sign: str, level: Node) -> bool:
@@ -204,9 +205,13 @@ class _Order:
 
     def _rankings(self) -> Iterator[str]:
         picks = [each for each in self._calls if each.function in _PICKS]
-        for phrase in self._question.phrases:
-            if phrase.rank and not self._question.has("than") and not any(self._ranks(phrase, each) for each in picks):
+        ranked = [each for each in self._question.phrases if each.rank and not self._question.has("than")]
+        for phrase in ranked:
+            if not any(self._ranks(phrase, each) for each in picks):
                 yield f'It does not rank by "{phrase.said.get("rank", phrase.rank)}".'
+        for pick in picks if ranked else ():
+            if not any(self._ranks(phrase, pick) for phrase in ranked):
+                yield f"It has {text_of(pick)}, which is not the way round that was asked."
 
     def _ranks(self, phrase: Phrase, pick: Call) -> bool:
         key = pick.option("key")

@@ -1,6 +1,6 @@
 """A question as the critic sees it: what its formulas must hold, what they may hold, and the words that nobody read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -22,7 +22,7 @@ Places = dict[Item, list[float]]  # where each stands among the tokens
 DEFAULTS = frozenset({Item("period", "ttm"), Item("period", "latest")})
 # The operations of which each step, mark or tag of the grammar needs one.
 _OPERATIONS = {
-    "growth": "growth cagr", "move": "change growth -", "cagr": "cagr", "annualized": "cagr *", "mean": "mean",
+    "growth": "growth cagr grown dcf", "move": "change growth - grown", "cagr": "cagr", "annualized": "cagr *", "mean": "mean",
     "median": "median", "sum": "+", "gap": "- change", "ratio": "/", "per_share": "per_share", "each": "each",
     "how_many": "count /", "ever": "any ranking", "always": "all ranking", "PLUS": "+", "MINUS": "-", "TIMES": "*",
     "FROM_THE_SECOND": "-", "DIVIDED": "/", "SHARE": "/", "share": "/", "+": "+", "-": "-", "*": "*", "/": "/",
@@ -32,10 +32,15 @@ _OPERATIONS = {
 _ALLOWED = {
     "SIDE": "comparison - abs", "HAS_TEST": "comparison and", "HAS_RANK": "ranking comparison - abs", "OR": "or",
     "#yes_no": "comparison", "AND": "and", "HAS_UNIT": "each", "HAS_SIGN": "negative abs", "#percent": "/",
-    "#all": "all and", "#any": "any or", "TIME": "each",
+    "#all": "all and", "#any": "any or", "TIME": "each", "#supposing": "grown at_multiple at_yield dcf *",
 }  # fmt: skip
-_SHOWN_BY = {"total_return": ("performance",), "close": ("quote",), "dividends": ("dividends_per_share",)}
-_ALSO_IMPLIED = {"total_return": ("price_return", "invested_value"), "close": ("invested_value",)}
+_SHOWN_BY = {
+    "total_return": ("performance",),
+    "close": ("quote", "performance"),
+    "dividends": ("dividends_per_share",),
+    "dcf_value": ("scenarios",),
+}
+_ALSO_IMPLIED = {"total_return": ("price_return", "invested_value"), "close": ("invested_value", "total_return")}
 _WORDED_TERMS = ("currency", "forms", "item", "rebalance", "countries")
 _PREPOSITIONS = ("of", "from", "in", "for", "on", "at", "per", "with", "EXCEPT")
 _OPERATORS = ("PLUS", "MINUS", "TIMES", "DIVIDED", "SLASH", "SHARE", "AND")
@@ -76,10 +81,13 @@ class Question:
         self.allowed = {*DEFAULTS, items.number(0)}
         for place, token in enumerate(self.tokens):
             self._read_token(token, place)
+        for token in understood.left:  # those that the grammar took are in the phrases
+            self._need_operations(token.own_tags, self.said(token))
         for phrase in self.phrases:
             self._read_phrase(phrase)
         self.asks = any(map(asks, understood.clauses))
         leans_back = self.has("#it", "#them", "#then", "#continuing", "#add") or not (self.asks and self.has("NAMED"))
+        self.is_a_follow_up = bool(follows and leans_back)
         self.earlier = list(map(parse, follows.formulas)) if follows and leans_back else []
         self.allowed |= {each for formula in self.earlier for each in items.items_in(formula, self.today)}
         self.allowed |= {Item("company", each) for each in follows.found} if follows and leans_back else set()
@@ -106,6 +114,10 @@ class Question:
             self.places.setdefault(each, []).append(place)
             self.allowed.add(each)
 
+    def _need_operations(self, names: Set[str], said: str) -> None:
+        for name in names & _OPERATIONS.keys():
+            self._need(said, ([Item("operation", each)] for each in _OPERATIONS[name].split()))
+
     def _allow(self, tags: Iterable[str]) -> None:
         self.allowed |= {Item("operation", each) for tag in tags for each in _ALLOWED.get(tag, "").split()}
 
@@ -124,8 +136,6 @@ class Question:
             self._need(said, [[items.number(token.amount.value)]])
         for value in (token.amount and token.amount.value, phrase.terms.get("place")):
             self._place([items.number(value)] if isinstance(value, int | float) else [], place)
-        for tag in token.own_tags & _OPERATIONS.keys():
-            self._need(said, ([Item("operation", each)] for each in _OPERATIONS[tag].split()))
         self._allow(token.tags)
         self.allowed |= {Item("company", "@stocks")} if token.has("#many") else set()
 
@@ -138,6 +148,8 @@ class Question:
             for of_filings in (True, False):
                 ends = [items.period(each, of_filings, self.today) for each in filter(None, [first, last])]
                 ways += [[*ends, Item("operation", each)] for each in ("growth", "change", "cagr") if self._moves()]
+        elif code.form == "on" and self.has("BOUGHT"):
+            ways.append([items.period(code.until(None), False, self.today)])
         elif code.form == "trailing" and self._moves():
             ways.append([items.number(code.length[0])])
             self.allowed.add(Item("period", "last_1_years"))
@@ -156,8 +168,12 @@ class Question:
         return items.measure(name) if name else []
 
     def _read_phrase(self, phrase: Phrase) -> None:
-        if name := phrase.measure:
-            is_implied = "measure" not in phrase.said
+        is_implied = "measure" not in phrase.said
+        if metric := catalogue.find(phrase.measure or ""):
+            self.allowed |= {*items.measure(metric.name), Item("measure", metric.topic)}
+            is_a_level = metric.unit == "price" and metric.topic == "technicals"  # "above its 200-day average"
+            self.allowed |= {Item("measure", "close")} if is_a_level else set()
+        if (name := phrase.measure) and not (is_implied and set(phrase.views) - {"performance"}):
             others = (*BUNDLES.get(name, ()), *_SHOWN_BY.get(name, ()), *_ALSO_IMPLIED.get(name, ()) * is_implied)
             dated_by = getattr(catalogue.find(name), "dated_by", None)
             ways = [self._measured(phrase), *map(items.measure, filter(None, [*others, dated_by]))]
@@ -166,9 +182,10 @@ class Question:
             if phrase.has_value and view not in ("peers", "portfolio"):  # beside a figure it may only be its source
                 self.allowed.add(Item("measure", view))
             else:
-                self._need(phrase.said.get("views", view), [[Item("measure", view)]])
-        for name in {*phrase.steps, *phrase.marks, phrase.operator or ""} & _OPERATIONS.keys():
-            self._need(phrase.said.get(name, name), ([Item("operation", each)] for each in _OPERATIONS[name].split()))
+                names = [view, "move"] if "why" in phrase.marks else [view]
+                self._need(phrase.said.get("views", view), ([Item("measure", each)] for each in names))
+        for name in (*sorted(phrase.steps | phrase.marks), phrase.operator or ""):
+            self._need_operations({name}, phrase.said.get(name, name))
         for name in _WORDED_TERMS:
             for word in _all(phrase, name):
                 self._need(phrase.said.get(name, name), [[Item("word", str(word).lower().replace("_", " "))]])
