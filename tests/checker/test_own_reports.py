@@ -79,7 +79,9 @@ def with_other_words(report):
             ),
             None,
         )
-        if place is not None and not text.startswith((" first", "from a peak"), place + len(old)):
+        if place is not None and not text.startswith(
+            (" first", "from a peak", " is given", ", so returns"), place + len(old)
+        ):
             yield text[:place] + new + text[place + len(old) :]
     if any(claim.fact_ids for claim in report.check.claims):
         yield text.replace(first.symbol, "TSLA").replace(first.name, "Tesla")

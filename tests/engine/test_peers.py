@@ -84,6 +84,13 @@ def test_rank_median_and_correlation(banks):
     recomputed("compare_peers", banks, symbols=["JPM"], period="year:2024", as_of="2024-12-31")
 
 
+@pytest.mark.parametrize(("rank", "leader"), [("highest", "Wells Fargo (WFC)"), ("lowest", "Citigroup (C)")])
+def test_the_one_that_leads_its_peers_comes_first_and_is_checked(banks, rank, leader):
+    report = tieout.calc(f'peers(JPM, 2024, rank="{rank}", chart="none")', data=banks, as_of="2024-12-31")
+    assert report.summary.startswith(f"Among them, {leader} had the {rank} total return") and report.check.passed
+    assert falsified(report, f"the {rank}", "the lowest" if rank == "highest" else "the highest") == "failed"
+
+
 @pytest.mark.parametrize("question", ["Compare JPM with its peers KO and GS", "JPM's return, with KO and GS as peers"])
 def test_the_users_own_list_overrides(banks, question):
     report = answered(f"{question} in 2024, no chart", banks, as_of="2024-12-31")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tieout
-from support.data import RECORDINGS, call_tool, first_sentence, needs_recordings, recorded, value
+from support.data import RECORDINGS, call_tool, needs_recordings, recorded, value
 from support.yahoo import chart_body, rows_of
 from tieout.sources.files.prices import read_prices
 from tieout.sources.folder import Folder
@@ -22,7 +22,7 @@ def test_the_headline_question_gives_the_same_figures_from_the_folder_and_throug
     for symbol in ("AAPL", "MSFT"):
         yahoo.charts[symbol] = chart_body(symbol, rows_of(RECORDINGS / "prices" / f"{symbol}.csv.gz"))
     local, remote = tieout.ask(QUESTION, data=RECORDINGS), tieout.ask(QUESTION)
-    assert "AAPL +30.7%, MSFT +12.9%" in local.summary
+    assert local.summary == "In 2024, the total return was +30.7% for Apple and +12.9% for Microsoft."
     assert remote.text == local.text and remote.check.passed and remote.chart_path
     assert sorted(yahoo.downloads) == ["AAPL", "MSFT"]
 
@@ -45,18 +45,18 @@ def test_the_yearly_returns_are_those_of_the_recordings_notes():
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Did Disney beat SPY in 2024?", r"No, .* DIS \+24\.4%, SPY \+24\.9%"),
+        ("Did Disney beat SPY in 2024?", r"No\. Disney's .* \+24\.4% in 2024, below .* \+24\.9%"),
         ("SAP.DE in 2024", r"For SAP \(SAP\.DE\) the data ends on 27 March 2024"),
-        ("CRWV against SPY for 2025", r".* starts on 28 March 2025.* SPY \+23\.8%"),
-        ("Which was less volatile in 2024, Bitcoin or SPY?", r".*\(SPY\) was less volatile .* BTC-USD 53\.4%"),
-        ("AMD's best day in 2016", r".* \+52\.3% on 22 April 2016"),
-        ("How did HSBC do in 2024?", r"In 2024, HSBC \(HSBA\.L\) had a price return"),
+        ("CRWV against SPY for 2025", r".* starts on 28 March 2025.* \+23\.8% for the SPDR"),
+        ("Which was less volatile in 2024, Bitcoin or SPY?", r"The SPDR .* had the lowest .* 53\.4% for Bitcoin"),
+        ("AMD's best day in 2016", r"[^.]* \+52\.3%[^.]* 22 April 2016"),
+        ("How did HSBC do in 2024?", r"HSBC's price return was"),
         ("brk.b and BRK-B price on 2024-12-31", r"Berkshire Hathaway \(BRK-B\) closed at \$453\.28 [^;]*$"),
     ],
 )
 def test_the_first_sentence_answers(question, opening):
     report = recorded(question)
-    assert re.match(opening, first_sentence(report)) and report.check.passed
+    assert re.match(opening, report.summary) and report.check.passed, report.summary
 
 
 @pytest.mark.parametrize("symbol", ["HSBA.L", "AZN.L"])

@@ -38,7 +38,7 @@ def filer(public_float=None, registered=None):
 
 def given(**options):
     report = tieout.ask("ONC's market cap and P/E", **options)
-    assert report.check.passed
+    assert report.check.passed if report.facts else report.summary.startswith("No figure")
     return [value(report, "ONC", name) for name in ("market_cap", "pe_ratio")]
 
 

@@ -60,7 +60,7 @@ def covered(yahoo):
         ("When does KO report next?", "next_report_date", TODAY + timedelta(days=20)),
         ("What EPS is expected for KO?", "eps_estimate", 0.8),
         ("Did KO beat estimates?", "eps_surprise", pytest.approx(0.1)),
-        ("What is the price target for KO?", "target_gap", pytest.approx(0.2)),
+        ("What is the price target for KO?", "target_mean", 60),
         ("The highest price target for KO", "target_high", 75),
         ("KO's short interest", "short_float", 0.012),
         ("Who owns KO?", "holder_stake", 0.093),
@@ -70,10 +70,9 @@ def covered(yahoo):
 def test_each_figure_is_answered_and_checked(covered, question, metric, expected):
     report = answered(question, None)
     assert value(report, "KO", metric) == expected
-    assert (
-        next(fact.id for fact in report.facts if fact.metric == metric)
-        in report.check.claims[0].fact_ids + report.check.claims[1].fact_ids
-    )
+    opening = [claim for claim in report.check.claims if claim.span[0] < len(first_sentence(report))]
+    told = {each for claim in opening for each in claim.fact_ids}
+    assert next(fact.id for fact in report.facts if fact.metric == metric) in told
 
 
 def test_ratings_and_targets_are_attributed_to_the_analysts(covered):
@@ -126,14 +125,22 @@ def economies(world_bank):
 
 def test_a_years_figure_is_marked_as_todays_vintage(economies):
     report = answered("US inflation in 2022", None)
-    assert first_sentence(report) == "In 2022, the United States had consumer price inflation of 8.0%"
+    assert first_sentence(report) == "The United States' consumer price inflation was 8.0% in 2022"
     assert "today's vintage" in report.summary
     assert "$4.10 trillion" in answered("Germany's GDP in 2022", None).summary
 
 
 def test_countries_are_compared_year_by_year(economies):
     report = answered("Which had higher inflation from 2021 to 2022, Japan or the US?", None)
-    assert report.summary.startswith("The United States had a higher") and "-0.2%" in report.text and report.charts
+    assert report.summary.startswith("Among them, the United States had the highest") and "-0.2%" in report.text
+
+
+def test_economies_are_ranked_on_their_last_year(economies):
+    report = tieout.calc(
+        'macro([], between(2021, 2022), measures="inflation", countries=["JPN", "USA"], rank="lowest")'
+    )
+    assert first_sentence(report) == "Among them, Japan had the lowest consumer price inflation in 2022, at 2.5%"
+    assert report.check.passed and report.charts
 
 
 def test_a_year_without_a_figure_is_said(economies):

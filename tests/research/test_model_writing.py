@@ -56,8 +56,8 @@ def test_the_model_words_the_answer_and_code_prints_its_figures(model, provider)
 
 def test_one_answer_joins_figures_filings_and_news(model):
     draft = (
-        "Zorvane had a total return of [Total return] in 2012, despite the news [storm tears]. "
-        "In fiscal 2012, Zorvane had revenue of [Revenue]."
+        "Zorvane had a total return of [total return] in 2012, despite the news [storm tears]. "
+        "In fiscal 2012, Zorvane had revenue of [revenue]."
     )
     report = written(model, citing(draft), question=NEWS)
     assert report.writing.accepted and "revenue of $3.27 billion" in report.summary
@@ -95,7 +95,7 @@ LIES = {
     "nothing": "",
     "no end": "Apple returned {f1} in 2012. " * 200,
 }
-OPINIONS = ["You should buy Apple.", "Our price target for Apple is [Final close].", "Apple will keep rising."]
+OPINIONS = ["You should buy Apple.", "Our price target for Apple is [final close].", "Apple will keep rising."]
 
 
 @pytest.mark.parametrize("lie", LIES.values(), ids=LIES)
@@ -134,12 +134,12 @@ def test_the_repair_is_given_the_findings(model):
 @pytest.mark.parametrize(
     ("question", "planned", "draft", "caveat"),
     [
-        (NEWS, PLANS[NEWS], "Zorvane returned [Total return] in 2012", "2012. The data of ZORV is invented."),
+        (NEWS, PLANS[NEWS], "Zorvane returned [total return] in 2012", "2012. The data of ZORV is invented."),
         (
             "RSI and 200-day average of Meta",
             plan("rsi_14(META)", "sma_200(META)"),
             "On 1 March 2013, Meta had a 14-day RSI of [RSI].",
-            "No 200-day simple moving average is given for Meta (META)",
+            "No figure for the 200-day simple moving average is given for Meta",
         ),
         (
             "Compare META and Apple in 2012, no chart",
@@ -150,7 +150,7 @@ def test_the_repair_is_given_the_findings(model):
         (
             "Compare Apple and Tesla in 2012, no chart",
             plan("performance([AAPL, TSLA], 2012)"),
-            "Apple returned [Total return] in 2012.",
+            "Apple returned [total return] in 2012.",
             "Left out, for lack of data: TSLA.",
         ),
     ],
@@ -161,10 +161,33 @@ def test_a_caveat_that_the_model_drops_is_printed_all_the_same(model, question, 
     assert report.writing.accepted and caveat in report.summary
 
 
+VERDICT = "Did Microsoft beat Apple in 2012? No chart."
+
+
+def test_a_leading_no_stays_whatever_the_model_writes(model):
+    model.replies = [plan("total_return(MSFT, 2012) > total_return(AAPL, 2012)")]
+    model.drafts = [citing("Apple's total return was [Apple's total return in 2012] in 2012.")]
+    report = demo(VERDICT, provider="openai")
+    assert report.writing.accepted and report.summary == "No. Apple's total return was +32.6% in 2012."
+
+
+def test_a_model_may_not_give_a_yes_of_its_own(model):
+    model.replies = [plan("total_return(MSFT, 2012) > total_return(AAPL, 2012)")]
+    model.drafts = [citing("Yes, Apple's total return was [Apple's total return] in 2012.")]
+    assert is_the_templates(demo(VERDICT, provider="openai"), VERDICT)
+
+
+def test_a_model_words_a_formulas_steps_by_their_names(model):
+    model.replies = [plan("share(capex(ZORV, FY2012), revenue(ZORV, FY2012))")]
+    model.drafts = [citing("Zorvane's capital expenditure as a share of revenue was [as a share of] in fiscal 2012.")]
+    report = demo("Zorvane's capex as a % of sales in fiscal 2012", provider="openai")
+    assert report.writing.accepted and report.check.passed, report.warnings
+
+
 def test_where_the_figure_asked_for_is_withheld_no_model_writes(model):
     model.replies = [plan("pe_ratio(QUOR)")]
     report = demo("What is QUOR's P/E?", provider="openai")
-    assert report.summary.startswith("No P/E is given") and report.writing is None and not model.briefs
+    assert report.summary.startswith("No figure for the P/E is given") and report.writing is None and not model.briefs
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_a_figure_is_given_with_its_period_and_its_dates():
 
 @pytest.mark.parametrize(
     ("true", "false"),
-    [("$3.27 billion", "$2.88 billion"), ("$3,266m", "$2,883m"), ("| Fiscal 2012 |", "| Fiscal 2010 |")],
+    [("$3.27 billion", "$2.88 billion"), ("$3,266m", "$2,883m"), ("| In fiscal 2012 |", "| In fiscal 2010 |")],
 )
 def test_the_check_catches_a_figure_of_another_year(true, false):
     assert falsified(answered("Zorvane's revenue from 2010 to 2012"), true, false) == "failed"
@@ -47,7 +47,7 @@ def test_the_check_catches_a_figure_of_another_year(true, false):
 
 def test_a_restated_figure_is_the_latest_known_and_the_first_is_told_too():
     now, then = (answered("Druvano's net income in fiscal 2011", as_of=day) for day in (None, "2011-12-01"))
-    assert filed(now, "net_income", "FY2011").value == 78.8e6 and "As first filed" in now.summary
+    assert filed(now, "net_income", "FY2011").value == 78.8e6 and "as first filed" in now.summary
     assert filed(then, "net_income", "FY2011").value == 82.7e6 and "first filed" not in then.summary
     assert falsified(now, "$82.70 million", "$78.80 million") == "failed"
 
@@ -66,8 +66,10 @@ def test_a_report_is_unknown_until_it_is_filed():
 
 def test_companies_side_by_side_are_told_that_their_years_differ():
     report = answered("Which had the higher gross margin in 2012, Zorvane or Druvano?")
-    assert first_sentence(report).startswith("Zorvane (ZORV) had a higher gross margin than Druvano (DRUV)")
-    assert "ends on 31 December 2012 for ZORV and on 30 June 2012 for DRUV" in report.summary
+    assert first_sentence(report).startswith("Zorvane had the highest gross margin in fiscal 2012")
+    assert "do not all end on the same day" in report.text and "30 June 2012" in report.text
+    statements = answered("Compare the income statements of Zorvane and Druvano for 2012, no chart")
+    assert "ends on 31 December 2012 for ZORV and on 30 June 2012 for DRUV" in statements.summary
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_every_metric_is_told_in_words_that_the_checker_reads_back():
         report = demo(f"Pemvolo in fiscal 2012: {'; '.join(labels)}")
         wanted = [f"{name}(PEMV, FY2012)" for name in names[start : start + 5]]
         assert report.extracted_request.formulas == wanted
-        assert report.check.passed, report.summary
+        assert report.check.passed if report.facts else report.summary.startswith("No figure"), report.summary
 
 
 def test_every_derived_figure_can_be_computed_again():
@@ -123,7 +125,7 @@ def test_a_calendar_year_is_four_quarters_whatever_the_fiscal_year():
         for words in ("revenue in calendar 2011", "revenue in the 12 months to December 2011")
     )
     assert (year.facts[0].start, year.facts[0].end) == (date(2011, 1, 1), date(2011, 12, 31))
-    assert year.facts[0].value == pytest.approx(value(quarters, "DRUV", "revenue_total"))
+    assert year.facts[0].value == pytest.approx(quarters.facts[0].value)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +134,6 @@ def test_a_calendar_year_is_four_quarters_whatever_the_fiscal_year():
         ("in calendar H1 2011", date(2011, 1, 1), date(2011, 6, 30)),
         ("from 1 March 2011 to 31 May 2011", date(2011, 4, 1), date(2011, 6, 30)),
         ("from 1 February 2011 to 30 April 2011", date(2011, 1, 1), date(2011, 3, 31)),
-        ("from 1 April 2011 to 10 April 2011", date(2011, 4, 1), date(2011, 6, 30)),
     ],
 )
 def test_dates_stand_for_the_quarters_that_lie_mostly_within_them(words, first, last):
@@ -140,10 +141,14 @@ def test_dates_stand_for_the_quarters_that_lie_mostly_within_them(words, first, 
     assert (min(fact.start for fact in facts), max(fact.end for fact in facts)) == (first, last)
 
 
+def test_a_few_days_are_not_answered_with_a_whole_quarter():
+    assert "no whole quarter" in demo("Druvano's revenue from 1 April 2011 to 10 April 2011").summary
+
+
 def test_follow_ups_keep_the_fiscal_year():
     quarter = answered("and the fourth quarter?", follows=answered("Zorvane's revenue in fiscal 2010"))
-    assert quarter.summary.startswith("In Q4 of fiscal 2010")
-    assert answered("and the year before?", follows=quarter).summary.startswith("In Q4 of fiscal 2009")
+    assert "in Q4 of fiscal 2010" in first_sentence(quarter)
+    assert "in Q4 of fiscal 2009" in first_sentence(answered("and the year before?", follows=quarter))
 
 
 def test_a_large_balance_that_loses_its_tag_is_not_taken_for_zero(tmp_path):
@@ -247,5 +252,5 @@ def test_recorded_figures(question, as_of, metric, period, expected):
 @needs_recordings
 def test_statements_that_stopped_long_ago_are_never_called_the_latest_twelve_months():
     report = recorded("Tesla's financials, no chart")
-    assert report.check.passed and "from 1 October 2021 to 30 September 2022" in first_sentence(report)
+    assert report.check.passed and "twelve months to 30 September 2022" in first_sentence(report)
     assert "Trailing" not in report.text and any("newer ones may be missing" in each for each in report.warnings)

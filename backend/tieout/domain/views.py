@@ -21,7 +21,13 @@ from tieout.domain.request import (
     Statement,
 )
 
-_RENAMED = {"measures": "metrics", "kinds": "statements", "exclude": "excluded", "cash": "cash_weight", "rebalance": "rebalancing"}  # fmt: skip
+_RENAMED = {
+    "measures": "metrics",
+    "kinds": "statements",
+    "exclude": "excluded",
+    "cash": "cash_weight",
+    "rebalance": "rebalancing",
+}
 _LISTS = ("measures", "kinds", "exclude", "countries", "peers", "weights", "shares", "values", "currencies", "forms")
 
 

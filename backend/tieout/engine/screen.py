@@ -5,6 +5,7 @@ from typing import cast
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.errors import InvalidRequest
+from tieout.domain.facts import Gap
 from tieout.domain.formula.naming import Namer
 from tieout.domain.formula.nodes import Each, Items, Key, Measure, Name, Node, Number, Symbol, When, options_of
 from tieout.domain.formula.nodes import call as operation
@@ -16,6 +17,7 @@ from tieout.engine.calculation.chart import bars
 from tieout.engine.inputs import Terms
 from tieout.engine.market import Call
 from tieout.engine.tasks import need_a_window, scopes_of
+from tieout.engine.windows import NO_CLOSE
 
 MOST_BARS = 25
 _SIGNS = {"above": ">", "below": "<", "at_least": ">=", "at_most": "<="}
@@ -53,6 +55,7 @@ def screen(call: Call, asked: Screen, chart: bool) -> ScreenReply:
         ],
         screened="folder" if asked.is_a_folder else "list",
     )
+    _set_short_data_aside(call, [*order.withheld, *passing.withheld])
     untested = {gap.symbol for gap in passing.withheld}
     judged = [symbol for symbol in cast(list[str], order.answer or []) if symbol not in untested]
     meeting = set(passing.answer or ())
@@ -69,6 +72,14 @@ def screen(call: Call, asked: Screen, chart: bool) -> ScreenReply:
     drawn = chart and bars([leads[each] for each in passed[:MOST_BARS]], Namer(reply.listings, call.as_of))
     reply.charts = [drawn] if drawn else []
     return reply
+
+
+def _set_short_data_aside(call: Call, gaps: list[Gap]) -> None:
+    """To have no close in the period is an error of a formula, but only a gap in a screen."""
+    short = {each.message for each in call.errors if each.code in ("no_data", NO_CLOSE)}
+    call.errors = [each for each in call.errors if each.message not in short]
+    for gap in (gap for gap in gaps if gap.reason in short):
+        call.withhold(gap.symbol, gap.metric, gap.reason)
 
 
 def _measures(call: Call, asked: Screen, names: list[str]) -> dict[str, Measure]:

@@ -142,7 +142,7 @@ _VIEWS: dict[str, tuple[str, dict[str, Parameter]]] = {
     "filings": ("the filings", _READ | {"limit": "count"}),
     "news": ("the headlines", {"about": "words"}),
     "move": ("the parts of the move", {"benchmark": "subject", "premise": "words", "chart": "words"}),
-    "macro": ("the economy", _SHOWN | {"countries": "words"}),
+    "macro": ("the economy", _SHOWN | {"countries": "words", "rank": "words"}),
     "brief": ("a research brief", {}),
 }
 VIEWS = {

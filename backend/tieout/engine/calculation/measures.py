@@ -76,7 +76,8 @@ def _read(work: Work, metric: Metric, symbol: str, span: Span | None, back: int,
 def with_companions(place: Place, name: str) -> Fact:
     fact = evaluate(place, name)
     if isinstance(place, Scope):
-        evaluator.gather(place, [name, "close_as_traded"] if name == "close" else [name], optional=True)
+        companions = {"close": ["close_as_traded"], "dividends_per_share": catalogue.KINDS_OF_DIVIDEND}
+        evaluator.gather(place, [name, *companions.get(name, ())], optional=True)
     elif catalogue.metric(name).item:
         add_as_first_filed(place, name)
     return fact

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
 from tieout.domain.facts import Fact, Problem
+from tieout.domain.formula.naming import extreme
 from tieout.domain.request import Rank, Topic
 from tieout.domain.views import View
 from tieout.render.text.draft import Draft
@@ -99,6 +100,14 @@ def closed_days(sheet: Sheet) -> list[str]:
 def ranked(facts: list[Fact], first: Rank) -> list[Fact]:
     """A loss goes by its size."""
     return sorted(facts, key=lambda fact: catalogue.metric(fact.metric).size(fact.number), reverse=first == "highest")
+
+
+def leader(sheet: Sheet, facts: list[Fact], first: Rank) -> str:
+    """For peers and economies, which no formula can rank."""
+    best = ranked(facts, first)[0]
+    is_top = (first == "highest") != catalogue.metric(best.metric).by_size
+    measure = f"{extreme(best, 'highest' if is_top else 'lowest')} {sheet.wording.title(best).measure}"
+    return f"among them, {sheet.names[best.symbol]} had the {measure} {sheet.when(best)}, at {show(best)}"
 
 
 def correlated_pairs(sheet: Sheet, first: Rank = "highest") -> str:

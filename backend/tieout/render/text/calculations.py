@@ -174,6 +174,11 @@ def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> l
         if period.form == "on" and catalogue.metric(fact.metric).scope == "day" and period.value != str(fact.end):
             day = periods.long_date(period.window(reply.as_of).end)
             found.append(f"there is no close for {day}, so this is the last one before it")
+    for special in (each for each in reply.facts if each.metric == "special_dividends" and each.number):
+        kinds = [each for each in reply.facts if each.metric in catalogue.KINDS_OF_DIVIDEND and each not in values]
+        found += wording.state(
+            [each for each in kinds if (each.symbol, each.period) == (special.symbol, special.period)]
+        )
     as_they_stood = [
         each for each in reply.facts if each.params.get("of") == "as first filed" or each.metric == "close_as_traded"
     ]

@@ -44,6 +44,9 @@ def write(view: View, results: Results) -> Draft:
         return whole.stated([*(fact for fact in first if fact not in latest), *latest])
 
     # Each economy's latest year comes first among its facts.
+    leads = whole.across(asked[0])
+    if view.rank and len(leads) > 1 and len({fact.period for fact in leads}) == 1:
+        draft.summary += whole.sentences(answers.leader(whole, leads, view.rank))
     answers.answer(whole, asked, draft, at_both_ends if is_a_run else None)
     if not whole.facts:
         return draft

@@ -3,10 +3,8 @@
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact
-from tieout.domain.formula.naming import extreme
 from tieout.domain.replies import PeerGroup, PeersReply
 from tieout.domain.report import Cell, Table
-from tieout.domain.request import Rank
 from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.domain.views import View
 from tieout.render.text import answers, tables
@@ -99,7 +97,7 @@ def _write_group(sheet: Sheet, group: PeerGroup, view: View, draft: Draft) -> No
     leads = list(dict.fromkeys(answers.common_metric(sheet, name) for name in asked or ALWAYS[:2]))
     found = [clause for name in leads[:MOST_TOLD] if (clause := standing(sheet, group, name))]
     if view.rank and len(facts := sheet.across(leads[0])) > 1 and facts[0].unit not in ("price", "date"):
-        found.insert(0, _leader(sheet, facts, view.rank))
+        found.insert(0, answers.leader(sheet, facts, view.rank))
     if found and not _is_of_a_day(view):
         found[0] = answers.shortfall(sheet) + found[0]
     found.insert(len(found) if asked or view.periods or view.rank else 0, _who(sheet, group))
@@ -118,13 +116,6 @@ def _write_group(sheet: Sheet, group: PeerGroup, view: View, draft: Draft) -> No
         "The median leaves out the company itself. Ranks count down from high figures, but up from low risk "
         "and low multiples.",
     ]
-
-
-def _leader(sheet: Sheet, facts: list[Fact], first: Rank) -> str:
-    leader = answers.ranked(facts, first)[0]
-    is_top = (first == "highest") != catalogue.metric(leader.metric).by_size
-    measure = f"{extreme(leader, 'highest' if is_top else 'lowest')} {sheet.wording.title(leader).measure}"
-    return f"{sheet.names[leader.symbol]} had the {measure} {sheet.when(leader)}, at {show(leader)}"
 
 
 def rank_of(sheet: Sheet, group: PeerGroup, name: str) -> Fact | None:

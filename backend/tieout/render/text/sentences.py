@@ -108,7 +108,8 @@ class Wording:
         if not fact.end or (isinstance(fact.value, date) and fact.value >= self._as_of):
             return "is"
         own = self.inputs(fact)[0] if steps.operation_of(fact) in ("sum", "mean", "median") else fact
-        is_plural = _PLURAL.fullmatch(title.measure) and catalogue.metric(own.metric).item and not title.is_compound
+        is_a_sum = catalogue.metric(own.metric).item or own.metric in catalogue.KINDS_OF_DIVIDEND
+        is_plural = _PLURAL.fullmatch(title.measure) and is_a_sum and not title.is_compound
         return "were" if is_plural else "was"
 
     def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
