@@ -108,6 +108,7 @@ def _tell(sheet: Sheet, view: View, draft: Draft) -> None:
     a_return = "total_return" if view.dividends else "price_return"
     asked = list(dict.fromkeys(["invested_value", *asked])) if view.amount else asked or [a_return]
     answers.answer(sheet, asked, draft, partial(stated, sheet, all_pairs=_wants_all_pairs(view)))
+    draft.summary += sheet.sentences(*_sums_invested(sheet, sheet.across("invested_value"))[1:])
     if view.amount and not catalogue.RETURNS & set(asked):
         draft.summary += sheet.sentences(sheet.stated(sheet.across(answers.common_metric(sheet, a_return))))
     if asked[0] == "max_drawdown":
@@ -116,18 +117,21 @@ def _tell(sheet: Sheet, view: View, draft: Draft) -> None:
 
 def stated(sheet: Sheet, facts: list[Fact], all_pairs: bool = False) -> str:
     """A sum invested is told by what it became."""
-    sums = [
-        f"{show(amount)} invested in {sheet.names[fact.symbol]} became {show(fact)}"
-        for fact in facts
-        if fact.metric == "invested_value" and (amount := sheet.get(fact.symbol, "amount_invested"))
-    ]
-    if sums:
-        first = next(fact for fact in facts if fact.metric == "invested_value")
-        rest = [fact for fact in facts if fact.metric != "invested_value"]
-        grown = f"{sheet.when(first)}, {basis_of(first)}, {listed(sums[:MOST_TOLD])}"
-        return f"{grown}: {stated(sheet, rest, all_pairs)}" if rest else grown
+    if sums := _sums_invested(sheet, facts):
+        rest = stated(sheet, [fact for fact in facts if fact.metric != "invested_value"], all_pairs)
+        return f"{sums[0]}: {rest}" if rest else sums[0]
     plain = sheet.stated([fact for fact in facts if not (all_pairs and fact.metric == "correlation")])
     return "; ".join(filter(None, [answers.correlated_pairs(sheet) if all_pairs else "", plain]))
+
+
+def _sums_invested(sheet: Sheet, facts: list[Fact]) -> list[str]:
+    """A clause for those with dividends and one for those without, since a sentence can state only one basis."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for fact in facts:
+        if fact.metric == "invested_value" and (amount := sheet.get(fact.symbol, "amount_invested")):
+            grown = f"{show(amount)} invested in {sheet.names[fact.symbol]} became {show(fact)}"
+            groups[f"{sheet.when(fact)}, {basis_of(fact)}"].append(grown)
+    return [f"{terms}, {listed(sums[:MOST_TOLD])}" for terms, sums in groups.items()]
 
 
 def _drawdown(sheet: Sheet, symbol: str) -> str:
