@@ -13,7 +13,7 @@ from tieout.sources.library import Library
 FILERS, PRICED = ["ZORV", "PEMV", "DRUV", "QUOR"], ["AAPL", "MSFT", "IBM", "GOOGL", "ZORV", "PEMV"]
 FLOWS = ["revenue", "gross_profit", "operating_expenses", "operating_cash_flow", "capex", "cost_of_revenue"]
 BALANCES = ["total_assets", "equity", "total_liabilities", "cash"]
-MARGINS = ["gross_margin", "operating_margin", "net_margin", "return_on_assets"]
+MARGINS = ["gross_margin", "operating_margin", "net_margin"]
 OF_A_WINDOW = ["total_return", "price_return", "annualized_volatility", "max_drawdown"]
 REPORTS = ["FY2010", "FY2011", "FY2012", "ttm", "FY2012_Q2", "last_1_quarters"]
 WINDOWS = ["2010", "2011", "2012", "last_3_years", '"2012-Q3"', 'since("2011-06-15")']

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer
 
 from tieout.domain.period import Period
+
+# A report's hash covers its thread, and a set's own order differs from one process to the next.
+Labels = Annotated[frozenset[str], PlainSerializer(sorted, return_type=list[str], when_used="json")]
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,12 @@ class Phrase:
     times: tuple[Time, ...] = ()
     when: "Phrase | None" = None  # picks the period
     unit: str | None = None  # year, quarter, month, week or day
-    steps: frozenset[str] = frozenset()  # growth, mean, gap and the like
+    steps: Labels = frozenset()  # growth, mean, gap and the like
     sign: int = 0  # of a move: "fell" is -1
     rank: str | None = None  # highest, lowest, better, worse, cheap or dear
     test: Test | None = None
     terms: dict[str, float | str | Amount | tuple[str, ...] | tuple[float, ...]] = field(default_factory=dict)
-    marks: frozenset[str] = frozenset()  # how it is asked: which, yes_no, it, percent
+    marks: Labels = frozenset()  # how it is asked: which, yes_no, it, percent
     said: dict[str, str] = field(default_factory=dict, compare=False)  # the words behind each slot
 
     @property

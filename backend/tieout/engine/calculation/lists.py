@@ -1,11 +1,12 @@
 """Operations on lists: loops and screens, aggregates, counts, logic and rankings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, cast
 
-from tieout.domain.facts import Fact
+from tieout.domain.facts import Fact, Gap
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import FUNCTIONS
 from tieout.domain.formula.nodes import Call, Each, Key, Node
@@ -152,4 +153,16 @@ def _judged(work: Work, node: Call, within: Bindings, own: str | None) -> list[J
         return Judged(member, work.fact(key.body, within.bound(key.variable, member)))
 
     others = [member for member in work.members(node.arguments[-1], within) if member != own]
-    return [*([judge(own)] if own else []), *work.each_of(others, judge)]
+    return _in_one_currency(work, [*([judge(own)] if own else []), *work.each_of(others, judge)], own)
+
+
+def _in_one_currency(work: Work, judged: list[Judged], own: str | None) -> list[Judged]:
+    """Where one currency is the commonest, figures in others are set aside. Else the mix refuses the ranking."""
+    counts = Counter(one.fact.currency for one in judged).most_common(2)
+    if len(counts) < 2 or counts[0][1] == counts[1][1]:
+        return judged
+    common = counts[0][0]
+    aside = [one for one in judged if one.fact.currency != common and one.member != own]
+    reason = f"its figure is not in {common or 'points'}"
+    work.left_out += [Missing(Gap(symbol=one.fact.symbol, metric=one.fact.metric, reason=reason)) for one in aside]
+    return [one for one in judged if one not in aside]

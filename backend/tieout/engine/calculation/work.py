@@ -85,7 +85,7 @@ class Work(ABC):
         self.left_out: list[Missing] = []  # members of a list for which there is no figure
         self.on_price = False  # total returns are given as price returns
         self.has_a_total: dict[str, bool] = {}
-        self._spent = 0
+        self.counts_its_steps, self._spent = True, 0
 
     @abstractmethod
     def value(self, node: Node, within: Bindings) -> Value:
@@ -125,7 +125,7 @@ class Work(ABC):
 
     def spend(self, count: int) -> None:
         self._spent += count
-        if self._spent > MAX_STEPS:
+        if self.counts_its_steps and self._spent > MAX_STEPS:
             raise FormulaError(
                 f"It takes more than {MAX_STEPS:,} steps. Use fewer companies or periods.", code="formula_too_large"
             )

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from tieout.domain import catalogue, periods
-from tieout.domain.display import capitalized, listed, show
+from tieout.domain.display import capitalized, show
 from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
 from tieout.domain.formula import steps
 from tieout.domain.period import Period
@@ -37,15 +37,18 @@ def write(reply: CalculationReply) -> Draft:
     leads, rest = _clauses(wording, answered)
     if leads and _is_short(wording, [*values, *judged]):
         leads[1 if leads[0] in ("yes", "no") else 0] += ", a shorter window than was asked"
+    stale = [each for each in reply.facts if (each.metric, each.period) == ("last_day", periods.LATEST)]
+    if stale and leads[:1] in (["yes"], ["no"]):  # an old close settles nothing about now
+        leads[0] = f"for {stale[0].symbol} the data ends on {show(stale[0])}"
     if reply.results[0].answer is None and refusals:
         leads.insert(0, refusals.pop(0))  # the figure that was asked for first is missing, and that comes first
     if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for each in answered for one in _deciding(each)):
         leads.append("the table has them all")
     clauses = [*leads, *rest[:MOST_TOLD], *refusals[:MOST_TOLD], *_caveats(wording, reply, values)]
-    draft.summary = list(map(wording.sentence, clauses))
+    draft.summary = list(map(wording.sentence, dict.fromkeys(clauses)))
     figures = _figures(wording, [*values, *judged])
     draft.blocks += _tables(wording, figures, [*judged, *values])
-    draft.asides = _asides(reply.facts, figures)
+    draft.asides = asides_of(reply.facts, figures)
     if (gap := _widest_gap(wording, figures)) > MONTHS_APART:
         draft.summary.append("Each company's period is its own, and they end months apart.")
     elif gap > LONGEST_CLOSURE:
@@ -142,15 +145,8 @@ def _refusals(wording: Wording, reply: CalculationReply) -> list[str]:
     failures, grouped = {each.message for each in reply.errors}, dict[tuple[str, str], list[str]]()
     for gap in {gap.model_dump_json(): gap for each in reply.results for gap in each.withheld}.values():
         reason = "its data is not at hand" if gap.reason in failures else gap.reason
-        names, name = grouped.setdefault((gap.metric, reason), []), wording.title.names.get(gap.symbol, gap.symbol)
-        if name and name not in names:
-            names.append(name)
-    found = []
-    for (metric, reason), names in grouped.items():
-        label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
-        who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
-        found.append(f"no {label} is given{f' for {who}' if who else ''}: {reason}")
-    return found
+        grouped.setdefault((gap.metric, reason), []).append(gap.symbol)
+    return [wording.refusal(metric, symbols, reason) for (metric, reason), symbols in grouped.items()]
 
 
 def _picked_days(facts: list[Fact], values: list[Fact]) -> list[Fact]:
@@ -179,6 +175,7 @@ def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> l
         *_on_price_alone(wording, reply),
         *_edges_of_the_data(reply)[:MOST_JOINED],
         *filter(None, map(_day_without_a_close, values[:MOST_JOINED])),
+        *_kinds_of_dividend(wording, reply.facts, values),
         *(wording.one(each, dated=False) for each in stood[:2] if each not in values),
     ]
     return list(dict.fromkeys(found))
@@ -200,6 +197,14 @@ def _edges_of_the_data(reply: CalculationReply) -> list[str]:
     return [f"for {symbol} the {words}" for symbol, words in said if (symbol, f"its {words}") not in told]
 
 
+def _kinds_of_dividend(wording: Wording, facts: list[Fact], values: list[Fact]) -> list[str]:
+    """Where a sum of dividends holds a special one."""
+    specials = [(each.symbol, each.period) for each in facts if each.metric == "special_dividends" and each.number]
+    kinds = [each for each in facts if each.metric in catalogue.KINDS_OF_DIVIDEND and each not in values]
+    parts = ([each for each in kinds if (each.symbol, each.period) == place] for place in specials)
+    return [clause for each in parts for clause in wording.state(each)]
+
+
 def _day_without_a_close(fact: Fact) -> str | None:
     period, metric = Period(fact.period), catalogue.metric(fact.metric)
     if period.form != "on" or metric.topic not in _OF_PRICES or fact.metric == STEP or period.value == str(fact.end):
@@ -208,7 +213,7 @@ def _day_without_a_close(fact: Fact) -> str | None:
     return f"there is no close for {day}, so this is the last one before it"
 
 
-def _asides(facts: list[Fact], figures: list[Fact]) -> list[str]:
+def asides_of(facts: list[Fact], figures: list[Fact]) -> list[str]:
     metrics = [catalogue.metric(name) for name in dict.fromkeys(fact.metric for fact in facts)]
     asked = [
         each

@@ -7,7 +7,7 @@ from datetime import date
 
 from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
-from tieout.domain.facts import CONSTANT, Fact, Listing
+from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import Namer, Title, ends_of, event_in, extreme, nth, possessive
 from tieout.domain.replies import Selection
@@ -108,8 +108,15 @@ class Wording:
         if not fact.end or (isinstance(fact.value, date) and fact.value >= self._as_of):
             return "is"
         own = self.inputs(fact)[0] if steps.operation_of(fact) in ("sum", "mean", "median") else fact
-        is_plural = _PLURAL.fullmatch(title.measure) and catalogue.metric(own.metric).item and not title.is_compound
+        is_a_sum = catalogue.metric(own.metric).item or own.metric in catalogue.KINDS_OF_DIVIDEND
+        is_plural = _PLURAL.fullmatch(title.measure) and is_a_sum and not title.is_compound
         return "were" if is_plural else "was"
+
+    def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
+        label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
+        names = [self.title.names.get(symbol, symbol) for symbol in dict.fromkeys(symbols) if symbol]
+        who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
+        return f"no {label} is given{f' for {who}' if who else ''}: {reason}"
 
     def verdict(self, truth: Fact) -> list[str]:
         """The Yes or No, and then the figures that decide it."""
