@@ -106,7 +106,10 @@ class Phrase:
             if any(own[name] for name in group) and any(theirs[name] for name in group):
                 if any(own[name] != theirs[name] for name in group):
                     return None
-        if any(self.terms.get(name, each) != each for name, each in other.terms.items()):
+        if other.terms.get("chart") == "default" and "chart" in self.terms:
+            other = other.without("chart")  # "plot" leaves the kind of chart to the other words
+        kept = self.without("chart").terms if self.terms.get("chart") == "default" else self.terms
+        if any(kept.get(name, each) != each for name, each in other.terms.items()):
             return None
         return Phrase(
             **{name: own[name] or theirs[name] for group in _ONE_OF for name in group},

@@ -12,7 +12,7 @@ from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.values import operation
 from tieout.planner import spans
 from tieout.planner.formulas import as_asked, is_a_test
-from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
+from tieout.planner.measures import BUNDLES, MOVES, as_ranked, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
 
@@ -32,6 +32,7 @@ def _has_several(phrase: Phrase) -> bool:
 
 
 def picks_subjects(phrase: Phrase) -> bool:
+    phrase = as_ranked(phrase)
     plain = as_asked(settled(phrase).marked("which"))
     return bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain)) and _has_several(phrase) and not phrase.views
 
@@ -47,6 +48,9 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     clauses, folded = _without_loose_parts(clauses), set[int]()
     if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
         clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
+    clauses = _with_averages_folded(clauses)
+    if len(clauses) == 2 and not any(map(_names_a_subject, clauses)) and clauses[0].rank and is_a_test(clauses[1]):
+        return [clauses[0].but(among=clauses[1].marked("many"))]  # "the top 2 by return with a price under $160"
     for place in range(len(clauses)):
         for other in [*reversed(range(place)), *range(place + 1, len(clauses))]:
             own, theirs = clauses[place], clauses[other]
@@ -88,6 +92,17 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     return kept
 
 
+def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:
+    """ "...then the average of those margins" is of the figures just asked for."""
+    if len(clauses) < 2:
+        return clauses
+    *rest, figures, last = clauses
+    is_of_them = last.steps and last.steps <= _OF_SEVERAL and last.marks & {"them", "it"} and (not last.has_value or last.measure in BUNDLES)
+    if not (is_of_them and figures.has_value) or figures.rank or figures.test or last.has_subject:
+        return clauses
+    return [*rest, figures.but(steps=figures.steps | last.steps)]
+
+
 def _only_points_back(phrase: Phrase, earlier: Phrase) -> bool:
     """It names the earlier measure by its kind alone."""
     is_its_kind = earlier.measure in BUNDLES.get(phrase.measure or "", ()) or (phrase.slots == {"steps"} and phrase.steps == {"ratio"})
@@ -100,7 +115,7 @@ def asks_for_a_measure(phrase: Phrase) -> bool:
 
 def _is_of_holdings(phrase: Phrase) -> bool:
     metric = catalogue.find(settled(phrase.marked("stock")).measure or "")
-    return not phrase.views and (not metric or metric.topic in ("quote", "performance", "portfolio"))
+    return set(phrase.views) <= {"portfolio"} and (not metric or metric.topic in ("quote", "performance", "portfolio"))
 
 
 def _names_a_subject(phrase: Phrase) -> bool:
@@ -120,7 +135,7 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
 
 
 def _shares_the_period(own: Phrase, theirs: Phrase, is_after: bool) -> bool:
-    if "then" in own.marks:
+    if "then" in own.marks or (not is_after and theirs.views and not theirs.has_value and not theirs.has_subject):
         return True
     metric = catalogue.find(settled(own).measure or "")
     is_of_today = bool(metric and metric.scope == "day") or bool(set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"})
@@ -131,6 +146,8 @@ def _shares_the_period(own: Phrase, theirs: Phrase, is_after: bool) -> bool:
 
 def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
     """A clause that names only companies or a period adds them to the nearest that asks something."""
+    if any(each.has_value for each in clauses):  # "comparing 2025 with 2022, ..." asks for no return
+        clauses = [each.but(hints=()) if "versus" in each.marks and each.slots <= {"hints", "times", "subjects"} and "compar" in each.said.get("hints", "").lower() else each for each in clauses]
     found = [each for each in clauses if asks(each)] or clauses[:1]
     for place, loose in enumerate(clauses):
         if asks(loose) or loose is found[0]:
@@ -146,7 +163,9 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             is_its_place = own.rank and len(own.subjects) == 1 and len(loose.subjects) > 1
             terms = {"own": own.subjects[0]} if is_its_place else {}
             subjects = tuple(dict.fromkeys([*own.subjects, *loose.subjects]))
-            own, loose = (own.but(subjects=subjects, terms=own.terms | terms).marked(f"against {loose.subjects[0]}"), loose.but(subjects=()))  # type: ignore[arg-type]
+            own, loose = (own.but(subjects=subjects, terms=own.terms | terms).marked(*([] if "sizes" in own.terms and "versus" not in loose.marks else [f"against {loose.subjects[0]}"])), loose.but(subjects=()))  # type: ignore[arg-type]
+        if "rates" in own.terms and loose.times and (year := loose.times[0].meant(True).year) and own.times and (base := own.times[0].meant(True).year) and year > base and own.terms["years"] == (0,):
+            own, loose = own.but(terms=own.terms | {"years": (year - base,)}), loose.but(times=())  # "from 2025 ... in 2028"
         if loose.times and own.times and loose.times != own.times:
             times = [*own.times, *loose.times]
             is_now = [each for each in times if each.calendar != LATEST]
@@ -201,7 +220,7 @@ def _supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase
     kept = [each.but(parts=(), operator=None) if each.operator == "given" and each.parts[0].measure in replaced else each for each in kept]
     years = next((each.terms["years"] for each in earlier if "years" in each.terms), (0,))
     added = [each.but(subjects=(), terms={}) for each in clauses if each.operator == "given"]
-    return [*kept, *added, Phrase(terms=({"years": years} if "rates" in terms else {}) | terms)]
+    return [*kept, *added, Phrase(terms=({"years": years} if "rates" in terms else {}) | terms, times=next((each.times for each in clauses if each.times), ()))]
 
 
 def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
@@ -308,6 +327,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     base = earlier.but(rank=None, test=None, sign=0, marks=earlier.marks - _OF_ONE_TURN, steps=earlier.steps - (_OF_SEVERAL if len(_subjects_of(earlier)) > 1 else set()))
     base = base.without("count", "place", "by", "by_side", "order", "own") if base.operator not in ("and", "or") else Phrase(times=_times_of(earlier))
     if new.operator and any("previous" in each.marks for each in new.everything()):
+        if "place" in new.terms:
+            raise unused(new, "place")
         return _with_previous(new, base.but(views=(), subjects=(), among=None)).but(subjects=new.subjects, among=new.among)
     names_its_own = new.has_value or (new.views and not (new.views == ("performance",) and "chart" in new.terms)) or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
     if new.rank in ("cheap", "dear") and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic != "valuation":  # type: ignore[arg-type]

@@ -57,6 +57,8 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
     found = []
     for place, part in enumerate(phrase.parts):
         others = [*reversed(phrase.parts[:place]), *phrase.parts[place + 1 :]]
+        if not part.has_value and part.sign and "stock" in part.marks:
+            part = part.but(measure="return")
         if not part.has_value and not part.hints and not (part.sign and phrase.operator in ("and", "or") and "verb" in part.marks and not any(each.sign for each in others)):
             like = next((each for each in others if (each.has_value and not each.number) or each.hints), None)
             is_own_test = part.test and part.test.side in ("better", "worse")
@@ -71,7 +73,7 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
         if not part.has_period and not (part.test and part.test.other.has_period and not part.test.other.has_value and part.test.other.has_subject):
             # Today's price is held against a past year's figures, and does not take their period.
             is_priced = (metric := catalogue.find(settled(part, True).measure or "")) and metric.scope == "day"
-            lenders = [phrase, *sorted(map(_dated, others), key=lambda each: len(each.times))]
+            lenders = [phrase, *sorted((_dated(each) for each in others if not (is_priced and each.steps & set(GATHERS))), key=lambda each: len(each.times))]
             lender = next((each for each in lenders if each.has_period and not (is_priced and each is not phrase and (is_of_filings(each) or phrase.operator in ("and", "or") and "then" not in part.marks and not each.times[0].meant(False).is_day))), part)
             part = part.but(times=lender.times, when=lender.when, said=lender.said | part.said).marked("lent")
         year = next((each.times[0] for each in others if each.times and each.times[0].meant(True).form == "fiscal_year"), None)
@@ -98,7 +100,7 @@ class Binder:
         self._today, self._members = today, members
 
     def formulas(self, phrase: Phrase) -> list[Node]:
-        phrase = as_asked(settled(phrase))
+        phrase = self._summed(as_asked(settled(phrase)))
         if phrase.measure in BUNDLES and not phrase.test and not phrase.rank:
             phrase = phrase.but(measure=None, operator="list", parts=tuple(Phrase(measure=each) for each in BUNDLES[phrase.measure]))
         if phrase.operator == "list" and not (phrase.test or phrase.steps & {"gap", "ratio", "sum"} or phrase.rank and "sorted" not in phrase.marks) and not (phrase.steps & set(GATHERS) and not self._has_a_list(phrase)):
@@ -117,6 +119,20 @@ class Binder:
         if {"yearly", "sequential"} <= phrase.marks:
             ways = [phrase.without("yearly").marked("percent"), phrase.without("sequential").marked("percent")]
         return list(dict.fromkeys(self.looped(lambda bound, way=way: self.figure(way, bound), {}) for way in ways))  # type: ignore[misc]
+
+    def _summed(self, phrase: Phrase) -> Phrase:
+        """What was spent or earned over several periods is their sum."""
+        metric = catalogue.find(phrase.measure or "")
+        is_a_flow = metric and metric.is_filed and metric.unit == "money" and not metric.is_a_balance
+        is_of_each = phrase.steps or phrase.unit or phrase.marks & {"each", "trend", "always", "ever", "any", "picks_time", "when", "how_many", "all"}
+        if not is_a_flow or is_of_each or len(phrase.times) != 1 or not self._is_a_run(phrase):
+            return phrase
+        is_a_half = phrase.times[0].meant(False).form == "half" or phrase.said.get("times", "").lower().lstrip("the ").startswith(("1", "2", "first half", "second half")) and phrase.times[0].meant(True).form == "fiscal_run" and "h" in phrase.said.get("times", "")
+        if is_a_half or phrase.marks & {"spend", "accrues", "how_much"}:
+            return phrase.but(steps=frozenset({"sum"})).marked("weak_sum", "of_a_run")
+        if phrase.test:
+            raise clarify("one_period")
+        return phrase
 
     def _listed(self, phrase: Phrase) -> list[Phrase]:
         """What is said of a list is said of each part, and "revenue and EPS growth" is the growth of both."""
@@ -322,7 +338,8 @@ class Binder:
             told = {"highest": ">", "lowest": "<"}.get(str(phrase.terms["by_side"]), str(phrase.terms["by_side"]))
             kind = type_of(left, _kinds(bound)).kind
             gap = call("growth", behind, ahead) if margin.unit == "percent" and kind != "fraction" else call("-", ahead, behind)
-            return call(told, gap, constant(margin, type_of(gap, _kinds(bound)).kind))
+            by_so_much = call(told, gap, constant(margin, type_of(gap, _kinds(bound)).kind))
+            return by_so_much if told[0] == ">" else call("and", call(sign, left, right), by_so_much)
         return call(sign, left, right)
 
     # Figures.
@@ -369,7 +386,7 @@ class Binder:
     def _margin(self, phrase: Phrase, bound: Bound) -> Node:
         """ "By how much did it beat SPY?" and "how many times larger is it?"."""
         own, other, side = self._sides(phrase)
-        if other.number:
+        if other.number or (phrase.test and phrase.test.other.slots <= {"times"} and own.measure in catalogue.RETURNS and not own.has_period):
             raise unused(phrase, "test")
         left, right = (self.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other))
         if "ratio" in phrase.steps:
@@ -444,7 +461,7 @@ class Binder:
             return call("average", self.figure(inner.without("opening"), bound, True))
         if inner.steps & MOVES and phrase.times and (phrase.unit or "a_year" in phrase.marks or len(phrase.subjects) == 1):
             inner = inner.marked("each").without("a_year") if "cagr" not in inner.steps else inner
-        elif phrase.unit and gather != "sum":
+        elif gather != "sum" and (phrase.unit or (not phrase.has_period and len(phrase.subjects) == 1 and phrase.subjects[0][0] != "@" and is_of_filings(phrase) and "defined" not in phrase.marks and not (metric and metric.name in ("share_count", "basic_shares")))):
             inner = inner.marked("wants_a_run")
         if gather == "sum" and len(phrase.subjects) > 1 and phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES:
             return call("sum", self.looped(lambda inside: self.figure(inner, inside, True), bound))
@@ -599,6 +616,10 @@ class Binder:
 
 def as_asked(phrase: Phrase) -> Phrase:
     """ "Did it fall?" and "who has net cash?" are tests against zero."""
+    word = phrase.said.get("rank", "").lower()
+    is_of_one = len(phrase.subjects) == 1 and phrase.subjects[0][0] != "@" and not (phrase.test or phrase.unit or phrase.steps or phrase.marks & {"which", "picks_time", "when", "yes_no"})
+    if word in ("more", "less", "higher", "lower", "bigger", "smaller") and is_of_one and (len(phrase.times) == 2 or any(each.meant(False).form in ("range", "fiscal_run", "since") for each in phrase.times)):
+        return settled(phrase.but(rank=None, steps=frozenset({"move"})))  # "how much more did it spend from 2021 to 2024?"
     asks = phrase.marks & {"yes_no", "which", "any", "how_many", "many"} and "how_much" not in phrase.marks
     if not asks or phrase.test or phrase.operator in ("and", "or"):
         return phrase
@@ -618,6 +639,10 @@ def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
     if own.measure in catalogue.RETURNS and level.unit == "money":
         own = own.but(measure="close" if not own.sign else "price_change")
     is_a_window = any(not each.meant(False).is_day for each in own.times)
+    if own.measure in catalogue.RETURNS and own.unit == "day" and level.unit == "percent" and level.value:
+        own = own.but(measure="worst_day" if own.sign < 0 or level.value < 0 else "best_day", unit=None)
+    if own.unit == "day" and "each" in own.marks:
+        own, phrase = own.but(unit=None).without("each"), phrase.marked("always")
     if own.measure == "close" and phrase.marks & {"ever", "always", "not"} and (is_a_window or "ever" in phrase.said.get("ever", "").lower()):
         is_up = side in (">", ">=", "highest")
         own = own.but(measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),))

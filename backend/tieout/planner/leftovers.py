@@ -44,13 +44,15 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
 def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
     tokens = understood.tokens
     is_searched = [each for each in tokens if each.has("ABOUT") or each.meaning.terms.get("refuse") or ("search" in clause.marks and each.has("VALUE", "PEERS"))]
-    words = [text[each.start : each.end] for each in sorted([*(each for each in understood.left if each.has("UNKNOWN") and len(each.word) > 2), *is_searched], key=lambda each: each.start)]
+    words = [text[each.start : each.end] for each in sorted([*(each for each in understood.left if each.has("UNKNOWN") and len(each.word) > 2), *is_searched, *(each for each in tokens if each.has("THING") and _follow([each], tokens, "about"))], key=lambda each: each.start)]
     terms: dict[str, object] = {"about": tuple(words)} if words else {}
     undated = "".join(text[start:end] for start, end in zip([0, *(each.end for each in tokens if each.has("TIME"))], [*(each.start for each in tokens if each.has("TIME")), len(text)], strict=True))
     terms["query"] = " ".join(undated.split())
     for before, token in zip(tokens, tokens[1:], strict=False):
         if token.has("COUNT", "PLAIN") and before.has("last", "latest", "recent") and token.figure.value in range(1, 100):
             terms["limit"] = token.figure.value
+        if before.has("item") and token.word[:1].isdigit():
+            terms["item"] = text[token.start : token.start + 3].split()[0].rstrip("?.,").upper()
         if token.has("HAS_VIEWS") and before.has("previous", "prior", "first", "earliest", "oldest"):
             terms["which"] = "previous" if before.has("previous", "prior") else "oldest"
     is_changed = any(each.has(*_NEW, "what_s_new") for each in tokens)
@@ -96,7 +98,7 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, te
         said = text[period.start : period.end]
         raise clarify("no_such_date" if getattr(period.span, "reason", None) else "unknown_period", said)
     if views & _OPEN or (views & {"peers"} and all(each.has("UNKNOWN") for each in left) and _follow(left, tokens, "PEERS")):
-        left = [each for each in left if views & {"brief"} and not views & _SEARCHES and _follow([each], tokens, "OWNER") and each.has("UNKNOWN")]
+        left = [each for each in left if each.has("EXCEPT") or views & {"brief"} and not views & _SEARCHES and _follow([each], tokens, "OWNER") and each.has("UNKNOWN")]
     left = [each for each in left if not (each.has("NAME") and _follow([each], tokens, "NAMED", 1))] if len(left) == 1 and not views <= {"statements"} else left
     if part := next((each for each in left if each.has("PART")), None):
         raise out_of_scope("segments", text[part.start : part.end])

@@ -69,7 +69,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     if "level" in phrase.marks and phrase.sign and phrase.test:  # "fell below 40" is of where it stands
         level = phrase.test.other.number
-        phrase = phrase.without(*MOVES).but(sign=0)
+        phrase = phrase.without(*MOVES).but(sign=0).marked(*(["ever"] if name in ("close", "return") else []))
         name = "close" if name == "return" and not (level and level.unit == "percent") else name
     if name in ("close", "share_price") and _moves_over_a_window(phrase):
         name = "price_change" if "dollars" in phrase.marks else "total_return" if phrase.terms.get("dividends") == "with" else "price_return"
@@ -85,6 +85,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         name = "net_margin"
     if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
         name, phrase = ("dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted", phrase.without("per_share"))
+    if name == "dividends_per_share" and names_a_fiscal_period(phrase) and all(each.calendar != "ttm" for each in phrase.times):
+        name = "dividends_declared_per_share"
     if name == "equity" and "per_share" in phrase.steps and not phrase.has_period:
         name, phrase = "book_value_per_share", phrase.without("per_share")
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
@@ -103,13 +105,22 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     return phrase.but(measure=name)
 
 
+def as_ranked(phrase: Phrase) -> Phrase:
+    """In "which had the worst drawdown?" the measure's own word ranks too."""
+    if phrase.rank or phrase.test or not {"superlative", "which"} <= phrase.marks or phrase.unit:
+        return phrase
+    return phrase.but(rank="lowest" if phrase.measure == "low" else "highest")
+
+
 def _implied(phrase: Phrase) -> str | None:
     hint = next((each for each in _HINTS_IN_ORDER if each in phrase.hints), None)
-    is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"})
+    is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"}) or "dividends" in phrase.terms
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
     if not hint and not phrase.test and (phrase.steps == {"per_share"} or phrase.said.get("how_much", "").lower() in ("how far", "how hard", "how badly")):
         return "close" if phrase.steps == {"per_share"} else "return"
+    if not hint and "accrues" in phrase.marks and not phrase.steps:
+        return None
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
@@ -120,7 +131,7 @@ def _implied(phrase: Phrase) -> str | None:
         return "return"
     if hint == "close" and "worth" in phrase.marks and phrase.rank and not is_the_investors:
         return "market_cap"
-    if not hint and level:
+    if level and (not hint or (hint == "close" and level.value >= 1e8)):
         return "return" if level.unit in ("percent", "points") else "market_cap" if level.value >= 1e8 else "close"
     if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
         return "return"

@@ -16,7 +16,7 @@ from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, scenarios, suggestions
 from tieout.planner.formulas import Binder, constant
 from tieout.planner.measures import settled
-from tieout.planner.outcomes import NoAnswer, clarify
+from tieout.planner.outcomes import NoAnswer, clarify, unused
 from tieout.planner.requests import answered, refused, thread_of
 from tieout.planner.subjects import Subjects
 from tieout.planner.views import Views, names_in, view_of
@@ -26,16 +26,20 @@ SAME_CUTOFF = "The earlier question's cutoff still holds."
 
 def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: AnalysisRequest | None = None, owned: Sequence[Holding] = (), suggests: bool = True) -> AnalysisRequest:
     request, thread = AnalysisRequest(question=text, as_of=today), thread_of(follows) if follows else Thread()
-    understood, asked = understand(text, today, held), list[Phrase]()
+    supposes = scenarios.is_a_scenario(thread.asked)
+    understood, asked = understand(text, today, held, in_a_scenario=supposes), list[Phrase]()
+    text = understood.text
     try:
         if cutoff := _cutoff(understood, today):
-            request.as_of, understood = cutoff, understand(text, cutoff, held)
+            request.as_of, understood = cutoff, understand(text, cutoff, held, in_a_scenario=supposes)
         said = leftovers.clauses_of(understood, text, bool(cutoff))
         request.tickers = _named_in(understood)
         subjects = Subjects(held, owned or (follows.holdings if follows else ()), understood.notes)
         asked = said
         leftovers.check(understood, said, held, text, has_a_thread=bool(thread.asked or owned))
         asked = conversation.linked(said)
+        if not thread.asked and asked and "then" in asked[0].marks and not asked[0].when and any(each.meant(False).form == "range" for each in asked[0].times):
+            raise unused(asked[0], "then")
         asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
         formulas = formulas_of(asked, subjects, request.as_of or today)
         request.thread, request.notes, request.holdings = (conversation.remembered(thread, asked, said), understood.notes, subjects.holdings)
@@ -48,7 +52,7 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
-    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "failed": thread.failed if stop.reason == "off_topic" else named})
+    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "failed": thread.failed if stop.reason == "off_topic" else [] if stop.reason == "lots" else named})
     request.found = follows.found if follows else []
     if suggests:
         request.suggestions = suggestions.near(understood, stop, lambda each: plan(each, today, held, suggests=False), held)

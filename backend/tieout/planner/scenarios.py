@@ -180,7 +180,7 @@ class Scenario:
                 found += [value, self._derived("close", levels)]
             elif is_a_change:
                 gap = call("-", value, self._actual(name))
-                found += [call("share", gap, self._actual(name)) if "percent" in self._marks and catalogue.metric(name).unit != "fraction" else gap, value]
+                found += [call("share", gap, self._actual(name)) if self._marks & {"percent", "portion"} and catalogue.metric(name).unit != "fraction" else gap, value]
             else:
                 found.append(value)
         return found

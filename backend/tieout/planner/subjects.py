@@ -12,7 +12,7 @@ from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.formulas import as_asked, is_a_test
-from tieout.planner.measures import settled
+from tieout.planner.measures import as_ranked, settled
 from tieout.planner.outcomes import clarify
 
 HOLDINGS = "@holdings"
@@ -28,6 +28,7 @@ class Subjects:
 
     def placed(self, phrase: Phrase) -> Phrase:
         """With the set that it leaves unsaid, and with a benchmark told apart from its subjects."""
+        phrase = as_ranked(phrase) if len(phrase.subjects) > 1 else phrase
         names_one = any(each.has_subject for each in (phrase, *phrase.parts))
         picks = bool(phrase.rank or is_a_test(as_asked(settled(phrase)))) and "yes_no" not in phrase.marks or bool(phrase.marks & {"which", "any"})
         if self._owned and ("mine" in phrase.marks or not names_one or "portfolio" in phrase.views and "sizes" not in phrase.terms) and "macro" not in phrase.views:
@@ -65,7 +66,7 @@ class Subjects:
             benchmark = next(iter(against), None)
         elif is_relative and (len(subjects) > 1 or versus):
             benchmark = against[-1] if against else subjects[-1] if is_a_pair or (self.is_broad(subjects[-1]) and phrase.measure != "correlation") else None
-        phrase = phrase.without("versus").but(subjects=tuple(each for each in subjects if each != benchmark))
+        phrase = phrase.but(terms=phrase.without("versus").terms, subjects=tuple(each for each in subjects if each != benchmark))
         if benchmark and "benchmark" not in phrase.terms:
             phrase = phrase.but(terms=phrase.terms | {"benchmark": benchmark})
         lent = next((each.terms["benchmark"] for each in phrase.parts if "benchmark" in each.terms), None)

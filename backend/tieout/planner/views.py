@@ -7,8 +7,8 @@ from tieout.domain import catalogue
 from tieout.domain.formula.nodes import Items, Node, Number, Symbol, When, Words, call
 from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import ALL_TIME, LATEST, Period
-from tieout.planner.formulas import as_asked, is_a_test
-from tieout.planner.measures import BUNDLES, DEFINED, MOVES, MULTIPLES, names_a_fiscal_period, settled
+from tieout.planner.formulas import as_asked, is_a_test, is_upward
+from tieout.planner.measures import BUNDLES, DEFINED, MOVES, MULTIPLES, as_ranked, names_a_fiscal_period, settled
 from tieout.planner.outcomes import clarify, out_of_scope, unused
 
 Options = dict[str, Node | float | str | None]
@@ -51,7 +51,9 @@ def view_of(phrase: Phrase) -> str | None:
         return "portfolio"
     if plain.measure == "dividends" and not plain.test and not plain.rank and "return" not in phrase.hints:
         return "dividends"
-    if "reports" in phrase.marks and not plain.measure and (phrase.marks & {"when", "yes_no"} or "day" in phrase.said.get("unit", "")):
+    if "trend" in phrase.marks and len(metrics) == 1 and metrics[0].topic == "valuation" and not (phrase.unit or plain.rank or plain.test or plain.steps):
+        return "valuation"
+    if "reports" in phrase.marks and phrase.measure in (None, "earnings") and (not plain.measure or "when" in phrase.marks) and (phrase.marks & {"when", "yes_no"} or "day" in phrase.said.get("unit", "")):
         return "earnings"
     if _counts_days(plain):
         return "events"
@@ -90,8 +92,12 @@ def _of_prices(phrase: Phrase, plain: Phrase, topics: set[str]) -> str | None:
         return None
     if "brief" in phrase.hints and not plain.measure and not periods and not phrase.views:
         return "brief"
-    if not phrase.measure and not phrase.marks & {"stock"} and not phrase.views and (names_a_fiscal_period(phrase) or ("owner" in phrase.marks and any("quarter" in each.fiscal or "Q" in each.fiscal for each in phrase.times) and not phrase.hints and not phrase.steps)):
+    if not phrase.has_value and not phrase.marks & {"stock"} and not phrase.views and (names_a_fiscal_period(phrase) or ("owner" in phrase.marks and any("quarter" in each.fiscal or "Q" in each.fiscal for each in phrase.times) and not phrase.hints and not phrase.steps)):
         return "statements"
+    if plain.measure == "correlation" and len(phrase.subjects) > 2 and not names_a_fiscal_period(phrase):
+        return "performance"
+    if {"yes_no", "present", "no_year"} <= phrase.marks and not plain.measure:
+        raise clarify("no_measure")  # "is September bad?" is of every September
     if names_a_fiscal_period(phrase) and periods != ["ttm"] or len(periods) > 1 and not all(each.is_day for each in periods):
         return None
     if phrase.unit in ("year", "quarter") or phrase.unit and (plain.measure in catalogue.RETURNS and (phrase.measure or phrase.steps)):
@@ -118,6 +124,8 @@ class Views:
         names = [each for each in names_in(phrase) or [] if catalogue.find(each) or (each, view) == ("upside", "analysts")]
         if names_in(phrase) is None and view not in ("news", "filings", "brief", "peers"):
             raise unused(phrase, "operator")
+        if view == "news" and "why" in phrase.marks and any(catalogue.metric(each).is_filed for each in names):
+            view, phrase = "filings", phrase.but(times=()).marked("search")  # the company's own account of its figures
         if view == "news" and "why" in phrase.marks and (phrase.sign or phrase.steps & MOVES or phrase.has_period or "return" in phrase.hints) and not any(catalogue.metric(each).topic not in ("quote", "performance") for each in names if catalogue.find(each)):
             view = "move"
         options, phrase = getattr(self, f"_{view}")(phrase, names)
@@ -152,6 +160,8 @@ class Views:
         size = phrase.terms.get("size")
         if isinstance(size, Amount) and len(phrase.times) == 1 and size.unit == "money":
             period = phrase.times[0].meant(False)
+            if period.form == "year" and {"at_end", "until_now"} <= phrase.marks:
+                period = Period.on(period.window(self._today).end)
             if period.form == "on" or (period.form in ("year", "month", "quarter", "half") and (phrase.marks & {"until_now", "present", "would"} and not phrase.marks & {"at_end"})):
                 self._notes += [] if period.form == "on" else ["The sum is taken as invested at the start of the period named."]
                 phrase = phrase.but(times=(type(phrase.times[0]).of(period.until(None)),))
@@ -206,8 +216,8 @@ class Views:
             names = ["next_ex_date"]
         elif phrase.steps & MOVES:
             names = ["dividend_growth_1", "dividend_growth_5"]
-        elif not names and phrase.unit in ("quarter", "year") and "each" not in phrase.marks and not phrase.times:
-            names = ["regular_dividend" if phrase.unit == "quarter" else "trailing_dividend"]
+        elif not names and phrase.unit in ("quarter", "year") and "each" not in phrase.marks and all(each.calendar == LATEST for each in phrase.times):
+            names, phrase = ["regular_dividend" if phrase.unit == "quarter" else "trailing_dividend"], phrase.but(times=())
         return {"measures": _words(names)}, phrase.without(*MOVES).but(unit=None)
 
     def _statements(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
@@ -222,9 +232,11 @@ class Views:
         return {"kinds": _words(list(kinds)) if isinstance(kinds, tuple) else None}, phrase.without("kinds").but(unit=None if phrase.unit in ("year", "quarter") else phrase.unit)  # type: ignore[arg-type]
 
     def _valuation(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-        return {}, phrase
+        usual = [f"{each}_median" for each in names if catalogue.find(f"{each}_median")]
+        return {"measures": _words([*names, *usual])}, phrase
 
     def _peers(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+        phrase = as_ranked(phrase)
         plain = settled(phrase.but(views=()))
         if "comps" in phrase.marks and len(phrase.subjects) > 1:
             phrase = phrase.but(subjects=phrase.subjects[:1], terms=phrase.terms | {"versus": phrase.subjects[1:]})
@@ -236,8 +248,6 @@ class Views:
             names = ["pe_ratio", "ps_ratio"]
         options, phrase = self._benchmarked(phrase)
         own, excluded = (phrase.terms.get(name) for name in ("versus", "excluded"))
-        from tieout.planner.formulas import is_upward
-
         rank = ("highest" if is_upward(phrase.rank, plain, None) != bool(names and catalogue.metric(names[0]).by_size) else "lowest") if phrase.rank else None
         options |= {"measures": _words([each for each in names if catalogue.find(each) and each != "close"]), "rank": rank}
         options |= {"peers": _symbols(own), "exclude": _symbols(excluded)}
@@ -256,7 +266,7 @@ class Views:
                 raise clarify("no_weight", phrase.subjects[-1])
             if unit == "percent":
                 rest = 1 - sum(numbers) - float(terms.get("cash", 0))  # type: ignore[arg-type]
-                numbers = [each or round(rest, 10) for each in numbers]
+                numbers = [each or round(rest / numbers.count(0), 10) for each in numbers]
                 if sum(numbers) > 1.5 or min(numbers) <= 0:
                     raise clarify("two_portfolios")
             options[{"percent": "weights", "shares": "shares"}.get(str(unit), "values")] = Items(tuple(map(Number, numbers)))
@@ -267,7 +277,9 @@ class Views:
         self._notes += ["How often to rebalance was not said, so it is done quarterly."] if often == "unsaid" else []
         if plain.measure == "dividends" or "dividend_yield" in names:
             names = ["dividend_income" if "how_much" in phrase.marks else "portfolio_yield"]
-        elif ("worth" in phrase.marks or unit == "shares") and not invested and plain.measure in (None, "close") and all(each.calendar == LATEST for each in phrase.times):
+        elif invested and plain.measure in ("close", "market_cap"):
+            names = []
+        elif ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap") and not invested and plain.measure in (None, "close", "market_cap") and all(each.calendar == LATEST for each in phrase.times):
             names, phrase = ["holding_value"], phrase.but(times=())
         elif not names and plain.measure and plain.measure not in ("close", "total_return"):
             names = [plain.measure]
@@ -278,6 +290,7 @@ class Views:
         return options, phrase.without("size", "sizes", "sizes_in", "currencies", "cash", "rebalance", *(phrase.steps - plain.steps)).but(rank=None)
 
     def _earnings(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+        names = [] if phrase.measure == "earnings" and "expected" not in phrase.marks else names
         own = [each for each in names if catalogue.metric(each).topic == "earnings"]
         if phrase.rank or phrase.test or (set(names) - set(own) and "expected" not in phrase.marks):
             if set(names) - {"eps_diluted", "net_income", *own} or "revenue" in phrase.said.get("views", "").lower():
@@ -297,6 +310,7 @@ class Views:
     def _analysts(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
         own = ["target_gap" if each == "upside" else each for each in names if each == "upside" or catalogue.find(each) and catalogue.metric(each).topic == "analysts"]
         told = "target_median" if "median" in phrase.steps else {"highest": "target_high", "lowest": "target_low"}.get(phrase.rank or "") if len(phrase.subjects) == 1 else None
+        own = [each for each in own if not (each.startswith("ratings_") and "bought" in phrase.marks)]  # "buy, hold and sell"
         own = [told if each == "target_mean" and told else each for each in own]
         return {"measures": _words(own)}, phrase.without("mean", "median", *MOVES).but(rank=None, times=(), unit=None)
 
@@ -305,6 +319,7 @@ class Views:
         self._notes += [] if countries else [NO_COUNTRY]
         names = ["gdp_growth" if each == "gdp" and phrase.steps & MOVES else each for each in names]
         options: Options = {"measures": _words(names), "countries": _words(list(countries)) if isinstance(countries, tuple) else None}  # type: ignore[arg-type]
+        options["rank"] = ("highest" if is_upward(phrase.rank, phrase, None) else "lowest") if phrase.rank else None
         return options, phrase.without("countries", *MOVES).but(unit=None, rank=None)
 
     def _news(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:

@@ -40,7 +40,7 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one, other.but(subjects=()), against, link)
     if other.times and one.times and not other.has_value and not other.has_subject and not other.steps:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
-    if other.views and not other.has_value:
+    if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
     if link.word in ("relative to", "in relation to") and one.has_value and other.has_value and not other.steps:
         return operation("/", one, other)

@@ -34,7 +34,7 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
-    is_defined_as = mark.has("as") and any(each.has("DEFINE", "calculate", "compute", "take", "use") for each in tokens[max(place - 7, 0) : place])
+    is_defined_as = mark.has("as", "to_be") and any(each.has("DEFINE", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
@@ -48,7 +48,7 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     if is_defined_as and tokens[place - 1].has("#it", "this", "that"):
         start, name = place - 1, []
     is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
-    is_new = is_generic or any(each.has("UNKNOWN") for each in name)
+    is_new = is_generic or any(each.has("UNKNOWN", "THING") for each in name)
     if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))):
         return None
     for end in _ends(tokens, first, mark.has("OPEN") or any(each.has("OPEN") for each in tokens[last:place])):

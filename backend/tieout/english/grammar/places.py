@@ -36,6 +36,11 @@ def so_many_times(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "times"))
 
 
+@rules("PLAIN ^times_earnings|times_sales|times_book|times_trailing_earnings")
+def so_many_times_a_line(count: Token, multiple: Token) -> Made:
+    return [replace(count, amount=Amount(count.figure.value, "times")), multiple]
+
+
 @rules("PLAIN ^shares|share|shs|units")
 def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
@@ -137,6 +142,11 @@ def companies(first: Token, between: Token | None, link: Token | None, second: T
     terms = {"last_versus": second.meaning.subjects[0]} if link and link.has("VERSUS") else {}
     subjects = tuple(dict.fromkeys([*first.meaning.subjects, *second.meaning.subjects]))
     return Phrase(subjects=subjects, marks=marks | {f"against {each}" for each in terms.values()})
+
+
+@rules("with|using NAMED as #it? PEERS")
+def with_these_peers(_: Token, named: Token, *rest: Token | None) -> Made:
+    return join(rest[-1], Phrase(terms={"versus": named.meaning.subjects}))
 
 
 @rules("leave|leaving|take|keep SUBJECT out|aside #it?")
@@ -255,7 +265,7 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     return Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
 
 
-@rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH? ^in|for|on|at|over? ^end? ^of? ^TIME")
+@rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH|with? ^in|for|on|at|over? ^end? ^of? ^TIME")
 def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token | None) -> Made:
     second = rest[-1]
     assert second
@@ -265,7 +275,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
     year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
     if first.has("NO_YEAR") and Period(times[0].fiscal).form == "latest_quarter" and Period(times[-1].fiscal).quarter and year:
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
-    marks = {"versus"} if link and link.has("VERSUS") else set()
+    marks = {"versus"} if link and link.has("VERSUS", "with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
 
 
@@ -299,3 +309,9 @@ def with_the_market_placed(tokens: list[Token]) -> list[Token]:
         return tokens
     compares = ("SIDE", "VERSUS", "than", "AND", "OR", "with", "to", "MINUS", "LESS", "as", "OPEN", "COMMA")
     return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN")]
+
+
+def without_the_cutoff(tokens: list[Token]) -> list[Token]:
+    """Beside another period, "as of" says only what was known by then."""
+    has_another = any(each.has("TIME") and not each.has("CUTOFF", "NOW") for each in tokens)
+    return [each for each in tokens if not (has_another and each.has("CUTOFF"))]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tieout.english.grammar.tokens import Token
 
+_STRANGE = ("UNKNOWN", "CHATTER")
 _EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
 _LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
 _REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "know", "curious", "i_d_like", "would_like", "check")
@@ -15,11 +16,12 @@ _STILL_COUNTS = ("NAMED", "TIME", "#percent", "#points", "#basis_points", "#leav
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
     sentences = list(_split(tokens, ("STOP",)))
-    asking = [any(map(_names_a_figure, each)) and not _is_a_statement(each) for each in sentences]
+    asking = [(any(map(_names_a_figure, each)) or any(one.has("how", "what") for one in each)) and not _is_a_statement(each) for each in sentences]
     kept: list[Token] = []
     for sentence, asks in zip(sentences, asking, strict=True):
-        if any(asking) and not asks and _is_a_statement(sentence):
-            others = [token for each, own in zip(sentences, asking, strict=True) if own for token in each]
+        is_a_preface = sentence is not sentences[-1] and _is_a_preface(sentence, tokens[tokens.index(sentence[-1]) + 1 :])
+        if is_a_preface or (any(asking) and not asks and _is_a_statement(sentence)):
+            others = [token for each, own in zip(sentences, asking, strict=True) if own and each is not sentence for token in each]
             kept += [each for each in sentence if each.has("STOP") or (each.has("NAMED", "TIME") and not any(other.has("NAMED" if each.has("NAMED") else "TIME") for other in others))]
             continue
         for clause in _split(sentence, _EDGES):
@@ -46,7 +48,15 @@ def _is_a_statement(sentence: list[Token]) -> bool:
     if not words or sentence[-1].word == "?" or any(each.has("FIGURE", "NARROWING", "DEFINES", "DEFINE", "EXCEPT", "BOUGHT", "#which", "#how_much", "what", "how") or "refuse" in each.meaning.terms for each in words):
         return False
     is_a_request = any(each.word in ("need", "want", "wants", "needs", "like", "give", "show", "get", "tell", "asks", "know", "find", "pull") for each in words) and any(map(_names_a_figure, words)) and any(each.has("NAMED") for each in words)
-    return not is_a_request and any(each.has("PERSON") for each in words) and any(each.has("UNKNOWN") for each in words)
+    return not is_a_request and any(each.has("PERSON") for each in words) and any(each.has(*_STRANGE) for each in words)
+
+
+def _is_a_preface(sentence: list[Token], rest: list[Token]) -> bool:
+    """It tells, in words that are not ours, and what follows asks for a figure of its own."""
+    sets_terms = any(each.has("FIGURE", "DEFINES", "DEFINE", "EXCEPT", "NARROWING", "MINUS", "DIVIDED", "#supposing", "#which", "#how_much", "what", "how", *_REQUESTS, "give", "show", "get", "tell", "calculate", "compute") for each in sentence)
+    is_of_a_figure = any(each.has("NAMED") for each in sentence) and any(each.has("VALUE") for each in sentence)
+    is_telling = sentence[-1].word in ".!" and any(each.has(*_STRANGE, "supposed") for each in sentence)
+    return is_telling and not sets_terms and not is_of_a_figure and any(each.has("VALUE", "HAS_HINTS") for each in rest) and not any(each.has("#then", "#which") for each in rest if any(one.has("TIME", "HAS_RANK") for one in sentence))
 
 
 def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False) -> list[Token]:
@@ -62,7 +72,7 @@ def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period:
         rest = clause[place:]
         is_led = token.has(*_LEADS_A_REMARK) and any(each.has("PERSON", "INSTRUCTION") or (token.has("for") and each.has("a", "an")) for each in rest[1:4])
         is_mine = token.has("for") and any(each.has("my", "our") for each in rest[1:2]) and not any(each.has("VALUE", "FIGURE", "HAS_TERMS", "NARROWING") for each in rest)
-        is_idle = any(each.has("UNKNOWN") for each in rest) and (_is_an_instruction(rest) or not any(each.has(*_ASKS, "NARROWING") for each in rest))
+        is_idle = any(each.has(*_STRANGE) for each in rest) and (_is_an_instruction(rest) or not any(each.has(*_ASKS, "NARROWING") for each in rest))
         if is_led and not any(each.has("NAMED", "TIME") for each in rest) and (is_idle or is_mine):
             return [*_asked_in(clause[:place], is_first, has_more), *emptied(rest)]
     for place, token in reversed(list(enumerate(clause))):  # "for a school project I need ...", "the worksheet says ..."
@@ -70,7 +80,7 @@ def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period:
         is_personal = token.has(*_REQUESTS) and any(each.has("PERSON") for each in lead)
         is_named = any(each.has("NAMED") for each in lead)
         asks = any(each.has(*_ASKS, "NARROWING") and not (is_named and each.has("NAME")) and not (token.has(*_REPORTS) and each.has("PLAIN")) for each in lead)
-        if (is_personal or token.has(*_REPORTS)) and any(each.has("UNKNOWN", "PLAIN") for each in lead) and not asks:
+        if (is_personal or token.has(*_REPORTS)) and any(each.has(*_STRANGE, "PLAIN") for each in lead) and not asks:
             return [*(each for each in lead if each.has(*_STILL_COUNTS)), *clause[place:]]
     return clause
 
@@ -85,11 +95,11 @@ def _is_an_instruction(clause: list[Token]) -> bool:
 def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
     """It names no figure, and is more than a bare noun, which could be a part of the company: "In footwear, ..."."""
     words = [each for each in clause if not each.has(*_EDGES)]
-    is_personal, is_strange = (any(each.has(tag) for each in words) for tag in ("PERSON", "UNKNOWN"))
+    is_personal, is_strange = (any(each.has(*tags) for each in words) for tags in (["PERSON"], _STRANGE))
     is_set_off = is_first and has_more and clause[-1].has("STOP", "COLON", "DASH", "—") and clause[-1].word != "?"
     if is_set_off and len(words) > 2 and words[0].has("for") and words[1].word.split()[0] in ("a", "an", "my", "our") and not any(each.has("NAMED", "VALUE", "FIGURE") for each in words):
         return True
-    if not is_strange:
+    if not is_strange or not any(each.has("UNKNOWN", "PERSON") for each in words):
         meaningful = [each for each in words if not each.has("FILLER", "LINK", "BREAK", "BOUGHT", "#it", "#would", "#supposing")]
         is_a_preface = is_set_off and len(words) > 2 and all(each.has("HAS_VIEWS", "HAS_TERMS", "PLAIN") for each in meaningful) and any(each.has("PLAIN") for each in words)
         return is_a_preface or (is_personal and not meaningful and clause[-1].has("STOP") and not is_first)
@@ -104,5 +114,5 @@ def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
         return False
     if any(each.has("what", "how") for each in words) and clause[-1].word == "?" or not (has_more or is_first or is_personal):
         return False
-    is_a_bare_noun = all(each.has("UNKNOWN", "the", "just", "and", "in", "for", "within", "at", "on", "from", "of", "by", "TIME") for each in words) and len(words) < 5
+    is_a_bare_noun = all(each.has("UNKNOWN", "THING", "the", "just", "and", "in", "for", "within", "at", "on", "from", "of", "by", "TIME") for each in words) and len(words) < 5
     return is_personal or (not is_a_bare_noun and (len(clause) > len(words) or not is_first)) or (is_set_off and any(each.has("HAS_VIEWS") for each in words))

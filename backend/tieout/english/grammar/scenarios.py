@@ -33,6 +33,11 @@ def sixty_forty(*tokens: Token | None) -> Made:
     return [tagged("HELD", phrase=_held(each.meaning.subjects, Amount(size / 100, "percent"))) for each, size in zip(named, sizes, strict=True)]
 
 
+@holdings("NAMED ^PLAIN ^COMMA|AND? ^NAMED ^PLAIN ^COMMA|AND? ^NAMED? ^PLAIN?")
+def names_with_their_weights(*tokens: Token | None) -> Made:
+    return sixty_forty(*tokens[:-3], *(tokens[-2:] if tokens[-1] else ()))  # type: ignore[no-any-return]
+
+
 @holdings("half ^in? >^NAMED", "a|one ^quarter|third|fifth ^in? >^NAMED")
 def a_half_in(*tokens: Token | None) -> Made:
     share = next(size for word, size in {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5}.items() if any(each and each.has(word) for each in tokens))
@@ -69,9 +74,12 @@ def a_holding_then_its_size(name: Token, _: Token | None, size: Token, __: Token
     return None if size.figure.signed or (_ and _.has("at")) else _held(name.meaning.subjects, size.figure)
 
 
-@holdings("<HELD ^COMMA? ^AND? ^#them|rest|remainder in|into NAMED")
-def the_rest_in(_: Token, __: Token, ___: Token, rest: Token, ____: Token, name: Token) -> Made:
-    return tagged("HELD", phrase=_held(name.meaning.subjects, Amount(0, "percent"))) if "rest" in rest.word or "remainder" in rest.word else None
+@holdings("<HELD ^COMMA? ^AND? ^the_rest|rest|remainder #equal? in|into|between|across NAMED ^AND|COMMA? ^NAMED?")
+def the_rest_in(*tokens: Token | None) -> Made:
+    named = [each for each in tokens[1:] if each and each.has("NAMED")]
+    if tokens[-2] and not tokens[-1]:
+        return None
+    return [tagged("HELD", phrase=_held(each.meaning.subjects, Amount(0, "percent"))) for each in named]
 
 
 @holdings("HELD ^#stock? ^BOUGHT? TIME? ^at? ^MONEY? ^#per_share|each? TIME?", "BOUGHT ^NAMED ^#stock? TIME? ^at ^MONEY ^#per_share|each? TIME?", tags="HELD")
@@ -107,7 +115,7 @@ def as_terms(held: Token) -> Made:
     return Phrase(subjects=subjects, times=lots[-1].times, views=("portfolio",), terms=terms)  # type: ignore[arg-type]
 
 
-@holdings("BOUGHT|#equal|HAS_VIEWS|growth|split COMMA? MONEY|PLAIN", "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split")
+@holdings("BOUGHT|#equal|HAS_VIEWS|growth|split COMMA? MONEY|PLAIN", "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split", "MONEY ^in|into HAS_VIEWS")
 def a_sum_invested(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount)
     word = next(each for each in tokens if each and each.phrase)
@@ -136,6 +144,12 @@ def terminal_growth(*tokens: Token | None) -> Made:
 @assumptions("PERCENT ^DISCOUNT", "DISCOUNT #it|#all|#them? COLON|DEFINES? PERCENT ^A_YEAR?")
 def discount_rate(*tokens: Token | None) -> Made:
     return _term("discount", next(each for each in tokens if each and each.amount).figure.value)
+
+
+@assumptions("DISCOUNT|TERMINAL ^at|of? ^PLAIN >^COMMA|STOP|AND|EXCEPT|IDLE_ASSUMPTION|what|DISCOUNT|TERMINAL?")
+def a_bare_rate(word: Token, _: Token | None, rate: Token, after: Token | None) -> Made:
+    is_a_rate = after and rate.figure.value < 16 and word.word != "terminal value"
+    return _term("discount" if word.has("DISCOUNT") else "terminal", rate.figure.value / 100) if is_a_rate else None
 
 
 @assumptions("EXIT|TERMINAL #it? COLON|DEFINES? MULTIPLE|PLAIN NTH_YEAR? LINE?", "MULTIPLE ^LINE? ^EXIT|TERMINAL ^multiple?")
@@ -239,7 +253,7 @@ def moved_by(line: Token, time: Token | None, move: Token | None, _: Token | Non
     return _given(join(line, time) or line.meaning, number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))), "by")
 
 
-@assumptions("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
+@assumptions("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
 def set_to(*tokens: Token | None) -> Made:
     size, line = (next(each for each in tokens if each and each.has(tag)) for tag in ("FIGURE", "LINE"))
     return _given(join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure))
@@ -263,7 +277,7 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
-@assumptions("STARTING", "NTH_YEAR")
+@assumptions("STARTING", "NTH_YEAR", "CASE")
 def as_the_base(_: Token) -> Made:
     return []
 
@@ -276,6 +290,8 @@ def is_supposing(tokens: list[Token]) -> bool:
     if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
         return True
     at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
+    if tags & {"=dcf_value"} or (tags & {"PERCENT", "MULTIPLE"} and tags & {"CASE"}):
+        return True
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})
 

@@ -9,6 +9,7 @@ from tieout.english.grammar import clauses, definitions, places, remarks, scenar
 from tieout.english.grammar.rules import join
 from tieout.english.grammar.tokens import Token, tokens_of
 from tieout.english.spans import Mention, When
+from tieout.english.spoken import as_typed
 
 _AUXILIARIES = ("is", "are", "was", "were", "did", "do", "does", "has", "have", "had", "am")
 _PRESENT = ("is", "are", "whats", "does")
@@ -22,22 +23,24 @@ _NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made",
 class Understood:
     clauses: list[Phrase]
     left: list[Token]  # what no rule took
+    text: str  # as the tokens' places count it
     tokens: list[Token]  # all of the text's, as they were read
     notes: list[str] = field(default_factory=list)
     cutoff: When | None = None
 
 
-def understand(text: str, today: date, held: KnownListings) -> Understood:
+def understand(text: str, today: date, held: KnownListings, is_a_statement: bool = False, in_a_scenario: bool = False) -> Understood:
+    text = as_typed(text)
     read, reading = tokens_of(text, today, held)
-    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(read), _composed)))
+    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)))
     tokens = places.rules.apply(scenarios.held_until_now(scenarios.holdings.apply(_without_filler(tokens, keep=True))))
-    if scenarios.is_supposing(tokens):
+    if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.assumptions.apply(tokens)
     tokens = clauses.rules.apply(_composed(tokens))
     found, left = _clauses(tokens)
     notes = [span.note for span in reading.spans if isinstance(span, Mention | When) and span.note]
     cutoff = next((span for span in reading.all(When) if span.role == "cutoff"), None)
-    return Understood(found, left, read, notes, cutoff)
+    return Understood(found, left, text, read, notes, cutoff)
 
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
@@ -98,6 +101,12 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
             token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"supposing"})))
         if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
             token = replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
+        if token.has("no") and not opens and after and after.has("VALUE", "UNIT"):
+            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"not"})))
+        if token.has("GROWTH") and token.has("MOVE") and any(each.has("did", "does", "do") for each in tokens[:place]) and before and before.has("VALUE", "NAMED", "#it", "#stock") and not (after and after.has("VALUE")):
+            token = replace(token, own_tags=token.own_tags - {"GROWTH"})  # "did its revenue rise?"
+        if token.has("order") and opens and after and after.has("NAMED", "#them"):
+            token = replace(token, own_tags=frozenset(), phrase=Phrase(rank="better", marks=frozenset({"sorted"})))
         if not is_asking and not is_a_command:
             found.append(token)
         opens = token.has("STOP", "COMMA", "ASKS") or (opens and token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON"))
@@ -134,7 +143,7 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
             is_apart = False
         elif token.amount and token.figure.unit != "plain" and not any(each.has("VALUE", "HAS_HINTS") for each in tokens):
             found.append(Phrase(terms={"figure": token.figure}, said={"figure": token.word}))  # it corrects an earlier one
-        elif token.has(*_PUNCTUATION):
+        elif token.has(*_PUNCTUATION) or (token.has("off", "near") and not any(each.has("=high", "=low", "=high_52w", "=low_52w", "FIGURE") for each in tokens)):
             is_apart = is_apart or not token.has("LINK")
         else:
             left.append(token)
@@ -145,11 +154,13 @@ def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> boo
     def asks(phrase: Phrase) -> bool:
         return bool(phrase.has_value or phrase.views or phrase.rank or phrase.test or (phrase.hints and phrase.has_subject))
 
+    if first.has_value and "whichever" in second.marks:
+        return True
     if "previous" in second.marks or token.has("OPENS") and asks(first) or ("relative" in first.marks and asks(first) and asks(second)):
         return True
     points_back = second.marks & {"it", "them", "then"} and (second.has_value or second.steps == {"ratio"} or second.hints or second.rank or second.test)
     views = {*first.views, *second.views}
-    if is_apart and "return" in first.hints and not first.has_value and ("it" in second.marks or second.views) and asks(second) and "versus" not in first.marks and views != {"performance"}:
+    if is_apart and "return" in first.hints and not first.has_value and ("it" in second.marks or second.views) and asks(second) and "versus" not in first.marks and views not in ({"performance"}, {"portfolio"}):
         return True
     is_of_a_set = views <= {"portfolio", "performance"} or (views == {"peers"} and not second.views) or (views == {"filings"} and (first.terms.get("forms") or second.terms.get("forms")))
     has_two_views = is_apart and not is_of_a_set and (asks(first) or first.marks & {"reports"}) and (asks(second) or second.hints) and first.views != second.views

@@ -26,6 +26,7 @@ _SIGN_TAGS = {
     "÷": "DIVIDED", "=": "DEFINES", "−": "MINUS", "&": "AND BREAK", "—": "COMMA",
 }  # fmt: skip
 _ORDINALS = {"second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4, "fifth": 5, "5th": 5}
+_SUPERLATIVES = ("worst", "best", "biggest", "largest", "deepest", "steepest", "highest", "lowest")
 _LEVEL = re.compile(r"([<>]=?)(-?\d+)(%?)")
 _BACK = frozenset({"last", "past", "previous", "prior", "trailing", "recent", "latest", "preceding"})
 
@@ -87,6 +88,8 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
         if start >= place:
             found += _signs(text, place, start)
             token = spans.get(start)
+            if token and token.has("NAMED"):
+                token = _unless_a_word(token, found[-1] if found else None, text, today)
             if token and token.has("NAME") and token.word in data_file("nicknames.toml")["venues"]:
                 token = None
             # A word that is only capitalised, such as "Round", is no name.
@@ -94,7 +97,31 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
                 token = _of_a_word(words[start])
             found.append(token)
             place = token.end
-    return [*found, *_signs(text, place, len(text))], reading
+    return _with_things_placed([*found, *_signs(text, place, len(text))]), reading
+
+
+def _with_things_placed(tokens: list[Token]) -> list[Token]:
+    """A noun that touches a measure may narrow it, as in "school sales" and "revenue from research"."""
+
+    def is_narrowing(place: int) -> bool:
+        before, after = tokens[max(place - 2, 0) : place], tokens[place + 1 : place + 2]
+        is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from", "in", "on", "by", "per")
+        return is_its_source or any(each.has("VALUE") for each in after)
+
+    return [replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("THING") and is_narrowing(n) else each for n, each in enumerate(tokens)]
+
+
+def _unless_a_word(name: Token, before: Token | None, text: str, today: date) -> Token:
+    """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
+    key = _short(name.word)
+    if key and text[name.end : name.end + 1] == "%":
+        return Token(name.start, name.end, name.word, *entry_of(key))
+    if not name.has("GUESSED"):
+        return name
+    jargon = read(name.word, today, lexicon_file=LEXICON).all(Term)
+    if jargon and jargon[0].end - jargon[0].start == len(name.word):
+        return replace(_of_a_span(jargon[0], name.word, today), start=name.start, end=name.end)
+    return Token(name.start, name.end, name.word, frozenset({"UNKNOWN"})) if before and before.has("OWNER", "its", "their", "DURATION") else name
 
 
 def _short(word: str) -> str | None:
@@ -102,7 +129,16 @@ def _short(word: str) -> str | None:
 
 
 def _are_plain(said: str) -> bool:
-    return all(any(word.low in each for each in word_lists().values()) or word.low in COUNTS or word.low in _ORDINALS or _short(word.low) or word.low[1:].isdecimal() for word in split(said))
+    return all(_is_listed(word.low, *word_lists()) or word.low in COUNTS or word.low in _ORDINALS or _short(word.low) or word.low[1:].isdecimal() for word in split(said))
+
+
+def _is_listed(word: str, *lists: str) -> bool:
+    """A verb or a noun counts with its endings."""
+    stems = {word, word.removesuffix("s"), word.removesuffix("es")}
+    for ending in ("ed", "ing"):
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
+            stems |= {stem, f"{stem}e", *([stem[:-1]] if stem[-1] == stem[-2] else [])}
+    return any(not word_lists()[name].isdisjoint(stems if name in ("verbs", "things") else {word}) for name in lists)
 
 
 def _signs(text: str, start: int, end: int) -> Iterator[Token]:
@@ -128,7 +164,7 @@ def _of_a_word(word: Word) -> Token:
     if low in COUNTS and low not in ("a", "an", "one", "couple"):
         return replace(token, own_tags=frozenset({"COUNT"}), amount=Amount(COUNTS[low]))
     if key := _short(low):
-        return replace(token, own_tags=_entry(key)[0], phrase=_entry(key)[1])
+        return replace(token, own_tags=entry_of(key)[0], phrase=entry_of(key)[1])
     if low in _ORDINALS:
         return replace(token, own_tags=frozenset({"ORDINAL"}), phrase=Phrase(terms={"place": _ORDINALS[low]}))
     if low in ("twice", "half"):
@@ -139,6 +175,10 @@ def _of_a_word(word: Word) -> Token:
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | ({low.upper()} if low in ("and", "or") else set())
     if tags & {"LINK", "BREAK"}:
         tags.discard("FILLER")
+    elif "FILLER" not in tags and _is_listed(low, "verbs", "opinions"):
+        tags |= {"FILLER", "CHATTER"}
+    elif "FILLER" not in tags and _is_listed(low, "things"):
+        tags |= {"FILLER", "CHATTER", "THING"}
     elif low.endswith("ly") and low in lexicon().english and low not in lists["narrowing"]:
         tags.add("FILLER")
     elif "FILLER" not in tags:
@@ -164,16 +204,21 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             unit = "times" if is_a_multiple else span.unit
             return replace(token, amount=Amount(span.value, unit, span.currency, span.signed))
         case Term():
-            tags, phrase = _entry(next(iter(span.cues), ""))
+            tags, phrase = entry_of(next(iter(span.cues), ""))
             if span.metric:
                 names = [Phrase(measure=name) for name in span.names]
                 phrase = (phrase or Phrase()).but(**({"measure": span.names[0]} if len(names) == 1 else {"measure": None, "operator": "list", "parts": tuple(names)}))
+            if phrase and span.metric and said.lower().startswith(_SUPERLATIVES):
+                phrase = phrase.marked("superlative")
             words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
             return replace(token, word=" ".join(each.low for each in split(said)), own_tags=tags, phrase=phrase and phrase.but(said=words))
     assert isinstance(span, Unplaced)
     lead, _, rest = said.partition(" ")
     if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
         return replace(_of_a_period(replace(token, word=rest.lower()), last[0], today), own_tags=frozenset({"UNTIL"}))
+    if year_end := re.fullmatch(r"f?ye ?'?(?:20)?(\d\d)", token.word):
+        time = Time(f"year:20{year_end[1]}", f"FY20{year_end[1]}")
+        return replace(token, phrase=Phrase(times=(time,), marks=frozenset({"at_end"}), said={"times": said}))
     return replace(token, own_tags=frozenset({"UNKNOWN", "NAME" if span.kind == "name" else "NO_PERIOD"}), span=span)
 
 
@@ -194,6 +239,9 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
         elif (count, unit) in ((1, "year"), (52, "week")) and span.role != "fiscal":
             meant = TTM
         tags |= set() if is_relative else {"DURATION"}
+    elif period.form == "half" and "calendar" in words:
+        window = period.window(date.max)
+        meant = Period(f"month:{window.start:%Y-%m}").until(Period(f"month:{window.end:%Y-%m}"))
     elif period.form in ("month", "half") and not has_a_year:
         tags |= {"NO_YEAR"}
     tags |= {"NOW"} if period.form == "latest" else set()
@@ -201,7 +249,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
 
 
 @cache
-def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
+def entry_of(key: str) -> tuple[frozenset[str], Phrase | None]:
     """A key of the lexicon, as tags and a phrase."""
     tags, slots, terms = set[str](), dict[str, Any](), dict[str, Any]()
     for part in key.split():

@@ -141,6 +141,11 @@ def near_a_cross(*_: Token) -> Made:
     return []
 
 
+@words("=operating_income|=ebitda ^=interest_cover")
+def cover_by(line: Token, cover: Token) -> Made:
+    return cover if line.has("=operating_income") else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
+
+
 @words("LINE ^#ratio")
 def a_ratio_by_name(line: Token, _: Token) -> Made:
     metric = metric_of(line.meaning)
@@ -239,7 +244,7 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
 
 @words("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
 def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
-    if not (comma or link) or (comma and comma.has("COLON", "DASH")):
+    if not (comma or link) or (comma and comma.has("COLON", "DASH")) or first.has("GIVEN") or second.has("GIVEN"):
         return None
     whole = listed(first.meaning, second.meaning)
     return whole.marked("versus") if link and link.has("VERSUS") else whole
@@ -259,6 +264,14 @@ def measures_in_a_row(*lines: Token | None) -> Made:
 @words("HAS_RANK ^than", tags="SIDE")
 def more_than(rank: Token, _: Token) -> Made:
     return rank.meaning.but(rank=None, terms={"side": str(rank.meaning.rank)})
+
+
+@words("AT_LEAST|AT_MOST >^FIGURE")
+def or_above_another(word: Token, _: Token) -> Made:
+    """In "below $60 or above $160" the words begin a second test."""
+    link, side = word.word.split()
+    told = ">" if word.has("AT_LEAST") else "<"
+    return [replace(word, word=link, own_tags=frozenset({link.upper(), "BREAK"})), replace(word, word=side, own_tags=frozenset({"SIDE"}), phrase=Phrase(terms={"side": told}))]
 
 
 @words("FIGURE ^AT_LEAST|AT_MOST|PLUS >^PHRASE|LINK|COMMA|STOP|BREAK?")
@@ -289,6 +302,11 @@ def the_distance_from(*tokens: Token | None) -> Made:
     return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
 
 
+@words("<MOVE since #it|the? TIME? =high|=low|=high_52w|=low_52w")
+def fallen_since_its_peak(_: Token, __: Token, ___: Token | None, time: Token | None, line: Token) -> Made:
+    return join(_distance(line.meaning), time)
+
+
 def _distance(level: Phrase) -> Phrase | None:
     metric = metric_of(level)
     name = _LEVELS.get(level.measure or "") or (metric and metric.distance)
@@ -307,8 +325,9 @@ def by_a_margin(_: Token, side: Token | None, size: Token) -> Made:
     return tagged("BY", phrase=Phrase(terms={"by": size.figure, "by_side": told}))
 
 
-@words("<MOVE BY")
-def moved_by(_: Token, margin: Token) -> Made:
+@words("<MOVE BY", "<MOVE <#it|their? <LINE ^BY")
+def moved_by(*tokens: Token) -> Made:
+    margin = tokens[-1]
     terms = margin.meaning.terms
     return Phrase(test=Test(str(terms["by_side"]), number(terms["by"])))  # type: ignore[arg-type]
 
@@ -378,6 +397,7 @@ def together(first: Token, second: Token) -> Made:
     if first.has("SIDE", "VERSUS", "ADD_TO") or second.has("SIDE", "VERSUS", "OPENS") or _is_an_operator(first) or _is_an_operator(second):
         return None
     is_two_steps = first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
+    is_two_steps |= first.has("VALUE") and second.has("#whichever")
     is_two_steps |= first.has("HAS_TEST") and (second.has("#not") or (first.has("HAS_HINTS") and second.has("VALUE")))
     whole = None if is_two_steps or (first.has("VALUE") and second.has("VALUE") and first.meaning.steps != second.meaning.steps and first.meaning.has_period) else join(first, second)
     return tagged(*(first.own_tags & {"OPENS"}), phrase=whole) if whole else None
@@ -432,6 +452,11 @@ def divided(left: Token, _: Token | None, sign: Token, right: Token) -> Made:
     if sign.has("OVER") and not (operand(right).has_value and operand(left).has_value):
         return None
     return _binary("share" if sign.has("SHARE") else "/", left, right)
+
+
+@arithmetic("STRIP VALUE out|from PHRASE")
+def one_taken_out_of_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
+    return _binary("-", whole, part)
 
 
 @arithmetic("PORTION_OF PHRASE PHRASE")
