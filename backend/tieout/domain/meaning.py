@@ -145,6 +145,7 @@ class Thread(BaseModel):
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")
     times: list[Time] = Field(default=[], description="Likewise, all of its periods.")
+    before: list[Phrase] = Field(default=[], description="The question before that one.")
     figures: list[Phrase] = Field(default=[], description="The one before it, where it turned aside to news or filings.")
     pending: list[Phrase] = Field(default=[], description="A question that lacked only a company or a period.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")

@@ -26,11 +26,13 @@ _SPOKEN = re.compile(
 )
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
+_INNER_COMMAS = re.compile(r"(?<=property), (?=plant)|(?<=plant), (?=and equip)|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)", re.IGNORECASE)
 _SPELT = frozenset({"RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "AMD", "IBM", "SPY", "QQQ", "JPM", "EV", "SBC"})  # fmt: skip
 
 
 def as_typed(text: str) -> str:
     text = _AMPERSANDS.sub(lambda match: f"{match[1].replace(' ', '')}&{match[2]}", _SPOKEN.sub(_in_digits, text))
+    text = _INNER_COMMAS.sub(" ", text)
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
 
 

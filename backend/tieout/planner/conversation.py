@@ -192,7 +192,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         earlier = thread.figures
     is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
-        if not asks(first):
+        if not asks(first) or not (first.has_value or first.hints or first.views) or "previous" in first.marks or (first.hints == ("return",) and "versus" in first.marks):
             raise clarify("after_a_refusal")
         if thread.failed and not _names_a_subject(first) and (not earlier or "it" in first.marks):
             earlier = [Phrase(subjects=tuple(thread.failed))]
@@ -237,6 +237,8 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         subjects = [new.subjects[0] if each in excluded else each for each in earlier.subjects] if "sizes" in earlier.terms else [*(kept if is_added else ()), *new.subjects]  # type: ignore[operator]
         earlier = _with_subjects(earlier, tuple(dict.fromkeys(subjects)), excluded)
     if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
+        if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
+            return earlier.but(measure=f"{metric.family}_{figure.value:g}")
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
         if isinstance(size, Amount) and size.unit == figure.unit:
             earlier = earlier.but(terms=earlier.terms | {"size": figure})
@@ -247,6 +249,10 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     metric, period = catalogue.find(earlier.measure or ""), new.times[0].meant(False) if new.times else None
     if metric and metric.length and period and period.form == "trailing" and period.length[1] == "day":
         return earlier.but(measure=f"{metric.family}_{period.length[0]}")  # "make it 100 days"
+    if isinstance(count := new.terms.get("shifts"), int):
+        for _ in range(count):
+            earlier = _moved(earlier, new.without("shifts"), today)
+        return earlier
     if shift := new.terms.get("shift"):
         try:
             earlier = _with_times(earlier, tuple(spans.shifted(each, str(shift), today) for each in _times_of(earlier) or [Time.of("latest")]))
@@ -327,9 +333,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     base = earlier.but(rank=None, test=None, sign=0, marks=earlier.marks - _OF_ONE_TURN, steps=earlier.steps - (_OF_SEVERAL if len(_subjects_of(earlier)) > 1 else set()))
     base = base.without("count", "place", "by", "by_side", "order", "own") if base.operator not in ("and", "or") else Phrase(times=_times_of(earlier))
     if new.operator and any("previous" in each.marks for each in new.everything()):
-        if "place" in new.terms:
-            raise unused(new, "place")
-        return _with_previous(new, base.but(views=(), subjects=(), among=None)).but(subjects=new.subjects, among=new.among)
+        earlier_two = [each.but(views=(), subjects=(), among=None, marks=each.marks - _OF_ONE_TURN) for each in (*thread.before[-1:], base)]
+        return _with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
     names_its_own = new.has_value or (new.views and not (new.views == ("performance",) and "chart" in new.terms)) or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
     if new.rank in ("cheap", "dear") and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic != "valuation":  # type: ignore[arg-type]
         names_its_own = True
@@ -361,9 +366,11 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     return new.but(times=times, when=earlier.when, unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None), said=earlier.said | new.said if not names_its_own else new.said)
 
 
-def _with_previous(phrase: Phrase, earlier: Phrase) -> Phrase:
+def _with_previous(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
     if "previous" in phrase.marks and not phrase.operator:
-        return earlier
+        if phrase.measure == "former" and len(earlier) < 2:
+            raise clarify("no_measure")
+        return earlier[0 if phrase.measure == "former" else -1]
     return phrase.without("previous").but(parts=tuple(_with_previous(each, earlier) for each in phrase.parts))
 
 
@@ -379,4 +386,4 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
     if is_the_same_question:
         times = list(dict.fromkeys([*thread.times, *times]))
     figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts"} else []
-    return Thread(asked=asked, subjects=subjects, times=times, figures=figures)
+    return Thread(asked=asked, before=thread.asked, subjects=subjects, times=times, figures=figures)

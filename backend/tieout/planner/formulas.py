@@ -115,7 +115,7 @@ class Binder:
             return [self.looped(lambda bound, one=one: self.figure(one, bound), {}) for one in (phrase, *each_alone)]  # type: ignore[misc]
         if len(phrase.times) == 2 and "versus" in phrase.marks and not phrase.steps and is_of_filings(phrase) and len(phrase.subjects) == 1:
             phrase = phrase.but(steps=frozenset({"move"}))
-        ways = [phrase.marked("dollars"), phrase.marked("percent")] if self._is_either_move(phrase) else [phrase]
+        ways = [phrase.without("percent").marked("dollars"), phrase.without("dollars").marked("percent")] if self._is_either_move(phrase) else [phrase]
         if {"yearly", "sequential"} <= phrase.marks:
             ways = [phrase.without("yearly").marked("percent"), phrase.without("sequential").marked("percent")]
         return list(dict.fromkeys(self.looped(lambda bound, way=way: self.figure(way, bound), {}) for way in ways))  # type: ignore[misc]
@@ -148,6 +148,7 @@ class Binder:
         """ "How much did it rise?" may want the sum or the rate, so both are given."""
         is_open = phrase.steps & MOVES == {"move"} and not phrase.marks & {"percent", "dollars", "points", "basis_points"}
         is_open |= phrase.steps & MOVES == {"growth"} and "how_much" in phrase.marks and "percent" not in phrase.marks and "dollars" not in phrase.marks
+        is_open |= bool(phrase.steps & MOVES) and {"percent", "dollars"} <= phrase.marks
         return bool(is_open and len(phrase.subjects) == 1 and not phrase.steps & {*GATHERS, "gap"} and not phrase.marks & {"each", "a_year"} and not phrase.rank and not phrase.test)
 
     def _wants_the_margin(self, phrase: Phrase) -> bool:
@@ -358,6 +359,8 @@ class Binder:
         steps = phrase.steps
         if back := phrase.terms.get("back"):
             return call("before", self.figure(phrase.without("back"), bound), quarters=back)  # type: ignore[arg-type]
+        if "absolute" in steps:
+            return call("abs", self.figure(phrase.without("absolute"), bound, True))
         if phrase.terms.get("factor") == 4:
             phrase = phrase.without("annualized")
         if factor := phrase.terms.get("factor"):

@@ -75,6 +75,8 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, te
         for reason in ("order", "options", "intraday", "forecast", "segments", "not_computed"):
             if reason in kept:
                 raise out_of_scope(reason, text[refusals[reason].start : refusals[reason].end])
+    if "revenue_estimates" in kept:
+        raise out_of_scope("not_computed", "results against estimates, other than of EPS")
     if kept & {"lots", "unclear"}:
         raise clarify("lots") if "lots" in kept else clarify("no_measure")
     is_supposed = any(each.marks & {"supposing"} and (each.terms or each.operator) for each in clauses)

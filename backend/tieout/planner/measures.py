@@ -60,6 +60,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if phrase.operator or phrase.number:
         return phrase
     name = phrase.measure or _implied(phrase)
+    if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
+        phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
     is_priced = ("ratio" in phrase.steps and "close" in phrase.hints) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
     if is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:  # "how many times sales does it trade at?"

@@ -50,6 +50,13 @@ class Scenario:
         self._marks = frozenset[str]().union(*(each.marks for each in clauses))
         self.given = [part for each in clauses if each.operator == "given" for part in each.parts]
         self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
+        years = sorted({year for each in clauses for time in each.times if time.meant(True).form == "fiscal_year" and (year := time.meant(True).year)})
+        if len(years) == 2 and isinstance(lengths := self.terms.get("years"), tuple):  # "from 2025 ... in 2030"
+            if lengths != (0,) and sum(map(float, lengths)) != years[1] - years[0]:
+                raise clarify("bad_assumption", "length of growth")
+            self.terms["years"] = lengths if lengths != (0,) else (years[1] - years[0],)
+            self._clauses = clauses = [each.but(times=tuple(time for time in each.times if time.meant(True).year != years[1])) for each in clauses]
+            self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
         everything = [*clauses, *self.given]
         owner = next((each for each in everything if each.has_subject), None)
         times = next((each.times for each in everything if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)), ())

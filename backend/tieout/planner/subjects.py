@@ -29,7 +29,11 @@ class Subjects:
     def placed(self, phrase: Phrase) -> Phrase:
         """With the set that it leaves unsaid, and with a benchmark told apart from its subjects."""
         phrase = as_ranked(phrase) if len(phrase.subjects) > 1 else phrase
+        if "peers" in phrase.views and len(phrase.subjects) > 2 and phrase.steps & {"mean", "median"} and not phrase.marks & {"versus", "comps"}:
+            phrase = phrase.but(views=tuple(each for each in phrase.views if each != "peers"))  # they are the peers
         names_one = any(each.has_subject for each in (phrase, *phrase.parts))
+        if not names_one and not phrase.marks & {"which", "many", "any", "how_many"} and phrase.test and phrase.test.other.has_subject and not self._owned:
+            raise clarify("no_subject")
         picks = bool(phrase.rank or is_a_test(as_asked(settled(phrase)))) and "yes_no" not in phrase.marks or bool(phrase.marks & {"which", "any"})
         if self._owned and ("mine" in phrase.marks or not names_one or "portfolio" in phrase.views and "sizes" not in phrase.terms) and "macro" not in phrase.views:
             metric = catalogue.find(settled(phrase).measure or "")

@@ -134,7 +134,17 @@ class Views:
             chart = phrase.terms.get("chart")
             options |= {"chart": "price" if chart == "default" and view != "performance" else None if chart == "default" else chart}  # type: ignore[dict-item]
             options |= {"currency": phrase.terms.get("currency")} if view not in ("earnings", "analysts", "macro") else {}  # type: ignore[dict-item]
-            left = [*(phrase.terms.keys() - {"chart", "currency", "excluded", "order", "dividends"}), *phrase.steps - {"sum"}, *(each for each in ("rank", "test", "when", "unit") if getattr(phrase, each)), *phrase.marks & {"not", "previous"}]
+            left = [
+                *(phrase.terms.keys() - {"chart", "currency", "excluded", "order", "dividends"}),
+                *phrase.steps - {"sum"},
+                *(each for each in ("rank", "test", "when", "unit") if getattr(phrase, each)),
+                *phrase.marks & {"not", "previous"},
+                *(
+                    ["how_many"]
+                    if "how_many" in phrase.marks and view in ("quote", "performance") and not set(names) & {"volume", "average_volume", "total_volume"} and not phrase.terms.get("size") and "shares" not in str(names) and not any(catalogue.metric(each).unit in ("number", "days", "shares") for each in names)
+                    else []
+                ),
+            ]
             if left:
                 raise unused(phrase, left[0])
         for each in periods:

@@ -1,6 +1,6 @@
 """Rules for whole clauses: comparisons, their conjunctions, and what is said between commas."""
 
-from tieout.domain.meaning import Phrase, Test
+from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import listed, operation
@@ -42,7 +42,7 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
     if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
-    if link.word in ("relative to", "in relation to") and one.has_value and other.has_value and not other.steps:
+    if (link.word in ("relative to", "in relation to") or (one.rank and "spend" in one.marks)) and one.has_value and other.has_value and not other.steps:
         return operation("/", one, other)
     return listed(one, other).marked("versus")
 
@@ -50,6 +50,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
 @rules("PHRASE ^COMMA? ^AND|OR|but|while|yet|nor? ^also|then? PHRASE")
 def one_test_after_another(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
     one, other = (as_a_test(each.meaning) for each in (first, second))
+    if link and first.has("#which", "#any", "#yes_no") and bool(one) != bool(other):  # "bought back stock but paid no dividend"
+        one, other = (test or _as_done(each.meaning) for test, each in ((one, first), (other, second)))
     if not one or not other or not (first.has("HAS_TEST", "=net_cash") or second.has("HAS_TEST") or link and first.has("#which", "#yes_no", "#any")):
         return None
     if comma and comma.has("COLON") or (second.has("#yes_no", "#which") and (link or comma)) and second.meaning.has_subject:
@@ -57,6 +59,11 @@ def one_test_after_another(first: Token, comma: Token | None, link: Token | None
     operator = "or" if link and link.has("OR") else "and"
     parts = one.parts if one.operator == operator and one.slots == {"operator", "parts"} else (one,)
     return Phrase(operator=operator, parts=(*parts, other), marks=(one.marks | other.marks) - {"not", "always", "ever"})
+
+
+def _as_done(phrase: Phrase) -> Phrase | None:
+    is_a_verb = phrase.said.get("measure", "").lower().startswith(("bought", "buy ", "repurchased", "buying"))
+    return phrase.but(test=Test(">", Phrase(number=Amount(0, signed=True)))) if is_a_verb else None
 
 
 def as_a_test(phrase: Phrase) -> Phrase | None:

@@ -21,10 +21,12 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
             break
         start, end, name, meaning = found
         before, after = _renamed(tokens[:start], name, meaning), _renamed(tokens[end:], name, meaning)
+        if alias := next((each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name), None):  # "DPO" for its full name
+            before, after = ([replace(meaning, start=each.start, end=each.end) if each.meaning.measure == alias else each for each in side] for side in (before, after))
         if not name:  # "I mean ..." and "the rate is ..." put it in the place of whatever was asked for
             before = [each for each in before if not each.has("VALUE", "UNKNOWN", "#how_much", "#ratio", "PORTION", *_OPERATORS[:6]) or each.has("DEFINED", "PART")]
         lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
-        if any(each.has("PERSON") for each in before[lead:]) and not any(each.has("NAMED", "TIME", "VALUE") for each in before[lead:]):
+        if any(each.has("PERSON") for each in before[lead:]) and not any(each.has("NAMED", "TIME") for each in before[lead:]):
             before = before[:lead]  # "our screen uses ..."
         is_used = any(each is meaning or each.has("DEFINED") and each.phrase == meaning.phrase for each in (*before, *after))
         tokens = [*before, *([] if is_used else [meaning]), *after]
@@ -34,7 +36,7 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
-    is_defined_as = mark.has("as", "to_be") and any(each.has("DEFINE", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
+    is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
@@ -47,6 +49,11 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     name = tokens[start:last]
     if is_defined_as and tokens[place - 1].has("#it", "this", "that"):
         start, name = place - 1, []
+    elif is_defined_as and any(each.has("which") for each in tokens[max(place - 4, 0) : place]):  # "..., which she defines as"
+        last = next(n for n in range(place, -1, -1) if tokens[n].has("which"))
+        last -= last > 0 and tokens[last - 1].has("COMMA")
+        start = _start_of_a_name(tokens, last)
+        name = tokens[start:last]
     is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
     is_new = is_generic or any(each.has("UNKNOWN", "THING") for each in name)
     if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))):

@@ -115,6 +115,52 @@ def not_that_measure(before: Token, *_: Token | None) -> Made:
     return tagged("LINK", phrase=Phrase(marks=frozenset({"correcting"}))) if before.has("LINE", "COMMA") else None
 
 
+@rules("COUNT|PLAIN ^more|further ^UNIT", tags="DURATION")
+def so_many_more_years(count: Token, _: Token, unit: Token) -> Made:
+    is_a_length = count.figure.value in range(1, 41) and unit.meaning.unit == "year"
+    return _at(Period.last(int(count.figure.value), "year")).but(said={"times": "more years"}) if is_a_length else None
+
+
+@rules("SLASH ^yr|year", tags="A_YEAR")
+def a_year(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"a_year"}))
+
+
+@rules("DURATION ^before|earlier|prior|later|after ^that|#it? >^STOP|COMMA?")
+def so_long_before(length: Token, way: Token, that: Token | None, _: Token | None) -> Made:
+    period = _time(length).meant(False)
+    if period.form != "trailing" or period.length[1] != "year" or not (that or way.has("earlier", "later")):
+        return None
+    return Phrase(terms={"shift": "+year" if way.has("later", "after") else "-year", "shifts": period.length[0]})
+
+
+@rules("<TIME ^COMMA|AND|SLASH ^AND? ^PLAIN")
+def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: Token) -> Made:
+    """As in "2021, 22 and 23"."""
+    time, year = _time(earlier), _time(earlier).meant(True).year
+    if not year or number.figure.value != year % 100 + 1 or time.meant(True).form != "fiscal_year":
+        return None
+    later = _at(*(each.replace(str(year), str(year + 1)) for each in (time.calendar, time.fiscal)))
+    return [link, replace(number, amount=None, phrase=later)]
+
+
+@rules("ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS", "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >^STOP")
+def one_of_the_last_two(*tokens: Token) -> Made:
+    word = next(each for each in tokens if each.has("ORDINAL", "latter", "first", "former"))
+    which = "latter" if word.has("second", "latter") else "former" if word.has("first", "former") else None
+    return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
+
+
+@rules("ADD LINE to|onto ^that|this|#it")
+def added_to_that(_: Token, line: Token, *__: Token) -> Made:
+    return [tagged("PLUS"), line]
+
+
+@rules("out|of|for ^of? ^every? ^MONEY|PLAIN ^dollars?")
+def of_every_hundred(lead: Token, _: Token | None, __: Token | None, size: Token, ___: Token | None) -> Made:
+    return [] if lead.has("out") and size.figure.value == 100 else None
+
+
 @rules("<last|latest|past|recent ^COUNT|PLAIN ^UNIT", "COUNT ^UNIT")
 def so_many_periods(*tokens: Token) -> Made:
     count, unit = tokens[-2:]
@@ -284,7 +330,7 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
     return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})  # type: ignore[misc]
 
 
-@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT|PLAIN >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
+@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None

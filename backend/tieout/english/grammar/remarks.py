@@ -8,6 +8,7 @@ _STRANGE = ("UNKNOWN", "CHATTER")
 _EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
 _LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
 _REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "know", "curious", "i_d_like", "would_like", "check")
+_COMMANDS = ("give", "show", "get", "tell", "calculate", "compute", "find", "list", "pull")
 _REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
 # A remark holds none of these, and what it holds of the second kind still counts.
 _ASKS = ("VALUE", "HAS_VIEWS", "FIGURE", "SIDE", "MINUS", "DIVIDED", "NAME", "NO_PERIOD", "VAGUE", "PART", "HAS_TERMS")
@@ -25,6 +26,10 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
             kept += [each for each in sentence if each.has("STOP") or (each.has("NAMED", "TIME") and not any(other.has("NAMED" if each.has("NAMED") else "TIME") for other in others))]
             continue
         for clause in _split(sentence, _EDGES):
+            rest = tokens[tokens.index(clause[-1]) + 1 :]
+            if _is_a_label(clause, rest):
+                clause = [each for each in clause if each.has(*_EDGES, *_STILL_COUNTS)]
+            clause = _without_its_heading(clause, [each for each in tokens if not clause[0].start <= each.start <= clause[-1].start])
             kept += _asked_in(clause, is_first=not any(each.has("NAMED", "VALUE") for each in kept), has_more=any(each.has("VALUE", "HAS_HINTS", "BEFORE") for each in tokens), has_a_period=any(each.has("TIME") for each in kept))
     return kept
 
@@ -52,11 +57,28 @@ def _is_a_statement(sentence: list[Token]) -> bool:
 
 
 def _is_a_preface(sentence: list[Token], rest: list[Token]) -> bool:
-    """It tells, in words that are not ours, and what follows asks for a figure of its own."""
-    sets_terms = any(each.has("FIGURE", "DEFINES", "DEFINE", "EXCEPT", "NARROWING", "MINUS", "DIVIDED", "#supposing", "#which", "#how_much", "what", "how", *_REQUESTS, "give", "show", "get", "tell", "calculate", "compute") for each in sentence)
+    """It tells and does not ask, and what follows asks for a figure of its own."""
+    sets_terms = any(each.has("FIGURE", "DEFINES", "DEFINE", "EXCEPT", "NARROWING", "MINUS", "DIVIDED", "PART", "#supposing", "#how_much", "#mean", "#median", "what", "how", *_REQUESTS, *_COMMANDS) for each in sentence)
+    has_a_verb = any(each.has("PERSON", "had", "has", "have", "was", "were", "is", "are") for each in sentence)
     is_of_a_figure = any(each.has("NAMED") for each in sentence) and any(each.has("VALUE") for each in sentence)
-    is_telling = sentence[-1].word in ".!" and any(each.has(*_STRANGE, "supposed") for each in sentence)
-    return is_telling and not sets_terms and not is_of_a_figure and any(each.has("VALUE", "HAS_HINTS") for each in rest) and not any(each.has("#then", "#which") for each in rest if any(one.has("TIME", "HAS_RANK") for one in sentence))
+    is_telling = sentence[-1].word in ".!" and not sentence[0].has("#which", "is", "did", "was", "has", "does") and (has_a_verb or (not is_of_a_figure and any(each.has(*_STRANGE) for each in sentence)))
+    points_back = any(each.has("#then") for each in rest) and any(each.has("HAS_RANK", "HAS_TEST", "MOVE", "=high", "=low", "#superlative") for each in sentence)
+    lists = sum(each.has("NAMED") for each in sentence) > 1 and any(each.has("NAMED") for each in rest)
+    return is_telling and not (sets_terms or points_back or lists) and any(each.has("VALUE", "HAS_HINTS") for each in rest)
+
+
+def _is_a_label(clause: list[Token], rest: list[Token]) -> bool:
+    """As in "Peer slide: ..." and "the universe is JPM, ..."."""
+    asks = any(each.has("FIGURE", "NARROWING", "PART", "EXCEPT", "HAS_RANK", "HAS_TEST", "SIDE", "HAS_STEPS", "DEFINES") or "refuse" in each.meaning.terms for each in clause)
+    return clause[-1].has("COLON") and not asks and any(each.has("THING", "PERSON") for each in clause) and any(each.has("VALUE") for each in rest)
+
+
+def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
+    """The words that only introduce a list of companies: "my candidates are KO, PEP and WMT"."""
+    place = next((n for n, each in enumerate(clause[:-1]) if each.has("is", "are", "include", "includes") and clause[n + 1].has("NAMED")), 0)
+    is_idle = not any(each.has("NAMED", "TIME", "FIGURE", "VALUE", "HAS_RANK", "HAS_TEST", "#which", "#how_much", "what", "how", "PORTION") for each in clause[:place])
+    is_listed = all(each.has("NAMED", "AND", *_EDGES) for each in clause[place + 1 :])
+    return clause[place + 1 :] if place and is_idle and is_listed and any(map(_names_a_figure, others)) else clause
 
 
 def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False) -> list[Token]:
@@ -87,7 +109,8 @@ def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period:
 
 def _is_an_instruction(clause: list[Token]) -> bool:
     """It says how to give the answer, or from which statement to take it."""
-    asks = [each for each in clause if each.has("VALUE", "NAMED", "PART", "SIDE") or (each.has("HAS_VIEWS") and not each.has("SOURCE", "REPORT")) or "refuse" in each.meaning.terms]
+    cites = clause[0].has("using", "from", "per", "with", "based", "working") and any(each.has("SOURCE") for each in clause)
+    asks = [each for each in clause if each.has("VALUE", "PART", "SIDE") or (each.has("NAMED") and not cites) or (each.has("HAS_VIEWS") and not each.has("SOURCE", "REPORT")) or "refuse" in each.meaning.terms]
     is_of_a_source = any(each.has("SOURCE", "REPORT") for each in clause) and not any(each.has("#which", "what", "AND") for each in clause[:1])
     return not asks and (is_of_a_source and any(each.has("from", "using", "use", "per", "on", "in", "within", "to", "at") for each in clause) or any(each.has("INSTRUCTION") for each in clause))
 

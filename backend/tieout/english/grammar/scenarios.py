@@ -199,6 +199,32 @@ def a_rate_of_growth(rate: Token, _: Token | None, line: Token | None, move: Tok
     return [*filter(None, [line]), stage]
 
 
+@assumptions("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")
+def grow_its_line(verb: Token, *named: Token | None) -> Made:
+    return [*filter(None, named), verb]
+
+
+@assumptions("from|VERSUS|over|on TIME? =close >^COMMA|STOP|LINK|BREAK?")
+def from_the_price(*tokens: Token | None) -> Made:
+    is_now = any(each and (each.has("NOW") or each.word.startswith(("current", "last", "latest"))) for each in tokens)
+    return Phrase(marks=frozenset({"stock"}), hints=("close",)) if is_now else None
+
+
+@assumptions("=target_mean")
+def a_target_of_ones_own(_: Token) -> Made:
+    return Phrase(measure="close", said={"measure": "price target"})
+
+
+@assumptions("multiple MOVE|#always|SIDE? MULTIPLE|PLAIN")
+def the_multiple(_: Token, __: Token | None, factor: Token) -> Made:
+    return _given(Phrase(measure="pe_ratio"), number(factor.figure))
+
+
+@assumptions("PERCENT ^A_YEAR? for|over|x? ^DURATION")
+def a_bare_stage(rate: Token, each_year: Token | None, _: Token | None, lasts: Token) -> Made:
+    return _stage(rate.figure.value, _years(lasts)) if rate.figure.signed else None
+
+
 @assumptions(f"MOVE|GROWTH #it|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
 def growing_at(move: Token, _: Token | None, time: Token | None, line: Token | None, since: Token | None, __: Token | None, rate: Token, *rest: Token | None) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
@@ -290,7 +316,8 @@ def is_supposing(tokens: list[Token]) -> bool:
     if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
         return True
     at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
-    if tags & {"=dcf_value"} or (tags & {"PERCENT", "MULTIPLE"} and tags & {"CASE"}):
+    is_told_to_grow = any(verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA")) for n, verb in enumerate(tokens))
+    if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and tags & {"CASE"}):
         return True
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})

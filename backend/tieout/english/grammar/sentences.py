@@ -16,7 +16,7 @@ _PRESENT = ("is", "are", "whats", "does")
 _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange")
+_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange", "earlier", "later", "prior")
 
 
 @dataclass
@@ -141,7 +141,7 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
             found[-1:] = [whole] if whole else [*found[-1:], phrase if is_apart or not found else phrase.marked("run_on")]
             is_apart = False
-        elif token.amount and token.figure.unit != "plain" and not any(each.has("VALUE", "HAS_HINTS") for each in tokens):
+        elif token.amount and not any(each.has("VALUE", "HAS_HINTS") or (token.has("PLAIN") and each.has("NAMED")) for each in tokens):
             found.append(Phrase(terms={"figure": token.figure}, said={"figure": token.word}))  # it corrects an earlier one
         elif token.has(*_PUNCTUATION) or (token.has("off", "near") and not any(each.has("=high", "=low", "=high_52w", "=low_52w", "FIGURE") for each in tokens)):
             is_apart = is_apart or not token.has("LINK")

@@ -97,7 +97,20 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
                 token = _of_a_word(words[start])
             found.append(token)
             place = token.end
-    return _with_things_placed([*found, *_signs(text, place, len(text))]), reading
+    return _with_things_placed([*_with_names_in_lists(found, today, held), *_signs(text, place, len(text))]), reading
+
+
+def _with_names_in_lists(tokens: list[Token], today: date, held: KnownListings) -> list[Token]:
+    """Between two companies, "intel" is one too."""
+    found = list(tokens)
+    for place, token in enumerate(tokens):
+        sides = [next((each for each in side if not each.has("COMMA", "AND", "OR", "VERSUS")), token) for side in (tokens[:place][::-1][:3], tokens[place + 1 : place + 4])]
+        if token.has("UNKNOWN") and not token.span and all(each.has("NAMED") for each in sides):
+            if named := [each for each in read(f"{token.word.title()} stock", today, held).all(Mention) if each.listed]:
+                found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(named[0].symbol,)))
+        elif token.has("PLAIN") and any(each.has("am", "pm", "o") and each.start <= token.end + 1 for each in tokens[place + 1 : place + 2]):
+            found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))  # the time of day
+    return found
 
 
 def _with_things_placed(tokens: list[Token]) -> list[Token]:
@@ -114,7 +127,8 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
 def _unless_a_word(name: Token, before: Token | None, text: str, today: date) -> Token:
     """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
     key = _short(name.word)
-    if key and text[name.end : name.end + 1] == "%":
+    is_spelt_out = key and (metric := catalogue.find(key.removeprefix("measure:"))) and metric.label in text.lower()
+    if key and (text[name.end : name.end + 1] == "%" or (is_spelt_out and before and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK"))):
         return Token(name.start, name.end, name.word, *entry_of(key))
     if not name.has("GUESSED"):
         return name

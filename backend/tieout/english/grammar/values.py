@@ -39,7 +39,8 @@ def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
     """A rank, a test or an average on either side is of the whole. A side with no measure repeats the other's."""
     whole, sides = Phrase(operator=operator), []
     for side, other in ((left, right), (right, left)):
-        is_a_balance = operator == "/" and side is right and "mean" in side.steps
+        metric = metric_of(side)
+        is_a_balance = "mean" in side.steps and ((operator == "/" and side is right) or (bool(metric and metric.is_a_balance) and (side is right or "defined" in side.marks or len(side.subjects) < 2)))
         is_its_own = is_a_balance or not other.has_value or other.steps & _LIFTED or side.operator == "list" or len(side.times) > 1
         is_its_own = is_its_own or "opening" in side.marks or (len(side.subjects) > 1 and other.has_subject) or (side.times and other.times and side.times != other.times)
         steps = frozenset() if is_its_own else side.steps & _LIFTED
@@ -149,7 +150,8 @@ def cover_by(line: Token, cover: Token) -> Made:
 @words("LINE ^#ratio")
 def a_ratio_by_name(line: Token, _: Token) -> Made:
     metric = metric_of(line.meaning)
-    return line if not metric or metric.unit not in ("money", "price") else None
+    is_its_name = not metric or metric.unit == "ratio" or "ratio" in metric.label
+    return line if is_its_name else line.meaning.marked("named_ratio") if metric and metric.unit not in ("money", "price") else None
 
 
 @words("LINE ^HYPHEN? ^to|SLASH ^HYPHEN? ^LINE ^#ratio?")
@@ -207,6 +209,17 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
 
 
+@words("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^UNIT")
+def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
+    whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
+    return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
+
+
+@words("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")
+def a_surprise_in_revenue(*_: Token | None) -> Made:
+    return Phrase(views=("earnings",), terms={"refuse": "revenue_estimates"})
+
+
 @words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
 def which_year(*tokens: Token | None) -> Made:
     whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
@@ -244,6 +257,8 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
 
 @words("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
 def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
+    if link and link.word in ("relative to", "in relation to"):
+        return Phrase(operator="/", parts=(first.meaning, second.meaning))
     if not (comma or link) or (comma and comma.has("COLON", "DASH")) or first.has("GIVEN") or second.has("GIVEN"):
         return None
     whole = listed(first.meaning, second.meaning)
@@ -293,7 +308,7 @@ def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, _
     return join(found.marked("by_size") if side and side.has("within") else found, time)
 
 
-@words("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
+@words("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
     distance = _distance(line.meaning) if line else None
