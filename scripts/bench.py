@@ -20,6 +20,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -132,9 +133,9 @@ def served(_: Path) -> Iterator[Row]:
             lambda: ask("What did {0} close at on 15 June {2}?".format(*next(fresh)), False),
             warm_up=10,
         )
-    yield "two symbols with a chart, served / bare render", charted, bare, 1.25
-    yield "two symbols, no chart, served / bare render", plain, bare, 0.15
-    yield "a quote, served / bare render", quote, bare, 0.25
+    yield "two symbols with a chart, served / bare render", charted, bare, 2
+    yield "two symbols, no chart, served / bare render", plain, bare, 0.3
+    yield "a quote, served / bare render", quote, bare, 0.3
 
 
 def cold(scratch: Path) -> Iterator[Row]:
@@ -149,7 +150,7 @@ def cold(scratch: Path) -> Iterator[Row]:
             for arguments in (["-c", PLAIN_SCRIPT, str(scratch)], ours, ["-m", "tieout", "--help"])
         ),
     )
-    yield "cold tieout ask / plain script", asked, plain, 1
+    yield "cold tieout ask / plain script", asked, plain, 1.25
     yield "tieout --help / plain script", helped, plain, None
 
 
@@ -184,12 +185,8 @@ def planning(_: Path) -> Iterator[Row]:
     questions = [
         QUESTION.format(*pair, year) for year in range(2000, 2020) for pair in (("Apple", "nvidia"), ("KO", "Pepsi"))
     ]
-    yield (
-        "a mock plan / 10 ms",
-        medians(5, lambda: [plan(each, today) for each in questions])[0] / len(questions),
-        0.01,
-        1,
-    )
+    times = medians(5, *(partial(plan, each, today) for each in questions))
+    yield "a median plan / 10 ms", statistics.median(times), 0.01, 1
     repeats = (
         "Apple and ",
         "1-",

@@ -52,9 +52,8 @@ def test_every_route_and_setting_is_listed():
     paths = create_app(Settings.load(SAMPLE_FOLDER)).openapi()["paths"]
     routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
     assert set(re.findall(r"`((?:GET|POST|PUT|DELETE) /[^`]*)`", page("rest.md"))) == routes
-    read = set(
-        re.findall(r'"(TIEOUT_[A-Z_]+)"', (ROOT / "backend" / "tieout" / "settings.py").read_text(encoding="utf-8"))
-    )
+    no_variable = {"as_of", "provider", "vendor_variables"}
+    read = {field.alias for name, field in Settings.model_fields.items() if name not in no_variable}
     assert read and all(f"`{name}`" in page("settings.md") + page("models.md") for name in read)
 
 

@@ -146,8 +146,8 @@ def test_no_models_key_reaches_the_child(monkeypatch):
 def test_the_client_can_use_a_server_at_a_url(monkeypatch):
     port = free_port()
     code = (
-        "from tieout.settings import SAMPLE_FOLDER, Settings; from tieout.mcp.stdio import server_for;"
-        f"server_for(Settings.load(SAMPLE_FOLDER)).run('streamable-http', port={port})"
+        "from tieout.settings import SAMPLE_FOLDER, Settings; from tieout.mcp.server import build_server;"
+        f"build_server(Settings.load(SAMPLE_FOLDER)).run('streamable-http', port={port})"
     )
     monkeypatch.setenv("TIEOUT_MCP", f"http://127.0.0.1:{port}/mcp")
     with pytest.raises(ToolServerDown, match="TIEOUT_MCP"):

@@ -98,7 +98,7 @@ def test_an_installed_package_reads_the_conventions_where_the_build_puts_them(tm
     page = tmp_path / wheel["wheel"]["force-include"]["docs/conventions.md"]
     page.parent.mkdir(parents=True)
     page.write_text("As built", encoding="utf-8")
-    monkeypatch.setattr(guides, "_HERE", tmp_path / "tieout" / "tools")
+    monkeypatch.setattr(guides, "_HERE", tmp_path / "tieout" / "mcp")
     assert read(guides.CONVENTIONS_URI) == "As built"
 
 

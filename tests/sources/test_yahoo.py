@@ -114,6 +114,16 @@ def test_a_history_takes_one_request(yahoo, source, monkeypatch):
     assert len(paths) == 1
 
 
+def test_a_cookie_that_yahoo_did_not_set_is_asked_for_again_only_after_a_refusal(yahoo, source, monkeypatch):
+    closes(source())
+    paths, respond = [], yahoo.respond
+    monkeypatch.setattr(yahoo, "respond", lambda path, *rest: paths.append(path) or respond(path, *rest))
+    yahoo.charts["LATER"] = chart_body("LATER", rows(DAYS, [1, 2, 3]))
+    yahoo.failures = [(401, "Invalid Crumb")]
+    source().history("LATER", WEDNESDAY)
+    assert paths.count("/") == 1
+
+
 def test_a_past_cutoff_needs_no_new_request(yahoo, source, clock):
     closes(source())
     clock.set("2024-01-20 12:00")

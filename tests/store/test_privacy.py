@@ -124,8 +124,8 @@ def test_the_tool_server_gets_its_settings_from_the_file_and_none_of_its_keys(mo
 def test_a_tool_server_that_an_assistant_starts_keeps_no_key(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".env").write_text("OPENAI_API_KEY=secret\n")
-    monkeypatch.setattr("tieout.cli.common.defer_validators", lambda: None)
-    monkeypatch.setattr("tieout.mcp.stdio.serve", sys.exit)
+    monkeypatch.setattr("tieout.cli.servers._defer_validators", lambda: None)
+    monkeypatch.setattr("tieout.mcp.server.build_server", sys.exit)
     with pytest.raises(SystemExit) as served:
         main(["mcp"])
     assert "secret" not in str(vars(served.value.code))

@@ -13,7 +13,7 @@ from mcp import Client
 from tieout.checker import check_against
 from tieout.domain.facts import Fact, Listing
 from tieout.engine.maths import Series, recompute
-from tieout.mcp.stdio import server_for
+from tieout.mcp.server import build_server
 from tieout.settings import SAMPLE_FOLDER, Settings
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -66,7 +66,7 @@ def with_tools(work, data=SAMPLE_FOLDER):
     """Run `work(client)` against the real server, through the SDK's own client."""
 
     async def run():
-        async with Client(server_for(Settings.load().replace(data=data))) as client:
+        async with Client(build_server(Settings.load().replace(data=data))) as client:
             return await work(client)
 
     return asyncio.run(run())

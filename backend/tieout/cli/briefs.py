@@ -1,6 +1,5 @@
 """The commands brief and worker."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tieout.cli import common
+from tieout.cli import common, garbage
 from tieout.domain.errors import Busy, InvalidRequest, NotFound, StoreError, TieoutError
 from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_WAITING_BRIEFS
 from tieout.settings import Settings
@@ -61,7 +60,7 @@ def worker(arguments: Namespace) -> int:
     from tieout.research import background
 
     logs.start(settings)
-    gc.enable()
+    garbage.resume()
     queue = Queue(settings)
 
     def finish_up(*_: object) -> None:
@@ -115,7 +114,7 @@ def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
             return await _by_workers(researcher, orders)
         return list(await asyncio.gather(*(_here(researcher, order) for order in orders)))
 
-    gc.enable()
+    garbage.resume()
     reports = list(filter(None, common.with_researcher(settings, write, uses_tools=not settings.redis_url)))
     if arguments.json:
         common.print_json(reports)

@@ -1,4 +1,4 @@
-"""What the commands share. It imports nothing heavy, so that a tool server can be started first."""
+"""What the commands share. It leaves the MCP SDK unimported, so that a tool server can be started first."""
 
 import sys
 from argparse import Namespace
@@ -39,19 +39,11 @@ def as_of(arguments: Namespace) -> date | None:
     return None if arguments.as_of is None else checked_as_of(arguments.as_of)
 
 
-def defer_validators() -> None:
-    """Call it before the MCP SDK is imported. That defines hundreds of models, and a command uses a few dozen."""
-    from pydantic import BaseModel
-
-    BaseModel.model_config["defer_build"] = True
-
-
 def with_researcher(
     settings: Settings, work: Callable[["Researcher"], Awaitable[Result]], uses_tools: bool = True
 ) -> Result:
     # Started before the heavy imports below, so that the two processes warm up side by side.
     child = Child(settings) if settings.mcp == "stdio" and uses_tools else None
-    defer_validators()
 
     import asyncio
 

@@ -1,6 +1,5 @@
 """Runs a command, and turns errors into messages and exit statuses."""
 
-import gc
 import importlib
 import io
 import json
@@ -9,6 +8,7 @@ import sys
 from typing import NoReturn
 
 from tieout import telemetry
+from tieout.cli import garbage
 from tieout.cli.parser import parser
 from tieout.domain.errors import InvalidRequest, TieoutError
 
@@ -33,9 +33,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
-    # Collecting garbage among the libraries' imports costs a fifth of a command's time. The servers turn it on again.
-    gc.disable()
-    gc.set_threshold(20_000)  # for then: one answer makes thousands of objects that are soon let go
+    garbage.pause()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -48,5 +46,5 @@ def run() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = NO_ANSWER
     telemetry.flush()
-    gc.freeze()
+    garbage.resume()
     sys.exit(status)

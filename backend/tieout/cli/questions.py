@@ -1,13 +1,12 @@
 """The commands ask, plan, demo and chat."""
 
-import gc
 import sys
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tieout.cli import common
+from tieout.cli import common, garbage
 from tieout.domain.errors import TieoutError
 from tieout.domain.limits import checked_question
 from tieout.settings import Settings
@@ -63,7 +62,7 @@ def chat(arguments: Namespace) -> int:
     settings, first = _settings(arguments), _ask("", arguments)
     follows: AnalysisRequest | str | None = first.follows
     background.submit(settings, lambda researcher: researcher.client.tools())  # it warms up while the user types
-    gc.enable()
+    garbage.resume()
     with suppress(ImportError):
         import readline  # noqa: F401 - it gives input() editing and history
     is_typed = sys.stdin.isatty()

@@ -1,6 +1,5 @@
 """The commands mcp, serve and ui."""
 
-import gc
 import ipaddress
 import logging
 import os
@@ -15,7 +14,9 @@ from argparse import Namespace
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from tieout.cli import common
+from pydantic import BaseModel
+
+from tieout.cli import common, garbage
 from tieout.domain.errors import InvalidRequest, TieoutError
 from tieout.settings import DEMO_SOURCE, Settings
 
@@ -29,13 +30,15 @@ APP_PORT = 8501
 
 def mcp(arguments: Namespace) -> int:
     settings = _settings(arguments).replace(vendor_variables=())  # there is no model in the tool server
-    common.defer_validators()
-    # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not arguments.http:
-        from tieout.mcp.stdio import serve as serve_tools
+        _defer_validators()
 
-        serve_tools(settings)
+        from tieout.mcp import stdio
+        from tieout.mcp.server import build_server
+
+        tools = build_server(settings)
+        garbage.resume()
+        stdio.serve(tools)
     listener = _listen(arguments.host, arguments.port, settings)
 
     from tieout.api.guard import Guard
@@ -45,6 +48,11 @@ def mcp(arguments: Namespace) -> int:
     print(f"Tieout's MCP server is at {_url(arguments.host, arguments.port)}/mcp. Ctrl-C stops it.", file=sys.stderr)
     server.run([listener])
     return 0
+
+
+def _defer_validators() -> None:
+    """The SDK defines hundreds of models and uses a few dozen. Building each on first use saves a tenth of a start."""
+    BaseModel.model_config["defer_build"] = True
 
 
 def serve(arguments: Namespace) -> int:
@@ -112,8 +120,7 @@ def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "u
     from tieout import logs
 
     logs.start(settings, level)
-    gc.freeze()
-    gc.enable()
+    garbage.resume()
     # A forwarded address is the caller's own word, and would let it choose its bucket in the rate limit.
     options: dict[str, Any] = {"log_config": None, "access_log": False, "proxy_headers": False, "server_header": False}
     return uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))
@@ -149,7 +156,7 @@ def _listen(host: str, port: int, settings: Settings) -> socket.socket:
             "bad_port",
             f"Port {port} cannot be used on {host} ({error.strerror}). Choose another with --port, or check --host.",
         ) from None
-    # Accepted connections inherit this; without it a reply can wait 40 ms for an acknowledgement.
+    # Accepted connections inherit this; asyncio sets it only on a listener that it has made itself.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

@@ -107,7 +107,8 @@ class Queue:
         """Safe in a handler of signals."""
         from celery.worker import state
 
-        state.should_stop = 0  # the exit status
+        # The flag that Celery's own signal handlers set, whose value is the exit status. It has no public setter.
+        state.should_stop = 0
 
     def _write(self, store: "Store", run_id: str) -> None:
         from tieout.jobs.runner import logged
@@ -134,7 +135,7 @@ class Queue:
         try:
             with self._app.pool.acquire(block=True) as connection:
                 # While no worker runs, the repeats would fill Redis.
-                if not again or connection.default_channel.client.llen(QUEUE) < MAX_WAITING_BRIEFS:
+                if not again or connection.default_channel.queue_declare(QUEUE).message_count < MAX_WAITING_BRIEFS:
                     self._app.send_task(TASK, [run_id], ignore_result=True, connection=connection)
         except Exception as error:  # kombu and redis raise several kinds
             self._down_until = time.monotonic() + SWEEP_SECONDS

@@ -1,6 +1,8 @@
 """The MCP server as a child process.
 
-Starting it needs only the standard library, so a command can start it first and import the SDK while it warms up.
+The SDK's own transport could start it only once the SDK was imported. Without that, a command starts it first and both
+processes import side by side, which saves a quarter of a cold `ask`.
+
 The child exits when its stdin closes, which the system sees to however this process ends.
 """
 
@@ -49,8 +51,8 @@ class Child:
         return self._complaints[-1].decode(errors="replace").strip()[:300] if self._complaints else ""
 
     def stop(self) -> None:
-        """It keeps nothing in memory that matters, and its cache writes are atomic, so it is simply killed."""
-        if telemetry.is_on():  # but for its spans, which it sends when its stdin closes
+        """Kills it: it keeps nothing in memory that matters, and its cache writes are atomic."""
+        if telemetry.is_on():  # it sends its spans when its stdin closes
             with suppress(OSError, subprocess.TimeoutExpired):
                 self.stdin.close()
                 self.process.wait(3)

@@ -7,7 +7,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
-from mcp.client.oauth import BearerAuth
 from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents, Tool
 
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, SessionNotFoundError
@@ -56,13 +55,13 @@ class _Connection:
 
     async def _own(self, target: Any) -> None:
         try:
-            # Replies are validated against our own models, which is many times faster than against their schemas.
+            # Replies are validated against our own models. Checking their schemas too adds a sixth to a served answer.
             async with Client(
                 target,
                 read_timeout_seconds=START_SECONDS,
                 validate_tool_results=False,
                 cache=None,
-                auth=BearerAuth(self._key) if self._key else None,
+                auth=_bearer(self._key) if self._key else None,
             ) as client:
                 if isinstance(target, str):  # our own child is known to have them all
                     await self.list_tools(client)
@@ -201,8 +200,8 @@ class ToolClient:
             child, self._spare = self._spare or self._spawn(self._settings), None
             return _Connection(over_pipes(child), child)
         if self._settings.mcp == "inprocess":
-            # By name, because nothing else in the pipeline may depend on the server's code.
-            return _Connection(importlib.import_module("tieout.mcp.stdio").server_for(self._settings), None)
+            # Imported by name, so that import-linter can go on forbidding the client's callers to reach the engine.
+            return _Connection(importlib.import_module("tieout.mcp.server").build_server(self._settings), None)
         return _Connection(self._settings.mcp, None, self._settings.api_key)
 
     async def _drop(self, connection: _Connection) -> None:
@@ -218,6 +217,12 @@ class ToolClient:
         except (TimeoutError, MCPError, RuntimeError):
             return False
         return True
+
+
+def _bearer(key: str) -> Any:
+    from mcp.client.oauth import BearerAuth  # slow to import, and only a remote server takes a key
+
+    return BearerAuth(key)
 
 
 def _answer(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any]) -> Answer[Kind]:

@@ -2,22 +2,23 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from inspect import Signature, signature
+from typing import Any, get_args
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
-from mcp.server.mcpserver.tools import Tool
-from mcp.types import CallToolResult, ToolAnnotations
+from mcp.types import CallToolResult, Tool, ToolAnnotations
+from pydantic.json_schema import GenerateJsonSchema
 
 from tieout import __version__
 from tieout.domain.errors import TieoutError
 from tieout.domain.inputs import SERIES_META
-from tieout.domain.replies import SOURCE_URI
+from tieout.domain.replies import SOURCE_URI, Reply
 from tieout.engine.market import Market
 from tieout.engine.maths.series import SERIES_URI, Series
 from tieout.mcp import check_tools, company_tools, guides, market_tools, price_tools
 from tieout.mcp.answering import Answer
-from tieout.mcp.schemas import add_result_schemas, tools_of
 from tieout.settings import Settings
 from tieout.sources.base import open_source
 from tieout.sources.library import Library
@@ -32,23 +33,43 @@ INSTRUCTIONS = (
 )
 
 
-class _StrictServer(MCPServer):
-    """The SDK drops an argument that it does not know, and the call would then answer another question."""
+class _UntitledFields(GenerateJsonSchema):
+    """A field's title only repeats its name, and a host's model would have to read it."""
 
-    def __init__(self, tools: list[Tool], series: Memo[Series]) -> None:
-        super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING", tools=tools)
-        self._without_schemas, self._series = tools, series
-        self._arguments = {tool.name: list(tool.parameters["properties"]) for tool in tools}
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
-    async def list_tools(self) -> Any:
-        if self._without_schemas:
-            add_result_schemas(self._without_schemas)
-            self._without_schemas = []
-        return await super().list_tools()
+
+@cache
+def _result_schema(reply: type[Reply]) -> dict[str, Any]:
+    return reply.model_json_schema(schema_generator=_UntitledFields)
+
+
+class _Server(MCPServer):
+    """Refuses unknown arguments, and sends our own client the series behind each reply."""
+
+    def __init__(self, series: Memo[Series], annotations: ToolAnnotations) -> None:
+        super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+        self._series, self._annotations = series, annotations
+        self._signatures: dict[str, Signature] = {}
+
+    def register(self, tool: Callable[..., Any]) -> None:
+        """`tool` returns `Annotated[CallToolResult, ITS_REPLY]`."""
+        # Result schemas wait for `list_tools`, which a command never calls. That saves an eighth of a cold `ask`.
+        self.add_tool(tool, annotations=self._annotations, structured_output=False)
+        self._signatures[tool.__name__] = signature(tool)
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.output_schema = _result_schema(get_args(self._signatures[tool.name].return_annotation)[1])
+        return tools
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        if unknown := [each for each in arguments if each not in self._arguments.get(name, arguments)]:
-            raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(self._arguments[name])}.")
+        # The SDK would drop an argument that it does not know, and the call would then answer another question.
+        known = self._signatures[name].parameters if name in self._signatures else arguments
+        if unknown := [each for each in arguments if each not in known]:
+            raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(known)}.")
         result = await super().call_tool(name, arguments, context)
         if context and SERIES_META in (context.request_context.meta or ()) and isinstance(result, CallToolResult):
             result.meta = {SERIES_META: self._series_of(result.structured_content or {})}
@@ -66,11 +87,9 @@ class _StrictServer(MCPServer):
 def build_server(settings: Settings) -> MCPServer:
     source = open_source(settings)
     market = Market(source, Library(settings, source))
-    functions: list[Callable[..., Any]] = []
+    server = _Server(market.series, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
     for module in (price_tools, market_tools, company_tools, check_tools):
-        module.register(functions.append, Answer(market, settings.as_of))
-    tools = tools_of(functions, ToolAnnotations(read_only_hint=True, open_world_hint=source.remote))
-    server = _StrictServer(tools, market.series)
+        module.register(server.register, Answer(market, settings.as_of))
     guides.register(server)
 
     @server.resource(SERIES_URI, mime_type="application/json")

@@ -1,6 +1,5 @@
 """Serves the tools over stdin and stdout."""
 
-import gc
 import os
 import threading
 import time
@@ -10,23 +9,15 @@ from typing import NoReturn
 from mcp.server import MCPServer
 
 from tieout import telemetry
-from tieout.mcp.server import build_server
-from tieout.settings import PARENT_VARIABLE, Settings
+from tieout.settings import PARENT_VARIABLE
 
 
-def server_for(settings: Settings) -> MCPServer:
-    return build_server(settings)
-
-
-def serve(settings: Settings) -> NoReturn:
-    server = server_for(settings)
-    gc.freeze()
-    gc.enable()
+def serve(server: MCPServer) -> NoReturn:
     if os.name == "posix" and PARENT_VARIABLE in os.environ:
         threading.Thread(target=_exit_with, args=(int(os.environ[PARENT_VARIABLE]),), daemon=True).start()
     with suppress(KeyboardInterrupt, BrokenPipeError):
         server.run("stdio")
-    # The client is gone. A normal exit would wait for any download that is still running.
+    # The client is gone. A normal exit would hang on any download that is still running.
     telemetry.flush()
     os._exit(0)
 

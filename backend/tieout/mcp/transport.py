@@ -1,4 +1,4 @@
-"""An MCP transport over the pipes of a child that is already running."""
+"""An MCP transport over the pipes of a child that is already running. child.py says why it starts first."""
 
 import asyncio
 import queue

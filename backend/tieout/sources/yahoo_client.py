@@ -4,11 +4,10 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import numpy as np
 import yfinance as yf
@@ -21,6 +20,7 @@ from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.sources.cache import Entry
 from tieout.sources.pacing import Pacer
 from tieout.sources.profile import number
+from tieout.sources.yahoo_session import OFFLINE_REMEDY, PacedSession, current_pacer, rate_limited
 
 TIMEOUT_SECONDS = 8
 COLUMNS = {
@@ -34,66 +34,27 @@ PROFILE_MODULES = (
     "institutionOwnership",
 )  # fmt: skip
 SERIES_A_REQUEST = 60  # some proxies drop a longer address
-OFFLINE_REMEDY = "To work offline, try `tieout demo`, or --data with a folder of prices."
 Result = TypeVar("Result")
-_pacer: ContextVar[Pacer] = ContextVar("pacer")
 
 
 def ask(pacer: Pacer, cookie_folder: Path, work: Callable[[], Result]) -> Result:
-    """One call of yfinance can send several requests, for a cookie, a crumb and a second try. Each waits its turn."""
+    """Runs a call of yfinance, with each of its requests paced."""
     _configure(cookie_folder)
-    token = _pacer.set(pacer)
+    token = current_pacer.set(pacer)
     try:
         return pacer.call(work, takes_its_turns=True)
     finally:
-        _pacer.reset(token)
-
-
-def _pace_each_request() -> None:
-    session = YfData()._session
-
-    def request(method: str, url: str, *arguments: Any, **options: Any) -> Any:
-        send = type(session).request
-        if not (pacer := _pacer.get(None)):  # the program's own use of yfinance
-            return send(session, method, url, *arguments, **options)
-        with pacer.turn():
-            response = send(session, method, url, *arguments, **options)
-        # yfinance would answer either with a new cookie and a second try.
-        if response.status_code == 429:
-            pacer.rest_after(refusal := _refusal())  # at once, for those who wait on yfinance's own lock
-            raise refusal
-        if response.status_code == 404 and "/finance/" in urlsplit(url).path:
-            response.raise_for_status()
-        return response
-
-    session.request = request
-
-
-def _ask_for_the_cookie_once() -> None:
-    """Where Yahoo sets none, yfinance asks again before every request, under a lock that puts them all in a queue.
-
-    It forgets the cookie when a request is refused, and then asks afresh.
-    """
-    session = YfData()
-    if fetch := getattr(session, "_get_cookie_basic", None):
-
-        def ask_and_remember(*arguments: Any, **options: Any) -> Any:
-            if answered := fetch(*arguments, **options):
-                session._cookie = session._cookie or True
-            return answered
-
-        session._get_cookie_basic = ask_and_remember
+        current_pacer.reset(token)
 
 
 @cache
-def _set_up_the_session() -> None:
-    _ask_for_the_cookie_once()
-    _pace_each_request()
+def _session() -> PacedSession:
+    return PacedSession()
 
 
 @cache
 def _configure(folder: Path) -> None:
-    _set_up_the_session()
+    YfData(session=_session())  # yfinance keeps one session for the whole process
     # By default yfinance turns a dead network and an unknown symbol alike into an empty table.
     yf.config.debug.hide_exceptions = False
     logging.getLogger("yfinance").setLevel(logging.CRITICAL)
@@ -104,7 +65,7 @@ def _configure(folder: Path) -> None:
 
 def prices(symbol: str) -> Entry:
     """The whole daily history. A split or dividend rewrites all earlier bars, so there is no fetching only the new."""
-    # A Ticker would first spend a request on the exchange's zone, which matters only for dates that are passed in.
+    # Not a Ticker, which would double a first download's time with a request for the exchange's zone.
     ticker = PriceHistory(YfData(), symbol, "UTC")
     with translated(symbol):
         frame = ticker.history(period="max", auto_adjust=False, actions=True, keepna=True, timeout=TIMEOUT_SECONDS)
@@ -196,16 +157,10 @@ def translated(subject: str) -> Iterator[None]:
         raise _ours(error, subject) from error
 
 
-def _refusal() -> SourceUnavailable:
-    return SourceUnavailable(
-        "rate_limited", f"Yahoo is refusing requests for now (429, too many). Wait a few minutes. {OFFLINE_REMEDY}"
-    )
-
-
 def _ours(error: Exception, subject: str) -> Exception:
     status = getattr(getattr(error, "response", None), "status_code", None) or 0
     if isinstance(error, YFRateLimitError):
-        return _refusal()
+        return rate_limited()
     reason = getattr(error, "yahoo_reason", None) or "no data"
     if status == 404 or (isinstance(error, YFTickerMissingError) and "data" in reason.lower()):
         return MissingData(

@@ -7,9 +7,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from tieout.domain.errors import InvalidRequest, StoreError
@@ -50,22 +50,11 @@ class Database:
 
     def upsert(self, table: sa.Table, *replaced: str) -> sa.Insert:
         """An insert that, where the key is taken, replaces these columns of the row, or with none leaves it."""
-        insert: Any
-        if self.is_sqlite:
-            from sqlalchemy.dialects import sqlite
-
-            insert = sqlite.insert(table)
-        else:
-            from sqlalchemy.dialects import postgresql
-
-            insert = postgresql.insert(table)
+        insert = sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
         changes = {name: insert.excluded[name] for name in replaced}
-        statement: sa.Insert = (
-            insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
-            if changes
-            else insert.on_conflict_do_nothing()
-        )
-        return statement
+        if not changes:
+            return insert.on_conflict_do_nothing()
+        return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
 
     def prepare(self) -> None:
         if self._is_ready:

@@ -11,7 +11,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def packed(model: BaseModel, exclude: Any = None) -> bytes:
-    return zlib.compress(model.__pydantic_serializer__.to_json(model, exclude=exclude), 1)
+    return zlib.compress(model.model_dump_json(exclude=exclude).encode(), 1)
 
 
 def unpacked(kind: type[Model], blob: bytes) -> Model:
