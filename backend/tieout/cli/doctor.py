@@ -184,15 +184,16 @@ async def _provider(info: ProviderInfo, settings: Settings) -> Finding:
     name = f"Provider {info.name}{' (the default)' * info.default}"
     if not info.ready:
         return Finding(name, "failed" if info.default else "skipped", info.needs or "")
-    planner = Planner(settings.replace(critic=False))
+    planner, trace = Planner(settings.replace(critic=False)), Trace()
     try:
-        planned = await planner.plan("How did Apple do in 2024?", date.today(), NOTHING_HELD, info.name, None, Trace())
+        planned = await planner.plan("How did Apple do in 2024?", date.today(), NOTHING_HELD, info.name, None, trace)
     except TieoutError as error:
         return Finding(name, "failed", error.message)
     finally:
         await planner.close()
     if planned.fell_back:
         prefix = f"TIEOUT_{info.name.upper()}"
-        cause = planned.request.notes[-1].partition(" The built-in")[0]
+        causes = [step.detail for step in trace.steps if step.kind == "model" and step.detail]
+        cause = f"The model gave no plan: {causes[-1].rstrip('.')}." if causes else "The model gave no plan."
         return Finding(name, "failed", f"{cause} Check the connection, {prefix}_MODEL and {prefix}_URL.")
     return Finding(name, "ok", f"{info.model or 'the built-in rules'} planned a question.")
