@@ -194,7 +194,7 @@ def test_repeats_do_not_pile_up_in_a_queue_that_no_worker_reads(team, monkeypatc
 
     monkeypatch.setattr(queue, "MAX_WAITING_BRIEFS", 3)
     unread = team.own.replace(redis_url=f"{team.own.redis_url[:-1]}8")
-    store = SimpleNamespace(work=SimpleNamespace(reap=lambda: None, waiting=lambda quiet_for: ["a", "b"]))
+    store = SimpleNamespace(work=SimpleNamespace(reap=lambda: None, waiting=lambda idle_seconds: ["a", "b"]))
     with closing(queue.Queue(unread)) as sweeper:
         for _ in range(10):
             sweeper.sweep(store)

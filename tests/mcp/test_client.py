@@ -110,7 +110,7 @@ def test_a_frozen_child_is_replaced():
     run(work, tool_timeout=2)
 
 
-def test_a_server_that_cannot_start_is_reported_with_its_last_words():
+def test_a_server_that_cannot_start_is_reported_with_the_end_of_its_stderr():
     async def work(quote, children):
         with pytest.raises(ToolServerDown, match="no such luck"):
             await quote()

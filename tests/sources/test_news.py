@@ -34,7 +34,7 @@ def clock():
 @pytest.fixture
 def feeds(gdelt, newsapi, yahoo_news, tmp_path):
     def unpaced():
-        return Pacer(interval=0, back_off=(), rest=0)
+        return Pacer(interval=0, back_off=(), cool_down=0)
 
     return {
         "yahoo": YahooNews(tmp_path, unpaced()),

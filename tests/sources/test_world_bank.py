@@ -29,7 +29,7 @@ def bank(world_bank, clock, tmp_path):
 
     def make(web=WEB):
         return WorldBank(
-            Storage(tmp_path), url=world_bank.url, web=web, pacer=Pacer(0, back_off=(), rest=0), clock=clock
+            Storage(tmp_path), url=world_bank.url, web=web, pacer=Pacer(0, back_off=(), cool_down=0), clock=clock
         )
 
     return make

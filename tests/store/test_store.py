@@ -292,6 +292,6 @@ def test_a_pause_does_not_undo_a_cancel(store):
     claim = store.work.start(ORDER, "")
     store.work.stop(claim.run_id, "cancelled")
     store.work.stop(claim.run_id, "paused")
-    assert store.work.pulse(claim) == "cancelled"
+    assert store.work.heartbeat(claim) == "cancelled"
     with pytest.raises(Conflict, match="still being cancelled"):
         store.work.requeue(claim.run_id)

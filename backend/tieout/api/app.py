@@ -35,7 +35,7 @@ class _Api(FastAPI):
 
 
 def create_app(settings: Settings, hosts: set[str] | None = None) -> FastAPI:
-    """`hosts` are the names under which it answers; null allows any."""
+    """`hosts` are the names under which it answers; None allows any."""
     providers.chosen(None, settings)  # a wrong name stops the server now, and not each request later
     researcher, tools = Researcher(settings), mcp_app(settings)
     jobs = Jobs(researcher)

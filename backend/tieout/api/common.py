@@ -16,7 +16,7 @@ from tieout.domain.report import Report
 from tieout.jobs.runner import Jobs
 from tieout.research.researcher import Researcher
 
-Event = tuple[str, BaseModel | dict[str, Any]] | None  # null keeps a quiet connection open
+Event = tuple[str, BaseModel | dict[str, Any]] | None  # None keeps a quiet connection open
 FILE_BODY = {
     "requestBody": {
         "required": True,
@@ -60,13 +60,14 @@ async def file_in(request: Request) -> bytes:
 
 
 def linked(report: Report) -> Report:
+    """Gives each of the report's charts its URL on this server."""
     for chart in report.charts:
         chart.url = f"/charts/{PurePath(chart.path).name}" if chart.path else None
     return report
 
 
 def stream(events: AsyncIterator[Event]) -> StreamingResponse:
-    """Server-sent events. The status has gone out by the time of an error, so that is an event too."""
+    """Server-sent events. An error is sent as an event too, since the status line has already gone out."""
 
     async def lines() -> AsyncIterator[str]:
         try:

@@ -38,13 +38,13 @@ def brief(arguments: Namespace) -> int:
         raise InvalidRequest("bad_symbol", f"Name from 1 to {MAX_WAITING_BRIEFS} symbols, as in: tieout brief AAPL")
     settings = common.settings_of(arguments)
     if len(symbols) > 1:
-        return _many(symbols, arguments, settings)
+        return _write_several(symbols, arguments, settings)
 
     async def write(researcher: "Researcher") -> "Report":
         from tieout.cli.progress import Progress
 
         with Progress() as progress:
-            return await researcher.brief(_asks(symbols, arguments)[0], progress)
+            return await researcher.brief(_brief_requests(symbols, arguments)[0], progress)
 
     return common.show(common.with_researcher(settings, write), arguments)
 
@@ -88,7 +88,7 @@ def _on_stop_signals(handler: Callable[[int, object], None]) -> None:
         signal.signal(number, handler)
 
 
-def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
+def _brief_requests(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
     from tieout.llm.providers import Choice
     from tieout.research.briefs import outline
     from tieout.research.briefs.orders import BriefAsk
@@ -103,16 +103,16 @@ def _asks(symbols: list[str], arguments: Namespace) -> list["BriefAsk"]:
     return [BriefAsk(each, common.as_of(arguments), Choice(arguments.provider), own, only, without) for each in symbols]
 
 
-def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
-    """One that fails costs only itself."""
+def _write_several(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
+    """Writes several briefs. One that fails does not stop the others."""
 
     async def write(researcher: "Researcher") -> list["Report | None"]:
         import asyncio
 
-        orders = [await researcher.order(ask) for ask in _asks(symbols, arguments)]
+        orders = [await researcher.order(ask) for ask in _brief_requests(symbols, arguments)]
         if settings.redis_url:
-            return await _by_workers(researcher, orders)
-        return list(await asyncio.gather(*(_here(researcher, order) for order in orders)))
+            return await _write_by_workers(researcher, orders)
+        return list(await asyncio.gather(*(_write_in_process(researcher, order) for order in orders)))
 
     garbage.resume()
     reports = list(filter(None, common.with_researcher(settings, write, uses_tools=not settings.redis_url)))
@@ -124,18 +124,18 @@ def _many(symbols: list[str], arguments: Namespace, settings: Settings) -> int:
     return 0 if len(reports) == len(symbols) and all(each.success and each.check.passed for each in reports) else 1
 
 
-async def _here(researcher: "Researcher", order: "Order") -> "Report | None":
+async def _write_in_process(researcher: "Researcher", order: "Order") -> "Report | None":
     try:
         report = await researcher.fulfil(order)
     except TieoutError as error:
-        _tell(order, error.message)
+        _print_status(order, error.message)
         return None
-    _tell(order, f"{'done' if report.success else 'no answer'} (run {report.request_id[:8]})")
+    _print_status(order, f"{'done' if report.success else 'no answer'} (run {report.request_id[:8]})")
     return report
 
 
-async def _by_workers(researcher: "Researcher", orders: list["Order"]) -> list["Report | None"]:
-    """Ctrl-C stops only the waiting: the jobs are stored, and go on."""
+async def _write_by_workers(researcher: "Researcher", orders: list["Order"]) -> list["Report | None"]:
+    """Queues the briefs and waits for them. Ctrl-C ends only the wait: the jobs go on."""
     import asyncio
 
     from tieout.jobs.runner import Jobs
@@ -143,55 +143,55 @@ async def _by_workers(researcher: "Researcher", orders: list["Order"]) -> list["
     jobs = Jobs(researcher)
     sweeper = asyncio.create_task(jobs.serve())
     try:
-        ids = [await _submitted(jobs, order) for order in orders]
+        ids = [await _submit_when_there_is_room(jobs, order) for order in orders]
         print(f"{len(ids)} briefs are queued. `tieout runs` lists them.", file=sys.stderr)
-        return [await _awaited(researcher, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
+        return [await _wait_for_report(researcher, order, run_id) for order, run_id in zip(orders, ids, strict=True)]
     finally:
         sweeper.cancel()
         await asyncio.wait([sweeper])
 
 
-async def _submitted(jobs: "Jobs", order: "Order") -> str:
-    """A full queue is waited for, since the briefs before this one are in it already."""
+async def _submit_when_there_is_room(jobs: "Jobs", order: "Order") -> str:
+    """Waits out a full queue, since giving up would leave the batch half queued."""
     import asyncio
 
-    is_told = False
+    has_warned = False
     while True:
         try:
             return await jobs.submit(order)
         except Busy:
-            if not is_told:
-                _tell(order, "the queue is full. Waiting for room.")
-            is_told = True
+            if not has_warned:
+                _print_status(order, "the queue is full. Waiting for room.")
+            has_warned = True
             await asyncio.sleep(1)
 
 
-async def _awaited(researcher: "Researcher", order: "Order", run_id: str) -> "Report | None":
+async def _wait_for_report(researcher: "Researcher", order: "Order", run_id: str) -> "Report | None":
     import asyncio
 
     from tieout.domain.runs import ACTIVE
 
-    heard, hint_at = time.monotonic(), time.monotonic() + HINT_SECONDS
+    last_read, hint_at = time.monotonic(), time.monotonic() + HINT_SECONDS
     while True:
         try:
-            run, heard = await researcher.stored(lambda store: store.runs.get(run_id)), time.monotonic()
+            run, last_read = await researcher.stored(lambda store: store.runs.get(run_id)), time.monotonic()
             if run.status not in ACTIVE:
-                _tell(
+                _print_status(
                     order,
                     f"{run.status.replace('_', ' ')} (run {run_id[:8]}){f'. {run.error.message}' if run.error else ''}",
                 )
                 return await researcher.stored(lambda store: store.runs.report(run_id)) if run.content_hash else None
-            if run.status == "queued" and heard > hint_at:
-                _tell(order, "still queued. Is a `tieout worker` running, with the same store and Redis?")
+            if run.status == "queued" and last_read > hint_at:
+                _print_status(order, "still queued. Is a `tieout worker` running, with the same store and Redis?")
                 hint_at = float("inf")
         except NotFound:
-            _tell(order, f"deleted (run {run_id[:8]})")
+            _print_status(order, f"deleted (run {run_id[:8]})")
             return None
         except StoreError:
-            if time.monotonic() - heard > STORE_PATIENCE_SECONDS:
+            if time.monotonic() - last_read > STORE_PATIENCE_SECONDS:
                 raise
         await asyncio.sleep(POLL_SECONDS)
 
 
-def _tell(order: "Order", news: str) -> None:
-    print(f"{order.subject.symbol}: {news}", file=sys.stderr)
+def _print_status(order: "Order", status: str) -> None:
+    print(f"{order.subject.symbol}: {status}", file=sys.stderr)

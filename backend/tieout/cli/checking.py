@@ -42,7 +42,8 @@ def check(arguments: Namespace) -> int:
 def _tally(result: "Check") -> str:
     counts = Counter(claim.verdict for claim in result.claims)
     parts = [f"{counts[verdict]} {verdict}" for verdict in ("supported", "contradicted", "unchecked")]
-    parts += [f"{len(result.flags)} flagged"] * bool(result.flags)
+    if result.flags:
+        parts.append(f"{len(result.flags)} flagged")
     return "No claims were found." if result.status == "no_claims" else f"Check {result.status}: {', '.join(parts)}."
 
 

@@ -86,7 +86,7 @@ def text_of(name: str, limit: int) -> str:
 
 
 def show(report: "Report", arguments: Namespace) -> int:
-    """Prints it, and gives the exit status."""
+    """Prints a report, and returns the exit status."""
     if arguments.json:
         print_json(report)
     else:

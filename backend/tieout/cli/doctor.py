@@ -38,7 +38,7 @@ class Finding:
 
 
 def doctor(arguments: Namespace) -> int:
-    findings = asyncio.run(_examine(arguments))
+    findings = asyncio.run(_run_checks(arguments))
     if arguments.json:
         print(json.dumps({"checks": [asdict(finding) for finding in findings]}, indent=2))
     else:
@@ -49,36 +49,42 @@ def doctor(arguments: Namespace) -> int:
     return 1 if any(finding.status == "failed" for finding in findings) else 0
 
 
-async def _examine(arguments: Namespace) -> list[Finding]:
+async def _run_checks(arguments: Namespace) -> list[Finding]:
     try:
         settings = Settings.load(arguments.data).replace(provider=arguments.provider)
         known = providers.describe(settings)
     except TieoutError as error:
         return [Finding("Settings", "failed", error.message)]
     findings = [
-        _writable("Cache folder", settings.home, "TIEOUT_HOME"),
-        _writable("Output folder", settings.output, "TIEOUT_OUTPUT"),
-        *await asyncio.gather(_tried("Store", asyncio.to_thread(_store, settings)), _queue(settings)),
+        _check_writable("Cache folder", settings.home, "TIEOUT_HOME"),
+        _check_writable("Output folder", settings.output, "TIEOUT_OUTPUT"),
+        *await asyncio.gather(_as_finding("Store", asyncio.to_thread(_check_store, settings)), _check_queue(settings)),
     ]
     # In an empty home and without Redis, so that no cached reply can hide a dead source, and no probe is kept.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        bare = settings.replace(home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
-        source = _tried("Data folder", _folder(bare)) if settings.data else _tried("Yahoo Finance", _yahoo(bare))
-        findings += await asyncio.gather(_tried("Tool server, charts and checker", _sample(bare)), source, _sec(bare))
+        isolated = settings.replace(home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
+        source = (
+            _as_finding("Data folder", _check_data_folder(isolated))
+            if settings.data
+            else _as_finding("Yahoo Finance", _check_yahoo(isolated))
+        )
+        findings += await asyncio.gather(
+            _as_finding("Tool server, charts and checker", _check_sample(isolated)), source, _check_sec(isolated)
+        )
     if settings.data:
         findings.append(Finding("Yahoo Finance", "skipped", "a data folder replaces it."))
-    findings += await asyncio.gather(*(_provider(info, settings) for info in known))
+    findings += await asyncio.gather(*(_check_provider(info, settings) for info in known))
     return findings
 
 
-async def _tried(name: str, attempt: Awaitable[str]) -> Finding:
+async def _as_finding(name: str, attempt: Awaitable[str]) -> Finding:
     try:
         return Finding(name, "ok", await attempt)
     except TieoutError as error:
         return Finding(name, "failed", error.message)
 
 
-def _writable(name: str, folder: Path, variable: str) -> Finding:
+def _check_writable(name: str, folder: Path, variable: str) -> Finding:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=folder) as file:
@@ -90,22 +96,24 @@ def _writable(name: str, folder: Path, variable: str) -> Finding:
     return Finding(name, "ok", f"{folder} is writable.")
 
 
-def _store(settings: Settings) -> str:
+def _check_store(settings: Settings) -> str:
     with closing(Store(settings)) as store:
         with store.database.writing() as connection:
             connection.execute(runs.delete().where(runs.c.id == ""))  # changes nothing, and needs the right to
         waiting = len(store.work.waiting())
-    jobs = f" Jobs waiting for `tieout {'worker' if settings.redis_url else 'serve'}`: {waiting}." * bool(waiting)
-    return f"{store.database.place} can be read and written.{jobs}"
+    detail = f"{store.database.place} can be read and written."
+    if waiting:
+        detail += f" Jobs waiting for `tieout {'worker' if settings.redis_url else 'serve'}`: {waiting}."
+    return detail
 
 
-async def _queue(settings: Settings) -> Finding:
+async def _check_queue(settings: Settings) -> Finding:
     if not settings.redis_url:
         return Finding("Redis", "skipped", "only a team needs it (TIEOUT_REDIS_URL).")
-    return await _tried("Redis", asyncio.to_thread(_redis, settings.redis_url, bool(settings.database_url)))
+    return await _as_finding("Redis", asyncio.to_thread(_check_redis, settings.redis_url, bool(settings.database_url)))
 
 
-def _redis(url: str, has_a_shared_store: bool) -> str:
+def _check_redis(url: str, has_a_shared_store: bool) -> str:
     importlib.import_module("tieout.jobs.queue")  # which says so where the extra is missing
     from redis import Redis, exceptions
 
@@ -122,11 +130,13 @@ def _redis(url: str, has_a_shared_store: bool) -> str:
             redis.set("tieout:doctor", "probe", ex=1)
     except (exceptions.RedisError, OSError, ValueError) as error:
         raise TieoutError("redis", next(text for kind, text in remedies.items() if isinstance(error, kind))) from None
-    alone = " Without TIEOUT_DATABASE_URL, only workers with this TIEOUT_HOME can take its jobs."
-    return f"it can be reached and written.{alone * (not has_a_shared_store)}"
+    detail = "it can be reached and written."
+    if not has_a_shared_store:
+        detail += " Without TIEOUT_DATABASE_URL, only workers with this TIEOUT_HOME can take its jobs."
+    return detail
 
 
-async def _sample(settings: Settings) -> str:
+async def _check_sample(settings: Settings) -> str:
     async with Researcher(settings.replace(data=SAMPLE_FOLDER)) as researcher:
         report = await researcher.ask(Ask("Chart Apple and Microsoft in 2012", provider="mock"))
         if not (report.check.passed and report.chart_path):
@@ -142,7 +152,7 @@ async def _quotes(researcher: Researcher, symbols: list[str]) -> Reply:
     return (await researcher.client.call("get_quote", arguments, Reply, Trace())).reply
 
 
-async def _yahoo(settings: Settings) -> str:
+async def _check_yahoo(settings: Settings) -> str:
     async with Researcher(settings) as researcher:
         reply = await _quotes(researcher, [PROBE_SYMBOL])
     if reply.errors:
@@ -150,7 +160,7 @@ async def _yahoo(settings: Settings) -> str:
     return f"it answered, with {PROBE_SYMBOL}'s prices up to {reply.listings[0].last}."
 
 
-async def _sec(settings: Settings) -> Finding:
+async def _check_sec(settings: Settings) -> Finding:
     async def newest_filing() -> str:
         async with Researcher(settings) as researcher:
             arguments = {"symbols": [PROBE_SYMBOL], "limit": 1, "as_of": str(date.today()), "detail": "full"}
@@ -164,10 +174,10 @@ async def _sec(settings: Settings) -> Finding:
     if not settings.sec_contact:
         needs = "set TIEOUT_SEC_CONTACT to your name and e-mail address, for filings and point-in-time statements."
         return Finding("SEC EDGAR", "skipped", needs)
-    return await _tried("SEC EDGAR", newest_filing())
+    return await _as_finding("SEC EDGAR", newest_filing())
 
 
-async def _folder(settings: Settings) -> str:
+async def _check_data_folder(settings: Settings) -> str:
     async with Researcher(settings) as researcher:
         symbols = [listing.symbol for listing in (await researcher.source())[0].listings]
         replies = [await _quotes(researcher, symbols[start : start + 25]) for start in range(0, len(symbols), 25)]
@@ -179,9 +189,9 @@ async def _folder(settings: Settings) -> str:
     return f"all {len(symbols)} price files read; the latest ends on {last}."
 
 
-async def _provider(info: ProviderInfo, settings: Settings) -> Finding:
-    """Each that is set up is sent one short question."""
-    name = f"Provider {info.name}{' (the default)' * info.default}"
+async def _check_provider(info: ProviderInfo, settings: Settings) -> Finding:
+    """Sends one short question to a provider that is set up."""
+    name = f"Provider {info.name}{' (the default)' if info.default else ''}"
     if not info.ready:
         return Finding(name, "failed" if info.default else "skipped", info.needs or "")
     planner, trace = Planner(settings.replace(critic=False)), Trace()

@@ -50,8 +50,9 @@ def export(arguments: Namespace) -> int:
         from tieout.render.export.heading import printable, warnings
 
         count = len(sheets.tables(report))
-        notes = [f"This is table 1 of {count}; --table chooses another."] * (count > 1 and arguments.table is None)
-        for note in (*notes, *warnings(report, inputs.listings)):
+        if count > 1 and arguments.table is None:
+            print(f"Note: This is table 1 of {count}; --table chooses another.", file=sys.stderr)
+        for note in warnings(report, inputs.listings):
             print(f"Note: {printable(note)}", file=sys.stderr)
     return 0
 
@@ -69,7 +70,7 @@ def _path(name: str | Path) -> Path:
 
 
 def _write(content: bytes, path: Path) -> None:
-    """Whole or not at all. A link is followed, and a device or a pipe is written to, never replaced."""
+    """Writes the file atomically. A link is followed, and a device or a pipe is written to, never replaced."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -150,8 +151,7 @@ def _print(result: "Verification") -> None:
             f"Facts: {counts.recomputed:,} computed again, {counts.matched:,} matched to a series and {counts.given:,} "
             f"taken as given, of {counts.facts:,}. Series that match their hashes: {counts.series:,}. "
             f"Claims that tie out: {counts.claims:,}."
-            + f" Chart values taken as given: {counts.chart_values_given:,}."
-            * bool(counts.chart_values_given)
+            + (f" Chart values taken as given: {counts.chart_values_given:,}." if counts.chart_values_given else "")
         )
     for warning in result.warnings[:MOST_SHOWN]:
         say(warning[:600], "yellow", "The file notes: ")

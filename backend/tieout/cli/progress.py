@@ -35,7 +35,8 @@ class Progress(Observer):
         if self._out.is_terminal:
             self._live.start(refresh=True)
         else:
-            print(f"Run {self._run}: {len(sections)} section{'s' * (len(sections) != 1)}.", file=sys.stderr, flush=True)
+            noun = "section" if len(sections) == 1 else "sections"
+            print(f"Run {self._run}: {len(sections)} {noun}.", file=sys.stderr, flush=True)
 
     def finished(self, part: Report) -> None:
         section = part.sections[0]
@@ -44,7 +45,7 @@ class Progress(Observer):
             print(f"[{len(self._texts)}/{len(self._titles)}] {section.title}", file=sys.stderr, flush=True)
 
     def _screen(self) -> RenderableType:
-        """Each gets an equal share of the lines that there are."""
+        """The live view, in which each section gets an equal share of the terminal's lines."""
         if not self._run:
             return ""
         room = max((self._out.height - 2) // len(self._titles), 1) * self._out.width * 9 // 10

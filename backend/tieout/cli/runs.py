@@ -36,7 +36,7 @@ def show(arguments: Namespace) -> int:
         store.work.reap()
         if (run := store.runs.get(run_id)).content_hash:
             report = store.runs.report(run_id)
-            common.show(report if arguments.json else _with_its_charts(report), arguments)
+            common.show(report if arguments.json else _redraw_missing_charts(report), arguments)
             return 0
     if arguments.json:
         common.print_json(run)
@@ -48,7 +48,7 @@ def show(arguments: Namespace) -> int:
 
 
 def resume(arguments: Namespace) -> int:
-    """On the data that it began on, whatever TIEOUT_DATA says by now."""
+    """Resumes a brief on the data that it began with, whatever TIEOUT_DATA says now."""
     with common.open_store() as store:
         run_id = store.runs.full_id(arguments.id)
         if store.runs.get(run_id).content_hash:
@@ -97,12 +97,13 @@ def _stop(arguments: Namespace, how: "Stop") -> int:
     if arguments.json:
         common.print_json(run)
     else:
-        print(f"Run {run_id[:8]} is {'being ' * bool(run.stopping)}{how}. To go on: tieout runs resume {run_id[:8]}")
+        state = f"being {how}" if run.stopping else how
+        print(f"Run {run_id[:8]} is {state}. To go on: tieout runs resume {run_id[:8]}")
     return 0
 
 
-def _with_its_charts(report: "Report") -> "Report":
-    """One whose file has gone is drawn again from its data."""
+def _redraw_missing_charts(report: "Report") -> "Report":
+    """Draws again, from its stored data, each chart whose file is gone."""
     for chart in (each for each in report.charts if not (each.path and Path(each.path).is_file())):
         from tieout.render import drawing
         from tieout.research import images

@@ -44,7 +44,7 @@ def mcp(arguments: Namespace) -> int:
     from tieout.api.guard import Guard
     from tieout.api.mcp_http import mcp_app
 
-    server = _server(Guard(mcp_app(settings), settings, _names_of(arguments.host)), settings)
+    server = _server(Guard(mcp_app(settings), settings, _allowed_hosts(arguments.host)), settings)
     print(f"Tieout's MCP server is at {_url(arguments.host, arguments.port)}/mcp. Ctrl-C stops it.", file=sys.stderr)
     server.run([listener])
     return 0
@@ -98,7 +98,7 @@ def ui(arguments: Namespace) -> int:
             api.start()
             running.callback(api.join, 10)
             running.callback(setattr, server, "should_exit", True)
-        _announce(app, arguments.host, port)
+        _announce_when_ready(app, arguments.host, port)
         app.wait()
         raise TieoutError("app_failed", "The web app stopped; the messages above say why.")
     return 0
@@ -111,7 +111,7 @@ def _settings(arguments: Namespace) -> Settings:
 def _api_server(settings: Settings, host: str, level: int = logging.INFO) -> "uvicorn.Server":
     from tieout.api.app import create_app
 
-    return _server(create_app(settings, _names_of(host)), settings, level)
+    return _server(create_app(settings, _allowed_hosts(host)), settings, level)
 
 
 def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "uvicorn.Server":
@@ -126,8 +126,8 @@ def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "u
     return uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))
 
 
-def _names_of(host: str) -> set[str] | None:
-    """Beyond loopback it cannot know its names, and the key guards it."""
+def _allowed_hosts(host: str) -> set[str] | None:
+    """On loopback, only loopback's names. Elsewhere its names are unknown, so any is allowed and a key is required."""
     return {host, LOOPBACK, "localhost", "::1"} if _is_loopback(host) else None
 
 
@@ -172,7 +172,7 @@ def _free_port(host: str, asked: int | None, settings: Settings) -> int:
         return int(listener.getsockname()[1])
 
 
-def _announce(app: "subprocess.Popen[bytes]", host: str, port: int) -> None:
+def _announce_when_ready(app: "subprocess.Popen[bytes]", host: str, port: int) -> None:
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     while app.poll() is None:
         try:

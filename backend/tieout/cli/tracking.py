@@ -56,7 +56,7 @@ def delete_thesis(arguments: Namespace) -> int:
 def add_symbols(arguments: Namespace) -> int:
     from tieout.research.tracking import watch
 
-    return _listed(
+    return _print_watchlist_after(
         arguments, lambda researcher: watch.add(researcher, arguments.symbols, arguments.as_of), uses_tools=True
     )
 
@@ -64,16 +64,16 @@ def add_symbols(arguments: Namespace) -> int:
 def remove_symbols(arguments: Namespace) -> int:
     from tieout.research.tracking import watch
 
-    return _listed(arguments, lambda researcher: watch.remove(researcher, arguments.symbols))
+    return _print_watchlist_after(arguments, lambda researcher: watch.remove(researcher, arguments.symbols))
 
 
 def list_symbols(arguments: Namespace) -> int:
     from tieout.research.tracking import watch
 
-    return _listed(arguments, watch.watched)
+    return _print_watchlist_after(arguments, watch.watched)
 
 
-def _listed(
+def _print_watchlist_after(
     arguments: Namespace, work: Callable[["Researcher"], Awaitable["list[Watched]"]], uses_tools: bool = False
 ) -> int:
     from tieout.cli import tracking_terminal

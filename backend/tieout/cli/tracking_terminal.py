@@ -36,7 +36,8 @@ def print_theses(result: Thesis | Scorecard) -> None:
         say(out, f"Recorded thesis {result.id[:8]}.", "bold")
         _print_thesis(out, result, result.notes)
         return
-    say(out, result.summary + ' Record one with: tieout thesis add "STATEMENT"' * (not result.theses), "bold")
+    hint = "" if result.theses else ' Record one with: tieout thesis add "STATEMENT"'
+    say(out, result.summary + hint, "bold")
     for thesis in result.theses:
         out.print()
         _print_thesis(out, thesis, [])
@@ -57,8 +58,10 @@ def _print_thesis(out: Console, thesis: Thesis, notes: list[str]) -> None:
         f"recorded {long_date(thesis.recorded.astimezone().date())}",
         f"due {thesis.due_text}",
     ]
-    about += [] if thesis.probability is None else [f"probability {thesis.probability * 100:g}%"]
-    about += ["hindsight, so not in the Brier score"] * thesis.hindsight
+    if thesis.probability is not None:
+        about.append(f"probability {thesis.probability * 100:g}%")
+    if thesis.hindsight:
+        about.append("hindsight, so not in the Brier score")
     say(out, f"  {'; '.join(about)}.", "dim")
 
 
@@ -79,7 +82,8 @@ def print_look(look: Look, quiet: bool) -> None:
     if quiet and not look.changed:
         return
     out = console()
-    say(out, look.summary + " Add to it with: tieout watch add SYMBOL" * (not look.symbols), "bold")
+    hint = "" if look.symbols else " Add to it with: tieout watch add SYMBOL"
+    say(out, look.summary + hint, "bold")
     for each in look.symbols:
         if each.changed or not quiet:
             out.print()
@@ -95,8 +99,8 @@ def print_look(look: Look, quiet: bool) -> None:
 def _print_changes(out: Console, changes: SymbolChanges) -> None:
     say(out, changes.summary, label=f"{named(changes.name, changes.symbol)}: ")
     for period, group in groupby(changes.restated, key=lambda each: each.new.period):
-        told = [f"{_inside(each.label)} from {each.old.text} to {each.new.text}" for each in group]
-        say(out, f"{listed(told)}.", "yellow", f"  Restated, {period}: ")
+        phrases = [f"{_mid_sentence(each.label)} from {each.old.text} to {each.new.text}" for each in group]
+        say(out, f"{listed(phrases)}.", "yellow", f"  Restated, {period}: ")
     _print_figures(out, changes.new_figures)
     for action in changes.actions:
         say(out, f"  {action.text}")
@@ -107,15 +111,15 @@ def _print_changes(out: Console, changes: SymbolChanges) -> None:
         say(out, note, "yellow", "  Note: ")
 
 
-def _inside(label: str) -> str:
-    """As it stands inside a sentence, where "EBITDA" keeps its capitals."""
+def _mid_sentence(label: str) -> str:
+    """Lowers the first letter of a label, unless it is an acronym such as "EBITDA"."""
     return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
 def _print_figures(out: Console, figures: list[Shown]) -> None:
     for period in dict.fromkeys(each.period for each in figures):
-        told = [f"{_inside(each.label)} {each.text}" for each in figures if each.period == period]
-        say(out, f"{', '.join(told)}.", label=f"  {capitalized(period)}: ")
+        phrases = [f"{_mid_sentence(each.label)} {each.text}" for each in figures if each.period == period]
+        say(out, f"{', '.join(phrases)}.", label=f"  {capitalized(period)}: ")
 
 
 def _print_filings(out: Console, filings: list[Quotation], lead: str = "") -> None:
@@ -141,29 +145,29 @@ def print_diff(diff: Diff, in_full: bool) -> None:
     restated = [(f"{each.label}, {each.new.period}", each) for each in diff.restated]
     _print_changed(out, "Restated", ["Figure", "Was", "Is"], restated, most)
     _print_changed(out, "Moved", ["Figure", *days], [(each.label, each) for each in diff.moved], most)
-    if _heads(out, "Newly reported", diff.new_figures):
+    if _print_heading_if_any(out, "Newly reported", diff.new_figures):
         _print_figures(out, diff.new_figures)
-    if _heads(out, "New risk factors", diff.new_risks):
+    if _print_heading_if_any(out, "New risk factors", diff.new_risks):
         for source, risks in groupby(diff.new_risks, key=lambda each: each.source):
             for risk in risks:
                 say(out, f"  “{risk.text}”")
             say(out, f"  From the {source}.", "dim")
-    if _heads(out, "New filings", diff.new_filings):
+    if _print_heading_if_any(out, "New filings", diff.new_filings):
         _print_filings(out, diff.new_filings)
     for which, sections, figures in (
         ("old", diff.sections_only_old, diff.only_old),
         ("new", diff.sections_only_new, diff.only_new),
     ):
-        if _heads(out, f"Only in the {which} brief", [*sections, *figures]) and sections:
+        if _print_heading_if_any(out, f"Only in the {which} brief", [*sections, *figures]) and sections:
             say(out, f"{listed(sections)}.", label="  Sections: ")
         _print_figures(out, figures[: None if in_full else MOST_NAMED])
-        _print_rest(out, len(figures), None if in_full else MOST_NAMED)
+        _print_omitted_count(out, len(figures), None if in_full else MOST_NAMED)
     _print_notes(out, diff.notes)
     out.print()
     say(out, f"Runs {diff.old.run_id[:8]} and {diff.new.run_id[:8]}. Figures alike in both: {diff.unchanged}.", "dim")
 
 
-def _heads(out: Console, title: str, items: object) -> bool:
+def _print_heading_if_any(out: Console, title: str, items: object) -> bool:
     if items:
         out.print()
         say(out, title, "bold")
@@ -184,9 +188,9 @@ def _print_changed(
     if cells:
         out.print()
         print_table(out, Table(title=title, columns=[*columns, "Change"], rows=cells))
-    _print_rest(out, len(rows), most)
+    _print_omitted_count(out, len(rows), most)
 
 
-def _print_rest(out: Console, count: int, most: int | None) -> None:
+def _print_omitted_count(out: Console, count: int, most: int | None) -> None:
     if most and count > most:
         say(out, f"  And {count - most} more, which --all shows.", "dim")

@@ -40,7 +40,7 @@ class Queue:
             broker_read_url=settings.redis_url,
             broker_write_url=settings.redis_url,
             # Left alone, kombu accepts any certificate.
-            broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if _is_secure(settings) else None,
+            broker_use_ssl={"ssl_cert_reqs": ssl.CERT_REQUIRED} if _uses_tls(settings) else None,
             task_default_queue=QUEUE,
             task_acks_late=True,
             task_reject_on_worker_lost=True,
@@ -62,12 +62,13 @@ class Queue:
         self._down_until = 0.0
 
     def send(self, run_id: str) -> None:
-        """It neither waits nor fails: the job is in the store, and the next sweep announces it."""
+        """Queues the job without waiting. If that fails the job is still stored, and the next sweep resends it."""
         self._sender.submit(self._send, run_id)
 
     def sweep(self, store: "Store") -> None:
+        """Requeues the jobs of dead workers, and resends those that have waited too long."""
         store.work.reap()
-        for run_id in store.work.waiting(quiet_for=RESEND_SECONDS):
+        for run_id in store.work.waiting(idle_seconds=RESEND_SECONDS):
             self._sender.submit(self._send, run_id, again=True)
 
     def close(self) -> None:
@@ -75,7 +76,7 @@ class Queue:
         self._app.close()
 
     def work(self, store: "Store", on_ready: Callable[[], None]) -> int:
-        """Until `stop`, after which the briefs in hand are finished. Gives the exit status."""
+        """Runs a worker until `stop`, finishes the briefs in progress, and returns the exit status."""
 
         def brief(run_id: str) -> None:
             # Celery acknowledges the message when this returns, and by then the store holds the outcome.
@@ -104,14 +105,14 @@ class Queue:
 
     @staticmethod
     def stop() -> None:
-        """Safe in a handler of signals."""
+        """Asks the worker to stop. Safe to call from a signal handler."""
         from celery.worker import state
 
         # The flag that Celery's own signal handlers set, whose value is the exit status. It has no public setter.
         state.should_stop = 0
 
     def _write(self, store: "Store", run_id: str) -> None:
-        from tieout.jobs.runner import logged
+        from tieout.jobs.runner import log_outcome
         from tieout.research import background
 
         if not (claim := store.work.take(run_id)):
@@ -121,7 +122,7 @@ class Queue:
         except InvalidRequest as error:
             store.work.release(claim, "failed", Problem(code=error.code, message=error.message))
         else:
-            background.submit(settings, lambda researcher: logged(run_id, researcher.write(claim))).result()
+            background.submit(settings, lambda researcher: log_outcome(run_id, researcher.write(claim))).result()
 
     def _keep_sweeping(self, store: "Store") -> None:
         while True:
@@ -142,5 +143,5 @@ class Queue:
             log.warning("Redis cannot be reached (%s). Jobs wait in the store.", type(error).__name__)
 
 
-def _is_secure(settings: Settings) -> bool:
+def _uses_tls(settings: Settings) -> bool:
     return (settings.redis_url or "").startswith("rediss:")

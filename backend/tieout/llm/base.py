@@ -20,14 +20,14 @@ class Endpoint:
     key_variable: str
     timeout: float
     key: str = field(repr=False)
-    effort: str | None = None  # how long it may think; null leaves that to the model
+    effort: str | None = None  # how long it may think; None leaves that to the model
 
     def scrubbed(self, text: str) -> str:
-        """Some services echo the key that they were sent."""
+        """The text without the key, which some services echo."""
         return text.replace(self.key, "[key]") if self.key else text
 
     def failure(self, status: int | None, text: str) -> Exception:
-        """For an HTTP error or, with no status, a connection that failed."""
+        """The error to raise for an HTTP status or, with none, for a failed connection."""
         if status in (401, 403) or (status == 400 and "api key" in text.lower().replace("_", " ")):
             return InvalidRequest(
                 "key_refused",

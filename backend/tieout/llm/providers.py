@@ -12,12 +12,12 @@ from tieout.settings import Settings
 
 MOCK = "mock"
 MODEL_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.@-]{0,60}(?:[/:][A-Za-z0-9_.@-]{1,60}){0,3}$"  # which no URL matches
-_TYPED = "this request"  # stands where a variable's name would
+_REQUEST_KEY = "this request"  # stands where a variable's name would
 
 
 @dataclass(frozen=True)
 class Choice:
-    """What one caller chose. Null leaves it to the settings."""
+    """One request's choice of provider, model and key. None leaves a field to the settings."""
 
     provider: str | None = None
     model: str | None = None
@@ -30,8 +30,8 @@ class Vendor:
     adapter: str
     model: str
     keys: tuple[str, ...]  # the variables that may hold its key
-    url: str | None = None  # null: the SDK's own
-    prices: str | None = None  # its name in genai-prices; null for a model that the user runs
+    url: str | None = None  # None: the SDK's own
+    prices: str | None = None  # its name in genai-prices; None for a model that the user runs
     timeout: float = 30
     effort: str | None = "low"  # for `model`; another may not take the setting at all
 
@@ -73,7 +73,7 @@ def chosen(asked: str | None, settings: Settings) -> str:
 
 
 def with_choice(settings: Settings, choice: Choice) -> Settings:
-    """For that caller's request alone. A typed key goes to no vendor but the one that was named with it."""
+    """The settings for one request. A key sent with it goes only to the provider that it names."""
     name = chosen(choice.provider, settings)
     if choice.key and not choice.provider:
         raise InvalidRequest("bad_provider", "A key was given with no provider. Name the provider whose key it is.")
@@ -81,7 +81,7 @@ def with_choice(settings: Settings, choice: Choice) -> Settings:
         raise InvalidRequest("bad_model", f"{choice.model!a:.40} is not a model's name. Give one such as gpt-6-luna.")
     if name == MOCK:
         return settings
-    typed = {f"TIEOUT_{name.upper()}_MODEL": choice.model, f"{name}:{_TYPED}": (choice.key or "").strip()}
+    typed = {f"TIEOUT_{name.upper()}_MODEL": choice.model, f"{name}:{_REQUEST_KEY}": (choice.key or "").strip()}
     values = dict(settings.vendor_variables) | {variable: value for variable, value in typed.items() if value}
     critic = settings.critic if choice.critic is None else choice.critic
     return settings.replace(vendor_variables=tuple(sorted(values.items())), critic=critic)
@@ -89,8 +89,8 @@ def with_choice(settings: Settings, choice: Choice) -> Settings:
 
 def endpoint(name: str, settings: Settings) -> Endpoint:
     vendor, values, prefix = VENDORS[name], dict(settings.vendor_variables), f"TIEOUT_{name.upper()}"
-    values |= {_TYPED: typed} if (typed := values.get(f"{name}:{_TYPED}")) else {}
-    variables = (_TYPED, *vendor.keys, *(("LLM_API_KEY",) if settings.llm_provider == name else ()))
+    values |= {_REQUEST_KEY: typed} if (typed := values.get(f"{name}:{_REQUEST_KEY}")) else {}
+    variables = (_REQUEST_KEY, *vendor.keys, *(("LLM_API_KEY",) if settings.llm_provider == name else ()))
     variable = next((each for each in variables if each in values), None)
     if vendor.keys and not variable:
         raise InvalidRequest(
@@ -134,7 +134,7 @@ def describe(settings: Settings) -> list[ProviderInfo]:
 
 
 def cost(target: Endpoint, input_tokens: int | None, output_tokens: int | None) -> float | None:
-    """In US dollars. Null where it is not known, which is not the same as free."""
+    """In US dollars. None if it is not known, which is not the same as free."""
     prices = VENDORS[target.provider].prices
     if not prices or input_tokens is None or output_tokens is None:
         return None

@@ -17,6 +17,8 @@ Register = Callable[[Callable[..., Any]], Any]
 
 
 class Answer:
+    """Runs a tool's work in a thread, and turns its reply or error into an MCP result."""
+
     def __init__(self, market: Market, default_as_of: date | None) -> None:
         self._market, self._default_as_of = market, default_as_of
 

@@ -17,10 +17,14 @@ from tieout.engine.inputs import Terms
 
 def names_of(*topics: Topic) -> str:
     entries = [entry for entry in map(catalogue.metric, catalogue.computed(*topics)) if not entry.follows]
-    marks = {entry.name: "*" * entry.grows + "+" * entry.has_a_history + "#" * bool(entry.plural) for entry in entries}
-    names = ", ".join((f"{entry.family}_N" if entry.length else entry.name) + marks[entry.name] for entry in entries)
+    names = ", ".join((f"{entry.family}_N" if entry.length else entry.name) + _marks(entry) for entry in entries)
     keys = {"*": "NAME_growth and NAME_cagr_N", "+": "NAME_median, NAME_low and NAME_high", "#": "NAME_count"}
     return names + "".join(f". One marked {mark} also has {forms}" for mark, forms in keys.items() if mark in names)
+
+
+def _marks(entry: catalogue.Metric) -> str:
+    variants = {"*": entry.grows, "+": entry.has_a_history, "#": entry.plural}
+    return "".join(mark for mark, applies in variants.items() if applies)
 
 
 Symbols = Annotated[

@@ -37,18 +37,18 @@ class Child:
             raise ToolServerDown("tool_server_down", f"The tool server could not be started ({error}).") from error
         assert self.process.stdin and self.process.stdout
         self.stdin, self.stdout = self.process.stdin, self.process.stdout
-        self._complaints: deque[bytes] = deque(maxlen=20)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._stderr_lines: deque[bytes] = deque(maxlen=20)
+        self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
+        self._stderr_reader.start()
 
-    def _listen(self) -> None:
+    def _read_stderr(self) -> None:
         if self.process.stderr:
             with self.process.stderr as lines:
-                self._complaints.extend(line for line in lines if line.strip())
+                self._stderr_lines.extend(line for line in lines if line.strip())
 
-    def last_words(self) -> str:
-        self._listener.join(0.2)
-        return self._complaints[-1].decode(errors="replace").strip()[:300] if self._complaints else ""
+    def stderr_tail(self) -> str:
+        self._stderr_reader.join(0.2)
+        return self._stderr_lines[-1].decode(errors="replace").strip()[:300] if self._stderr_lines else ""
 
     def stop(self) -> None:
         """Kills it: it keeps nothing in memory that matters, and its cache writes are atomic."""

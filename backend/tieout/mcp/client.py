@@ -47,13 +47,13 @@ class _Connection:
         self.tools: dict[str, Tool] = {}
         self.ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
         self._stop = asyncio.Event()
-        self._owner = asyncio.create_task(self._own(target))
+        self._owner = asyncio.create_task(self._hold_open(target))
 
     @property
     def alive(self) -> bool:
         return not self._owner.done() and (self.child is None or self.child.process.poll() is None)
 
-    async def _own(self, target: Any) -> None:
+    async def _hold_open(self, target: Any) -> None:
         try:
             # Replies are validated against our own models. Checking their schemas too adds a sixth to a served answer.
             async with Client(
@@ -93,11 +93,11 @@ class ToolClient:
         self, settings: Settings, child: Child | None = None, spawn: Callable[[Settings], Child] = Child
     ) -> None:
         """`child` is one that the caller has already started with these settings."""
-        self._settings, self._spare, self._spawn = settings, child, spawn
+        self._settings, self._prestarted, self._spawn = settings, child, spawn
         self._connection: _Connection | None = None
 
     async def tools(self) -> dict[str, Tool]:
-        """Those that the server offers, by name."""
+        """The server's tools, by name."""
 
         async def listed(client: Client) -> dict[str, Tool]:
             return await self._connection.list_tools(client) if self._connection else {}
@@ -105,7 +105,7 @@ class ToolClient:
         return await self._with_restarts(listed)
 
     async def relay(self, name: str, arguments: dict[str, Any]) -> CallToolResult:
-        """Someone else's call, whose result is passed on as it is."""
+        """Makes a call for an outside caller, and returns the result unparsed."""
         check_encodable(arguments)
         try:
             return await self._call(name, arguments)
@@ -116,18 +116,18 @@ class ToolClient:
         """A tool's failure comes back in the reply's errors. Only a server that cannot be revived raises."""
         with trace.step("tool", name, arguments) as step:
             try:
-                answer = _answer(await self._call(name, arguments, step, {SERIES_META: True}), kind, arguments)
+                answer = _parse_result(await self._call(name, arguments, step, {SERIES_META: True}), kind, arguments)
             except RequestTimeoutError:
                 step.outcome = "timeout"
                 limit = f"{self._settings.tool_timeout:g} seconds"
-                answer = _failed(
+                answer = _failed_answer(
                     kind,
                     arguments,
                     "timeout",
                     f"{name} gave no answer within {limit}. Try again, or raise TIEOUT_TOOL_TIMEOUT.",
                 )
             except MCPError as error:
-                answer = _failed(kind, arguments, "tool_failed", f"{name} failed: {error}. Run `tieout doctor`.")
+                answer = _failed_answer(kind, arguments, "tool_failed", f"{name} failed: {error}. Run `tieout doctor`.")
             if answer.reply.errors:
                 step.detail = " ".join(problem.message for problem in answer.reply.errors)
                 if step.outcome == "ok" and not (answer.reply.facts or answer.reply.listings):
@@ -146,8 +146,8 @@ class ToolClient:
             raise MissingData("bad_source", str(error)) from None
 
     async def close(self) -> None:
-        if self._spare:
-            self._spare.stop()
+        if self._prestarted:
+            self._prestarted.stop()
         if connection := self._connection:
             self._connection = None
             await connection.close()
@@ -166,18 +166,18 @@ class ToolClient:
         return await self._with_restarts(call, step)
 
     async def _with_restarts(self, use: Callable[[Client], Awaitable[Result]], step: Step | None = None) -> Result:
-        """Every tool is read-only, so a call is safe to repeat."""
+        """Restarts a dead or frozen server and tries again. Every tool is read-only, so a repeat is safe."""
         cause = ""
         for attempt in range(1, ATTEMPTS + 1):
             if step:
                 step.attempts = attempt
-            connection = await self._connected()
+            connection = await self._current_connection()
             try:
                 client = await asyncio.shield(connection.ready)
                 return await use(client)
             except (ConnectionError, ConnectionClosedError, SessionNotFoundError, TimeoutError) as error:
                 await self._drop(connection)
-                cause = (connection.child.last_words() if connection.child else "") or str(error) or "it stalled"
+                cause = (connection.child.stderr_tail() if connection.child else "") or str(error) or "it stalled"
             except RequestTimeoutError:
                 if await self._responds(client):
                     raise
@@ -188,7 +188,7 @@ class ToolClient:
             "tool_server_down", f"The tool server failed {ATTEMPTS} times ({cause.rstrip('.')}). {remedy}"
         )
 
-    async def _connected(self) -> _Connection:
+    async def _current_connection(self) -> _Connection:
         if self._connection and self._connection.ready.done() and not self._connection.alive:
             await self._drop(self._connection)
         if self._connection is None:
@@ -197,7 +197,7 @@ class ToolClient:
 
     def _connect(self) -> _Connection:
         if self._settings.mcp == "stdio":
-            child, self._spare = self._spare or self._spawn(self._settings), None
+            child, self._prestarted = self._prestarted or self._spawn(self._settings), None
             return _Connection(over_pipes(child), child)
         if self._settings.mcp == "inprocess":
             # Imported by name, so that import-linter can go on forbidding the client's callers to reach the engine.
@@ -211,7 +211,7 @@ class ToolClient:
 
     @staticmethod
     async def _responds(client: Client) -> bool:
-        """A slow source leaves the server able to answer; a frozen server does not."""
+        """Tells a slow tool call, during which the server still answers, from a frozen server."""
         try:
             await asyncio.wait_for(client.list_prompts(), PROBE_SECONDS)
         except (TimeoutError, MCPError, RuntimeError):
@@ -225,10 +225,10 @@ def _bearer(key: str) -> Any:
     return BearerAuth(key)
 
 
-def _answer(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any]) -> Answer[Kind]:
+def _parse_result(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any]) -> Answer[Kind]:
     if not result.structured_content:
         text = " ".join(block.text for block in result.content if isinstance(block, TextContent))
-        return _failed(
+        return _failed_answer(
             kind,
             arguments,
             "tool_failed",
@@ -239,5 +239,5 @@ def _answer(result: CallToolResult, kind: type[Kind], arguments: dict[str, Any])
     return Answer(kind.model_validate(result.structured_content), images, series)
 
 
-def _failed(kind: type[Kind], arguments: dict[str, Any], code: str, message: str) -> Answer[Kind]:
+def _failed_answer(kind: type[Kind], arguments: dict[str, Any], code: str, message: str) -> Answer[Kind]:
     return Answer(kind(as_of=arguments["as_of"], errors=[Problem(code=code, message=message)]))

@@ -32,7 +32,7 @@ def register(server: MCPServer) -> None:
         as_of: Cutoff = "",
     ) -> str:
         """Gather the facts for a question about stocks, draft an answer, and check every figure in it."""
-        with _refusing():
+        with _as_invalid_params():
             return _prompt("research", checked_question(question), as_of)
 
     @server.prompt(title="Fact-check a text")
@@ -41,14 +41,14 @@ def register(server: MCPServer) -> None:
         as_of: Cutoff = "",
     ) -> str:
         """Check the figures in a text that anyone wrote, and correct those that are wrong."""
-        with _refusing():
+        with _as_invalid_params():
             return _prompt("fact_check", _checked_text(text), as_of)
 
     @server.resource(CATALOGUE_URI, name="catalogue", title="Metric catalogue", mime_type="application/json")
     def metrics() -> str:
         """Every metric's name, label, unit and formula. A group metric comes from a task tool, not from get_facts."""
         written = [entry for entry in catalogue.metrics().values() if not entry.follows]
-        return json.dumps({_name(entry): _described(entry) for entry in written}, separators=(",", ":"))
+        return json.dumps({_name(entry): _catalogue_entry(entry) for entry in written}, separators=(",", ":"))
 
     @server.resource(CONVENTIONS_URI, title="Conventions", mime_type="text/markdown")
     def conventions() -> str:
@@ -60,8 +60,8 @@ def register(server: MCPServer) -> None:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
-    """The SDK hides the message of any other exception."""
+def _as_invalid_params() -> Iterator[None]:
+    """Passes our error's message on to the host. The SDK hides the message of any other exception."""
     try:
         yield
     except InvalidRequest as error:
@@ -89,7 +89,7 @@ def _name(entry: catalogue.Metric) -> str:
     return f"{entry.name}_N" if entry.default_length else entry.name
 
 
-def _described(entry: catalogue.Metric) -> dict[str, Any]:
+def _catalogue_entry(entry: catalogue.Metric) -> dict[str, Any]:
     fields = {
         "label": entry.label.replace("{n}", "N"),
         "unit": entry.unit,

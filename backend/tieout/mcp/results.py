@@ -21,12 +21,12 @@ Omission = tuple[str, str]  # what was cut, and the words that say so
 _POINTS = {"lines", "candles", "marks", "grid"}
 _NOT_IN_TEXT: dict[str, Any] = {"notices": True, "chart": _POINTS, "charts": {"__all__": _POINTS}}
 _COMPACT_FIELDS = {"symbol", "metric", "value", "unit", "currency", "start", "end", "params"}
-_WRITTEN_OUT = {*Reply.model_fields, "bars", "chart", "charts"}
-_MORE = 'Call again with detail="full" for each fact\'s id, source, formula and inputs.'
+_FIELDS_WITH_OWN_TEXT = {*Reply.model_fields, "bars", "chart", "charts"}
+_PROVENANCE_HINT = 'Call again with detail="full" for each fact\'s id, source, formula and inputs.'
 
 
 def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallToolResult:
-    """An error only where nothing was answered."""
+    """The result is flagged as an error only if no part of the call was answered."""
     answered = (
         reply.facts
         or reply.quotations
@@ -52,19 +52,22 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
 
 def _compact(reply: Reply) -> tuple[dict[str, Any], str]:
     reply.facts = reply.facts[: reply._asked_for]
-    omissions = {"days": reply.left_out} if reply.left_out else {"provenance": _MORE} if reply.facts else {}
+    omissions = {"days": reply.left_out} if reply.left_out else {"provenance": _PROVENANCE_HINT} if reply.facts else {}
     for chart in reply.drawn():
         omissions["points"] = 'The points are left out: read each line\'s series resource, or use detail="full".'
         chart.candles, chart.marks, chart.grid = None, [], None
         for line in chart.lines:
             line.dates, line.values = [], []
     dropped: list[str] = []
-    briefs = {fact.id: _brief(fact) for fact in reply.facts} if len(reply.facts) <= MOST_FACTS else {}
+    compact_facts = {fact.id: _compact_fact(fact) for fact in reply.facts} if len(reply.facts) <= MOST_FACTS else {}
     while True:
         reply.left_out = " ".join(omissions.values()) or None
         if len(reply.facts) <= MOST_FACTS:
-            data = _rounded(reply.model_dump(mode="json", exclude_defaults=True, exclude={"facts", "notices"}))
-            data["facts"] = [briefs.get(fact.id) or briefs.setdefault(fact.id, _brief(fact)) for fact in reply.facts]
+            data = _round_bars(reply.model_dump(mode="json", exclude_defaults=True, exclude={"facts", "notices"}))
+            data["facts"] = [
+                compact_facts.get(fact.id) or compact_facts.setdefault(fact.id, _compact_fact(fact))
+                for fact in reply.facts
+            ]
             text = _as_text(data)
             if len(json.dumps([data, text])) < MAX_REPLY_BYTES - ENVELOPE_BYTES:
                 return data, text
@@ -75,7 +78,7 @@ def _compact(reply: Reply) -> tuple[dict[str, Any], str]:
 
 
 def _shrink(reply: Reply, dropped: list[str]) -> Omission | None:
-    """Take something out, and say what. Null where nothing more can go."""
+    """Removes something from the reply and describes it. None if nothing more can go."""
     return (
         _fewer_bars(reply)
         or _fewer_claims(reply)
@@ -102,7 +105,7 @@ def _fewer_bars(reply: Reply) -> Omission | None:
 
 
 def _fewer_claims(reply: Reply) -> Omission | None:
-    """The supported go first, and the contradicted last."""
+    """Drops supported claims first, and contradicted ones last."""
     if not isinstance(reply, CheckReply) or len(reply.claims) + len(reply.flags) <= 2:
         return None
     by_weight = sorted(reply.claims, key=lambda claim: ("contradicted", "unchecked", "supported").index(claim.verdict))
@@ -119,7 +122,7 @@ def _fewer_quotations(reply: Reply) -> Omission | None:
 
 
 def _fewer_symbols(reply: Reply) -> Omission | None:
-    """A portfolio and a screen list theirs in order of interest."""
+    """Keeps the first symbols, since a portfolio and a screen list the most relevant first."""
     is_a_portfolio = bool(reply.listings) and reply.listings[0].symbol == PORTFOLIO
     if len(reply.listings) <= (FEWEST_HOLDINGS + 2 if is_a_portfolio else MAX_SYMBOLS + 3):
         return None
@@ -134,14 +137,15 @@ def _fewer_symbols(reply: Reply) -> Omission | None:
 
 
 def _fewer_days(reply: Reply) -> Omission | None:
-    """Of the facts that differ only by their day or period, the first are the latest or the most asked for."""
+    """Keeps each metric's first facts, which are the latest or those most likely asked for."""
     counts = Counter((fact.symbol, fact.metric) for fact in reply.facts if "of" not in fact.params or not fact.start)
     if (longest := max(counts.values(), default=0)) <= 1:
         return None
     kept, seen, facts = min(longest * 2 // 3, 40), Counter[tuple[str, str]](), []
     for fact in reply.facts:
         seen[key := (fact.symbol, fact.metric)] += 1
-        facts += [fact] if seen[key] <= kept or key not in counts else []
+        if seen[key] <= kept or key not in counts:
+            facts.append(fact)
     reply.facts = facts
     return "days", f'At most {kept} of each metric fit for a symbol. Ask about less, or use detail="full".'
 
@@ -169,19 +173,19 @@ def _fewer_remarks(reply: Reply, down_to: int) -> Omission | None:
     return "remarks", 'Some warnings, errors or symbols did not fit. Ask about fewer symbols, or use detail="full".'
 
 
-def _brief(fact: Fact) -> dict[str, Any]:
+def _compact_fact(fact: Fact) -> dict[str, Any]:
     fields = _COMPACT_FIELDS | ({"kind"} if fact.kind in ("invented", "assumption", "estimate") else set())
     return fact.model_dump(mode="json", include=fields, exclude_defaults=True)
 
 
-def _rounded(data: dict[str, Any]) -> dict[str, Any]:
+def _round_bars(data: dict[str, Any]) -> dict[str, Any]:
     """Bars carry single-precision noise: 250.4199981689453 is 250.42."""
     for bars in data.get("bars", ()):
-        bars["rows"] = [[_short(cell) for cell in row] for row in bars["rows"]]
+        bars["rows"] = [[_round_number(cell) for cell in row] for row in bars["rows"]]
     return data
 
 
-def _short(value: float | date | str | None) -> float | date | str | None:
+def _round_number(value: float | date | str | None) -> float | date | str | None:
     if not isinstance(value, float):
         return value
     return int(value) if value.is_integer() else float(f"{value:.7g}")
@@ -193,7 +197,7 @@ def _as_text(data: dict[str, Any]) -> str:
         f"As of {data['as_of']}. Source: {data.get('source', 'built-in directory')}. A fraction of 0.184 is 18.4%."
     ]
     lines += [
-        f"{each['symbol']}: {each['name']}{' (invented)' * each.get('invented', False)}"
+        f"{each['symbol']}: {each['name']}{' (invented)' if each.get('invented') else ''}"
         for each in data.get("listings", ())
     ]
     heading = None
@@ -203,7 +207,7 @@ def _as_text(data: dict[str, Any]) -> str:
             lines.append(heading)
         unit = fact.get("currency") or ("" if fact["unit"] in ("date", "ratio", "price") else fact["unit"])
         params = " ".join(f"{name}={value}" for name, value in fact.get("params", {}).items())
-        lines.append(" ".join(filter(None, [f"- {fact['metric']} {_short(fact['value'])}", unit, params])))
+        lines.append(" ".join(filter(None, [f"- {fact['metric']} {_round_number(fact['value'])}", unit, params])))
     for bars in data.get("bars", ()):
         lines += [
             f"{bars['symbol']} {bars['interval']}",
@@ -211,7 +215,7 @@ def _as_text(data: dict[str, Any]) -> str:
         ]
     for chart in filter(None, [data.get("chart"), *data.get("charts", ())]):
         lines += [chart["title"], chart["subtitle"], chart["footer"]]
-    lines += [f"{name}: {json.dumps(value)}" for name, value in data.items() if name not in _WRITTEN_OUT]
+    lines += [f"{name}: {json.dumps(value)}" for name, value in data.items() if name not in _FIELDS_WITH_OWN_TEXT]
     lines += [
         f"Quoted ({each['symbol']} {each['kind']}; {each['source']}; {each.get('day', 'undated')}): "
         f"{json.dumps(each['text'], ensure_ascii=False)} {each.get('url', '')}"

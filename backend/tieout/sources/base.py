@@ -25,10 +25,10 @@ class PriceSource(Protocol):
     def search(self, query: str) -> list[Listing]: ...
 
     def profile(self, symbol: str) -> Profile:
-        """Today's. Raises where the source has none."""
+        """The company's profile as of today. Raises if the source has none."""
 
     def statements(self, symbol: str) -> "Fetched[Accounts]":
-        """Today's, for a company that the SEC does not cover."""
+        """The statements as they stand today, for a company that the SEC does not cover."""
 
     def members(self, group: Literal["industries", "sectors"], key: str) -> list[Member]:
         """The largest companies under a profile's industry or sector key."""

@@ -52,7 +52,7 @@ class _Flight:
         self.failure: tuple[float, SourceUnavailable] | None = None
 
     def download(self, download: Callable[[], Entry], asked: float) -> Entry:
-        """Those who waited for a download share its failure. Otherwise ten callers would sit out ten timeouts."""
+        """Downloads once for all waiting threads. They share a failure too, or each would wait out a timeout."""
         if self.failure and self.failure[0] > asked:
             raise SourceUnavailable(self.failure[1].code, self.failure[1].message)
         try:
@@ -73,7 +73,7 @@ class DiskCache:
         """The stored entry while it is fresh, else a new one, else the stored one marked as stale."""
         path = self._folder / f"{quote(key, safe='')}.npz"
         mark_used(path)
-        entry = self._remembered(path, file_version(path))
+        entry = self._from_memory(path, file_version(path))
         if entry and is_fresh(entry):
             return Served(entry)
         asked = time.monotonic()
@@ -93,7 +93,7 @@ class DiskCache:
         if entry and is_fresh(entry):
             return Served(entry)
         try:
-            served, packed = self._obtain(key, entry, is_fresh, download)
+            served, packed = self._fetch_or_share(key, entry, is_fresh, download)
         except SourceUnavailable as error:
             if entry:
                 return Served(entry, stale_because=error)
@@ -103,33 +103,33 @@ class DiskCache:
         warnings = [Notice(f"The cached copy ({key}) was damaged, and has been downloaded again.")] if damaged else []
         return replace(served, warnings=(*warnings, *self._write(path, served.entry, packed)))
 
-    def _obtain(
+    def _fetch_or_share(
         self, key: str, own: Entry | None, is_fresh: Callable[[Entry], bool], download: Callable[[], Entry]
     ) -> tuple[Served, bytes]:
-        """From the team if it has a fresh one, else from upstream, else the team's if that is later than our own."""
+        """A fresh entry from Redis, else a download, else a stale one from Redis if it is newer than ours."""
         if not self._shared:
             return Served(new := download()), _pack(new)
         name = f"cache:{self._folder.name}:{quote(key, safe='')}"
         with self._shared.exclusive(name):
-            theirs = _unpack(packed := self._shared.get(name) or b"")
-            if theirs and is_fresh(theirs):
-                return Served(theirs), packed
+            teams_entry = _unpack(packed := self._shared.get(name) or b"")
+            if teams_entry and is_fresh(teams_entry):
+                return Served(teams_entry), packed
             try:
                 new = download()
             except SourceUnavailable as error:
-                if theirs and not (own and own.fetched >= theirs.fetched):
-                    return Served(theirs, stale_because=error), packed
+                if teams_entry and not (own and own.fetched >= teams_entry.fetched):
+                    return Served(teams_entry, stale_because=error), packed
                 raise
             self._shared.put(name, packed := _pack(new))
             return Served(new), packed
 
-    def _remembered(self, path: Path, version: object) -> Entry | None:
+    def _from_memory(self, path: Path, version: object) -> Entry | None:
         kept = self._memory.get(path)
         return kept[1] if kept and kept[0] == version else None
 
     def _read(self, path: Path) -> tuple[Entry | None, bool]:
         """The entry if there is one, and whether the file is damaged."""
-        if entry := self._remembered(path, version := file_version(path)):
+        if entry := self._from_memory(path, version := file_version(path)):
             return entry, False
         try:
             packed = path.read_bytes()
@@ -142,7 +142,7 @@ class DiskCache:
         return entry, not entry
 
     def _write(self, path: Path, entry: Entry, packed: bytes) -> list[Notice]:
-        """Any warning. What cannot be stored on disk is still kept in memory."""
+        """Stores the entry, and returns any warning. What cannot be stored on disk is still kept in memory."""
         draft = path.with_suffix(f".{os.getpid()}.part")
         warnings = []
         try:
@@ -188,7 +188,7 @@ def _pack(entry: Entry) -> bytes:
 
 
 def _unpack(packed: bytes) -> Entry | None:
-    """Null where it is damaged."""
+    """The entry in these bytes, or None if they are damaged."""
     try:
         with np.load(io.BytesIO(packed), allow_pickle=False) as stored:
             arrays = dict(stored)

@@ -32,7 +32,7 @@ _KNOWN_FROM = {"XNSE": 2020}  # before that the library lacks its election days
 
 @dataclass(frozen=True, eq=False)
 class Calendar:
-    """Before `exact_from` its holidays are not known, so a day with no price may be one."""
+    """A market's trading days. Holidays before `exact_from` are unknown, so a gap there may be one."""
 
     days: np.busdaycalendar
     exact_from: date = date.max

@@ -24,7 +24,7 @@ class Fetched(Generic[Value]):
 
 
 class ParsedCache:
-    """Callers share each value, so none may change it."""
+    """Caches a service's parsed replies. Callers share each value, so none may change it."""
 
     def __init__(self, cache: DiskCache, service: str, clock: Callable[[], float]) -> None:
         self._cache, self._service, self._clock = cache, service, clock
@@ -65,4 +65,4 @@ def from_the_cache(entry: Entry, now: float) -> str:
 def _age_in_words(seconds: float) -> str:
     unit, size = ("day", DAY) if seconds >= 2 * DAY else ("hour", HOUR) if seconds >= 2 * HOUR else ("minute", MINUTE)
     count = max(int(seconds // size), 1)
-    return f"{count} {unit}{'s' * (count > 1)}"
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"

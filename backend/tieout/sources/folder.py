@@ -37,7 +37,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class _Settings(BaseModel):
-    """A misspelt key would leave its default in force, such as pence for pounds, so it is refused."""
+    """Refuses unknown keys, since a misspelt one would leave a default in force, such as pence for pounds."""
 
     remarks: ClassVar[tuple[str, ...]] = ("note", "sources")  # the user's own, and not read
 
@@ -165,7 +165,7 @@ class Folder:
 
 
 def _is_near(symbol: str, other: str) -> bool:
-    """They differ in the exchange's suffix alone."""
+    """Whether two symbols differ only in the exchange's suffix."""
     return symbol.partition(".")[0] == other.partition(".")[0]
 
 

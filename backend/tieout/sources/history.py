@@ -20,7 +20,7 @@ PER_SHARE_COLUMNS = (*PRICE_COLUMNS, "dividends", "gains")
 
 @dataclass(frozen=True)
 class Note:
-    """Something to be said of any window that touches these days."""
+    """A warning for any window that touches these days."""
 
     text: str
     first: date = date.min
@@ -72,7 +72,7 @@ class History:
         return day
 
     def position(self, day: date) -> int:
-        """Of the last bar on or before `day`; -1 where there is none."""
+        """The index of the last bar on or before `day`, or -1 if there is none."""
         return int(np.searchsorted(self.days, np.datetime64(day), side="right")) - 1
 
     def series(self, column: str, first: date, last: date) -> Series:
@@ -134,7 +134,7 @@ def _within(days: Days, first: date, last: date) -> Days:
 
 
 def days_a_year(days: Days, listing: Listing) -> int | None:
-    """252, or 365 for an asset that trades every day, or null where nearly all bars are weekly or sparser."""
+    """252, or 365 for an asset that trades every day, or None if nearly all bars are weekly or sparser."""
     if len(days) > 2 and (np.diff(days).astype(int) > 4).mean() > 0.9:
         return None
     if len(days) < 14:

@@ -1,4 +1,4 @@
-"""The sources of all that is not a price, each opened on first use, and what has been parsed from them."""
+"""Every source but prices, each opened on first use, and what has been parsed from them."""
 
 import threading
 from collections.abc import Collection
@@ -33,7 +33,7 @@ YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be a
 @dataclass(frozen=True)
 class Statements:
     accounts: "Accounts"
-    cik: int | None  # null for Yahoo's
+    cik: int | None  # None for Yahoo's
     warnings: tuple[Notice, ...] = ()
     earlier_ciks: dict[str, int] = field(default_factory=dict)  # by accession, of the reports that a predecessor filed
 
@@ -78,7 +78,7 @@ class Library:
         return WorldBank(Storage.of(self._settings))
 
     def statements(self, listing: Listing, as_of: date) -> Statements:
-        """The SEC's; failing those, Yahoo's, which are today's and so are not given to a past-dated run."""
+        """The SEC's statements, or else Yahoo's. Yahoo has only today's, so a past cutoff never gets them."""
         if listing.kind != "equity":
             what = {"fund": "a fund", "index": "an index", "rate": "a yield", "crypto": "a coin"}.get(
                 listing.kind, f"a {listing.kind}"
@@ -183,7 +183,7 @@ class Library:
 
     @cached_property
     def _embedder(self) -> "Fetched[Embedder | None]":
-        """Installing the extra is the user's word that the model may be downloaded."""
+        """The embedding model, if its extra is installed. Installing that is consent to download the model."""
         from tieout.sources.documents import Embedder
 
         choice = self._settings.embeddings

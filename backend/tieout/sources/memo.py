@@ -37,7 +37,7 @@ class Memo(Generic[Value]):
 
 
 def file_version(path: Path) -> Hashable:
-    """A key that changes when the file does; null where there is no file."""
+    """A key that changes when the file does; None if there is no file."""
     try:
         status = path.stat()
     except OSError:

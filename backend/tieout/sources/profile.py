@@ -67,7 +67,7 @@ def day_of(value: Any) -> date | None:
 
 
 def _next_ex_date(profile: Profile) -> date:
-    """Until a new one is declared, Yahoo goes on giving the last."""
+    """The next ex-dividend date. Yahoo repeats the last one until a new one is declared."""
     day = day_of(profile.at("calendarEvents.exDividendDate")) or day_of(profile.at("summaryDetail.exDividendDate"))
     return _still_to_come(day, profile)
 
@@ -93,7 +93,7 @@ def _forward_yield(profile: Profile) -> float | None:
 
 
 def _next_report_date(profile: Profile) -> date:
-    """Where Yahoo gives a range, its first day."""
+    """The next report date, or the first day of the range that Yahoo gives."""
     return _still_to_come(day_of(profile.at("calendarEvents.earnings.earningsDate.0")), profile)
 
 

@@ -25,7 +25,7 @@ class Quota:
 
     @contextmanager
     def room_for(self, path: Path, size: int) -> Iterator[bool]:
-        """Around the writing of a file, which may replace one. False where it could never fit. Raises OSError."""
+        """Makes room while a file is written. Yields False if it could never fit. Raises OSError."""
         from filelock import FileLock
 
         with self._threads, FileLock(self._folder / "size.guard", timeout=LOCK_WAIT_SECONDS, poll_interval=0.005):
@@ -51,7 +51,7 @@ class Quota:
             return None
 
     def _clear_down_to(self, target: int) -> int:
-        """The bytes that are left."""
+        """Deletes the least recently used files, and returns the bytes that remain."""
         files = [(path, status) for path, status in _files(self._folder) if path.endswith(DISPOSABLE)]
         total = sum(_blocks(status.st_size) for _, status in files)
         for path, status in sorted(files, key=lambda file: file[1].st_atime_ns):
@@ -64,7 +64,7 @@ class Quota:
 
 
 def mark_used(path: Path) -> None:
-    """Sets the time of access, which many systems do not. The time of change stays: it tells a file's version."""
+    """Sets the access time, which many systems do not. The modified time is kept, as it marks the version."""
     with suppress(OSError):
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
 

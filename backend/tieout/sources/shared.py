@@ -56,7 +56,7 @@ class Shared:
 
     @contextmanager
     def exclusive(self, key: str) -> Iterator[None]:
-        """Goes ahead without the lock rather than wait long for it, or fail."""
+        """Holds a lock across machines if it can. It goes ahead without one rather than wait long or fail."""
         from redis.exceptions import LockError
 
         held, gives_up = None, time.monotonic() + LOCK_SECONDS

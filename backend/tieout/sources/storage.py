@@ -27,5 +27,5 @@ class Storage:
 
 @lru_cache(maxsize=4)
 def _shared(url: str) -> Shared:
-    """One for the process, so that a silent Redis costs one timeout and not one for each source."""
+    """One client for the process, so that a silent Redis costs one timeout and not one for each source."""
     return Shared(url)

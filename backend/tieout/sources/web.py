@@ -59,7 +59,7 @@ class Web:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Around code that takes a body apart."""
+        """Turns an error in parsing a body into an unusable-reply error."""
         try:
             yield
         except MALFORMED as error:
@@ -101,7 +101,7 @@ class Web:
 
 
 def in_background(work: Callable[[], Result]) -> Future[Result]:
-    """On a daemon thread, so that work which nobody waits for any longer never delays the program's exit."""
+    """Runs work on a daemon thread, so that abandoned work never delays the program's exit."""
     future: Future[Result] = Future()
 
     def run() -> None:

@@ -62,11 +62,11 @@ class WorldBank:
     ) -> None:
         self._url, self._web = url, web
         pacer = pacer or Pacer(burst=4, back_off=(0.5,), refusals={"rate_limited": MINUTE})
-        self._pacer = pacer.through(storage, "world-bank", clock)
+        self._pacer = pacer.shared_through(storage, "world-bank", clock)
         self._cache = ParsedCache(storage.cache("world-bank"), web.service, clock)
 
     def series(self, countries: list[str], indicator: str, first_year: int, last_year: int) -> Fetched[MacroSeries]:
-        """A country with no value in those years is a warning. Raises where none has any."""
+        """One indicator for each country. A country with no value gives a warning; raises if none has any."""
         codes, known, years = _checked_codes(countries), _checked_indicator(indicator), _years(first_year, last_year)
         fetched = self._cache.get(
             f"{known.code}-{years}-{'-'.join(sorted(codes))}",

@@ -51,7 +51,7 @@ class Yahoo:
     def __init__(self, storage: Storage, pacer: Pacer | None = None, clock: Callable[[], float] = time.time) -> None:
         self._cookie_folder = storage.yfinance_folder
         self._cache = storage.cache("yahoo")
-        self.pacer = (pacer or new_pacer()).through(storage, "yahoo", clock)  # its headlines keep the same
+        self.pacer = (pacer or new_pacer()).shared_through(storage, "yahoo", clock)  # its headlines keep the same
         self._clock = clock
         self._histories: Memo[History] = Memo(1_000_000, lambda history: len(history.days))
 

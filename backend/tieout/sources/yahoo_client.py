@@ -42,7 +42,7 @@ def ask(pacer: Pacer, cookie_folder: Path, work: Callable[[], Result]) -> Result
     _configure(cookie_folder)
     token = current_pacer.set(pacer)
     try:
-        return pacer.call(work, takes_its_turns=True)
+        return pacer.call(work, paces_itself=True)
     finally:
         current_pacer.reset(token)
 
@@ -154,10 +154,10 @@ def translated(subject: str) -> Iterator[None]:
     except Exception as error:
         # yfinance remembers replies, bad ones too, which would make every retry fail alike.
         YfData.cache_get.cache_clear()
-        raise _ours(error, subject) from error
+        raise _as_tieout_error(error, subject) from error
 
 
-def _ours(error: Exception, subject: str) -> Exception:
+def _as_tieout_error(error: Exception, subject: str) -> Exception:
     status = getattr(getattr(error, "response", None), "status_code", None) or 0
     if isinstance(error, YFRateLimitError):
         return rate_limited()

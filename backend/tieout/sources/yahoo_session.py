@@ -31,7 +31,7 @@ class PacedSession(Session[Response]):
         with pacer.turn():
             response = super().request(method, url, *arguments, **options)
         if response.status_code == 429:  # yfinance would try again at once, with a new cookie
-            pacer.rest_after(refusal := rate_limited())
+            pacer.cool_down_after(refusal := rate_limited())
             raise refusal
         if response.status_code == 404 and "/finance/" in address.path:  # likewise
             response.raise_for_status()  # type: ignore[no-untyped-call]

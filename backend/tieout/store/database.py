@@ -24,7 +24,7 @@ _ALEMBIC = threading.Lock()  # it keeps the migration in hand in a global
 
 
 class Database:
-    """Nothing is opened until it is first used, and a failure to open is tried again at the next use."""
+    """Connects on first use. A failure to connect is retried at the next use."""
 
     def __init__(self, settings: Settings) -> None:
         self.home = settings.home
@@ -38,14 +38,14 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         self.prepare()
-        with self._explained(), self._engine.connect() as connection:
+        with self._as_store_errors(), self._engine.connect() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """One transaction: all of it is stored, or none."""
         self.prepare()
-        with self._explained(), self._transaction() as connection:
+        with self._as_store_errors(), self._transaction() as connection:
             yield connection
 
     def upsert(self, table: sa.Table, *replaced: str) -> sa.Insert:
@@ -59,7 +59,7 @@ class Database:
     def prepare(self) -> None:
         if self._is_ready:
             return
-        with self._preparing, self._explained():
+        with self._preparing, self._as_store_errors():
             make_private(self.home)
             if self.is_sqlite and self._engine.url.database not in (None, "", ":memory:"):
                 _make_private(Path(self.place))
@@ -103,21 +103,21 @@ class Database:
                     command.upgrade(config, "head")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_store_errors(self) -> Iterator[None]:
         try:
             yield
         except (SQLAlchemyError, sqlite3.Error, OSError) as error:
-            raise self._failure(getattr(error, "orig", None) or error) from error
+            raise self._store_error(getattr(error, "orig", None) or error) from error
 
-    def _has_no_room(self, cause: str) -> bool:
-        """With no byte to spare, SQLite cannot make its shared index, and calls that an I/O error."""
+    def _disk_is_full(self, cause: str) -> bool:
+        """On a full disk SQLite cannot create its shared index, and reports only an I/O error."""
         with suppress(OSError):
             return "disk I/O" in cause and shutil.disk_usage(Path(self.place).parent).free < 1_000_000
         return False
 
-    def _failure(self, error: BaseException) -> StoreError:
+    def _store_error(self, error: BaseException) -> StoreError:
         cause = (getattr(error, "strerror", None) or str(error) or type(error).__name__).splitlines()[0][:200]
-        if any(words in cause.lower() for words in ("is full", "no space", "quota")) or self._has_no_room(cause):
+        if any(words in cause.lower() for words in ("is full", "no space", "quota")) or self._disk_is_full(cause):
             return StoreError(
                 "store_full",
                 f"The disk that holds the store ({self.place}) is full. Nothing stored is harmed. Free some space.",
@@ -136,7 +136,7 @@ class Database:
 
 
 def _make_private(file: Path) -> None:
-    """It may lie outside the home folder. SQLite gives a new log the permissions of its database."""
+    """Restricts the database's files to their owner. SQLite gives a new log its database's permissions."""
     file.parent.mkdir(parents=True, exist_ok=True)
     if not file.exists():
         file.touch(0o600)

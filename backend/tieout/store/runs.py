@@ -30,7 +30,9 @@ _INSERT_RUN = runs.insert().returning(runs.c.number)
 _INSERT_SYMBOL = run_symbols.insert()
 
 
-class _Own(BaseModel):
+class _RunDetails(BaseModel):
+    """What belongs to one run, and not to the report that identical runs share."""
+
     trace: list[Step]
     chart_paths: list[str | None]
 
@@ -43,7 +45,7 @@ class Runs:
         self._put_report = database.upsert(reports, "format_version", "body", "inputs")
 
     def add(self, report: Report, inputs: Inputs, source: str) -> None:
-        """A question and its answer, in one transaction."""
+        """Stores a question and its answer, in one transaction."""
         stored = self.report_row(report, inputs)
         row = new_row(report.request_id, report.kind, report.extracted_request, source) | outcome_of(report)
         with self._database.writing() as connection:
@@ -69,7 +71,7 @@ class Runs:
         connection.execute(self._put_report, row)
 
     def full_id(self, given: str) -> str:
-        """From an id, its first characters, or "last"."""
+        """Resolves an id, a prefix of one, or "last" to a whole id."""
         start = given.strip().lower()
         query = sa.select(runs.c.id)
         if start == LATEST:
@@ -112,14 +114,14 @@ class Runs:
         return unpacked(Order, stored)
 
     def request(self, run_id: str) -> AnalysisRequest:
-        """What a follow-up continues."""
+        """The run's request, from which a follow-up continues."""
         with self._database.reading() as connection:
             row = _row(connection, run_id, runs.c.report_hash, runs.c.brief_order)
         return self.report(run_id).extracted_request if row.report_hash else unpacked(Order, row.brief_order).request
 
     def report(self, run_id: str) -> Report:
         row = self._published(run_id, runs.c.own, runs.c.report_hash, reports.c.body)
-        report, own = unpacked(Report, row.body), unpacked(_Own, row.own)
+        report, own = unpacked(Report, row.body), unpacked(_RunDetails, row.own)
         report.request_id, report.content_hash, report.trace = run_id, row.report_hash, own.trace
         for chart, path in zip(report.charts, own.chart_paths, strict=True):
             chart.path = path
@@ -151,7 +153,7 @@ class Runs:
             return connection.execute(query).scalar()
 
     def delete(self, run_id: str) -> None:
-        """With the files of its charts that no other run shows. Whoever is writing it loses the claim, and stops."""
+        """Deletes a run, and the chart files that no other run uses. Its writer, if any, loses the claim."""
         with self._database.writing() as connection:
             row = _row(connection, run_id, runs.c.report_hash, runs.c.number, runs.c.own)
             content, named = row.report_hash, sa.select(run_charts.c.name).where(run_charts.c.run == row.number)
@@ -203,7 +205,7 @@ def new_row(run_id: str, kind: ReportKind, request: AnalysisRequest, source: str
 
 
 def outcome_of(report: Report) -> dict[str, Any]:
-    """The columns of a run that its report settles."""
+    """The columns of a run that come from its finished report."""
     summary = report.summary.replace("\0", "")
     if len(summary) > SUMMARY_CHARACTERS:  # at a sentence's end, since half a sentence can mislead
         summary = summary[: summary.rfind(". ", 0, SUMMARY_CHARACTERS) + 1]
@@ -213,7 +215,7 @@ def outcome_of(report: Report) -> dict[str, Any]:
         "check_status": report.check.status,
         "error": report.errors[0].model_dump_json() if report.errors and not report.success else None,
         "report_hash": report.content_hash,
-        "own": packed(_Own(trace=report.trace, chart_paths=[chart.path for chart in report.charts])),
+        "own": packed(_RunDetails(trace=report.trace, chart_paths=[chart.path for chart in report.charts])),
     }
 
 
@@ -225,9 +227,9 @@ def insert_run(connection: sa.Connection, row: dict[str, Any]) -> int:
 
 
 def _chart_files(own: bytes | None) -> set[Path]:
-    """Empty for a run that is unfinished or damaged, which must still be possible to delete."""
+    """A run's chart files. Empty for an unfinished or damaged run, so that it can still be deleted."""
     with suppress(StoreError):
-        return {Path(path) for path in unpacked(_Own, own or b"").chart_paths if path}
+        return {Path(path) for path in unpacked(_RunDetails, own or b"").chart_paths if path}
     return set()
 
 

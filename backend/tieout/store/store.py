@@ -21,7 +21,7 @@ class Store:
     def history(
         self, limit: int, symbol: str | None = None, kind: ReportKind | None = None, before: str | None = None
     ) -> list[Run]:
-        """Newest first, with none shown as running whose writer has died."""
+        """Runs, newest first. Those whose writer has died are freed first, so none shows as running."""
         self.work.reap()
         return self.runs.newest(limit, symbol, kind, before and self.runs.full_id(before))
 

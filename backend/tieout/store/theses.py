@@ -27,7 +27,7 @@ class Theses:
             return [unpacked(Thesis, body) for body in connection.execute(query).scalars()]
 
     def settle(self, thesis: Thesis) -> None:
-        """The first verdict stands, and a thesis that was deleted meanwhile stays so."""
+        """Stores a verdict, unless the thesis has one already or has been deleted."""
         ours = theses.c.id == thesis.id
         with self._database.writing() as connection:
             body = connection.execute(sa.select(theses.c.body).where(ours).with_for_update()).scalar()
@@ -35,7 +35,7 @@ class Theses:
                 connection.execute(theses.update().where(ours).values(body=packed(thesis)))
 
     def delete(self, given: str) -> str:
-        """By its id or the id's first characters, whatever its source. Returns the whole id."""
+        """Deletes a thesis of any source by its id or a prefix of it, and returns the whole id."""
         start = given.strip().lower()
         query = sa.select(theses.c.id).where(theses.c.id.startswith(start)).limit(2)
         with self._database.writing() as connection:

@@ -32,7 +32,7 @@ class Watchlist:
         self._database = database
 
     def add(self, symbols: list[str], source: str, mark: Mark | None = None) -> None:
-        """One that is watched already keeps its mark."""
+        """Adds symbols. One that is watched already keeps its mark."""
         row = {"source": source, "added": time.time(), "look": packed(mark) if mark else None}
         with self._database.writing() as connection:
             connection.execute(self._database.upsert(watched), [row | {"symbol": each} for each in symbols])
@@ -41,10 +41,10 @@ class Watchlist:
                 raise InvalidRequest("too_many_symbols", f"A watchlist holds {MAX_HOLDINGS} symbols. Remove some.")
 
     def remove(self, symbols: list[str], source: str) -> None:
-        """All of them, or none."""
+        """Removes all of the symbols, or none if any is not watched."""
         with self._database.writing() as connection:
             for symbol in symbols:
-                if not connection.execute(watched.delete().where(_is(symbol, source))).rowcount:
+                if not connection.execute(watched.delete().where(_row_of(symbol, source))).rowcount:
                     raise NotFound(
                         "not_watched",
                         f"{symbol} is not on the watchlist of this source of data. `tieout watch list` and "
@@ -60,12 +60,12 @@ class Watchlist:
             ]
 
     def move(self, marks: list[tuple[Entry, Mark]], source: str) -> None:
-        """A mark that another look has moved meanwhile is left alone: the worst is a change reported twice."""
+        """Stores new marks, except where another scan got there first. At worst a change is reported twice."""
         with self._database.writing() as connection:
             for entry, mark in marks:
-                as_it_was = _is(entry.symbol, source) & watched.c.look.is_not_distinct_from(entry.stored)
-                connection.execute(watched.update().where(as_it_was).values(look=packed(mark)))
+                unchanged = _row_of(entry.symbol, source) & watched.c.look.is_not_distinct_from(entry.stored)
+                connection.execute(watched.update().where(unchanged).values(look=packed(mark)))
 
 
-def _is(symbol: str, source: str) -> sa.ColumnElement[bool]:
+def _row_of(symbol: str, source: str) -> sa.ColumnElement[bool]:
     return (watched.c.symbol == symbol) & (watched.c.source == source)

@@ -1,7 +1,7 @@
 """Briefs in progress: who is writing each, its checkpoints, and the step that publishes it.
 
-Every write names the writer's claim, so that one who was taken for dead can store nothing more, and a job that is
-delivered twice publishes once.
+Every write names the writer's claim. So a writer that was presumed dead can store nothing more, and a job that is
+delivered twice is published once.
 """
 
 import time
@@ -27,7 +27,7 @@ from tieout.store.runs import Runs, insert_run, new_row, outcome_of
 from tieout.store.tables import checkpoints, runs
 
 LEASE_SECONDS = 30  # a writer on another machine that is silent for so long is taken for dead
-BEAT_SECONDS = 5
+HEARTBEAT_SECONDS = 5
 MOST_ATTEMPTS = 5
 _GAVE_UP = Problem(
     code="gave_up", message=f"The brief was cut off {MOST_ATTEMPTS} times. Look at the workers' logs, then resume it."
@@ -38,6 +38,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 @dataclass
 class Claim:
+    """One writer's exclusive right to a run."""
+
     run_id: str
     token: str
     order: Order
@@ -45,7 +47,7 @@ class Claim:
     lock: BaseFileLock | None
     is_job: bool = False
     may_retry: bool = False
-    beat: float = 0.0
+    last_heartbeat: float = 0.0
 
 
 class Work:
@@ -53,7 +55,7 @@ class Work:
         self._database, self._runs = database, finished
 
     def enqueue(self, order: Order, source: str, most_waiting: int) -> str:
-        """For any worker."""
+        """Stores a brief as a job for any worker, and returns its id."""
         row = _new_brief(order, source) | {"status": "queued", "is_job": True}
         with self._database.writing() as connection:
             waiting = connection.execute(sa.select(sa.func.count()).where(runs.c.status == "queued")).scalar_one()
@@ -63,7 +65,7 @@ class Work:
         return str(row["id"])
 
     def start(self, order: Order, source: str) -> Claim:
-        """For the caller to write."""
+        """Stores a brief that the caller will write itself, already claimed."""
         token, lock = self._new_token()
         row = _new_brief(order, source) | {"status": "running", "claim": token}
         claim = Claim(row["id"], token, order, source, lock)
@@ -76,45 +78,48 @@ class Work:
         return claim
 
     def take(self, run_id: str) -> Claim | None:
-        """A queued job. Null where another worker has it, or it has ended."""
+        """Claims a queued job. None if another worker has it, or it has ended."""
         return self._claim(run_id, ["queued"], {"attempts": runs.c.attempts + 1})
 
     def resume(self, run_id: str) -> Claim:
-        """For the caller to write."""
+        """Claims a stopped brief, for the caller to finish itself."""
         self.reap()
         if claim := self._claim(run_id, [*RESUMABLE, "queued"], {"is_job": False, "error": None}):
             return claim
-        raise self._refusal(run_id, "resumed")
+        raise self._wrong_status(run_id, "resumed")
 
     def requeue(self, run_id: str) -> None:
-        """Resume it as a job."""
+        """Puts a stopped brief back in the queue."""
         self.reap()
         changes = {"status": "queued", "is_job": True, "attempts": 0, "error": None}
-        if not self._change(run_id, RESUMABLE, changes):
-            raise self._refusal(run_id, "resumed")
+        if not self._update_if_status(run_id, RESUMABLE, changes):
+            raise self._wrong_status(run_id, "resumed")
 
     def stop(self, run_id: str, how: Stop) -> None:
-        """One that is running is only asked: its writer stops it."""
+        """Pauses or cancels a brief. A running one is only flagged, and its writer stops it."""
         self.reap()
         idle = ["queued", "interrupted", "paused", how]
-        asked = {"stopping": sa.case((runs.c.stopping == "cancelled", "cancelled"), else_=how)}
-        if not (self._change(run_id, idle, {"status": how}) or self._change(run_id, ["running"], asked)):
-            raise self._refusal(run_id, how)
+        stop_request = {"stopping": sa.case((runs.c.stopping == "cancelled", "cancelled"), else_=how)}
+        if not (
+            self._update_if_status(run_id, idle, {"status": how})
+            or self._update_if_status(run_id, ["running"], stop_request)
+        ):
+            raise self._wrong_status(run_id, how)
 
-    def pulse(self, claim: Claim) -> Stop | None:
-        """Keeps the claim alive, and tells what has been asked of the run."""
-        if time.monotonic() - claim.beat > BEAT_SECONDS:
+    def heartbeat(self, claim: Claim) -> Stop | None:
+        """Renews the claim's lease, and returns any request to pause or cancel."""
+        if time.monotonic() - claim.last_heartbeat > HEARTBEAT_SECONDS:
             with self._database.writing() as connection:
                 _touch(connection, claim)
         with self._database.reading() as connection:
             row = connection.execute(sa.select(runs.c.stopping).where(*_held_by(claim))).first()
         if row is None:
-            raise _lost(claim)
+            raise _claim_lost(claim)
         stopping: Stop | None = row.stopping
         return stopping
 
     def checkpoint(self, claim: Claim, section: str, part: BaseModel, done: bool, shown: Report | None = None) -> None:
-        """The charts of `shown` count as the run's from now on."""
+        """Stores one section. The charts of the report `shown` are indexed under the run."""
         row = {"run_id": claim.run_id, "section": section, "done": done, "body": packed(part)}
         with self._database.writing() as connection:
             number = _touch(connection, claim)
@@ -131,7 +136,7 @@ class Work:
         return {row.section: unpacked(kind, row.body) for row in rows}
 
     def publish(self, claim: Claim, report: Report, inputs: Inputs) -> None:
-        """The report appears, the run ends and its checkpoints go, in one transaction."""
+        """Stores the report, ends the run and deletes its checkpoints, in one transaction."""
         stored = self._runs.report_row(report, inputs)
         with self._database.writing() as connection:
             self._runs.put_report(connection, stored)
@@ -140,8 +145,11 @@ class Work:
         _unlock(claim.lock)
 
     def release(self, claim: Claim, status: RunStatus | None, error: Problem | None = None) -> None:
-        """With no status, as if its writer had died. Where the store fails, `reap` comes to the same end later."""
-        changes = {"status": status or _after_a_death(), "error": error and error.model_dump_json()}
+        """Gives up the claim. With no status, the run is treated as if its writer had crashed.
+
+        If the store fails now, `reap` frees the run later.
+        """
+        changes = {"status": status or _status_after_a_crash(), "error": error and error.model_dump_json()}
         try:
             with suppress(ClaimLost), self._database.writing() as connection:
                 _touch(connection, claim, changes | _UNCLAIMED)
@@ -160,19 +168,22 @@ class Work:
         for token, touched in running:
             if time.time() - touched > LEASE_SECONDS or self._is_abandoned(token):
                 with suppress(StoreError), self._database.writing() as connection:  # reading goes on, on a full disk
-                    theirs = runs.update().where(runs.c.claim == token, runs.c.touched == touched)
-                    spent = theirs.where(runs.c.is_job, runs.c.attempts >= MOST_ATTEMPTS)
-                    connection.execute(spent.values(status="failed", error=_GAVE_UP.model_dump_json(), **_UNCLAIMED))
-                    connection.execute(theirs.values(status=_after_a_death(), touched=0, **_UNCLAIMED))
+                    update_stale_run = runs.update().where(runs.c.claim == token, runs.c.touched == touched)
+                    out_of_attempts = update_stale_run.where(runs.c.is_job, runs.c.attempts >= MOST_ATTEMPTS)
+                    connection.execute(
+                        out_of_attempts.values(status="failed", error=_GAVE_UP.model_dump_json(), **_UNCLAIMED)
+                    )
+                    connection.execute(update_stale_run.values(status=_status_after_a_crash(), touched=0, **_UNCLAIMED))
                     self._lock_path(token).unlink(missing_ok=True)
 
-    def waiting(self, source: str | None = None, quiet_for: float = 0) -> list[str]:
-        """Queued jobs, oldest first. With `quiet_for`, those untouched for so long; they count as touched again."""
-        chosen = [runs.c.status == "queued", runs.c.touched <= time.time() - quiet_for]
-        chosen += [] if source is None else [runs.c.source == source]
+    def waiting(self, source: str | None = None, idle_seconds: float = 0) -> list[str]:
+        """Queued jobs, oldest first. With `idle_seconds`, only those idle that long, whose idle time is then reset."""
+        chosen = [runs.c.status == "queued", runs.c.touched <= time.time() - idle_seconds]
+        if source is not None:
+            chosen.append(runs.c.source == source)
         with self._database.reading() as connection:
             found = list(connection.execute(sa.select(runs.c.id).where(*chosen).order_by(runs.c.number)).scalars())
-        if found and quiet_for:
+        if found and idle_seconds:
             with self._database.writing() as connection:
                 connection.execute(runs.update().where(*chosen, runs.c.id.in_(found)).values(touched=time.time()))
         return found
@@ -181,7 +192,9 @@ class Work:
         token, lock = self._new_token()
         row = None
         try:
-            row = self._change(run_id, statuses, changes | {"status": "running", "claim": token, "stopping": None})
+            row = self._update_if_status(
+                run_id, statuses, changes | {"status": "running", "claim": token, "stopping": None}
+            )
         finally:
             if row is None:
                 _unlock(lock)
@@ -190,13 +203,13 @@ class Work:
         may_retry = row.is_job and row.attempts < MOST_ATTEMPTS
         return Claim(run_id, token, unpacked(Order, row.brief_order), row.source, lock, row.is_job, may_retry)
 
-    def _change(self, run_id: str, statuses: Iterable[str], changes: dict[str, Any]) -> sa.Row[Any] | None:
+    def _update_if_status(self, run_id: str, statuses: Iterable[str], changes: dict[str, Any]) -> sa.Row[Any] | None:
         update = runs.update().where(runs.c.id == run_id, runs.c.status.in_(list(statuses)))
         with self._database.writing() as connection:
             changing = update.values(changes | {"touched": time.time()})
             return connection.execute(changing.returning(runs)).first()
 
-    def _refusal(self, run_id: str, verb: str) -> Conflict:
+    def _wrong_status(self, run_id: str, verb: str) -> Conflict:
         run = self._runs.get(run_id)
         status = run.status
         if run.stopping:
@@ -210,7 +223,7 @@ class Work:
         return self._database.home / "claims" / f"{token}.lock"
 
     def _new_token(self) -> tuple[str, BaseFileLock | None]:
-        """The system drops a dead process's lock, which tells others on this machine at once. The lease is slower."""
+        """A claim's token and file lock. The system frees a dead process's lock well before its lease runs out."""
         token = uuid.uuid4().hex
         lock = FileLock(self._lock_path(token), thread_local=False)
         try:
@@ -234,7 +247,7 @@ def _new_brief(order: Order, source: str) -> dict[str, Any]:
     return row | {"provider": order.provider, "brief_order": packed(order)}
 
 
-def _after_a_death() -> sa.ColumnElement[str]:
+def _status_after_a_crash() -> sa.ColumnElement[str]:
     return sa.func.coalesce(runs.c.stopping, sa.case((runs.c.is_job, "queued"), else_="interrupted"))
 
 
@@ -243,15 +256,15 @@ def _held_by(claim: Claim) -> list[sa.ColumnElement[bool]]:
 
 
 def _touch(connection: sa.Connection, claim: Claim, changes: dict[str, Any] | None = None) -> int:
-    """Gives the run's number. It raises, which undoes the transaction, where the claim has been lost."""
+    """Renews the lease and returns the run's number. Raises ClaimLost, which undoes the transaction."""
     update = runs.update().where(*_held_by(claim)).values((changes or {}) | {"touched": time.time()})
     if (number := connection.execute(update.returning(runs.c.number)).scalar()) is None:
-        raise _lost(claim)
-    claim.beat = time.monotonic()
+        raise _claim_lost(claim)
+    claim.last_heartbeat = time.monotonic()
     return int(number)
 
 
-def _lost(claim: Claim) -> ClaimLost:
+def _claim_lost(claim: Claim) -> ClaimLost:
     return ClaimLost(
         "run_taken", f"Run {claim.run_id[:8]} was deleted, or taken over by another process. `tieout runs` tells which."
     )

@@ -88,7 +88,7 @@ async def events(id: RunId, researcher: TheResearcher) -> StreamingResponse:
     `status` (a Run) comes at each change, `section` (a Report) for each that is finished, and `report` at the end.
     A run that stops without a report ends on its last `status`.
     """
-    return stream(_follow(researcher, await full_id(researcher, id)))
+    return stream(_progress_events(researcher, await full_id(researcher, id)))
 
 
 @router.post("/runs/{id}/pause")
@@ -123,14 +123,14 @@ async def _stop(researcher: Researcher, given: str, how: Stop) -> Run:
     return await researcher.stored(lambda store: store.runs.get(run_id))
 
 
-async def _progress(researcher: Researcher, run_id: str, but_for: frozenset[str] = frozenset()) -> Progress:
-    found = await researcher.stored(lambda store: progress_of(store, run_id, but_for))
+async def _progress(researcher: Researcher, run_id: str, already_sent: frozenset[str] = frozenset()) -> Progress:
+    found = await researcher.stored(lambda store: progress_of(store, run_id, already_sent))
     found.report = found.report and linked(found.report)
     return found
 
 
-async def _follow(researcher: Researcher, run_id: str) -> AsyncIterator[Event]:
-    """It reads the store, so any process can serve any run's stream."""
+async def _progress_events(researcher: Researcher, run_id: str) -> AsyncIterator[Event]:
+    """Polls the store, so that any process can stream any run."""
     sent, last, heard, spoke = frozenset[str](), None, time.monotonic(), time.monotonic()
     while True:
         try:

@@ -68,7 +68,7 @@ async def analyze(question: Question, researcher: TheResearcher, key: ProviderKe
     return linked(await researcher.ask(await question.as_ask(key)))
 
 
-class _Relay(Observer):
+class _EventQueue(Observer):
     def __init__(self) -> None:
         self.events: asyncio.Queue[Event] = asyncio.Queue()
 
@@ -86,16 +86,18 @@ async def analyze_stream(question: Question, researcher: TheResearcher, key: Pro
 
     Where the question asks for a brief, `brief` gives its id and sections, and a `section` follows for each.
     """
-    ask, relay = await question.as_ask(key), _Relay()
+    ask, observer = await question.as_ask(key), _EventQueue()
     checked_question(ask.question)
 
     async def events() -> AsyncIterator[Event]:
-        asking = asyncio.create_task(researcher.ask(ask, lambda step: relay.events.put_nowait(("step", step)), relay))
-        asking.add_done_callback(lambda _: relay.events.put_nowait(None))
+        asking = asyncio.create_task(
+            researcher.ask(ask, lambda step: observer.events.put_nowait(("step", step)), observer)
+        )
+        asking.add_done_callback(lambda _: observer.events.put_nowait(None))
         try:
-            while not (asking.done() and relay.events.empty()):
+            while not (asking.done() and observer.events.empty()):
                 try:
-                    yield await asyncio.wait_for(relay.events.get(), QUIET_SECONDS)
+                    yield await asyncio.wait_for(observer.events.get(), QUIET_SECONDS)
                 except TimeoutError:
                     yield None
             yield "report", linked(asking.result())

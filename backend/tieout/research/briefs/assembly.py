@@ -14,14 +14,14 @@ from tieout.research.briefs.merging import distinct, merged
 from tieout.research.briefs.orders import ALSO_ASKED
 from tieout.research.briefs.outline import COVERAGE
 from tieout.research.briefs.part import Part
-from tieout.research.briefs.vetting import doubtful
+from tieout.research.briefs.vetting import unsupported_offsets
 from tieout.trace import Trace
 
 NO_RATING = "This brief gives no rating and no advice."
 
 
 def disagree(parts: list[Part]) -> bool:
-    """Two sections hold different values of one fact, so the data changed between them."""
+    """Whether two sections hold different values of one fact, which means that the data changed between them."""
     values: dict[str, object] = {}
     return any(values.setdefault(fact.id, fact.value) != fact.value for part in parts for fact in part.report.facts)
 
@@ -29,7 +29,9 @@ def disagree(parts: list[Part]) -> bool:
 def assemble(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     """Each section has passed alone. Where a model's words fail beside the rest, the template's are used."""
     drafted = _joined(order, parts, trace)
-    if doubtful(drafted.report) and (worded := [part for part in parts if part.report.summary != _template(part)]):
+    if unsupported_offsets(drafted.report) and (
+        worded := [part for part in parts if part.report.summary != _template(part)]
+    ):
         for part in worded:
             part.report.summary, part.report.writing = _template(part), Writing(provider=order.provider)
             part.remarks.append("The model's text did not pass the check of the whole. This is the template's text.")
@@ -66,7 +68,7 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
         part.report.success and part.report.check.claims for part in shown if part.plan.write_up != COVERAGE
     )
     if not report.success:
-        _say_why_not(report, shown)
+        _explain_failure(report, shown)
         return drafted
     report.facts = distinct(fact for part in shown for fact in part.report.facts)
     report.sources = list(dict.fromkeys(source for part in shown for source in part.report.sources))
@@ -79,9 +81,9 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     shown = [part for part in shown if part.plan.is_shown] or shown
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."
-    invented = [f"The data of {subject.symbol} is invented."] * subject.invented
+    invented = [f"The data of {subject.symbol} is invented."] if subject.invented else []
     report.summary = " ".join([*_direct_answer(order, shown), opening, *invented, NO_RATING])
-    report.sections = [_section(part, report) for part in shown[opens:]]
+    report.sections = [_section(part, report) for part in (shown[1:] if opens else shown)]
     report.sections.append(orchestrator.notes_of(aside for part in shown for aside in part.asides))
     report.text = as_markdown(report.summary, report.sections)
     orchestrator.check(drafted, trace)
@@ -99,7 +101,7 @@ def _direct_answer(order: Order, parts: list[Part]) -> list[str]:
     return [] if told.issuperset(asked.report.check.claims[0].fact_ids) else asked.sentences[:1]
 
 
-def _say_why_not(report: Report, parts: list[Part]) -> None:
+def _explain_failure(report: Report, parts: list[Part]) -> None:
     if not report.errors:
         said = " ".join(dict.fromkeys(part.report.summary for part in parts if part.plan.tools + part.plan.without))
         report.errors.append(Problem(code="nothing_found", message=f"No section had anything to tell. {said}".strip()))
@@ -118,7 +120,7 @@ def _section(part: Part, report: Report) -> Section:
 
 
 def _remarks(parts: list[Part]) -> list[str]:
-    """One line for all the sections of which the same is to be said."""
+    """The sections' warnings, with one line for all the sections that share one."""
     titles: dict[str, list[str]] = {}
     for part in parts:
         for remark in part.remarks:

@@ -32,7 +32,7 @@ class Dossier:
 
     @cached_property
     def name(self) -> str:
-        """Without its symbol, where a reader, and so the checker, cannot take it for anything else."""
+        """The company's name without its symbol, unless the checker could then misread it."""
         if not self.is_a_company:
             return self.full_name if self.subject.kind in ("index", "rate") else self.symbol
         claims = read_text(f"On 2 May 2001, {self.subject.name} closed at $1.", self.as_of, self._listings).claims
@@ -43,13 +43,13 @@ class Dossier:
         return self.subject.name if is_plain else self.full_name
 
     def get(self, metric: str, period: str | None = None, symbol: str | None = None) -> Fact | None:
-        """By default of the last close, the past year or the trailing twelve months, whichever it belongs to."""
+        """A metric's fact, by default for the last close, the past year or the trailing twelve months."""
         wanted = (period,) if period else _CURRENT
         found = self._by_subject.get((symbol or self.symbol, metric), [])
         return next((fact for each in wanted for fact in found if fact.period == each), None)
 
     def current(self, metric: str, period: str | None = None) -> Fact | None:
-        """Null where it comes from accounts that newer ones should have followed."""
+        """As `get`, but None if the fact comes from accounts that are out of date."""
         fact = self.get(metric, period)
         return None if fact and catalogue.metric(metric).is_filed and fact.params.get("cut_short") else fact
 
@@ -60,7 +60,7 @@ class Dossier:
         return [each for each in self.quotations if each.kind == kind and each.symbol == self.symbol]
 
     def when(self, fact: Fact) -> str:
-        """In few words: the tables and the figure itself give the dates."""
+        """The fact's period in a few words. The tables give the exact dates."""
         if name := fiscal.name_of(str(fact.params.get("fiscal", ""))):
             return f"{'in' if fact.start else 'at the end of'} {name}"
         if fact.period == fiscal.TRAILING and fact.start and fact.end and not fact.params.get("cut_short"):
@@ -68,7 +68,7 @@ class Dossier:
         return self.sheet.when(fact)
 
     def reason(self, metric: str) -> str | None:
-        """Why it is withheld."""
+        """Why the metric is withheld, if it is."""
         return self.sheet.reasons.get((self.symbol, metric))
 
     @cached_property

@@ -26,7 +26,7 @@ from tieout.trace import Trace
 
 
 async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, settings: Settings) -> Part:
-    """Checked, and with any sentence that does not tie out taken away."""
+    """Drafts and checks one section, and removes any sentence that does not tie out."""
     gate, trace = Gate(client, plan), Trace()
     if plan.write_up in WRITE_UPS or not plan.tools + plan.without:
         part = await _by_write_up(
@@ -35,9 +35,9 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
     else:
         part = await _as_a_question(order, plan, gate, settings, trace)
     report, symbol = part.report, order.subject.symbol
-    part.heard = [each for call, reply in gate.results for each in coverage.heard(call, reply, symbol)]
+    part.heard = [each for call, reply in gate.results for each in coverage.outcomes_of(call, reply, symbol)]
     report.errors = [problem for problem in report.errors if problem.code != coverage.TAKEN_AWAY]
-    _say_what_it_lacked(part, gate.refused)
+    _note_missing_inputs(part, gate.refused)
     report.extracted_request = order.request.model_copy(
         update={
             "question": f'Write the section "{plan.title}" of a brief on {symbol}. {plan.instructions}',
@@ -97,7 +97,7 @@ async def _by_write_up(
         notices=[notice for reply in replies for notice in reply.notices],
         sentences=written.summary,
         plan=plan,
-        asides=written.asides * report.success,
+        asides=written.asides if report.success else [],
         applies=applies,
     )
 
@@ -113,9 +113,9 @@ async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: 
         request.as_of = min(request.as_of or as_of, as_of)
         request.topics = [topic for topic in request.topics if topic != "brief"] or ["performance"]
     else:
-        wishes = [TOOLS[tool] for tool in (*plan.tools, *plan.without)]
-        topics = list(dict.fromkeys(topic for wish in wishes for topic in wish["topics"]))
-        fields = {name: value for wish in wishes for name, value in wish.items()} | {"topics": topics}
+        templates = [TOOLS[tool] for tool in (*plan.tools, *plan.without)]
+        topics = list(dict.fromkeys(topic for template in templates for topic in template["topics"]))
+        fields = {name: value for template in templates for name, value in template.items()} | {"topics": topics}
         request = AnalysisRequest(as_of=as_of, tickers=[subject.symbol], **fields)
         request.chart = None if "plot_chart" in plan.tools + plan.without else "none"
     drafted = await orchestrator.draft(request, gate, settings, trace)
@@ -130,7 +130,7 @@ async def _as_a_question(order: Order, plan: SectionPlan, gate: Gate, settings: 
     return Part(report=report, inputs=drafted.inputs, sentences=drafted.sentences, plan=plan, asides=asides)
 
 
-def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
+def _note_missing_inputs(part: Part, refused: list[str]) -> None:
     report, plan = part.report, part.plan
     remarks = []
     if taken := [tool for tool in dict.fromkeys(refused) if tool in plan.without]:

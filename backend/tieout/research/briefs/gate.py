@@ -11,7 +11,7 @@ from tieout.trace import Trace
 
 
 class Gate:
-    """The only way from a section to the tools."""
+    """Passes a section's tool calls on, and refuses those that its plan does not list."""
 
     def __init__(self, client: Caller, plan: SectionPlan) -> None:
         self._client, self._plan = client, plan

@@ -15,7 +15,7 @@ def distinct(facts: Iterable[Fact]) -> list[Fact]:
 
 
 def cited_facts(report: Report) -> list[Fact]:
-    """Those that its claims rest on, in the report's own order."""
+    """The facts that the report's claims rest on, in the report's own order."""
     named = [each for claim in report.check.claims for each in claim.fact_ids]
     needed = {fact.id for fact in with_inputs(named, {fact.id: fact for fact in report.facts})}
     return [fact for fact in report.facts if fact.id in needed]

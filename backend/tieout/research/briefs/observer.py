@@ -5,7 +5,7 @@ from tieout.domain.runs import SectionPlan
 
 
 class Observer:
-    """Hears how a brief goes. This one does nothing."""
+    """Receives a brief's progress. This base class ignores it."""
 
     def began(self, run_id: str, sections: list[SectionPlan]) -> None: ...
 

@@ -26,7 +26,7 @@ _SECTION_WORDS = {
     "bull": "bull|(?:case|arguments?) (?:against and )?for|pros",
     "bear": "bear|(?:case|arguments?) (?:for and )?against|cons|reasons to avoid",
 }
-_ALL_OF_IT = re.compile(
+_ASKS_FOR_A_WHOLE_BRIEF = re.compile(
     r"\b(?:buy|sell|hold|own|invest|should|brief|report|overview|research|analy|every|full|includ)", re.I
 )
 
@@ -66,16 +66,20 @@ def from_question(request: AnalysisRequest, held: KnownListings, provider: str, 
     if others:
         request.notes.append(f"A brief is of one company, so this is of {first}. Ask for {listed(others)} next.")
     order = _order(
-        request, held, outline.chosen(plans, None if topics else _named_in(request.question), {}), provider, model
+        request,
+        held,
+        outline.chosen(plans, None if topics else _sections_named_in(request.question), {}),
+        provider,
+        model,
     )
     order.also_asked = rest if topics else None
     return order
 
 
-def _named_in(question: str) -> list[str] | None:
+def _sections_named_in(question: str) -> list[str] | None:
     """ "And the bear case?" asks for that section alone."""
     named = [name for name, words in _SECTION_WORDS.items() if re.search(rf"\b(?:{words})\b", question, re.I)]
-    return named if named and not _ALL_OF_IT.search(question) else None
+    return named if named and not _ASKS_FOR_A_WHOLE_BRIEF.search(question) else None
 
 
 def _order(
@@ -91,7 +95,7 @@ def _order(
 
 
 def _subject(written: str, as_of: date, held: KnownListings) -> Listing:
-    """A ticker that is known is taken as one. Other words are read as a name, and failing that as a ticker."""
+    """The listing that the user means: a known ticker, else a company's name, else an unknown ticker."""
     if not written.strip() or len(written) > 100:
         raise InvalidRequest("bad_symbol", "A brief needs one symbol or company name, such as AAPL or Apple.")
     words, symbol = checked_question(written), None

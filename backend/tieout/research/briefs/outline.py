@@ -89,7 +89,7 @@ def chosen(
 
 
 def _read(text: str, defaults: Mapping[str, SectionPlan]) -> list[SectionPlan]:
-    _refuse_tricks(text)
+    _refuse_aliases_and_deep_nesting(text)
     root = yaml.compose(text, yaml.SafeLoader)  # nodes keep their lines, and every scalar stays text
     if root is None:
         raise InvalidRequest("bad_outline", "The outline is empty. `tieout brief --print-sections` gives one to copy.")
@@ -111,7 +111,7 @@ def _read(text: str, defaults: Mapping[str, SectionPlan]) -> list[SectionPlan]:
     return list(plans.values())
 
 
-def _refuse_tricks(text: str) -> None:
+def _refuse_aliases_and_deep_nesting(text: str) -> None:
     depth = 0
     for event in yaml.parse(text, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -148,7 +148,7 @@ def _section(node: yaml.Node, fields: dict[str, yaml.Node], defaults: Mapping[st
             raise _Fault(place, f"there is {_no_such('tool', tool, list(TOOLS))}")
     if "title" in given and not given["title"]:
         raise _Fault(fields["title"], "the title is empty. Write one, or leave the line out")
-    if "title" in given and defaults and _claims_something(given["title"]):
+    if "title" in given and defaults and _makes_a_claim(given["title"]):
         raise _Fault(fields["title"], "the title holds a figure or advice, which no check could pass. Reword it")
     if "question" in given and "{symbol}" not in given["question"]:
         raise _Fault(fields["question"], "the question does not name the company. Put {symbol} in it")
@@ -199,7 +199,7 @@ def _names(node: yaml.Node, what: str) -> list[tuple[str, yaml.Node]]:
     ]
 
 
-def _claims_something(title: str) -> bool:
+def _makes_a_claim(title: str) -> bool:
     return check_against(f"## {title}", [], [], date.today()).status != "no_claims"
 
 

@@ -12,8 +12,8 @@ from tieout.render.text.draft import Drafted
 Feed = Literal["prices", "statements", "filings", "reports", "estimates", "news"]
 
 
-class Heard(BaseModel):
-    """What came of asking one source."""
+class SourceOutcome(BaseModel):
+    """The result of asking one source, for the coverage section."""
 
     feed: Feed
     # closed: it has nothing for this cutoff or symbol
@@ -24,9 +24,9 @@ class Heard(BaseModel):
 
 class Part(Drafted):
     plan: SectionPlan
-    heard: list[Heard] = []
+    heard: list[SourceOutcome] = []  # of each source that it asked
     notices: list[Notice] = []  # its tools' warnings, with their codes
     asides: list[str] = []
-    applies: bool = True  # not so the statements of a fund
-    model_asked: bool = False  # and its answer is not in yet
-    remarks: list[str] = []  # on its wording
+    applies: bool = True  # false for a section that makes no sense here, such as a fund's statements
+    model_asked: bool = False  # a model was called, and its answer is not stored yet
+    remarks: list[str] = []  # warnings on the model's rewording of it

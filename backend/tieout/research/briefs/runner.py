@@ -30,7 +30,7 @@ POLL_SECONDS = 0.25
 # Few enough that a pause has something left to hold back, and that a kill cuts off little.
 CALLS_AT_ONCE = 4
 LOCAL_CALLS_AT_ONCE = 2
-_CUT_OFF = "The run was cut off while the model wrote, and no call is made twice. This is the template's text."
+_MODEL_CALL_LOST = "The run was cut off while the model wrote, and no call is made twice. This is the template's text."
 _REWRITTEN = "The data changed while the brief was in progress, so templates wrote all of it again."
 log = logging.getLogger("tieout")
 
@@ -53,10 +53,10 @@ class Runner:
         self._model_calls = asyncio.Semaphore(LOCAL_CALLS_AT_ONCE if self.author.provider == "local" else CALLS_AT_ONCE)
 
     async def run(self) -> Report:
-        """Whatever ends it early, the store is left saying so."""
+        """Writes and publishes the brief. If it ends early, the run's status in the store says why."""
         try:
             with span("brief", {"tieout.run": self.claim.run_id}):
-                return await self._watched()
+                return await self._write_and_publish()
         except asyncio.CancelledError:  # Ctrl-C, or a server that is shutting down
             self.stored.store.work.release(self.claim, None if self.claim.is_job else "paused")
             raise
@@ -64,8 +64,8 @@ class Runner:
             await self._release(self._stopping)
             raise error from None
         except TieoutError as error:
-            is_passing = self.claim.may_retry and isinstance(error, StoreError | ToolServerDown)
-            await self._release(None if is_passing else "failed", error)
+            is_transient = self.claim.may_retry and isinstance(error, StoreError | ToolServerDown)
+            await self._release(None if is_transient else "failed", error)
             raise
         except Exception as cause:
             log.exception("The brief %s failed", self.claim.run_id)
@@ -77,23 +77,23 @@ class Runner:
         problem = Problem(code=error.code, message=error.message) if error and status else None
         await self.stored(lambda store: store.work.release(self.claim, status, problem))
 
-    async def _watched(self) -> Report:
+    async def _write_and_publish(self) -> Report:
         try:
             async with asyncio.TaskGroup() as tasks:
-                watcher = tasks.create_task(self._watch())
+                watcher = tasks.create_task(self._watch_for_stop())
                 tasks.create_task(self.author.warm_up())
                 drafted = await self._write()
                 watcher.cancel()
         except ExceptionGroup as group:
-            raise _first(group) from None
+            raise _first_error(group) from None
         await self.stored(lambda store: store.work.publish(self.claim, drafted.report, drafted.inputs))
         return drafted.report
 
-    async def _watch(self) -> None:
+    async def _watch_for_stop(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(StoreError):  # the next checkpoint reports it, if it lasts
-                self._stopping = await self.stored(lambda store: store.work.pulse(self.claim))
+                self._stopping = await self.stored(lambda store: store.work.heartbeat(self.claim))
             if self._stopping == "cancelled":
                 raise self._stopped()
 
@@ -125,13 +125,13 @@ class Runner:
         return [self._parts[plan.id] for plan in self._plans]
 
     async def _section(self, plan: SectionPlan, drafted: dict[str, asyncio.Event], with_model: bool) -> None:
-        """Those that build on it wait for its facts, and not for a model's words."""
+        """Writes one section. Those that build on it wait only for its draft, not for a model's rewording."""
         done = drafted[plan.id].set
         if part := self._parts.get(plan.id):
             done()
             if part.model_asked:
-                part.remarks.append(_CUT_OFF)
-                await self._keep(part, is_finished=True)
+                part.remarks.append(_MODEL_CALL_LOST)
+                await self._checkpoint(part, is_finished=True)
             return self._announce(part)
         for name in plan.builds_on:
             await drafted[name].wait()
@@ -148,14 +148,14 @@ class Runner:
                     if self._stopping:
                         del self._parts[plan.id]
                         return None
-                    await self._keep(part, is_finished=False)
+                    await self._checkpoint(part, is_finished=False)
                     await self._reword(part)
-            await self._keep(part, is_finished=True)
+            await self._checkpoint(part, is_finished=True)
         return self._announce(part)
 
     def _announce(self, part: Part) -> None:
         if part.plan.is_shown:
-            self.observer.finished(shown(part))
+            self.observer.finished(section_report(part))
 
     async def _reword(self, part: Part) -> None:
         trace, known = Trace(), len(part.report.warnings)
@@ -164,8 +164,8 @@ class Runner:
         part.remarks += part.report.warnings[known:]
         del part.report.warnings[known:]
 
-    async def _keep(self, part: Part, is_finished: bool) -> None:
-        """Before a model is asked, the checkpoint says so: a call whose answer was lost is not made again."""
+    async def _checkpoint(self, part: Part, is_finished: bool) -> None:
+        """Stores the section. One stored as unfinished marks a model call, so that a resume does not repeat it."""
         part.model_asked = not is_finished
         part.report.request_id = self.claim.run_id
         mark_figures(part.report)
@@ -176,8 +176,8 @@ class Runner:
         return Stopped(f"run_{self._stopping}", f"The brief is {self._stopping}. To go on: tieout runs resume {run}")
 
 
-def shown(part: Part) -> Report:
-    """A finished section as fronts get it. One that does not apply has an empty summary."""
+def section_report(part: Part) -> Report:
+    """A finished section as a report for the fronts. One that does not apply has an empty summary."""
     own = part.report.sections[0].model_copy(update={"title": part.plan.title})
     return part.report.model_copy(
         update={
@@ -189,5 +189,5 @@ def shown(part: Part) -> Report:
     )
 
 
-def _first(group: BaseException) -> BaseException:
-    return _first(group.exceptions[0]) if isinstance(group, BaseExceptionGroup) else group
+def _first_error(group: BaseException) -> BaseException:
+    return _first_error(group.exceptions[0]) if isinstance(group, BaseExceptionGroup) else group

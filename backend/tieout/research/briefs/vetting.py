@@ -16,21 +16,21 @@ def vet(part: Part, trace: Trace) -> None:
         report.summary = " ".join(part.sentences)
         report.text = as_markdown(report.summary, report.sections)
         orchestrator.check(part, trace)
-        if not (doubts := doubtful(report)):
+        if not (doubts := unsupported_offsets(report)):
             break
-        take_out(part, doubts[0])
+        remove_passage(part, doubts[0])
     if part.plan.builds_on and not part.plan.tools:  # the others' facts are stored with their own sections
         report.facts = cited_facts(report)
 
 
-def doubtful(report: Report) -> list[int]:
-    """Where its text holds something that does not tie out."""
+def unsupported_offsets(report: Report) -> list[int]:
+    """The offsets in the text of unsupported claims and of flags."""
     claims = [claim.span[0] for claim in report.check.claims if claim.verdict != "supported"]
     return sorted([*claims, *(flag.span[0] for flag in report.check.flags)])
 
 
-def take_out(part: Part, place: int) -> None:
-    """The sentence or block at this place in the part's text."""
+def remove_passage(part: Part, place: int) -> None:
+    """Removes the sentence or block at this offset in the section's text."""
     report, blocks = part.report, part.report.sections[0].blocks
     report.warnings.append(f"{part.plan.title}: a passage was left out, as it did not tie out.")
     for count in range(1, len(part.sentences) + 1):

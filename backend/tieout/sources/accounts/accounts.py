@@ -64,7 +64,7 @@ class Accounts:
         return [filing.accession for filing in self._filings if filing.accession]
 
     def carries_on_from(self, earlier: "Accounts") -> bool | None:
-        """Whether its first report repeats the other's figures as its own past. Null where they share no period."""
+        """Whether its first report repeats the other's figures as its own past. None if they share no period."""
         first, theirs = self._filings[0], earlier._filings_before(self)
         past = {
             (span, tag): value for each in theirs for span, row in each.columns.items() for tag, value in row.items()
@@ -74,15 +74,15 @@ class Accounts:
         return sum(alike) > len(alike) / 2 if alike else None
 
     def after(self, earlier: "Accounts") -> "Accounts":
-        """With a predecessor's reports before its own."""
+        """These accounts, with a predecessor's reports put before them."""
         return Accounts([*earlier._filings_before(self), *self._filings])
 
     def _filings_before(self, successor: "Accounts") -> list[Filing]:
-        """An old company may go on filing as a subsidiary."""
+        """A predecessor's filings up to the handover. It may go on filing afterwards, as a subsidiary."""
         return [each for each in self._filings if each.filed and each.filed < successor.filing_days[0]]
 
     def known_on(self, cutoff: date) -> Books:
-        """Nothing filed after the cutoff has any part in the result."""
+        """The statements as they stood on a day. Nothing filed after it affects the result."""
         known = [filing for filing in self._filings if not filing.filed or filing.filed <= cutoff]
         if len(known) not in self._books:
             calendar = filed_calendar(known) if self.point_in_time else series_calendar(known)

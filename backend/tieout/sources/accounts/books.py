@@ -109,6 +109,6 @@ class Books:
 
 
 def _financial_kind(reports: Sequence[Filing]) -> str | None:
-    """By the last year's reports, since a quarterly one may lack the telling tags. A fragment has no say."""
+    """Tells a financial company by its last year of reports, since one quarter's may lack the telling tags."""
     whole = [filing for filing in reports[-4:] if len(filing.tags) * 2 >= max(len(f.tags) for f in reports[-4:])]
     return next((filing.kind for filing in reversed(whole) if filing.kind in FINANCIAL_KINDS), None)

@@ -59,7 +59,7 @@ class Column:
         return max(first, proof.value) if proof and proof.value in values else first
 
     def _credible(self, item: Item, value: float) -> bool:
-        """Filers slip on signs, and give average share counts in thousands or millions."""
+        """Screens out filers' known slips: a wrong sign, or a share count in thousands or millions."""
         if item.unit == "shares" and (eps := self.read("eps_basic")) and (income := self.read("net_income")):
             return value > 0 and (not eps.value or gap(abs(value * eps.value), abs(income.value)) < WRONG_SCALE)
         return item.signed or value >= 0

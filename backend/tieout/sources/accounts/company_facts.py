@@ -12,7 +12,7 @@ from tieout.sources.accounts.items import all_items, rules, used_tags
 from tieout.sources.accounts.shares import COVER_TAG, FLOAT_TAG
 
 UNIT = re.compile(r"shares|([A-Z]{3})(/shares)?")
-Row = tuple[str, str | None, dict[str, Any]]  # a tag, a currency (null for shares) and the SEC's entry
+Row = tuple[str, str | None, dict[str, Any]]  # a tag, a currency (None for shares) and the SEC's entry
 
 
 def read_filings(facts: dict[str, Any]) -> list[Filing]:

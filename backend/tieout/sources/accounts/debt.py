@@ -13,7 +13,7 @@ DISCOUNT = 0.25  # a convertible can be carried this far below its principal
 
 
 def total_debt(read: Read) -> Figure | None:
-    """Null where the tags show only a part of the debt, or cannot be told apart."""
+    """None if the tags show only a part of the debt, or cannot be told apart."""
     parts, combined = _from_parts(read), read("debt_combined")
     # Some filers' combined figure leaves out short-term borrowings, so a lower one is not believed.
     more = combined and combined.value > _size(parts) * (1 + SAME)
@@ -48,10 +48,10 @@ def _from_parts(read: Read) -> Figure | None:
         return _add(whole, short) if missed else parts
     if not whole:
         return None
-    return _settle(whole, read) if _size(_maturing(read)) else _add(whole, short)
+    return _resolve_current_maturities(whole, read) if _size(_maturing(read)) else _add(whole, short)
 
 
-def _settle(whole: Figure, read: Read) -> Figure | None:
+def _resolve_current_maturities(whole: Figure, read: Read) -> Figure | None:
     """Whether "long-term debt" holds the maturing part as well, judged by a total elsewhere in the filing."""
     within, beside = _add(whole, read("debt_short_term")), _add(whole, _current(read))
     if whole.value < _size(_maturing(read)):

@@ -33,7 +33,7 @@ def near(one: date, other: date) -> bool:
 
 @dataclass
 class Filing:
-    """`columns` maps a start (null for a balance) and an end to each tag's value, in `currency` alone."""
+    """`columns` maps a start (None for a balance) and an end to each tag's value, in `currency` alone."""
 
     accession: str | None
     form: str | None

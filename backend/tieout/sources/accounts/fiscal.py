@@ -91,11 +91,11 @@ def _stated_starts(filings: Sequence[Filing]) -> list[date]:
 
 
 def _names(frames: list[Span], filings: Sequence[Filing]) -> dict[Span, int]:
-    """Filers mistype the fiscal year, some for years on end, so the latest reports settle it for all like years."""
+    """Numbers the fiscal years from the latest reports, since filers mistype the year, some for years on end."""
     said = [
         (own.start, year, 3 if filing.role == "annual" else 1)
         for filing in reversed(filings)
-        if (own := filing.current) and (year := _said(filing))
+        if (own := filing.current) and (year := _stated_fiscal_year(filing))
     ]
     return {frame: _name(frame, said) if frame.days >= YEAR_DAYS.start else ending_year(frame) for frame in frames}
 
@@ -111,8 +111,8 @@ def _name(frame: Span, said: list[tuple[date, int, int]]) -> int:
     return votes.most_common(1)[0][0] if votes else ending_year(Span(frame.start, frame.start + timedelta(days=364)))
 
 
-def _said(filing: Filing) -> int | None:
-    """The filing's own name for its year, if the year could bear it."""
+def _stated_fiscal_year(filing: Filing) -> int | None:
+    """The fiscal year that the filing states, if its dates make that plausible."""
     if not filing.current or filing.role == "transition":
         return None
     year = Span(filing.current.start, filing.current.start + timedelta(days=364))

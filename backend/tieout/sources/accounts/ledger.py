@@ -26,18 +26,18 @@ class Ledger:
     def history(self, name: str, start: date | None, end: date) -> list[Reading]:
         """Each filing's reading of a span, or of a day's balance, oldest first."""
         columns = (c for c in self._columns(end) if (near(c.start, start) if c.start and start else c.start == start))
-        return _without_slips([reading for column in columns if (reading := column.read(name))])
+        return _without_retracted_values([reading for column in columns if (reading := column.read(name))])
 
     def latest(self, name: str, start: date | None, end: date) -> Figure | None:
         history = self.history(name, start, end)
-        return _standing(history).figure if history else None
+        return _accepted_reading(history).figure if history else None
 
     def debt(self, name: str, day: date) -> Figure | None:
-        """A filing that shows less debt for an earlier day than is known has left some untagged, and is not used."""
+        """Debt on a day. A later filing that shows less has left some untagged, and is not used."""
         history = self.history(name, None, day)
         if not history:
             return None
-        reading = _standing(history)
+        reading = _accepted_reading(history)
         first = next(other for other in history if other.value == reading.value)
         days = [end for start, end in first.column.filing.columns if not start and end < day]
         return None if any(self._drops_debt(first.column.order, end) for end in days) else reading.figure
@@ -53,12 +53,12 @@ class Ledger:
         for allowed in (ROUNDING, tolerance):
             for readings in newest_first:
                 if self._bases_of(basis_of).shared(readings, allowed) and (
-                    legs := self._alike(name, readings, allowed)
+                    legs := self._comparable_figures(name, readings, allowed)
                 ):
                     return Figure.sum_of(zip((sign for sign, _ in route), legs, strict=True))
         return None
 
-    def _alike(self, name: str, readings: Sequence[Reading], tolerance: float) -> list[Figure] | None:
+    def _comparable_figures(self, name: str, readings: Sequence[Reading], tolerance: float) -> list[Figure] | None:
         """The readings' figures if they measure one thing, or else those of a recipe that all of them nearly match."""
         if self._bases_of(name).same_measure(readings):
             return [reading.figure for reading in readings]
@@ -71,7 +71,7 @@ class Ledger:
         history = [reading for reading in self.history("total_debt", None, day) if reading.column.order <= order]
         if not history or history[-1].column.order != order:
             return False
-        return history[-1].value < _standing(history).value * (1 - UNTAGGED_DEBT)
+        return history[-1].value < _accepted_reading(history).value * (1 - UNTAGGED_DEBT)
 
     def _columns(self, end: date) -> list[Column]:
         columns = self._by_end.get(end, ())
@@ -84,12 +84,12 @@ class Ledger:
                 for column in self._columns(end):
                     if column.start and (reading := column.read(name)):
                         histories[column.start, end].append(reading)
-            self._bases[name] = Bases([_without_slips(history) for history in histories.values()])
+            self._bases[name] = Bases([_without_retracted_values(history) for history in histories.values()])
         return self._bases[name]
 
 
-def _without_slips(history: list[Reading]) -> list[Reading]:
-    """A value that the next filing takes back, for the one before, was never a revision."""
+def _without_retracted_values(history: list[Reading]) -> list[Reading]:
+    """Drops a value that the next filing reverts, since that was a mistake and not a revision."""
     values = [reading.value for reading in history]
     return [
         reading
@@ -98,7 +98,7 @@ def _without_slips(history: list[Reading]) -> list[Reading]:
     ]
 
 
-def _standing(history: Sequence[Reading]) -> Reading:
+def _accepted_reading(history: Sequence[Reading]) -> Reading:
     """The latest reading, unless it says less than the one before or flips a sign on which two filings agreed."""
     held = history[0]
     for place, reading in enumerate(history):

@@ -61,7 +61,7 @@ class Document:
         family = form.strip().upper()[:4]
         if family not in ("10-K", "10-Q") or "SB" in form.upper():
             raise InvalidRequest("unsupported_form", f"Form {form} cannot be split into Items. Choose a 10-K or 10-Q.")
-        blocks = [part for block in without_paging(read_blocks(body)) for part in _lead_apart(block)]
+        blocks = [part for block in without_paging(read_blocks(body)) for part in _split_off_heading(block)]
         if not blocks:
             raise MissingData("empty_document", f"The {form} holds no text. Fetch it again, or open it at the SEC.")
         openings = [Opening(0, 0, (), ""), *find_openings(blocks, family)]
@@ -118,7 +118,7 @@ class Document:
             raise ValueError("The stored document is damaged.") from error
 
 
-def _lead_apart(block: Block) -> Iterator[Block]:
+def _split_off_heading(block: Block) -> Iterator[Block]:
     """A heading that runs into its paragraph becomes a block of its own."""
     lead = block.lead.rstrip(' “"($')
     is_set_off = ends_sentence(lead) or lead.endswith((":", "—", "–")) or ITEM_HEADING.match(lead)

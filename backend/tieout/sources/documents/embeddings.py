@@ -1,4 +1,4 @@
-"""Likeness of meaning, by all-MiniLM-L6-v2. It needs the optional extra "embeddings"."""
+"""Semantic similarity, by all-MiniLM-L6-v2. It needs the optional extra "embeddings"."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -46,7 +46,7 @@ class Embedder:
         return lambda question: list(map(float, vectors @ self._vector(question)))
 
     def _vector(self, text: str) -> "np.ndarray":
-        """One text a run, since the quantized model's result would depend on the rest of a batch."""
+        """Embeds one text at a time, since the quantized model's result would depend on the rest of a batch."""
         import numpy as np
         from tokenizers import Truncation
 

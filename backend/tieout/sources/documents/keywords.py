@@ -41,7 +41,7 @@ class Keywords:
         )
 
     def match(self, terms: tuple[Term, ...]) -> dict[int, Match]:
-        """By the passage's place, for every passage that holds any term."""
+        """Every passage that holds any of the terms, keyed by its index."""
         found = {term: self._term_scores(term) for term in terms}
         subject = [term for term in terms if not term.vague] or terms
         rarity = {term: self._rarity(len(found[term])) for term in subject}

@@ -9,7 +9,7 @@ from tieout.sources.documents.blocks import Block
 from tieout.sources.documents.sentences import BULLET, ends_sentence
 
 EDGE = 5  # blocks at each end of a page that may be furniture
-LONGEST_FURNITURE = 160
+LONGEST_HEADER = 160
 FEWEST_REPEATS = 3
 SMALLEST_SHARE = 0.08  # of the pages, that a running header stands on
 PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]*(?:[A-Z]{1,2}-)?(?:\d{1,3}|[ivx]{1,5})[-–—. ]*(?:of \d+)?", re.I)
@@ -33,26 +33,26 @@ def without_paging(blocks: list[Block]) -> list[Block]:
 
 
 def _shape(block: Block) -> str:
-    return re.sub(r"\d+", "0", block.text[: LONGEST_FURNITURE + 1])
+    return re.sub(r"\d+", "0", block.text[: LONGEST_HEADER + 1])
 
 
 def _trimmed(page: list[Block], running: set[str]) -> list[Block]:
     start, end = 0, len(page)
-    while start < min(end, EDGE) and _is_furniture(page[start], running):
+    while start < min(end, EDGE) and _is_header_or_footer(page[start], running):
         start += 1
-    while end > max(start, len(page) - EDGE) and _is_furniture(page[end - 1], running):
+    while end > max(start, len(page) - EDGE) and _is_header_or_footer(page[end - 1], running):
         end -= 1
     return page[start:end]
 
 
-def _is_furniture(block: Block, running: set[str]) -> bool:
+def _is_header_or_footer(block: Block, running: set[str]) -> bool:
     text = block.text
     if PAGE_NUMBER.fullmatch(text) or BACK_LINK.fullmatch(text):
         return True
     if ITEM.match(text):
         return not block.lead and RUNNING_ITEM.fullmatch(text) is not None
     is_sentence = ends_sentence(text) and (" " not in text or text.split()[-1][0].islower())
-    return _shape(block) in running and len(text) <= LONGEST_FURNITURE and not is_sentence
+    return _shape(block) in running and len(text) <= LONGEST_HEADER and not is_sentence
 
 
 def _continues(before: Block, block: Block) -> bool:

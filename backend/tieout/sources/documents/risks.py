@@ -98,7 +98,7 @@ def _matches(name: str, text: str) -> bool:
 
 
 def compare_risks(older: Document, newer: Document) -> RiskChanges:
-    """Each list is in its own filing's order."""
+    """The risks that were added, dropped and reworded, each in its own filing's order."""
     if {older.form, newer.form} != {"10-K"}:
         raise InvalidRequest("unsupported_form", "A 10-Q lists only the risks that changed. Compare two 10-Ks.")
     old, new = risk_factors(older), risk_factors(newer)
@@ -121,7 +121,7 @@ def compare_risks(older: Document, newer: Document) -> RiskChanges:
 
 
 def _pair_up(old: list[RiskFactor], new: list[RiskFactor]) -> dict[int, tuple[int, float]]:
-    """From each new risk's place to its older self and their similarity: equal headings first, then the most alike."""
+    """Maps each new risk's index to its older version and their similarity: equal headings first, then the closest."""
     headings = _weights([risk.heading for risk in old + new])
     wholes = _weights([_whole(risk) for risk in old + new])
     scored = []

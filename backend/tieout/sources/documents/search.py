@@ -44,7 +44,7 @@ class Index:
         return list(distinct.values())
 
     def _scores(self, asked: Question) -> dict[int, float]:
-        """By place, for the passages that bear on the question."""
+        """The score of each relevant passage, keyed by its index."""
         matches = self._keywords.match(asked.terms)
         relevant = {at for at, match in matches.items() if match.is_relevant}
         if not self._likeness or not asked.terms:
@@ -62,7 +62,7 @@ class Index:
 
 
 def _in_context(passage: Passage) -> str:
-    """A caption tells what a passage is about; a long heading would drown it."""
+    """The passage with its caption, which tells its subject. A long heading would outweigh it, and is left off."""
     heading = passage.heading or ""
     is_caption = 0 < len(heading) <= LONGEST_CAPTION and heading != passage.text
     return f"{heading}: {passage.text}" if is_caption else passage.text

@@ -52,12 +52,12 @@ def date_column(sheet: Sheet, rows: list[Row], column: int, zone: ZoneInfo | Non
             raise BadFile(sheet.name, f"{text[:40]!r} is not a date. Write it as YYYY-MM-DD.", row.line)
         day_first.append(readings[0])
         month_first.append(readings[-1])
-    days = _settled(sheet, rows, texts, day_first, month_first)
-    _check_evenings(sheet, rows, texts, days)
+    days = _choose_day_month_order(sheet, rows, texts, day_first, month_first)
+    _check_for_utc_shift(sheet, rows, texts, days)
     return np.array(days, dtype="datetime64[D]")
 
 
-def _check_evenings(sheet: Sheet, rows: list[Row], texts: list[str], days: list[date]) -> None:
+def _check_for_utc_shift(sheet: Sheet, rows: list[Row], texts: list[str], days: list[date]) -> None:
     """Midnight in Europe, written in UTC, falls on the day before: such a week runs from Sunday to Thursday."""
     if any(day.weekday() == FRIDAY for day in days):
         return
@@ -67,7 +67,7 @@ def _check_evenings(sheet: Sheet, rows: list[Row], texts: list[str], days: list[
             raise BadFile(sheet.name, f"{cause} Write the dates as YYYY-MM-DD.", row.line)
 
 
-def _settled(
+def _choose_day_month_order(
     sheet: Sheet, rows: list[Row], texts: list[str], day_first: list[date | None], month_first: list[date | None]
 ) -> list[date]:
     whole = [[day for day in days if day] for days in (day_first, month_first) if all(days)]

@@ -38,7 +38,11 @@ def _read(table: Table, other_tables: list[str]) -> Portfolio:
     if not sized:
         remedy = "Give Yahoo's symbols under Symbol, and save a workbook's formulas with their results."
         raise BadFile(table.sheet.name, " ".join(["it holds no listed security with a size.", *left_out[:3], remedy]))
-    holdings = _sized(table, sized, role) if role else [Holding(symbol=s) for s in dict.fromkeys(s for _, s in sized)]
+    holdings = (
+        _holdings_with_sizes(table, sized, role)
+        if role
+        else [Holding(symbol=s) for s in dict.fromkeys(s for _, s in sized)]
+    )
     if len(holdings) > MAX_HOLDINGS:
         cause = f"it has {len(holdings):,} holdings, and the limit is {MAX_HOLDINGS} holdings. Leave out the smallest."
         raise BadFile(table.sheet.name, cause)
@@ -104,7 +108,7 @@ def _why_no_security(table: Table, row: Row, security: Security) -> str | None:
 
 
 def _is_cash(table: Table, row: Row, security: Security) -> bool:
-    """CASH and USD are tickers too. Under Type, "Cash" is as often the kind of account."""
+    """Whether a row is cash. CASH and USD are also tickers, and "Cash" under Type is often the kind of account."""
     written, name = security.written, security.name
     is_a_money_fund = "money market" in plain(name) or re.fullmatch(r"[A-Z]{3}XX|.*\*\*", written)
     if is_a_money_fund or plain(table.cell(row, "kind")).startswith("cash"):
@@ -119,7 +123,7 @@ def _is_cash(table: Table, row: Row, security: Security) -> bool:
 
 
 def _is_a_total(table: Table, row: Row, above: list[Row]) -> bool:
-    """Total, Sum and All may be companies, so they must also add up."""
+    """Whether a row is a total. Total, Sum and All may be companies, so the figures must add up too."""
     label = _label(table, row)
     words = plain(label).split()
     if directory.entry(label.upper()) and not label.istitle():
@@ -147,7 +151,7 @@ def _adds_up(table: Table, row: Row, above: list[Row], role: str, mark: str) -> 
     return False
 
 
-def _sized(table: Table, found: Found, role: str) -> list[Holding]:
+def _holdings_with_sizes(table: Table, found: Found, role: str) -> list[Holding]:
     """Lots of one symbol are added up."""
     totals: dict[tuple[str, str | None], float] = {}
     for (row, symbol), amount in zip(found, _amounts(table, [row for row, _ in found], role), strict=True):

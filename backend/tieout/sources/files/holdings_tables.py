@@ -34,17 +34,17 @@ class Table:
 
 
 def holdings_table(sheets: list[Sheet]) -> tuple[Table, list[str]]:
-    """With a note for each other table that may list holdings."""
+    """The likeliest table of holdings, and a note for each other table that may list some."""
     tables = [table for sheet in sheets for table in _tables(sheet)]
-    best = max(tables, key=_promise, default=None)
+    best = max(tables, key=_table_score, default=None)
     if (sheet := best.sheet if best else sheets[0]).is_cut:
         cause = f"it is over the limit of {MAX_HOLDINGS_ROWS:,} rows, for at most {MAX_HOLDINGS} holdings."
         raise BadFile(sheet.name, f"{cause} Leave out the smallest.")
     if not best:
-        return _unheaded(sheet), []
+        return _table_without_header(sheet), []
     # The same header again is another account's. On another sheet it may as well be another day's.
     alike = [table for table in tables if table.sheet is best.sheet and table.places == best.places]
-    others = [table for table in tables if table not in alike and _promise(table)[:2] == (True, True)]
+    others = [table for table in tables if table not in alike and _table_score(table)[:2] == (True, True)]
     best = _without_lots(replace(best, rows=[row for table in alike for row in table.rows]))
     _check(best)
     notes = [
@@ -54,7 +54,7 @@ def holdings_table(sheets: list[Sheet]) -> tuple[Table, list[str]]:
         for other in others
         if other.sheet is sheet
     ]
-    return _with_true_roles(best), notes
+    return _with_corrected_roles(best), notes
 
 
 def has_word(text: str, kind: str) -> bool:
@@ -86,21 +86,22 @@ def _of_section(header: Row, rows: list[Row]) -> list[Row]:
     return [row for row in rows if row.cell(0) == header.cell(0) and plain(row.cell(1)) == "data"]
 
 
-def _promise(table: Table) -> tuple[bool, bool, bool, int]:
+def _table_score(table: Table) -> tuple[bool, bool, bool, int]:
+    """Higher for a table that is more likely to list the holdings."""
     is_sized = any(is_number(cell) for role in (*SIZES, "amount") for cell in table.column(role))
     is_a_ledger = "trade" in table.places or _lists_trades(table)
     return is_sized, not is_a_ledger, bool({"symbol", "isin"} & set(table.places)), len(table.places)
 
 
 def _lists_trades(table: Table) -> bool:
-    """Purchases alone add up to the holdings. Sales and dividends do not."""
+    """Whether it lists sales or income. Purchases alone would still add up to the holdings."""
     return any(has_word(cell, "sale") for cell in (*table.column("action"), *table.column("type"))) or any(
         has_word(cell, "income") for cell in table.column("action")
     )
 
 
 def _without_lots(table: Table) -> Table:
-    """Lots that stand under their sum would count twice."""
+    """Drops lots that are listed under their own sum, which would count twice."""
     if "summary" not in map(plain, table.column("detail")):
         return table
     return replace(table, rows=[row for row in table.rows if plain(table.cell(row, "detail")) != "lot"])
@@ -121,8 +122,8 @@ def _check(table: Table) -> None:
         raise BadFile(name, f"{cause} that holds a {table.sheet.separator!r}.", wide.line)
 
 
-def _with_true_roles(table: Table) -> Table:
-    """Headers such as Position, Allocation and Amount say less than the signs in and under them."""
+def _with_corrected_roles(table: Table) -> Table:
+    """Reassigns vague headers, such as Position or Amount, by the % and currency signs in their columns."""
     places = {role: column for role, column in table.places.items() if role not in (*SIZES, "amount")}
     signed = {role: _signed_role(table, role) for role in (*SIZES, "amount") if role in table.places}
     for role in sorted(signed, key=lambda role: (signed[role] or role) != role):
@@ -180,8 +181,8 @@ def _ticker_column(table: Table) -> int | None:
     return None
 
 
-def _unheaded(sheet: Sheet) -> Table:
-    """With no header, only signs tell what the numbers are."""
+def _table_without_header(sheet: Sheet) -> Table:
+    """Reads symbols and one column of numbers, where % or currency signs tell what those are."""
     sizes = [cell for row in sheet.rows for cell in row.cells[1:] if cell]
     table = Table(sheet, Row(0, []), sheet.rows, {"symbol": 0})
     if not sizes:

@@ -63,7 +63,7 @@ def decimal_mark(sheet: Sheet, rows: list[Row], columns: Iterable[int]) -> str:
                 doubtful = doubtful or (row.line, text, column)
     if doubtful is None or (sheet.separator == "," and "," not in doubtful[1]):
         return "."
-    if mark := _mark_by_habit([row.cell(doubtful[2]) for row in rows]):
+    if mark := _guess_decimal_mark([row.cell(doubtful[2]) for row in rows]):
         return mark
     raise BadFile(
         sheet.name,
@@ -73,8 +73,8 @@ def decimal_mark(sheet: Sheet, rows: list[Row], columns: Iterable[int]) -> str:
     )
 
 
-def _mark_by_habit(texts: list[str]) -> str | None:
-    """For a column in which every mark stands before three digits."""
+def _guess_decimal_mark(texts: list[str]) -> str | None:
+    """Guesses the decimal mark of a column in which every mark is followed by three digits."""
     if any(re.match(r"(?:US)?[$£] ?\d+,\d", text) for text in texts):
         return "."
     # A program that writes 50 with no decimals would not pad 1.2 to 1.200.

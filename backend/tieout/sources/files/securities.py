@@ -1,4 +1,4 @@
-"""From the way in which a broker writes a security to Yahoo's symbol. A doubt gives none, never another company."""
+"""Maps a broker's spelling of a security to Yahoo's symbol. In doubt it gives none, never another company."""
 
 import re
 import tomllib
@@ -36,7 +36,7 @@ class Security:
 
 
 def symbol_for(security: Security) -> str | None:
-    """By the symbol where there is one. Either cell may hold a name, or a name and its symbol in brackets."""
+    """Yahoo's symbol for a row, by its symbol cell if any. Either cell may hold a name, or a name and a symbol."""
     text = (security.written or security.name).strip("'\"=* ")
     if bracketed := re.fullmatch(r"(.*)\(([A-Z^][A-Z0-9.:= -]{0,14})\)", text):
         text, security = bracketed[2], replace(security, written=bracketed[2], name=bracketed[1])
@@ -64,7 +64,7 @@ def by_name(name: str) -> str | None:
             words.pop(0)
         elif (last := words.pop()) in ("a", "b", "c"):
             share_class = last.upper()
-        elif last not in _trimmings():
+        elif last not in _ignored_name_words():
             break
     return None
 
@@ -75,7 +75,7 @@ def _markets() -> dict[str, Any]:
 
 
 @cache
-def _trimmings() -> frozenset[str]:
+def _ignored_name_words() -> frozenset[str]:
     return LEGAL_FORMS | frozenset(_markets()["names"]["trimmings"].split())
 
 
@@ -130,7 +130,7 @@ def _currency_suffixes(currency: str | None) -> list[str]:
     return [f".{suffix}" for suffix, (own, _) in symbols.EXCHANGES.items() if symbols.whole_currency(own) == currency]
 
 
-def _home(security: Security) -> str | None:
+def _isin_suffix(security: Security) -> str | None:
     home: str | None = _markets()["countries"].get(security.isin[:2])
     return home
 
@@ -140,7 +140,7 @@ def _form_suffix(name: str) -> str | None:
 
 
 def _is_a_namesake(symbol: str, other: str) -> bool:
-    """The listings of one issuer stand side by side in order of size."""
+    """Whether two symbols belong to different issuers. One issuer's listings are adjacent in the directory."""
     return abs(directory.rank_of(symbol) - directory.rank_of(other)) > 1
 
 
@@ -148,7 +148,7 @@ def _named_listing(security: Security) -> str | None:
     """A name leads to an issuer. Its depositary receipts are not its shares, so the listing must fit the row too."""
     if not (symbol := by_name(security.name)) or not (found := directory.entry(symbol)):
         return None
-    home = _home(security)
+    home = _isin_suffix(security)
     if security.isin and home is None:
         return symbol if found.kind == "equity" else None
     if home is not None:
@@ -162,7 +162,7 @@ def _named_listing(security: Security) -> str | None:
 
 
 def _listing(symbol: str, security: Security) -> str | None:
-    """A bare ticker means one company in New York and another in London."""
+    """Chooses the listing for a bare ticker, which can mean one company in New York and another in London."""
     if "." in symbol or symbols.kind_of(symbol) != "equity":
         return symbol
     coin = f"{symbol}-USD"
@@ -170,22 +170,22 @@ def _listing(symbol: str, security: Security) -> str | None:
         return coin
     if (venue := _venue_suffix(security.exchange)) is not None:
         return (symbol.zfill(4) if venue == ".HK" else symbol) + venue
-    if _home(security) == US:
+    if _isin_suffix(security) == US:
         return symbol
     if directory.entry(coin) and not security.name:
         return None
-    if fitting := _known_abroad(symbol, security):
+    if fitting := _foreign_listings(symbol, security):
         return fitting[0] if len(fitting) == 1 else None
-    return _placed_abroad(symbol, security) or (symbol if _may_be_american(symbol, security) else None)
+    return _guess_foreign_listing(symbol, security) or (symbol if _may_be_american(symbol, security) else None)
 
 
-def _known_abroad(symbol: str, security: Security) -> list[str]:
+def _foreign_listings(symbol: str, security: Security) -> list[str]:
     """The directory's listings of this ticker that fit the row better than the American one does."""
     known = [each for suffix in symbols.EXCHANGES if directory.entry(each := f"{symbol}.{suffix}")]
     known = [each for each in known if not security.name or _bears_name(each, security.name)]
     named = by_name(security.name) or ""
     is_the_american = _bears_name(symbol, security.name) and not (named in known and _is_a_namesake(symbol, named))
-    home, markets = _home(security), _currency_suffixes(security.currency)
+    home, markets = _isin_suffix(security), _currency_suffixes(security.currency)
     if security.currency == "USD" or (security.in_dollars and not markets):
         known = [each for each in known if not is_the_american and _is_a_namesake(symbol, each)]
     fitting = [each for each in known if _suffix(each) == home] or [each for each in known if _suffix(each) in markets]
@@ -195,10 +195,10 @@ def _known_abroad(symbol: str, security: Security) -> list[str]:
     return fitting
 
 
-def _placed_abroad(symbol: str, security: Security) -> str | None:
+def _guess_foreign_listing(symbol: str, security: Security) -> str | None:
     """By the ISIN's country or the currency, where the directory does not know the listing."""
     is_the_american = _bears_name(symbol, security.name)
-    home, markets = _home(security), _currency_suffixes(security.currency)
+    home, markets = _isin_suffix(security), _currency_suffixes(security.currency)
     if home and (home in markets or not (security.currency or is_the_american)):
         return symbol + home
     is_american = is_the_american or (not security.name and directory.rank_of(symbol) < WELL_KNOWN_RANK)
@@ -231,7 +231,9 @@ def _bears_name(symbol: str, name: str) -> bool:
     named = by_name(name)
     if named == symbol or name.upper() == symbol:
         return True
-    ours, theirs = ([w.low for w in split(text[:120]) if w.low not in _trimmings()] for text in (found.name, name))
+    ours, theirs = (
+        [w.low for w in split(text[:120]) if w.low not in _ignored_name_words()] for text in (found.name, name)
+    )
     if not ours or not theirs:
         return False
     if named:

@@ -180,7 +180,7 @@ def _text_sheet(name: str, text: str, most_rows: int) -> Sheet:
 
 
 def _lines(name: str, text: str) -> Iterator[tuple[int, str]]:
-    """Those that hold more than separators, of which a spreadsheet may save a million."""
+    """The lines that hold more than separators. A spreadsheet may save a million empty ones."""
     number, start = 1, 0
     while filled := _FILLED.search(text, start):
         begins, ends = text.rfind("\n", 0, filled.start()) + 1, text.find("\n", filled.start())

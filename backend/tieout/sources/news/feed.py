@@ -34,7 +34,7 @@ class Feed(Protocol):
 
 
 def stories(items: Iterable[Any], convert: Callable[[Any], Story]) -> list[Json]:
-    """Those with a title, a web link and a date. Raises ValueError where there are items and none has them."""
+    """The items that have a title, a web link and a date. Raises ValueError if there are items and none does."""
     found = [_cleaned(item, convert) for item in items]
     if found and not any(found):
         raise ValueError("no story can be read")

@@ -19,7 +19,7 @@ WEB = Web("GDELT", deadline=30, max_bytes=5_000_000)  # it often takes 13 to 22 
 
 
 def new_pacer() -> Pacer:
-    return Pacer(interval=5.5, back_off=(), rest=MINUTE, longest_wait=2, remembered=("rate_limited", "timeout"))
+    return Pacer(interval=5.5, back_off=(), cool_down=MINUTE, longest_wait=2, remembered=("rate_limited", "timeout"))
 
 
 @dataclass
@@ -58,8 +58,8 @@ class Gdelt:
             sent = json.loads(_with_valid_escapes(text), strict=False)
             articles = sent["articles"] if sent else []  # no match is {}
             english = [each for each in articles if each.get("language") == "English"]
-            full = [f"GDELT gave only its {MOST_ARTICLES} best matches."] * (len(articles) >= MOST_ARTICLES)
-            return {"stories": stories(english, _story), "notes": full}
+            notes = [f"GDELT gave only its {MOST_ARTICLES} best matches."] if len(articles) >= MOST_ARTICLES else []
+            return {"stories": stories(english, _story), "notes": notes}
 
 
 def _query(phrase: str) -> str:

@@ -29,7 +29,7 @@ _TRACKING = re.compile(r"utm_.*|\.tsrc|guccounter|ncid|fbclid|gclid|ref|src|yptr
 @dataclass(frozen=True)
 class Headline:
     title: str  # one printable line, and still other people's text: escape it for Markdown or HTML
-    url: str | None  # null only from a data folder
+    url: str | None  # None only from a data folder
     published: datetime  # UTC
     publisher: str
     feed: str
@@ -123,6 +123,6 @@ def _words(headline: Headline) -> frozenset[str]:
 
 
 def _are_alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    """One adds a little to the other. A changed word is another story: "rises" and "falls" differ by only that."""
+    """Whether one title only adds a little to the other. A changed word, "rises" for "falls", is another story."""
     short, long = sorted((one, other), key=len)
     return short <= long and len(short) >= SHARED_WORDS * len(long) and not NEGATIONS & (long - short)

@@ -54,11 +54,11 @@ class NewsApi:
             if reply.status != 200 or sent["status"] != "ok":
                 raise self._error(reply.status, str(sent.get("code") or ""), str(sent.get("message")))
             count, total = len(sent["articles"]), int(sent["totalResults"])
-            partial = [f"NewsAPI gave only the best {count} of its {total:,} matches."] * (total > count > 0)
-            return {"stories": stories(sent["articles"], _story), "notes": partial}
+            notes = [f"NewsAPI gave only the best {count} of its {total:,} matches."] if total > count > 0 else []
+            return {"stories": stories(sent["articles"], _story), "notes": notes}
 
     def _error(self, status: int, code: str, message: str) -> TieoutError:
-        """By its code, since one error has come with several statuses. Its text may hold the key, so is left out."""
+        """Goes by the error's code, since its status varies. Its text may hold the key, and is left out."""
         if code == "parameterInvalid" and "in the past" in message:
             return MissingData("no_news", "The NewsAPI plan of this key does not reach back to those dates.")
         if code in ("rateLimited", "apiKeyExhausted") or (status == 429 and not code):

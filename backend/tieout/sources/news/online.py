@@ -45,7 +45,7 @@ class NewsOnline:
         yahoo = YahooNews(storage.yfinance_folder, yahoo_pacer or new_pacer())
         self._feeds: Sequence[Feed] = feeds or [yahoo, Gdelt(), *keyed]
         for feed in self._feeds:
-            feed.pacer = feed.pacer.through(storage, f"news:{feed.name}", clock)
+            feed.pacer = feed.pacer.shared_through(storage, f"news:{feed.name}", clock)
         cache = storage.cache("news")
         self._caches = {feed.name: ParsedCache(cache, feed.name, clock) for feed in self._feeds}
         self._patience, self._grace, self._clock = patience, grace, clock
@@ -98,14 +98,14 @@ def _key(feed: Feed, search: Search) -> str:
 
 
 def _outcome(feed: Feed, future: Future[Answer]) -> Fetched[list[Headline] | None]:
-    """Null where the feed failed."""
+    """A feed's headlines, or None and a warning if it failed."""
     try:
         answer = future.result(timeout=0)
     except TimeoutError:
         late = SourceUnavailable("timeout", "It did not answer in time.")
         # The request goes on, and what it brings is cached. Until then, no other waits for this feed.
         if feed.is_slow:
-            feed.pacer.rest_after(late)
+            feed.pacer.cool_down_after(late)
         return Fetched(None, (Notice(f"{feed.name}'s headlines are missing. {late}"),))
     except SourceUnavailable as error:
         return Fetched(None, (Notice(f"{feed.name}'s headlines are missing. {error}"),))

@@ -85,7 +85,7 @@ class Bars:
         return float(np.median(known)) if len(known := around[np.isfinite(around)]) else np.nan
 
     def is_busy(self, place: int) -> bool | None:
-        """A real leap brings a range or a volume in keeping with it. Null where the rows have neither to tell by."""
+        """Whether the range or volume bears out a large move. None if the rows have neither."""
         high, low, volume = (self.columns.get(name, self.close * np.nan) for name in ("high", "low", "volume"))
         with np.errstate(all="ignore"):
             leap, *signs = (
@@ -96,7 +96,7 @@ class Bars:
         return bool(max(known) > np.clip(leap / LEAP_PER_SIGN, *BUSY)) if known else None
 
     def may_hide_a_split(self, place: int) -> bool:
-        """Its source lists none, and the close leaps as it would at one."""
+        """Whether the source lists no splits, and the close jumps as it would at one."""
         is_a_leap = abs(math.log(self.close[place] / self.close[place - 1])) > SUSPECT_MOVE
         return is_a_leap and self.listing.kind in ("equity", "fund") and "splits" not in self.columns
 

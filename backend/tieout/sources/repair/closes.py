@@ -1,4 +1,4 @@
-"""Closes that are no closes: blank, stale, or far off for a while. Each is rebuilt from its own row, or dropped."""
+"""Bad closes: blank, stale, or far off for a while. Each is rebuilt from its own row, or dropped."""
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def mend_lone_prices(bars: Bars) -> None:
 
 
 def _is_out_of_step(bars: Bars) -> np.ndarray:
-    """The ratio only ever steps up, and a running median leaves such a line as it is."""
+    """Finds outliers in the adjustment ratio. It only steps up, so a running median leaves true values as they are."""
     factor = bars.factor
     if not (is_known := np.isfinite(factor) & (factor > 0)).any():
         return np.zeros(len(factor), bool)

@@ -73,7 +73,7 @@ def _all_applied(bars: Bars) -> Values:
 
 
 def _fell_by(bars: Bars, position: int, one: float, other: float) -> bool | None:
-    """Whether the price fell by the one sum rather than the other; null where a day's noise hides the difference."""
+    """Whether the price fell by the one sum rather than the other; None if a day's noise hides the difference."""
     before = bars.close[position - 1]
     if not abs(one - other) > PLAIN_TO_SEE * before * bars.usual(np.abs(bars.log_moves()), position, position):
         return None

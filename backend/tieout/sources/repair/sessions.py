@@ -35,7 +35,7 @@ def drop_filled_days(bars: Bars) -> None:
 
 
 def settle_calendar(bars: Bars) -> None:
-    """A symbol need not tell where it trades. Prices that move on a calendar's closed days are not that calendar's."""
+    """Corrects the calendar by the days that have bars, since a symbol need not tell its exchange."""
     if bars.calendar is EVERY_DAY:
         weekends = ~WEEKDAYS.is_session(bars.days)
         bars.calendar = EVERY_DAY if weekends.any() or len(bars.days) < 14 else WEEKDAYS  # an export of weekdays
@@ -64,7 +64,7 @@ def find_missing(bars: Bars, first: date, last: date) -> None:
 
 
 def mark_missing(bars: Bars, days: Days, fault: str) -> None:
-    """With one note for each cluster of them."""
+    """Records the missing sessions, with one note for each cluster."""
     bars.missing = np.union1d(bars.missing, days)
     clusters = np.split(days, np.flatnonzero(np.diff(days) > np.timedelta64(30, "D")) + 1) if len(days) else []
     for cluster in clusters[-MOST_NOTES:]:

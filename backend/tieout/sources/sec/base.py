@@ -16,7 +16,7 @@ Parser = Callable[[bytes], Json]
 
 
 class Edgar(Protocol):
-    """A parser's result is kept under `version`, which has to change whenever the result's format does."""
+    """EDGAR, online or in a folder. Parsed results are cached by `version`, which must change with their format."""
 
     def cik_of(self, symbol: str) -> int: ...
 
@@ -54,7 +54,7 @@ def whole_facts(body: bytes) -> bytes:
 
 
 def whole_document(body: bytes) -> bytes:
-    """A parser of HTML forgives a missing end, and would pass half a report for all of it."""
+    """Refuses a truncated document, which an HTML parser would accept as complete."""
     if not body.strip() or (re.search(rb"(?i)<html", body[:5_000]) and b"</html" not in body[-50_000:].lower()):
         raise ValueError("the document has no end")
     return body

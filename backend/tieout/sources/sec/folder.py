@@ -47,7 +47,7 @@ class EdgarFolder:
         listed: int | None = self._table().get(symbol)
         if listed and (self._has(f"companyfacts/{file_name(listed)}") or self._has(f"submissions/{file_name(listed)}")):
             return listed
-        if cik := self._claiming(symbol) or listed or self._named_like(symbol):
+        if cik := self._cik_listing_ticker(symbol) or listed or self._named_like(symbol):
             return cik
         if damaged := next(self._damaged_lists(), None):
             raise damaged
@@ -103,22 +103,22 @@ class EdgarFolder:
     def _page(self, page: Json) -> Fetched[Json]:
         return Fetched(self._read(f"submissions/{page['name']}", "page of older filings", submissions.parse_page))
 
-    def _claiming(self, symbol: str) -> int | None:
+    def _cik_listing_ticker(self, symbol: str) -> int | None:
         """The filer whose own list gives this ticker. Of two, the newer registrant."""
         for cik in self._ciks("submissions"):
             with suppress(BadFile):  # one company's damaged file must not hide the others
-                if symbol in self._claims(cik):
+                if symbol in self._listed_tickers(cik):
                     return cik
         return None
 
-    def _claims(self, cik: int) -> list[str]:
+    def _listed_tickers(self, cik: int) -> list[str]:
         name = f"submissions/{file_name(cik)}"
         return list(self._read(name, "list of filings", submissions.parse_own_tickers, "tickers")["tickers"])
 
     def _damaged_lists(self) -> Iterator[BadFile]:
         for cik in self._ciks("submissions"):
             try:
-                self._claims(cik)
+                self._listed_tickers(cik)
             except BadFile as error:
                 yield error
 

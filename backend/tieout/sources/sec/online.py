@@ -36,7 +36,7 @@ class EdgarOnline:
     ) -> None:
         self._site, self._data = site_url, data_url
         self._cache = ParsedCache(storage.cache("sec"), web.service, clock)
-        self._client = SecClient(contact, web, pacer.through(storage, "sec", clock))
+        self._client = SecClient(contact, web, pacer.shared_through(storage, "sec", clock))
 
     def cik_of(self, symbol: str) -> int:
         symbol = symbols.canonical_symbol(symbol)

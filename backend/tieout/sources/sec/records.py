@@ -32,7 +32,7 @@ class Filer:
 
 @dataclass(frozen=True)
 class Filing:
-    """The last three fields are null where the SEC's time stamp leaves them in doubt."""
+    """The last three fields are None if the SEC's time stamp leaves them in doubt."""
 
     cik: int
     form: str

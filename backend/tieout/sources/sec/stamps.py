@@ -32,7 +32,7 @@ def moments(stamps: list[Stamp]) -> list[list[datetime]]:
         {zone: moment for zone, moment in each.items() if _fits(moment, stamp)}
         for stamp, each in zip(stamps, readings, strict=True)
     ]
-    zone = _elected(Counter(zone for each in fitting if len(each) == 1 for zone in each))
+    zone = _majority_zone(Counter(zone for each in fitting if len(each) == 1 for zone in each))
     if zone is None:
         return [list(each.values()) for each in fitting]
     return [
@@ -65,6 +65,6 @@ def _fits(moment: datetime, stamp: Stamp) -> bool:
     return _is_possible(moment, stamp.filed) and not too_late
 
 
-def _elected(votes: Counter[tzinfo]) -> tzinfo | None:
+def _majority_zone(votes: Counter[tzinfo]) -> tzinfo | None:
     least = max(LEAST_VOTES, LEAST_SHARE * votes.total())
     return next((zone for zone, count in votes.items() if count >= least), None)

@@ -180,7 +180,7 @@ def _pages(index: Json, wanted: Wanted, read_page: Callable[[Json], Fetched[Json
 
 
 def _checked(read: Fetched[Json], page: Json) -> Fetched[Json]:
-    """As filings arrive, the SEC moves a page's oldest to the next, which an index from the cache cannot know."""
+    """Warns if a page differs from a cached index. The SEC moves old filings between pages as new ones arrive."""
     oldest = read.value["rows"][-1]["filed"] if read.value["rows"] else page["last"]
     gap = f"Filings from {page['first']} to {oldest} may be missing: the SEC's page of them differs from its index."
     return Fetched(read.value, (*read.warnings, Notice(gap))) if oldest > page["first"] else read

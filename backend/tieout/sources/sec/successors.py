@@ -32,13 +32,13 @@ def known_predecessor(cik: int) -> Predecessor | None:
 
 
 def submitters(cik: int, accessions: Iterable[str]) -> list[int]:
-    """An accession number opens with the CIK of whoever sent it, and a successor's staff go on using the old one."""
+    """The other CIKs that open its accession numbers. A successor often goes on filing under the old one."""
     counts = Counter(int(accession[:10]) for accession in accessions if accession[:10].isdecimal())
     return [each for each, _ in counts.most_common() if each != cik][:MOST_SUBMITTERS]
 
 
 def declared_predecessor(edgar: Edgar, cik: int) -> Predecessor | None:
-    """Of a company that has filed a notice of succession: a sender of its filings that had annual reports before."""
+    """For a company that filed a notice of succession: a submitter of its filings with earlier annual reports."""
     try:
         if not (since := edgar.filer(cik).successor_since):
             return None

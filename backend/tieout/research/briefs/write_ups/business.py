@@ -13,10 +13,10 @@ from tieout.research.briefs.write_ups.wording import (
     IT,
     ITS,
     Paragraph,
-    against_its_past,
     grew,
     label,
     lead_multiple,
+    multiple_against_median,
     profit,
     sales,
 )
@@ -47,8 +47,8 @@ def financials_calls(_: Order) -> list[ToolCall]:
 
 def write_financials(dossier: Dossier) -> Draft:
     paragraph, years = Paragraph(dossier), dossier.results[0][1]
-    for tell in (_sales, _profit, _cash, _pace, _balance_sheet):
-        tell(dossier, paragraph)
+    for add_sentences in (_sales, _profit, _cash, _pace, _balance_sheet):
+        add_sentences(dossier, paragraph)
     draft = Draft(
         paragraph.sentences, asides=["Fiscal years bear the company's own names, and figures are as last restated."]
     )
@@ -60,23 +60,24 @@ def write_financials(dossier: Dossier) -> Draft:
 
 def _sales(dossier: Dossier, paragraph: Paragraph) -> None:
     if revenue := dossier.get("revenue"):
-        paragraph.tell(revenue, sales(revenue, dossier.get("revenue_growth")))
+        paragraph.add(revenue, sales(revenue, dossier.get("revenue_growth")))
 
 
 def _profit(dossier: Dossier, paragraph: Paragraph) -> None:
     if income := dossier.get("net_income"):
         margins = _phrases(dossier, "gross_margin", "operating_margin")
         behind = margins or _phrases(dossier, "net_interest_income", "net_margin")
-        paragraph.tell(income, f"{IT} had {listed([*behind, profit(income)])}")
+        paragraph.add(income, f"{IT} had {listed([*behind, profit(income)])}")
 
 
 def _cash(dossier: Dossier, paragraph: Paragraph) -> None:
     paid = [fact for fact in map(dossier.get, ("buybacks", "dividends_paid")) if fact and fact.number > 0]
     spent = listed([f"{label(fact)} of {show(fact)}" for fact in paid])
     if flow := dossier.get("free_cash_flow"):
-        paragraph.tell(flow, f"{ITS} free cash flow was {show(flow)}" + f", against {spent}" * bool(spent))
+        clause = f"{ITS} free cash flow was {show(flow)}"
+        paragraph.add(flow, f"{clause}, against {spent}" if spent else clause)
     elif spent:
-        paragraph.tell(paid[0], f"{IT} reported {spent}")
+        paragraph.add(paid[0], f"{IT} reported {spent}")
 
 
 def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
@@ -88,20 +89,20 @@ def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
             if abs(gap) < SAME_PACE
             else f"the latest results were {'firmer' if gap > 0 else 'softer'}"
         )
-        paragraph.tell(quarter, f"revenue {grew(quarter)} year on year", lead)
+        paragraph.add(quarter, f"revenue {grew(quarter)} year on year", lead)
 
 
 def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
     if deposits := dossier.get("deposits"):
-        paragraph.tell(deposits, f"{IT} had {listed(_phrases(dossier, 'total_assets', 'deposits', 'equity'))}")
+        paragraph.add(deposits, f"{IT} had {listed(_phrases(dossier, 'total_assets', 'deposits', 'equity'))}")
     elif cash := dossier.get("cash"):
         is_partial = "it had short-term investments" in (dossier.reason("net_debt") or "")
         owed = [f"against {each}" for each in _phrases(dossier, "total_debt")]
-        paragraph.tell(
+        paragraph.add(
             cash, ", ".join([f"{IT} held {listed(_phrases(dossier, 'cash', 'short_term_investments'))}", *owed])
         )
         if is_partial:
-            paragraph.tell(None, "that leaves out any securities that it holds, for which no figure is at hand")
+            paragraph.add(None, "that leaves out any securities that it holds, for which no figure is at hand")
 
 
 def _phrases(dossier: Dossier, *metrics: str) -> list[str]:
@@ -121,12 +122,12 @@ def write_valuation(dossier: Dossier) -> Draft:
     draft = Draft(paragraph.sentences)
     if lead:
         multiple = lead[0]
-        paragraph.tell(multiple, f"{IT} traded at {against_its_past(*lead)}")
+        paragraph.add(multiple, f"{IT} traded at {multiple_against_median(*lead)}")
         low, high = (dossier.get(f"{multiple.metric}_{end}") for end in ("low", "high"))
         if low and high:
-            paragraph.tell(multiple, f"its {label(low)} was {show(low)}, and its {label(high)} was {show(high)}")
+            paragraph.add(multiple, f"its {label(low)} was {show(low)}, and its {label(high)} was {show(high)}")
         if (earnings := dossier.get("eps_diluted")) and earnings.number <= 0:
-            paragraph.tell(None, "there is no P/E, for lack of earnings")
+            paragraph.add(None, "there is no P/E, for lack of earnings")
         shown = filter(None, map(dossier.get, ("market_cap", *WITH_A_PAST, *OTHER_MULTIPLES)))
         title = f"Multiples {dossier.when(multiple)}"
         draft.blocks.append(tables.grid(title, "", shown, lambda _: dossier.header, dossier.sheet.label))
@@ -136,5 +137,5 @@ def write_valuation(dossier: Dossier) -> Draft:
     if yields := [
         fact for fact in map(dossier.get, ("free_cash_flow_yield", "dividend_yield")) if fact and fact.number
     ]:
-        paragraph.tell(yields[0], f"{IT} offered {listed(list(map(dossier.sheet.phrase, yields)))}")
+        paragraph.add(yields[0], f"{IT} offered {listed(list(map(dossier.sheet.phrase, yields)))}")
     return draft

@@ -18,7 +18,7 @@ from tieout.research.briefs.write_ups.wording import (
     label,
     lead_multiple,
     profit,
-    race,
+    return_and_benchmark,
 )
 
 MOST_POINTS = 4
@@ -27,19 +27,19 @@ HIGH_MULTIPLE = {"pe_ratio": 30, "ps_ratio": 10, "pb_ratio": 10}
 
 @dataclass(frozen=True)
 class Point:
-    is_for: bool
+    is_bullish: bool
     theme: str  # as the summary names it
     lead: str
     fact: Fact | None  # whose period the evidence is of
     evidence: str
 
 
-def points(dossier: Dossier, is_for: bool) -> list[Point]:
-    """One a theme, with the business before the price."""
+def points(dossier: Dossier, is_bullish: bool) -> list[Point]:
+    """The case's points: one for each theme, those on the business before those on the price."""
     found: dict[str, Point] = {}
     for rule in (_growth, _profit, _cash, _debt, _valuation, _returns, _price, _opinion):
         for point in rule(dossier):
-            if point.is_for == is_for:
+            if point.is_bullish == is_bullish:
                 found.setdefault(point.theme, point)
     return list(found.values())[:MOST_POINTS]
 
@@ -52,13 +52,13 @@ def write_bear(dossier: Dossier) -> Draft:
     return _case(dossier, False)
 
 
-def _case(dossier: Dossier, is_for: bool) -> Draft:
+def _case(dossier: Dossier, is_bullish: bool) -> Draft:
     if not dossier.facts:
         return Draft()
     paragraph = Paragraph(dossier)
-    for point in points(dossier, is_for):
-        paragraph.tell(point.fact, point.evidence, point.lead)
-    nothing = f"None of the figures at hand speaks clearly {'for' if is_for else 'against'} {dossier.name}."
+    for point in points(dossier, is_bullish):
+        paragraph.add(point.fact, point.evidence, point.lead)
+    nothing = f"None of the figures at hand speaks clearly {'for' if is_bullish else 'against'} {dossier.name}."
     aside = "The bull and bear cases pick facts by fixed rules. They do not weigh them, and are no rating."
     return Draft(paragraph.sentences or [nothing], asides=[aside])
 
@@ -154,7 +154,7 @@ def _returns(dossier: Dossier) -> Iterator[Point]:
 
 
 def _price(dossier: Dossier) -> Iterator[Point]:
-    if pair := race(dossier):
+    if pair := return_and_benchmark(dossier):
         gap, evidence = pair[0].number - pair[1].number, (pair[0], against_the_market(dossier, *pair))
         if gap >= 0.05:
             yield Point(True, "a good showing against the market", "investors have favoured the story", *evidence)

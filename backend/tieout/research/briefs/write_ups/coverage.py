@@ -10,7 +10,7 @@ from tieout.domain.report import Cell, Table
 from tieout.render.text import tables
 from tieout.render.text.draft import Draft, ToolCall
 from tieout.research.briefs.dossier import Dossier
-from tieout.research.briefs.part import Feed, Heard
+from tieout.research.briefs.part import Feed, SourceOutcome
 
 TAKEN_AWAY = "tool_taken_away"  # the code of a call that was refused
 # They label facts, so they must not be words that other sentences use.
@@ -32,7 +32,7 @@ _HOLDS_NOTHING = ("no_news", "not_in_folder", "no_statements", "no_filings")
 _OF_ANY_SYMBOL = ("prices", "news")
 
 
-def heard(call: ToolCall, reply: Reply, symbol: str) -> list[Heard]:
+def outcomes_of(call: ToolCall, reply: Reply, symbol: str) -> list[SourceOutcome]:
     """What one reply tells of its source."""
     if not (feed := _feed(call)):
         return []
@@ -53,16 +53,16 @@ def heard(call: ToolCall, reply: Reply, symbol: str) -> list[Heard]:
         ]
         return [_answered(feed, found), *([_answered("statements", filed)] if filed else [])]
     if any(problem.code == TAKEN_AWAY for problem in reply.errors):
-        return [Heard(feed=feed, outcome="taken_away")]
+        return [SourceOutcome(feed=feed, outcome="taken_away")]
     if any(problem.code == "sec_contact" for problem in reply.errors):
-        return [Heard(feed=feed, outcome="no_contact")]
+        return [SourceOutcome(feed=feed, outcome="no_contact")]
     has_failed = any(problem.code not in _HOLDS_NOTHING for problem in reply.errors)
-    return [Heard(feed=feed, outcome="failed" if has_failed else "closed")]
+    return [SourceOutcome(feed=feed, outcome="failed" if has_failed else "closed")]
 
 
-def _answered(feed: Feed, found: list[tuple[date | None, str]]) -> Heard:
+def _answered(feed: Feed, found: list[tuple[date | None, str]]) -> SourceOutcome:
     newest, source = max(found, key=lambda each: each[0] or date.min)
-    return Heard(feed=feed, outcome="answered", source=source.partition(": ")[0], newest=newest)
+    return SourceOutcome(feed=feed, outcome="answered", source=source.partition(": ")[0], newest=newest)
 
 
 def _feed(call: ToolCall) -> Feed | None:
@@ -79,7 +79,7 @@ def _feed(call: ToolCall) -> Feed | None:
 
 
 def write(dossier: Dossier) -> Draft:
-    draft, rows, silent = Draft(), [], []
+    draft, rows, missing = Draft(), [], []
     order = ("answered", *_OUTCOMES)
     for feed, name in FEEDS.items():
         replies = [each for part in dossier.earlier for each in part.heard if each.feed == feed]
@@ -87,22 +87,23 @@ def write(dossier: Dossier) -> Draft:
             continue
         best = min(replies, key=lambda each: (order.index(each.outcome), -(each.newest or date.min).toordinal()))
         if best.outcome != "answered":
-            silent.append(name.lower())
+            missing.append(name.lower())
             rows.append([Cell(text=name), Cell(text=_OUTCOMES[best.outcome]), tables.cell(None), tables.cell(None)])
             continue
         dated = _dated(dossier, name, best) if best.newest else [None, None]
         draft.facts += filter(None, dated)
         rows.append([Cell(text=name), Cell(text=best.source), *map(tables.cell, dated)])
-    draft.summary.append(f"This brief goes without the {listed(silent)}." if silent else "Every source answered.")
+    draft.summary.append(f"This brief goes without the {listed(missing)}." if missing else "Every source answered.")
     if not dossier.is_a_company:
         draft.summary.append("It is not about a company, so there are no accounts, peers or filings to tell of.")
     columns = ["", "Source", *(capitalized(catalogue.metric(name).label) for name in ("data_date", "data_age"))]
     title = f"Sources for {dossier.header} on {periods.long_date(dossier.as_of)}"
-    draft.blocks += [Table(title=title, columns=columns, rows=rows)] if rows else []
+    if rows:
+        draft.blocks.append(Table(title=title, columns=columns, rows=rows))
     return draft
 
 
-def _dated(dossier: Dossier, name: str, best: Heard) -> list[Fact | None]:
+def _dated(dossier: Dossier, name: str, best: SourceOutcome) -> list[Fact | None]:
     assert best.newest
     about = {"symbol": dossier.symbol, "period": periods.LATEST, "end": dossier.as_of, "source": best.source}
     is_invented = dossier.subject.invented

@@ -9,7 +9,7 @@ from tieout.render.text import peers, quotations
 from tieout.render.text.draft import Draft, ToolCall
 from tieout.render.text.sheet import Sheet
 from tieout.research.briefs.dossier import YEAR, Dossier
-from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, counted, label, tell_the_year
+from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, add_year_return, counted, label
 
 FIVE_YEARS = "last_5_years"
 INDICATORS = ["sma_distance_50", "sma_distance_200", "high_52w_distance", "low_52w_distance", "rsi_14"]
@@ -36,16 +36,16 @@ def price_calls(order: Order) -> list[ToolCall]:
 def write_price(dossier: Dossier) -> Draft:
     paragraph, phrase = Paragraph(dossier), dossier.sheet.phrase
     if close := dossier.get("close"):
-        ends = _distances(dossier, "high_52w", "low_52w")
-        paragraph.tell(close, f"{IT} closed at {show(close)}" + f", {ends}" * bool(ends))
+        clause, extremes = f"{IT} closed at {show(close)}", _distances(dossier, "high_52w", "low_52w")
+        paragraph.add(close, f"{clause}, {extremes}" if extremes else clause)
     if averages := _distances(dossier, "sma_50", "sma_200"):
-        paragraph.tell(close, f"{IT} stood {averages}", _trend(dossier))
+        paragraph.add(close, f"{IT} stood {averages}", _trend(dossier))
     if (rsi := dossier.get("rsi_14")) and not OVERSOLD < rsi.number < OVERBOUGHT:
         word = "overbought" if rsi.number >= OVERBOUGHT else "oversold"
-        paragraph.tell(rsi, f"{IT} had {phrase(rsi)}, which chartists call {word}")
-    tell_the_year(dossier, paragraph)
+        paragraph.add(rsi, f"{IT} had {phrase(rsi)}, which chartists call {word}")
+    add_year_return(dossier, paragraph)
     if long_run := dossier.get("cagr", FIVE_YEARS):
-        paragraph.tell(long_run, f"{IT} had {phrase(long_run)}")
+        paragraph.add(long_run, f"{IT} had {phrase(long_run)}")
     return Draft(paragraph.sentences, asides=["Indicators describe past prices, and are not signals."])
 
 
@@ -87,7 +87,7 @@ def write_peers(dossier: Dossier) -> Draft:
 
 
 def _without_lone_peers(sheet: Sheet) -> Sheet:
-    """One peer's figure makes neither a median nor a rank."""
+    """Drops the median and rank of a metric that only one peer has."""
     few = {name for name in AMONG_PEERS if len(sheet.across(name)) < 3}
     return sheet.only(
         lambda fact: (
@@ -104,16 +104,16 @@ def write_view(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
     draft = Draft(paragraph.sentences)
     if target := _stated(dossier, "target_mean", "target_gap"):
-        paragraph.tell(None, f"for {IT}, {target}")
+        paragraph.add(None, f"for {IT}, {target}")
     if ends := _stated(dossier, "target_low", "target_high"):
-        paragraph.tell(None, ends, "opinions differ")
+        paragraph.add(None, ends, "opinions differ")
     votes = [(grade, dossier.get(f"ratings_{grade.replace(' ', '_')}")) for grade in GRADES]
     if ratings := listed([counted(fact, f"{grade} rating") for grade, fact in votes if fact and fact.number]):
-        paragraph.tell(None, f"analysts give {IT} {ratings}")
+        paragraph.add(None, f"analysts give {IT} {ratings}")
     if holders := _stated(dossier, "institutional_share", "short_float"):
-        paragraph.tell(None, holders if draft.summary else f"for {IT}, {holders}")
+        paragraph.add(None, holders if draft.summary else f"for {IT}, {holders}")
     if target or ratings:
-        paragraph.tell(None, "the ratings and targets are the analysts' own, and not Tieout's")
+        paragraph.add(None, "the ratings and targets are the analysts' own, and not Tieout's")
     if changes := dossier.quoted("rating")[:MOST_RATING_CHANGES]:
         draft.blocks.append(quotations.records("Latest rating changes", ["Date", "Firm", "Change"], changes))
     if not draft.summary and (reason := dossier.reason("target_mean")):
@@ -136,32 +136,32 @@ def catalysts_calls(_: Order) -> list[ToolCall]:
 
 def write_catalysts(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
-    _tell_the_next_report(dossier, paragraph)
+    _add_next_report(dossier, paragraph)
     announced = {fact.params["of"] for fact in dossier.all("eps_actual")}
     if earnings := next((fact for fact in dossier.all("eps_estimate") if fact.params["of"] not in announced), None):
         sales = [fact for fact in dossier.all("revenue_estimate") if fact.params["of"] == earnings.params["of"]]
         for fact in (earnings, *sales[:1]):
-            paragraph.tell(None, f"{ITS} {label(fact)} {fact.params['of']} is {show(fact)}")
+            paragraph.add(None, f"{ITS} {label(fact)} {fact.params['of']} is {show(fact)}")
     for fact in dossier.all("eps_surprise")[:1]:
-        paragraph.tell(None, f"{ITS} {label(fact)} {fact.params['of']} was {show(fact)}")
+        paragraph.add(None, f"{ITS} {label(fact)} {fact.params['of']} was {show(fact)}")
     coming, last = dossier.get("next_ex_date"), dossier.get("last_ex_date")
     if coming and str(coming.value) >= str(dossier.as_of):
-        paragraph.tell(None, f"{ITS} next ex-dividend date is {show(coming)}")
+        paragraph.add(None, f"{ITS} next ex-dividend date is {show(coming)}")
     elif last and str(last.value) > str(periods.months_before(dossier.as_of, 13)):
-        paragraph.tell(None, f"{ITS} latest ex-dividend date was {show(last)}, and no later one is at hand")
+        paragraph.add(None, f"{ITS} latest ex-dividend date was {show(last)}, and no later one is at hand")
     draft = Draft(paragraph.sentences)
     if not draft.summary and (reason := dossier.reason("next_report_date")):
         draft.warnings.append(f"No date is given for the next report: {reason}.")
     return draft
 
 
-def _tell_the_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
+def _add_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
     if coming := dossier.get("next_report_date"):
-        paragraph.tell(None, f"{ITS} next report date is {show(coming)}")
+        paragraph.add(None, f"{ITS} next report date is {show(coming)}")
     elif last := dossier.get("last_report_date"):
-        paragraph.tell(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
+        paragraph.add(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
         # Of the past year's four reports, the oldest is the one whose turn comes next.
         if len(reports := dossier.results[2][1].quotations) == 4:
-            paragraph.tell(
+            paragraph.add(
                 None, f"as a guide to the next, its counterpart a year ago was {quotations.a_filing(reports[-1])}"
             )

@@ -41,11 +41,13 @@ def write_filings(dossier: Dossier) -> Draft:
     draft.blocks += quotations.quoted(
         "Management on sales", [each for each in fitting if len(each.text) <= LONGEST_PASSAGE][:MOST_PASSAGES]
     )
-    draft.asides += [_COMPANYS_CLAIMS] * bool(draft.blocks)
+    if draft.blocks:
+        draft.asides.append(_COMPANYS_CLAIMS)
     if filed:
         draft.summary.append(f"The newest filing of {dossier.name} is {quotations.a_filing(filed[0])}.")
         report = next((each for each in filed if each.source[5:] in ("10-K", "10-Q", "20-F")), filed[0])
-        draft.summary += [f"Its latest accounts are in {quotations.a_filing(report)}."] * (report is not filed[0])
+        if report is not filed[0]:
+            draft.summary.append(f"Its latest accounts are in {quotations.a_filing(report)}.")
         draft.blocks.append(quotations.records("Recent filings", ["Filed", "Form", "About"], filed[:MOST_LISTED]))
     elif draft.blocks:
         draft.summary.append(f"This is what {dossier.name} says in its reports.")
@@ -63,18 +65,19 @@ def write_risks(dossier: Dossier) -> Draft:
     paragraph, added = Paragraph(dossier), dossier.quoted("added")
     draft = Draft(paragraph.sentences)
     if (count := dossier.get("risk_count")) and count.number:
-        paragraph.tell(None, f"in the annual report quoted here, {IT} lists {show(count)} risk factors in all")
+        paragraph.add(None, f"in the annual report quoted here, {IT} lists {show(count)} risk factors in all")
         if (new := dossier.get("risks_added")) and (dropped := dossier.get("risks_dropped")):
             changes = f"{counted(new, 'new risk factor')}, with {counted(dropped, 'risk factor')} dropped"
-            paragraph.tell(None, f"against the earlier report at hand, {IT} has listed {changes}")
+            paragraph.add(None, f"against the earlier report at hand, {IT} has listed {changes}")
     measures = filter(None, map(dossier.get, ("annualized_volatility", "max_drawdown", "beta")))
-    if ride := [fact for fact in measures if fact.params.get("benchmark") != dossier.symbol]:
-        paragraph.tell(ride[0], f"{IT} had {listed(list(map(dossier.sheet.phrase, ride)))}")
+    if risk_measures := [fact for fact in measures if fact.params.get("benchmark") != dossier.symbol]:
+        paragraph.add(risk_measures[0], f"{IT} had {listed(list(map(dossier.sheet.phrase, risk_measures)))}")
     headings = {each.text for each in added}
     first = [each for each in dossier.quoted("risk") if each.text not in headings]
     draft.blocks += quotations.quoted("Newly listed", added[:MOST_RISKS])
     draft.blocks += quotations.quoted("Listed first by the company", first[: max(MOST_RISKS - len(added), 0)])
-    draft.asides += [_COMPANYS_CLAIMS] * bool(draft.blocks)
+    if draft.blocks:
+        draft.asides.append(_COMPANYS_CLAIMS)
     return draft
 
 

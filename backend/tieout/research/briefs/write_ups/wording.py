@@ -20,8 +20,8 @@ class Paragraph:
         self._dossier, self._name, self._when = dossier, name or dossier.name, ""
         self._is_named = False
 
-    def tell(self, fact: Fact | None, clause: str, lead: str = "") -> None:
-        """`fact` is the one whose period the clause is of."""
+    def add(self, fact: Fact | None, clause: str, lead: str = "") -> None:
+        """Adds a sentence, which opens with the period of `fact` if that differs from the last."""
         when = self._dossier.when(fact) if fact else self._when
         text = clause if when == self._when else f"{when}, {clause}"
         text = f"{lead}: {text}" if lead else text
@@ -57,7 +57,7 @@ def label(fact: Fact) -> str:
 
 
 def counted(fact: Fact, noun: str) -> str:
-    return f"{show(fact) if fact.number else 'no'} {noun}{'s' * (fact.number != 1)}"
+    return f"{show(fact) if fact.number else 'no'} {noun}{'' if fact.number == 1 else 's'}"
 
 
 def sales(revenue: Fact, growth: Fact | None) -> str:
@@ -68,7 +68,7 @@ def profit(income: Fact) -> str:
     return f"a net loss of {size(income)}" if income.number < 0 else f"net income of {show(income)}"
 
 
-def race(dossier: Dossier) -> tuple[Fact, Fact] | None:
+def return_and_benchmark(dossier: Dossier) -> tuple[Fact, Fact] | None:
     """The past year's return, and the market's over the same days. Against a price index, both are price returns."""
     benchmark = dossier.benchmark or ""
     for metric in ("price_return",) if benchmark.startswith("^") else ("total_return", "price_return"):
@@ -84,11 +84,11 @@ def against_the_market(dossier: Dossier, own: Fact, market: Fact) -> str:
     return f"{NAME} {verb} {other}, with a {label(own)} of {show(own)} against {show(market)}"
 
 
-def tell_the_year(dossier: Dossier, paragraph: Paragraph) -> None:
-    if pair := race(dossier):
-        paragraph.tell(pair[0], against_the_market(dossier, *pair))
+def add_year_return(dossier: Dossier, paragraph: Paragraph) -> None:
+    if pair := return_and_benchmark(dossier):
+        paragraph.add(pair[0], against_the_market(dossier, *pair))
     elif year := dossier.get("total_return") or dossier.get("price_return"):
-        paragraph.tell(year, f"{IT} had {dossier.sheet.phrase(year)}")
+        paragraph.add(year, f"{IT} had {dossier.sheet.phrase(year)}")
 
 
 def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
@@ -97,7 +97,7 @@ def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
     return next(((fact, dossier.get(f"{fact.metric}_median")) for fact in facts), None)
 
 
-def against_its_past(multiple: Fact, median: Fact | None) -> str:
+def multiple_against_median(multiple: Fact, median: Fact | None) -> str:
     own = f"a {label(multiple)} of {show(multiple)}"
     if not median:
         return own
