@@ -42,6 +42,19 @@ def test_the_first_sentence_answers_what_was_asked(question, opening):
     assert report.check.passed
 
 
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ('performance(AAPL, 2012, measures="revenue")', "does not give the revenue"),
+        ("performance(AAPL, FY2012)", "no fiscal ones"),
+        ("quote(AAPL, 2012)", "of one day"),
+    ],
+)
+def test_a_view_refuses_what_it_would_pass_over(formula, cause):
+    with pytest.raises(tieout.TieoutError, match=cause):
+        tieout.calc(formula, data=SAMPLE_FOLDER)
+
+
 def test_a_report_has_its_table_chart_dates_trace_and_the_not_advice_line():
     report = demo("Compare Apple with Microsoft during 2012")
     assert [block.kind for section in report.sections for block in section.blocks] == ["table", "chart", "text", "text"]

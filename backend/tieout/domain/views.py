@@ -29,6 +29,8 @@ _RENAMED = {
     "rebalance": "rebalancing",
 }
 _LISTS = ("measures", "kinds", "exclude", "countries", "peers", "weights", "shares", "values", "currencies", "forms")
+_TOPICS = {"statements": ("fundamentals",), "scenarios": ("valuation",), "portfolio": ("portfolio", "performance")}
+_OF_REPORTS = ("statements", "earnings", "filings", "peers", "brief")
 
 
 def is_a_view(formula: Node) -> bool:
@@ -101,7 +103,23 @@ class View(BaseModel):
             fault = error.errors()[0]
             raise FormulaError(f"In {name}, {fault['loc'][0]} is not right. {fault['msg']}.", formula.place) from None
         view.metrics = [catalogue.metric(each).name for each in view.metrics]
+        if fault := view._what_it_cannot_give():
+            raise FormulaError(fault, formula.place)
         return view
+
+    def _what_it_cannot_give(self) -> str | None:
+        """A view would pass over such a measure or period, and so answer another question."""
+        topics = _TOPICS.get(self.name, (self.name,))
+        for metric in map(catalogue.metric, self.metrics):
+            is_a_column = self.interval and metric.topic == "quote"
+            is_crossed = self.name == "events" and metric.family == "sma"
+            if metric.topic not in topics and not (self.name == "peers" or is_a_column or is_crossed):
+                return f"The {self.name} view does not give the {metric.label}. Ask for that figure apart."
+        if self.fiscal_periods and self.name not in _OF_REPORTS:
+            return f"The {self.name} view takes calendar periods, and no fiscal ones."
+        if self.name == "quote" and not all(Period(each).is_day for each in self.periods):
+            return "A quote is of one day. For a window, ask for the performance."
+        return None
 
 
 def _values(node: Node) -> list[Any]:
