@@ -222,8 +222,8 @@ def two_step() -> dict[str, Case]:
             gain("AAPL", peak, AS_OF), gain("AAPL", peak, AS_OF, "Close")
         ),
         "Google's return since the S&P 500 bottomed in 2009": figure(gain("GOOGL", trough, AS_OF)),
-        "Of Zorvane, Pemvolo, Druvano and Quorbel, take the one whose revenue grew fastest in fiscal 2012. What was its "
-        "net margin that year?": figure(margin(fastest, "profit")),
+        "Of Zorvane, Pemvolo, Druvano and Quorbel, take the one whose revenue grew fastest in fiscal 2012. What was "
+        "its net margin that year?": figure(margin(fastest, "profit")),
         "2012 volatility of whichever of Apple, Microsoft and IBM did best in 2011": figure(volatility(best, 2012)),
         "Druvano's net income in the year its revenue peaked, between 2009 and 2012": figure(fy(D, "profit", top_year)),
         "Which year from 2008 to 2012 was Apple's best?": {
@@ -271,8 +271,8 @@ def what_if() -> dict[str, Case]:
         "If I had put $10,000 in Apple at the start of 2009, what would it be worth now?": figure(
             *(10_000 * (1 + gain("AAPL", start, AS_OF)) for start in ("2008-12-31", "2009-01-02"))
         ),
-        "Zorvane DCF starting from $500 million of free cash flow, 6% growth for 5 years, 10% discount rate, 2% terminal "
-        "growth, ignoring net cash. What is the total value?": figure(value),
+        "Zorvane DCF starting from $500 million of free cash flow, 6% growth for 5 years, 10% discount rate, 2% "
+        "terminal growth, ignoring net cash. What is the total value?": figure(value),
     }
 
 

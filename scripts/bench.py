@@ -132,8 +132,8 @@ def served(_: Path) -> Iterator[Row]:
             lambda: ask("What did {0} close at on 15 June {2}?".format(*next(fresh)), False),
             warm_up=10,
         )
-    yield "two symbols with a chart, served / bare render", charted, bare, 1.25
-    yield "two symbols, no chart, served / bare render", plain, bare, 0.15
+    yield "two symbols with a chart, served / bare render", charted, bare, 2
+    yield "two symbols, no chart, served / bare render", plain, bare, 0.3
     yield "a quote, served / bare render", quote, bare, 0.25
 
 

@@ -97,7 +97,7 @@ def test_the_planner_meets_its_targets_on_the_recorded_questions(capsys):
 
 def test_each_kind_of_miss_in_a_plan_is_counted_side_by_side(capsys, tmp_path, model):
     label = {"today": "2026-06-15", "symbols": ["AAPL"], "start": None, "end": None, "topics": ["quote"]}
-    questions = ["Apple's price", "Nike's price", "The Cupertino giant's stock price", "Apple's price"]
+    questions = ["Apple's price", "Nike's price", "Price of the Cupertino giant's stock", "Apple's price"]
     path = written(tmp_path, (label | {"id": each, "question": each, "outcome": "answer"} for each in questions))
     model.replies = [plan("quote(AAPL)")]
     arguments = ["--cases", path, "--provider", "mock", "--provider", "openai", "--critic", "both"]

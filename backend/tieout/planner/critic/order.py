@@ -58,6 +58,7 @@ class _Order:
         self._calls = [each for formula in formulas for each in walk(formula) if isinstance(each, Call)]
         self._comparisons = [each for formula in formulas for each in _comparisons(formula)]
         self._falls = any(each.sign < 0 for each in question.phrases)
+        self._is_yes_or_no = any("yes_no" in each.marks for each in question.phrases)
         self._may_compare = any("operation" in each.kinds for each in question.gaps)  # by a word that was not read
         self._unused = dict(self._sides())
 
@@ -75,8 +76,7 @@ class _Order:
         yield from (f'It leaves out "{self._question.said(self._tokens[each])}".' for each in self._unused)
         yield from self._rankings()
         yield from self._assumptions()
-        is_yes_or_no = any("yes_no" in each.marks for each in self._question.phrases)
-        if is_yes_or_no and self._may_compare and not self._comparisons:
+        if self._is_yes_or_no and self._may_compare and not self._comparisons:
             yield "It gives no yes or no."
 
     def _sides(self) -> Iterator[tuple[int, str]]:
@@ -89,7 +89,7 @@ class _Order:
             else:
                 side = str(token.meaning.terms.get("side", ""))
             other = next((each for each in rest if not each.has("LINK", "FILLER")), None)
-            is_a_link = token.has("OVER") and not any(each.test for each in self._question.phrases)  # or it divides
+            is_a_link = token.has("OVER") and not self._is_yes_or_no and not self._question.has("#which")  # or it divides
             if side and other and not other.has("FIGURE", *(["TIME"] if token.has("OVER") else [])) and not is_a_link:
                 yield place, side
 
@@ -132,7 +132,7 @@ class _Order:
         turn, place = self._turn(left, right)
         side, is_denied = self._side_before(place)
         if not turn or side is None:  # the word for it was the model's to read, but not the order
-            return turn == 1
+            return turn == 1 and self._may_compare
         sign = _OPPOSITES[sign] if is_denied else sign
         is_as_strict = ("=" in sign) == ("=" in side)
         return is_as_strict and _UPWARD.get(sign, 0) * turn == _direction(side, left, self._falls)

@@ -22,8 +22,9 @@ Places = dict[Item, list[float]]  # where each stands among the tokens
 DEFAULTS = frozenset({Item("period", "ttm"), Item("period", "latest")})
 # The operations of which each step, mark or tag of the grammar needs one.
 _OPERATIONS = {
-    "growth": "growth cagr grown dcf", "move": "change growth - grown", "cagr": "cagr", "annualized": "cagr *", "mean": "mean",
-    "median": "median", "sum": "+", "gap": "- change", "ratio": "/", "per_share": "per_share", "each": "each",
+    "growth": "growth cagr grown dcf", "move": "change growth - grown", "cagr": "cagr",
+    "annualized": "cagr *", "mean": "mean", "median": "median", "sum": "+", "gap": "- change", "ratio": "/",
+    "per_share": "per_share", "each": "each",
     "how_many": "count /", "ever": "any ranking", "always": "all ranking", "PLUS": "+", "MINUS": "-", "TIMES": "*",
     "FROM_THE_SECOND": "-", "DIVIDED": "/", "SHARE": "/", "share": "/", "+": "+", "-": "-", "*": "*", "/": "/",
     "and": "and", "or": "or",
@@ -32,7 +33,8 @@ _OPERATIONS = {
 _ALLOWED = {
     "SIDE": "comparison - abs", "HAS_TEST": "comparison and", "HAS_RANK": "ranking comparison - abs", "OR": "or",
     "#yes_no": "comparison", "AND": "and", "HAS_UNIT": "each", "HAS_SIGN": "negative abs", "#percent": "/",
-    "#all": "all and", "#any": "any or", "TIME": "each", "#supposing": "grown at_multiple at_yield dcf *",
+    "#all": "all and", "#any": "any or", "TIME": "each",
+    "#supposing": "grown at_multiple at_yield dcf *",
 }  # fmt: skip
 _SHOWN_BY = {
     "total_return": ("performance",),
@@ -232,5 +234,5 @@ def _phrases_in(phrase: Phrase) -> Iterable[Phrase]:
     is_arithmetic = phrase.operator in ("+", "-", "*", "/", "share")
     parts = tuple(settled(each, in_arithmetic=True) if is_arithmetic else each for each in phrase.parts)
     yield phrase
-    for each in filter(None, [*parts, phrase.among, phrase.when, phrase.test and phrase.test.other]):
+    for each in filter(None, [*parts, phrase.among, phrase.when, phrase.test.other if phrase.test else None]):
         yield from _phrases_in(each)
