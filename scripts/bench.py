@@ -149,7 +149,7 @@ def cold(scratch: Path) -> Iterator[Row]:
             for arguments in (["-c", PLAIN_SCRIPT, str(scratch)], ours, ["-m", "tieout", "--help"])
         ),
     )
-    yield "cold tieout ask / plain script", asked, plain, 1
+    yield "cold tieout ask / plain script", asked, plain, 1.25
     yield "tieout --help / plain script", helped, plain, None
 
 

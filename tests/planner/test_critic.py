@@ -95,6 +95,22 @@ PLANS = {
         "pe_ratio(AAPL) > pe_ratio(MSFT)",
         "pe_ratio(AAPL) < pe_ratio(MSFT)",
     ],
+    "Did Apple's revenue dwarf Microsoft's in 2024?": [
+        "revenue(AAPL, FY2024) > revenue(MSFT, FY2024)",
+        "revenue(MSFT, FY2024) > revenue(AAPL, FY2024)",
+    ],
+    "How did Microsoft do on the Cupertino giant's worst day in 2024?": [
+        "total_return(MSFT, worst_day_date(AAPL, 2024))",
+        "total_return(AAPL, worst_day_date(MSFT, 2024))",
+    ],
+    "Top two by revenue of Nvidia, AMD and the Cupertino giant": [
+        "top([NVDA, AMD, AAPL], key=revenue, n=2)",
+        "max([NVDA, AMD, AAPL], key=revenue)",
+    ],
+    "The Cupertino giant's sequential revenue growth in Q2 2025": [
+        "growth(revenue(AAPL, FY2025_Q2), quarters=1)",
+        "growth(revenue(AAPL, FY2025_Q2))",
+    ],
     "The Cupertino giant's net cash": ["-net_debt(AAPL)", "net_debt(AAPL)", "cash(AAPL)"],
     "The Cupertino giant's free cash flow per share": ["per_share(free_cash_flow(AAPL))", "free_cash_flow(AAPL)"],
     "Which has the lowest P/E, Nvidia or the Cupertino giant?": [

@@ -18,7 +18,7 @@ _PLAIN_CONSTANTS = (1, 4, 12, 100, 252, 365)
 def check(formulas: list[Node], question: Question) -> tuple[list[str], Places]:
     """The faults, and where each item stands in the question, those that the model supplied too."""
     found = list(dict.fromkeys(each for formula in formulas for each in items.items_in(formula, question.today)))
-    allowed = (question.allowed | set(_constants(formulas))) - question.excluded
+    allowed = (question.allowed | set(_constants(formulas, question))) - question.excluded
     if not any(each.measure or each.views for each in question.phrases):
         allowed |= {Item("measure", "performance"), Item("measure", "quote")}  # where only a company is named
     added = [each for each in found if each not in allowed and not _is_quoted(each, question)]
@@ -41,12 +41,13 @@ def _is_quoted(item: Item, question: Question) -> bool:
     return item.kind == "word" and item.key in question.text.lower()
 
 
-def _constants(formulas: list[Node]) -> Iterator[Item]:
-    """Only in arithmetic or as an option: a level to compare with has to come from the question."""
+def _constants(formulas: list[Node], question: Question) -> Iterator[Item]:
+    """Only in arithmetic that the question asks for: a level to compare with has to come from the question."""
     for node in (each for formula in formulas for each in walk(formula) if isinstance(each, Call)):
-        values = [each for each in map(items.constant, node.arguments) if node.function in ("+", "-", "*", "/", "**")]
-        yield from (items.number(each) for each in values if each is not None and each in _PLAIN_CONSTANTS)
-        yield from [items.number(1)] if any(items.constant(each) == 1 for _, each in node.options) else []
+        if node.function in ("+", "-", "*", "/") and Item("operation", node.function) in question.allowed:
+            values = map(items.constant, node.arguments)
+            yield from (items.number(each) for each in values if each is not None and each in _PLAIN_CONSTANTS)
+        yield from [items.number(1)] if node.number("years") == 1 else []
 
 
 def _read_into_gaps(added: list[Item], question: Question) -> tuple[dict[Item, Gap], list[Item]]:

@@ -18,7 +18,11 @@ _OPERATIONS = {
     **dict.fromkeys(("max", "min", "top", "bottom", "rank", "daily_high", "daily_low"), "ranking"),
     **dict.fromkeys((*CALENDAR_UNITS, "fiscal_years", "fiscal_quarters"), "each"),
     **dict.fromkeys((*CONSTANTS, "as_percent", "as_basis_points", "optional", "since", "between", "not"), ""),
-    "share": "/", "sum": "+", "average": "mean", "daily_mean": "mean", "daily_median": "median",
+    "share": "/",
+    "sum": "+",
+    "average": "mean",
+    "daily_mean": "mean",
+    "daily_median": "median",
 }
 _OF_ONE_FIGURE = ("performance", "quote")  # with measures named, they no longer give the return or the close
 # Options of a view that are read apart, or that say only how it is laid out.

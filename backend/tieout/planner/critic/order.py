@@ -7,7 +7,7 @@ from tieout.domain import catalogue
 from tieout.domain.catalogue import Metric
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import COMPARISONS, MOVES
-from tieout.domain.formula.nodes import Call, Measure, Node, Number, children, walk
+from tieout.domain.formula.nodes import Call, Measure, Node, Number, Symbol, children, walk
 from tieout.domain.meaning import Amount, Phrase
 from tieout.planner.critic import items
 from tieout.planner.critic.items import Item
@@ -56,6 +56,7 @@ class _Order:
     def __init__(self, formulas: list[Node], question: Question, places: Places) -> None:
         self._question, self._tokens, self._places = question, question.tokens, places
         self._calls = [each for formula in formulas for each in walk(formula) if isinstance(each, Call)]
+        self._measure_nodes = [each for formula in formulas for each in walk(formula) if isinstance(each, Measure)]
         self._comparisons = [each for formula in formulas for each in _comparisons(formula)]
         self._falls = any(each.sign < 0 for each in question.phrases)
         self._is_yes_or_no = any("yes_no" in each.marks for each in question.phrases)
@@ -74,6 +75,7 @@ class _Order:
             if len(each.arguments) == 2 and not self._runs_as_asked(each):
                 yield f"It has {text_of(each)}, which is not the way round that was asked."
         yield from (f'It leaves out "{self._question.said(self._tokens[each])}".' for each in self._unused)
+        yield from self._pairs()
         yield from self._rankings()
         yield from self._assumptions()
         if self._is_yes_or_no and self._may_compare and not self._comparisons:
@@ -89,7 +91,9 @@ class _Order:
             else:
                 side = str(token.meaning.terms.get("side", ""))
             other = next((each for each in rest if not each.has("LINK", "FILLER")), None)
-            is_a_link = token.has("OVER") and not self._is_yes_or_no and not self._question.has("#which")  # or it divides
+            is_a_link = (
+                token.has("OVER") and not self._is_yes_or_no and not self._question.has("#which")
+            )  # or it divides
             if side and other and not other.has("FIGURE", *(["TIME"] if token.has("OVER") else [])) and not is_a_link:
                 yield place, side
 
@@ -202,6 +206,13 @@ class _Order:
             and ("=" in sign) == ("=" in side)
             and _UPWARD.get(sign) == (_UPWARD.get(side) if amount.signed else _direction(side, figure, falls))
         )
+
+    def _pairs(self) -> Iterator[str]:
+        """A measure's own company is named before its benchmark, or the company that dates it."""
+        for node in self._measure_nodes:
+            found = dict.fromkeys(each for each in items.items_in(node, self._question.today) if each.kind == "company")
+            if isinstance(node.subject, Symbol) and node.name != "correlation" and self._last_place([*found]) is None:
+                yield f"It has {text_of(node)}, which is not the way round that was asked."
 
     def _rankings(self) -> Iterator[str]:
         picks = [each for each in self._calls if each.function in _PICKS]

@@ -32,7 +32,7 @@ _OPERATIONS = {
 # Those that it makes room for, and does not need.
 _ALLOWED = {
     "SIDE": "comparison - abs", "HAS_TEST": "comparison and", "HAS_RANK": "ranking comparison - abs", "OR": "or",
-    "#yes_no": "comparison", "AND": "and", "HAS_UNIT": "each", "HAS_SIGN": "negative abs", "#percent": "/",
+    "AND": "and", "HAS_UNIT": "each", "HAS_SIGN": "comparison negative abs", "#percent": "/",
     "#all": "all and", "#any": "any or", "TIME": "each",
     "#supposing": "grown at_multiple at_yield dcf *",
 }  # fmt: skip
@@ -134,10 +134,11 @@ class Question:
             self._read_time(time, token, place)
         for step, each in enumerate(each for part in phrase.everything() for each in self._measured(settled(part))):
             self._place([each], place + step / 100)
-        if token.amount and not token.has("COUNT"):  # "the three" only counts the companies
-            self._need(said, [[items.number(token.amount.value)]])
-        for value in (token.amount and token.amount.value, phrase.terms.get("place")):
-            self._place([items.number(value)] if isinstance(value, int | float) else [], place)
+        if token.amount:
+            self._place([items.number(token.amount.value)], place)
+            if not token.has("COUNT"):  # "the three" only counts the companies
+                self._need(said, [[items.number(token.amount.value)]])
+        self.allowed |= {Item("measure", "total_return")} if "return" in phrase.hints else set()
         self._allow(token.tags)
         self.allowed |= {Item("company", "@stocks")} if token.has("#many") else set()
 
@@ -188,20 +189,30 @@ class Question:
                 self._need(phrase.said.get("views", view), ([Item("measure", each)] for each in names))
         for name in (*sorted(phrase.steps | phrase.marks), phrase.operator or ""):
             self._need_operations({name}, phrase.said.get(name, name))
+        self._read_details(phrase)
+
+    def _read_details(self, phrase: Phrase) -> None:
+        for name in phrase.terms.keys() & {"count", "place"}:
+            if isinstance(count := phrase.terms[name], int | float):
+                self._need(phrase.said.get(name, f"{count:g}"), [[items.number(count)]])
+        if "sequential" in phrase.marks:
+            self._need(phrase.said.get("sequential", ""), [[items.number(1)]])  # as in quarters=1
+        if phrase.unit not in (None, "year") and not (phrase.views or phrase.has_period):
+            ways = [[Item("operation", "each")], [Item("period", f"last_1_{phrase.unit}s")]]
+            self._need(phrase.said.get("unit", ""), ways)
         for name in _WORDED_TERMS:
             for word in _all(phrase, name):
                 self._need(phrase.said.get(name, name), [[Item("word", str(word).lower().replace("_", " "))]])
         if phrase.terms.get("dividends") == "without":
             self._need(phrase.said.get("dividends", ""), [[Item("word", "without")], items.measure("price_return")])
-        self._allow(f"#{each}" for each in phrase.marks)
         self.allowed |= {items.number(phrase.number.value)} if phrase.number else set()
         self.allowed |= {
             Item("company", each) for each in phrase.subjects if each.startswith("@") or each == THE_MARKET
         }
 
     def _gap(self, places: list[int]) -> Gap:
-        run, nothing = [self.tokens[each] for each in places], Token(0, 0, "")
-        before, after = [nothing, nothing, *self.tokens[: places[0]]], [*self.tokens[places[-1] + 1 :], nothing][0]
+        run, edge = [self.tokens[each] for each in places], Token(0, 0, "", frozenset({"STOP"}))
+        before, after = [edge, edge, *self.tokens[: places[0]]], [*self.tokens[places[-1] + 1 :], edge][0]
         has_an_article = before[-1].has("the", "that", "a", "an", "its", "their")
         lead = before[-2] if has_an_article else before[-1]
         is_a_name = any(each.has("NAME") for each in run)
@@ -213,7 +224,7 @@ class Question:
             "period": is_a_period or lead.has("during", "since", "after", "before"),
             "company": after.has("OWNER") or not self.has("NAMED") or ((is_a_name or has_an_article) and not qualifies),
             "measure": names_no_measure or (lead.has("OWNER", "on", "by", *_OPERATORS) and not qualifies),
-            "operation": not is_a_noun,
+            "operation": not is_a_noun and not (lead.has("COMMA", "STOP") and after.has("COMMA", "STOP")),
         }
         narrows = any(each.has("PART", "NARROWING") for each in run)
         return Gap(
