@@ -98,8 +98,8 @@ class _Walker:
     def table(self, lines: list[re.Match[str]]) -> None:
         rows = [self._cells(line) for line in lines if not _RULE.fullmatch(line[1])]
         # Of a link, only the brackets are left.
-        if rows and (named := self._named.table([[(_BRACKETS.sub("", text), at) for text, at in row] for row in rows])):
-            self.claims += named
+        if rows and (read := self._named.table([[(_BRACKETS.sub("", text), at) for text, at in row] for row in rows])):
+            self.claims += read
             return
         headers = [self._label(*cell) for cell in rows[0]] if rows else [About()]
         # The corner, or the one header with a period, may say what the whole table is of.

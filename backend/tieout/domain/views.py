@@ -98,13 +98,13 @@ class View(BaseModel):
             elif name == "filings":
                 fields["filings"] = FilingsAsk(query=given.pop("about", None), **given)
             told = {_RENAMED.get(option, option): each for option, each in given.items() if option != "weights"}
-            view = cls(name=name, as_of=request.as_of, **told | fields)  # type: ignore[arg-type]
+            view = cls(name=name, as_of=request.as_of, **told | fields)
         except ValidationError as error:
             fault = error.errors()[0]
             raise FormulaError(f"In {name}, {fault['loc'][0]} is not right. {fault['msg']}.", formula.place) from None
         view.metrics = [catalogue.metric(each).name for each in view.metrics]
-        if fault := view._what_it_cannot_give():
-            raise FormulaError(fault, formula.place)
+        if cause := view._what_it_cannot_give():
+            raise FormulaError(cause, formula.place)
         return view
 
     def _what_it_cannot_give(self) -> str | None:
