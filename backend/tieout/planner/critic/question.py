@@ -138,7 +138,6 @@ class Question:
             self._place([items.number(token.amount.value)], place)
             if not token.has("COUNT"):  # "the three" only counts the companies
                 self._need(said, [[items.number(token.amount.value)]])
-        self.allowed |= {Item("measure", "total_return")} if "return" in phrase.hints else set()
         self._allow(token.tags)
         self.allowed |= {Item("company", "@stocks")} if token.has("#many") else set()
 
@@ -189,6 +188,7 @@ class Question:
                 self._need(phrase.said.get("views", view), ([Item("measure", each)] for each in names))
         for name in (*sorted(phrase.steps | phrase.marks), phrase.operator or ""):
             self._need_operations({name}, phrase.said.get(name, name))
+        self.allowed |= {Item("measure", "total_return")} if "return" in phrase.hints else set()
         self._read_details(phrase)
 
     def _read_details(self, phrase: Phrase) -> None:
