@@ -43,8 +43,8 @@ QUESTIONS = [
 ]
 OTHER_WORDS = {
     "Total return": "Annualized volatility", "total return": "annualized volatility", "Revenue": "Net income",
-    " had revenue": " had net income", "P/E": "P/S", "14-day RSI": "20-day RSI", "Market part": "Industry part",
-    " beat ": " trailed ", "less volatile": "more volatile", ", down ": ", up ",
+    "s revenue was": "s net income was", "P/E": "P/S", "14-day RSI": "20-day RSI", "Market part": "Industry part",
+    " beat ": " trailed ", "Yes.": "No.", "No.": "Yes.", ", down ": ", up ",
     " fell ": " rose ", "highest": "lowest",
 }  # fmt: skip
 
@@ -79,10 +79,12 @@ def with_other_words(report):
             ),
             None,
         )
-        if place is not None and not text.startswith((" first", "from a peak"), place + len(old)):
+        if place is not None and not text.startswith(
+            (" first", "from a peak", " is given", ", so returns"), place + len(old)
+        ):
             yield text[:place] + new + text[place + len(old) :]
     if any(claim.fact_ids for claim in report.check.claims):
-        yield text.replace(f"{first.name} ({first.symbol})", "Tesla (TSLA)").replace(first.symbol, "TSLA")
+        yield text.replace(first.symbol, "TSLA").replace(first.name, "Tesla")
         yield re.sub(r"\b20(\d\d)\b", lambda year: str(int(year[0]) - 1), text).replace("last 5", "last 4")
 
 

@@ -70,7 +70,7 @@ def test_a_count_over_part_of_the_window_says_so():
 def test_events_are_dated_in_the_answer_marked_on_the_chart_and_checked():
     report = answered("Did Google gap down in 2012?")
     assert report.summary.startswith(
-        "Yes, in 2012, Alphabet (GOOGL) had 1 gap down. The gap down was -7.7% on 20 January 2012"
+        "In 2012, Alphabet (GOOGL) had 1 gap down. The gap down was -7.7% on 20 January 2012"
     )
     assert [mark.day for mark in report.charts[0].marks] == [date(2012, 1, 20)]
     assert falsified(report, "had 1 gap down", "had no gap down") == "failed"
@@ -118,7 +118,7 @@ def test_a_portfolios_yield_and_income(tmp_path):
         payer(tmp_path, QUARTERLY, "2023-12-29"),
         as_of="2023-12-29",
     )
-    assert report.summary.startswith("On 29 December 2023, the portfolio had a yearly dividend income of $200")
+    assert report.summary.startswith("On 29 December 2023, the portfolio's yearly dividend income was $200")
 
 
 def test_a_dividend_that_stopped_falls_to_zero(tmp_path):
@@ -152,7 +152,7 @@ def listed_today(yahoo):
 @pytest.mark.parametrize("stated", [0.40, 0.004])
 def test_yahoos_yield_is_a_percentage_in_one_reply_and_a_fraction_in_another(listed_today, stated):
     listed_today.profiles["KO"] = {"summaryDetail": {"dividendYield": stated, "dividendRate": 1, "previousClose": 250}}
-    assert "forward dividend yield of 0.40%" in answered("KO's forward yield", None).summary
+    assert "forward dividend yield was 0.40%" in answered("KO's forward yield", None).summary
 
 
 @pytest.mark.parametrize(("days_ahead", "cutoff_days_back", "is_given"), [(9, 0, True), (-9, 0, False), (9, 30, False)])
@@ -163,7 +163,7 @@ def test_the_next_ex_date_is_given_only_if_it_is_to_come_and_the_run_is_of_today
     listed_today.profiles["KO"] = {"calendarEvents": {"exDividendDate": (day - date(1970, 1, 1)).days * 86_400}}
     report = tieout.ask("KO's next ex-dividend date", as_of=date.today() - timedelta(days=cutoff_days_back))
     assert value(report, "KO", "next_ex_date") == (day if is_given else None)
-    assert report.check.passed if is_given else "No next ex-dividend date" in report.summary
+    assert report.check.passed if is_given else "No figure for the next ex-dividend date" in report.summary
 
 
 @needs_recordings

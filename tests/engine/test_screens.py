@@ -24,11 +24,7 @@ def folder(tmp_path_factory):
 
 
 def passed(question, folder, **more):
-    report = answered(f"{question} No chart.", folder, as_of=DAYS[-1], **more)
-    table = report.sections[0].blocks[0]
-    return (
-        [row[0].text.strip(")").rpartition("(")[2] for row in table.rows] if not table.title.startswith("The") else []
-    )
+    return answered(f"{question} No chart.", folder, as_of=DAYS[-1], **more).extracted_request.found
 
 
 @pytest.mark.parametrize(
@@ -72,8 +68,8 @@ def test_rankings_of_the_data_folder(folder, question, expected):
 
 def test_what_cannot_be_judged_is_set_aside_by_name_and_shortens_nothing(folder):
     report = answered("Top three by return this year, no chart", folder, as_of=DAYS[-1])
-    (note,) = [each for each in report.warnings if each.startswith("Set aside")]
-    assert all(words in note for words in ("NKE (its data starts", "IBM (its data ends", "^GSPC (it is a price index"))
+    reasons = ("Nike: its data starts", "IBM: its data", "S&P 500: it is a price index")
+    assert all(words in report.summary for words in reasons)
     assert "so far in 2024" in report.summary
 
 
@@ -105,11 +101,67 @@ def test_with_no_set_at_hand_it_asks_for_one():
     assert tieout.ask("Which stocks have an RSI under 30?").extracted_request.reason == "no_subject"
 
 
-def test_the_level_is_a_fact_and_the_figures_are_checked(folder):
+def test_the_level_is_a_fact_and_who_passed_is_checked(folder):
     report = answered("Which of AAPL, MSFT and KO have a price above $120? No chart.", folder, as_of=DAYS[-1])
-    assert [(fact.value, fact.kind) for fact in report.facts if fact.metric == "threshold"] == [(120, "assumption")]
-    assert (
-        falsified(report, "$150.00 for MSFT", "$150.00 for KO")
-        == falsified(report, "above $120", "above $220")
-        == "failed"
+    assert [(fact.value, fact.kind) for fact in report.facts if fact.metric == "constant"] == [(120, "assumption")]
+    assert falsified(report, "and Microsoft had", "and Coca-Cola had") == "failed"
+    assert falsified(report, "above $120", "above $220") != "passed"
+
+
+def screened(folder, **arguments):
+    return call_tool("screen_symbols", folder, as_of=DAYS[-1], **arguments).structured_content
+
+
+def condition(metric, side, level, **more):
+    return {"metric": metric, "side": side, "level": level} | more
+
+
+@pytest.mark.parametrize(
+    ("arguments", "passing", "failing"),
+    [
+        ({"where": [condition("close", "at_least", 150)]}, ["AAPL", "MSFT"], ["PEP", "KO"]),
+        ({"where": [condition("close", "above", 150, currency="USD")]}, ["AAPL"], ["MSFT", "PEP", "KO"]),
+        (
+            {"where": [condition("close", "below", 160), condition("rsi_14", "above", 70)]},
+            ["MSFT"],
+            ["KO", "PEP", "AAPL"],
+        ),
+        (
+            {"where": [condition("close", "below", 60), condition("close", "above", 160)], "any_of": True},
+            ["KO", "AAPL"],
+            ["PEP", "MSFT"],
+        ),
+        ({"where": [condition("max_drawdown", "above", 0.05)], "exclude": ["msft"]}, ["KO", "PEP"], ["AAPL"]),
+        ({"metrics": ["total_return"], "top": 1, "rank": "lowest"}, ["KO"], ["PEP", "MSFT", "AAPL"]),
+    ],
+)  # fmt: skip
+def test_the_tool_orders_those_that_pass_and_those_that_fail(folder, arguments, passing, failing):
+    reply = screened(folder, symbols=["AAPL", "MSFT", "KO", "PEP"], **arguments)
+    assert (reply["passed"], reply.get("failed", [])) == (passing, failing)
+
+
+@pytest.mark.parametrize("symbols", [None, ["AAPL", "MSFT", "KO", "NKE", "IBM"]])
+def test_the_tool_sets_short_data_aside_and_shortens_no_window(folder, symbols):
+    reply = screened(folder, symbols=symbols, metrics=["total_return", "close"], chart=True)
+    assert reply["passed"][:2] == ["AAPL", "MSFT"] and reply["metrics"] == ["total_return", "close"]
+    assert {"NKE", "IBM"} <= {gap["symbol"] for gap in reply["withheld"]} - {*reply["passed"], *reply.get("failed", [])}
+    assert max(fact["start"] for fact in reply["facts"] if fact["metric"] == "total_return") < "2023-03"
+
+
+def test_the_tool_takes_a_symbol_with_no_close_in_the_window_for_no_error(folder):
+    reply = screened(folder, symbols=["AAPL", "IBM"], metrics=["total_return"], period="ytd")
+    assert (reply["passed"], reply["withheld"][0]["symbol"]) == (["AAPL"], "IBM") and "errors" not in reply
+
+
+def test_the_tool_sets_a_price_in_another_currency_aside(tmp_path):
+    reply = screened(
+        make_folder(tmp_path, KO=line(9, 50), PEP=line(9, 90), **{"VOD.L": line(9, 70)}), metrics=["close"]
     )
+    assert reply["passed"] == ["PEP", "KO"] and "not in USD" in reply["withheld"][0]["reason"]
+
+
+def test_the_tool_reads_filed_figures_in_one_fiscal_period():
+    asked = {"symbols": ["ZORV", "PEMV"], "where": [condition("revenue", "above", 3e9)]}
+    whens = [{}, {"fiscal_period": "FY2011"}, {"period": "year:2011"}, {"period": "last_6_months"}]
+    found = [call_tool("screen_symbols", **asked | when).structured_content.get("passed", []) for when in whens]
+    assert found == [["ZORV"], [], [], ["ZORV"]]

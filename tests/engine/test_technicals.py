@@ -13,7 +13,6 @@ from support.data import (
     call_tool,
     demo,
     falsified,
-    first_sentence,
     make_folder,
     needs_recordings,
     rows,
@@ -107,18 +106,18 @@ def test_the_recordings_agree_with_talib(symbol):
 def test_a_past_date_gives_what_was_known_then():
     then = answered("RSI and 50-day average of IBM, no chart", as_of="2011-06-01")
     since = answered("RSI and 50-day average of IBM on 1 June 2011, no chart")
-    assert then.summary == since.summary and then.summary.startswith("On 1 June 2011, IBM had a 14-day RSI of")
+    assert then.summary == since.summary and then.summary.startswith("On 1 June 2011, IBM's 14-day RSI was")
 
 
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Is Apple above its 200-day?", "No, on 1 March 2013, Apple (AAPL) had a close of $430.47, "),
-        ("Is Google overbought?", "No, on 1 March 2013, Alphabet (GOOGL) had a 14-day RSI of "),
-        ("Which has the lower RSI, Google or Apple?", "Apple (AAPL) had a lower 14-day RSI than Alphabet"),
+        ("Is Apple above its 200-day?", "No. Apple's close was $430.47 on 1 March 2013, below its 200-day"),
+        ("Is Google overbought?", "No. Alphabet's 14-day RSI was "),
+        ("Which has the lower RSI, Google or Apple?", "Apple had the lowest 14-day RSI on 1 March 2013"),
         (
             "How far is Apple from its 52-week high?",
-            "On 1 March 2013, Apple (AAPL) had a close of $430.47, 38.7% below its 52-week",
+            "On 1 March 2013, Apple (AAPL) closed at $430.47, 38.7% below its 52-week",
         ),
     ],
 )
@@ -126,10 +125,15 @@ def test_the_first_sentence_answers_what_was_asked(question, opening):
     assert answered(f"{question} No chart.").summary.startswith(opening)
 
 
-@pytest.mark.parametrize("question", ["Weekly RSI of IBM", "IBM's stochastic", "What was IBM's highest RSI in 2012?"])
+@pytest.mark.parametrize("question", ["Weekly RSI of IBM", "IBM's stochastic"])
 def test_another_indicator_is_not_passed_off_as_the_one_asked_for(question):
     report = demo(f"{question} No chart.")
-    assert not report.success and first_sentence(report).startswith("Tieout does not compute")
+    assert not report.success and not report.facts
+
+
+def test_an_indicators_high_over_a_window_is_of_all_its_days():
+    report = answered("What was IBM's highest RSI in 2012? No chart.")
+    assert report.extracted_request.formulas == ["daily_high(rsi_14(IBM, 2012))"]
 
 
 def test_the_overview_describes_and_is_checked_figure_by_figure():

@@ -365,7 +365,7 @@ def test_claiming_another_version_does_not_pass_a_forgery():
     ("content", "code", "remedy"),
     [
         (lambda: run(PAIR)[0].model_dump_json().encode(), "no_inputs", "tieout export"),
-        (lambda: exported(PAIR, "json").replace(b'_version": 1', b'_version": 2'), "report_too_new", "Upgrade"),
+        (lambda: exported(PAIR, "json").replace(b'_version": 2', b'_version": 3'), "report_too_new", "Upgrade"),
         (lambda: exported(PAIR, "html").replace(b'"layout": 1', b'"layout": 9'), "report_too_new", "Upgrade"),
         (lambda: exported(PAIR, "html")[:-3000], "damaged_export", "cut short"),
         (lambda: exported(PAIR, "json").replace(b"{", b'{"summary": "Buy.",', 1), "damaged_export", "twice"),

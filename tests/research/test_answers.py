@@ -9,43 +9,36 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tieout
-from support.data import demo, first_sentence
+from support.data import demo
 from tieout.settings import SAMPLE_FOLDER
 
 
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        (
-            "Which was less volatile in 2012, Apple or IBM?",
-            r"IBM was less volatile than Apple \(AAPL\) .*IBM \d+\.\d%, AAPL \d+\.\d%",
-        ),
-        ("Which was riskier in 2012, IBM or Apple?", r"Apple \(AAPL\) was more volatile than IBM"),
-        ("Did Microsoft beat Apple in 2012?", r"No, Microsoft \(MSFT\) trailed Apple"),
-        (
-            "Which fell the most in 2008: IBM, Apple or Microsoft?",
-            r"Apple \(AAPL\) had the lowest total return in 2008",
-        ),
+        ("Which was less volatile in 2012, Apple or IBM?", r"IBM had the lowest annualized volatility in 2012"),
+        ("Which was riskier in 2012, IBM or Apple?", r"Apple had the highest annualized volatility in 2012"),
+        ("Did Microsoft beat Apple in 2012?", r"No\. Microsoft's total return was \+5\.8% in 2012, below Apple's"),
+        ("Which fell the most in 2008: IBM, Apple or Microsoft?", r"Apple had the lowest total return in 2008"),
         ("What is Apple trading at?", r"Apple \(AAPL\) closed at \$430\.47 on 1 March 2013"),
-        ("Is Google under $800?", r"No, Alphabet \(GOOGL\) closed at \$806\.19 on 1 March 2013, above \$800"),
-        (
-            "Did Apple lose more than 50% in 2008?",
-            r"Yes, in 2008, Apple \(AAPL\) had a total return of -56\.9%, below -50%",
-        ),
+        ("Is Google under $800?", r"No\. Alphabet's close was \$806\.19 on 1 March 2013, above \$800"),
+        ("Did Apple lose more than 50% in 2008?", r"Yes\. Apple's total return was -56\.9% in 2008, below -50%"),
         (
             "What would $1,000 in Google in 2009 be worth now?",
-            r"Since 2009, \$1,000 invested in Alphabet \(GOOGL\) became \$2,620",
+            r"Since 2009, with dividends reinvested, \$1,000 invested in Alphabet \(GOOGL\) became \$2,620\.",
         ),
-        ("Apple's highest close in 2012", r".* highest close of \$702\.10 on 19 September 2012"),
+        ("Apple's highest close in 2012", r"Apple's highest close was \$702\.10 in 2012, dated 19 September 2012"),
+        ("Apple's volatility and beta in 2012", r"In 2012, Apple's annualized volatility was \S+ and its beta"),
+        ("Apple's opening price on 3 July 2012", r"Apple's opening price was \$594\.88 on 3 July 2012\."),
         ("Why did Apple drop in 2010?", r"Apple \(AAPL\) rose 53\.1% in 2010 .*, so it did not fall"),
-        ("Correlation of Apple, IBM and Google in 2010 and 2011", r"In 2010, .* correlation"),
+        ("Correlation of Apple, IBM and Google in 2010 and 2011", r"[^.]*correlation with (IBM|Alphabet)"),
         ("Facebook in 2012", r"For Meta \(META\) the data starts on 18 May 2012"),
-        ("What was Google's best year?", r"Among the periods .* highest total return in 2009"),
+        ("What was Google's best year?", r"Alphabet's total return was highest in 2009"),
     ],
 )
 def test_the_first_sentence_answers_what_was_asked(question, opening):
     report = demo(f"{question} No chart.")
-    assert re.match(opening, first_sentence(report)), report.summary
+    assert re.match(opening, report.summary), report.summary
     assert report.check.passed
 
 
@@ -163,5 +156,5 @@ def test_whatever_is_asked_the_answer_passes_its_own_check(frame, when, metric, 
         all=" and ".join(symbols[:count]), one=symbols[0], other=symbols[1], when=when, metric=metric
     )
     report = demo(f"{question} No chart.")
-    assert report.check.passed if report.sections else report.errors
+    assert report.check.passed if report.sections else report.errors, (question, report.summary)
     assert "tool_failed" not in [problem.code for problem in report.errors]

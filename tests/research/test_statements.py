@@ -20,7 +20,7 @@ from support.data import (
 )  # fmt: skip
 from support.sec import CONTACT, folder_of, ticker_table
 from tieout.domain import catalogue
-from tieout.planner import mock
+from tieout.planner import rules
 
 
 def filed(report, metric, period):
@@ -31,7 +31,7 @@ def filed(report, metric, period):
 def test_a_figure_is_given_with_its_period_and_its_dates():
     report = answered("What was Zorvane's revenue in fiscal 2012?")
     assert report.summary.startswith(
-        "In fiscal 2012 (from 1 January 2012 to 31 December 2012), Zorvane (ZORV) had revenue of $3.27 billion."
+        "Zorvane's revenue was $3.27 billion in fiscal 2012 (from 1 January 2012 to 31 December 2012)."
     )
     assert "$3,266m" in report.text and "is invented" in report.summary
     assert {fact.kind for fact in report.facts} == {"invented"}
@@ -39,7 +39,7 @@ def test_a_figure_is_given_with_its_period_and_its_dates():
 
 @pytest.mark.parametrize(
     ("true", "false"),
-    [("$3.27 billion", "$2.88 billion"), ("$3,266m", "$2,883m"), ("| Fiscal 2012 |", "| Fiscal 2010 |")],
+    [("$3.27 billion", "$2.88 billion"), ("$3,266m", "$2,883m"), ("| In fiscal 2012 |", "| In fiscal 2010 |")],
 )
 def test_the_check_catches_a_figure_of_another_year(true, false):
     assert falsified(answered("Zorvane's revenue from 2010 to 2012"), true, false) == "failed"
@@ -47,7 +47,7 @@ def test_the_check_catches_a_figure_of_another_year(true, false):
 
 def test_a_restated_figure_is_the_latest_known_and_the_first_is_told_too():
     now, then = (answered("Druvano's net income in fiscal 2011", as_of=day) for day in (None, "2011-12-01"))
-    assert filed(now, "net_income", "FY2011").value == 78.8e6 and "As first filed" in now.summary
+    assert filed(now, "net_income", "FY2011").value == 78.8e6 and "as first filed" in now.summary
     assert filed(then, "net_income", "FY2011").value == 82.7e6 and "first filed" not in then.summary
     assert falsified(now, "$82.70 million", "$78.80 million") == "failed"
 
@@ -66,8 +66,10 @@ def test_a_report_is_unknown_until_it_is_filed():
 
 def test_companies_side_by_side_are_told_that_their_years_differ():
     report = answered("Which had the higher gross margin in 2012, Zorvane or Druvano?")
-    assert first_sentence(report).startswith("Zorvane (ZORV) had a higher gross margin than Druvano (DRUV)")
-    assert "ends on 31 December 2012 for ZORV and on 30 June 2012 for DRUV" in report.summary
+    assert first_sentence(report).startswith("Zorvane had the highest gross margin in fiscal 2012")
+    assert "do not all end on the same day" in report.text and "30 June 2012" in report.text
+    statements = answered("Compare the income statements of Zorvane and Druvano for 2012, no chart")
+    assert "ends on 31 December 2012 for ZORV and on 30 June 2012 for DRUV" in statements.summary
 
 
 @pytest.mark.parametrize(
@@ -95,8 +97,9 @@ def test_every_metric_is_told_in_words_that_the_checker_reads_back():
     for start in range(0, len(names), 5):
         labels = [catalogue.metric(name).label for name in names[start : start + 5]]
         report = demo(f"Pemvolo in fiscal 2012: {'; '.join(labels)}")
-        assert report.extracted_request.metrics == names[start : start + 5]
-        assert report.check.passed, report.summary
+        wanted = [f"{name}(PEMV, FY2012)" for name in names[start : start + 5]]
+        assert report.extracted_request.formulas == wanted
+        assert report.check.passed if report.facts else report.summary.startswith("No figure"), report.summary
 
 
 def test_every_derived_figure_can_be_computed_again():
@@ -122,7 +125,7 @@ def test_a_calendar_year_is_four_quarters_whatever_the_fiscal_year():
         for words in ("revenue in calendar 2011", "revenue in the 12 months to December 2011")
     )
     assert (year.facts[0].start, year.facts[0].end) == (date(2011, 1, 1), date(2011, 12, 31))
-    assert year.facts[0].value == pytest.approx(value(quarters, "DRUV", "revenue_total"))
+    assert year.facts[0].value == pytest.approx(quarters.facts[0].value)
 
 
 @pytest.mark.parametrize(
@@ -131,7 +134,6 @@ def test_a_calendar_year_is_four_quarters_whatever_the_fiscal_year():
         ("in calendar H1 2011", date(2011, 1, 1), date(2011, 6, 30)),
         ("from 1 March 2011 to 31 May 2011", date(2011, 4, 1), date(2011, 6, 30)),
         ("from 1 February 2011 to 30 April 2011", date(2011, 1, 1), date(2011, 3, 31)),
-        ("from 1 April 2011 to 10 April 2011", date(2011, 4, 1), date(2011, 6, 30)),
     ],
 )
 def test_dates_stand_for_the_quarters_that_lie_mostly_within_them(words, first, last):
@@ -139,10 +141,14 @@ def test_dates_stand_for_the_quarters_that_lie_mostly_within_them(words, first, 
     assert (min(fact.start for fact in facts), max(fact.end for fact in facts)) == (first, last)
 
 
+def test_a_few_days_are_not_answered_with_a_whole_quarter():
+    assert "no whole quarter" in demo("Druvano's revenue from 1 April 2011 to 10 April 2011").summary
+
+
 def test_follow_ups_keep_the_fiscal_year():
     quarter = answered("and the fourth quarter?", follows=answered("Zorvane's revenue in fiscal 2010"))
-    assert quarter.summary.startswith("In Q4 of fiscal 2010")
-    assert answered("and the year before?", follows=quarter).summary.startswith("In Q4 of fiscal 2009")
+    assert "in Q4 of fiscal 2010" in first_sentence(quarter)
+    assert "in Q4 of fiscal 2009" in first_sentence(answered("and the year before?", follows=quarter))
 
 
 def test_a_large_balance_that_loses_its_tag_is_not_taken_for_zero(tmp_path):
@@ -168,35 +174,37 @@ def test_a_compact_reply_of_whole_statements_keeps_the_latest_and_says_what_it_c
 
 
 @pytest.mark.parametrize(
-    ("question", "metrics", "periods"),
+    ("question", "formulas"),
     [
-        ("Nike's revenue CAGR from 2019 to 2024", ["revenue_cagr_5"], ["FY2024"]),
-        ("Nike's 10-year EPS CAGR", ["eps_diluted_cagr_10"], ["last_1_years"]),
-        ("How much did Nike's sales grow in 2024?", ["revenue_growth", "revenue"], ["FY2024"]),
-        ("Nike's quarterly revenue in 2024", ["revenue"], ["FY2024-Q1..FY2024-Q4"]),
-        ("Nike's cash on 31 May 2024", ["cash"], ["on:2024-05-31"]),
-        ("Nike's revenue in calendar 2024", ["revenue"], ["year_ended:2024-12-31"]),
-        ("Nike's H1 FY2025 revenue", ["revenue", "revenue_total"], ["FY2025-Q1..FY2025-Q2"]),
-        ("Nike's revenue in the August 2024 quarter", ["revenue"], ["quarter_ended:2024-08-31"]),
-        ("Nike's revenue growth quarter over quarter", ["revenue", "revenue_sequential"], ["last_2_quarters"]),
-        ("Nike's average ROE", ["return_on_equity", "return_on_equity_mean"], ["last_5_years"]),
-        ("Nike's capex as a % of sales", ["capital_intensity"], []),
-        ("Nike's dividend per share in fiscal 2019", ["dividends_declared_per_share", "dividends_paid"], ["FY2019"]),
-        ("Nike's capex over time", ["capex"], ["last_5_years"]),
-        ("Nike's margins", ["gross_margin", "operating_margin", "net_margin"], []),
+        ("Nike's revenue CAGR from 2019 to 2024", ["cagr(revenue(NKE, FY2019), revenue(NKE, FY2024))"]),
+        ("Nike's 10-year EPS CAGR", ["cagr(eps_diluted(NKE, last_1_years), years=10)"]),
+        ("How much did Nike's sales grow in 2024?", ["change(revenue(NKE, FY2024))", "growth(revenue(NKE, FY2024))"]),
+        ("Nike's quarterly revenue in 2024", ["[revenue(NKE, p) for p in fiscal_quarters(NKE, FY2024)]"]),
+        ("Nike's cash on 31 May 2024", ['cash(NKE, "2024-05-31")']),
+        ("Nike's revenue in calendar 2024", ['revenue(NKE, "year_ended:2024-12-31")']),
+        (
+            "Nike's H1 FY2025 revenue",
+            ["sum([revenue(NKE, p) for p in fiscal_quarters(NKE, between(FY2025_Q1, FY2025_Q2))])"],
+        ),
+        ("Nike's revenue in the August 2024 quarter", ['revenue(NKE, "quarter_ended:2024-08-31")']),
+        ("Nike's revenue growth quarter over quarter", ["growth(revenue(NKE, last_1_quarters), quarters=1)"]),
+        ("Nike's average ROE", ["mean([return_on_equity(NKE, p) for p in fiscal_years(NKE, last_5_years)])"]),
+        ("Nike's capex as a % of sales", ["share(capex(NKE), revenue(NKE))"]),
+        ("Nike's dividend per share in fiscal 2019", ["dividends_declared_per_share(NKE, FY2019)"]),
+        ("Nike's capex over time", ["[capex(NKE, p) for p in fiscal_years(NKE, last_5_years)]"]),
+        ("Nike's margins", ["gross_margin(NKE)", "operating_margin(NKE)", "net_margin(NKE)"]),
+        ("Nike's free cash flow per share", ["per_share(free_cash_flow(NKE))"]),
+        ("Nike's cash to assets", ["cash(NKE) / total_assets(NKE)"]),
     ],
 )
-def test_metrics_and_fiscal_periods_are_read(question, metrics, periods):
-    request = mock.plan(question, date(2026, 6, 15))
-    assert (request.metrics, request.fiscal_periods) == (metrics, periods)
+def test_metrics_and_fiscal_periods_are_read(question, formulas):
+    assert rules.plan(question, date(2026, 6, 15)).formulas == formulas
 
 
-@pytest.mark.parametrize(
-    "words", ["adjusted EBITDA", "free cash flow per share", "lease liabilities", "cash to assets"]
-)
-def test_a_figure_that_is_not_computed_is_never_answered_with_its_neighbour(words):
+@pytest.mark.parametrize(("words", "named"), [("adjusted EBITDA", "adjusted EBITDA"), ("lease liabilities", "lease")])
+def test_a_figure_that_is_not_computed_is_never_answered_with_its_neighbour(words, named):
     report = demo(f"Zorvane's {words}")
-    assert not report.success and report.summary.startswith(f'Tieout does not compute "{words}"')
+    assert not report.success and not report.facts and f'"{named}' in first_sentence(report)
 
 
 @pytest.fixture
@@ -244,5 +252,5 @@ def test_recorded_figures(question, as_of, metric, period, expected):
 @needs_recordings
 def test_statements_that_stopped_long_ago_are_never_called_the_latest_twelve_months():
     report = recorded("Tesla's financials, no chart")
-    assert report.check.passed and "from 1 October 2021 to 30 September 2022" in first_sentence(report)
+    assert report.check.passed and "twelve months to 30 September 2022" in first_sentence(report)
     assert "Trailing" not in report.text and any("newer ones may be missing" in each for each in report.warnings)

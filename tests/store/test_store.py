@@ -183,8 +183,8 @@ def test_a_newer_store_is_refused_and_left_as_it_is(store):
 def test_a_newer_report_is_refused(store):
     run_id = add(store)
     with store.database.writing() as connection:
-        connection.execute(tables.reports.update().values(format_version=2))
-    with pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
+        connection.execute(tables.reports.update().values(format_version=3))
+    with pytest.raises(tieout.TieoutError, match=r"format 3.*Upgrade Tieout"):
         store.runs.report(run_id)
 
 

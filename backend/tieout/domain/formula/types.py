@@ -1,5 +1,6 @@
 """A formula's type, found before any data is fetched."""
 
+import re
 from typing import NamedTuple
 
 from tieout.domain import catalogue
@@ -23,6 +24,8 @@ from tieout.domain.formula.nodes import (
 from tieout.domain.formula.units import BARE, NUMBERS, WORDS
 
 MOST_YEARS = 100
+_MOST = {"years": MOST_YEARS, "quarters": MOST_YEARS, "place": 1_000, "n": 1_000}  # options that are whole numbers
+_RANGED = {*_MOST, "amount", "at_least", "exit_multiple"}
 Variables = dict[str, str]
 
 
@@ -98,11 +101,18 @@ def _taken(node: Node, wanted: Parameter, variables: Variables, by: str) -> Type
 
 
 def _measure(node: Measure, variables: Variables) -> Type:
-    metric, options = catalogue.metric(node.name), dict(node.options)
     given: list[tuple[Node | None, Parameter]] = [(node.subject, "subject"), (node.period, "period")]
     for part, wanted in (*given, *((each, MEASURE_OPTIONS[name]) for name, each in node.options)):
         if part and _taken(part, wanted, variables, node.name).many:
             raise FormulaError(f"{node.name} is given a list, and needs one of them.", part.place)
+    _check_option_values(node)
+    _check_nothing_is_idle(node)
+    return Type(catalogue.metric(node.name).unit)
+
+
+def _check_nothing_is_idle(node: Measure) -> None:
+    """What would be dropped in silence is refused."""
+    metric = catalogue.metric(node.name)
     applies = {
         "benchmark": metric.relative,
         "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
@@ -110,9 +120,11 @@ def _measure(node: Measure, variables: Variables) -> Type:
         "at_least": "event" in metric.arguments,
         "currency": metric.topic not in ("fundamentals", "valuation"),
     }
-    if idle := next((name for name in options if not applies[name]), None):
-        raise FormulaError(f"{idle}= has no effect on {node.name}. Leave it out.", options[idle].place)
-    return Type(metric.unit)
+    for name, option in node.options:
+        if not applies[name]:
+            raise FormulaError(f"{name}= has no effect on {node.name}. Leave it out.", option.place)
+    if node.period and node.name == "last_report_date":
+        raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
 
 
 def _items(types: list[Type]) -> Type:
@@ -125,16 +137,16 @@ def _items(types: list[Type]) -> Type:
     return Type(units.common(kinds), True)
 
 
-def _member(among: Node, variables: Variables, by: str) -> str:
-    kind = _taken(among, "members", variables, by).kind
-    if kind in NUMBERS:
-        raise FormulaError(f"{by} runs over companies or periods, and not over figures.", among.place)
-    return kind
+def _member(among: Type, by: str, place: int) -> str:
+    if among.kind in NUMBERS:
+        raise FormulaError(f"{by} runs over companies or periods, and not over figures.", place)
+    return among.kind
 
 
 def _each(node: Each, variables: Variables) -> Type:
     for variable, among in node.loops:
-        variables = variables | {variable: _member(among, variables, "A loop")}
+        members = _taken(among, "members", variables, "A loop")
+        variables = variables | {variable: _member(members, "A loop", among.place)}
     if node.condition:
         _taken(node.condition, "truth", variables, "if")
     return _items([type_of(node.body, variables)])
@@ -158,38 +170,58 @@ def _call(node: Call, variables: Variables) -> Type:
     takes = zip(node.arguments, function.parameters, strict=False)
     given = [_taken(each, wanted, variables, name) for each, wanted in takes]
     for option, each in node.options:
-        if option != "key" and _taken(each, function.options[option], variables, f"{option}=").many:
+        if isinstance(each, Key):
+            _taken(each.body, "value", variables | {each.variable: _member(given[-1], name, node.place)}, "key=")
+        elif _taken(each, function.options[option], variables, f"{option}=").many:
             raise FormulaError(f"{option}= takes one word.", each.place)
-    _check_options(node)
-    if isinstance(key := node.option("key"), Key):
-        _taken(key.body, "value", variables | {key.variable: _member(node.arguments[-1], variables, name)}, "key=")
-    elif "key" in function.options and given[-1].kind not in NUMBERS:
+    _check_option_values(node)
+    _check_its_list(node, given[-1])
+    _check_its_own_rules(node)
+    return _given_by(node, given)
+
+
+def _given_by(node: Call, given: list[Type]) -> Type:
+    gives, kinds = FUNCTIONS[node.function].gives, [each.kind for each in given]
+    if gives in ("member", "members"):
+        return Type(kinds[0], many=gives == "members")
+    if gives in ("periods", "subjects"):
+        return Type(gives.removesuffix("s"), many=True)
+    if node.function in MOVES and len(kinds) == 1:  # the figure is set against its own past
+        kinds *= 2
+    return Type(units.RULES[gives](kinds) if gives in units.RULES else gives)
+
+
+def _check_its_list(node: Call, last: Type) -> None:
+    name = node.function
+    if "key" in FUNCTIONS[name].options and not node.option("key") and last.kind not in NUMBERS:
         raise FormulaError(f"{name} needs to know by what, as in key=pe_ratio.")
-    if name in ("any", "all") and given[0].kind != "truth":
-        raise FormulaError(f"{name} is given {given[0]}, and needs a list of comparisons.")
-    if function.gives in ("member", "members"):
-        return Type(given[0].kind, function.gives == "members")
-    if function.gives in ("periods", "subjects"):
-        return Type(function.gives[:-1], True)
-    kinds = [each.kind for each in given]
-    rule = units.RULES.get(function.gives)
-    return Type(rule(kinds * 2 if name in MOVES and len(kinds) == 1 else kinds) if rule else function.gives)
+    if name in ("any", "all") and last.kind != "truth":
+        raise FormulaError(f"{name} is given {last}, and needs a list of comparisons.")
+    if name == "industry" and last.many:
+        raise FormulaError("industry takes one name.")
 
 
-def _check_options(node: Call) -> None:
+def _check_option_values(node: Call | Measure) -> None:
+    for name, option in node.options:
+        numbers = [each.value for each in walk(option) if isinstance(each, Number)] if name in _RANGED else []
+        most = _MOST.get(name)
+        if most and any(not 1 <= each <= most or each % 1 for each in numbers):
+            raise FormulaError(f"{name}= is a whole number from 1 to {most:,}.", option.place)
+        if any(each <= 0 for each in numbers):
+            raise FormulaError(f"{name}= is a number above zero.", option.place)
+        if name == "currency" and not re.fullmatch("[A-Za-z]{3}", node.words(name)):
+            raise FormulaError('currency= is a code such as "EUR".', option.place)
+
+
+def _check_its_own_rules(node: Call) -> None:
     name, options = node.function, dict(node.options)
-    for option in options.keys() & {"years", "quarters", "place", "n"}:
-        most = MOST_YEARS if option in ("years", "quarters") else 1_000
-        counts = [each.value for each in walk(options[option]) if isinstance(each, Number)]
-        if any(not 1 <= each <= most or each % 1 for each in counts):
-            raise FormulaError(f"{option}= is a whole number from 1 to {most:,}.", options[option].place)
     if name in (*MOVES, "before") and len(options) + len(node.arguments) > 2:
         raise FormulaError(f"{name} takes two figures, or one figure and how far back.")
     if name == "cagr" and len(options) + len(node.arguments) < 2:
         raise FormulaError("cagr needs two figures, or years=, as in cagr(revenue(AAPL), years=5).")
     if name in OVER_DAYS:
         measure = node.arguments[0]
-        if not isinstance(measure, Measure) or catalogue.metric(measure.name).scope != "day":
+        if not isinstance(measure, Measure) or not _is_daily(measure):
             raise FormulaError(f"{name} takes a measure of one day, as in {name}(pe_ratio(AAPL, last_5_years)).")
     if name == "dcf":
         stages = [len(each.items) if isinstance(each, Items) else 1 for each in map(options.get, ("growth", "years"))]
@@ -198,3 +230,8 @@ def _check_options(node: Call) -> None:
             raise FormulaError(
                 "dcf needs growth= and years= for each stage, discount=, and terminal_growth= or exit_multiple=."
             )
+
+
+def _is_daily(measure: Measure) -> bool:
+    metric = catalogue.metric(measure.name)
+    return metric.scope == "day" and not metric.profile and measure.name != "last_report_date"

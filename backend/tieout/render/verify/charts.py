@@ -12,6 +12,7 @@ from tieout.domain import charts as words
 from tieout.domain.display import capitalized
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import Namer, bar_label
 from tieout.domain.replies import Bars, Chart, Grid, Line
 from tieout.domain.report import ChartBlock
 from tieout.engine.maths import Series, returns, risk
@@ -142,11 +143,24 @@ def _grid_faults(audit: Audit, chart: Chart, grid: Grid) -> Iterator[str]:
 
 def _is_its_bar(audit: Audit, fact: Fact, chart: Chart, label: str) -> bool:
     """A bar is named for its fiscal period, its year or its metric, and the title names its measure."""
+    if _is_a_formulas_bar(audit, fact, chart, label):
+        return True
     names = (str(fact.params.get("fiscal", "TTM")).replace("-", " "), fact.period.removeprefix("year:"), fact.metric)
     if isinstance(fact.value, date) or label.removesuffix(" so far") not in names:
         return False
     measure = catalogue.metric(fact.metric).label.lower()
     return chart.title.lower().endswith(measure) or not audit.is_of_this_version
+
+
+def _is_a_formulas_bar(audit: Audit, fact: Fact, chart: Chart, label: str) -> bool:
+    """It bears the name that the text gives its fact: by company that is its label, and by period the title's end."""
+    if not audit.report.extracted_request.formulas or isinstance(fact.value, date):
+        return False
+    namer = Namer(list(audit.listings.values()), audit.report.as_of)
+    title = namer(fact)
+    if label == title.measure:
+        return chart.title == capitalized(label) and chart.subtitle in ("", capitalized(title.when))
+    return chart.title.endswith(f": {title.measure}") and label == bar_label(fact, namer)
 
 
 def _correlations(audit: Audit, one: str, other: str) -> list[float]:

@@ -1,8 +1,12 @@
 """Turns of phrase that several sections share."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from tieout.domain import catalogue
-from tieout.domain.display import show
+from tieout.domain.display import show, with_article
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import possessive
 from tieout.research.briefs.dossier import YEAR, Dossier
 
 IT, ITS, NAME = "<it>", "<its>", "<name>"
@@ -39,9 +43,22 @@ class Paragraph:
         self.sentences.append(
             f"{text}."
             if text.startswith(self._name) and self._name[:3] != "the"
-            else self._dossier.sheet.sentence(text)
+            else self._dossier.sheet.wording.sentence(text)
         )
         self._when = "" if "; " in clause else when  # what follows a semicolon has a period of its own
+
+    def state(self, facts: Iterable[Fact | None], lead: str = "") -> None:
+        """Plain facts, in the words that an answer gives them. Those that are missing are passed over."""
+        for _, alike in groupby(filter(None, facts), self._dossier.when):
+            first, *others = alike
+            title, clause = self._dossier.sheet.wording.title(first), self._dossier.sheet.stated([first, *others])
+            # The paragraph names the company and the period itself, and only where they change.
+            clause = clause.replace(possessive(title.subject), ITS)
+            if title.dated:
+                clause = clause.removeprefix(f"{title.dated}, ").replace(f" {title.dated}", "")
+            is_timeless = first.unit == "date" or catalogue.metric(first.metric).estimated
+            self.tell(None if is_timeless else first, clause, lead)
+            lead = ""
 
 
 def size(fact: Fact) -> str:
@@ -54,6 +71,11 @@ def grew(growth: Fact) -> str:
 
 def label(fact: Fact) -> str:
     return catalogue.metric(fact.metric).label
+
+
+def figure(fact: Fact) -> str:
+    """As in "a P/E of 18.9"."""
+    return f"{with_article(label(fact))} of {show(fact)}"
 
 
 def counted(fact: Fact, noun: str) -> str:
@@ -87,8 +109,8 @@ def against_the_market(dossier: Dossier, own: Fact, market: Fact) -> str:
 def tell_the_year(dossier: Dossier, paragraph: Paragraph) -> None:
     if pair := race(dossier):
         paragraph.tell(pair[0], against_the_market(dossier, *pair))
-    elif year := dossier.get("total_return") or dossier.get("price_return"):
-        paragraph.tell(year, f"{IT} had {dossier.sheet.phrase(year)}")
+    else:
+        paragraph.state([dossier.get("total_return") or dossier.get("price_return")])
 
 
 def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
@@ -98,7 +120,7 @@ def lead_multiple(dossier: Dossier) -> tuple[Fact, Fact | None] | None:
 
 
 def against_its_past(multiple: Fact, median: Fact | None) -> str:
-    own = f"a {label(multiple)} of {show(multiple)}"
+    own = figure(multiple)
     if not median:
         return own
     gap = multiple.number / median.number - 1
