@@ -85,8 +85,9 @@ class Conversation:
         for place, turn in enumerate(self.turns):
             is_last = turn is self.turns[-1]
             with st.container(key=f"turn-{place}"):
-                reveal = is_last and ("start" if place else "nearest")
-                sheet.draw(f"{turn.key}-question", [sheet.heading(turn.question, 2) | {"reveal": reveal}])
+                sheet.title(
+                    f"{turn.key}-question", turn.question, ("start" if place else "nearest") if is_last else None
+                )
                 if turn.done.is_set():
                     self._outcome(turn, is_last)
                 else:

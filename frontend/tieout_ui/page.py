@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from html import escape
+from pathlib import Path
 from typing import Literal
 
 import streamlit as st
 
 from tieout_ui import words
 from tieout_ui.api import ApiError
-from tieout_ui.sheet import ASSETS
 
+ASSETS = Path(__file__).with_name("assets")
 Tone = Literal["plain", "caution", "error", "good", "empty"]
 
 

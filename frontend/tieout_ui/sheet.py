@@ -1,106 +1,67 @@
-"""Draws text, tables and quotations through one component, whose script sets all of it as text and never as markup."""
+"""Shows text, tables and reports. The API renders them, and one component mounts the HTML and makes it answer."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+import hashlib
+import json
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import groupby
-from pathlib import Path
-from typing import Any
+from html import escape
+from typing import Any, Literal
 
 import streamlit as st
 
+from tieout_ui import page, visitor
 from tieout_ui.api import Json
-from tieout_ui.cards import Cards
-
-ASSETS = Path(__file__).with_name("assets")
-_GRAVEST_LAST = ("supported", "unchecked", "flagged", "contradicted")
-_NUMBER = re.compile(r"([+−-]?)[$€£¥₹]?(\d[\d,]*\.?\d*) ?(%|p|m|million|billion|trillion|points)?")
-_SCALES = {"%": 0.01, "points": 0.01, "m": 1e6, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 
 
 @cache
 def _component() -> Callable[..., Any]:
-    scripts = [(ASSETS / f"{name}.js").read_text(encoding="utf-8") for name in ("dom", "card", "table", "sheet")]
-    return st.components.v2.component("sheet", js="\n".join(scripts), isolate_styles=False)
+    names = ("dom", "card", "table", "chart", "sheet")
+    script = "\n".join((page.ASSETS / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    return st.components.v2.component("sheet", js=script, isolate_styles=False)
 
 
-def draw(key: str, blocks: Sequence[Json], cards: Cards | None = None) -> None:
-    """`blocks` are those that this module builds, or any that sheet.js names."""
-    if blocks:
-        reached = (cards or Cards()).reached_from(_facts_in(blocks))
-        _component()(key=key.replace("__", "_"), data={"blocks": blocks, "cards": reached})
+def draw(key: str, blocks: Sequence[Json], facts: Sequence[Json] = ()) -> None:
+    """`blocks` are those that `POST /render` takes, and `facts` those that their marks name."""
+    if not blocks:
+        return
+    key, view = key.replace("__", "_"), {"blocks": blocks, "facts": facts}
+    content, zoom = (
+        hashlib.sha256(json.dumps(view).encode()).hexdigest(),
+        st.session_state.get(key, {}).get("zoom") or {},
+    )
+    with page.errors_shown():
+        shown = visitor.remembered(f"{content} {zoom}", lambda: visitor.api().post("/render", view | {"zoom": zoom}))
+        _component()(key=key, data=shown | {"content": content, "zoom": zoom}, on_zoom_change=lambda: None)
 
 
-def _facts_in(blocks: Sequence[Json]) -> Iterator[str]:
-    for block in blocks:
-        for piece in (*block.get("pieces", ()), *(cell for row in block.get("rows", ()) for cell in row)):
-            yield from piece.get("facts", ())
+def title(key: str, written: str, reveal: Literal["start", "nearest"] | None) -> None:
+    """A heading, which needs no API. `reveal` scrolls it to the top, or just into view."""
+    shown = {"html": f'<h1 class="title">{escape(written)}</h1>', "content": f"{written} {reveal}", "reveal": reveal}
+    _component()(key=key, data=shown)
 
 
 def text(written: str, marks: Sequence[Json] = (), style: str = "") -> Json:
-    """Each mark has a span in code points, a verdict and its facts. Where marks overlap, the gravest shows."""
-    owners: list[int | None] = [None] * len(written)
-    for place in sorted(range(len(marks)), key=lambda place: _precedence(marks[place])):
-        start, end = marks[place]["span"]
-        owners[start:end] = [place] * len(owners[start:end])
-    pieces, start = [], 0
-    for owner, run in groupby(owners):
-        end = start + len(list(run))
-        pieces.append({"text": written[start:end]} | ({} if owner is None else _marked(marks[owner])))
-        start = end
-    return {"kind": "text", "style": style, "pieces": pieces}
+    """Each mark has a span in code points, a verdict and its facts' ids."""
+    return {"kind": "text", "text": written, "marks": marks, "style": style}
 
 
-def _precedence(mark: Json) -> tuple[int, int]:
-    return _GRAVEST_LAST.index(mark["verdict"]), mark["span"][0] - mark["span"][1]
+def heading(written: str, level: int = 2) -> Json:
+    return {"kind": "heading", "text": written, "level": level}
 
 
-def _marked(mark: Json) -> Json:
-    told = {name: mark[name] for name in ("reason", "correction") if mark.get(name)}
-    return {"verdict": mark["verdict"], "facts": mark.get("fact_ids", [])} | told
-
-
-def heading(written: str, level: int = 3, anchor: str | None = None) -> Json:
-    return {"kind": "heading", "text": written, "level": level, "anchor": anchor}
+def status(outcome: str, written: str, hint: str | None) -> Json:
+    """`outcome` is passed, failed or incomplete."""
+    return {"kind": "status", "status": outcome, "text": written, "hint": hint}
 
 
 def notes(tone: str, said: Sequence[str]) -> list[Json]:
     return [{"kind": "notes", "tone": tone, "items": list(dict.fromkeys(said))}] if said else []
 
 
-def quotation(quoted: Json, citation: str) -> Json:
-    return {"kind": "quotation", "text": quoted["text"], "citation": citation, "url": quoted["url"]}
-
-
 def cell(written: str, sort: float | str | None = None, url: str | None = None) -> Json:
     """It sorts by `sort`, or else by the number or date that it shows."""
-    found = {"text": written, "sort": _read(written) if sort is None else sort}
-    return found | ({"url": url} if url else {})
+    return {"text": written, "sort": sort, "url": url}
 
 
 def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[Json]]) -> Json:
     return {"kind": "table", "title": title, "columns": columns, "rows": rows}
-
-
-def table_of(block: Json, facts: dict[str, Json]) -> Json:
-    """A report's table, whose figures sort by their facts' unrounded values."""
-
-    def with_fact(each: Json) -> Json:
-        if fact := facts.get(each["fact_id"]):
-            return cell(each["text"], fact["value"], each["url"]) | {"facts": [fact["id"]]}
-        return cell(each["text"], url=each["url"])
-
-    return table(block["title"], block["columns"], [list(map(with_fact, row)) for row in block["rows"]])
-
-
-def _read(written: str) -> float | str | None:
-    if found := _NUMBER.fullmatch(written):
-        return float(found[2].replace(",", "")) * _SCALES.get(found[3], 1) * (-1 if found[1] in ("-", "−") else 1)
-    if re.fullmatch(r"\d\d? [A-Z][a-z]+ \d{4}", written):
-        day, month, year = written.split()
-        try:
-            return datetime.strptime(f"{day} {month[:3]} {year}", "%d %b %Y").date().isoformat()
-        except ValueError:
-            return written
-    return None if written in ("", "n/a") else written

@@ -11,7 +11,7 @@ from tieout_ui.api import Api, Json
 
 T = TypeVar("T")
 MOCK = "mock"
-MOST_REMEMBERED = 60
+MOST_REMEMBERED = 100
 
 
 def is_admitted() -> bool:

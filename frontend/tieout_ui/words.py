@@ -1,6 +1,5 @@
 """Dates, numbers and names as the app prints them. A report's own text and tables come already written."""
 
-import math
 import re
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
@@ -43,28 +42,11 @@ def named(company: Json) -> str:
     return str(company["symbol"] if company["name"] == company["symbol"] else "{name} ({symbol})".format_map(company))
 
 
-def number(amount: float, fewest_decimals: int = 0) -> str:
-    """To six figures, or whole."""
-    magnitude = math.floor(math.log10(abs(amount))) if amount else 0
-    whole, _, fraction = f"{amount:,.{min(max(5 - magnitude, fewest_decimals), 12)}f}".partition(".")
-    return f"{whole}.{fraction.rstrip('0').ljust(fewest_decimals, '0')}".rstrip(".")
-
-
-def value(amount: float | str, unit: str, currency: str | None) -> str:
-    """With more digits than a report's text gives."""
-    if isinstance(amount, str):
-        return day(amount)
-    if unit in ("fraction", "points"):
-        return number(amount * 100) + ("%" if unit == "fraction" else " points")
-    before, after = affixes(currency)
-    return f"{'-' * (amount < 0)}{before}{number(abs(amount), 2 * (unit == 'price'))}{after}"
-
-
-def affixes(currency: str | None) -> tuple[str, str]:
-    """What stands before and after a sum. GBp is pence, and never takes the pound's sign."""
-    if currency in SIGNS:
-        return SIGNS[currency], ""
-    return "", "p" if currency == "GBp" else f" {currency}" if currency else ""
+def amount(size: float, currency: str | None = None) -> str:
+    """A holding's size. GBp is pence, and never takes the pound's sign."""
+    number = f"{abs(size):,.6f}".rstrip("0").rstrip(".")
+    unit = "p" if currency == "GBp" else f" {currency}" if currency and currency not in SIGNS else ""
+    return f"{'-' if size < 0 else ''}{SIGNS.get(currency or '', '')}{number}{unit}"
 
 
 def duration(milliseconds: float) -> str:

@@ -40,6 +40,18 @@ def test_a_front_can_name_a_facts_metric_and_series(api):
     assert api.get("/metrics").json()["price_return"] == "price return"
 
 
+def test_a_report_is_rendered_with_its_stored_series_and_a_chart_zoomed(api):
+    report = api.post("/analyze", json={"prompt": "Compare Apple with Microsoft during 2012"}).json()
+    view = {"blocks": [{"kind": "report", "report": report}, {"kind": "heading", "text": "<b>"}]}
+    whole = api.post("/render", json=view).json()
+    assert all(each in whole["html"] for each in ("251 values", ">Mar<", "&lt;b&gt;")) and "a.figure" in whole["style"]
+    assert ">Mar<" not in api.post("/render", json=view | {"zoom": {0: [50, 100]}}).json()["html"]
+    api.delete(f"/runs/{report['request_id']}")
+    assert "A series of daily values" in api.post("/render", json=view).json()["html"]
+    report["charts"][0]["lines"] = []
+    assert api.post("/render", json=view).status_code == 422
+
+
 def test_plan_gives_the_request(api):
     plan = api.post("/plan", json={"prompt": "IBM last year"}).json()
     assert (plan["tickers"], plan["start_date"], plan["topics"]) == (["IBM"], "2012-01-01", ["performance"])

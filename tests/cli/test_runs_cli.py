@@ -96,10 +96,10 @@ def test_the_output_folder_is_never_over_its_limit(tmp_path):
 
 @pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="Only Linux lists open files.")
 def test_drawing_from_many_threads_opens_no_more_files():
-    from tieout.render import drawing
+    from tieout.render.charts.png import png
 
     chart, together = demo("Chart IBM in 2012").charts[0], threading.Barrier(8)
     before = len(list(Path("/proc/self/fd").iterdir()))
     with ThreadPoolExecutor(8) as pool:
-        assert len(set(pool.map(lambda _: (together.wait(), drawing.png(chart))[1], range(8)))) == 1
+        assert len(set(pool.map(lambda _: (together.wait(), png(chart))[1], range(8)))) == 1
     assert len(list(Path("/proc/self/fd").iterdir())) < before + 8

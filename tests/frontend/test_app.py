@@ -11,13 +11,11 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import tieout_ui
-from support.data import demo
 from support.loopback import free_port, wait_for
 from tieout.settings import SAMPLE_FOLDER
 from tieout.sources.files.holdings import read_holdings
-from tieout_ui import actions, charts, sheet, words
+from tieout_ui import actions, words
 from tieout_ui.api import Api, ApiError, segment
-from tieout_ui.cards import Cards
 from tieout_ui.screens.portfolio import as_csv
 
 
@@ -56,9 +54,7 @@ def run(api, monkeypatch):
 
 def shown(page):
     assert not page.exception
-    sheets = [
-        json.dumps(json.loads(each.proto.json)["blocks"], ensure_ascii=False) for each in page.get("bidi_component")
-    ]
+    sheets = [json.loads(each.proto.json)["html"] for each in page.get("bidi_component")]
     return " ".join([*sheets, *(each.proto.body for each in page.get("html"))])
 
 
@@ -140,7 +136,7 @@ def test_a_thesis_is_recorded_scored_and_deleted(run, api):
     assert 'class="note error"' in shown(press(page, "Record"))
     page.text_input[0].input("IBM beats Microsoft in 2012")
     page.number_input[0].set_value(70)
-    assert '"text": "+5.9%", "verdict": "supported", "facts": ["IBM.total_return' in shown(press(page, "Record"))
+    assert '<a class="figure" href="#f1">+5.9%</a>' in shown(press(page, "Record"))
     assert api.get("/theses")["theses"][0]["probability"] == 0.7
     assert "No thesis is recorded" in shown(press(page, "Delete it, with its verdict"))
 
@@ -151,61 +147,8 @@ def test_a_link_cannot_name_another_route(api, run_id):
         api.get(f"/runs/{segment(run_id)}")
 
 
-@pytest.mark.parametrize(
-    ("question", "kinds", "value", "written"),
-    [
-        ("Chart Apple's price in 2012", ["line"], 532.1729, "$%,.2f"),
-        ("Plot Apple's drawdown in 2012", ["line"], -23.9, "%,.1f%%"),
-        ("Candlestick chart of IBM for 2012 with the RSI", ["candlestick", "line", "bar"], 191.55, "$%,.2f"),
-        ("Zorvane's revenue from 2009 to 2012", ["bar"], 3.2657, "$%,.2fbn"),
-        ("Apple's golden crosses since 2008", ["line", "scatter"], 430.47, "$%,.2f"),
-    ],
-)
-def test_a_chart_keeps_its_values_and_their_unit(question, kinds, value, written):
-    series = charts.option(demo(question).charts[0].model_dump(mode="json"))[0]["series"]
-    last = series[0]["data"][-1]
-    assert list(dict.fromkeys(each["type"] for each in series)) == kinds
-    assert (last[1] if isinstance(last, list) else last) == pytest.approx(value, rel=0.005)
-    assert series[0]["tooltip"]["valueFormatter"] == written
-
-
-def test_a_heat_map_puts_each_pair_in_its_place():
-    chart = demo("Correlation of Apple, IBM and Google in 2010").charts[0]
-    cells = charts.option(chart.model_dump(mode="json"))[0]["series"][0]["data"]
-    assert {"name": "AAPL and IBM", "value": [1, 0, round(chart.grid.values[0][1], 2)]} in cells and len(cells) == 9
-
-
-def test_pence_are_never_shown_as_pounds():
-    assert words.value(8678.0, "price", "GBp") == "8,678.00p"
-    assert charts.Unit.of("price", "GBp", [8678.0]).exact == "%,.2fp"
-
-
-def test_a_card_leads_down_to_the_filed_figures(api):
-    facts = {each["id"]: each for each in demo("Zorvane's P/E").model_dump(mode="json")["facts"]}
-    ratio = next(name for name, fact in facts.items() if fact["metric"] == "pe_ratio")
-    cards = Cards(facts, api.get("/metrics"))
-    reached = cards.reached_from([ratio])
-    assert reached[ratio]["label"] == "P/E" and cards.label("sma_50") == "50-day simple moving average"
-    assert any("10-K filed" in card.get("source", "") and card["value"] == "$2.48" for card in reached.values())
-
-
-@pytest.mark.parametrize(
-    ("source", "link"), [("SEC 10-K: https://www.sec.gov/a", "https://www.sec.gov/a"), ("x: javascript:alert(1)", None)]
-)
-def test_a_card_links_only_to_the_web(source, link):
-    fact = demo("Apple's price").model_dump(mode="json")["facts"][0] | {"source": source}
-    assert Cards({"id": fact}).reached_from(["id"])["id"]["link"] == link
-
-
-def test_a_wrong_figure_shows_through_the_advice_around_it():
-    marks = [{"span": (7, 9), "verdict": "contradicted"}, {"span": (0, 13), "verdict": "flagged"}]
-    pieces = [(each["text"], each.get("verdict")) for each in sheet.text("Buy at $9 now.", marks)["pieces"]]
-    assert pieces == [("Buy at ", "flagged"), ("$9", "contradicted"), (" now", "flagged"), (".", None)]
-
-
-def test_a_cell_with_no_fact_sorts_by_what_it_shows():
-    cells = ["-2.5%", "$950m", "$1.20 billion", "5 March 2012", "n/a"]
-    assert [sheet.cell(each)["sort"] for each in cells] == [-0.025, 9.5e8, 1.2e9, "2012-03-05", None]
+def test_a_holding_in_pence_is_never_shown_as_pounds():
+    assert [words.amount(8678.5, each) for each in ("GBp", "GBP", "CHF")] == ["8,678.5p", "£8,678.5", "8,678.5 CHF"]
 
 
 def test_an_unknown_cost_is_not_shown_as_free():

@@ -22,7 +22,7 @@ from support.app import PATIENCE_MS, ask, running_app, settle
 from support.models import FakeModel, plain_answer
 from support.servers import required
 from tieout.settings import SAMPLE_FOLDER
-from tieout_ui.sheet import ASSETS
+from tieout_ui.page import ASSETS
 
 MARKUP = "<img src=x onerror=window.hit=1> <b>x</b> **y** $1 and $2 [a](b) :smile:"
 
@@ -118,21 +118,25 @@ def test_ask_follow_up_open_a_figure_and_reopen_the_run(app, page):
     cell.focus()
     for key in ("Enter", "Tab", "Tab", "Enter"):  # past Close, and down to its input
         page.keyboard.press(key)
-    expect(card).to_contain_text("30 Dec 2011405" + "31 Dec 2012532.173")
+    expect(card).to_contain_text(re.compile(r"30 December 2011405.*31 December 2012532\.173"))
     page.keyboard.press("Escape")
     expect(cell).to_be_focused()
 
-    chart = first.get_by_test_id("stEChartsChart")
+    first.locator("th button").first.click()
+    chart = first.locator("figure")
     expect(chart.get_by_text("Mar", exact=True)).to_be_visible()
     chart.evaluate("chart => chart.scrollIntoView({block: 'center'})")
-    chart.hover()
-    expect(chart).to_contain_text(re.compile(r"2012-0\d-\d\dAAPL1\d\d\.\d\dMSFT1\d\d\.\d\d"))
-    box = chart.bounding_box()
-    page.mouse.move(box["x"] + 53, slider := box["y"] + box["height"] - 20)
+    chart.locator(".panel").hover()
+    expect(chart.locator(".tip")).to_have_text(re.compile(r"\d+ June 2012AAPL1\d\d\.\dMSFT1\d\d\.\d"))
+    box = chart.locator(".zoom").bounding_box()
+    page.mouse.move(box["x"] + 8, slider := box["y"] + box["height"] / 2)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] / 2, slider, steps=3)
     page.mouse.up()
     expect(chart.get_by_text("Mar", exact=True)).to_be_hidden()
+    expect(first.locator("th[aria-sort]")).to_have_count(1)  # the table keeps its order
+    chart.locator(".panel").hover()
+    expect(chart.locator(".tip")).to_contain_text("September 2012")
 
     second = ask(page, "and in 2011?")
     expect(second.locator(".summary")).to_contain_text(re.compile(r"in 2011.*AAPL \+25\.6%"))
@@ -166,7 +170,7 @@ def test_a_brief_of_chosen_sections_downloads_in_every_format_and_verifies(app, 
     page.get_by_role("textbox", name="Company").fill("Zorvane")
     press(page, "Write the brief")
     expect(page.locator(".verdict")).to_contain_text("Check passed")
-    expect(page.locator(".notes.caution")).to_contain_text("Invented data")
+    expect(page.locator(".tie .caution")).to_contain_text("is invented")
     press(page, "Download")
     files = {
         name: downloaded(page, page.get_by_test_id("stPopoverBody").get_by_role("button", name=name))
@@ -201,7 +205,7 @@ def test_a_briefs_sections_appear_as_they_finish_and_it_is_cancelled_and_resumed
         type_key(page, "typed-for-briefs")
         press(page, "Pemvolo")
         expect(page.locator(".chips .waiting")).to_have_text(["The bear case"])
-        expect(page.locator(".prose .figure").first).to_be_visible()
+        expect(page.locator("section p .figure").first).to_be_visible()
         press(page, "Cancel")
         expect(page.get_by_text("This brief was cancelled.")).to_be_visible()
     finally:
@@ -234,11 +238,15 @@ def test_a_wrong_figure_is_marked_and_gets_its_right_value(app, page):
     page.goto(f"{app.url}/check")
     page.get_by_label("Text to check").fill("📈 Apple returned 32.6% in 2012. Microsoft returned 9.8% in 2012.")
     press(page, "Check the text")
-    expect(page.locator(".verdict")).to_contain_text("Check failed: 1 wrong, of 2 claims")
-    marks = page.locator(".checked .figure")
-    expect(marks.locator(".said")).to_have_text(["32.6%", "9.8%"])
+    expect(page.locator(".verdict")).to_contain_text("Check failed: 1 supported, 1 contradicted")
+    marks = page.locator(".checked mark")
+    expect(marks.get_by_role("button")).to_have_text(["32.6%", "9.8%"])
     expect(marks.locator("ins")).to_have_text(["5.8%"])
-    assert [sign.get_attribute("data-sign") for sign in marks.locator(".sign").all()] == ["✓", "✕"]
+    signs = marks.locator(".sign").evaluate_all("all => all.map(sign => getComputedStyle(sign, '::before').content)")
+    assert signs == ['"✓"', '"✕"']
+    press(marks, "9.8%")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"is \+5\.8%.*5\.83687%"))
+    page.keyboard.press("Escape")
     expect(page.get_by_test_id("stCode")).to_contain_text("Microsoft returned 5.8% in 2012.")
 
 
@@ -247,7 +255,7 @@ def test_uploaded_holdings_are_shown_as_read_and_analysed(app, page):
     name = "<img src=x onerror=window.hit=1> **y** $1 $2.csv"
     file = {"name": name, "mimeType": "text/csv", "buffer": b"Symbol,Weight\nAAPL,60%\nIBM,40%\n"}
     page.locator("input[type=file]").set_input_files(file)
-    expect(page.locator(".caption h4")).to_have_text(f"2 holdings from {name}")
+    expect(page.locator(".caption h3")).to_have_text(f"2 holdings from {name}")
     press(page, "How did my portfolio do during 2012?")
     expect(page.locator(".summary")).to_contain_text("the portfolio +20.5%")
 
@@ -261,18 +269,18 @@ def test_markup_in_a_question_a_headline_or_a_cell_stays_text(app, page, tmp_pat
     page.goto(f"{app.url}/?run={stored.request_id}")
     expect(page.locator(".tie blockquote")).to_contain_text("**y** $1 and $2 [a](b) :smile:")
     question = f"Is Apple above $400? {MARKUP}"
-    expect(ask(page, question).locator("h2")).to_have_text(question)
+    expect(ask(page, question).locator("h1")).to_have_text(question)
     go_to(page, "History")
     expect(page.locator(".row b").first).to_have_text(question)
     page.locator("[class*=st-key-row-run]", has_text="Latest news on Pemvolo").click()
-    expect(page.locator(".tie h2").first).to_have_text("Latest news on Pemvolo")
+    expect(page.locator(".tie h1").first).to_have_text("Latest news on Pemvolo")
 
     go_to(page, "Check")
     page.get_by_label("Text to check").fill(f"{MARKUP}\n\n=1+1 you should buy Apple")
     press(page, "Check the text")
     expect(page.locator(".checked")).to_contain_text(MARKUP)
     settle(page)
-    assert not page.get_by_test_id("stMain").locator("img, .katex, .checked b, .checked a").count()
+    assert not page.get_by_test_id("stMain").locator("img, .katex, .checked b, .checked a:not(.figure)").count()
 
 
 def test_a_csv_cell_cannot_run_as_a_formula(page):

@@ -144,7 +144,9 @@ def test_every_figure_on_the_page_opens_down_to_what_was_given():
     assert "gross profit / revenue" in margin.text_content() and "1 Jan 2012 to 31 Dec 2012" in margin.text_content()
     assert "10-K filed on 2013-02-14" in cards[margin.xpath(".//li/a/@href")[-1][1:]].text_content()
     assert page.xpath("string(//p[@class='summary'])") == report.summary
-    assert "invented" in page.xpath("string(//header)") and "not investment advice" in page.xpath("string(//main)")
+    assert "invented" in page.xpath("string(//p[@class='caution'])") and "not investment advice" in page.xpath(
+        "string(//main)"
+    )
 
 
 def test_a_filed_figures_card_links_to_its_source():

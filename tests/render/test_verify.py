@@ -132,6 +132,7 @@ def test_a_browsers_saved_copy_is_told_from_an_edit():
         ("</main>", "<!-->Buy it.<!-- --></main>", "Buy it."),
         (r"\+32\.6%", "&#x202e;+32.6%", r"\u202e+32.6%"),
         ('<p class="summary">', '<p class="screen" class="summary">', "screen"),
+        ('<td class="n">', '<td class="short">', "does not match its hash"),
         ("<meta http-equiv=.Content-Security[^>]*>", "", "the page's head"),
         ('charset="utf-8"', 'charset="shift_jis"', "shift_jis"),
         ("<title>", "<title>Official: ", "Official"),
@@ -324,8 +325,8 @@ def test_each_part_is_held_to_the_facts_though_the_hashes_are_refreshed(question
     assert (result := resealed(report)).status == "altered" and named in told(result)
 
 
-def test_a_page_whose_data_cannot_be_drawn_is_altered():
-    result = edited(PAIR, '"layout": 1', '"layout": 0')
+def test_a_page_of_no_released_layout_is_altered():
+    result = edited(PAIR, '"layout": 2', '"layout": 0')
     assert result.status == "altered" and "page the page: It does not hold together" in told(result)
 
 
@@ -340,7 +341,7 @@ def test_a_report_that_admits_a_doubt_is_incomplete_and_shows_it():
     report = opened(PAIR)
     report.summary += " Its P/E was 12.0."
     assert resealed(rewritten(report), "html").status == "incomplete"
-    assert "<mark>12.0 [unchecked]</mark>" in pages.page(report)
+    assert '<mark class="unchecked">12.0<span class="sign"> [unchecked]' in pages.page(report)
 
 
 def test_a_later_version_with_other_formats_and_a_keener_checker_verifies_it(monkeypatch):
@@ -366,7 +367,7 @@ def test_claiming_another_version_does_not_pass_a_forgery():
     [
         (lambda: run(PAIR)[0].model_dump_json().encode(), "no_inputs", "tieout export"),
         (lambda: exported(PAIR, "json").replace(b'_version": 1', b'_version": 2'), "report_too_new", "Upgrade"),
-        (lambda: exported(PAIR, "html").replace(b'"layout": 1', b'"layout": 9'), "report_too_new", "Upgrade"),
+        (lambda: exported(PAIR, "html").replace(b'"layout": 2', b'"layout": 9'), "report_too_new", "Upgrade"),
         (lambda: exported(PAIR, "html")[:-3000], "damaged_export", "cut short"),
         (lambda: exported(PAIR, "json").replace(b"{", b'{"summary": "Buy.",', 1), "damaged_export", "twice"),
         (lambda: re.sub(rb"(?s)<script.*</script>", b"", exported(PAIR, "html")), "not_an_export", "removed"),

@@ -104,11 +104,11 @@ def _stop(arguments: Namespace, how: "Stop") -> int:
 def _with_its_charts(report: "Report") -> "Report":
     """One whose file has gone is drawn again from its data."""
     for chart in (each for each in report.charts if not (each.path and Path(each.path).is_file())):
-        from tieout.render import drawing
+        from tieout.render.charts.png import png
         from tieout.research import images
 
         try:
-            chart.path = str(images.save(chart, drawing.png(chart), Settings.load()))
+            chart.path = str(images.save(chart, png(chart), Settings.load()))
         except TieoutError as error:
             chart.path = None
             report.warnings.append(error.message)

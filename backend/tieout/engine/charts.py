@@ -1,4 +1,4 @@
-"""What a chart shows: its lines and its words. The drawing package turns that into a picture."""
+"""What a chart shows: its lines and its words. `render.charts` turns that into a picture."""
 
 from datetime import date
 from itertools import combinations

@@ -30,9 +30,9 @@ class Answer:
                 reply = Reply(as_of=as_of or date.today(), errors=[Problem(code=error.code, message=error.message)])
             if not reply.drawn():
                 return result(reply, detail)
-            from tieout.render import drawing
+            from tieout.render.charts.png import png
 
-            return result(reply, detail, [drawing.png(chart) for chart in reply.drawn()])
+            return result(reply, detail, [png(chart) for chart in reply.drawn()])
 
         # Abandoned on cancellation, so that a stalled download cannot keep the server from exiting.
         return await anyio.to_thread.run_sync(run, abandon_on_cancel=True)

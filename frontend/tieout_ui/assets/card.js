@@ -1,64 +1,35 @@
-// A marked figure, and the card that it opens. A span is used since a button cannot wrap with its sentence.
-function figure(piece, cards, signed = false) {
-  const verdict = piece.verdict ?? "supported";
-  const open = () => openCard(node, piece, cards);
-  const node = el(
-    `span.figure.${verdict}`,
-    {
-      role: "button",
-      tabindex: 0,
-      "aria-haspopup": "dialog",
-      "aria-description": piece.verdict && VERDICTS[verdict].name,
-      onclick: open,
-      onkeydown: (event) => {
-        if (event.key === "Enter" || event.key === " ") (event.preventDefault(), open());
-      },
-    },
-    el("span.said", {}, piece.text),
-    (signed || verdict !== "supported") && sign(verdict),
-    piece.correction && el("ins", {}, piece.correction),
-  );
-  return node;
+// In an export a figure is a link to its card. Here the card opens beside the figure, and the address stays.
+function wireFigures(sheet) {
+  const cards = new Map([...sheet.querySelectorAll("aside")].map((card) => [`#${card.id}`, card]));
+  cards.forEach((card) => (card.querySelector(".close").remove(), card.remove()));
+  for (const figure of sheet.querySelectorAll("a.figure")) {
+    Object.assign(figure, { role: "button", ariaHasPopup: "dialog" });
+    figure.onclick = (event) => (event.preventDefault(), openCard(figure, cards));
+    figure.addEventListener("keydown", (event) => event.key === " " && figure.onclick(event));
+  }
 }
 
-function openCard(anchor, piece, cards) {
-  const facts = piece.facts ?? [];
-  const trail = facts.length === 1 ? [facts[0]] : [null];
-  const card = el("div.tie-card", { popover: "auto", role: "dialog", "aria-label": "Where this figure comes from", tabindex: -1 });
-
-  const row = (id) => {
-    const each = cards[id];
-    return el("li", {}, el("button", { onclick: () => (trail.push(id), show()) },
-      el("span", {}, each.label, el("small", {}, [each.subject, each.period].filter(Boolean).join(" · "))),
-      el("b", {}, each.value),
-    ));
-  };
-  const list = (title, ids) => (ids.length ? [el("h5", {}, title), el("ul", {}, ids.map(row))] : []);
-  const fact = (each) => [
-    el("p.subject", {}, each.subject, each.kind && el(`span.kind.${each.invented ? "invented" : ""}`, {}, each.kind)),
-    el("h4", {}, each.label),
-    each.value && el("p.value", {}, each.value),
-    el("dl", {}, [["Period", each.period], ...each.details, ["Source", each.source && linked(each.source, each.link)]]
-      .filter(([, text]) => text)
-      .flatMap(([name, text]) => [el("dt", {}, name), el("dd", {}, text)])),
-    ...list("Computed from", each.inputs),
-  ];
+function openCard(anchor, cards) {
+  const trail = [anchor.getAttribute("href")];
+  const verdict = anchor.closest("mark")?.className ?? (anchor.closest("p") && "supported"); // a bare cell has none
+  const stated = el("span", {}, verdict && el(`span.sign.${verdict}`), el("q", {}, anchor.textContent));
+  const card = el("aside", { popover: "auto", role: "dialog", "aria-label": "Where this figure comes from", tabindex: -1 });
 
   function show() {
-    const id = trail.at(-1);
-    const top = trail.length === 1;
-    const verdict = VERDICTS[piece.verdict];
-    card.replaceChildren(el("div", {},
+    const isFirst = trail.length === 1;
+    card.replaceChildren(
       el("header", {},
-        top
-          ? el("span.stated", {}, verdict && sign(piece.verdict), verdict ? `${verdict.name}: ` : "", el("q", {}, piece.text))
-          : el("button.back", { onclick: () => (trail.pop(), show()) }, "← Back"),
+        isFirst ? stated : el("button.back", { onclick: () => (trail.pop(), show()) }, "← Back"),
         el("button.close", { "aria-label": "Close", onclick: () => card.hidePopover() }, "×"),
       ),
-      top && piece.reason && el("p.reason", {}, piece.reason),
-      id ? fact(cards[id]) : list("Held against", facts),
-    ));
-    if (card.matches(":popover-open")) (place(card, anchor), card.focus({ preventScroll: true }));
+      isFirst && anchor.dataset.reason ? el("p.reason", {}, anchor.dataset.reason) : "",
+      ...(cards.get(trail.at(-1))?.cloneNode(true).children ?? []),
+    );
+    for (const input of card.querySelectorAll("li a")) {
+      input.onclick = (event) => (event.preventDefault(), trail.push(input.getAttribute("href")), show());
+    }
+    place(card, anchor);
+    card.focus({ preventScroll: true });
   }
 
   const follow = (event) => card.contains(event.target) || place(card, anchor);

@@ -1,39 +1,26 @@
-// A table that sorts by its cells' real values, and downloads as it is shown.
-function table(block, cards) {
-  const isFigure = (cell) => cell.facts || typeof cell.sort === "number";
-  const styles = block.columns.map((_, column) => {
-    const cells = block.rows.map((row) => row[column]).filter((cell) => cell.sort !== null);
-    if (column && cells.filter(isFigure).length * 2 >= cells.length) return "number";
-    return cells.every((cell) => cell.text.length <= 22) ? "short" : "long";
-  });
-  const rows = block.rows.map((cells) => ({
-    cells,
-    node: el("tr", {}, cells.map((cell, column) =>
-      el(`td.${styles[column]}.${cell.quiet ? "quiet" : ""}`, {}, cell.facts || cell.verdict ? figure(cell, cards) : linked(cell.text, cell.url)))),
-  }));
-  const body = el("tbody", {}, rows.map((row) => row.node));
-  const isTall = rows.length > 24;
-  const isSlim = styles.length <= 3 && styles.slice(1).every((style) => style === "number");
-  let shown = rows;
+// A table sorts by its cells' real values, and downloads as it is shown.
+function wireTable(frame) {
+  const table = frame.querySelector("table"), heading = frame.querySelector("h3") ?? el("h3");
+  const heads = [...table.tHead.rows[0].cells], rows = [...table.tBodies[0].rows];
+  const keyOf = (row, column) => JSON.parse(row.cells[column].dataset.sort);
 
-  function sortBy(column) {
-    const turns = styles[column] === "number" ? ["descending", "ascending"] : ["ascending", "descending"];
-    const order = turns[turns.indexOf(heads[column].getAttribute("aria-sort")) + 1];
-    heads.forEach((head) => head.removeAttribute("aria-sort"));
-    if (order) heads[column].setAttribute("aria-sort", order);
-    const direction = order === "ascending" ? 1 : -1;
-    shown = order ? [...rows].sort((a, b) => compare(a.cells[column].sort, b.cells[column].sort, direction)) : rows;
-    body.replaceChildren(...shown.map((row) => row.node));
+  function sortBy(head, column) {
+    const turns = head.matches(".n") ? ["descending", "ascending"] : ["ascending", "descending"];
+    const order = turns[turns.indexOf(head.ariaSort) + 1];
+    heads.forEach((each) => (each.ariaSort = each === head && order ? order : null));
+    const byKey = (a, b) => compare(keyOf(a, column), keyOf(b, column), order === "ascending" ? 1 : -1);
+    table.tBodies[0].replaceChildren(...(order ? rows.toSorted(byKey) : rows));
   }
 
-  const heads = block.columns.map((name, column) => el(`th.${styles[column]}`, { scope: "col" },
-    rows.length > 1 && name ? el("button", { title: "Sort", onclick: () => sortBy(column) }, name) : name));
-  const save = () => download(block.title, [block.columns, ...shown.map((row) => row.cells.map((cell) => cell.text))]);
-  return el(`div.table.${isSlim ? "slim" : ""}`, {},
-    el("div.caption", {}, el("h4", {}, block.title), isTall && el("small", {}, `${rows.length} rows`),
-      el("button", { "aria-label": `CSV of ${block.title}`, onclick: save }, "CSV")),
-    el(`div.scroll.${isTall ? "tall" : ""}`, {}, el("table", { "aria-label": block.title }, el("thead", {}, el("tr", {}, heads)), body)),
-  );
+  heads.forEach((head, column) => {
+    if (rows.length < 2 || !head.textContent) return;
+    head.replaceChildren(el("button", { title: "Sort", onclick: () => sortBy(head, column) }, head.textContent));
+  });
+  const title = (table.ariaLabel = heading.textContent), isTall = frame.classList.toggle("tall", rows.length > 24);
+  const textOf = (cell) => (cell.querySelector("mark") ?? cell).firstChild?.textContent ?? "";
+  const save = () => download(title, [...table.rows].map((row) => [...row.cells].map(textOf)));
+  frame.prepend(el("div.caption", {}, heading, isTall && el("small", {}, `${rows.length} rows`),
+    el("button", { "aria-label": `CSV of ${title}`, onclick: save }, "CSV")));
 }
 
 // Numbers come before words and gaps last, whichever way it runs.

@@ -83,7 +83,7 @@ def _recent() -> None:
 
 def _show(progress: Json) -> None:
     run = progress["run"]
-    sheet.draw("brief-title", [sheet.heading(run["question"], 2) | {"reveal": "nearest"}])
+    sheet.title("brief-title", run["question"], "nearest")
     if progress["report"]:
         report.draw(progress["report"], f"brief-{run['id']}")
     elif run["status"] in ACTIVE:

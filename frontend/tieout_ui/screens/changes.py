@@ -77,9 +77,9 @@ def _figures(title: str, figures: list[Json]) -> Iterator[Json]:
 
 def _quoted(title: str, quotations: list[Json]) -> Iterator[Json]:
     if quotations:
-        yield sheet.heading(title, 4)
+        yield sheet.heading(title, 3)
     for each in quotations:
-        yield sheet.quotation(each, each["source"])
+        yield {"kind": "quotation", "quotation": each}
 
 
 def watch_list() -> None:

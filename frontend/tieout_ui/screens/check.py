@@ -1,7 +1,5 @@
 """Check: each claim of a pasted text is marked, and a wrong figure gets the right one."""
 
-from collections import Counter
-
 import streamlit as st
 
 from tieout_ui import examples, page, report, sheet, visitor
@@ -52,16 +50,13 @@ def _text() -> None:
 def _result(text: str, fixed: Json) -> None:
     check = fixed["check"]
     marks = check["claims"] + [flag | {"verdict": "flagged"} for flag in check["flags"]]
-    blocks = [report.verdict(check, "Select a mark to see what it was held against.")]
-    if marks:
-        legend = {"kind": "legend", "counts": Counter(each["verdict"] for each in marks)}
-        blocks += [sheet.text(text, marks, "checked"), legend]
+    blocks: list[Json] = [{"kind": "checked", "text": text, "check": check}]
     blocks += sheet.notes("plain", [] if marks else [NOTHING_FOUND]) + sheet.notes(
         "caution", report.invented_in(check["facts"]) + check["warnings"]
     )
     if doubts := sorted((each for each in marks if each["verdict"] != "supported"), key=lambda each: each["span"]):
         blocks.append(sheet.table("What did not tie out", ["Claim", "Right value", "Why"], list(map(_row, doubts))))
-    sheet.draw("checked-text", blocks, report.cards_for(check["facts"]))
+    sheet.draw("checked-text", blocks)
     if any(claim["correction"] for claim in check["claims"]):
         page.label("With its figures corrected")
         st.code(fixed["text"], language=None, wrap_lines=True, height=300 if len(text) > 1500 else "content")
@@ -69,8 +64,11 @@ def _result(text: str, fixed: Json) -> None:
 
 
 def _row(mark: Json) -> list[Json]:
-    claim = sheet.cell(mark["text"]) | {"verdict": mark["verdict"], "facts": mark.get("fact_ids", [])}
-    return [claim | {"reason": mark["reason"]}, sheet.cell(mark.get("correction") or ""), sheet.cell(mark["reason"])]
+    return [
+        sheet.cell(mark["text"]) | {"mark": mark | {"correction": None}},
+        sheet.cell(mark.get("correction") or ""),
+        sheet.cell(mark["reason"]),
+    ]
 
 
 def _export() -> None:
@@ -82,17 +80,17 @@ def _export() -> None:
         return
     with st.spinner("Computing its figures again"):
         found = visitor.remembered(f"verified {file.file_id}", lambda: visitor.api().upload("/verify", file.getvalue()))
-    mark, said = {
-        "verified": ("supported", "Verified: it is as it was exported"),
-        "altered": ("contradicted", "Altered: it differs from what its inputs give"),
-        "incomplete": ("unchecked", "Incomplete: no edit was found, but not all could be shown"),
+    outcome, said = {
+        "verified": ("passed", "Verified: it is as it was exported"),
+        "altered": ("failed", "Altered: it differs from what its inputs give"),
+        "incomplete": ("incomplete", "Incomplete: no edit was found, but not all could be shown"),
     }[found["status"]]
     counts = found["counts"]
     tally = (
         f"Of its {counts['facts']:,} facts, {counts['recomputed']:,} were computed again, {counts['matched']:,} match "
         f"its series, and {counts['given']:,} are taken as given, as the series are."
     )
-    blocks = [{"kind": "verdict", "verdict": mark, "text": said, "hint": found["question"]}, sheet.text(tally)]
+    blocks = [sheet.status(outcome, said, found["question"]), sheet.text(tally)]
     if found["hash"]:
         blocks.append(sheet.text(f"Compare its hash with the sender's: {found['hash']}", style="aside"))
     if rows := [[sheet.cell(each[name]) for name in ("effect", "place", "message")] for each in found["findings"]]:

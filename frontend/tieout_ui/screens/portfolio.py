@@ -86,8 +86,8 @@ def _holdings(portfolio: Json) -> None:
         if not (amount := holding[size]):
             return sheet.cell("")
         if size == "weight" and all((each["weight"] or 0) <= 1 for each in held):
-            return sheet.cell(words.value(amount, "fraction", None), amount)
-        return sheet.cell(words.value(amount, "money", holding["currency"] if size == "value" else None), amount)
+            return sheet.cell(f"{words.amount(round(amount * 100, 4))}%", amount)
+        return sheet.cell(words.amount(amount, holding["currency"] if size == "value" else None), amount)
 
     rows = [[sheet.cell(each["symbol"]), *(size_of(each, size) for size in sizes)] for each in held]
     title = " from ".join(filter(None, [words.counted(len(held), "holding"), st.session_state.get("holdings_name")]))

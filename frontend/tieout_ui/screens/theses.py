@@ -5,7 +5,7 @@ import streamlit as st
 from tieout_ui import examples, page, report, sheet, visitor, words
 from tieout_ui.api import Json
 
-MARKS = {"held": "supported", "failed": "contradicted", "open": "unchecked"}
+OUTCOMES = {"held": "passed", "failed": "failed", "open": "incomplete"}
 
 
 def draw() -> None:
@@ -47,14 +47,10 @@ def _thesis(thesis: Json) -> None:
         None if chance is None else f"given a chance of {chance:.0%}",
         "recorded with hindsight" if thesis["hindsight"] else None,
     ]
+    hint = words.capitalized(" · ".join(filter(None, told)))
     blocks = [
-        sheet.heading(thesis["statement"], 4),
-        {
-            "kind": "verdict",
-            "verdict": MARKS[score["status"]],
-            "text": score["status"].capitalize(),
-            "hint": words.capitalized(" · ".join(filter(None, told))),
-        },
+        sheet.heading(thesis["statement"], 3),
+        sheet.status(OUTCOMES[score["status"]], score["status"].capitalize(), hint),
         sheet.text(score["reason"], _figures(score)),
         *sheet.notes("caution", report.invented_in(score["facts"])),
         *(
@@ -62,7 +58,7 @@ def _thesis(thesis: Json) -> None:
             for each in (f"Read as: {thesis['reading']}", *thesis["notes"], *score["notes"])
         ),
     ]
-    sheet.draw(f"thesis-{thesis['id']}", blocks, report.cards_for(score["facts"]))
+    sheet.draw(f"thesis-{thesis['id']}", blocks, score["facts"])
     with st.popover("Delete", type="tertiary", key=f"delete-{thesis['id']}"):
         if st.button("Delete it, with its verdict", key=f"confirm-{thesis['id']}"):
             visitor.api().send("DELETE", f"/theses/{thesis['id']}")

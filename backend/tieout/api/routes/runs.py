@@ -106,11 +106,11 @@ async def _redrawn(researcher: Researcher, run_id: str, name: str) -> bytes:
     charts = (await researcher.stored(lambda store: store.runs.report(run_id))).charts
 
     def draw() -> bytes:
-        from tieout.render import drawing
+        from tieout.render.charts.png import png
 
         if not (chart := next((each for each in charts if each.path and PurePath(each.path).name == name), None)):
             raise _no_such_chart()
-        return drawing.png(chart)
+        return png(chart)
 
     return await asyncio.to_thread(draw)
 

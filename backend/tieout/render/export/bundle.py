@@ -16,7 +16,7 @@ from tieout.domain.replies import Quotation
 from tieout.domain.report import Report, Step
 from tieout.engine.maths import Series
 
-LAYOUT = 1
+LAYOUT = 2  # of the HTML page; see verify/released.toml
 
 
 class ReadableSeries(BaseModel):

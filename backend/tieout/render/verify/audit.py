@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from datetime import date
 
 import numpy as np
-from jinja2 import TemplateError
 
 from tieout import __version__
 from tieout.domain.errors import TieoutError, Withheld
@@ -17,7 +16,7 @@ from tieout.render.export.bundle import Bundle, catalogue_hash
 
 # Another machine's maths library differs in the last digits, and a difference of two large values magnifies that.
 RELATIVE, ABSOLUTE = 1e-9, 1e-12
-_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, TemplateError, TieoutError, Withheld)
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, TieoutError, Withheld)
 
 
 class Audit:
