@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-MOST_PIECES, DEEPEST = 1_500_000, 30  # more than any export has
+DEEPEST = 30  # more than any export has
 SEAL = ("name", "tieout-page")  # of the <meta> that holds the page's hash
 _SPACE = " \t\r\n\f"
 _ATTRIBUTE = re.compile(rf"""[{_SPACE}]++([a-zA-Z][\w:-]*+)(?:="([^"]*+)"|='([^']*+)')?""", re.A)
@@ -57,9 +57,10 @@ class Element:
         return self.start + self.text + (f"</{self.tag}>" if self.tag and self.children else "")
 
 
-def parse(page: str) -> Element:
+def parse(page: str, most: int | None = None) -> Element:
+    """It reads at most so many tags and texts. The elements that are then open count as never closed."""
     path = [Element("page")]  # the elements that are open
-    for match in islice(_PIECE.finditer(page), MOST_PIECES):
+    for match in islice(_PIECE.finditer(page), most):
         tag, children = (match["tag"] or "").lower(), path[-1].children
         if not match[0].startswith("<"):  # in a stylesheet a browser reads no entities
             children.append(match[0] if path[-1].tag == "style" else html.unescape(match[0]))

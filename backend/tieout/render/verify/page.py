@@ -15,6 +15,7 @@ from tieout.render.verify.contents import Contents
 from tieout.render.verify.reading import Piece
 
 MOST_ALIGNED, MOST_FINDINGS = 100_000, 20
+MOST_SHAPES = 250_000  # tags and texts in a page's charts, beyond the few that each piece of its text takes
 # Only before the first element is it a comment for sure. Inside a tag or a stylesheet, a browser would act on it.
 _SAVED_FROM = re.compile(
     r"(?:<!(?i:doctype html)>[ \t\r\n\f]*)?(?P<comment><!-- saved from url=\(\d{1,5}\)(?P<url>[^\s<>]{1,2000}) -->)"
@@ -32,8 +33,9 @@ def check(audit: Audit, text: str) -> None:
     if any(each.effect == "altered" and each.kind in ("chart", "mark") for each in audit.findings):
         return  # such data gives no page, or one without end
     with audit.reading("page", "the page"):
-        layout, page = layouts[number], markup.parse(_as_before_saving(audit, text))
-        due, shown = Contents(audit, layout), list(reading.pieces(page))
+        due = Contents(audit, layout := layouts[number])
+        page = markup.parse(_as_before_saving(audit, text), 5 * len(due.pieces) + MOST_SHAPES)
+        shown = list(reading.pieces(page))
         if layout.is_sealed and not audit.is_of_this_version:
             shown = _with_todays_titles(audit, due.pieces, shown)
         _compare(audit, due.pieces, shown)
