@@ -119,9 +119,8 @@ def test_a_chart_is_an_image_whose_lines_agree_with_the_facts(kind):
     }[kind]
     assert drawn == pytest.approx(expected)
     assert "31 December 2007 to 31 December 2008" in chart["footer"] and "Source" in chart["footer"]
-    colours = {
-        colour for _, colour in Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).getcolors(10**6)
-    }
+    image = Image.open(io.BytesIO(base64.b64decode(result.content[1].data))).convert("RGB")
+    colours = {colour for _, colour in image.getcolors(10**6)}
     assert {(0x00, 0x72, 0xB2), (0xD5, 0x5E, 0x00)} <= colours
 
 

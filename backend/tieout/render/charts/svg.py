@@ -68,7 +68,8 @@ def legend(plot: Plot, panel: Panel) -> Iterator[Key]:
 
 def readings(plot: Plot) -> list[tuple[float, str, list[tuple[str, str]]]]:
     """What the app shows under the pointer: for places along the chart, their day or name, and each value there."""
-    places = sorted(list(plot.stops)[:: -math.ceil(len(plot.stops) / MOST_READINGS)])  # with the last
+    stride = len(plot.stops) // MOST_READINGS + 1
+    places = sorted(list(plot.stops)[::-stride])  # with the last
     told: dict[float, list[tuple[str, str]]] = {x: [] for x in places}
     for panel in plot.panels:
         for each in (candle for candle in panel.candles if candle.x in told):
