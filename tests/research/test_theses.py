@@ -8,12 +8,12 @@ from support.data import RECORDINGS, copy_of_the_sample, make_folder, needs_reco
 from support.tracking import Commands, with_researcher
 from tieout.checker.claims import About, ValueClaim
 from tieout.checker.tolerance import holds
-from tieout.domain import catalogue
-from tieout.domain import theses as models
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact
+from tieout.english.grammar import understand
+from tieout.english.reader import NOTHING_HELD
 from tieout.english.spans import Figure
-from tieout.research.tracking import levels, theses
+from tieout.research.tracking import theses
 
 RECORDED = "2012-03-01"
 
@@ -21,43 +21,117 @@ READINGS = [
     ("IBM beats MSFT in 2012", "IBM's total return in 2012 is above MSFT's total return in 2012."),
     ("IBM will beat the market this year", "IBM's price return in 2012 is above ^GSPC's price return in 2012."),
     ("IBM won't beat MSFT next year", "IBM's total return in 2013 is at most MSFT's total return in 2013."),
-    ("IBM closes above $200 on 29 June 2012", "IBM's close on 29 June 2012 is above $200.00."),
+    ("IBM closes above $200 on 29 June 2012", "IBM's close on 29 June 2012 is above $200."),
     ("IBM will be at least $200.125 on 1 February", "IBM's close on 1 February 2013 is at least $200.125."),
-    ("IBM will end the year below $200", "IBM's close on 31 December 2012 is below $200.00."),
-    ("IBM rises more than 2% on 18 April 2012", "IBM's one-day price change on 18 April 2012 is above +2.00%."),
-    ("IBM falls 10% or more in 2012", "IBM's total return in 2012 is at most -10.0%."),
-    ("IBM's share price rises no more than 5% in 2012", "IBM's price return in 2012 is at most +5.0%."),
+    ("IBM closes at $195 or more on Monday", "IBM's close on 5 March 2012 is at least $195."),
+    ("IBM will end the year below $200", "IBM's close on 31 December 2012 is below $200."),
+    ("IBM does not end the year below $150", "IBM's close on 31 December 2012 is at least $150."),
+    ("IBM closes above $200 in 2012", "IBM's close on 31 December 2012 is above $200."),
+    ("IBM closes above $200 in 3 months", "IBM's close on 1 June 2012 is above $200."),
+    ("IBM closes above $200 before July", "IBM's highest close from 1 March 2012 to 30 June 2012 is above $200."),
+    ("IBM closes below $150 within a year", "IBM's lowest close from 1 March 2012 to 1 March 2013 is below $150."),
+    ("IBM hits $200 in 2012", "IBM's highest close in 2012 is at least $200."),
+    ("IBM hits $150 in 2012", "IBM's lowest close in 2012 is at most $150."),
+    ("IBM falls below $150 in 2012", "IBM's lowest close in 2012 is below $150."),
+    ("IBM never closes below $150 in 2012", "IBM's lowest close in 2012 is at least $150."),
+    ("IBM does not close below $150 in 2012", "IBM's lowest close in 2012 is at least $150."),
+    ("IBM closes above $150 every day in 2012", "IBM's lowest close in 2012 is above $150."),
+    ("IBM stays above $150 until 30 June", "IBM's lowest close from 1 March 2012 to 30 June 2012 is above $150."),
+    ("IBM's RSI hits 30 in 2012", "IBM's lowest daily 14-day RSI in 2012 is at most 30."),
+    ("IBM rises more than 2% on 18 April 2012", "IBM's total return on 18 April 2012 is above 2%."),
+    ("IBM rises from November to February", "IBM's total return from November 2012 to February 2013 is above 0."),
+    ("IBM falls 10% or more in 2012", "IBM's total return in 2012 is at most -10%."),
+    ("IBM's share price rises no more than 5% in 2012", "IBM's price return in 2012 is at most 5%."),
     (
         "IBM doubles over the next 6 months",
-        "IBM's total return from 1 March 2012 to 1 September 2012 is at least +100.0%.",
+        "IBM's total return from 1 March 2012 to 1 September 2012 is at least 100%.",
     ),
-    ("IBM's max drawdown is under 20% in 2012", "IBM's maximum drawdown in 2012 is below 20.0% in size."),
-    ("DRUV's gross margin is above 20% this year", "DRUV's gross margin for fiscal 2012 is above 20.0%."),
+    ("IBM's max drawdown is under 20% in 2012", "IBM's maximum drawdown in 2012 is above -20%."),
+    ("IBM's max drawdown is worse than 20% in 2012", "IBM's maximum drawdown in 2012 is below -20%."),
+    ("DRUV's gross margin is above 20% this year", "DRUV's gross margin in fiscal 2012 is above 20%."),
+    ("DRUV's gross margin is above 20% in Q1", "DRUV's gross margin in Q1 of fiscal 2013 is above 20%."),
+    ("ZORV reports a loss in Q2 2012", "ZORV's net income in Q2 of fiscal 2012 is below 0."),
     (
         "DRUV's revenue grows next quarter",
-        "DRUV's revenue for Q4 of fiscal 2012 is above DRUV's revenue for Q4 of fiscal 2011.",
+        "DRUV's change in revenue in Q4 of fiscal 2012, against a year before, is above 0.",
     ),
     (
         "IBM beats MSFT by more than 5 points in 2012",
-        "IBM's total return in 2012 minus MSFT's total return in 2012 is above +5.0 points.",
+        "IBM's total return less MSFT's total return in 2012 is above 5 points.",
     ),
+    (
+        "IBM closes above its 200-day average on 29 June",
+        "IBM's close on 29 June 2012 is above IBM's 200-day simple moving average on 29 June 2012.",
+    ),
+]
+FORMULAS = [
+    (
+        "IBM beats MSFT and rises in 2012",
+        "total_return(IBM, 2012) > total_return(MSFT, 2012) and total_return(IBM, 2012) > 0",
+    ),
+    ("IBM rises in 2012 and 2013", "total_return(IBM, 2012) > 0 and total_return(IBM, 2013) > 0"),
+    ("IBM rises in 2012 or MSFT falls in 2013", "total_return(IBM, 2012) > 0 or total_return(MSFT, 2013) < 0"),
+    (
+        "ZORV's revenue grows in 2012 and its stock rises",
+        "change(revenue(ZORV, FY2012)) > 0 and total_return(ZORV, 2012) > 0",
+    ),
+    (
+        "ZORV's revenue grows faster than DRUV's next quarter",
+        "growth(revenue(ZORV, FY2012_Q2)) > growth(revenue(DRUV, FY2012_Q4))",
+    ),
+    (
+        "DRUV's gross margin is 46% in fiscal 2012",
+        "gross_margin(DRUV, FY2012) >= percent(45.5) and gross_margin(DRUV, FY2012) < percent(47)",
+    ),
+]
+VERDICTS = [
+    ("IBM closes above $200 by 31 December", "held"),  # it did in spring, and ended the year at $191.55
+    ("IBM closes above $200 on 31 December", "failed"),
+    ("IBM closes above $215 by 31 December", "failed"),
+    ("IBM hits $210 in 2012", "held"),
+    ("IBM hits $150 in 2012", "failed"),  # it was above that all year
+    ("AAPL beats MSFT by 10 points in 2012", "held"),  # by 27
+    ("AAPL beats MSFT by 30 points in 2012", "failed"),
+    ("MSFT beats AAPL by less than 5 points in 2012", "failed"),  # it lost
+    ("IBM beats MSFT or AAPL in 2012", "held"),
+    ("IBM beats MSFT and AAPL in 2012", "failed"),
+    ("IBM rises in 2012 or 2013", "open"),  # nothing is decided early
+    ("ZORV raises its dividend in 2012", "held"),
+    ("ZORV raises its dividend by 31 December", "failed"),  # the raise came before the day of recording
+    ("DRUV raises its dividend in 2012", "failed"),
+    ("DRUV cuts its dividend by at least 50% this year", "held"),
+    ("DRUV's free cash flow exceeds its net income in fiscal 2012", "held"),
 ]
 REFUSALS = [
     ("IBM beats MSFT", "undated_thesis", "--by"),
     ("ZORV's revenue is above $3 billion", "undated_thesis", "fiscal 2026"),
+    ("ZORV's revenue tops $3 billion by 31 December", "undated_thesis", "fiscal 2026"),
     ("IBM closes above $200 today", "undated_thesis", "no date"),
+    ("IBM closes above $150 by 30 June 2011", "bad_thesis_date", "not after"),
     ("IBM beats MSFT in 2012 and the chief resigns", "unread_thesis", '"resigns"'),
-    ("IBM beats MSFT or AAPL in 2012", "unread_thesis", '"or"'),
-    ("IBM beats MSFT in 2012 and 2013", "unread_thesis", '"2013"'),
-    ("IBM beats MSFT and rises in 2012", "unread_thesis", "takes account of"),
-    ("IBM never closes below $150 in 2012", "unread_thesis", '"never"'),
-    ("IBM does not close below $150 in 2012", "unread_thesis", "lowest close"),
-    ("IBM's max drawdown is worse than 20% in 2012", "unread_thesis", '"above" or "below"'),
+    ("IBM beats MSFT in 2012, unless I change my mind", "unread_thesis", '"unless"'),
+    ("IBM rises in 2012 if MSFT rises", "unread_thesis", '"if"'),
+    ("IBM nearly doubles in 2012", "unread_thesis", '"nearly"'),
+    ("IBM might rise in 2012", "unread_thesis", '"might"'),
+    ("IBM falls 5% in a day in 2012", "unread_thesis", '"in a day"'),
+    ("AAPL's iPhone revenue is above $10 billion in 2012", "unread_thesis", '"iPhone"'),
+    ("US inflation is above 3% in 2012", "unread_thesis", "Macro"),
+    ("Will IBM rise in 2012?", "unread_thesis", "question"),
+    ("IBM rises in 2012 and beats MSFT or AAPL", "unread_thesis", '"or"'),
+    ("IBM and MSFT do not rise in 2012", "unread_thesis", "denied"),
+    ("IBM closes above its 200-day average by June", "unread_thesis", "Name the day"),
+    ("ZORV's revenue doubles by fiscal 2014", "unread_thesis", "from which report"),
+    ("IBM rises in fiscal 2012", "unread_thesis", "calendar"),
+    ("IBM's beta is below 1 in 2012", "unread_thesis", "against SPY"),
+    ("IBM raises its dividend in 2012", "unread_thesis", "no regular dividend"),
     ("IBM closes above €200 on 29 June 2012", "unread_thesis", "USD"),
     ("ZORV's revenue is above $3 in fiscal 2012", "unread_thesis", "million"),
     ("IBM closes above $0 on 29 June 2012", "unfalsifiable_thesis", "never be false"),
     ("IBM's RSI is below 100 on 29 June 2012", "unfalsifiable_thesis", "never be false"),
+    ("IBM rises or falls in 2012", "unfalsifiable_thesis", "never be false"),
     ("IBM falls more than 100% in 2012", "unfalsifiable_thesis", "never be true"),
+    ("IBM closes above $200 and below $150 on 29 June", "unfalsifiable_thesis", "never be true"),
+    ("IBM beats IBM in 2012", "unfalsifiable_thesis", "itself"),
     ("KO beats IBM in 2012", "unknown_symbol", "no prices for KO"),
     (" \x1b ", "unread_thesis", "empty"),
 ]
@@ -73,11 +147,33 @@ def scores(run, *flags):
     return [each["score"] for each in run.json("thesis", *flags)["theses"]]
 
 
-def test_a_statement_is_read_into_tests_whose_dates_are_pinned():
+def test_a_statement_is_read_with_its_dates_pinned():
     async def work(researcher):
         return [(text, (await theses.record(researcher, text, as_of=RECORDED)).reading) for text, _ in READINGS]
 
     assert with_researcher(work) == READINGS
+
+
+def test_a_thesis_is_one_formula_of_all_its_claims():
+    async def work(researcher):
+        return [(text, (await theses.record(researcher, text, as_of=RECORDED)).formula) for text, _ in FORMULAS]
+
+    assert with_researcher(work) == FORMULAS
+
+
+def test_a_deadline_counts_any_day_and_a_margin_is_a_floor():
+    async def work(researcher):
+        for text, _ in VERDICTS:
+            await theses.record(researcher, text, as_of=RECORDED)
+        return [(each.statement, each.score.status) for each in (await theses.scorecard(researcher)).theses]
+
+    assert with_researcher(work) == VERDICTS
+
+
+def test_the_reason_is_an_answers_sentence_with_the_digits_that_tell(run):
+    score = run.json("thesis", "add", "IBM returns more than 5.9% in 2012", "--demo")["score"]
+    assert score["reason"] == "IBM's total return was +5.93% in 2012, above 5.9%."
+    assert [each["text"] for each in score["findings"]] == ["+5.93%"]
 
 
 def test_what_is_not_read_whole_has_no_date_or_cannot_be_false_is_refused_and_not_stored():
@@ -100,23 +196,19 @@ def test_a_bad_probability_or_date_is_a_wrong_call(run, flags):
 
 def test_by_dates_a_statement_from_the_day_of_recording(run):
     thesis = run.json("thesis", "add", "IBM beats MSFT", "--by", "2012-06-29", "--demo", "--as-of", RECORDED)
-    assert (thesis["tests"][0]["measure"]["period"], thesis["due"]) == ("range:2012-03-01..2012-06-29", "2012-06-29")
+    window = 'between("2012-03-01", "2012-06-29")'
+    assert thesis["formula"] == f"total_return(IBM, {window}) > total_return(MSFT, {window})"
+    assert thesis["due"] == "2012-06-29"
 
 
-@given(
-    st.integers(-60, 60),
-    st.integers(-700, 700),
-    st.sampled_from([None, "about", "nearly", "above", "below"]),
-    st.sampled_from([None, 1, -1]),
-)
-def test_levels_agree_with_the_checker(stated, near, hedge, direction):
-    figure = Figure(0, 0, stated / 100, 0.01, "percent", signed=stated < 0)
-    claim = ValueClaim(0, 0, About(), figure, None if stated < 0 else direction, hedge)
-    value = (claim.direction or 1) * (stated / 100 + near / 30_011 + 1e-6)
-    fact = Fact(symbol="X", metric="total_return", value=value, unit="fraction")
-    found = levels.of_a_value(claim, catalogue.metric("total_return"), "")
-    test = models.Test(measure=models.Measure(symbol="X", metric="total_return", period="ytd"), **vars(found))
-    assert stated == 0 or test.passes(value) == holds(claim, fact)
+@given(st.integers(20, 60) | st.integers(-60, -20), st.integers(-700, 700))
+def test_a_bare_figure_is_read_by_its_digits_as_the_checker_reads_it(stated, near):
+    text, value = f"Apple's net margin is {stated}% in 2012", stated / 100 + near / 30_011 + 1e-6
+    (clause,) = understand(text, date(2012, 3, 1), NOTHING_HELD, is_a_statement=True).clauses
+    low, high = (each.test.other.number.value for each in clause.test.other.parts)
+    claim = ValueClaim(0, 0, About(), Figure(0, 0, stated / 100, 0.01, "percent", signed=stated < 0))
+    fact = Fact(symbol="AAPL", metric="net_margin", value=value, unit="fraction")
+    assert (low < value < high) == holds(claim, fact)
 
 
 def test_a_filed_figure_is_open_until_its_filing_and_an_earlier_cutoff_does_not_undo_a_verdict(run):
@@ -223,8 +315,11 @@ def test_the_examples_are_scored_on_real_data(run):
         "NVDA's gross margin is above 70% for fiscal 2026",
         "KO beats SPY in 2025",
         "NVDA closes above $1,000 on 28 June 2024",
+        "AAPL hits $280 in 2025",
+        "KO raises its dividend in 2025",
+        "NVDA beats SPY by 10 points in 2025",
     ):
         run("thesis", "add", text, "--data", RECORDINGS, "--as-of", "2024-03-01")
     found = scores(run, "--data", RECORDINGS, "--as-of", "2026-03-13")
-    assert [each["status"] for each in found] == ["held", "failed", "held"]
+    assert [each["status"] for each in found] == ["held", "failed", "held", "held", "held", "held"]
     assert found[0]["findings"][0]["text"] == "71.1%" and found[2]["findings"][0]["text"].startswith("$1,235.40")

@@ -174,8 +174,8 @@ def test_a_brief_is_published_and_its_checkpoints_go(store):
 def test_a_newer_store_is_refused_and_left_as_it_is(store):
     add(store)
     with store.database.writing() as connection:
-        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '2'")
-    with open_store() as later, pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '3'")
+    with open_store() as later, pytest.raises(tieout.TieoutError, match=r"format 3.*Upgrade Tieout"):
         add(later)
     assert count(store, tables.runs) == 1
 
@@ -184,7 +184,7 @@ def test_a_newer_report_is_refused(store):
     run_id = add(store)
     with store.database.writing() as connection:
         connection.execute(tables.reports.update().values(format_version=2))
-    with pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
+    with pytest.raises(tieout.TieoutError, match=r"format 3.*Upgrade Tieout"):
         store.runs.report(run_id)
 
 

@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 from tieout.domain import fiscal, periods
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.periods import Unit, Window
+from tieout.domain.periods import Unit, Window, months_before
 
 Form = Literal[
     "latest", "on", "week", "month", "quarter", "half", "year", "since", "range", "trailing", "to_date", "previous",
@@ -29,7 +29,7 @@ _FORMS: dict[Form, re.Pattern[str]] = {
 _FISCAL = frozenset(
     {"ttm", "fiscal_year", "fiscal_quarter", "fiscal_run", "latest_quarter", "year_ended", "quarter_ended"}
 )
-_LAST_DAY = date(2999, 12, 31)
+LAST_DAY = date(2999, 12, 31)  # as a cutoff, it cuts no period short
 
 
 class Period(str):
@@ -43,7 +43,7 @@ class Period(str):
             if period.form in ("year_ended", "quarter_ended"):
                 date.fromisoformat(period.value)
             elif not period.is_fiscal:
-                period.window(_LAST_DAY)
+                period.window(LAST_DAY)
         except ValueError:
             raise InvalidRequest("bad_period", f"{text!a:.60} is not a period.") from None
         return period
@@ -77,6 +77,40 @@ class Period(str):
     def is_fiscal(self) -> bool:
         """Only a company's reports can date it."""
         return self.form in _FISCAL
+
+    @property
+    def is_ended(self) -> bool:
+        """A fiscal year or quarter that is named by its last day."""
+        return self.form in ("year_ended", "quarter_ended")
+
+    @property
+    def is_a_quarter(self) -> bool:
+        return self.form in ("quarter", "fiscal_quarter", "latest_quarter", "quarter_ended")
+
+    @property
+    def day(self) -> date:
+        """Of a period that is one day, or is named by its last."""
+        return date.fromisoformat(self.value)
+
+    @property
+    def as_fiscal(self) -> "Period":
+        return Period(fiscal.as_fiscal(self))
+
+    @property
+    def whole(self) -> Window:
+        """All the days of a calendar period, whether they have come or not."""
+        return self.window(LAST_DAY)
+
+    def absolute(self, as_of: date) -> "Period":
+        """The same days of the calendar, in a code that does not lean on the cutoff."""
+        if self.is_ended:
+            return Period.on(months_before(self.day, 3 if self.is_a_quarter else 12)).until(Period.on(self.day))
+        if self.form == "since":
+            return self.ends[0].until(Period.on(as_of))
+        if self.value:
+            return self
+        window = self.window(as_of)
+        return Period.on(window.anchor).until(Period.on(window.end))
 
     @property
     def length(self) -> tuple[int, str]:

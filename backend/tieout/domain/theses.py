@@ -10,39 +10,6 @@ from tieout.domain.facts import Fact, Problem
 ThesisStatus = Literal["held", "failed", "open"]
 
 
-class Measure(BaseModel):
-    """One query for the evaluator. Its period is absolute, so it means the same on any day."""
-
-    symbol: str
-    metric: str
-    period: str
-    benchmark: str | None = None
-    dividends: bool = True
-    convert_to: str | None = None
-
-
-class Test(BaseModel):
-    """One claim of a statement: a value lies between two levels. With a rival, the value is the lead over it."""
-
-    measure: Measure
-    rival: Measure | None = None
-    by_size: bool = Field(default=False, description="Signs are dropped first, as for a drawdown.")
-    low: float | None = None
-    high: float | None = None
-    includes_low: bool = False
-    includes_high: bool = False
-    text: str = ""
-
-    def passes(self, value: float) -> bool:
-        def clears(lead: float, level: float, is_included: bool) -> bool:
-            # Vendors' prices carry single-precision noise, so a hair's difference is none.
-            return is_included if abs(lead) <= abs(level) * 1e-7 else lead > 0
-
-        return (self.low is None or clears(value - self.low, self.low, self.includes_low)) and (
-            self.high is None or clears(self.high - value, self.high, self.includes_high)
-        )
-
-
 class Finding(BaseModel):
     """A figure that decided a thesis."""
 
@@ -67,8 +34,8 @@ class Thesis(BaseModel):
     probability: float | None = None
     recorded: datetime = Field(description="By the real clock.")
     as_of: date = Field(description="Relative dates count from this day, and per-share levels are on its basis.")
-    reading: str = Field(description="How it was read: all of its tests, in a sentence.")
-    tests: list[Test]
+    reading: str = Field(description="How it was read: its formula, in words.")
+    formula: str = Field(description="Comparisons whose periods are absolute. `calculate` takes it as it is.")
     notes: list[str] = Field(default=[], description="Choices made in reading it.")
     due: date = Field(description="The last day of its period. A fiscal one is an estimate until it is filed.")
     due_text: str

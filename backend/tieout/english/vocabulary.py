@@ -74,7 +74,8 @@ def _trie(file: str) -> _Node:
             if not (is_the_grammars and ((entry.follows and entry.scope != "window") or " as a " in phrase)):
                 node_of(phrase).metric = name
     if is_the_grammars:
-        for key, phrases in (each for table in data_file(file).values() for each in table.items()):
+        tables = (table for name, table in data_file(file).items() if name != "deadlines")  # that is for statements
+        for key, phrases in (each for table in tables for each in table.items()):
             named = next((each.removeprefix("measure:") for each in key.split() if each.startswith("measure:")), "")
             for node in map(node_of, phrases.split(",")):
                 node.metric, node.cues = named if catalogue.find(named) else None, frozenset({key})

@@ -15,7 +15,7 @@ from sqlalchemy import (
     Text,
 )
 
-FORMAT_VERSION = 1  # the newest migration's revision
+FORMAT_VERSION = 2  # the newest migration's revision
 
 metadata = MetaData()
 

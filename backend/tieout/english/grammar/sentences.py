@@ -5,7 +5,7 @@ from datetime import date
 
 from tieout.domain.meaning import Phrase
 from tieout.english.directory import KnownListings
-from tieout.english.grammar import clauses, definitions, places, remarks, scenarios, values
+from tieout.english.grammar import clauses, deadlines, definitions, places, remarks, scenarios, values
 from tieout.english.grammar.rules import join
 from tieout.english.grammar.tokens import Token, tokens_of
 from tieout.english.spans import Mention, When
@@ -27,9 +27,12 @@ class Understood:
     cutoff: When | None = None
 
 
-def understand(text: str, today: date, held: KnownListings) -> Understood:
+def understand(text: str, today: date, held: KnownListings, is_a_statement: bool = False) -> Understood:
     read, reading = tokens_of(text, today, held)
-    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(read, _composed)))
+    if is_a_statement:
+        tokens = read = deadlines.as_stated(read, reading, today)
+    else:
+        tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(read, _composed)))
     tokens = scenarios.holdings.apply(_without_filler(tokens, keep=True))
     if scenarios.is_supposing(tokens):
         tokens = scenarios.assumptions.apply(places.rules.apply(tokens))

@@ -180,7 +180,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             unit = "times" if is_a_multiple else span.unit
             return replace(token, amount=Amount(span.value, unit, span.currency, span.signed))
         case Term():
-            tags, phrase = _entry(next(iter(span.cues), ""))
+            tags, phrase = entry_of(next(iter(span.cues), ""))
             if span.metric:
                 names = [Phrase(measure=name) for name in span.names]
                 phrase = (phrase or Phrase()).but(
@@ -231,7 +231,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
 
 
 @cache
-def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
+def entry_of(key: str) -> tuple[frozenset[str], Phrase | None]:
     """A key of the lexicon, as tags and a phrase."""
     tags, slots, terms = set[str](), dict[str, Any](), dict[str, Any]()
     for part in key.split():

@@ -130,7 +130,7 @@ class Wording:
 
     def _test(self, test: Fact, is_alone: bool) -> str:
         left, right = sorted(self.inputs(test), key=lambda each: each.metric == CONSTANT)
-        digits = next((extra for extra in range(4) if show(left, extra) != show(right, extra)), 0)
+        digits = digits_that_tell(left, right)
         clause = self.one(left, is_alone and right.metric == CONSTANT, digits)
         if right.metric == CONSTANT and not right.number:
             return clause
@@ -208,6 +208,12 @@ class Wording:
                 f"it was {show(others[0], digits)} for {self.title(others[0]).subject} {'' if shared else self.title(others[0]).when}".strip()
             ]
         return [f"{lead}, followed by {listed(rest)}" if rest else lead], told
+
+
+def digits_that_tell(figure: Fact, other: Fact) -> int:
+    """The extra digits with which two differ: one that misses 70% by a hair is not printed as 70.0%."""
+    like = figure.model_copy(update={"value": other.value}) if other.metric == CONSTANT else other
+    return next((extra for extra in range(4) if show(figure, extra) != show(like, extra)), 0)
 
 
 def _owned(title: Title) -> str:

@@ -3,15 +3,18 @@
 import asyncio
 import math
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Fact
-from tieout.domain.replies import Reply
+from tieout.domain.formula import text_of
+from tieout.domain.formula.nodes import Node
+from tieout.domain.replies import CalculationReply, Reply
 from tieout.domain.splits import is_a_true_split
 from tieout.research.researcher import Researcher
 from tieout.trace import Trace
 
+Shape = TypeVar("Shape", bound=Reply)
 AT_ONCE = 8  # a call that waits in the server's queue uses up its time limit there
 # The source answered, and does not hold it. Any other error may pass.
 _ABSENT = frozenset(
@@ -40,9 +43,15 @@ class Calls:
     async def __call__(self, tool: str, symbol: str, as_of: date | None = None, **arguments: Any) -> Reply:
         """Raises MissingData or SourceUnavailable where the tool reports an error."""
         given = {name: value for name, value in arguments.items() if value is not None}
-        given |= {"symbols": [symbol], "as_of": str(as_of or self.as_of), "detail": "full"}
+        return await self._call(tool, given | {"symbols": [symbol]}, as_of, Reply)
+
+    async def calculate(self, formula: Node, as_of: date | None = None) -> CalculationReply:
+        return await self._call("calculate", {"formula": text_of(formula)}, as_of, CalculationReply)
+
+    async def _call(self, tool: str, arguments: dict[str, Any], as_of: date | None, shape: type[Shape]) -> Shape:
+        given = arguments | {"as_of": str(as_of or self.as_of), "detail": "full"}
         async with self._room:
-            reply = (await self._client.call(tool, given, Reply, Trace())).reply
+            reply = (await self._client.call(tool, given, shape, Trace())).reply
         for problem in reply.errors:
             kind: type[TieoutError] = MissingData if problem.code in _ABSENT else SourceUnavailable
             raise kind(problem.code, problem.message)

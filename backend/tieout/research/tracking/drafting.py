@@ -1,289 +1,343 @@
-"""Turns a statement's claims into tests with fixed periods, and says how each was read."""
+"""Turns a statement's claims into one formula whose periods are absolute, so that it means the same on any day."""
 
-import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import replace
 from datetime import date
+from functools import reduce
 
-from tieout.checker.claims import ANY_RETURN, About, Comparison, ValueClaim
-from tieout.checker.tolerance import unit_fits
-from tieout.domain import catalogue, fiscal, periods
-from tieout.domain.catalogue import Metric
-from tieout.domain.display import currency_name, show
+from tieout.domain import catalogue, fiscal
 from tieout.domain.errors import MissingData
 from tieout.domain.facts import Fact
-from tieout.domain.periods import DAY, Unit, long_date, months_before
-from tieout.domain.symbols import TOTAL_RETURN_INDICES, kind_of, whole_currency
-from tieout.domain.theses import Measure, Test
-from tieout.english.spans import Figure
-from tieout.research.tracking import levels as ranges
-from tieout.research.tracking.calls import Calls, of
-from tieout.research.tracking.levels import Levels
-from tieout.research.tracking.reading import Bound, abouts_of, refusal
-from tieout.research.tracking.wording import Wording
+from tieout.domain.formula import type_of
+from tieout.domain.formula.functions import OVER_DAYS
+from tieout.domain.formula.nodes import Call, FormulaError, Measure, Node, Symbol, When, Words, call, symbols_in, walk
+from tieout.domain.meaning import Phrase, Test, Time
+from tieout.domain.period import LAST_DAY, Period
+from tieout.domain.periods import DAY, long_date
+from tieout.domain.symbols import TOTAL_RETURN_INDICES, kind_of
+from tieout.english.directory import KnownListings
+from tieout.english.grammar.deadlines import Due
+from tieout.planner.formulas import Binder, Several
+from tieout.planner.measures import MOVES
+from tieout.planner.outcomes import NoAnswer
+from tieout.planner.subjects import Subjects
+from tieout.research.tracking import falsifiable
+from tieout.research.tracking.calls import Calls
+from tieout.research.tracking.comparisons import comparisons_in, measures_in, period_of, symbol_of, with_measures
+from tieout.research.tracking.fiscal_calendar import FiscalCalendar
+from tieout.research.tracking.statements import read_statement, refusal, unread
 
-LAST_DAY = date(2999, 12, 31)
-MOST_TESTS = 10
 _UNSCORABLE = frozenset({"amount_invested", "invested_value", "below_high", "last_price", "target_gap", "threshold"})
-_UNITS = {"fraction": "a percentage, such as 12%", "points": "points, such as 5 points", "price": "", "money": ""}
+_OF_ANY_DAY = frozenset({"ever", "always"})
+_OF_ONE_REPORT = ("fiscal_year", "fiscal_quarter", "year_ended", "quarter_ended")
+_DENIALS = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
+_DIVIDEND_NOTE = (
+    "The latest regular dividend at the period's end is held against that at its start, by ex-date. "
+    "One that is suspended stays the latest."
+)
 
 
-@dataclass(frozen=True)
-class _Side:
-    measure: Measure
-    ends: date
-    like: Fact  # one of its unit and currency, by which a level is printed
-
-
-@dataclass
 class Draft:
-    wording: Wording
-    by: date | None
-    calls: Calls
-    tests: list[Test] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    due: date = date.min
+    def __init__(self, calls: Calls, held: KnownListings, by: date | None) -> None:
+        self.notes: list[str] = []
+        self.due = date.min
+        self._calls, self._held, self._by = calls, held, by
+        self._subjects = Subjects(held, (), self.notes)
+        self._binder = Binder(LAST_DAY, self._subjects.members)
+        self._calendar = FiscalCalendar(calls)
 
-    async def add(self, claims: list[Bound]) -> None:
-        values = (each for each in claims if isinstance(each, ValueClaim))
-        margins = [abouts_of(each) for each in values if each.minus and (each.negated or each.hedge != "below")]
-        denials = 0
-        for claim in claims:
-            others = [claim.minus] if isinstance(claim, ValueClaim) else _rivals(claim)
-            # "Beats it by 5 points" needs no second test that it beats it, and "by less than 5 points" does.
-            if isinstance(claim, Comparison) and abouts_of(claim) in margins:
-                others = others[1:]
-            for other in others:
-                await self._add(claim, other)
-                denials += claim.negated
-        if denials > 1:
-            raise refusal("It is not clear whether all of its parts are denied, or one.", "Deny one claim a thesis.")
-        if self.by and self.by < self.due - 10 * DAY:
+    async def formula(self, text: str) -> Node:
+        try:
+            statement = read_statement(text, self._calls.as_of, self._subjects, self._held)
+            self.notes += statement.notes
+            formula = _joined(statement.joined_by, [await self._claim(each) for each in statement.claims])
+            type_of(formula)
+        except NoAnswer as stop:
+            raise unread(list(stop.unplaced)) if stop.unplaced else refusal(stop.message) from None
+        except FormulaError as error:
+            raise refusal(error.message, "Give the level in the unit of the figure.") from None
+        except MissingData as error:
+            raise refusal("It could never be scored.", error.message, error.code) from None
+        if idle := statement.symbols - set(symbols_in([formula])):
+            raise refusal(f"No claim that was read takes account of {min(idle)}.")
+        falsifiable.check(formula)
+        if self._by and self._by < self.due - 10 * DAY:
             raise refusal(
-                f"Its own period ends on {long_date(self.due)}, after {long_date(self.by)}.",
+                f"Its own period ends on {long_date(self.due)}, after {long_date(self._by)}.",
                 "Leave --by out, or name an earlier period.",
                 "bad_thesis_date",
             )
+        self.notes[:] = dict.fromkeys(self.notes)
+        return formula
 
-    async def _add(self, claim: Bound, other: About | None) -> None:
-        if len(self.tests) == MOST_TESTS:
-            raise refusal(f"That makes more than {MOST_TESTS} claims.", "Record them as several theses.")
-        metric = self._metric(claim.about, other)
-        if claim.negated and metric.scope == "day" and not periods.is_day(claim.about.period or periods.LATEST):
-            raise refusal(
-                "It is not clear whether that is of every day of the period, or of its last.",
-                'Name one day, or write it like "AAPL\'s lowest close in 2026 is above $150".',
+    async def _claim(self, claim: Phrase) -> Node:
+        assert claim.test
+        test, margin = claim.test, claim.terms.get("by_side")
+        if test.side == "digits":
+            self.notes.append(
+                'A bare figure is read by its digits. For a floor or a ceiling, say "at least" or "at most".'
             )
-        own = await self._side(claim.about, metric)
-        rival = await self._side(other._replace(basis=claim.about.basis), metric) if other else None
-        if isinstance(claim, Comparison):
-            levels = ranges.of_a_comparison(claim, metric)
+            tests = [claim.but(test=each.test) for each in test.other.parts]
+        elif test.side == "between":
+            tests = [claim.but(test=Test(side, end)) for side, end in zip((">=", "<="), test.other.parts, strict=True)]
+        elif margin in ("<", "<=", "lowest"):  # to win by less than 5 points, it has to win
+            tests = [claim.without("by", "by_side"), claim]
         else:
-            levels = ranges.of_a_value(claim, metric, self.wording.text[: claim.start].lower())
-        like = own.like
-        if rival:
-            _check_comparable(own, rival)
-            like = like.model_copy(update={"unit": "points" if like.unit == "fraction" else like.unit})
-        else:
-            ranges.check_can_go_either_way(levels, metric)
-        if isinstance(claim, ValueClaim) and isinstance(claim.value, Figure) and not claim.bounds:
-            _check_unit(claim.value, like, metric)
-        if levels.low is not None and levels.high is not None:
-            self._note('A bare figure is read by its digits. For a floor or a ceiling, say "at least" or "at most".')
-        if metric.unit in ("price", "shares") and kind_of(like.symbol) == "equity":
-            self._note(f"Per-share figures are on the basis of {long_date(self.calls.as_of)}, whatever splits follow.")
-        text = _sentence(own, levels, like, rival)
-        self.tests.append(Test(measure=own.measure, rival=rival and rival.measure, text=text, **asdict(levels)))
-        self.due = max(self.due, own.ends, rival.ends if rival else date.min)
+            return await self._comparison(claim, is_alone=True)
+        if "not" in claim.marks:
+            raise refusal("The denial of one value or of a range cannot be scored.", 'Say "above" or "below" a level.')
+        return _joined("and", [await self._comparison(each, is_alone=False) for each in tests])
 
-    def _note(self, note: str) -> None:
-        self.notes += [note] * (note not in self.notes)
-
-    def _metric(self, about: About, other: About | None) -> Metric:
-        name = about.metric or ""
-        if name == ANY_RETURN and periods.is_day(about.period or "") and " on " in f" {self.wording.text.lower()}":
-            name = "day_return"
-        elif name == ANY_RETURN:
-            symbols = [about.symbol or "", *([other.symbol or ""] if other else [])]
-            indices = [each for each in symbols if kind_of(each) == "index" and each not in TOTAL_RETURN_INDICES]
-            if indices and other and not about.basis:
-                self._note(f"{indices[0]} leaves dividends out, so price returns are compared.")
-            name = f"{about.basis or ('price' if indices else 'total')}_return"
-        metric = catalogue.metric(name)
-        if not metric.is_computed or metric.profile or metric.plural or metric.unit == "date" or name in _UNSCORABLE:
+    async def _comparison(self, claim: Phrase, is_alone: bool) -> Node:
+        """A test that is not alone is one end of a range, and the two ends have to be of the same day."""
+        if claim.measure in ("dividends", "regular_dividend") and "verb" in claim.marks and claim.steps:
+            claim = claim.but(measure="regular_dividend")
+            self.notes.append(_DIVIDEND_NOTE)
+        claim = self._with_a_date(claim)
+        counts = {each.counts for each in _times(claim) if isinstance(each, Due)}
+        measures = measures_in(self._bound(_without_periods(claim)))
+        for measure in measures:
+            _check_scorable(measure)
+        filed = next((each for each in measures if catalogue.metric(each.name).is_filed), None)
+        if not filed and (unit := next((each for each in claim.everything() if each.unit), None)):
+            raise unread([unit.said.get("unit", str(unit.unit))])
+        if filed and "any day" in counts and claim.steps & MOVES:
             raise refusal(
-                f"The {metric.label} cannot be looked up for a past date, so it could not be scored.",
-                "Use a price, a return, a risk figure, an indicator, a multiple or a filed figure.",
+                "It is not clear from which report it counts.", 'Name both: "from fiscal 2024 to fiscal 2027".'
             )
-        return metric
+        claim = await self._pinned(claim, filed, symbol_of(measures[0]) if measures else "")
+        found = self._bound(claim.without("not", *_OF_ANY_DAY))
+        if levels := _levels_over_a_window(found):
+            is_of_each_day = claim.marks & _OF_ANY_DAY or "any day" in counts or "not" in claim.marks
+            if is_of_each_day and "last day" not in counts:
+                found = await self._on_any_day(claim, levels[0], is_alone)
+        elif claim.marks & _OF_ANY_DAY and not filed and not all(map(_is_of_one_day_or_an_extreme, measures_in(found))):
+            raise _not_of_every_day()
+        found = self._on_like_terms(with_measures(found, lambda each: self._dated(each, bool(counts))))
+        await self._check_with_the_source(found)
+        return _denied(found) if "not" in claim.marks else found
 
-    async def _side(self, about: About, metric: Metric) -> _Side:
-        symbol = about.symbol or ""
+    def _bound(self, claim: Phrase) -> Node:
         try:
-            if metric.is_filed:
-                return await self._filed(symbol, about, metric)
-            listing = (await self.calls("get_quote", symbol)).listings[0]
-        except MissingData as error:
-            raise refusal("It could never be scored.", error.message, error.code) from None
-        if metric.relative and not about.benchmark:
-            raise refusal(f"It is not clear against what the {metric.label} is taken.", 'Add "against SPY".')
-        if about.benchmark == symbol:
-            raise refusal(f"That sets {symbol} against itself.", "Name another.", "unfalsifiable_thesis")
-        if self.wording.says_fiscal:
+            found = self._binder.truth(claim, {})
+        except Several:
+            found = None
+        if found is None or any(not isinstance(each.subject, Symbol) for each in measures_in(found)):
+            raise refusal("A claim is of companies that it names, in one period each.", "Name each, or record several.")
+        return found
+
+    def _with_a_date(self, claim: Phrase) -> Phrase:
+        if _times(claim) or not self._by:
+            return claim
+        day = Period.on(self._by)
+        return claim.but(times=(Due(day, day, from_now=True, counts="any day"),))
+
+    async def _pinned(self, claim: Phrase, filed: Measure | None, symbol: str) -> Phrase:
+        """Each company's "next quarter" is its own, so both sides of a test are given their periods."""
+        assert claim.test
+        other = claim.test.other
+        if not _times(claim):
+            raise _without_a_report(filed) if filed else _undated()
+        if other.subjects:
+            claim, other = claim.but(times=claim.times or other.times), other.but(times=other.times or claim.times)
+
+        async def pinned(phrase: Phrase, owner: str) -> Phrase:
+            owner = next(iter(phrase.subjects), owner)
+            times = [
+                await self._of_filings(each, filed, owner) if filed else self._of_prices(each) for each in phrase.times
+            ]
+            return phrase.but(times=tuple(times), parts=tuple([await pinned(each, owner) for each in phrase.parts]))
+
+        return (await pinned(claim, symbol)).but(test=replace(claim.test, other=await pinned(other, symbol)))
+
+    def _of_prices(self, time: Time) -> Time:
+        today, by, period = self._calls.as_of, self._by, time.meant(False)
+        if isinstance(time, Due):
+            period = time.period(today)
+            if time.counts == "any day" and period.is_day:
+                raise _is_over(period, today)
+        if period.form in ("latest", "max") or (period.form == "since" and not by):
+            raise _undated()
+        if period.is_fiscal and period.form not in ("year_ended", "quarter_ended"):
+            raise refusal("Prices go by the calendar, and not by fiscal periods.", "Name the dates.")
+        return Time.of(period.absolute(by or today))
+
+    async def _of_filings(self, time: Time, filed: Measure, symbol: str) -> Time:
+        period = time.meant(True).as_fiscal
+        if isinstance(time, Due) and time.ahead is not None:
+            period = await self._calendar.running(symbol, filed.name, bool(period.quarter), time.ahead)
+        elif period.form == "latest_quarter":
+            period = await self._calendar.next_quarter_numbered(symbol, filed.name, period.quarter or 1)
+        elif isinstance(time, Due) and period.form not in _OF_ONE_REPORT:
+            raise _without_a_report(filed)
+        if period != time.calendar and (name := fiscal.name_of(period)):
+            self.notes.append(f"The period is taken for {symbol}'s own {name}.")
+        return Time.of(period)
+
+    async def _on_any_day(self, claim: Phrase, level: Measure, is_alone: bool) -> Node:
+        """The highest or the lowest day decides. A level below the price at the outset is hit from above."""
+        assert claim.test
+        if not claim.test.other.number or (not is_alone and "always" not in claim.marks):
+            raise _not_of_every_day()
+        window, today = period_of(level).whole, self._calls.as_of
+        if "touches" in claim.marks:
+            outset = Period.on(window.anchor if window.end <= today else today)
+            at_the_outset = with_measures(
+                self._bound(claim.without("not", *_OF_ANY_DAY)), lambda each: replace(each, period=When(outset))
+            )
+            if (await self._calls.calculate(at_the_outset)).results[0].answer == [True]:
+                claim = claim.but(test=replace(claim.test, side="<="))
+                self.notes.append(
+                    f"It stood above that level on {long_date(outset.whole.end)}, so it has to fall to it."
+                )
+        found = self._bound(claim.without("not").marked(*([] if "always" in claim.marks else ["ever"])))
+        if _levels_over_a_window(found):
+            raise _not_of_every_day()
+        return found
+
+    def _dated(self, measure: Measure, is_due: bool) -> Measure:
+        metric = catalogue.metric(measure.name)
+        if not isinstance(measure.period, When):
+            raise _without_a_report(measure) if metric.is_filed else _undated()
+        period = measure.period.period
+        if metric.is_filed and period.form not in _OF_ONE_REPORT:
+            raise _without_a_report(measure)
+        if not metric.is_filed and period.is_fiscal:
             raise refusal(f"The {metric.label} goes by the calendar, and not by fiscal periods.", "Name the dates.")
-        period = self._calendar_period(about.period, metric)
-        convert_to = about.currency if about.currency != listing.currency else None
-        measure = Measure(
-            symbol=symbol,
-            metric=metric.name,
-            period=period,
-            benchmark=about.benchmark,
-            dividends=about.basis != "price",
-            convert_to=convert_to,
+        if not metric.is_filed and period != period.absolute(LAST_DAY):
+            raise _undated()
+        if metric.scope == "window" and period.is_day and is_due:
+            raise _is_over(period, self._calls.as_of)
+        return measure
+
+    def _on_like_terms(self, found: Node) -> Node:
+        """With the day that counts spelt out, and with price returns where one side has no other."""
+        kinds = {symbol: kind_of(symbol) for symbol in symbols_in([found])}
+        index = next((each for each in kinds if kinds[each] == "index" and each not in TOTAL_RETURN_INDICES), None)
+        levels = _levels_over_a_window(found)
+
+        def alike(measure: Measure) -> Measure:
+            if measure in levels:
+                last = period_of(measure).whole.end
+                self.notes.append(f"Only {long_date(last)} counts, or the last trading day before it.")
+                return replace(measure, period=When(Period.on(last)))
+            if measure.name == "total_return" and (index or kinds[symbol_of(measure)] in ("currency", "commodity")):
+                if index and len(kinds) > 1:
+                    self.notes.append(f"{index} leaves dividends out, so price returns are compared.")
+                return replace(measure, name="price_return")
+            return measure
+
+        return with_measures(found, alike)
+
+    async def _check_with_the_source(self, formula: Node) -> None:
+        """It holds each company and figure, and in the currency of the level."""
+        for comparison in comparisons_in(formula):
+            likes = [await self._like(each) for each in measures_in(comparison)]
+            falsifiable.check_units(comparison, likes)
+
+    async def _like(self, measure: Measure) -> Fact:
+        """A fact with the measure's unit and currency."""
+        metric, symbol, period = catalogue.metric(measure.name), symbol_of(measure), period_of(measure)
+        if metric.unit in ("price", "shares") and kind_of(symbol) == "equity":
+            day = long_date(self._calls.as_of)
+            self.notes.append(f"Per-share figures are on the basis of {day}, whatever splits follow.")
+        if metric.is_filed:
+            self.due = max(self.due, await self._calendar.end_of(symbol, metric.name, period))
+            return await self._calendar.latest(symbol, metric.name, period.is_a_quarter)
+        self.due = max(self.due, period.whole.end)
+        listing = (await self._calls("get_quote", symbol)).listings[0]
+        if metric.name == "regular_dividend":
+            for gap in (await self._calls.calculate(replace(measure, period=None))).results[0].withheld:
+                raise refusal(
+                    f"{symbol} has no regular dividend to start from: {gap.reason}.", "Choose another figure."
+                )
+        wanted = dict(measure.options).get("currency")
+        currency = wanted.text if isinstance(wanted, Words) else listing.price_currency
+        return Fact(symbol=symbol, metric=metric.name, value=0, unit=metric.unit, currency=currency)
+
+
+def _joined(operator: str, parts: list[Node]) -> Node:
+    return reduce(lambda whole, part: call(operator, whole, part), parts)
+
+
+def _denied(formula: Node) -> Node:
+    assert isinstance(formula, Call)
+    if formula.function not in _DENIALS:
+        raise refusal("It is not clear what is denied.", 'Say "above" or "below" a level.')
+    return replace(formula, function=_DENIALS[formula.function])
+
+
+def _times(claim: Phrase) -> list[Time]:
+    return [time for each in claim.everything() for time in each.times]
+
+
+def _without_periods(phrase: Phrase) -> Phrase:
+    """To see what it measures, before it is known how its periods are meant."""
+    times = tuple(Time(f"year:{2001 + place}", f"FY{2001 + place}") for place in range(len(phrase.times)))
+    test = phrase.test and replace(phrase.test, other=_without_periods(phrase.test.other))
+    return phrase.but(times=times, test=test, parts=tuple(map(_without_periods, phrase.parts))).without(
+        "not", *_OF_ANY_DAY
+    )
+
+
+def _levels_over_a_window(formula: Node) -> list[Measure]:
+    """Figures of one day, such as a close, whose period has several."""
+    gathered = [each.arguments[0] for each in walk(formula) if isinstance(each, Call) and each.function in OVER_DAYS]
+    return [
+        each
+        for each in measures_in(formula)
+        if catalogue.metric(each.name).scope == "day"
+        and isinstance(each.period, When)
+        and not (each.period.period.is_day or each.period.period.is_fiscal)
+        and each not in gathered
+    ]
+
+
+def _is_of_one_day_or_an_extreme(measure: Measure) -> bool:
+    metric = catalogue.metric(measure.name)
+    return metric.scope == "day" or metric.by_size or bool(metric.dated_by)
+
+
+def _check_scorable(measure: Measure) -> None:
+    metric = catalogue.metric(measure.name)
+    if metric.profile or metric.unit == "date" or metric.name in _UNSCORABLE:
+        raise refusal(
+            f"The {metric.label} cannot be looked up for a past date, so it could not be scored.",
+            "Use a price, a return, a risk figure, an indicator, a multiple or a filed figure.",
         )
-        own = convert_to or listing.price_currency
-        currency = {"price": own, "money": whole_currency(own)}.get(metric.unit)
-        like = Fact(symbol=symbol, metric=metric.name, value=0, unit=metric.unit, currency=currency)
-        return _Side(measure, periods.resolve(period, LAST_DAY).end, like)
-
-    def _calendar_period(self, period: str | None, metric: Metric) -> str:
-        today, by = self.calls.as_of, self.by
-        form, _, days = (period or "").partition(":")
-        if period in (None, periods.LATEST, "max") or form == "since":
-            if not by or period in (periods.LATEST, "max"):
-                raise _undated()
-            period = f"range:{days}..{by}" if days else f"on:{by}"
-        elif form.endswith("_ended"):
-            period = f"range:{months_before(date.fromisoformat(days), 12 if form == 'year_ended' else 3)}..{days}"
-        elif form.startswith("FY") or form == fiscal.TRAILING:
-            raise refusal(f"The {metric.label} goes by the calendar, and not by fiscal periods.", "Name the dates.")
-        elif not days:  # counted back from today, or from the date given
-            window = periods.resolve(form, by or today)
-            period = f"range:{window.anchor}..{window.end}"
-        assert period
-        end = periods.resolve(period, LAST_DAY).end
-        if metric.scope != "window":
-            if not periods.is_day(period) or self.by or re.search(r"\bby ", self.wording.text):
-                self._note(f"Only {long_date(end)} counts, or the last trading day before it.")
-            return f"on:{end}"
-        if not periods.is_day(period):
-            return period
-        if end <= today:
-            raise refusal(
-                f"The {metric.label} needs a window, and {long_date(end)} is not after {long_date(today)}.",
-                'Name the window, as in "in 2025" or "from 3 March 2025 to 30 June 2025".',
-                "bad_thesis_date",
-            )
-        return f"range:{today}..{end}"
-
-    async def _filed(self, symbol: str, about: About, metric: Metric) -> _Side:
-        asked = about.period or ""
-        period = fiscal.as_fiscal(asked)
-        if not (fiscal.NAME.fullmatch(period) or "_ended:" in period):
-            raise refusal(
-                f"The {metric.label} is filed for a fiscal year or quarter, and the statement names neither.",
-                'Add one, such as "for fiscal 2026" or "in Q2 of fiscal 2026".',
-                "undated_thesis",
-            )
-        is_a_quarter = "Q" in period or period.startswith("quarter")
-        lately = ["last_4_quarters" if is_a_quarter else "last_3_years"]
-        reply = await self.calls("get_financials", symbol, metrics=[metric.name], periods=lately)
-        known = [fact for fact in of(reply, metric.name) if fiscal.NAME.fullmatch(str(fact.params.get("fiscal")))]
-        if not known:
-            cause = next((gap.reason for gap in reply.withheld), "its reports do not give it")
-            raise refusal(f"{symbol}'s {metric.label} could not be scored: {cause}.", "Choose another figure.")
-        latest = max(known, key=lambda fact: fact.end or date.min)
-        if about.currency not in (None, latest.currency):
-            raise refusal("Filed figures are not converted.", "Give the level in the currency of the accounts.")
-        if asked in self.wording.relative:
-            period = _running(latest, self.calls.as_of, self.wording.relative[asked])
-        if period != asked:
-            self._note(f"The period is taken for {symbol}'s own {fiscal.name_of(period)}.")
-        ends = date.fromisoformat(period[-10:]) if "_ended:" in period else _end_of(period, latest)
-        return _Side(Measure(symbol=symbol, metric=metric.name, period=period), ends, latest)
-
-
-def _rivals(claim: Comparison) -> list[About | None]:
-    listed = ((claim.other or claim.about)._replace(symbol=symbol) for symbol in claim.rivals)
-    return [*filter(None, [claim.other]), *listed]
+    benchmark = dict(measure.options).get("benchmark")
+    if metric.relative and not benchmark:
+        raise refusal(f"It is not clear against what the {metric.label} is taken.", 'Add "against SPY".')
+    if benchmark == measure.subject:
+        raise refusal(f"That sets {symbol_of(measure)} against itself.", "Name another.", "unfalsifiable_thesis")
 
 
 def _undated() -> Exception:
     return refusal(
         "That has no date, so it could never be settled.",
-        'Name its period, such as "in 2026" or "on 30 June 2026", or give --by DATE.',
+        'Name its period, such as "in 2026" or "by 30 June 2026", or give --by DATE.',
         "undated_thesis",
     )
 
 
-def _quarters(name: object) -> int:
-    """From the year nought to the end of a fiscal period."""
-    named = fiscal.NAME.fullmatch(str(name))
-    assert named
-    return int(named[1]) * 4 + int(named[2] or 4)
+def _without_a_report(measure: Measure) -> Exception:
+    return refusal(
+        f"The {catalogue.metric(measure.name).label} is filed for a fiscal year or quarter, and the statement names "
+        "neither.",
+        'Add one, such as "for fiscal 2026" or "in Q2 of fiscal 2026".',
+        "undated_thesis",
+    )
 
 
-def _end_of(period: str, known: Fact) -> date:
-    assert known.end
-    months = 3 * (_quarters(period) - _quarters(known.params["fiscal"]))
-    day = months_before(known.end, -months)
-    return Unit.holding(day, "month").last if (known.end + DAY).day == 1 else day
+def _is_over(day: Period, today: date) -> Exception:
+    return refusal(
+        f"Its window starts on {long_date(today)}, and {long_date(day.whole.end)} is not after that.",
+        'Name the window, as in "in 2025" or "from 3 March 2025 to 30 June 2025".',
+        "bad_thesis_date",
+    )
 
 
-def _running(known: Fact, today: date, steps: int) -> str:
-    """The fiscal period, of the kind that `known` is of, that holds today; or so many from that one."""
-    name = str(known.params["fiscal"])
-    stride = 1 if "Q" in name else 4
-    while _end_of(name, known) < today:
-        name = fiscal.shifted(name, stride)
-    return fiscal.shifted(name, steps * stride)
-
-
-def _check_comparable(own: _Side, rival: _Side) -> None:
-    if own.measure == rival.measure:
-        raise refusal(f"That sets {own.measure.symbol} against itself.", "Name another.", "unfalsifiable_thesis")
-    if own.like.currency != rival.like.currency:
-        raise refusal("The two figures are in different currencies.", "Compare returns or ratios.")
-
-
-def _check_unit(figure: Figure, like: Fact, metric: Metric) -> None:
-    is_too_small = like.unit == "money" and 0 < abs(figure.value) < 10_000
-    if is_too_small or not unit_fits(figure, like):
-        unit = _UNITS.get(like.unit, "a bare number") or currency_name(like.currency or "a bare number")
-        remedy = f"Give it as {unit}{', with its scale, such as million' * (like.unit == 'money')}."
-        raise refusal(f"The level is not in the unit of {like.symbol}'s {metric.label}.", remedy)
-
-
-def described(measure: Measure) -> str:
-    form, _, day = measure.period.partition(":")
-    if name := fiscal.name_of(measure.period):
-        when = f"for {name}"
-    elif form.endswith("_ended"):
-        when = f"for the {form.removesuffix('_ended')} that ends nearest {long_date(date.fromisoformat(day))}"
-    else:
-        when = periods.describe(measure.period, LAST_DAY)
-    words = [f"{measure.symbol}'s {catalogue.metric(measure.metric).label}"]
-    words += [f"against {measure.benchmark}"] if measure.benchmark else []
-    words += [f"in {measure.convert_to}"] if measure.convert_to else []
-    words += ["without dividends"] if not measure.dividends and measure.metric not in catalogue.RETURNS else []
-    return " ".join([*words, when])
-
-
-def _sentence(own: _Side, levels: Levels, like: Fact, rival: _Side | None) -> str:
-    def printed(level: float) -> str:
-        """With as many digits as it takes to be exact."""
-        fact = like.model_copy(update={"value": level})
-        return next((show(fact, n) for n in range(4) if re.search(r"\.\d*0000\D*$", show(fact, n + 4))), show(fact, 4))
-
-    sides = [
-        (level, words)
-        for level, words in (
-            (levels.low, "at least" if levels.includes_low else "above"),
-            (levels.high, "at most" if levels.includes_high else "below"),
-        )
-        if level is not None
-    ]
-    size = " in size" * levels.by_size
-    if rival and [level for level, _ in sides] == [0]:
-        return f"{described(own.measure)} is {sides[0][1]} {described(rival.measure)}{size}"
-    limits = " and ".join(f"{words} {printed(level)}" for level, words in sides) + size
-    return f"{described(own.measure)}{f' minus {described(rival.measure)}' if rival else ''} is {limits}"
+def _not_of_every_day() -> Exception:
+    return refusal(
+        "Only a figure of one day can be held against one level on every day of a period.",
+        'Name the day, as in "on 30 June 2026", or write it like "AAPL\'s lowest close in 2026 is above $150".',
+    )

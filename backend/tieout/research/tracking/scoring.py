@@ -1,17 +1,24 @@
 """Scores a thesis, and only on the whole of its period: anything less leaves it open, with the reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from tieout.domain import catalogue, fiscal, periods
+from tieout.domain import catalogue
 from tieout.domain.display import capitalized, show
 from tieout.domain.errors import MissingData
-from tieout.domain.facts import Fact, Listing, with_inputs
+from tieout.domain.facts import CONSTANT, STEP, Fact, Listing, with_inputs
+from tieout.domain.formula import parse
+from tieout.domain.formula.functions import OVER_DAYS
+from tieout.domain.formula.nodes import Call, Measure, Node, Number, Symbol, When, call
+from tieout.domain.formula.reading import reading_of
+from tieout.domain.period import LAST_DAY, Period
 from tieout.domain.periods import DAY, long_date
-from tieout.domain.theses import Finding, Measure, Score, Test, Thesis
+from tieout.domain.replies import CalculationReply
+from tieout.domain.theses import Finding, Score, Thesis
+from tieout.render.text.sentences import Wording, digits_that_tell
 from tieout.research.tracking import figures
-from tieout.research.tracking.calls import Calls, of
-from tieout.research.tracking.drafting import LAST_DAY, described
+from tieout.research.tracking.calls import Calls
+from tieout.research.tracking.comparisons import comparisons_in, holds, measures_in, period_of, symbol_of
 
 MOST_HOLIDAYS = 3  # weekdays in a row; a longer gap at a period's end may be missing data
 MOST_REFILINGS = 12
@@ -22,51 +29,66 @@ class _Open(Exception):
 
 
 @dataclass(frozen=True)
-class _Found:
+class _Worked:
+    """A formula, as `calculate` gave it at one cutoff."""
+
+    reply: CalculationReply
     fact: Fact
+    facts: list[Fact]  # with all of its inputs
     known: date  # the first cutoff at which it could be had
-    facts: list[Fact]  # with its inputs
+    is_rebased: bool = False
+
+    @property
+    def measured(self) -> list[Fact]:
+        return _measured([self.fact], self.facts)
 
 
 async def score(thesis: Thesis, calls: Calls) -> Score:
-    """It raises where a source fails. Every test has to be in, so that a verdict is of the whole statement."""
+    """It raises where a source fails. Every comparison has to be in, so that a verdict is of the whole statement."""
+    formula = parse(thesis.formula)
     try:
-        found = [await _sides(test, calls) for test in thesis.tests]
+        worked = {each: await _decided(each, thesis.as_of, calls) for each in comparisons_in(formula)}
     except _Open as reason:
         return Score(status="open", reason=str(reason))
-    held, findings = True, dict[str, Finding]()
-    for test, sides in zip(thesis.tests, found, strict=True):
-        facts = [await _on_the_basis_of(side.fact, thesis.as_of, calls) for side in sides]
-        values = [abs(fact.number) if test.by_size else fact.number for fact in facts]
-        held &= test.passes(values[0] - sum(values[1:]))
-        digits = _digits_that_tell(test, facts)
-        for measure, fact, side in zip(_measures(test), facts, sides, strict=True):
-            text = show(fact, digits)
-            if fact.value != side.fact.value and side.fact.share_basis:
-                text += f" on the share basis of {long_date(thesis.as_of)}"
-                text += f" ({show(side.fact)} on that of {long_date(side.fact.share_basis)})"
-            findings[fact.id] = Finding(label=_label(measure, fact), value=fact.number, text=text, fact_id=fact.id)
-    every = [side for sides in found for side in sides]
+    clauses, findings = list[str](), dict[str, Finding]()
+    for each in worked.values():
+        wording = Wording(each.facts, each.reply.listings, each.reply.as_of)
+        clauses.append(wording.sentence(wording.verdict(each.fact)[1]))
+        sides = wording.inputs(each.fact)
+        for side in (side for side in sides if side.metric != CONSTANT):
+            label, text = capitalized(wording.title(side).words()), show(side, digits_that_tell(*sides))
+            findings.setdefault(side.id, Finding(label=label, value=side.number, text=text, fact_id=side.id))
+    if any(each.is_rebased for each in worked.values()):
+        clauses.append(f"Per-share figures are multiplied back to the share basis of {long_date(thesis.as_of)}.")
+    facts = [fact for each in worked.values() for fact in (*each.measured, *each.facts)]
     return Score(
-        status="held" if held else "failed",
-        reason="; ".join(f"{each.label} was {each.text}" for each in findings.values()) + ".",
-        decided=max(side.known for side in every),
+        status="held" if holds(formula, {part: bool(each.fact.value) for part, each in worked.items()}) else "failed",
+        reason=" ".join(dict.fromkeys(clauses)),
+        decided=max(each.known for each in worked.values()),
         findings=list(findings.values()),
-        facts=list({fact.id: fact for side in every for fact in side.facts}.values()),
+        facts=list({fact.id: fact for fact in facts}.values()),
     )
+
+
+def decisive(score: Score) -> list[Fact]:
+    """The measures behind a verdict."""
+    ids = {each.fact_id for each in score.findings}
+    return _measured([fact for fact in score.facts if fact.id in ids], score.facts)
 
 
 async def restatements(thesis: Thesis, calls: Calls) -> list[str]:
     """Notes on the filed figures behind a verdict that a later filing has changed."""
     notes = []
-    decisive = {each.fact_id for each in thesis.score.findings}
-    for old in (fact for fact in thesis.score.facts if fact.id in decisive and figures.is_filed(fact)):
+    for old in filter(figures.is_filed, decisive(thesis.score)):
+        period = When(Period(old.params.get("fiscal", old.period)))
         try:
-            new = (await _filed(Measure(symbol=old.symbol, metric=old.metric, period=old.period), calls)).fact
+            new = (await _worked(Measure(old.metric, Symbol(old.symbol), period), calls)).fact
         except _Open:
             continue
-        before, after = [await _on_the_basis_of(fact, thesis.as_of, calls) for fact in (old, new)]
-        if figures.is_restated(await _on_the_basis_of(old, new.share_basis, calls), new):
+        before, after = [figures.rebased(fact, await _factor(fact, thesis.as_of, calls)) for fact in (old, new)]
+        if new.end == old.end and figures.is_restated(
+            figures.rebased(old, await _factor(old, new.share_basis, calls)), new
+        ):
             change = figures.change(before, after)
             notes.append(
                 f"{old.symbol}'s {figures.label_of(old)} for {change.old.period} has since been restated from "
@@ -75,72 +97,84 @@ async def restatements(thesis: Thesis, calls: Calls) -> list[str]:
     return notes
 
 
-def _measures(test: Test) -> list[Measure]:
-    return [test.measure, *filter(None, [test.rival])]
+def _measured(facts: list[Fact], among: list[Fact]) -> list[Fact]:
+    """Those under a formula's steps that were read from prices or statements."""
+    by_id, found = {each.id: each for each in among}, dict[str, Fact]()
+    for fact in facts:
+        if fact.metric == STEP and fact.params["operation"] not in OVER_DAYS:
+            found |= {each.id: each for each in _measured([by_id[key] for key in fact.inputs], among)}
+        elif fact.metric != CONSTANT:
+            found[fact.id] = fact
+    return list(found.values())
 
 
-async def _sides(test: Test, calls: Calls) -> list[_Found]:
-    if not catalogue.metric(test.measure.metric).is_filed:
-        return [await _of_the_market(measure, calls) for measure in _measures(test)]
+async def _decided(comparison: Call, basis: date, calls: Calls) -> _Worked:
+    measures = measures_in(comparison)
+    ends = [period_of(each).whole.end for each in measures if not catalogue.metric(each.name).is_filed]
+    last = max(ends, default=date.min)
+    if calls.as_of < last:
+        raise _Open(f"Its date, {long_date(last)}, has not come.")
+    worked = await _worked(comparison, calls)
+    for fact in worked.measured:
+        if not figures.is_filed(fact):
+            _check_whole(fact, worked.reply.listings)
     # As they stood when the last of them was first filed, so that the day of scoring makes no difference.
-    found = [await _filed(measure, calls) for measure in _measures(test)]
     for _ in range(MOST_REFILINGS):
-        if not all(each.fact.published for each in found):
+        if worked.known <= last or not all(each.published for each in filter(figures.is_filed, worked.measured)):
             break
         try:
-            before = max(each.known for each in found) - DAY
-            found = [await _filed(measure, calls, before) for measure in _measures(test)]
+            worked = await _worked(comparison, calls, worked.known - DAY)
         except _Open:
             break
-    return found
+    factors = {
+        (fact.symbol, fact.unit, figures.is_filed(fact)): await _factor(fact, basis, calls) for fact in worked.measured
+    }
+    if (rebased := _rebased(comparison, factors)) == comparison:
+        return worked
+    return replace(await _worked(rebased, calls, worked.reply.as_of), is_rebased=True)
 
 
-async def _filed(measure: Measure, calls: Calls, cutoff: date | None = None) -> _Found:
+async def _worked(formula: Node, calls: Calls, cutoff: date | None = None) -> _Worked:
     try:
-        reply = await calls(
-            "get_financials", measure.symbol, cutoff, metrics=[measure.metric], periods=[measure.period]
-        )
+        reply = await calls.calculate(formula, cutoff)
     except MissingData as error:
         raise _Open(error.message) from None
-    facts = [fact for fact in of(reply, measure.metric) if "of" not in fact.params]
-    if fact := next((fact for fact in facts if fiscal.is_of(fact, measure.period)), None):
-        return _Found(fact, fact.published or calls.as_of, _with_inputs(fact, reply.facts))
-    cause = next((gap.reason for gap in reply.withheld), "its reports do not give it")
-    if cause.startswith("no report of that period"):
-        raise _Open(f"No filing gives {described(measure)} yet.")
-    raise _Open(f"{described(measure)} is withheld: {cause}.")
+    result, measures = reply.results[0], measures_in(formula)
+    # Where a total return is withheld, `calculate` gives the price return, and that is another claim.
+    gaps = [*result.withheld, *(gap for gap in reply.withheld if gap.metric == "total_return")]
+    for gap in gaps:
+        own = [each for each in measures if symbol_of(each) == gap.symbol and gap.metric.startswith(each.name)]
+        if gap in result.withheld or own:
+            words = reading_of(max(own, key=period_of), str, LAST_DAY) if own else "A figure"
+            is_to_come = gap.reason.startswith("no report of that period")
+            raise _Open(f"No filing gives {words} yet." if is_to_come else f"{words} is withheld: {gap.reason}.")
+    facts = with_inputs(result.fact_ids, {each.id: each for each in reply.facts})
+    days = (
+        (each.published or reply.as_of) if figures.is_filed(each) else Period(each.period).whole.end
+        for each in _measured(facts[:1], facts)
+    )
+    return _Worked(reply, facts[0], facts, max(days))
 
 
-async def _of_the_market(measure: Measure, calls: Calls) -> _Found:
-    window = periods.resolve(measure.period, LAST_DAY)
-    if calls.as_of < window.end:
-        raise _Open(f"Its date, {long_date(window.end)}, has not come.")
-    terms = measure.model_dump(exclude={"symbol", "metric"})
-    try:
-        reply = await calls("get_facts", measure.symbol, metrics=[measure.metric], **terms)
-    except MissingData as error:
-        raise _Open(error.message) from None
-    fact = next((fact for fact in of(reply, measure.metric) if fact.period == measure.period), None)
-    if not fact or not fact.end:
-        cause = next((gap.reason for gap in reply.withheld), "the data does not give it")
-        raise _Open(f"{described(measure)} is withheld: {cause}.")
-    listing = next(each for each in reply.listings if each.symbol == measure.symbol)
+def _check_whole(fact: Fact, listings: list[Listing]) -> None:
+    assert fact.end
+    period, listing = Period(fact.period), next(each for each in listings if each.symbol == fact.symbol)
+    window, label = period.whole, fact.params.get("label") or figures.label_of(fact)
     missed = _trading_days(fact.end, window.end, listing)
     # Only a later close shows that a weekday with none was a holiday.
-    goes_on = all(each.last > window.end for each in reply.listings if each.last)
+    goes_on = all(each.last > window.end for each in listings if each.last)
     if missed > MOST_HOLIDAYS or (missed and not goes_on):
         raise _Open(
-            f"The prices at hand give {measure.symbol}'s {figures.label_of(fact)} only to {long_date(fact.end)}, "
+            f"The prices at hand give {fact.symbol}'s {label} only to {long_date(fact.end)}, "
             f"short of {long_date(window.end)}."
         )
-    if fact.start and not periods.is_day(measure.period):
+    if fact.start and not period.is_day:
         first, last = sorted((fact.start, window.anchor))
         if fact.params.get("cut_short") or _trading_days(first, last, listing) > MOST_HOLIDAYS:
             raise _Open(
-                f"The prices at hand give {measure.symbol}'s {figures.label_of(fact)} only from "
-                f"{figures.period_of(fact)}, which is not the whole period."
+                f"The prices at hand give {fact.symbol}'s {label} only from {figures.period_of(fact)}, "
+                "which is not the whole period."
             )
-    return _Found(fact, window.end, _with_inputs(fact, reply.facts))
 
 
 def _trading_days(after: date, last: date, listing: Listing) -> int:
@@ -148,26 +182,24 @@ def _trading_days(after: date, last: date, listing: Listing) -> int:
     return sum(listing.kind == "crypto" or day.weekday() < 5 for day in days)
 
 
-def _with_inputs(fact: Fact, among: list[Fact]) -> list[Fact]:
-    return with_inputs([fact.id], {each.id: each for each in (*among, fact)})
-
-
-async def _on_the_basis_of(fact: Fact, basis: date | None, calls: Calls) -> Fact:
+async def _factor(fact: Fact, basis: date | None, calls: Calls) -> float:
+    """What one share of the fact's basis is on that day's."""
     if not (basis and fact.share_basis and figures.follows_splits(fact)):
-        return fact
-    factor = await calls.shares_per_share(fact.symbol, fact.share_basis, basis, figures.is_filed(fact))
-    return figures.rebased(fact, factor)
+        return 1.0
+    return await calls.shares_per_share(fact.symbol, fact.share_basis, basis, figures.is_filed(fact))
 
 
-def _digits_that_tell(test: Test, facts: list[Fact]) -> int:
-    """A figure that missed "above 70%" by a hair is not printed as 70.0%."""
-    levels = [level for level in (test.low, test.high) if level is not None]
-    against = facts[1:] or [facts[0].model_copy(update={"value": level}) for level in levels]
-    return next((n for n in range(4) if all(show(facts[0], n) != show(each, n) for each in against)), 0)
-
-
-def _label(measure: Measure, fact: Fact) -> str:
-    if figures.is_filed(fact):
-        return f"{described(measure)}{f', filed on {long_date(fact.published)},' if fact.published else ''}"
-    label = f"{fact.symbol}'s {figures.label_of(fact)}{f' in {measure.convert_to}' if measure.convert_to else ''}"
-    return capitalized(f"{label} {'from' if fact.start else 'on'} {figures.period_of(fact)}")
+def _rebased(formula: Node, factors: dict[tuple[str, str, bool], float]) -> Node:
+    """With each per-share figure multiplied back to the share basis of the thesis. A rate needs none."""
+    if isinstance(formula, Call) and formula.function not in OVER_DAYS:
+        is_a_rate = formula.function in ("growth", "cagr")
+        return (
+            formula
+            if is_a_rate
+            else replace(formula, arguments=tuple(_rebased(each, factors) for each in formula.arguments))
+        )
+    for measure in measures_in(formula)[:1]:
+        metric = catalogue.metric(measure.name)
+        if (factor := factors.get((symbol_of(measure), metric.unit, metric.is_filed), 1)) != 1:
+            return call("/" if metric.unit == "shares" else "*", formula, Number(1 / factor))
+    return formula

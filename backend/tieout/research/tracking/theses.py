@@ -9,15 +9,16 @@ from tieout.domain import catalogue
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, SourceUnavailable
 from tieout.domain.facts import Problem
+from tieout.domain.formula import parse, text_of
 from tieout.domain.limits import FIRST_YEAR, MAX_QUESTION_CHARACTERS, checked_question
 from tieout.domain.periods import long_date
 from tieout.domain.theses import Score, Scorecard, Thesis
 from tieout.research.researcher import Researcher
 from tieout.research.tracking import scoring
 from tieout.research.tracking.calls import Calls
+from tieout.research.tracking.comparisons import in_words, measures_in
 from tieout.research.tracking.drafting import Draft
-from tieout.research.tracking.reading import claims_of, refusal
-from tieout.research.tracking.wording import reworded
+from tieout.research.tracking.statements import refusal
 
 LAST_YEAR = 2199  # as the reader of dates has it
 
@@ -30,17 +31,17 @@ async def record(
     as_of: date | str | None = None,
 ) -> Thesis:
     statement, due_by = _checked(statement, probability), _checked_by(by)
-    calls, (info, held) = await Calls.on(researcher, as_of), await researcher.source()
-    draft = Draft(reworded(statement, calls.as_of, due_by), due_by, calls)
-    await draft.add(claims_of(draft.wording.text, calls.as_of, info.listings, held))
+    calls, (_, held) = await Calls.on(researcher, as_of), await researcher.source()
+    draft = Draft(calls, held, due_by)
+    formula = await draft.formula(statement)
     thesis = Thesis(
         id=uuid.uuid4().hex,
         statement=statement,
         probability=probability,
         recorded=datetime.now(UTC),
         as_of=calls.as_of,
-        reading=", and ".join(test.text for test in draft.tests) + ".",
-        tests=draft.tests,
+        reading=f"{in_words(formula)}.",
+        formula=text_of(formula),
         notes=draft.notes,
         due=draft.due,
         due_text="",
@@ -99,10 +100,10 @@ async def _up_to_date(thesis: Thesis, researcher: Researcher, calls: Calls, erro
 
 
 def _with_score(thesis: Thesis, score: Score) -> Thesis:
-    is_filed = any(catalogue.metric(test.measure.metric).is_filed for test in thesis.tests)
-    decisive = {each.fact_id for each in score.findings}
+    is_filed = any(catalogue.metric(each.name).is_filed for each in measures_in(parse(thesis.formula)))
+    decisive = scoring.decisive(score)
     # The last day that really counted: a thesis for a Sunday is hindsight on the Saturday.
-    last_day = max((fact.end for fact in score.facts if fact.id in decisive and fact.end), default=thesis.due)
+    last_day = max((fact.end for fact in decisive if fact.end), default=thesis.due)
     due = last_day if is_filed else thesis.due
     due_text = f"once the period to about {long_date(due)} is filed" if is_filed and not decisive else long_date(due)
     hindsight = thesis.recorded.astimezone().date() >= last_day

@@ -10,11 +10,14 @@ from tieout.domain.changes import Event, Mark, NextReport, Part, SymbolChanges
 from tieout.domain.display import capitalized, show
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.facts import LONGEST_CLOSURE, Fact, Problem
+from tieout.domain.formula.nodes import Measure, Symbol, When, call
 from tieout.domain.notices import NoticeCode
+from tieout.domain.period import Period
 from tieout.domain.periods import DAY, long_date
 from tieout.domain.replies import Quotation, Reply
 from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import kind_of
+from tieout.render.text.sentences import Wording
 from tieout.research.tracking import figures
 from tieout.research.tracking.calls import Calls, of
 
@@ -91,18 +94,26 @@ class Looker:
         self.changes.name, self.changes.close = reply.listings[0].name, figures.shown(close)
         if close.end < self._calls.as_of - LONGEST_CLOSURE:
             self.changes.notes.append(f"Its prices stop on {long_date(close.end)}.")
-        latest = f"{show(close)} on {long_date(close.end)}"
+        wording = Wording(reply.facts, reply.listings, reply.as_of)
+        latest = wording.sentence(wording.one(close))
         if close.end <= seen:
-            self._move = f"First look. It closed at {latest}." if self._is_first else f"No new close since {latest}."
+            self._move = f"{'First look' if self._is_first else 'No new close'}. {latest}"
         elif (first_day := reply.listings[0].first) and first_day > seen:
-            self._move = f"It closed at {latest}. Its prices begin on {long_date(first_day)}."
+            self._move = f"{latest} Its prices begin on {long_date(first_day)}."
         else:
-            before = of(await self._calls("get_quote", self._symbol, date=str(seen)), "close")[0]
-            move = self.changes.price = figures.change(before, close)
-            size = f"{move.change_text}, " if move.change_text and kind_of(self._symbol) != "rate" else ""
-            self._move = f"{size}from {move.old.text} on {move.old.period} to {latest}."
-            self._move = capitalized(self._move)
+            self._move = await self._moved(seen, close.end) or latest
         self.mark.through["price"] = close.end if "price" not in self.mark.through else max(close.end, seen)
+
+    async def _moved(self, seen: date, latest: date) -> str | None:
+        """A yield moves by points, and so does a price that was not above zero."""
+        closes = [Measure("close", Symbol(self._symbol), When(Period.on(day))) for day in (seen, latest)]
+        for way in ("change",) if kind_of(self._symbol) == "rate" else ("growth", "change"):
+            reply = await self._calls.calculate(call(way, *closes))
+            wording = Wording(reply.facts, reply.listings, reply.as_of)
+            for move in (wording.facts[key] for key in reply.results[0].fact_ids):
+                self.changes.price = figures.change(*wording.inputs(move))
+                return wording.sentence(wording.one(move))
+        return None
 
     async def _events(self) -> None:
         seen = self._seen("events")
