@@ -128,7 +128,7 @@ def _of_a_word(word: Word) -> Token:
     if low in COUNTS and low not in ("a", "an", "one", "couple"):
         return replace(token, own_tags=frozenset({"COUNT"}), amount=Amount(COUNTS[low]))
     if key := _short(low):
-        return replace(token, own_tags=_entry(key)[0], phrase=_entry(key)[1])
+        return replace(token, own_tags=entry_of(key)[0], phrase=entry_of(key)[1])
     if low in _ORDINALS:
         return replace(token, own_tags=frozenset({"ORDINAL"}), phrase=Phrase(terms={"place": _ORDINALS[low]}))
     if low in ("twice", "half"):

@@ -20,10 +20,10 @@ EXAMPLES = (
     'Write it like "NVDA\'s gross margin is above 70% for fiscal 2026", "KO beats SPY in 2026" or '
     '"AAPL closes above $200 by 30 June 2026".'
 )
-# Any other mark of a word asks, supposes or points elsewhere, and a claim has no place for it.
+# A word that is only some other mark asks, supposes or points elsewhere, and a claim has no place for it.
 _MARKS = frozenset({
-    "yes_no", "not", "ever", "always", "touches", "it", "them", "all", "stock", "percent", "points", "basis_points",
-    "dollars", "yearly", "sequential", "a_year", "versus", "spend", "cover",
+    "not", "ever", "always", "it", "them", "all", "stock", "percent", "points", "basis_points", "dollars", "a_year",
+    "versus", "spend",
 })  # fmt: skip
 
 
@@ -76,7 +76,7 @@ def _without_a_place(understood: Understood) -> list[Token]:
     odd = [
         each
         for each in understood.tokens
-        if each.meaning.marks - _MARKS or each.meaning.terms.keys() & {"refuse", "shift"} or each.has("CUTOFF")
+        if (each.meaning.marks - _MARKS and not each.meaning.slots) or each.meaning.terms.keys() & {"refuse", "shift"} or each.has("CUTOFF")
     ]
     return sorted([*understood.left, *odd], key=lambda each: each.start)
 
