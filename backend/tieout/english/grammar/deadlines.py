@@ -109,7 +109,7 @@ def _dated(token: Token, text: str, today: date) -> Token:
         return token
     words = [word.low for word in split(token.word)]
     points = [each for each in find_points(text, today) if token.start <= each.start < token.end]
-    if token.has("NO_PERIOD") and len(points) == 1 and text[token.start : points[0].start].lower().strip() in _UP_TO:
+    if len(points) == 1 and text[token.start : points[0].start].lower().strip() in _UP_TO:
         return _up_to(token, points[0], words[0] == "before", today)
     has_a_year = any(each.year for each in points) and any(map(str.isdigit, token.word))
     if points and not has_a_year and _LOOKS_BACK.isdisjoint(words):
@@ -120,7 +120,7 @@ def _dated(token: Token, text: str, today: date) -> Token:
 
 
 def _up_to(token: Token, point: Point, is_before: bool, today: date) -> Token:
-    """The reader cannot place "until June", which in a question has no start."""
+    """In a question "until June" has no start, and here it starts with the statement."""
     try:
         unit = point.unit(today, today.year + (point.unit(today, today.year).last < today))
     except ValueError:

@@ -94,7 +94,7 @@ class Draft:
             self.notes.append(_DIVIDEND_NOTE)
         claim = self._with_a_date(claim)
         counts = {each.counts for each in _times(claim) if isinstance(each, Due)}
-        measures = measures_in(self._bound(_without_periods(claim)))
+        measures = measures_in(self._bound(_with_any_periods(claim)))
         for measure in measures:
             _check_scorable(measure)
         filed = next((each for each in measures if catalogue.metric(each.name).is_filed), None)
@@ -270,13 +270,12 @@ def _times(claim: Phrase) -> list[Time]:
     return [time for each in claim.everything() for time in each.times]
 
 
-def _without_periods(phrase: Phrase) -> Phrase:
+def _with_any_periods(phrase: Phrase, year: int = 2001) -> Phrase:
     """To see what it measures, before it is known how its periods are meant."""
-    times = tuple(Time(f"year:{2001 + place}", f"FY{2001 + place}") for place in range(len(phrase.times)))
-    test = phrase.test and replace(phrase.test, other=_without_periods(phrase.test.other))
-    return phrase.but(times=times, test=test, parts=tuple(map(_without_periods, phrase.parts))).without(
-        "not", *_OF_ANY_DAY
-    )
+    years = range(year, year + len(phrase.times))
+    times, parts = tuple(Time(f"year:{each}", f"FY{each}") for each in years), tuple(map(_with_any_periods, phrase.parts))
+    test = phrase.test and replace(phrase.test, other=_with_any_periods(phrase.test.other, years.stop))
+    return phrase.but(times=times, test=test, parts=parts).without("not", *_OF_ANY_DAY)
 
 
 def _levels_over_a_window(formula: Node) -> list[Measure]:

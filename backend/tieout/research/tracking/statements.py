@@ -98,6 +98,8 @@ def _claims(phrase: Phrase, subjects: Subjects) -> Iterator[Phrase]:
         ones = [phrase.but(test=replace(test, other=other.but(subjects=(each,)))) for each in other.subjects]
     elif len(other.times) > 1:
         ones = [phrase.but(test=replace(test, other=other.but(times=(each,)))) for each in other.times]
+    elif other.subjects == phrase.subjects != () and not (other.has_value or (other.times and phrase.times)):
+        raise refusal(f"That sets {phrase.subjects[0]} against itself.", "Name another.", "unfalsifiable_thesis")
     else:
         yield phrase
         return
