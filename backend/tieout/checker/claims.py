@@ -1,11 +1,11 @@
 """What a text claims, before it is held against any fact."""
 
-import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
 from tieout.domain.checks import Verdict
+from tieout.domain.period import Period
 from tieout.english.spans import Figure, Span
 
 Hedge = Literal["about", "nearly", "above", "below"]
@@ -18,9 +18,7 @@ UNKNOWN = "?"
 
 def year_before(period: str | None, years: int = 1) -> str | None:
     """Of a period that is named by its year or its last day."""
-    if not period or not re.search(r"\d{4}", period) or period.startswith("since:"):
-        return None
-    return re.sub(r"\d{4}", lambda year: str(int(year[0]) - years), period).replace("-02-29", "-02-28")
+    return Period(period or "").years_before(years)
 
 
 class About(NamedTuple):

@@ -11,6 +11,7 @@ from tieout.checker.labels import Labels
 from tieout.checker.lines import LineReader
 from tieout.checker.named_facts import Context, NamedFacts
 from tieout.checker.prose import has_markup, without_markup
+from tieout.domain.period import Period
 from tieout.english.directory import KnownListings
 from tieout.english.figures import find_figures
 from tieout.english.spans import Figure, When
@@ -146,8 +147,8 @@ class _Walker:
             return
         for sentence in self._lines.sentences(text):
             only = sentence.spans[0]
-            if len(sentence.spans) == 1 and isinstance(only, When) and only.period.startswith("on:"):
-                self._add([ValueClaim(only.start, only.end, about, date.fromisoformat(only.period[3:]))], offset)
+            if len(sentence.spans) == 1 and isinstance(only, When) and Period(only.period).form == "on":
+                self._add([ValueClaim(only.start, only.end, about, Period(only.period).day)], offset)
             else:
                 self._add(sentence.claims(about), offset)
 

@@ -8,6 +8,7 @@ from tieout.checker.claims import About
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact, Listing
+from tieout.domain.period import Period
 
 TIMELESS = frozenset({"first_day", "last_day", "amount_invested", "last_ex_date", "regular_ex_date"}) | {
     name
@@ -75,14 +76,14 @@ class Evidence:
         ]
 
     def _of_the_window(self, about: About) -> list[Fact]:
-        symbol, metric, period = about.symbol or "", about.metric or "", about.period or ""
-        if period.startswith("on:") and metric.endswith("_count"):
+        symbol, metric, period = about.symbol or "", about.metric or "", Period(about.period or "")
+        if period.form == "on" and metric.endswith("_count"):
             return [
                 fact
                 for fact in self.by_subject.get((symbol, metric), [])
                 if period == f"on:{fact.start}" == f"on:{fact.end}"
             ]
-        if period.startswith("on:"):
+        if period.form == "on":
             return self._by_day.get((symbol, metric, period), [])
         found = [fact for fact in self.by_subject.get((symbol, metric), []) if self._is_about(fact, about)]
         if not found and metric == "correlation" and about.benchmark:
@@ -97,7 +98,7 @@ class Evidence:
             return False
         if about.basis and fact.params.get("basis", about.basis) != about.basis:
             return False
-        if (about.period or "").startswith("range:") and about.period == f"range:{fact.start}..{fact.end}":
+        if about.period == f"range:{fact.start}..{fact.end}":
             return True
         try:
             same = periods.resolve(about.period or "", self._as_of) == periods.resolve(fact.period, self._as_of)

@@ -1,14 +1,14 @@
 """The ways in which a claim may be meant, and so the facts that it needs."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 
 from tieout.checker.claims import ANY_RETURN, UNKNOWN, About, Comparison, TextClaim, ValueClaim
 from tieout.checker.evidence import TIMELESS
-from tieout.domain import catalogue, periods
+from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
+from tieout.domain.period import Period
 
 AS_FIRST_FILED = "as first filed"
 _ALSO = {"close": "close_as_traded", "high": "intraday_high", "low": "intraday_low"}
@@ -36,33 +36,32 @@ def readings(about: About, loosely: bool) -> list[About]:
 
 def _in_its_own_terms(about: About) -> About:
     """Three or twelve months to a day are a fiscal period for a filed figure, and the other way round for a price."""
-    form, _, days = (about.period or "").partition(":")
+    period = Period(about.period or "")
     is_filed = about.metric != ANY_RETURN and catalogue.metric(about.metric or "").is_filed
     with suppress(InvalidRequest, ValueError):
-        if is_filed and form == "range":
-            window = periods.resolve(about.period or "", date.max)
+        if is_filed and period.form == "range":
+            window = period.window(date.max)
             kind = {3: "quarter", 12: "year"}.get(round((window.end - window.start).days / 30.4))
-            return about._replace(period=f"{kind}_ended:{window.end}") if kind else about
-        if not is_filed and form.endswith("_ended"):
-            start = periods.months_before(date.fromisoformat(days), 12 if form == "year_ended" else 3)
-            return about._replace(period=f"range:{start}..{days}")
+            return about._replace(period=Period.ended(kind, window.end)) if kind else about
+        if not is_filed and period.is_ended:
+            return about._replace(period=period.absolute(date.max))
     return about
 
 
 def _loose(about: About) -> Iterator[About]:
-    entry, period = catalogue.metric(about.metric or ""), about.period or ""
+    entry, period = catalogue.metric(about.metric or ""), Period(about.period or "")
     if other := _ALSO.get(entry.name):
         yield about._replace(metric=other)
     if entry.name == "cagr" and not about.basis:
         yield about._replace(basis="price")
-    if entry.name in ("price_return", "total_return") and periods.is_day(period):
+    if entry.name in ("price_return", "total_return") and period.is_day:
         yield about._replace(metric="day_return")
     if entry.relative and about.benchmark in _THE_INDEX:
         yield about._replace(benchmark=_THE_INDEX[about.benchmark])
     if entry.is_filed:
         yield from [about._replace(label=AS_FIRST_FILED)] if entry.item else []
-        if calendar := re.fullmatch(r"(year|quarter):(.+)", period):
-            yield about._replace(period=f"{calendar[1]}_ended:{periods.Unit.parse(calendar[2]).last}")
+        if period.form in ("year", "quarter"):
+            yield about._replace(period=Period.ended(period.form, period.whole.end))
         yield from [about._replace(period="ttm")] if period == "last_1_years" else []
 
 

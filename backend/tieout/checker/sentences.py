@@ -14,6 +14,7 @@ from tieout.checker.signs import direction
 from tieout.checker.subjects import Subjects
 from tieout.checker.times import Times
 from tieout.domain import catalogue
+from tieout.domain.period import Period
 from tieout.english.spans import Figure, Label, Span, Term, When
 
 MOST_SPANS = 300
@@ -43,7 +44,7 @@ class Sentence(Clauses):
             for place, span in enumerate(spans)
             if place
             and isinstance(span, When)
-            and span.period.startswith("on:")
+            and Period(span.period).form == "on"
             and (metric := self._date_metric(place))
         }
         self.times = Times(self, set(self._dated), today)
@@ -88,7 +89,7 @@ class Sentence(Clauses):
                 told.add(key)
             elif isinstance(span, When) and place in self._dated:
                 about = self.about(place - 1, self._dated[place]).within(context)._replace(basis=None)
-                found.append(ValueClaim(span.start, span.end, about, date.fromisoformat(span.period[3:])))
+                found.append(ValueClaim(span.start, span.end, about, Period(span.period).day))
             elif isinstance(span, Label) and any(map(str.isdigit, span.text)):
                 found.append(
                     LabelClaim(

@@ -9,12 +9,12 @@ from tieout.checker.clauses import Clauses
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import RETURNS
 from tieout.domain.errors import InvalidRequest
+from tieout.domain.period import Period
 from tieout.english.spans import Span, Term, Unplaced, When
 
 _TO_ITS_PERIOD = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) (?:the |its )?)?")
 _HANGS = re.compile(r" (?:so far )?(?:(?:in|on|over|during|for) |(?:against|with|to|versus) (?:the )?)?")
 _ENDED = re.compile(r"\b(year|quarter)(?: that| which)? (?:ended|ending|closed|closing|to|through)(?: on)? $", re.I)
-_A_DAY = re.compile(r"(?:on|since):(\d{4}-\d\d-\d\d)")
 _HELD = re.compile(r"\b(?:h[eo]ld\w*|own\w+|kept|stuck|stay\w+|sat)\b", re.I)
 _OF_A_REPORT = re.compile(r"\b(?:[Ff]iscal|[Ii]ts|[Tt]he) (year|quarter)\b")
 # Before a period's name, these make it a part of that period, or another one.
@@ -50,15 +50,16 @@ class Times:
             return None
         if span.is_rough or self._is_qualified(place):
             return UNKNOWN
-        if span.period.startswith("since:") and is_alone and re.match(r" (?:to|until|through) ", sentence.tail(place)):
+        period = Period(span.period)
+        if period.form == "since" and is_alone and re.match(r" (?:to|until|through) ", sentence.tail(place)):
             to_its_end = re.match(
                 r" \w+ (?:the end of (?:it|th\w+ year)|(?:its |the )?(?:year[- ])?end)\b", sentence.tail(place)
             )
-            return f"range:{span.period[6:]}..{span.period[6:10]}" if to_its_end else UNKNOWN
-        if span.period.startswith("on:") and (ended := _ENDED.search(sentence.lead(place))):
-            return f"{ended[1].lower()}_ended:{span.period[3:]}"
+            return period.to_its_years_end if to_its_end else UNKNOWN
+        if period.form == "on" and (ended := _ENDED.search(sentence.lead(place))):
+            return Period.ended(ended[1].lower(), period.day)
         after = sentence.spans[place + 1] if sentence.gap(place) == " " else None
-        if isinstance(after, When) and after.period.startswith("range:") and span.period == "last_12_months":
+        if isinstance(after, When) and Period(after.period).form == "range" and period == "last_12_months":
             return None  # "the twelve months from July to June"
         return span.period
 
@@ -85,9 +86,9 @@ class Times:
         if not found or not metric or metric == ANY_RETURN or catalogue.metric(metric).scope == "window":
             return self._as_a_window(place, found)
         kind = _OF_A_REPORT.search(self._in.text, self._in.whole.start, self._in.whole.end)
-        if kind and catalogue.metric(metric).is_filed and found.startswith("on:"):
-            return f"{kind[1]}_ended:{found[3:]}"
-        if catalogue.metric(metric).scope == "day" and not periods.is_day(found) and not self._attached(place):
+        if kind and catalogue.metric(metric).is_filed and Period(found).form == "on":
+            return Period.ended(kind[1], Period(found).day)
+        if catalogue.metric(metric).scope == "day" and not Period(found).is_day and not self._attached(place):
             return (
                 self._in.first(self._in.after(place), self._day) or found
             )  # "ended 2022 at $50, its close on 30 December"
@@ -97,18 +98,18 @@ class Times:
         return bool(self._attached(place) or self._in.first(self._in.own(place, self._in.after(place)), self.period))
 
     def _day(self, place: int) -> str | None:
-        return period if (period := self.period(place)) and period.startswith("on:") else None
+        return period if (period := self.period(place)) and Period(period).form == "on" else None
 
     def _between_two_days(self, found: str | None) -> str | None:
         """As in "from the 3 May close to the 9 June close", and "higher on 9 June than on 3 May"."""
         sentence = self._in
-        days = {place: day for place in sentence.everywhere[:80] if (day := _A_DAY.fullmatch(self.period(place) or ""))}
+        days = {place: day for place in sentence.everywhere[:80] if (day := Period(self.period(place) or "").named_day)}
         rates = [place for place in sentence.figures[:80] if getattr(sentence.spans[place], "unit", "") == "percent"]
         if len(days) != 2 or found not in map(self.period, days) or len(rates) > 1:
             return None
         one, other = days
         is_apart = re.search(r"coincid|, which|;", sentence.text[sentence.spans[one].end : sentence.spans[other].start])
-        first, last = sorted(day[1] for day in days.values())
+        first, last = sorted(days.values())
         return f"range:{first}..{last}" if first < last and not is_apart else None
 
     def _as_a_window(self, place: int, found: str | None) -> str | None:
@@ -122,7 +123,7 @@ class Times:
             else self._in.nearest(place, lambda each: None if self._day(each) else self.period(each))
         )
         with suppress(InvalidRequest):
-            if window and (day := date.fromisoformat(cutoffs[0][3:])) != self._today and not re.match(r"\w+:", window):
+            if window and (day := Period(cutoffs[0]).day) != self._today and not Period(window).value:
                 days = periods.resolve(window, day)
                 return f"range:{days.anchor}..{days.end}"
         return window or found

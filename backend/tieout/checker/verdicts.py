@@ -12,6 +12,7 @@ from tieout.domain import catalogue, fiscal
 from tieout.domain.checks import Claim, Verdict
 from tieout.domain.display import show
 from tieout.domain.facts import Fact
+from tieout.domain.period import Period
 from tieout.english.spans import Figure
 
 Finding = tuple[Verdict, list[Fact], str]
@@ -128,9 +129,7 @@ class Judge:
         if slip.symbol != right.symbol:
             return f"That is {self._evidence.names.get(slip.symbol, slip.symbol)}'s figure: {said(slip)}."
         if slip.metric in {fact.metric for fact in facts}:
-            own = (
-                fiscal.name_of(str(slip.params.get("fiscal", ""))) or slip.period.partition(":")[2] or "other period's"
-            )
+            own = fiscal.name_of(str(slip.params.get("fiscal", ""))) or Period(slip.period).value or "other period's"
             return f"That is the {own} figure: {said(slip)}."
         return f"That is its {catalogue.metric(slip.metric).label}: {said(slip)}."
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tieout.domain.periods import is_day, resolve
+from tieout.domain.period import Period
+from tieout.domain.periods import resolve
 from tieout.domain.symbols import Kind
 
 FactUnit = Literal["fraction", "points", "price", "money", "ratio", "number", "shares", "date", "truth"]
@@ -66,7 +67,7 @@ class Fact(BaseModel):
         window = resolve(self.period, as_of)
         if self.params.get("cut_short") or self.end is None or self.end < window.end - LONGEST_CLOSURE:
             return False
-        return is_day(self.period) or self.start is None or self.start <= window.start + LONGEST_CLOSURE
+        return Period(self.period).is_day or self.start is None or self.start <= window.start + LONGEST_CLOSURE
 
 
 def with_inputs(ids: list[str], facts: dict[str, Fact]) -> list[Fact]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from tieout.checker import read_text
 from tieout.checker.claims import About, TextClaim, ValueClaim, year_before
 from tieout.checker.readings import needs
-from tieout.domain import catalogue, periods
+from tieout.domain import catalogue
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing, with_inputs
 from tieout.domain.limits import MAX_SCREENED, checked_text
+from tieout.domain.period import Period
 from tieout.domain.replies import CheckReply, Reply
 from tieout.engine import tasks
 from tieout.engine.company import macro, statements
@@ -110,7 +111,7 @@ class _Fetcher:
                 return statements.financials(call, symbols, [entry.name], [], [about.period or ""], False)
             if about.currency and about.currency != call.listing(symbols[0]).currency:
                 call = call.market.call(call.as_of, about.currency)
-            if entry.name == "day_return" and not periods.is_day(about.period or ""):
+            if entry.name == "day_return" and not Period(about.period or "").is_day:
                 return ""
             terms = Terms(benchmark=about.benchmark, amount=about.amount, dividends=about.basis != "price")
             return tasks.facts(call, symbols, [entry.name], None if entry.profile else about.period, terms)

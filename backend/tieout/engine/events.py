@@ -9,6 +9,7 @@ from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import capitalized, currency_name, named
 from tieout.domain.errors import InvalidRequest, Withheld
+from tieout.domain.period import Period
 from tieout.domain.replies import AnalysisReply, Chart, Grid, Mark
 from tieout.engine import charts
 from tieout.engine.evaluator import day_scopes, evaluate, gather, on_day, window_scopes
@@ -41,7 +42,7 @@ def events(
     periods.resolve(period, call.as_of)
     wanted = [catalogue.metric(kind) for kind in kinds or KINDS if kinds or kind not in ONLY_WHEN_ASKED]
     histories = call.histories(written)
-    if periods.is_day(period):
+    if Period(period).is_day:
         scopes = [replace(scope, terms=terms) for scope in day_scopes(call, histories, period)]
     else:
         scopes = [scope for history in histories for scope in window_scopes(call, [history], period, terms)]
@@ -56,7 +57,7 @@ def events(
                 gather(on_day(scope, day), [kind])
                 if kind == "dividend":
                     gather(on_day(scope, day), ["special_part"], optional=True)
-        if chart and len(drawn) < charts.MOST_CHARTS and not periods.is_day(period) and any(map(len, found.values())):
+        if chart and len(drawn) < charts.MOST_CHARTS and not Period(period).is_day and any(map(len, found.values())):
             drawn += [_dividend_chart(scope, by_year)] if kinds == ["dividend"] else [_marked(scope, found)]
     reply = call.reply(AnalysisReply)
     reply.charts = [each for each in drawn if each]
@@ -90,7 +91,7 @@ def _days_of(scope: Scope, kind: Metric) -> Days:
 def _dividends(scope: Scope) -> dict[str, float]:
     """The figures of the window's last day, and the sum of each calendar year that the data wholly covers."""
     history, last = scope.history, scope.days.last
-    if not periods.is_day(scope.period):
+    if not Period(scope.period).is_day:
         gather(scope, ["dividends_per_share"])
     gather(on_day(scope, last), [*DIVIDEND_FIGURES, "forward_dividend_yield"])
     if has_specials := _has_specials(scope):
@@ -119,7 +120,7 @@ def _dividends(scope: Scope) -> dict[str, float]:
 
 def _has_specials(scope: Scope) -> bool:
     history, days = scope.history, scope.days
-    if periods.is_day(scope.period) or "dividends" not in history.columns:
+    if Period(scope.period).is_day or "dividends" not in history.columns:
         return False
     inside = slice(history.position(days.inside_from - periods.DAY) + 1, history.position(days.last) + 1)
     return bool((history.columns["dividends"][inside] - history.regular_dividends[inside] > 1e-8).any())

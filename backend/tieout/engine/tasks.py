@@ -6,6 +6,7 @@ from datetime import date
 from tieout.domain import catalogue, fiscal, periods, symbols
 from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, SourceUnavailable
+from tieout.domain.period import Period
 from tieout.domain.replies import HistoryReply, Reply
 from tieout.domain.request import Interval
 from tieout.domain.symbols import DEFAULT_BENCHMARKS
@@ -147,7 +148,7 @@ def scopes_of(metrics: list[str]) -> dict[str, list[str]]:
 
 def need_a_window(period: str, as_of: date) -> None:
     periods.resolve(period, as_of)
-    if periods.is_day(period):
+    if Period(period).is_day:
         raise InvalidRequest("bad_period", f"{period} is one day, and this needs a window. For one day use get_quote.")
 
 

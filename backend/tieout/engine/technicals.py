@@ -9,6 +9,7 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.charts import OVERLAYS, indicator_label
 from tieout.domain.display import currency_name, named
 from tieout.domain.errors import InvalidRequest, MissingData
+from tieout.domain.period import Period
 from tieout.domain.replies import AnalysisReply, Chart, Line
 from tieout.domain.request import Interval
 from tieout.engine.bars import bars_of
@@ -49,7 +50,7 @@ def technicals(
     for scope in scopes[:MOST_CHARTS] if chart else ():
         recent = f"range:{periods.months_before(scope.days.last, 6)}..{scope.days.last}"
         try:
-            drawn.append(candlesticks(call, scope.history, recent if periods.is_day(period) else period, metrics or []))
+            drawn.append(candlesticks(call, scope.history, recent if Period(period).is_day else period, metrics or []))
         except MissingData as error:
             call.warn(f"No chart was drawn. {error}")
     reply = call.reply(AnalysisReply)

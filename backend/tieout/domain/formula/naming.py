@@ -159,7 +159,7 @@ class Namer:
             return f"average {catalogue.metric(str(terms['mean'])).label}"
         label, benchmark = catalogue.metric(fact.metric).label, str(terms.get("benchmark", ""))
         words = [label, str(terms.get("of", ""))]
-        if fact.metric.endswith("_growth") and fact.method and "Q" in str(terms.get("fiscal", "")):
+        if fact.metric.endswith("_growth") and fact.method and Period(terms.get("fiscal", "")).is_a_quarter:
             words.insert(0, "year-on-year")
         if fact.metric == "invested_value" and "amount" in terms:
             words.insert(1, f"of {show(fact.model_copy(update={'value': terms['amount']}))} invested")

@@ -6,6 +6,7 @@ from itertools import islice
 from tieout.domain.checks import Verdict
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing
+from tieout.domain.period import Period
 from tieout.domain.periods import DAY
 from tieout.engine.company.news import MOST_FETCHED, headlines
 from tieout.engine.company.periods import lies_in
@@ -20,6 +21,7 @@ _SOURCES = {
     "headline": r"headline",
 }
 NEARBY, MOST_REPORTS = 400, 4
+_OF_REPORTS = ("fiscal_year", "fiscal_quarter", "fiscal_run", "year", "quarter", "year_ended", "quarter_ended")
 
 
 class CitedSources:
@@ -40,9 +42,7 @@ class CitedSources:
         symbol = next((each.symbol for each in (*reading.all(Mention), *earlier) if each.listed), None)
         if not kind or not symbol:
             return "unchecked", "It cites no 10-K, 10-Q or headline of a named company, so it cannot be looked up."
-        named = tuple(
-            each.period for each in reading.all(When) if re.match(r"FY|year:|quarter:|\w+_ended:", each.period)
-        )
+        named = tuple(each.period for each in reading.all(When) if Period(each.period).form in _OF_REPORTS)
         try:
             if (key := (symbol, kind, named)) not in self._texts:
                 self._texts[key] = self._headlines(symbol) if kind == "headline" else self._reports(symbol, kind, named)

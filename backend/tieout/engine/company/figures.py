@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from tieout.domain import catalogue, fiscal
+from tieout.domain import catalogue
 from tieout.domain.catalogue import Metric
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, Params
+from tieout.domain.period import Period
 from tieout.domain.periods import DAY, long_date
 from tieout.domain.symbols import whole_currency
 from tieout.engine.company.periods import name_of
@@ -250,7 +251,7 @@ def _currency(ledger: Ledger, metric: Metric) -> str | None:
 def _stated(ledger: Ledger, metric: Metric, value: float | date, kind: str, **fields: Any) -> Fact:
     company, period = ledger.company, ledger.period
     params: Params = {"fiscal": name_of(period) or ""} | fields.pop("params", {})
-    if ledger.is_stale and (ledger.asked == fiscal.TRAILING or ledger.asked.startswith("last_")):
+    if ledger.is_stale and Period(ledger.asked).form in ("ttm", "trailing"):
         params["cut_short"] = True
     told = {
         "period": ledger.asked,

@@ -6,6 +6,7 @@ from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable
 from tieout.domain.facts import Fact, Listing
+from tieout.domain.period import Period
 from tieout.domain.replies import AnalysisReply, Chart, Grid
 from tieout.engine.market import Call
 from tieout.english import countries
@@ -78,8 +79,11 @@ def macro(call: Call, written: list[str], indicators: list[str], period: str | N
 
 
 def _bars(facts: list[Fact]) -> Chart:
-    codes, years = list(dict.fromkeys(fact.symbol for fact in facts)), sorted({fact.period[5:] for fact in facts})
-    values, first = {(fact.symbol, fact.period[5:]): fact.number for fact in facts}, facts[0]
+    codes, years = (
+        list(dict.fromkeys(fact.symbol for fact in facts)),
+        sorted({Period(fact.period).value for fact in facts}),
+    )
+    values, first = {(fact.symbol, Period(fact.period).value): fact.number for fact in facts}, facts[0]
     label = catalogue.metric(first.metric).label
     return Chart(
         kind="bars",

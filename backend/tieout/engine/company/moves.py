@@ -11,6 +11,7 @@ from tieout.domain import periods
 from tieout.domain.errors import MissingData, TieoutError, Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.notices import Notice
+from tieout.domain.period import Period
 from tieout.domain.replies import Mark, MoveReply, Quotation
 from tieout.domain.symbols import PEERS_SUFFIX
 from tieout.engine import charts
@@ -35,7 +36,7 @@ def explain(call: Call, written: str, period: str, terms: Terms, chart: bool) ->
     histories = call.histories([written], [terms.benchmark or "SPY"])
     scopes = (
         _one_day(call, histories, period, terms)
-        if periods.is_day(period)
+        if Period(period).is_day
         else window_scopes(call, histories, period, terms)
     )
     if not scopes:
@@ -47,14 +48,14 @@ def explain(call: Call, written: str, period: str, terms: Terms, chart: bool) ->
     market, peers = None, []
     try:
         market = _market(scope)
-        peers = _split(scope, market, periods.is_day(period))
+        peers = _split(scope, market, Period(period).is_day)
     except Withheld as reason:
         call.withhold(scope.history.symbol, "market_part", str(reason))
     for day in days:
         for history in filter(None, [scope.history, market]):
             gather(on_day(replace(scope, history=history), day), ["day_return"], optional=True)
     drawn, on_total = [], not any(fact.params.get("basis") == "price" for fact in call.facts.values())
-    if chart and not periods.is_day(period):
+    if chart and not Period(period).is_day:
         drawn.append(
             charts.line_chart(
                 call, [scope.history, *filter(None, [market]), *peers[:4]], scope.days, "normalized", on_total

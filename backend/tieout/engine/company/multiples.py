@@ -42,7 +42,7 @@ def company_in(scope: Scope) -> Company:
 def ledger_in(scope: Scope) -> Ledger:
     """For a screen or a set of peers: of the fiscal period named, and else of the latest twelve months."""
     company, asked = company_in(scope), scope.terms.fiscal_period or fiscal.as_fiscal(scope.period)
-    if scope.terms.fiscal_period or fiscal.NAME.fullmatch(asked):
+    if scope.terms.fiscal_period or Period(asked).is_a_fiscal_name:
         books = company.books(scope.call.as_of)
         return Ledger(company, books, periods_of(books, asked)[-1], asked, scope.call.as_of)
     return trailing_on(company, scope.window.end, scope.window.end)

@@ -1,7 +1,7 @@
 """From a fiscal period in words to the periods of one company's reports."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
@@ -10,40 +10,36 @@ from tieout.domain.display import listed
 from tieout.domain.errors import InvalidRequest, MissingData, SourceUnavailable, Withheld
 from tieout.domain.limits import MAX_WINDOWS
 from tieout.domain.period import Period
-from tieout.domain.periods import Window, long_date, resolve
+from tieout.domain.periods import Window, long_date
 from tieout.engine.company.reports import company_of
 from tieout.engine.market import Call
 
 if TYPE_CHECKING:
     from tieout.sources.accounts import Books, FiscalPeriod
 
-_LAST = re.compile(r"last_(?:([1-9]\d{0,2})_)?(year|quarter|month)s?")
-_ENDED = re.compile(r"(year_ended|quarter_ended|on):(\d{4}-\d\d-\d\d)")
-_RANGE = re.compile(rf"({fiscal.NAME.pattern})\.\.({fiscal.NAME.pattern})?")
+MOST_COUNTED = 999
 NEAR_ITS_END = 10  # days: a 52-week year ends near a month's end, and not on it
 HALF_A_QUARTER = 46
 
 
-def checked(period: str) -> str:
-    period = fiscal.as_fiscal(period)
-    ended = _ENDED.fullmatch(period)
-    try:
-        if Period(period).form in ("ttm", "latest_quarter") or (ended and date.fromisoformat(ended[2])):
+def checked(code: str) -> Period:
+    period = Period(code).as_fiscal
+    with suppress(ValueError):
+        if period.is_ended or period.form == "on":
+            is_sound = str(period.day) == period.value
+        elif period.form == "trailing":
+            is_sound = period.length[0] <= MOST_COUNTED and period.length[1] in ("year", "quarter", "month")
+        elif period.form == "range":
+            is_sound = bool(period.value and period.window(date.max))
+        else:
+            is_sound = period.is_fiscal
+        if is_sound:
             return period
-    except ValueError:
-        pass
-    if (
-        (period.startswith("range:") and resolve(period, date.max))
-        or fiscal.NAME.fullmatch(period)
-        or _LAST.fullmatch(period)
-        or _RANGE.fullmatch(period)
-    ):
-        return period
     raise InvalidRequest("bad_period", f"{period!a:.60} is not a fiscal period. Use one of: {fiscal.FISCAL_FORMS}.")
 
 
-def checked_as_one(period: str) -> str:
-    if fiscal.is_a_run(period := checked(period)) or period.startswith("on:"):
+def checked_as_one(code: str) -> Period:
+    if (period := checked(code)).is_a_run or period.form == "on":
         raise InvalidRequest("bad_period", f"{period} is not one fiscal period. Give one such as FY2024 or FY2025-Q2.")
     return period
 
@@ -54,37 +50,39 @@ def name_of(period: "FiscalPeriod") -> str | None:
     return f"FY{period.year}-Q{period.quarter}" if period.kind == "quarter" and period.quarter else None
 
 
-def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
+def periods_of(books: "Books", code: str) -> list["FiscalPeriod"]:
     """Oldest first. Raises Withheld where the reports hold none; a day gives any period that ends about then."""
-    if asked == fiscal.TRAILING:
+    asked = Period(code)
+    if asked.form == "ttm":
         return [books.trailing()]
-    if asked.startswith("on:"):
-        day = date.fromisoformat(asked[3:])
+    if asked.form == "on":
+        day = asked.day
         return [each for each in (*books.years, *books.quarters) if abs((each.end - day).days) <= NEAR_ITS_END][:1]
-    if Period(asked).form == "latest_quarter":
-        found = [each for each in books.quarters if each.quarter == Period(asked).quarter][-1:]
+    if asked.form == "latest_quarter":
+        found = [each for each in books.quarters if each.quarter == asked.quarter][-1:]
         if found and (books.trailing().end - found[0].end).days < 350:
             return found
         raise Withheld(f"its reports at hand hold no {asked} of the last twelve months")
-    of_quarters = any(sign in asked for sign in ("Q", "quarter", "month", "range"))
+    of_quarters = _is_of_quarters(asked)
     among = books.quarters if of_quarters else books.years
-    if last := _LAST.fullmatch(asked):
-        count = int(last[1] or 1)
-        found = among[-(max(count // 3, 1) if last[2] == "month" else count) :]
+    if asked.form == "trailing":
+        count, unit = asked.length
+        found = among[-(max(count // 3, 1) if unit == "month" else count) :]
         if found and books.years and found[-1].end < books.years[-1].end:
             raise Withheld(f"its figures by quarter stop on {long_date(found[-1].end)}; ask for a year")
-    elif ended := _ENDED.fullmatch(asked):
-        found = _ending_near(books, date.fromisoformat(ended[2]), of_quarters)
-    elif asked.startswith("range:"):
-        found = _mostly_within(among, resolve(asked, date.max))
+    elif asked.is_ended:
+        found = _ending_near(books, asked.day, of_quarters)
+    elif asked.form == "range":
+        found = _mostly_within(among, asked.window(date.max))
     else:
-        first, _, end = asked.partition("..")
-        low, high = _place(first, 1), _place(end or ("FY9999" if ".." in asked else first), 4)
+        first, last = asked.ends if asked.form == "fiscal_run" else (asked, asked)
+        low, high = _place(first, 1), _place(last or Period("FY9999"), 4)
         found = [each for each in among if name_of(each) and low <= (each.year, each.quarter or low[1]) <= high]
     if not found:
         kind = "quarter" if of_quarters else "year"
-        if among and (named := fiscal.NAME.fullmatch(asked)) and among[0].year < int(named[1]) < among[-1].year:
-            near = [fiscal.name_of(name_of(each) or "") for each in books.years if abs(each.year - int(named[1])) == 1]
+        year = asked.year if asked.is_a_fiscal_name else None
+        if among and year and among[0].year < year < among[-1].year:
+            near = [fiscal.name_of(name_of(each) or "") for each in books.years if abs(each.year - year) == 1]
             raise Withheld(
                 f"its reports hold no whole {kind} of that name; nearest are {listed(list(filter(None, near)))}"
             )
@@ -94,6 +92,14 @@ def periods_of(books: "Books", asked: str) -> list["FiscalPeriod"]:
             held = "it reports by year, and not by quarter" if of_quarters else "it has filed no annual report yet"
         raise Withheld(f"no report of that period was filed by the cutoff: {held}")
     return found[-MAX_WINDOWS:]
+
+
+def _is_of_quarters(asked: Period) -> bool:
+    if asked.form == "trailing":
+        return asked.length[1] != "year"
+    if asked.form == "fiscal_run":
+        return any(each.is_a_quarter for each in asked.ends if each)
+    return asked.is_a_quarter or asked.form == "range"
 
 
 def _mostly_within(quarters: Sequence["FiscalPeriod"], window: Window) -> list["FiscalPeriod"]:
@@ -110,10 +116,9 @@ def _ending_near(books: "Books", day: date, of_quarters: bool) -> list["FiscalPe
     return near if of_quarters else [books.trailing(each) for each in near]
 
 
-def _place(name: str, quarter: int) -> tuple[int, int]:
-    named = fiscal.NAME.fullmatch(name)
-    assert named
-    return int(named[1]), int(named[2] or quarter)
+def _place(name: Period, quarter: int) -> tuple[int, int]:
+    assert name.is_a_fiscal_name
+    return name.year or 0, name.quarter or quarter
 
 
 def lies_in(call: Call, symbol: str, day: date, asked: list[str]) -> bool:
@@ -122,6 +127,7 @@ def lies_in(call: Call, symbol: str, day: date, asked: list[str]) -> bool:
         spans = [each for words in asked for each in periods_of(books, checked(words))]
     except (MissingData, SourceUnavailable, Withheld):
         # With no statements to name its years, a fiscal year is the one in which it ends.
-        years = [words[2:6] for words in asked if words.startswith("FY")]
-        return not years or str(day.year) in years
+        firsts = (each.ends[0] if each.form == "fiscal_run" else each for each in map(Period, asked))
+        years = [each.year for each in firsts if each.is_a_fiscal_name]
+        return not years or day.year in years
     return any(each.start <= day <= each.end + timedelta(days=3) for each in spans)

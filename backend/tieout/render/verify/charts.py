@@ -12,6 +12,7 @@ from tieout.domain import charts as words
 from tieout.domain.display import capitalized
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
+from tieout.domain.period import Period
 from tieout.domain.replies import Bars, Chart, Grid, Line
 from tieout.domain.report import ChartBlock
 from tieout.engine.maths import Series, returns, risk
@@ -142,7 +143,8 @@ def _grid_faults(audit: Audit, chart: Chart, grid: Grid) -> Iterator[str]:
 
 def _is_its_bar(audit: Audit, fact: Fact, chart: Chart, label: str) -> bool:
     """A bar is named for its fiscal period, its year or its metric, and the title names its measure."""
-    names = (str(fact.params.get("fiscal", "TTM")).replace("-", " "), fact.period.removeprefix("year:"), fact.metric)
+    year = period.value if (period := Period(fact.period)).form == "year" else period
+    names = (str(fact.params.get("fiscal", "TTM")).replace("-", " "), year, fact.metric)
     if isinstance(fact.value, date) or label.removesuffix(" so far") not in names:
         return False
     measure = catalogue.metric(fact.metric).label.lower()

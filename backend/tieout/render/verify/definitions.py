@@ -13,6 +13,7 @@ from tieout.domain.facts import CONSTANT, LONGEST_CLOSURE, STEP, Fact, Params
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import OVER_DAYS
 from tieout.domain.formula.naming import Namer
+from tieout.domain.period import Period
 from tieout.domain.symbols import PEERS_SUFFIX, PORTFOLIO, whole_currency
 from tieout.engine.maths import Series
 from tieout.render.verify.audit import Audit
@@ -221,7 +222,7 @@ def _wrong_period(audit: Audit, fact: Fact, metric: Metric, inputs: Inputs) -> I
     is_outside = fact.end > window.end
     if series and len(series) > 1 and metric.inputs and metric.inputs[0] in _COLUMNS and metric.scope == "window":
         is_outside |= not window.sessions and series.day(1) < window.start - _leeway(audit)
-    if fact.period.startswith("on:") and metric.scope == "day":
+    if Period(fact.period).form == "on" and metric.scope == "day":
         after, until = np.datetime64(fact.end), np.datetime64(window.end)
         closes = audit.by_column.get((fact.symbol, "close"), ()) if fact.symbol not in audit.converted else ()
         is_outside |= any(((each.days > after) & (each.days <= until)).any() for each in closes)

@@ -12,7 +12,8 @@ from tieout.domain.changes import Change, Diff, Side
 from tieout.domain.display import listed, named, show
 from tieout.domain.facts import Fact
 from tieout.domain.inputs import Inputs
-from tieout.domain.periods import DAY, LATEST, describe, is_day, long_date
+from tieout.domain.period import Period
+from tieout.domain.periods import DAY, LATEST, describe, long_date
 from tieout.domain.replies import Quotation
 from tieout.domain.report import Report
 from tieout.domain.runs import Run
@@ -161,14 +162,14 @@ def _role(fact: Fact) -> object:
     if figures.is_a_filed_figure(fact) and fact.period != fiscal.TRAILING:
         return _of_a_period(fact)
     terms = [fact.params.get(name) for name in ("of", "at", "benchmark", "metric", "in")]
-    return fact.metric, LATEST if fact.metric == "peer_rank" and is_day(fact.period) else fact.period, *terms
+    return fact.metric, LATEST if fact.metric == "peer_rank" and Period(fact.period).is_day else fact.period, *terms
 
 
 def _move(old: Fact, new: Fact, as_of: date) -> Change:
     change = figures.change(old, new)
     if new.period == fiscal.TRAILING:
         change.label += " (TTM)" * bool(new.start)
-    elif new.start and new.unit != "date" and not is_day(new.period) and not figures.is_filed(new):
+    elif new.start and new.unit != "date" and not Period(new.period).is_day and not figures.is_filed(new):
         change.label += f" {describe(new.period or LATEST, as_of)}"
     return change
 

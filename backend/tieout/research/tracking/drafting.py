@@ -176,7 +176,8 @@ class Draft:
     async def _on_any_day(self, claim: Phrase, level: Measure, is_alone: bool) -> Node:
         """The highest or the lowest day decides. A level below the price at the outset is hit from above."""
         assert claim.test
-        if not claim.test.other.number or (not is_alone and "always" not in claim.marks):
+        test = claim.test
+        if not test.other.number or (not is_alone and "always" not in claim.marks):
             raise _not_of_every_day()
         window, today = period_of(level).whole, self._calls.as_of
         if "touches" in claim.marks:
@@ -185,7 +186,7 @@ class Draft:
                 self._bound(claim.without("not", *_OF_ANY_DAY)), lambda each: replace(each, period=When(outset))
             )
             if (await self._calls.calculate(at_the_outset)).results[0].answer == [True]:
-                claim = claim.but(test=replace(claim.test, side="<="))
+                claim = claim.but(test=replace(test, side="<="))
                 self.notes.append(
                     f"It stood above that level on {long_date(outset.whole.end)}, so it has to fall to it."
                 )
@@ -273,7 +274,10 @@ def _times(claim: Phrase) -> list[Time]:
 def _with_any_periods(phrase: Phrase, year: int = 2001) -> Phrase:
     """To see what it measures, before it is known how its periods are meant."""
     years = range(year, year + len(phrase.times))
-    times, parts = tuple(Time(f"year:{each}", f"FY{each}") for each in years), tuple(map(_with_any_periods, phrase.parts))
+    times, parts = (
+        tuple(Time(f"year:{each}", f"FY{each}") for each in years),
+        tuple(map(_with_any_periods, phrase.parts)),
+    )
     test = phrase.test and replace(phrase.test, other=_with_any_periods(phrase.test.other, years.stop))
     return phrase.but(times=times, test=test, parts=parts).without("not", *_OF_ANY_DAY)
 

@@ -22,6 +22,7 @@ from tieout.research.tracking.comparisons import comparisons_in, holds, measures
 
 MOST_HOLIDAYS = 3  # weekdays in a row; a longer gap at a period's end may be missing data
 MOST_REFILINGS = 12
+Factors = dict[tuple[str, str, bool], float]  # by symbol, unit, and whether the figure is filed
 
 
 class _Open(Exception):
@@ -126,7 +127,7 @@ async def _decided(comparison: Call, basis: date, calls: Calls) -> _Worked:
             worked = await _worked(comparison, calls, worked.known - DAY)
         except _Open:
             break
-    factors = {
+    factors: Factors = {
         (fact.symbol, fact.unit, figures.is_filed(fact)): await _factor(fact, basis, calls) for fact in worked.measured
     }
     if (rebased := _rebased(comparison, factors)) == comparison:
@@ -189,7 +190,7 @@ async def _factor(fact: Fact, basis: date | None, calls: Calls) -> float:
     return await calls.shares_per_share(fact.symbol, fact.share_basis, basis, figures.is_filed(fact))
 
 
-def _rebased(formula: Node, factors: dict[tuple[str, str, bool], float]) -> Node:
+def _rebased(formula: Node, factors: Factors) -> Node:
     """With each per-share figure multiplied back to the share basis of the thesis. A rate needs none."""
     if isinstance(formula, Call) and formula.function not in OVER_DAYS:
         is_a_rate = formula.function in ("growth", "cagr")

@@ -76,7 +76,9 @@ def _without_a_place(understood: Understood) -> list[Token]:
     odd = [
         each
         for each in understood.tokens
-        if (each.meaning.marks - _MARKS and not each.meaning.slots) or each.meaning.terms.keys() & {"refuse", "shift"} or each.has("CUTOFF")
+        if (each.meaning.marks - _MARKS and not each.meaning.slots)
+        or each.meaning.terms.keys() & {"refuse", "shift"}
+        or each.has("CUTOFF")
     ]
     return sorted([*understood.left, *odd], key=lambda each: each.start)
 
