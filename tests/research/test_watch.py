@@ -37,6 +37,8 @@ def test_a_split_between_looks_is_no_crash_and_no_restatement(run):
     first = look(run, "2012-05-01")["ZORV"]
     changes = look(run, "2013-03-01")["ZORV"]
     assert not first["changed"] and first["since"] is None
+    assert first["summary"].startswith("First look. Zorvane's close was $")
+    assert changes["summary"].endswith(f"to 1 March 2013, from {changes['price']['old']['text']} to $46.94.")
     assert changes["price"]["old"]["value"] == pytest.approx(first["close"]["value"] / 2)
     assert abs(changes["price"]["change"]) < 0.01 and not changes["restated"]
     assert [each["day"] for each in changes["actions"] if each["kind"] == "split"] == ["2012-06-18"]

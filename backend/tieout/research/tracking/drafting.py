@@ -24,7 +24,8 @@ from tieout.research.tracking import falsifiable
 from tieout.research.tracking.calls import Calls
 from tieout.research.tracking.comparisons import comparisons_in, measures_in, period_of, symbol_of, with_measures
 from tieout.research.tracking.fiscal_calendar import FiscalCalendar
-from tieout.research.tracking.statements import read_statement, refusal, unread
+from tieout.research.tracking.refusals import already_over, not_of_every_day, refusal, undated, unread, without_a_report
+from tieout.research.tracking.statements import read_statement
 
 _UNSCORABLE = frozenset({"amount_invested", "invested_value", "below_high", "last_price", "target_gap", "threshold"})
 _OF_ANY_DAY = frozenset({"ever", "always"})
@@ -111,7 +112,7 @@ class Draft:
             if is_of_each_day and "last day" not in counts:
                 found = await self._on_any_day(claim, levels[0], is_alone)
         elif claim.marks & _OF_ANY_DAY and not filed and not all(map(_is_of_one_day_or_an_extreme, measures_in(found))):
-            raise _not_of_every_day()
+            raise not_of_every_day()
         found = self._on_like_terms(with_measures(found, lambda each: self._dated(each, bool(counts))))
         await self._check_with_the_source(found)
         return _denied(found) if "not" in claim.marks else found
@@ -136,7 +137,7 @@ class Draft:
         assert claim.test
         other = claim.test.other
         if not _times(claim):
-            raise _without_a_report(filed) if filed else _undated()
+            raise without_a_report(filed) if filed else undated()
         if other.subjects:
             claim, other = claim.but(times=claim.times or other.times), other.but(times=other.times or claim.times)
 
@@ -154,9 +155,9 @@ class Draft:
         if isinstance(time, Due):
             period = time.period(today)
             if time.counts == "any day" and period.is_day:
-                raise _is_over(period, today)
+                raise already_over(period, today)
         if period.form in ("latest", "max") or (period.form == "since" and not by):
-            raise _undated()
+            raise undated()
         if period.is_fiscal and period.form not in ("year_ended", "quarter_ended"):
             raise refusal("Prices go by the calendar, and not by fiscal periods.", "Name the dates.")
         return Time.of(period.absolute(by or today))
@@ -168,7 +169,7 @@ class Draft:
         elif period.form == "latest_quarter":
             period = await self._calendar.next_quarter_numbered(symbol, filed.name, period.quarter or 1)
         elif isinstance(time, Due) and period.form not in _OF_ONE_REPORT:
-            raise _without_a_report(filed)
+            raise without_a_report(filed)
         if period != time.calendar and (name := fiscal.name_of(period)):
             self.notes.append(f"The period is taken for {symbol}'s own {name}.")
         return Time.of(period)
@@ -178,7 +179,7 @@ class Draft:
         assert claim.test
         test = claim.test
         if not test.other.number or (not is_alone and "always" not in claim.marks):
-            raise _not_of_every_day()
+            raise not_of_every_day()
         window, today = period_of(level).whole, self._calls.as_of
         if "touches" in claim.marks:
             outset = Period.on(window.anchor if window.end <= today else today)
@@ -192,22 +193,22 @@ class Draft:
                 )
         found = self._bound(claim.without("not").marked(*([] if "always" in claim.marks else ["ever"])))
         if _levels_over_a_window(found):
-            raise _not_of_every_day()
+            raise not_of_every_day()
         return found
 
     def _dated(self, measure: Measure, is_due: bool) -> Measure:
         metric = catalogue.metric(measure.name)
         if not isinstance(measure.period, When):
-            raise _without_a_report(measure) if metric.is_filed else _undated()
+            raise without_a_report(measure) if metric.is_filed else undated()
         period = measure.period.period
         if metric.is_filed and period.form not in _OF_ONE_REPORT:
-            raise _without_a_report(measure)
+            raise without_a_report(measure)
         if not metric.is_filed and period.is_fiscal:
             raise refusal(f"The {metric.label} goes by the calendar, and not by fiscal periods.", "Name the dates.")
         if not metric.is_filed and period != period.absolute(LAST_DAY):
-            raise _undated()
+            raise undated()
         if metric.scope == "window" and period.is_day and is_due:
-            raise _is_over(period, self._calls.as_of)
+            raise already_over(period, self._calls.as_of)
         return measure
 
     def _on_like_terms(self, found: Node) -> Node:
@@ -312,35 +313,3 @@ def _check_scorable(measure: Measure) -> None:
         raise refusal(f"It is not clear against what the {metric.label} is taken.", 'Add "against SPY".')
     if benchmark == measure.subject:
         raise refusal(f"That sets {symbol_of(measure)} against itself.", "Name another.", "unfalsifiable_thesis")
-
-
-def _undated() -> Exception:
-    return refusal(
-        "That has no date, so it could never be settled.",
-        'Name its period, such as "in 2026" or "by 30 June 2026", or give --by DATE.',
-        "undated_thesis",
-    )
-
-
-def _without_a_report(measure: Measure) -> Exception:
-    return refusal(
-        f"The {catalogue.metric(measure.name).label} is filed for a fiscal year or quarter, and the statement names "
-        "neither.",
-        'Add one, such as "for fiscal 2026" or "in Q2 of fiscal 2026".',
-        "undated_thesis",
-    )
-
-
-def _is_over(day: Period, today: date) -> Exception:
-    return refusal(
-        f"Its window starts on {long_date(today)}, and {long_date(day.whole.end)} is not after that.",
-        'Name the window, as in "in 2025" or "from 3 March 2025 to 30 June 2025".',
-        "bad_thesis_date",
-    )
-
-
-def _not_of_every_day() -> Exception:
-    return refusal(
-        "Only a figure of one day can be held against one level on every day of a period.",
-        'Name the day, as in "on 30 June 2026", or write it like "AAPL\'s lowest close in 2026 is above $150".',
-    )

@@ -13,7 +13,7 @@ from tieout.domain.formula.functions import CONSTANTS, OVER_DAYS
 from tieout.domain.formula.nodes import Call, Measure, Node, Number, Words, call
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.research.tracking.comparisons import comparisons_in, holds, measures_in
-from tieout.research.tracking.statements import refusal
+from tieout.research.tracking.refusals import refusal
 
 LEAST_SUM = 10_000  # a smaller one has lost its "million"
 MOST_PER_SHARE = 1e9

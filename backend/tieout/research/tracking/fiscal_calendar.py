@@ -7,7 +7,7 @@ from tieout.domain.facts import Fact
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY, Unit, months_before
 from tieout.research.tracking.calls import Calls, of
-from tieout.research.tracking.statements import refusal
+from tieout.research.tracking.refusals import refusal
 
 
 class FiscalCalendar:

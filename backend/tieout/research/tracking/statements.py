@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
-from tieout.domain.display import listed
-from tieout.domain.errors import InvalidRequest
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
@@ -14,12 +12,9 @@ from tieout.english.grammar.tokens import Token
 from tieout.planner.formulas import as_asked, is_a_test, parts_of
 from tieout.planner.measures import settled
 from tieout.planner.subjects import Subjects
+from tieout.research.tracking.refusals import refusal, unread
 
 MOST_CLAIMS = 10
-EXAMPLES = (
-    'Write it like "NVDA\'s gross margin is above 70% for fiscal 2026", "KO beats SPY in 2026" or '
-    '"AAPL closes above $200 by 30 June 2026".'
-)
 # A word that is only some other mark asks, supposes or points elsewhere, and a claim has no place for it.
 _MARKS = frozenset({
     "not", "ever", "always", "it", "them", "all", "stock", "percent", "points", "basis_points", "dollars", "a_year",
@@ -33,15 +28,6 @@ class Statement:
     joined_by: str  # "and" or "or"
     symbols: set[str]  # all that it names
     notes: list[str]
-
-
-def refusal(cause: str, remedy: str = EXAMPLES, code: str = "unread_thesis") -> InvalidRequest:
-    return InvalidRequest(code, f"{cause} {remedy}")
-
-
-def unread(words: list[str]) -> InvalidRequest:
-    quoted = listed([f'"{each[:40]}"' for each in list(dict.fromkeys(words))[:4]])
-    return refusal(f"{quoted} cannot be read, and a thesis is scored only on the whole of what it says.")
 
 
 def read_statement(text: str, today: date, subjects: Subjects, held: KnownListings) -> Statement:

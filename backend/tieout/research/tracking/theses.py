@@ -18,7 +18,7 @@ from tieout.research.tracking import scoring
 from tieout.research.tracking.calls import Calls
 from tieout.research.tracking.comparisons import in_words, measures_in
 from tieout.research.tracking.drafting import Draft
-from tieout.research.tracking.statements import refusal
+from tieout.research.tracking.refusals import refusal
 
 LAST_YEAR = 2199  # as the reader of dates has it
 
