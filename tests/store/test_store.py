@@ -184,7 +184,7 @@ def test_a_newer_report_is_refused(store):
     run_id = add(store)
     with store.database.writing() as connection:
         connection.execute(tables.reports.update().values(format_version=2))
-    with pytest.raises(tieout.TieoutError, match=r"format 3.*Upgrade Tieout"):
+    with pytest.raises(tieout.TieoutError, match=r"format 2.*Upgrade Tieout"):
         store.runs.report(run_id)
 
 

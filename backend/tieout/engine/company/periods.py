@@ -22,7 +22,7 @@ NEAR_ITS_END = 10  # days: a 52-week year ends near a month's end, and not on it
 HALF_A_QUARTER = 46
 
 
-def checked(code: str) -> Period:
+def checked(code: str) -> str:
     period = Period(code).as_fiscal
     with suppress(ValueError):
         if period.is_ended or period.form == "on":
@@ -38,8 +38,8 @@ def checked(code: str) -> Period:
     raise InvalidRequest("bad_period", f"{period!a:.60} is not a fiscal period. Use one of: {fiscal.FISCAL_FORMS}.")
 
 
-def checked_as_one(code: str) -> Period:
-    if (period := checked(code)).is_a_run or period.form == "on":
+def checked_as_one(code: str) -> str:
+    if (period := Period(checked(code))).is_a_run or period.form == "on":
         raise InvalidRequest("bad_period", f"{period} is not one fiscal period. Give one such as FY2024 or FY2025-Q2.")
     return period
 

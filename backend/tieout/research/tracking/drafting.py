@@ -135,7 +135,7 @@ class Draft:
     async def _pinned(self, claim: Phrase, filed: Measure | None, symbol: str) -> Phrase:
         """Each company's "next quarter" is its own, so both sides of a test are given their periods."""
         assert claim.test
-        other = claim.test.other
+        test, other = claim.test, claim.test.other
         if not _times(claim):
             raise without_a_report(filed) if filed else undated()
         if other.subjects:
@@ -148,7 +148,7 @@ class Draft:
             ]
             return phrase.but(times=tuple(times), parts=tuple([await pinned(each, owner) for each in phrase.parts]))
 
-        return (await pinned(claim, symbol)).but(test=replace(claim.test, other=await pinned(other, symbol)))
+        return (await pinned(claim, symbol)).but(test=replace(test, other=await pinned(other, symbol)))
 
     def _of_prices(self, time: Time) -> Time:
         today, by, period = self._calls.as_of, self._by, time.meant(False)
