@@ -128,7 +128,7 @@ def _of_a_word(word: Word) -> Token:
     if low in COUNTS and low not in ("a", "an", "one", "couple"):
         return replace(token, own_tags=frozenset({"COUNT"}), amount=Amount(COUNTS[low]))
     if key := _short(low):
-        return replace(token, own_tags=_entry(key)[0], phrase=_entry(key)[1])
+        return replace(token, own_tags=entry_of(key)[0], phrase=entry_of(key)[1])
     if low in _ORDINALS:
         return replace(token, own_tags=frozenset({"ORDINAL"}), phrase=Phrase(terms={"place": _ORDINALS[low]}))
     if low in ("twice", "half"):
@@ -164,7 +164,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             unit = "times" if is_a_multiple else span.unit
             return replace(token, amount=Amount(span.value, unit, span.currency, span.signed))
         case Term():
-            tags, phrase = _entry(next(iter(span.cues), ""))
+            tags, phrase = entry_of(next(iter(span.cues), ""))
             if span.metric:
                 names = [Phrase(measure=name) for name in span.names]
                 phrase = (phrase or Phrase()).but(**({"measure": span.names[0]} if len(names) == 1 else {"measure": None, "operator": "list", "parts": tuple(names)}))
@@ -201,7 +201,7 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
 
 
 @cache
-def _entry(key: str) -> tuple[frozenset[str], Phrase | None]:
+def entry_of(key: str) -> tuple[frozenset[str], Phrase | None]:
     """A key of the lexicon, as tags and a phrase."""
     tags, slots, terms = set[str](), dict[str, Any](), dict[str, Any]()
     for part in key.split():

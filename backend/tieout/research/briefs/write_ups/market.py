@@ -10,7 +10,7 @@ from tieout.render.text.draft import Draft, ToolCall
 from tieout.render.text.sheet import Sheet
 from tieout.render.text.technicals import distances
 from tieout.research.briefs.dossier import YEAR, Dossier
-from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, counted, figure, add_year_return
+from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, add_year_return, counted, figure
 
 FIVE_YEARS = "last_5_years"
 INDICATORS = ["sma_distance_50", "sma_distance_200", "high_52w_distance", "low_52w_distance", "rsi_14"]

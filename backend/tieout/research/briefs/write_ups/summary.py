@@ -7,7 +7,7 @@ from tieout.research.briefs.write_ups import cases
 from tieout.research.briefs.write_ups.wording import (
     IT,
     Paragraph,
-    multiple_against_median,
+    add_year_return,
     figure,
     lead_multiple,
     multiple_against_median,
