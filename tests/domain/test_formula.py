@@ -157,7 +157,13 @@ def test_rankings_of_rankings_are_typed_once_each():
 
 def test_nothing_in_a_formula_is_run(tmp_path):
     write = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    for text in (write, f"[1 for s in [{write}]]", f"f'{{{write}}}'", f"max([A], key=lambda s={write}: 1)", "(lambda: 1)()"):
+    for text in (
+        write,
+        f"[1 for s in [{write}]]",
+        f"f'{{{write}}}'",
+        f"max([A], key=lambda s={write}: 1)",
+        "(lambda: 1)()",
+    ):
         fault(text)
     assert not list(tmp_path.iterdir())
 

@@ -96,16 +96,16 @@ class Phrase:
 
     def everything(self) -> Iterator["Phrase"]:
         yield self
-        for each in filter(None, [*self.parts, self.among, self.when, self.test and self.test.other]):
+        for each in filter(None, [*self.parts, self.among, self.when, self.test.other if self.test else None]):
             yield from each.everything()
 
     def joined(self, other: "Phrase") -> "Phrase | None":
         """Null where both fill one slot, and differently."""
         own, theirs = vars(self), vars(other)
         for group in _ONE_OF:
-            if any(own[name] for name in group) and any(theirs[name] for name in group):
-                if any(own[name] != theirs[name] for name in group):
-                    return None
+            both_fill_it = any(own[name] for name in group) and any(theirs[name] for name in group)
+            if both_fill_it and any(own[name] != theirs[name] for name in group):
+                return None
         if any(self.terms.get(name, each) != each for name, each in other.terms.items()):
             return None
         return Phrase(
@@ -142,6 +142,8 @@ class Thread(BaseModel):
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")
     times: list[Time] = Field(default=[], description="Likewise, all of its periods.")
-    figures: list[Phrase] = Field(default=[], description="The one before it, where it turned aside to news or filings.")
+    figures: list[Phrase] = Field(
+        default=[], description="The one before it, where it turned aside to news or filings."
+    )
     pending: list[Phrase] = Field(default=[], description="A question that lacked only a company or a period.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")
