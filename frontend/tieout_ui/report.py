@@ -36,19 +36,14 @@ def judgements(writing: Json | None) -> None:
 
 
 def reading(request: Json) -> Json:
-    """How the question was understood."""
+    """The companies, dates and topics that were understood. The report itself gives the meaning in full."""
     companies = [words.named(each) for each in request["companies"]] or request["tickers"]
     if len(companies) > 6:
         companies = [*companies[:5], f"{len(companies) - 5} more"]
     parts = [
         ("Company", companies),
-        ("Country", request["countries"]),
-        ("Benchmark", [request["benchmark"] and f"against {request['benchmark']}"]),
         ("Dates", [words.days(request["start_date"], request["end_date"])]),
-        ("Further windows", [request["other_periods"] and words.counted(len(request["other_periods"]), "more window")]),
-        ("Fiscal periods", [", ".join(each.replace("_", " ") for each in request["fiscal_periods"])]),
         ("Topic", list(map(words.spaced, request["topics"]))),
-        ("Currency", [request["currency"] and f"in {request['currency']}"]),
         ("Nothing published later is used", [request["as_of"] and f"as of {words.day(request['as_of'])}"]),
     ]
     items = [

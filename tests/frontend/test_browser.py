@@ -107,6 +107,8 @@ def test_ask_follow_up_open_a_figure_and_reopen_the_run(app, page):
     first = page.locator(".st-key-turn-0")
     expect(first.locator(".verdict")).to_contain_text("Check passed")
     expect(first.get_by_label("Read as")).to_contain_text("Microsoft (MSFT)1 Jan 2012 to 31 Dec 2012Performance")
+    expect(first.locator(".meaning")).to_contain_text(re.compile(r"Taken to mean: .*Apple.*Microsoft.*2012"))
+    expect(first.locator(".meaning code")).to_have_text("performance([AAPL, MSFT], 2012)")
     expect(first.locator(".caution")).to_contain_text("old sample data")
 
     first.locator(".summary").get_by_role("button", name="+32.6%").click()

@@ -110,6 +110,21 @@ def test_each_kind_of_drawing_is_held_to_its_values(question, pattern, replaceme
     assert_named(page.decode(), pattern, replacement, named)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "named"),
+    [
+        (r"months is above 30%\.</p>", "months is below 30%.</p>", "the question's meaning: The page has"),
+        (r"&gt; percent\(30\)</code>", "&lt; percent(30)</code>", "the question's meaning: The page has"),
+        (r'<div class="meaning">.*?</div>', "", "was removed"),
+        ('class="meaning"', 'class="meaning screen"', "screen"),
+    ],
+)
+def test_an_edit_of_what_the_question_was_taken_to_mean_is_named(pattern, replacement, named):
+    page = exported("Is Zorvane's gross margin above 30%?", "html")
+    assert verify(page).passed
+    assert_named(page.decode(), pattern, replacement, named)
+
+
 def test_an_edit_is_named_though_the_pages_hash_follows_it():
     shown, data = re.fullmatch(r'(?s)(.*id="tieout-report">)(.*)</script>.*', exported(PAIR, "html").decode()).groups()
     shown = re.sub('(tieout-page" content=")\\w+', r"\1", shown).replace("+32.6%", "+42.6%")

@@ -139,6 +139,13 @@ class Report(BaseModel):
     warnings: list[str] = []
     errors: list[Problem] = []
 
+    def meaning(self) -> list[str]:
+        """What the question was taken to mean: in words, and then as its formulas. Empty for a brief or a refusal."""
+        request = self.extracted_request
+        if self.kind == "brief" or not (request.reading and request.formulas):
+            return []
+        return [request.reading, *request.formulas]
+
     def digest(self) -> str:
         """Defaults are left out, so that a field which a later version adds leaves an old report's hash as it is."""
         content = self.model_dump(

@@ -182,6 +182,13 @@ def moved(function: str, earlier: Title, later: Title, is_a_year_apart: bool) ->
     return replace(base, when=f"{later.when}, against a year before", dated=f"{later.dated}, against a year before")
 
 
+def title_of_step(step: Fact, subject: str = "") -> Title:
+    """A step carries its own name, which was built from those of its inputs."""
+    terms = step.params
+    label, when, dated = (str(terms.get(name, "")) for name in ("label", "when", "dated"))
+    return Title(subject, label, when, dated, "compound" in terms, not step.end or "fixed" in terms)
+
+
 class Namer:
     """Names facts. The writer and the checker each have their own, so they share the words and nothing else."""
 
@@ -193,12 +200,11 @@ class Namer:
         }
 
     def __call__(self, fact: Fact) -> Title:
-        subject, terms = self.names.get(fact.symbol, fact.symbol), fact.params
+        subject = self.names.get(fact.symbol, fact.symbol)
         if fact.metric == CONSTANT:
             return Title(measure=show(fact), is_constant=True)
         if fact.metric == STEP:
-            label, when, dated = (str(terms.get(name, "")) for name in ("label", "when", "dated"))
-            return Title(subject, label, when, dated, "compound" in terms, not fact.end or "fixed" in terms)
+            return title_of_step(fact, subject)
         return Title(subject, self._measure(fact), *self._when(fact))
 
     def _measure(self, fact: Fact) -> str:

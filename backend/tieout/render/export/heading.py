@@ -23,14 +23,6 @@ def title(report: Report, listings: list[Listing]) -> str:
     return f"{named(next((each.name for each in listings if each.symbol == symbol), symbol), symbol)}: research brief"
 
 
-def meaning(report: Report) -> list[str]:
-    """What the question was taken to mean: in words, and then as its formulas. Empty for a brief or a refusal."""
-    request = report.extracted_request
-    if report.kind == "brief" or not (request.reading and request.formulas):
-        return []
-    return [request.reading, *request.formulas]
-
-
 def warnings(report: Report, listings: list[Listing]) -> list[str]:
     invented = [each.symbol for each in listings if each.invented and each.kind != "composite"]
     errors = [each.message for each in report.errors if each.message not in report.summary]

@@ -30,7 +30,7 @@ def document(report: Report, listings: list[Listing]) -> str:
 
 
 def _meaning(report: Report) -> list[str]:
-    if not (said := heading.meaning(report)):
+    if not (said := report.meaning()):
         return []
     # An indented block, which no text in a formula can close.
     return ["## Taken to mean", _line(said[0]), "\n".join(f"    {' '.join(each.split())}" for each in said[1:])]

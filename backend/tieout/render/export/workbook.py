@@ -59,7 +59,7 @@ def _write_text(page: Worksheet, report: Report, listings: list[Listing]) -> Non
             if isinstance(block, Text | Quote)
         ]
         lines += [(section.title, _BOLD), *((each, None) for each in said)] if said else []
-    if meaning := heading.meaning(report):
+    if meaning := report.meaning():
         lines += [("Taken to mean", _BOLD), *((each, None) for each in meaning)]
     lines += [(f"Sources: {'; '.join(report.sources)}.", None)] * bool(report.sources)
     lines += [(NOT_ADVICE, None)] * (NOT_ADVICE not in report.text)

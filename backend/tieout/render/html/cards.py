@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from tieout.domain.display import money
-from tieout.domain.facts import Fact, Listing
+from tieout.domain.display import money, show
+from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.periods import MONTHS, long_date
 from tieout.engine.maths import Series
 from tieout.render.html import titles, words
@@ -20,6 +20,7 @@ KINDS = {
 }
 SERIES_ENDS = 3
 _SAID_ELSEWHERE = frozenset({"of", "fiscal", "value", "signs"})
+_NAMED_IN_FULL = (STEP, CONSTANT)  # the title and the inputs say all that their terms do
 
 
 @dataclass
@@ -83,7 +84,7 @@ class Cards:
         told = {
             "Period" if fact.start else "Date": period,
             "Formula" if fact.method else "Read from": fact.formula,
-            "Terms": "; ".join(_terms(fact)),
+            "Terms": "" if fact.metric in _NAMED_IN_FULL else "; ".join(_terms(fact)),
             "Splits up to": _days(None, fact.share_basis),
             "Source": source,
             "Published": _days(None, fact.published) if fact.published != fact.end else "",
@@ -114,6 +115,8 @@ def value_of(fact: Fact) -> str:
     """With more digits than the text gives."""
     if isinstance(fact.value, date):
         return long_date(fact.value)
+    if fact.unit == "truth":
+        return show(fact).capitalize()
     if fact.unit in ("fraction", "points"):
         return _number(fact.value * 100) + ("%" if fact.unit == "fraction" else " points")
     return _number(fact.value, fact.currency, fewest_decimals=2 if fact.unit == "price" else 0)

@@ -5,7 +5,8 @@ import re
 from tieout.domain import catalogue
 from tieout.domain.display import capitalized
 from tieout.domain.errors import InvalidRequest
-from tieout.domain.facts import Fact
+from tieout.domain.facts import CONSTANT, STEP, Fact
+from tieout.domain.formula.naming import title_of_step
 
 _SHORT_FORMS = {"pe": "P/E", "ps": "P/S", "pb": "P/B", "adjusted": "dividend-adjusted close", "52w": "52-week"} | {
     each: each.upper()
@@ -15,6 +16,10 @@ _SHORT_FORMS = {"pe": "P/E", "ps": "P/S", "pb": "P/B", "adjusted": "dividend-adj
 
 def title(fact: Fact) -> str:
     """Of its card, and of its row on the card of a fact that was computed from it."""
+    if fact.metric == STEP:
+        return capitalized(title_of_step(fact).words())
+    if fact.metric == CONSTANT:
+        return "A number given in the formula"
     try:
         label = catalogue.metric(fact.metric).label
     except InvalidRequest:  # a stored run can outlive its metric

@@ -14,6 +14,7 @@ from tieout.domain.periods import long_date
 from tieout.domain.report import NOT_ADVICE, Report
 
 HINT = "Select a marked figure to see where it comes from."
+MEANING = "Taken to mean:"
 VERDICTS = {
     "supported": "Ties out",
     "contradicted": "Wrong",

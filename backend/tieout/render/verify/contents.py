@@ -60,6 +60,7 @@ class Contents:
         cautions = words.cautions(report, self.cards.listings)
         parts = {
             "summary": list(self._paragraph("p.summary", report.summary, report.figures)),
+            "meaning": list(self._meaning()),
             "verdict": [*verdict, Piece("span.screen", words.HINT)] if check.claims else verdict,
             "caution": [Piece("p.caution", " ".join(cautions))] if cautions else [],
         }
@@ -68,6 +69,12 @@ class Contents:
         for doubt in words.doubts(check):
             yield from (Piece("li"), Piece("mark", doubt.text), Piece("+li", doubt.reason))
         yield from (Piece("li", text) for text in words.remarks(report))
+
+    def _meaning(self) -> Pieces:
+        if meaning := self._report.meaning():
+            reading, *formulas = meaning
+            yield from (Piece("p"), Piece("b", words.MEANING), Piece("+p", reading))
+            yield from (Piece("p", each) for each in formulas)
 
     def _paragraph(self, kind: str, text: str, figures: list[Figure]) -> Pieces:
         found = [Piece(kind)]

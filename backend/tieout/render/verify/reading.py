@@ -17,6 +17,7 @@ _PLACES = {
     "header": "the heading",
     "footer": "the footer",
     "p.summary": "the summary",
+    "div.meaning": "the question's meaning",
 }
 _TITLED = {"aside": ("the pop-up", "h2"), "figure": ("the chart", "b"), "section": ("the section", "h2")}
 
