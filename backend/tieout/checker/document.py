@@ -11,6 +11,7 @@ from tieout.checker.labels import Labels
 from tieout.checker.lines import LineReader
 from tieout.checker.named_facts import Context, NamedFacts
 from tieout.checker.prose import has_markup, without_markup
+from tieout.domain.period import Period
 from tieout.english.directory import KnownListings
 from tieout.english.figures import find_figures
 from tieout.english.spans import Figure, When
@@ -98,8 +99,8 @@ class _Walker:
     def table(self, lines: list[re.Match[str]]) -> None:
         rows = [self._cells(line) for line in lines if not _RULE.fullmatch(line[1])]
         # Of a link, only the brackets are left.
-        if rows and (named := self._named.table([[(_BRACKETS.sub("", text), at) for text, at in row] for row in rows])):
-            self.claims += named
+        if rows and (read := self._named.table([[(_BRACKETS.sub("", text), at) for text, at in row] for row in rows])):
+            self.claims += read
             return
         headers = [self._label(*cell) for cell in rows[0]] if rows else [About()]
         # The corner, or the one header with a period, may say what the whole table is of.
@@ -146,8 +147,8 @@ class _Walker:
             return
         for sentence in self._lines.sentences(text):
             only = sentence.spans[0]
-            if len(sentence.spans) == 1 and isinstance(only, When) and only.period.startswith("on:"):
-                self._add([ValueClaim(only.start, only.end, about, date.fromisoformat(only.period[3:]))], offset)
+            if len(sentence.spans) == 1 and isinstance(only, When) and Period(only.period).form == "on":
+                self._add([ValueClaim(only.start, only.end, about, Period(only.period).day)], offset)
             else:
                 self._add(sentence.claims(about), offset)
 

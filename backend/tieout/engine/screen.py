@@ -90,7 +90,7 @@ def _measures(call: Call, asked: Screen, names: list[str]) -> dict[str, Measure]
         need_a_window(period, call.as_of)
     named, end = fiscal.as_fiscal(period), periods.resolve(period, call.as_of).end
     latest = Period(fiscal.TRAILING) if end == call.as_of else Period.on(end)
-    filed = Period(asked.fiscal_period or (named if fiscal.NAME.fullmatch(named) else latest))
+    filed = Period(asked.fiscal_period or (named if Period(named).is_a_fiscal_name else latest))
     benchmark = Symbol(asked.terms.benchmark) if asked.terms.benchmark else None
     options = options_of({"benchmark": benchmark, "dividends": asked.terms.dividends})
     return {

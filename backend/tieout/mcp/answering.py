@@ -17,6 +17,8 @@ Register = Callable[[Callable[..., Any]], Any]
 
 
 class Answer:
+    """Runs a tool's work in a thread, and turns its reply or error into an MCP result."""
+
     def __init__(self, market: Market, default_as_of: date | None) -> None:
         self._market, self._default_as_of = market, default_as_of
 
@@ -30,9 +32,9 @@ class Answer:
                 reply = Reply(as_of=as_of or date.today(), errors=[Problem(code=error.code, message=error.message)])
             if not reply.drawn():
                 return result(reply, detail)
-            from tieout.render import drawing
+            from tieout.render.charts.png import png
 
-            return result(reply, detail, [drawing.png(chart) for chart in reply.drawn()])
+            return result(reply, detail, [png(chart) for chart in reply.drawn()])
 
         # Abandoned on cancellation, so that a stalled download cannot keep the server from exiting.
         return await anyio.to_thread.run_sync(run, abandon_on_cancel=True)

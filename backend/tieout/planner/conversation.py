@@ -17,7 +17,7 @@ from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
 
 _OF_SEVERAL = frozenset({"gap", "ratio", "sum", "mean", "median"})
-_OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
+_OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "unjoined", "latest", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
 _HOLDINGS = ("size", "sizes", "sizes_in", "currencies", "paid", "cash", "rebalance")
 _ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cash", "shares"})
 
@@ -82,6 +82,9 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     if is_a_scenario(kept):
         return kept
     for first, second in zip(kept, kept[1:], strict=False):
+        if "previous" in second.marks and first.has_value and not (first.rank or first.test):  # "what was its revenue, and how much of that went on R&D?"
+            whole = _with_previous(second, [first.but(marks=first.marks - _OF_ONE_TURN)]).placed_like(first)
+            return [*kept[: kept.index(second)], whole, *kept[kept.index(second) + 1 :]]
         if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
     for first, second in zip(kept, kept[1:], strict=False):
@@ -89,6 +92,8 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
             kept.remove(first)
         elif "run_on" in second.marks and "given" not in (first.operator, second.operator) and "versus" not in first.marks and first.has_value and second.has_value and not (first.views or second.views or second.among or second.when or second.marks & {"owner"}):
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
+        elif second.marks & {"run_on", "unjoined"} and not _may_stand_unjoined(first, second):
+            raise clarify("two_things", second.said.get("measure") or next(iter(second.said.values()), "the second part"))
     return kept
 
 
@@ -101,6 +106,14 @@ def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:
     if not (is_of_them and figures.has_value) or figures.rank or figures.test or last.has_subject:
         return clauses
     return [*rest, figures.but(steps=figures.steps | last.steps)]
+
+
+def _may_stand_unjoined(first: Phrase, second: Phrase) -> bool:
+    """With no "and" between them, clauses are two requests only as items of a list. Else one bears on the other."""
+    is_worked_on = any(each.rank or each.test or each.steps - MOVES or each.marks & {"yes_no", "which", "when", "how_many"} for each in (first, second))
+    is_alike = first.subjects == second.subjects or first.measure == second.measure
+    picks_for_it = second.among == first or second.when == first
+    return bool(picks_for_it or set(first.views + second.views) - {"performance", "statements"} or (is_alike and not is_worked_on))
 
 
 def _only_points_back(phrase: Phrase, earlier: Phrase) -> bool:
@@ -160,6 +173,8 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             found.insert(target + 1, own.but(subjects=loose.subjects, times=loose.times).without("run_on"))  # "Apple in 2023 and IBM in 2024"
             continue
         if loose.subjects and own.subjects and set(loose.subjects) != set(own.subjects):
+            if "run_on" in loose.marks and "owner" in own.marks and len(own.subjects) == 1 and not (own.rank or own.test or "versus" in own.marks | loose.marks or own.steps & _OF_SEVERAL or "owner" in loose.marks or (metric := catalogue.find(own.measure or "")) and metric.relative):
+                raise clarify("two_things", loose.subjects[0])  # "Morgan Stanley's price target for Nike"
             is_its_place = own.rank and len(own.subjects) == 1 and len(loose.subjects) > 1
             terms = {"own": own.subjects[0]} if is_its_place else {}
             subjects = tuple(dict.fromkeys([*own.subjects, *loose.subjects]))
@@ -176,7 +191,7 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             elif "run_on" in loose.marks:
                 raise clarify("unknown_period", loose.said.get("times", ""))
             own, loose = own.but(times=tuple(times)), loose.but(times=())
-        if not (whole := own.joined(loose.without("run_on").but(subjects=() if own.subjects else loose.subjects))):
+        if not (whole := own.joined(loose.without("run_on", "unjoined").but(subjects=() if own.subjects else loose.subjects))):
             raise unused(loose, next(iter(loose.slots), "times"))
         found[target] = whole
     return found
@@ -185,10 +200,10 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
     """A question's clauses, with what they leave to the conversation."""
     first = clauses[0] if clauses else Phrase()
-    if thread.pending and not asks(first) and (first.has_subject or first.has_period):
+    if thread.pending and not asks(first) and thread.awaits in first.slots:
         return [each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times) for each in thread.pending]
     earlier = thread.asked
-    if thread.figures and (first.marks & {"leaving"} or (first.measure and first.measure == thread.figures[-1].measure)):
+    if thread.figures and (first.marks & {"leaving"} or ("then" in first.marks and not _times_of(earlier[-1])) or (first.measure and first.measure == thread.figures[-1].measure)):
         earlier = thread.figures
     is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
@@ -249,6 +264,10 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     metric, period = catalogue.find(earlier.measure or ""), new.times[0].meant(False) if new.times else None
     if metric and metric.length and period and period.form == "trailing" and period.length[1] == "day":
         return earlier.but(measure=f"{metric.family}_{period.length[0]}")  # "make it 100 days"
+    if "then" in new.marks and not new.times and (times := _times_of(earlier)):
+        last = times[-1].meant(False)
+        since = (Time.of(Period.on(last.window(today).end).until(None)),) if "from_there" in new.marks and not last.is_fiscal else None
+        new = new.but(times=since or _widened(times, new))
     if isinstance(count := new.terms.get("shifts"), int):
         for _ in range(count):
             earlier = _moved(earlier, new.without("shifts"), today)
@@ -276,6 +295,19 @@ def _in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}", f"FY{year}-{time.fiscal}")
+
+
+def _widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
+    """After a day or a quarter, "that year" is the whole of it."""
+    said = new.said.get("then", "").lower()
+    if len(times) != 1 or not said.endswith(("year", "month")):
+        return times
+    period = times[0].meant(False)
+    if period.form not in ("on", "month", "quarter", "half", "fiscal_quarter"):
+        return times
+    if period.is_fiscal:
+        return (Time.of(f"FY{period.year}"),)
+    return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}") if said.endswith("year") else Time.of(f"month:{period.value[:7]}") if period.form == "on" else times[0],)
 
 
 def _subjects_of(phrase: Phrase) -> tuple[str, ...]:
@@ -354,11 +386,12 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         if new.parts and not names_its_own and new.times:
             new = _with_times(new, new.times)
         return new.but(times=tuple(_in_its_year(each, _times_of(earlier), new) for each in new.times))
-    if "then" in new.marks and picks_a_time(earlier):
-        return new.but(when=earlier, unit=None).without("then")
+    if "then" in new.marks and picks_a_time(picker := earlier.but(test=None) if "ever" in earlier.marks else earlier):
+        return new.but(when=picker.without("ever"), unit=None).without("then")
     metric = catalogue.find(settled(new).measure or "")
     is_of_today = "present" in new.marks and "then" not in new.marks and names_its_own and (not metric and bool(new.test) or bool(metric and metric.scope == "day") or bool(set(new.views) - {"performance", "portfolio"}))
-    times = _times_of(earlier)
+    is_of_today = is_of_today or "latest" in new.marks or new.measure == "dcf_value" or bool(metric and metric.profile and "then" not in new.marks)
+    times = _widened(_times_of(earlier), new)
     if len(subjects) == 1 and len(thread.times) > 1 and not names_its_own and (new.steps & {*MOVES, *_OF_SEVERAL} or new.rank):
         times = tuple(thread.times[-2:] if new.steps & {*MOVES, "gap", "ratio"} else thread.times)
     if is_of_today or (names_its_own and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"} and "then" not in new.marks and "why" not in new.marks):

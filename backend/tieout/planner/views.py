@@ -131,7 +131,7 @@ class Views:
         options, phrase = getattr(self, f"_{view}")(phrase, names)
         periods = [When(each.meant(view == "statements" or "fiscal" in phrase.marks)) for each in phrase.times]
         if view not in ("news", "filings", "brief", "move"):
-            chart = phrase.terms.get("chart")
+            chart = "drawdown" if phrase.terms.get("chart") == "default" and names == ["max_drawdown"] else phrase.terms.get("chart")
             options |= {"chart": "price" if chart == "default" and view != "performance" else None if chart == "default" else chart}  # type: ignore[dict-item]
             options |= {"currency": phrase.terms.get("currency")} if view not in ("earnings", "analysts", "macro") else {}  # type: ignore[dict-item]
             left = [

@@ -40,6 +40,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one, other.but(subjects=()), against, link)
     if other.times and one.times and not other.has_value and not other.has_subject and not other.steps:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
+    if link.word == "relative to" and not one.has_value and not one.has_subject and other.measure and "it" in one.marks:
+        return operation("/", Phrase(marks=frozenset({"previous"})), other)
     if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
     if (link.word in ("relative to", "in relation to") or (one.rank and "spend" in one.marks)) and one.has_value and other.has_value and not other.steps:

@@ -36,7 +36,7 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
-    is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
+    is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "describes", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
@@ -69,7 +69,7 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
                 start -= 1
             end += any(each.has("CLOSE") for each in tokens[end : end + 1]) and any(each.has("OPEN") for each in tokens[last : place + 1])
             kept = [each for each in tokens[last:place] if each.has("STOP")]
-            return (start, end, _words(name), meaning) if name or kept or is_generic or mark.has("DEFINES") else None
+            return (start, end, _words(name), meaning) if name or kept or is_generic or is_defined_as or mark.has("DEFINES") else None
     return None
 
 
@@ -113,4 +113,4 @@ def _renamed(tokens: list[Token], name: list[str], meaning: Token) -> list[Token
 
 
 def _is_the_name(tokens: list[Token], name: list[str]) -> bool:
-    return _words(tokens) == name and not any(each.has("STOP", "COMMA", "OPEN", "CLOSE") for each in tokens) and bool(_words(tokens[:1]))
+    return _words(tokens) == name and not any(each.has("STOP", "COMMA", "OPEN", "CLOSE") for each in tokens) and bool(_words(tokens[:1])) and tokens[-1].word[-1:].isalnum()

@@ -109,6 +109,21 @@ def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
+@rules("not ^HAS_TERMS")
+def not_what_is_declined(_: Token, word: Token) -> Made:
+    return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
+
+
+@rules("HAS_RANK ^first|on_top|at_the_top")
+def which_end_first(rank: Token, _: Token) -> Made:
+    return Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)}) if rank.word.endswith("st") else None
+
+
+@rules("PLAIN ^bucks|dollars")
+def so_many_dollars(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
+
+
 @rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
 def not_that_measure(before: Token, *_: Token | None) -> Made:
     """ "Return on equity, not assets" names what is not wanted."""
@@ -207,6 +222,11 @@ def left_out(before: Token | None, _: Token | None, word: Token, subject: Token)
     return Phrase(terms={"excluded": subject.meaning.subjects})
 
 
+@rules("#all ^of? >^TIME")
+def in_each_of_them(*_: Token | None) -> Made:
+    return Token(0, 0, "in", frozenset({"LINK"}))
+
+
 @rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
 def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -> Made:
     """As in "fiscal 2025 (year ended September 2025)" and "the December quarter (fiscal Q1)"."""
@@ -262,6 +282,24 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     return None
 
 
+@rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME")
+def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
+    """In "from the close on 3 May to ..." the word only says when in the day."""
+    return Token(0, 0, "of", frozenset({"LINK"})) if close.word == "close" and not link.has("AND") else None
+
+
+@rules("from? TIME ^onwards|onward|on >^STOP|COMMA?")
+def from_then_on(link: Token | None, time: Token, word: Token, _: Token | None) -> Made:
+    if word.has("on") and not (link and _):
+        return None
+    return _at(*(_time(time).meant(each).until(None) for each in (False, True))) if _time(time).meant(True).year else None
+
+
+@rules("before ^TIME")
+def before_a_period(_: Token, time: Token) -> Made:
+    return Token(0, 0, f"before {time.word}", frozenset({"NO_PERIOD"}))
+
+
 @rules("TIME ^to|through|thru|until|till|HYPHEN|DASH ^end? ^of? ^TIME", "between ^TIME ^AND ^end? ^TIME", tags="RANGE")
 def a_range(*tokens: Token | None) -> Made:
     first, last = (each for each in tokens if each and each.has("TIME"))
@@ -282,8 +320,10 @@ def from_one_until_another(first: Token, last: Token) -> Made:
 
 
 @rules("since|after ^end? ^of? ^TIME")
-def since_a_fiscal_period(_: Token, __: Token, ___: Token, time: Token) -> Made:
+def since_a_fiscal_period(link: Token, __: Token, ___: Token, time: Token) -> Made:
     period = _time(time).meant(True)
+    if link.has("after") and period.form in ("fiscal_year", "fiscal_quarter"):
+        period = Period(fiscal.shifted(period, 1 if period.quarter else 4))
     return _at(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter") else None
 
 
@@ -306,7 +346,8 @@ def from_so_much_data(_: Token, time: Token, *__: Token) -> Made:
 def against_the_period_before(link: Token, time: Token) -> Made:
     """ "Revenue vs last year" is its change."""
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
-    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else ""))
+    is_prior = any(each in time.word.split() for each in ("prior", "previous", "preceding")) and link.has("VERSUS", "than") and not any(map(str.isdigit, time.word))
+    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else f"-{time.word.split()[-1]}" if is_prior else ""))
     marks = {"-year": "yearly", "-quarter": "sequential"}
     return Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
 
@@ -346,6 +387,9 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
         if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
             ending = replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit)) if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
+    since, until = ([each for each in tokens if is_it(each)] for is_it in (lambda each: each.has("TIME") and _time(each).meant(False).form == "since", lambda each: each.has("UNTIL")))
+    if len(since) == len(until) == 1 and isinstance(whole := a_range(since[0], until[0]), Phrase):
+        tokens = [replace(each, phrase=whole) if each is since[0] else each for each in tokens if each is not until[0]]
     return [Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each for each in tokens]
 
 
@@ -354,7 +398,7 @@ def with_the_market_placed(tokens: list[Token]) -> list[Token]:
     if not any(each.has("NAMED") for each in tokens):
         return tokens
     compares = ("SIDE", "VERSUS", "than", "AND", "OR", "with", "to", "MINUS", "LESS", "as", "OPEN", "COMMA")
-    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN")]
+    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN") or each.word.endswith(" s")]
 
 
 def without_the_cutoff(tokens: list[Token]) -> list[Token]:

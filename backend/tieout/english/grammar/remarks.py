@@ -58,10 +58,10 @@ def _is_a_statement(sentence: list[Token]) -> bool:
 
 def _is_a_preface(sentence: list[Token], rest: list[Token]) -> bool:
     """It tells and does not ask, and what follows asks for a figure of its own."""
-    sets_terms = any(each.has("FIGURE", "DEFINES", "DEFINE", "EXCEPT", "NARROWING", "MINUS", "DIVIDED", "PART", "#supposing", "#how_much", "#mean", "#median", "what", "how", *_REQUESTS, *_COMMANDS) for each in sentence)
+    sets_terms = any(each.has("FIGURE", "DEFINED", "DEFINES", "DEFINE", "EXCEPT", "NARROWING", "MINUS", "DIVIDED", "PART", "#supposing", "#how_much", "#mean", "#median", "what", "how", *_REQUESTS, *_COMMANDS) for each in sentence)
     has_a_verb = any(each.has("PERSON", "had", "has", "have", "was", "were", "is", "are") for each in sentence)
     is_of_a_figure = any(each.has("NAMED") for each in sentence) and any(each.has("VALUE") for each in sentence)
-    is_telling = sentence[-1].word in ".!" and not sentence[0].has("#which", "is", "did", "was", "has", "does") and (has_a_verb or (not is_of_a_figure and any(each.has(*_STRANGE) for each in sentence)))
+    is_telling = sentence[-1].word in ".!" and not sentence[0].has("#which", "is", "did", "was", "has", "does") and (has_a_verb or (any(each.has(*_STRANGE) for each in sentence) and (not is_of_a_figure or any(each.has("THING") for each in sentence))))
     points_back = any(each.has("#then") for each in rest) and any(each.has("HAS_RANK", "HAS_TEST", "MOVE", "=high", "=low", "#superlative") for each in sentence)
     lists = sum(each.has("NAMED") for each in sentence) > 1 and any(each.has("NAMED") for each in rest)
     return is_telling and not (sets_terms or points_back or lists) and any(each.has("VALUE", "HAS_HINTS") for each in rest)
@@ -70,7 +70,8 @@ def _is_a_preface(sentence: list[Token], rest: list[Token]) -> bool:
 def _is_a_label(clause: list[Token], rest: list[Token]) -> bool:
     """As in "Peer slide: ..." and "the universe is JPM, ..."."""
     asks = any(each.has("FIGURE", "NARROWING", "PART", "EXCEPT", "HAS_RANK", "HAS_TEST", "SIDE", "HAS_STEPS", "DEFINES") or "refuse" in each.meaning.terms for each in clause)
-    return clause[-1].has("COLON") and not asks and any(each.has("THING", "PERSON") for each in clause) and any(each.has("VALUE") for each in rest)
+    is_a_purpose = len(clause) > 2 and clause[0].has("for") and clause[1].has("our", "my", "a", "an") and not any(each.has("NAMED", "TIME") for each in clause)
+    return (is_a_purpose or (clause[-1].has("COLON") and any(each.has("THING", "PERSON") for each in clause))) and not asks and any(each.has("VALUE") for each in rest)
 
 
 def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
@@ -101,6 +102,9 @@ def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period:
         lead = clause[:place]
         is_personal = token.has(*_REQUESTS) and any(each.has("PERSON") for each in lead)
         is_named = any(each.has("NAMED") for each in lead)
+        is_apart = is_personal and any(each.has("AND", "so") for each in lead[-3:]) and any(each.has("VALUE") for each in clause[place:])
+        if is_apart and not any(each.has("FIGURE", "NARROWING") for each in lead):
+            return [*(each for each in lead if each.has("NAMED", "TIME")), *clause[place:]]
         asks = any(each.has(*_ASKS, "NARROWING") and not (is_named and each.has("NAME")) and not (token.has(*_REPORTS) and each.has("PLAIN")) for each in lead)
         if (is_personal or token.has(*_REPORTS)) and any(each.has(*_STRANGE, "PLAIN") for each in lead) and not asks:
             return [*(each for each in lead if each.has(*_STILL_COUNTS)), *clause[place:]]

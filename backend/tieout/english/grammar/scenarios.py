@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
@@ -264,6 +265,11 @@ def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:
     return tagged("GIVEN", phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})))
 
 
+@assumptions("MULTIPLE ^on|to ^NAMED ^OWNER?")
+def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Made:
+    return [named, factor]
+
+
 @assumptions("MULTIPLE TIME? #it? TIME? LINE ^multiple?")
 def at_a_multiple(factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None) -> Made:
     if line.meaning.measure and "_to_" in line.meaning.measure or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
@@ -277,6 +283,13 @@ def moved_by(line: Token, time: Token | None, move: Token | None, _: Token | Non
         return None
     is_down = move.meaning.sign < 0 if move else bool(side and side.meaning.rank in ("lowest", "worse"))
     return _given(join(line, time) or line.meaning, number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))), "by")
+
+
+@assumptions("<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY ^#per_share? >^LINE?")
+def at_a_price(line: Token | None, _: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None) -> Made:
+    metric = catalogue.find(line.meaning.measure or "") if line else None
+    is_the_lines = after or (line and (not metric or metric.unit in ("money", "price")))
+    return None if is_the_lines or price.figure.value > 1e5 else _given(Phrase(measure="close"), number(price.figure))
 
 
 @assumptions("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
@@ -303,7 +316,7 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
-@assumptions("STARTING", "NTH_YEAR", "CASE")
+@assumptions("STARTING", "NTH_YEAR", "CASE", "bear_case|bull_case")
 def as_the_base(_: Token) -> Made:
     return []
 
@@ -315,9 +328,9 @@ def is_supposing(tokens: list[Token]) -> bool:
         return {"#supposing", "PERCENT"} <= tags and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens) and not tags & {"REBALANCED"} and bool(tags & {"MOVE", "GROWTH"})
     if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
         return True
-    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
+    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") or (one.has("MULTIPLE") and other.has("on")) for one, other in zip(tokens, tokens[1:], strict=False))
     is_told_to_grow = any(verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA")) for n, verb in enumerate(tokens))
-    if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and tags & {"CASE"}):
+    if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"})):
         return True
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})

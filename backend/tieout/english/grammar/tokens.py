@@ -105,12 +105,18 @@ def _with_names_in_lists(tokens: list[Token], today: date, held: KnownListings) 
     found = list(tokens)
     for place, token in enumerate(tokens):
         sides = [next((each for each in side if not each.has("COMMA", "AND", "OR", "VERSUS")), token) for side in (tokens[:place][::-1][:3], tokens[place + 1 : place + 4])]
-        if token.has("UNKNOWN") and not token.span and all(each.has("NAMED") for each in sides):
-            if named := [each for each in read(f"{token.word.title()} stock", today, held).all(Mention) if each.listed]:
-                found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(named[0].symbol,)))
+        is_expected = any(each.has("NAMED") for each in sides) and not any(each.has("VALUE", "OWNER") for each in sides) or sides[0].has("as", "than", "SIDE") or not any(each.has("NAMED") for each in tokens)
+        if token.has("UNKNOWN") and not token.span and is_expected and place < 60 and (symbol := _known_company(token.word, today, held)):
+            found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ())))
         elif token.has("PLAIN") and any(each.has("am", "pm", "o") and each.start <= token.end + 1 for each in tokens[place + 1 : place + 2]):
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))  # the time of day
     return found
+
+
+def _known_company(word: str, today: date, held: KnownListings) -> str | None:
+    """Only the best known are taken from a plain word in lower case, with or without the "s" of an owner."""
+    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["names"].split())
+    return known.get(word) or known.get(word.removesuffix("s"))
 
 
 def _with_things_placed(tokens: list[Token]) -> list[Token]:
@@ -227,7 +233,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
             return replace(token, word=" ".join(each.low for each in split(said)), own_tags=tags, phrase=phrase and phrase.but(said=words))
     assert isinstance(span, Unplaced)
-    lead, _, rest = said.partition(" ")
+    lead, _, rest = said.replace("up to", "until").partition(" ")
     if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
         return replace(_of_a_period(replace(token, word=rest.lower()), last[0], today), own_tags=frozenset({"UNTIL"}))
     if year_end := re.fullmatch(r"f?ye ?'?(?:20)?(\d\d)", token.word):

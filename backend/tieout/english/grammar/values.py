@@ -76,6 +76,11 @@ def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
     return tagged()
 
 
+@words("how_many ^of ^NAMED|#them >^OWNER?")
+def how_many_of_them(asking: Token, _: Token, named: Token, owner: Token | None) -> Made:
+    return None if owner else join(asking, named)
+
+
 @words("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
 def what_share_of(*_: Token) -> Made:
     return tagged()
@@ -91,9 +96,14 @@ def per_hundred_dollars(_: Token, amount: Token, __: Token) -> Made:
     return tagged({1: "DIVIDED", 100: "SHARE"}.get(int(amount.figure.value), "UNKNOWN"))
 
 
-@words("#stock ^outstanding|out")
-def shares_outstanding(*_: Token) -> Made:
-    return Phrase(measure="shares_outstanding")
+@words("#stock ^outstanding|out >^of?")
+def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
+    return None if of and word.has("out") else Phrase(measure="shares_outstanding")
+
+
+@words("without LINE")
+def without_a_figure(word: Token, line: Token) -> Made:
+    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), replace(line, phrase=line.meaning.marked("not"))]
 
 
 @words("LINE ^PERCENT_WORD? ^=margin")
@@ -223,7 +233,7 @@ def a_surprise_in_revenue(*_: Token | None) -> Made:
 @words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
 def which_year(*tokens: Token | None) -> Made:
     whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
-    is_relative = len(tokens) == 4
+    is_relative = len(tokens) == 4 or any(each and each.has("#whichever") for each in tokens)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative" if is_relative else "which")) if whole else None
 
 
@@ -391,14 +401,20 @@ def ranked_by(rank: Token, *rest: Token | None) -> Made:
     return None if rank.has("VALUE", "SIDE") or rest[-1].has("SIDE", "VERSUS") else join(rank, *rest)  # type: ignore[union-attr]
 
 
-@phrases("SUBJECT ^OWNER", tags="OWNED")
-def an_owner(subject: Token, _: Token) -> Made:
-    return subject.meaning.marked("owner")
+@phrases("SUBJECT ^OWNER?", tags="OWNED")
+def an_owner(subject: Token, owner: Token | None) -> Made:
+    return subject.meaning.marked("owner") if owner or (subject.has("#owner") and not subject.has("OWNED")) else None
 
 
 @phrases("<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
     return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
+
+
+@phrases("on ^PHRASE")
+def on_its_best_day(_: Token, event: Token) -> Made:
+    is_a_day = event.has("=best_day", "=worst_day") and not event.has("HAS_RANK", "HAS_TEST")
+    return tagged("OPENS", phrase=event.meaning.marked("relative")) if is_a_day and event.has("HAS_SUBJECTS") else None
 
 
 @phrases("since|from ^PHRASE")

@@ -12,9 +12,9 @@ from tieout.research.briefs.dossier import Dossier
 from tieout.research.briefs.write_ups.wording import (
     IT,
     Paragraph,
-    against_its_past,
     grew,
     lead_multiple,
+    multiple_against_median,
     sales,
 )
 
@@ -44,8 +44,8 @@ def financials_calls(_: Order) -> list[ToolCall]:
 
 def write_financials(dossier: Dossier) -> Draft:
     paragraph, years = Paragraph(dossier), dossier.results[0][1]
-    for tell in (_sales, _profit, _cash, _pace, _balance_sheet):
-        tell(dossier, paragraph)
+    for add_sentences in (_sales, _profit, _cash, _pace, _balance_sheet):
+        add_sentences(dossier, paragraph)
     draft = Draft(
         paragraph.sentences, asides=["Fiscal years bear the company's own names, and figures are as last restated."]
     )
@@ -57,7 +57,7 @@ def write_financials(dossier: Dossier) -> Draft:
 
 def _sales(dossier: Dossier, paragraph: Paragraph) -> None:
     if revenue := dossier.get("revenue"):
-        paragraph.tell(revenue, sales(revenue, dossier.get("revenue_growth")))
+        paragraph.add(revenue, sales(revenue, dossier.get("revenue_growth")))
 
 
 def _profit(dossier: Dossier, paragraph: Paragraph) -> None:
@@ -81,7 +81,7 @@ def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
             if abs(gap) < SAME_PACE
             else f"the latest results were {'firmer' if gap > 0 else 'softer'}"
         )
-        paragraph.tell(quarter, f"revenue {grew(quarter)} year on year", lead)
+        paragraph.add(quarter, f"revenue {grew(quarter)} year on year", lead)
 
 
 def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
@@ -90,7 +90,7 @@ def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
     elif dossier.get("cash"):
         paragraph.state(_nonzero(dossier, "cash", "short_term_investments", "total_debt"))
         if "it had short-term investments" in (dossier.reason("net_debt") or ""):
-            paragraph.tell(None, "that leaves out any securities that it holds, for which no figure is at hand")
+            paragraph.add(None, "that leaves out any securities that it holds, for which no figure is at hand")
 
 
 def _nonzero(dossier: Dossier, *metrics: str) -> list[Fact]:
@@ -110,10 +110,10 @@ def write_valuation(dossier: Dossier) -> Draft:
     draft = Draft(paragraph.sentences)
     if lead:
         multiple = lead[0]
-        paragraph.tell(multiple, f"{IT} traded at {against_its_past(*lead)}")
+        paragraph.add(multiple, f"{IT} traded at {multiple_against_median(*lead)}")
         paragraph.state(dossier.get(f"{multiple.metric}_{end}") for end in ("low", "high"))
         if (earnings := dossier.get("eps_diluted")) and earnings.number <= 0:
-            paragraph.tell(None, "there is no P/E, for lack of earnings")
+            paragraph.add(None, "there is no P/E, for lack of earnings")
         shown = filter(None, map(dossier.get, ("market_cap", *WITH_A_PAST, *OTHER_MULTIPLES)))
         title = f"Multiples {dossier.when(multiple)}"
         draft.blocks.append(tables.grid(title, "", shown, lambda _: dossier.header, dossier.sheet.label))
