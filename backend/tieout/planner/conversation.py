@@ -61,7 +61,7 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
                 picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
                 picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
                 clauses[place], clauses[other] = (own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker)
-                folded |= {other} if not (picker.marks & {"which", "when"} and other < place) else set()
+                folded |= {other} if not (picker.marks & {"which", "when"} and other < place and "whichever" not in picker.marks) else set()
             elif own.has_subject and _has_several(own) and not theirs.has_subject and not own.rank and not own.test and theirs.rank and is_joined and theirs.has_value | bool(theirs.hints):
                 clauses[other] = theirs.but(subjects=own.subjects)  # "among these, the P/E of the largest"
                 clauses[place], folded = own.but(subjects=(), among=clauses[other]), folded | {other}
@@ -143,7 +143,7 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
     if own.when or theirs.when or not picks_a_time(theirs) or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks)):
         return False
     is_another = own.has_value or own.hints or own.steps or (own.has_subject and own.subjects != theirs.subjects) or "relative" in theirs.marks
-    points = "then" in own.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
+    points = "then" in own.marks or "whichever" in theirs.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
     return bool(is_another and (points or (is_after and "picks_time" in theirs.marks and not own.times and "which" not in theirs.marks)))
 
 
@@ -188,6 +188,9 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
                 own, times = own.marked("until_now"), is_now
             elif "run_on" in loose.marks and len(is_now) == 1:
                 times = is_now  # "so far this year now"
+            elif "run_on" in loose.marks and own.rank and "return" in own.hints and len(own.subjects) > 1 and "which" not in own.marks:
+                found[target] = Phrase(hints=("return",), among=own, times=loose.times)  # "how did the best of 2022 do in 2023?"
+                continue
             elif "run_on" in loose.marks:
                 raise clarify("unknown_period", loose.said.get("times", ""))
             own, loose = own.but(times=tuple(times)), loose.but(times=())
@@ -228,6 +231,12 @@ def _leans_back(phrase: Phrase) -> bool:
 
 
 def _supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]:
+    levels = [each for each in earlier if each.operator == "given" and each.parts[0].test and each.parts[0].test.other.number]
+    if len(clauses) == len(levels) == 1 and isinstance(figure := clauses[0].terms.get("figure"), Amount):  # "make it 20"
+        line = levels[0].parts[0]
+        assert line.test and line.test.other.number
+        test = replace(line.test, other=Phrase(number=replace(line.test.other.number, value=figure.value / (100 if (figure.unit, line.test.other.number.unit) == ("plain", "percent") else 1))))
+        return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
     terms = {name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))}
     replaced = {part.measure for each in clauses for part in each.parts}
     subjects = next((each.subjects for each in clauses if each.subjects), ())

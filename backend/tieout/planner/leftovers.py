@@ -91,6 +91,9 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, te
     is_of_markets |= has_a_thread and (bool(clauses) and len(left) < 3 or len(tokens) < 5)
     if not is_of_markets and (left or not (has_a_thread or clauses)) and not (has_a_thread and not any(each.has("UNKNOWN") for each in left)) and not (names and any(each.has("HAS_HINTS", "TIME", "VALUE", "MOVE") for each in tokens) and len(left) <= len(names)):
         raise out_of_scope("off_topic")
+    for each in left:  # at the head of a sentence, a capital says nothing, but "Acme vs Apple" names two companies
+        if each.has("UNKNOWN") and not each.span and text[each.start].isupper() and named and _stands_for_a_company(each, tokens, text, True, False):
+            raise which_company(text[each.start : each.end], [])
     if name := next((each for each in names if _stands_for_a_company(each, tokens, text, bool(named) or has_a_thread and len(left) > 1, bool(views & _OPEN))), None):
         assert isinstance(name.span, Unplaced)
         said = text[name.start : name.end][:80]

@@ -94,7 +94,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
         return _a_return(phrase.but(measure=name))
     metric = catalogue.find(name or "")
-    if metric and metric.by_size and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
+    if metric and (metric.by_size or metric.name.endswith("_distance")) and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"

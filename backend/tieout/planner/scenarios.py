@@ -71,6 +71,8 @@ class Scenario:
         names = {each.measure for each in self._named}
         if self.terms.keys() & {"discount", "terminal", "exit"} or names & {"dcf_value", "implied_growth"}:
             return self._discounted("implied_growth" in names)
+        if "shares" in self.terms:  # outside a DCF they are the user's own
+            self.terms["size"] = Amount(self.terms.pop("shares"), "shares")  # type: ignore[arg-type]
         return self._supposed()
 
     def _actual(self, name: str, like: Phrase | None = None) -> Node:

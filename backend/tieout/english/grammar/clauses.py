@@ -3,7 +3,7 @@
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
-from tieout.english.grammar.values import listed, operation
+from tieout.english.grammar.values import listed, metric_of, operation
 
 rules = Rules()
 _OF_THE_WHOLE = ("by", "by_side", "excluded", "chart", "dividends", "currency", "count", "benchmark")
@@ -42,6 +42,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
     if link.word == "relative to" and not one.has_value and not one.has_subject and other.measure and "it" in one.marks:
         return operation("/", Phrase(marks=frozenset({"previous"})), other)
+    if not one.has_value and not other.has_subject and not one.hints and (metric := metric_of(other)) and metric.distance and "percent" in one.marks | other.marks:
+        return join(one, other.but(measure=metric.distance))
     if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
     if (link.word in ("relative to", "in relation to") or (one.rank and "spend" in one.marks)) and one.has_value and other.has_value and not other.steps:

@@ -37,6 +37,10 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
     is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "describes", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
+    let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be")), None)
+    if let is not None:  # "let the reinvestment rate for a year be ..."
+        name = [each for each in tokens[let + 1 : place] if each.has("UNKNOWN", "VALUE", "THING")]
+        return _defined(tokens, let, place + 1, name, compose)
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
@@ -70,6 +74,14 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
             end += any(each.has("CLOSE") for each in tokens[end : end + 1]) and any(each.has("OPEN") for each in tokens[last : place + 1])
             kept = [each for each in tokens[last:place] if each.has("STOP")]
             return (start, end, _words(name), meaning) if name or kept or is_generic or is_defined_as or mark.has("DEFINES") else None
+    return None
+
+
+def _defined(tokens: list[Token], start: int, first: int, name: list[Token], compose: Compose) -> tuple[int, int, list[str], Token] | None:
+    for end in _ends(tokens, first, False):
+        made = [each for each in compose([each for each in tokens[first:end] if not each.has("FILLER")]) if not each.has("LINK", "COMMA")]
+        if len(made) == 1 and made[0].meaning.operator:
+            return start, end, _words(name), replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
     return None
 
 

@@ -387,6 +387,7 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
         if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
             ending = replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit)) if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
+    tokens = [replace(each, own_tags=frozenset()) if each.has("UNTIL") and n and tokens[n - 1].has("#all", "held", "right") else each for n, each in enumerate(tokens)]
     since, until = ([each for each in tokens if is_it(each)] for is_it in (lambda each: each.has("TIME") and _time(each).meant(False).form == "since", lambda each: each.has("UNTIL")))
     if len(since) == len(until) == 1 and isinstance(whole := a_range(since[0], until[0]), Phrase):
         tokens = [replace(each, phrase=whole) if each is since[0] else each for each in tokens if each is not until[0]]

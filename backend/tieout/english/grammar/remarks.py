@@ -7,7 +7,7 @@ from tieout.english.grammar.tokens import Token
 _STRANGE = ("UNKNOWN", "CHATTER")
 _EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
 _LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
-_REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "know", "curious", "i_d_like", "would_like", "check")
+_REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "asking", "know", "curious", "i_d_like", "would_like", "check")
 _COMMANDS = ("give", "show", "get", "tell", "calculate", "compute", "find", "list", "pull")
 _REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
 # A remark holds none of these, and what it holds of the second kind still counts.
@@ -20,6 +20,8 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
     asking = [(any(map(_names_a_figure, each)) or any(one.has("how", "what") for one in each)) and not _is_a_statement(each) for each in sentences]
     kept: list[Token] = []
     for sentence, asks in zip(sentences, asking, strict=True):
+        if sentence[0].has("no", "make_no") and any(each.has("DEFINED") for each in tokens) and not any(each.has("NAMED", "TIME", "DEFINED", "FIGURE") for each in sentence):
+            continue  # "No adjustment is made" says only that the definition is whole
         is_a_preface = sentence is not sentences[-1] and _is_a_preface(sentence, tokens[tokens.index(sentence[-1]) + 1 :])
         if is_a_preface or (any(asking) and not asks and _is_a_statement(sentence)):
             others = [token for each, own in zip(sentences, asking, strict=True) if own and each is not sentence for token in each]

@@ -93,7 +93,7 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
             if token and token.has("NAME") and token.word in data_file("nicknames.toml")["venues"]:
                 token = None
             # A word that is only capitalised, such as "Round", is no name.
-            if token is None or (token.has("NAME") and _are_plain(token.word)):
+            if token is None or (token.has("NAME") and not getattr(token.span, "reason", None) and _are_plain(token.word)):
                 token = _of_a_word(words[start])
             found.append(token)
             place = token.end
@@ -127,6 +127,12 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
         is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from", "in", "on", "by", "per")
         return is_its_source or any(each.has("VALUE") for each in after)
 
+    tokens = list(tokens)
+    for place in reversed(range(1, len(tokens) - 1)):  # "a patient owner" and "our bylaws" are chatter whatever the word
+        before, token, after = tokens[place - 1 : place + 2]
+        is_of_a_thing = after.has("THING", "PERSON") and not after.has("i", "we", "you", "me", "us", "he", "she", "my", "our", "your") and before.has("a", "an", "the", "my", "our", "for", "UNKNOWN", "CHATTER")
+        if token.has("UNKNOWN") and not token.span and not token.has("PART", "NARROWING", "CLASS", "CLASSES") and (is_of_a_thing or before.has("my", "our")):
+            tokens[place] = replace(token, own_tags=frozenset({"FILLER", "CHATTER", "THING"}))
     return [replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("THING") and is_narrowing(n) else each for n, each in enumerate(tokens)]
 
 
@@ -136,7 +142,7 @@ def _unless_a_word(name: Token, before: Token | None, text: str, today: date) ->
     is_spelt_out = key and (metric := catalogue.find(key.removeprefix("measure:"))) and metric.label in text.lower()
     if key and (text[name.end : name.end + 1] == "%" or (is_spelt_out and before and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK"))):
         return Token(name.start, name.end, name.word, *entry_of(key))
-    if not name.has("GUESSED"):
+    if not name.has("GUESSED") and not (text[name.start].islower() and before and not before.has("AND", "OR", "VERSUS", "than", "NAMED", "of", "for", "did", "is", "has", "does") and name.word in ("delta", "gap")):
         return name
     jargon = read(name.word, today, lexicon_file=LEXICON).all(Term)
     if jargon and jargon[0].end - jargon[0].start == len(name.word):
@@ -195,6 +201,8 @@ def _of_a_word(word: Word) -> Token:
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | ({low.upper()} if low in ("and", "or") else set())
     if tags & {"LINK", "BREAK"}:
         tags.discard("FILLER")
+    elif low == "than":
+        pass
     elif "FILLER" not in tags and _is_listed(low, "verbs", "opinions"):
         tags |= {"FILLER", "CHATTER"}
     elif "FILLER" not in tags and _is_listed(low, "things"):

@@ -106,6 +106,13 @@ def without_a_figure(word: Token, line: Token) -> Made:
     return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), replace(line, phrase=line.meaning.marked("not"))]
 
 
+@words("<SIDE|than|of PERCENT|half ^of #it|their? TIME? LINE")
+def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time: Token | None, whole: Token) -> Made:
+    out_of = join(time, Phrase(terms={"out_of": whole.meaning.measure or ""}))
+    level = replace(size, amount=Amount(size.figure.value, "percent"))
+    return [level, tagged(phrase=out_of)] if whole.meaning.measure and not _.has("of") else None
+
+
 @words("LINE ^PERCENT_WORD? ^=margin")
 def a_margin(line: Token, _: Token | None, __: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
@@ -127,10 +134,10 @@ def two_statistics_of_prices(first: Token, _: Token, second: Token) -> Made:
     return listed(Phrase(measure=own), second.meaning)
 
 
-@words("#ever ^out? LINE")
-def hit_a_new_high(_: Token, __: Token | None, line: Token) -> Made:
+@words("#ever ^out|#it? LINE|=high|=low")
+def hit_a_new_high(_: Token, owner: Token | None, line: Token) -> Made:
     metric = metric_of(line.meaning)
-    return line if metric and metric.plural else None
+    return line if metric and (metric.plural or (owner and line.has("=high", "=low"))) else None
 
 
 @words("LINE? CROSS SIDE? #it|their? LINE")
@@ -374,14 +381,6 @@ def against_a_level(side: Token, _: Token, level: Token, after: Token | None) ->
 @words("<MOVE|=return ^PERCENT")
 def rose_so_much(_: Token, size: Token) -> Made:
     return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
-
-
-@words("HAS_TEST ^of #it|their? TIME? LINE")
-def so_much_of_sales(test: Token, _: Token, __: Token | None, time: Token | None, whole: Token) -> Made:
-    level = test.meaning.test and test.meaning.test.other.number
-    if not level or level.unit != "percent" or not whole.meaning.measure or test.meaning.has_value:
-        return None
-    return join(test, time, Phrase(terms={"out_of": whole.meaning.measure}))
 
 
 @words("HAS_TEST ^LINE")
