@@ -49,8 +49,19 @@ def _grounds(results: list[Result], facts: dict[str, Fact]) -> dict[str, Fact]:
 def _to_draw(result: Result, facts: list[Fact]) -> list[Fact]:
     """Its figures; or, where it gives companies or periods, those that they were chosen by."""
     by_id = {fact.id: fact for fact in facts}
-    judged = [key for each in result.selections[-1:] for key in (*each.chosen, *each.others)]
-    return [by_id[key] for key in result.fact_ids or judged if key in by_id]
+    if result.fact_ids or not result.selections:
+        return [by_id[key] for key in result.fact_ids if key in by_id]
+    last = result.selections[-1]
+    if last.kind == "ranking":
+        return [by_id[key] for key in (*last.chosen, *last.others) if key in by_id]
+    passed = [_first_tested(by_id[key], by_id) for key in last.chosen]
+    return sorted(passed, key=lambda fact: 0 if fact.unit == "date" else -fact.number)
+
+
+def _first_tested(test: Fact, facts: dict[str, Fact]) -> Fact:
+    """The figure that a test's first comparison is of."""
+    parts = [facts[key] for key in test.inputs if key in facts and facts[key].end]
+    return _first_tested(parts[0], facts) if test.unit == "truth" and parts else test
 
 
 def evaluated(
