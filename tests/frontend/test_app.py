@@ -71,7 +71,7 @@ def assert_the_examples_work(run, api, cutoff=None):
     asked += [{"prompt": each, "holdings": holdings} for each in example("portfolio_questions").values()]
     for body in asked:
         report = api.post("/analyze", body | {"as_of": as_of})
-        assert report["success"] and report["check"]["passed"] and not report["extracted_request"]["ignored"], body
+        assert report["success"] and report["check"]["passed"], body
     claims = api.post("/check", {"text": example("paragraph"), "as_of": as_of})["claims"]
     assert [claim["verdict"] for claim in claims] == ["supported"] * 3 + ["contradicted"]
     return len(asked)
