@@ -115,7 +115,7 @@ class Binder:
             return [self.looped(lambda bound, one=one: self.figure(one, bound), {}) for one in (phrase, *each_alone)]  # type: ignore[misc]
         if len(phrase.times) == 2 and "versus" in phrase.marks and not phrase.steps and is_of_filings(phrase) and len(phrase.subjects) == 1:
             phrase = phrase.but(steps=frozenset({"move"}))
-        ways = [phrase.marked("dollars"), phrase.marked("percent")] if self._is_either_move(phrase) else [phrase]
+        ways = [phrase.without("percent").marked("dollars"), phrase.without("dollars").marked("percent")] if self._is_either_move(phrase) else [phrase]
         if {"yearly", "sequential"} <= phrase.marks:
             ways = [phrase.without("yearly").marked("percent"), phrase.without("sequential").marked("percent")]
         return list(dict.fromkeys(self.looped(lambda bound, way=way: self.figure(way, bound), {}) for way in ways))  # type: ignore[misc]
@@ -148,6 +148,7 @@ class Binder:
         """ "How much did it rise?" may want the sum or the rate, so both are given."""
         is_open = phrase.steps & MOVES == {"move"} and not phrase.marks & {"percent", "dollars", "points", "basis_points"}
         is_open |= phrase.steps & MOVES == {"growth"} and "how_much" in phrase.marks and "percent" not in phrase.marks and "dollars" not in phrase.marks
+        is_open |= bool(phrase.steps & MOVES) and {"percent", "dollars"} <= phrase.marks
         return bool(is_open and len(phrase.subjects) == 1 and not phrase.steps & {*GATHERS, "gap"} and not phrase.marks & {"each", "a_year"} and not phrase.rank and not phrase.test)
 
     def _wants_the_margin(self, phrase: Phrase) -> bool:
@@ -207,6 +208,7 @@ class Binder:
             return call(self._end(phrase, parts_of(inner)[0], "max", "min"), Items(tuple(self.figure(each, bound) for each in self._listed(inner))))
         if of_time or (phrase.unit and len(phrase.subjects) == 1 and not phrase.steps & set(GATHERS)):
             inner = inner.marked("wants_a_run", "each")
+            inner = inner.but(times=(Time.of("max"),)) if inner.unit == "year" and not any(each.has_period for each in inner.everything()) else inner
         elif is_of_filings(inner) and not inner.steps and "spend" in inner.marks and len(inner.subjects) != 1:
             inner = inner.but(steps=frozenset({"sum"})).marked("weak_sum", "of_a_run")
         loop = self._one_loop(lambda inside: self.figure(inner, inside), bound, True if of_time else False if len(phrase.subjects) != 1 else None)
@@ -358,6 +360,8 @@ class Binder:
         steps = phrase.steps
         if back := phrase.terms.get("back"):
             return call("before", self.figure(phrase.without("back"), bound), quarters=back)  # type: ignore[arg-type]
+        if "absolute" in steps:
+            return call("abs", self.figure(phrase.without("absolute"), bound, True))
         if phrase.terms.get("factor") == 4:
             phrase = phrase.without("annualized")
         if factor := phrase.terms.get("factor"):
@@ -399,6 +403,8 @@ class Binder:
     def _of_two(self, phrase: Phrase, bound: Bound) -> Node:
         step = "gap" if "gap" in phrase.steps else "ratio"
         inner = phrase.without(step, "percent", "basis_points").but(rank=None)
+        if not inner.subjects and inner.parts and len(inner.parts[0].subjects) == 2:
+            phrase = inner = inner.but(subjects=inner.parts[0].subjects, parts=(inner.parts[0].but(subjects=()), *inner.parts[1:]))
         if phrase.operator == "list" and len(phrase.parts) == 2:
             two = self._listed(inner)
         elif len(phrase.subjects) == 2:
@@ -603,6 +609,8 @@ class Binder:
         metric = catalogue.find(picker.measure or "")
         if picker.rank and picker.measure == "close" and picker.unit in (None, "day"):
             metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker, None) else "low"), picker.but(rank=None))
+        if not picker.has_period and (picker.unit == "year" or "peak" in picker.said.get("measure", "").lower()):
+            picker = picker.but(times=(Time.of("max"),))
         if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):
             picked = self._leaf(picker.but(measure=metric.dated_by or metric.name, unit=None, rank=None), bound)
         elif is_a_test(picker):
@@ -623,6 +631,8 @@ def as_asked(phrase: Phrase) -> Phrase:
     asks = phrase.marks & {"yes_no", "which", "any", "how_many", "many"} and "how_much" not in phrase.marks
     if not asks or phrase.test or phrase.operator in ("and", "or"):
         return phrase
+    if "loss" in phrase.said.get("measure", "").lower() and is_of_filings(phrase) and not phrase.rank and not phrase.steps and phrase.marks & {"yes_no", "which", "any", "how_many"}:
+        return phrase.but(test=Test("<", measures.zero()))
     if phrase.measure == "net_cash" and not phrase.rank and not phrase.steps:
         return phrase.but(measure="net_debt", test=Test("<", measures.zero()))
     is_a_comparative = phrase.rank in ("highest", "lowest") and len(phrase.subjects) == 1 and phrase.said.get("rank", "").lower() in ("higher", "lower") and "yes_no" in phrase.marks

@@ -60,8 +60,10 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if phrase.operator or phrase.number:
         return phrase
     name = phrase.measure or _implied(phrase)
+    if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
+        phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
-    is_priced = ("ratio" in phrase.steps and "close" in phrase.hints) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
+    is_priced = ("close" in phrase.hints and ("ratio" in phrase.steps or phrase.said.get("hints", "").lower().startswith("trad") and " at" in phrase.said["hints"] and not phrase.steps and not phrase.test)) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
     if is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:  # "how many times sales does it trade at?"
         name, phrase = MULTIPLES.get(name, name), phrase.without("ratio")
     if name == "dividend_yield" and "pay" in phrase.said.get("test", "").lower() and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period):
@@ -133,6 +135,8 @@ def _implied(phrase: Phrase) -> str | None:
         return "market_cap"
     if level and (not hint or (hint == "close" and level.value >= 1e8)):
         return "return" if level.unit in ("percent", "points") else "market_cap" if level.value >= 1e8 else "close"
+    if not hint and len(phrase.times) > 1 and phrase.subjects and not phrase.views and not phrase.marks & {"how_much", "how_many"} and not any(each.meant(False).is_day or each.meant(False).is_fiscal for each in phrase.times):
+        return "return"
     if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
         return "return"
     return hint

@@ -97,7 +97,26 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
                 token = _of_a_word(words[start])
             found.append(token)
             place = token.end
-    return _with_things_placed([*found, *_signs(text, place, len(text))]), reading
+    return _with_things_placed([*_with_names_in_lists(found, today, held), *_signs(text, place, len(text))]), reading
+
+
+def _with_names_in_lists(tokens: list[Token], today: date, held: KnownListings) -> list[Token]:
+    """Between two companies, "intel" is one too."""
+    found = list(tokens)
+    for place, token in enumerate(tokens):
+        sides = [next((each for each in side if not each.has("COMMA", "AND", "OR", "VERSUS")), token) for side in (tokens[:place][::-1][:3], tokens[place + 1 : place + 4])]
+        is_expected = any(each.has("NAMED") for each in sides) and not any(each.has("VALUE", "OWNER") for each in sides) or sides[0].has("as", "than", "SIDE") or not any(each.has("NAMED") for each in tokens)
+        if token.has("UNKNOWN") and not token.span and is_expected and place < 60 and (symbol := _known_company(token.word, today, held)):
+            found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ())))
+        elif token.has("PLAIN") and any(each.has("am", "pm", "o") and each.start <= token.end + 1 for each in tokens[place + 1 : place + 2]):
+            found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))  # the time of day
+    return found
+
+
+def _known_company(word: str, today: date, held: KnownListings) -> str | None:
+    """Only the best known are taken from a plain word in lower case, with or without the "s" of an owner."""
+    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["names"].split())
+    return known.get(word) or known.get(word.removesuffix("s"))
 
 
 def _with_things_placed(tokens: list[Token]) -> list[Token]:
@@ -114,7 +133,8 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
 def _unless_a_word(name: Token, before: Token | None, text: str, today: date) -> Token:
     """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
     key = _short(name.word)
-    if key and text[name.end : name.end + 1] == "%":
+    is_spelt_out = key and (metric := catalogue.find(key.removeprefix("measure:"))) and metric.label in text.lower()
+    if key and (text[name.end : name.end + 1] == "%" or (is_spelt_out and before and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK"))):
         return Token(name.start, name.end, name.word, *entry_of(key))
     if not name.has("GUESSED"):
         return name
@@ -213,7 +233,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
             words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
             return replace(token, word=" ".join(each.low for each in split(said)), own_tags=tags, phrase=phrase and phrase.but(said=words))
     assert isinstance(span, Unplaced)
-    lead, _, rest = said.partition(" ")
+    lead, _, rest = said.replace("up to", "until").partition(" ")
     if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
         return replace(_of_a_period(replace(token, word=rest.lower()), last[0], today), own_tags=frozenset({"UNTIL"}))
     if year_end := re.fullmatch(r"f?ye ?'?(?:20)?(\d\d)", token.word):

@@ -39,7 +39,8 @@ def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
     """A rank, a test or an average on either side is of the whole. A side with no measure repeats the other's."""
     whole, sides = Phrase(operator=operator), []
     for side, other in ((left, right), (right, left)):
-        is_a_balance = operator == "/" and side is right and "mean" in side.steps
+        metric = metric_of(side)
+        is_a_balance = "mean" in side.steps and ((operator == "/" and side is right) or (bool(metric and metric.is_a_balance) and (side is right or "defined" in side.marks or len(side.subjects) < 2)))
         is_its_own = is_a_balance or not other.has_value or other.steps & _LIFTED or side.operator == "list" or len(side.times) > 1
         is_its_own = is_its_own or "opening" in side.marks or (len(side.subjects) > 1 and other.has_subject) or (side.times and other.times and side.times != other.times)
         steps = frozenset() if is_its_own else side.steps & _LIFTED
@@ -75,6 +76,11 @@ def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
     return tagged()
 
 
+@words("how_many ^of ^NAMED|#them >^OWNER?")
+def how_many_of_them(asking: Token, _: Token, named: Token, owner: Token | None) -> Made:
+    return None if owner else join(asking, named)
+
+
 @words("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
 def what_share_of(*_: Token) -> Made:
     return tagged()
@@ -90,9 +96,14 @@ def per_hundred_dollars(_: Token, amount: Token, __: Token) -> Made:
     return tagged({1: "DIVIDED", 100: "SHARE"}.get(int(amount.figure.value), "UNKNOWN"))
 
 
-@words("#stock ^outstanding|out")
-def shares_outstanding(*_: Token) -> Made:
-    return Phrase(measure="shares_outstanding")
+@words("#stock ^outstanding|out >^of?")
+def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
+    return None if of and word.has("out") else Phrase(measure="shares_outstanding")
+
+
+@words("without LINE")
+def without_a_figure(word: Token, line: Token) -> Made:
+    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), replace(line, phrase=line.meaning.marked("not"))]
 
 
 @words("LINE ^PERCENT_WORD? ^=margin")
@@ -149,7 +160,8 @@ def cover_by(line: Token, cover: Token) -> Made:
 @words("LINE ^#ratio")
 def a_ratio_by_name(line: Token, _: Token) -> Made:
     metric = metric_of(line.meaning)
-    return line if not metric or metric.unit not in ("money", "price") else None
+    is_its_name = not metric or metric.unit == "ratio" or "ratio" in metric.label
+    return line if is_its_name else line.meaning.marked("named_ratio") if metric and metric.unit not in ("money", "price") else None
 
 
 @words("LINE ^HYPHEN? ^to|SLASH ^HYPHEN? ^LINE ^#ratio?")
@@ -207,10 +219,21 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
 
 
+@words("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^UNIT")
+def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
+    whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
+    return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
+
+
+@words("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")
+def a_surprise_in_revenue(*_: Token | None) -> Made:
+    return Phrase(views=("earnings",), terms={"refuse": "revenue_estimates"})
+
+
 @words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
 def which_year(*tokens: Token | None) -> Made:
     whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
-    is_relative = len(tokens) == 4
+    is_relative = len(tokens) == 4 or any(each and each.has("#whichever") for each in tokens)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative" if is_relative else "which")) if whole else None
 
 
@@ -244,6 +267,8 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
 
 @words("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
 def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
+    if link and link.word in ("relative to", "in relation to"):
+        return Phrase(operator="/", parts=(first.meaning, second.meaning))
     if not (comma or link) or (comma and comma.has("COLON", "DASH")) or first.has("GIVEN") or second.has("GIVEN"):
         return None
     whole = listed(first.meaning, second.meaning)
@@ -293,7 +318,7 @@ def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, _
     return join(found.marked("by_size") if side and side.has("within") else found, time)
 
 
-@words("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
+@words("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
     distance = _distance(line.meaning) if line else None
@@ -376,14 +401,20 @@ def ranked_by(rank: Token, *rest: Token | None) -> Made:
     return None if rank.has("VALUE", "SIDE") or rest[-1].has("SIDE", "VERSUS") else join(rank, *rest)  # type: ignore[union-attr]
 
 
-@phrases("SUBJECT ^OWNER", tags="OWNED")
-def an_owner(subject: Token, _: Token) -> Made:
-    return subject.meaning.marked("owner")
+@phrases("SUBJECT ^OWNER?", tags="OWNED")
+def an_owner(subject: Token, owner: Token | None) -> Made:
+    return subject.meaning.marked("owner") if owner or (subject.has("#owner") and not subject.has("OWNED")) else None
 
 
 @phrases("<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
     return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
+
+
+@phrases("on ^PHRASE")
+def on_its_best_day(_: Token, event: Token) -> Made:
+    is_a_day = event.has("=best_day", "=worst_day") and not event.has("HAS_RANK", "HAS_TEST")
+    return tagged("OPENS", phrase=event.meaning.marked("relative")) if is_a_day and event.has("HAS_SUBJECTS") else None
 
 
 @phrases("since|from ^PHRASE")
