@@ -93,7 +93,7 @@ def aftermath(known):
 if __name__ == "__main__":
     first = run(lambda researcher: researcher.brief(ASK))
     for event in ("before_cursor_execute", "after_cursor_execute", "commit"):
-        sa.event.listen(sa.Researcher, event, moment)
+        sa.event.listen(sa.Engine, event, moment)
     seen = {first.request_id, run(lambda researcher: researcher.brief(ASK)).request_id}
     total, kills = next(moments), []
     for thousandths in map(int, sys.argv[1:]):
