@@ -21,11 +21,21 @@ ABOVE = {"conditions": [{"metric": "total_return", "side": "above", "level": 0.1
 
 def test_an_old_export_keeps_its_hashes():
     report = Bundle.model_validate(json.loads((ROOT / "tests/fixtures/format_1/answer.json").read_bytes()))
-    assert (report.format_version, report.digest(), report.part_hashes()) == (1, report.content_hash, report.export.parts)
+    assert (report.format_version, report.digest(), report.part_hashes()) == (
+        1,
+        report.content_hash,
+        report.export.parts,
+    )
 
 
 def test_a_part_that_was_there_with_all_its_defaults_still_counts():
-    whole = {"filings": {"action": "list", "forms": []}, "weights": {}, "dividends": False, "threshold": 0.0, "rank": None}
+    whole = {
+        "filings": {"action": "list", "forms": []},
+        "weights": {},
+        "dividends": False,
+        "threshold": 0.0,
+        "rank": None,
+    }
     lean = {"filings": {}, "dividends": False, "threshold": 0.0}
     assert without_defaults(whole) == without_defaults(lean) == lean
 
@@ -55,7 +65,12 @@ def test_a_part_that_was_there_with_all_its_defaults_still_counts():
             "portfolio([AAPL, IBM], 2011, weights=[0.6, 0.4])",
         ),
         (
-            {"tickers": ["AAPL"], "topics": ["fundamentals"], "metrics": ["revenue"], "fiscal_periods": ["last_4_years"]},
+            {
+                "tickers": ["AAPL"],
+                "topics": ["fundamentals"],
+                "metrics": ["revenue"],
+                "fiscal_periods": ["last_4_years"],
+            },
             "What about IBM?",
             "[revenue(IBM, p) for p in fiscal_years(IBM, last_4_years)]",
         ),

@@ -157,16 +157,23 @@ def test_rankings_of_rankings_are_typed_once_each():
 
 def test_nothing_in_a_formula_is_run(tmp_path):
     write = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    for text in (write, f"[1 for s in [{write}]]", f"f'{{{write}}}'", f"max([A], key=lambda s={write}: 1)", "(lambda: 1)()"):
+    for text in (
+        write,
+        f"[1 for s in [{write}]]",
+        f"f'{{{write}}}'",
+        f"max([A], key=lambda s={write}: 1)",
+        "(lambda: 1)()",
+    ):
         fault(text)
     assert not list(tmp_path.iterdir())
 
 
 PIECES = [
-    *"()[]{},.:=+-*/<>%'\"\\#@~ \n\0é\ud800", "**", "1e999", "9" * 5_000, "0x10", "1j", "True", "None", "...", "lambda",
-    " for s in ", " if ", " else ", " not ", " in ", " is ", ":=", "*", "key=", "years=", "n=", "[]", "''", "b'1'", "stocks",
-    "holdings", "FY9999", "0", "-1", "9999", "last_99999_years", "sma_9999", "each", "news", "dcf", "since", "cagr", "top",
-    "'week:0001-01-01'", "'range:2012'", "'year_ended:'", "'since:'", "'max'", "industry", "count", "rank", "optional",
+    *"()[]{},.:=+-*/<>%'\"\\#@~ \n\0é\ud800", "**", "1e999", "9" * 5_000, "0x10", "1j", "True", "None", "...",
+    "lambda", " for s in ", " if ", " else ", " not ", " in ", " is ", ":=", "*", "key=", "years=", "n=", "[]", "''",
+    "b'1'", "stocks", "holdings", "FY9999", "0", "-1", "9999", "last_99999_years", "sma_9999", "each", "news", "dcf",
+    "since", "cagr", "top", "'week:0001-01-01'", "'range:2012'", "'year_ended:'", "'since:'", "'max'", "industry",
+    "count", "rank", "optional",
 ]  # fmt: skip
 
 

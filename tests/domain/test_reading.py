@@ -24,7 +24,10 @@ def reading(text):
             "share(buybacks(A, FY2012) + capex(A, FY2012), revenue(A, FY2012))",
             "Acme's share buybacks plus capital expenditure, as a share of revenue in fiscal 2012",
         ),
-        ("not close(A) > sma_50(A)", "whether Acme's latest close is not above its latest 50-day simple moving average"),
+        (
+            "not close(A) > sma_50(A)",
+            "whether Acme's latest close is not above its latest 50-day simple moving average",
+        ),
         (
             "[s for s in [A, B] if net_margin(s, FY2012) >= 0.1]",
             "those of Acme and Bolt whose net margin in fiscal 2012 is at least 10%",
@@ -49,5 +52,10 @@ def test_it_reads_as_english(text, words):
 
 
 def test_formulas_that_differ_read_differently():
-    formulas = {parse(text): text for name in Formulas.FAMILIES for seed in range(30) for text in [getattr(Formulas(seed), name)()]}
+    formulas = {
+        parse(text): text
+        for name in Formulas.FAMILIES
+        for seed in range(30)
+        for text in [getattr(Formulas(seed), name)()]
+    }
     assert len(set(map(reading, formulas.values()))) == len(formulas)

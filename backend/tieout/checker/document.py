@@ -103,8 +103,8 @@ class _Walker:
             return
         headers = [self._label(*cell) for cell in rows[0]] if rows else [About()]
         # The corner, or the one header with a period, may say what the whole table is of.
-        named = {each.period for each in headers} - {None}
-        shared = headers[0].within(About(period=named.pop() if len(named) == 1 and not self.context.period else None))
+        whens = {each.period for each in headers} - {None}
+        shared = headers[0].within(About(period=whens.pop() if len(whens) == 1 and not self.context.period else None))
         columns = [each.within(shared).within(self.context) for each in headers]
         for row in rows[1:]:
             label, told = self._label(*row[0]) if row else About(), About()

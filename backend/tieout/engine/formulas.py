@@ -94,8 +94,8 @@ def _result(work: Calculation, formula: Node) -> Result:
         found = work.answer(formula)
         values = found if isinstance(found, list) else [found]
         is_answered = True
-    except Missing as reason:
-        work.left_out.insert(0, reason)
+    except Missing as cause:
+        work.left_out.insert(0, cause)
         is_answered = False
     facts = [each for each in values if isinstance(each, Fact)]
     work.call.supporting |= {fact.id: fact for fact in facts}

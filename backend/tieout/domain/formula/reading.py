@@ -6,6 +6,7 @@ from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import in_currency, listed, show
+from tieout.domain.facts import Params
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import COMPARISONS, CONSTANTS, FUNCTIONS, MOVES, OVER_DAYS, VIEWS
 from tieout.domain.formula.naming import PICKED, Title, composed, event_in, holding, moved, noun, nth, some_of
@@ -266,7 +267,7 @@ class _Reading:
             parts[0] = replace(parts[0], measure=parts[0].measure.removeprefix(_LATEST), when=when)
         if name == "dcf":
             parts += [Title(measure=show(each), is_constant=True) for each in steps.dcf_assumptions(node)]
-        said = {"length": node.number("years", 1), "sold": bool(node.option("exit_multiple"))}
+        said: Params = {"length": node.number("years", 1), "sold": bool(node.option("exit_multiple"))}
         return composed(name, parts, steps.template_of(name, len(parts), said))
 
     def _held(self, node: Call) -> Title | None:

@@ -160,7 +160,7 @@ def _view(node: Call, variables: Variables) -> Type:
     ):
         if part != Items(()):
             _taken(part, wanted, variables, node.function)
-        if any(isinstance(each, Call | Each) or each in map(Name, SETS[:2]) for each in walk(part)):
+        if any(isinstance(each, Call | Each) or each in (Name("stocks"), Name("symbols")) for each in walk(part)):
             raise FormulaError(f"{node.function} needs its companies and periods written out.", part.place)
     return Type("view")
 
