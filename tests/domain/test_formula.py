@@ -169,10 +169,11 @@ def test_nothing_in_a_formula_is_run(tmp_path):
 
 
 PIECES = [
-    *"()[]{},.:=+-*/<>%'\"\\#@~ \n\0é\ud800", "**", "1e999", "9" * 5_000, "0x10", "1j", "True", "None", "...", "lambda",
-    " for s in ", " if ", " else ", " not ", " in ", " is ", ":=", "*", "key=", "years=", "n=", "[]", "''", "b'1'", "stocks",
-    "holdings", "FY9999", "0", "-1", "9999", "last_99999_years", "sma_9999", "each", "news", "dcf", "since", "cagr", "top",
-    "'week:0001-01-01'", "'range:2012'", "'year_ended:'", "'since:'", "'max'", "industry", "count", "rank", "optional",
+    *"()[]{},.:=+-*/<>%'\"\\#@~ \n\0é\ud800", "**", "1e999", "9" * 5_000, "0x10", "1j", "True", "None", "...",
+    "lambda", " for s in ", " if ", " else ", " not ", " in ", " is ", ":=", "*", "key=", "years=", "n=", "[]", "''",
+    "b'1'", "stocks", "holdings", "FY9999", "0", "-1", "9999", "last_99999_years", "sma_9999", "each", "news", "dcf",
+    "since", "cagr", "top", "'week:0001-01-01'", "'range:2012'", "'year_ended:'", "'since:'", "'max'", "industry",
+    "count", "rank", "optional",
 ]  # fmt: skip
 
 
