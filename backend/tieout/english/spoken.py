@@ -29,6 +29,7 @@ _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:
 _INNER_COMMAS = re.compile(r"(?<=property), (?=plant)|(?<=plant), (?=and equip)|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"(?<=\b(?:mar|jun|sep|dec|jan|apr|jul|oct))-(?=\d\d (?:quarter|qtr|q)\b)", re.IGNORECASE)
 _EURO_THOUSANDS = re.compile(r"(?:(?<=€\d)|(?<=€\d\d)|(?<=€\d{3}))\.(?=\d{3}\b)")
+_ACTUAL = re.compile(r"(?:(?<=\bFY\d\d)|(?<=\bFY20\d\d)|(?<=\b20\d\d))A\b")  # as against FY26E, an estimate
 _SPELT = frozenset({"RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "AMD", "IBM", "SPY", "QQQ", "JPM", "EV", "SBC"})  # fmt: skip
 
 
@@ -36,6 +37,7 @@ def as_typed(text: str) -> str:
     text = _AMPERSANDS.sub(lambda match: f"{match[1].replace(' ', '')}&{match[2]}", _SPOKEN.sub(_in_digits, text))
     text = _INNER_COMMAS.sub(" ", text)
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
+    text = _ACTUAL.sub("", text)
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
 
 

@@ -9,6 +9,7 @@ from datetime import date
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Thread, Time
 from tieout.domain.period import LATEST, Period
+from tieout.english.grammar.senses import says
 from tieout.english.grammar.values import operation
 from tieout.planner import spans
 from tieout.planner.formulas import as_asked, is_a_test
@@ -154,13 +155,16 @@ def _shares_the_period(own: Phrase, theirs: Phrase, is_after: bool) -> bool:
     is_of_today = bool(metric and metric.scope == "day") or bool(set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"})
     if is_of_today or (own.among and "present" in own.marks) or (own.views != theirs.views and "news" in own.views and "why" not in own.marks):
         return False
+    if not is_after and "versus" in own.marks and "run_on" in theirs.marks:
+        return True
     return is_after and (is_of_filings(settled(own)) == is_of_filings(settled(theirs))) or not is_after and not own.among and is_of_filings(settled(own)) == is_of_filings(settled(theirs)) and not theirs.among and not picks_subjects(theirs)
 
 
 def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
     """A clause that names only companies or a period adds them to the nearest that asks something."""
     if any(each.has_value for each in clauses):  # "comparing 2025 with 2022, ..." asks for no return
-        clauses = [each.but(hints=()) if "versus" in each.marks and each.slots <= {"hints", "times", "subjects"} and "compar" in each.said.get("hints", "").lower() else each for each in clauses]
+        clauses = [each.but(hints=()) if "versus" in each.marks and each.slots <= {"hints", "times", "subjects"} and says(each, "a_comparison") else each for each in clauses]
+    clauses = [each for n, each in enumerate(clauses) if not (each.slots == {"steps"} and any(each.steps <= other.steps for other in clauses[:n]))]  # it only repeats a word
     found = [each for each in clauses if asks(each)] or clauses[:1]
     for place, loose in enumerate(clauses):
         if asks(loose) or loose is found[0]:
@@ -178,7 +182,7 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             is_its_place = own.rank and len(own.subjects) == 1 and len(loose.subjects) > 1
             terms = {"own": own.subjects[0]} if is_its_place else {}
             subjects = tuple(dict.fromkeys([*own.subjects, *loose.subjects]))
-            own, loose = (own.but(subjects=subjects, terms=own.terms | terms).marked(*([] if "sizes" in own.terms and "versus" not in loose.marks else [f"against {loose.subjects[0]}"])), loose.but(subjects=()))  # type: ignore[arg-type]
+            own, loose = (own.but(subjects=subjects, terms=own.terms | terms).marked(*([] if "sizes" in own.terms and "versus" not in loose.marks else [f"against {(own if len(loose.subjects) > len(own.subjects) == 1 and 'owner' not in own.marks else loose).subjects[0]}"])), loose.but(subjects=()))  # type: ignore[arg-type]
         if "rates" in own.terms and loose.times and (year := loose.times[0].meant(True).year) and own.times and (base := own.times[0].meant(True).year) and year > base and own.terms["years"] == (0,):
             own, loose = own.but(terms=own.terms | {"years": (year - base,)}), loose.but(times=())  # "from 2025 ... in 2028"
         if loose.times and own.times and loose.times != own.times:
@@ -208,7 +212,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     earlier = thread.asked
     if thread.figures and (first.marks & {"leaving"} or ("then" in first.marks and not _times_of(earlier[-1])) or (first.measure and first.measure == thread.figures[-1].measure)):
         earlier = thread.figures
-    is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
+    is_whole = _names_a_subject(first) and asks(first) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
         if not asks(first) or not (first.has_value or first.hints or first.views) or "previous" in first.marks or (first.hints == ("return",) and "versus" in first.marks):
             raise clarify("after_a_refusal")
@@ -264,8 +268,8 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
             return earlier.but(measure=f"{metric.family}_{figure.value:g}")
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
-        if isinstance(size, Amount) and size.unit == figure.unit:
-            earlier = earlier.but(terms=earlier.terms | {"size": figure})
+        if isinstance(size, Amount) and figure.unit in (size.unit, "plain"):
+            earlier = earlier.but(terms=earlier.terms | {"size": replace(size, value=figure.value)})
         elif earlier.test and level and level.unit == figure.unit:
             earlier = earlier.but(test=replace(earlier.test, other=Phrase(number=figure)))
         else:
@@ -308,15 +312,14 @@ def _in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
 
 def _widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
     """After a day or a quarter, "that year" is the whole of it."""
-    said = new.said.get("then", "").lower()
-    if len(times) != 1 or not said.endswith(("year", "month")):
+    if len(times) != 1 or not (says(new, "that_year") or says(new, "that_month")):
         return times
     period = times[0].meant(False)
     if period.form not in ("on", "month", "quarter", "half", "fiscal_quarter"):
         return times
     if period.is_fiscal:
         return (Time.of(f"FY{period.year}"),)
-    return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}") if said.endswith("year") else Time.of(f"month:{period.value[:7]}") if period.form == "on" else times[0],)
+    return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}") if says(new, "that_year") else Time.of(f"month:{period.value[:7]}") if period.form == "on" else times[0],)
 
 
 def _subjects_of(phrase: Phrase) -> tuple[str, ...]:
@@ -353,7 +356,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     """Another thing is asked of the same companies: "and its P/E?", "as a % of sales?", "which is lowest?"."""
     if shift := new.terms.get("shift"):
         earlier, new = _moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
-    if earlier.measure in BUNDLES.get(new.measure or "", ()) and not new.said.get("measure", "").endswith("s"):
+    if earlier.measure in BUNDLES.get(new.measure or "", ()) and not says(new, "every_margin"):
         new = new.but(measure=None)  # "at what margin?"
     if "from_there" in new.marks and earlier.measure in ("high", "low", "high_52w", "low_52w") and not new.has_value:
         name = {"high": "below_high", "low": "above_low"}.get(earlier.measure, f"{earlier.measure}_distance")

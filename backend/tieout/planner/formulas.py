@@ -25,6 +25,7 @@ from tieout.domain.formula.nodes import (
 from tieout.domain.formula.parser import parse_input
 from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.domain.period import LATEST, TTM, Period
+from tieout.english.grammar.senses import says
 from tieout.planner import measures, spans
 from tieout.planner.measures import BUNDLES, DEFINED, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
@@ -34,7 +35,6 @@ GATHERS = ("mean", "median", "sum")
 _PASSED_DOWN = ("dividends", "currency", "benchmark", "span")
 _IDLE_TERMS = frozenset({"chart", "excluded", "dividends", "currency", "benchmark", "span", "order"})
 _OPPOSITE = {">": "<", "<": ">", ">=": "<=", "<=": ">="}
-_ACROSS_COMPANIES = ("combined", "together", "collectively", "between them", "combine")
 
 
 class Several(Exception):
@@ -124,10 +124,10 @@ class Binder:
         """What was spent or earned over several periods is their sum."""
         metric = catalogue.find(phrase.measure or "")
         is_a_flow = metric and metric.is_filed and metric.unit == "money" and not metric.is_a_balance
-        is_of_each = phrase.steps or phrase.unit or phrase.marks & {"each", "trend", "always", "ever", "any", "picks_time", "when", "how_many", "all"}
+        is_of_each = phrase.steps or phrase.unit or phrase.marks & {"each", "trend", "always", "ever", "any", "picks_time", "when", "how_many", "all", "a_year"}
         if not is_a_flow or is_of_each or len(phrase.times) != 1 or not self._is_a_run(phrase):
             return phrase
-        is_a_half = phrase.times[0].meant(False).form == "half" or phrase.said.get("times", "").lower().lstrip("the ").startswith(("1", "2", "first half", "second half")) and phrase.times[0].meant(True).form == "fiscal_run" and "h" in phrase.said.get("times", "")
+        is_a_half = phrase.times[0].meant(False).form == "half" or says(phrase, "a_half")
         if is_a_half or phrase.marks & {"spend", "accrues", "how_much"}:
             return phrase.but(steps=frozenset({"sum"})).marked("weak_sum", "of_a_run")
         if phrase.test:
@@ -294,7 +294,7 @@ class Binder:
             own = own.but(measure="close" if is_a_level else "market_cap") if is_a_level or (own.measure == "close" and other.measure == "equity") else own.but(measure=other.measure, operator=other.operator, parts=other.parts, steps=own.steps | other.steps)
         if not other.has_value and not (other.hints and other.hints != own.hints and "return" not in other.hints):
             other = other.but(measure=own.measure, operator=own.operator, parts=own.parts, hints=own.hints, steps=other.steps or own.steps, marks=other.marks | own.marks)
-        elif "verb" in own.marks or "growth" in own.steps and phrase.said.get("growth", "").lower().endswith("er"):
+        elif "verb" in own.marks or "growth" in own.steps and says(phrase, "a_race"):
             other = other.but(steps=other.steps | own.steps & MOVES)
         if own.measure == "close" and other.steps & MOVES:
             own = own.but(steps=own.steps | other.steps & MOVES)
@@ -320,7 +320,7 @@ class Binder:
         if level and "by_size" in phrase.marks:
             left, is_a_fall = call("abs", left), False
         if side in _OPPOSITE:
-            sign = _OPPOSITE[side] if is_a_fall and not (level and level.signed and (level.value <= 0 or not own.sign)) and (level or not own.sign or True) else side
+            sign = _OPPOSITE[side] if is_a_fall and not (level and level.signed and (level.value <= 0 or not own.sign)) else side
         else:
             sign = ">" if is_upward(side, own, left) else "<"
         if level:
@@ -469,9 +469,9 @@ class Binder:
             inner = inner.marked("each").without("a_year") if "cagr" not in inner.steps else inner
         elif gather != "sum" and (phrase.unit or (not phrase.has_period and len(phrase.subjects) == 1 and phrase.subjects[0][0] != "@" and is_of_filings(phrase) and "defined" not in phrase.marks and not (metric and metric.name in ("share_count", "basic_shares")))):
             inner = inner.marked("wants_a_run")
-        if gather == "sum" and len(phrase.subjects) > 1 and phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES:
+        if gather == "sum" and len(phrase.subjects) > 1 and says(phrase, "across_companies"):
             return call("sum", self.looped(lambda inside: self.figure(inner, inside, True), bound))
-        is_across = phrase.said.get("sum", "").lower() in _ACROSS_COMPANIES or "all" in phrase.marks
+        is_across = says(phrase, "across_companies") or "all" in phrase.marks
         loop = self._one_loop(lambda inside: self.figure(inner, inside, True), bound, True if "of_a_run" in phrase.marks and self._is_a_run(inner) else False if is_across and not self._is_a_run(inner) else None) if not ("of_a_run" in phrase.marks and not self._is_a_run(inner)) else None
         if loop:
             variable, among, body = loop
@@ -511,7 +511,7 @@ class Binder:
             name = "change" if is_a_rate or is_a_sum else "cagr" if is_yearly else "growth"
             return call(name, *figures, **back)
 
-        if len(inner.times) == 2 and not ("each" in phrase.marks or phrase.marks & {"yearly", "sequential"} and "versus" not in phrase.marks or phrase.said.get("growth", "").lower().startswith("growth") and not phrase.marks & {"from_to", "versus"}):
+        if len(inner.times) == 2 and not ("each" in phrase.marks or phrase.marks & {"yearly", "sequential"} and "versus" not in phrase.marks or says(phrase, "a_rate_of_growth") and not phrase.marks & {"from_to", "versus"}):
             ends = [each.meant(metric.is_filed) for each in inner.times]
             ends = ends if "from_to" in phrase.marks else sorted(ends, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
             return moved(*map(at, ends))
@@ -609,7 +609,7 @@ class Binder:
         metric = catalogue.find(picker.measure or "")
         if picker.rank and picker.measure == "close" and picker.unit in (None, "day"):
             metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker, None) else "low"), picker.but(rank=None))
-        if not picker.has_period and (picker.unit == "year" or "peak" in picker.said.get("measure", "").lower()):
+        if not picker.has_period and (picker.unit == "year" or says(picker, "a_peak")):
             picker = picker.but(times=(Time.of("max"),))
         if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):
             picked = self._leaf(picker.but(measure=metric.dated_by or metric.name, unit=None, rank=None), bound)
@@ -624,18 +624,17 @@ class Binder:
 
 def as_asked(phrase: Phrase) -> Phrase:
     """ "Did it fall?" and "who has net cash?" are tests against zero."""
-    word = phrase.said.get("rank", "").lower()
     is_of_one = len(phrase.subjects) == 1 and phrase.subjects[0][0] != "@" and not (phrase.test or phrase.unit or phrase.steps or phrase.marks & {"which", "picks_time", "when", "yes_no"})
-    if word in ("more", "less", "higher", "lower", "bigger", "smaller") and is_of_one and (len(phrase.times) == 2 or any(each.meant(False).form in ("range", "fiscal_run", "since") for each in phrase.times)):
+    if says(phrase, "a_comparative") and is_of_one and (len(phrase.times) == 2 or any(each.meant(False).form in ("range", "fiscal_run", "since") for each in phrase.times)):
         return settled(phrase.but(rank=None, steps=frozenset({"move"})))  # "how much more did it spend from 2021 to 2024?"
     asks = phrase.marks & {"yes_no", "which", "any", "how_many", "many"} and "how_much" not in phrase.marks
     if not asks or phrase.test or phrase.operator in ("and", "or"):
         return phrase
-    if "loss" in phrase.said.get("measure", "").lower() and is_of_filings(phrase) and not phrase.rank and not phrase.steps and phrase.marks & {"yes_no", "which", "any", "how_many"}:
+    if says(phrase, "a_loss") and is_of_filings(phrase) and not phrase.rank and not phrase.steps and phrase.marks & {"yes_no", "which", "any", "how_many"}:
         return phrase.but(test=Test("<", measures.zero()))
     if phrase.measure == "net_cash" and not phrase.rank and not phrase.steps:
         return phrase.but(measure="net_debt", test=Test("<", measures.zero()))
-    is_a_comparative = phrase.rank in ("highest", "lowest") and len(phrase.subjects) == 1 and phrase.said.get("rank", "").lower() in ("higher", "lower") and "yes_no" in phrase.marks
+    is_a_comparative = phrase.rank in ("highest", "lowest") and len(phrase.subjects) == 1 and says(phrase, "a_direction") and "yes_no" in phrase.marks
     sign = phrase.sign if "verb" in phrase.marks and not phrase.rank and phrase.marks & {"yes_no", "which", "any", "many", "how_many"} and not ("how_many" in phrase.marks and phrase.marks & {"points", "basis_points", "dollars", "percent"}) else 0
     if is_a_comparative:
         sign, phrase = (1 if phrase.rank == "highest" else -1, settled(phrase.but(rank=None, steps=phrase.steps | {"move"})))
@@ -653,7 +652,7 @@ def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
         own = own.but(measure="worst_day" if own.sign < 0 or level.value < 0 else "best_day", unit=None)
     if own.unit == "day" and "each" in own.marks:
         own, phrase = own.but(unit=None).without("each"), phrase.marked("always")
-    if own.measure == "close" and phrase.marks & {"ever", "always", "not"} and (is_a_window or "ever" in phrase.said.get("ever", "").lower()):
+    if own.measure == "close" and phrase.marks & {"ever", "always", "not"} and (is_a_window or says(phrase, "of_all_time")):
         is_up = side in (">", ">=", "highest")
         own = own.but(measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),))
     elif phrase.marks & {"ever", "always"} and (metric := catalogue.find(own.measure or "")) and metric.scope == "day" and is_a_window:
@@ -669,7 +668,7 @@ def is_upward(rank: str, phrase: Phrase, body: Node | None) -> bool:
     if rank in ("better", "worse"):
         lower_is_better = bool(metric and metric.better == "lowest" and not metric.by_size)
         return (rank == "better") != lower_is_better
-    if metric and metric.name in ("high_52w_distance", "below_high") and phrase.said.get("rank", "").lower().startswith(("clos", "near")):
+    if metric and metric.name in ("high_52w_distance", "below_high") and says(phrase, "nearness"):
         return True
     return (rank == "highest") != (phrase.sign < 0 or bool(metric and (metric.by_size or metric.name == "worst_day")))
 

@@ -1,8 +1,9 @@
 """Which measure a phrase means: the one that it names, the one that its other words imply, or a short formula."""
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase, Test
+from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import Period
+from tieout.english.grammar.senses import says
 
 MOVES = frozenset({"growth", "move", "cagr"})
 # Analysts' names for formulas. Their measures are of the phrase's own company and period.
@@ -20,6 +21,7 @@ DEFINED = {
     "retention_ratio": "share(net_income - dividends_paid, net_income)",
     "efficiency_ratio": "share(noninterest_expense, net_interest_income + noninterest_income)",
     "ev_to_ebit": "enterprise_value / operating_income",
+    "capital_employed": "total_assets - current_liabilities",
     "nopat": "after_tax(operating_income, effective_tax_rate)",
 }
 # Asked for alone, each is all of its measures. In a ranking or a test it is the first, if it may stand for the rest.
@@ -63,10 +65,10 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
         phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
-    is_priced = ("close" in phrase.hints and ("ratio" in phrase.steps or phrase.said.get("hints", "").lower().startswith("trad") and " at" in phrase.said["hints"] and not phrase.steps and not phrase.test)) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
+    is_priced = ("close" in phrase.hints and ("ratio" in phrase.steps or says(phrase, "a_multiple") and not phrase.steps and not phrase.test)) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
     if is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:  # "how many times sales does it trade at?"
         name, phrase = MULTIPLES.get(name, name), phrase.without("ratio")
-    if name == "dividend_yield" and "pay" in phrase.said.get("test", "").lower() and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period):
+    if name == "dividend_yield" and says(phrase, "a_payment") and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period):
         name, phrase = ("dividends", phrase.but(test=phrase.test if not phrase.marks & {"how_much", "how_many", "when"} else None))
     phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     if "level" in phrase.marks and phrase.sign and phrase.test:  # "fell below 40" is of where it stands
@@ -83,7 +85,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         return _dividends(phrase, in_arithmetic)
     elif name in _STANDS_FOR_THE_REST and is_worked_on:
         name = BUNDLES[name][0]
-    elif name == "margin" and phrase.said.get("measure", "").lower() == "profitability" and is_worked_on:
+    elif name == "margin" and says(phrase, "profitability") and is_worked_on:
         name = "net_margin"
     if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
         name, phrase = ("dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted", phrase.without("per_share"))
@@ -94,7 +96,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
         return _a_return(phrase.but(measure=name))
     metric = catalogue.find(name or "")
-    if metric and (metric.by_size or metric.name.endswith("_distance")) and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
+    if metric and (metric.by_size or "distance" in metric.name or metric.name.startswith(("below_", "above_"))) and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
@@ -119,15 +121,17 @@ def _implied(phrase: Phrase) -> str | None:
     is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"}) or "dividends" in phrase.terms
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
-    if not hint and not phrase.test and (phrase.steps == {"per_share"} or phrase.said.get("how_much", "").lower() in ("how far", "how hard", "how badly")):
+    if not hint and not phrase.test and (phrase.steps == {"per_share"} or says(phrase, "a_distance")):
         return "close" if phrase.steps == {"per_share"} else "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
         return None
+    if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median"}:
+        return "close"
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
         return "close" if "per_share" in phrase.steps else "pe_ratio"
-    if "growth" in phrase.steps and not is_the_investors and not hint and "grow" in phrase.said.get("growth", "").lower() + phrase.said.get("sign", ""):
+    if "growth" in phrase.steps and not is_the_investors and not hint and says(phrase, "growing"):
         return "revenue"
     if hint in ("close", "market_cap", None) and (phrase.steps & MOVES or side in ("better", "worse")):
         return "return"
@@ -170,18 +174,20 @@ def _a_return(phrase: Phrase) -> Phrase:
 
 def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     """Beside the statements they are the company's whole outlay; else they are what one share was paid."""
-    is_fiscal, said = names_a_fiscal_period(phrase), phrase.said.get("spend", "").lower()
+    is_fiscal = names_a_fiscal_period(phrase)
     level = phrase.test.other.number if phrase.test else None
     if "per_share" in phrase.steps:
         name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
         return phrase.without("per_share").but(measure=name)
-    if in_arithmetic or is_fiscal or said.startswith(("spen", "outlay")) or (level and level.unit == "money" and level.value > 1e6):
+    if (in_arithmetic and "each" not in phrase.marks) or is_fiscal or says(phrase, "an_outlay") or (level and level.unit == "money" and level.value > 1e6):
         return phrase.but(measure="dividends_paid")
     if phrase.steps & MOVES:
         period = Period(phrase.times[0].calendar) if len(phrase.times) == 1 else None
         if period and period.form == "range" or len(phrase.times) == 2:
             return phrase.but(measure="regular_dividends", unit="year", marks=phrase.marks - {"each"})
         years = period.length[0] if period and period.form == "trailing" and period.length[1] == "year" else 1
+        if "each" in phrase.marks and phrase.has_period:
+            return phrase.but(measure="regular_dividends", unit="year")
         if "each" in phrase.marks or (period and period.form == "since"):
             return phrase.but(measure="dividends")
         times = () if period and period.form == "trailing" else phrase.times
@@ -194,6 +200,4 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
 
 
 def zero() -> Phrase:
-    from tieout.domain.meaning import Amount
-
     return Phrase(number=Amount(0, signed=True))

@@ -7,14 +7,14 @@ from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula import type_of
 from tieout.domain.formula.nodes import FormulaError, Node, call
-from tieout.domain.meaning import Phrase, Thread
+from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, scenarios, shapes, suggestions
-from tieout.planner.formulas import Binder, constant
+from tieout.planner.formulas import Binder, Several, constant
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
 from tieout.planner.requests import answered, refused, thread_of
@@ -49,6 +49,8 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
         stop = clarify("no_sense", error.message)
     except InvalidRequest as error:
         stop = NoAnswer("clarify", error.code, error.message)
+    except Several:
+        stop = clarify("one_period")
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
@@ -124,8 +126,6 @@ def _by_view(clause: Phrase) -> list[Phrase]:
 
 def _without_its_source(clause: Phrase) -> Phrase:
     """A statement or a report that is named beside a figure only says where the figure stands."""
-    from tieout.domain.meaning import Time
-
     form = {"10-K": "year", "10-Q": "quarter"}.get(str(clause.terms.get("forms")))
     times = clause.times or ((Time.of(Period.last(1, form)),) if form else ())
     views = tuple(each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio"))

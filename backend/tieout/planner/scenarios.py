@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call, walk
 from tieout.domain.formula.parser import parse_input
-from tieout.domain.meaning import Amount, Phrase
+from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import Period
+from tieout.english.grammar.senses import says
 from tieout.planner.formulas import Binder, as_asked, constant
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
@@ -49,6 +51,9 @@ class Scenario:
         self.terms = {name: value for each in clauses for name, value in each.terms.items()}
         self._marks = frozenset[str]().union(*(each.marks for each in clauses))
         self.given = [part for each in clauses if each.operator == "given" for part in each.parts]
+        self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
+        self._clauses = clauses = [each.but(times=tuple(Time(*(time.meant(filed).ends[0] for filed in (False, True))) if time.meant(False).form == "since" else time for time in each.times)) for each in clauses]
+        clauses = self._clauses = [each.but(times=tuple(Time(time.calendar, fiscal.as_fiscal(time.fiscal)) for time in each.times)) for each in clauses]
         self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
         years = sorted({year for each in clauses for time in each.times if time.meant(True).form == "fiscal_year" and (year := time.meant(True).year)})
         if len(years) == 2 and isinstance(lengths := self.terms.get("years"), tuple):  # "from 2025 ... in 2030"
@@ -236,7 +241,7 @@ def _as_a_scenario(node: Node) -> Node:
 
 def _is_to_come(phrase: Phrase) -> bool:
     """In a scenario "for 5 years" runs forward."""
-    return any(Period(each.calendar).form == "trailing" and not any(word in phrase.said.get("times", "last") for word in ("last", "past", "trailing", "latest", "recent")) for each in phrase.times)
+    return any(Period(each.calendar).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past") for each in phrase.times)
 
 
 def bought(phrase: Phrase) -> list[Node]:
@@ -245,7 +250,7 @@ def bought(phrase: Phrase) -> list[Node]:
     period = phrase.times[0].meant(False) if phrase.times else None
     if len(phrase.subjects) != 1 or (period and period.form not in ("on", "latest") and not paid) or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}:
         raise clarify("lots")
-    subject, day = (Symbol(phrase.subjects[0]), When(Period.on(period.window(__import__("datetime").date.max).start)) if period and period.form != "latest" else None)
+    subject, day = (Symbol(phrase.subjects[0]), When(Period.on(period.window(date.max).start)) if period and period.form != "latest" else None)
     now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day))
     count: Node = constant(size) if isinstance(size, Amount) else Number(1)
     held = call("*", count, splits) if day else count

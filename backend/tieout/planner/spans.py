@@ -2,11 +2,13 @@
 
 from datetime import date
 
+from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.formula.nodes import Node, When, call
 from tieout.domain.meaning import Phrase, Time
 from tieout.domain.period import LATEST, TTM, Period
 from tieout.domain.periods import Unit, months_before
+from tieout.english.grammar.senses import says
 from tieout.planner.outcomes import clarify
 
 LAST_YEAR, LAST_QUARTER = Period.last(1, "year"), Period.last(1, "quarter")
@@ -37,7 +39,7 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
         return call(f"fiscal_{kind}s", subject, When(period or _DEFAULT_RUNS[kind])) if kind else None
     if unit in (None, "day") or (period and (period.form in (unit, "on", "latest") or (period.form == "trailing" and period.length == (1, unit)))):
         return None
-    if not period and not is_each and not phrase.said.get("unit", "").lower().endswith("ly"):
+    if not period and not is_each and not says(phrase, "each_period"):
         return None
     if period and period.is_fiscal:
         raise clarify("fiscal_window", phrase.said.get("times", period))
@@ -105,8 +107,6 @@ def shifted(time: Time, shift: str, today: date) -> Time:
 
     def moved(period: Period) -> Period:
         if period.form in ("fiscal_year", "fiscal_quarter") and (step == "year" or (step == "quarter" and period.quarter)):
-            from tieout.domain import fiscal
-
             return Period(fiscal.shifted(period, (4 if step == "year" else 1) * (-1 if back else 1)))
         if period.form in ("year_ended", "quarter_ended") and step != "month":
             months = (12 if step == "year" else 3) * (1 if back else -1)

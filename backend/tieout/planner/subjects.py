@@ -56,7 +56,7 @@ class Subjects:
         versus = phrase.terms.get("versus", ())
         assert isinstance(versus, tuple)
         subjects = tuple(dict.fromkeys([*phrase.subjects, *map(str, versus)]))
-        against = [*map(str, versus), *(each for each in subjects[1:] if f"against {each}" in phrase.marks)]
+        against = [*map(str, versus), *(each for each in subjects if f"against {each}" in phrase.marks)]
         metrics = [catalogue.find(each.measure or "") for each in (phrase, *phrase.parts)]
         if "peers" in phrase.views:
             broad = next((each for each in subjects[1:] if self.is_broad(each)), None)

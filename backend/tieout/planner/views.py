@@ -5,8 +5,9 @@ from datetime import date
 
 from tieout.domain import catalogue
 from tieout.domain.formula.nodes import Items, Node, Number, Symbol, When, Words, call
-from tieout.domain.meaning import Amount, Phrase
+from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import ALL_TIME, LATEST, Period
+from tieout.english.grammar.senses import says
 from tieout.planner.formulas import as_asked, is_a_test, is_upward
 from tieout.planner.measures import BUNDLES, DEFINED, MOVES, MULTIPLES, as_ranked, names_a_fiscal_period, settled
 from tieout.planner.outcomes import clarify, out_of_scope, unused
@@ -53,7 +54,7 @@ def view_of(phrase: Phrase) -> str | None:
         return "dividends"
     if "trend" in phrase.marks and len(metrics) == 1 and metrics[0].topic == "valuation" and not (phrase.unit or plain.rank or plain.test or plain.steps):
         return "valuation"
-    if "reports" in phrase.marks and phrase.measure in (None, "earnings") and (not plain.measure or "when" in phrase.marks) and (phrase.marks & {"when", "yes_no"} or "day" in phrase.said.get("unit", "")):
+    if "reports" in phrase.marks and phrase.measure in (None, "earnings") and (not plain.measure or "when" in phrase.marks) and (phrase.marks & {"when", "yes_no"} or says(phrase, "a_day")):
         return "earnings"
     if _counts_days(plain):
         return "events"
@@ -81,7 +82,7 @@ def _is_only_a_source(phrase: Phrase, metrics: list[catalogue.Metric]) -> bool:
 
 def _counts_days(phrase: Phrase) -> bool:
     level = phrase.test.other.number if phrase.test else None
-    is_of_days = phrase.unit == "day" or "ratio" in phrase.steps or "often" in phrase.said.get("how_many", "")
+    is_of_days = phrase.unit == "day" or "ratio" in phrase.steps or says(phrase, "a_frequency")
     return bool(level and level.unit == "percent" and level.value and is_of_days and phrase.measure in catalogue.RETURNS and phrase.marks & {"how_many", "which", "picks_time", "when", "ever", "any"} | phrase.steps & {"ratio"})
 
 
@@ -128,6 +129,7 @@ class Views:
             view, phrase = "filings", phrase.but(times=()).marked("search")  # the company's own account of its figures
         if view == "news" and "why" in phrase.marks and (phrase.sign or phrase.steps & MOVES or phrase.has_period or "return" in phrase.hints) and not any(catalogue.metric(each).topic not in ("quote", "performance") for each in names if catalogue.find(each)):
             view = "move"
+        phrase = phrase.placed_like(next(iter(phrase.parts), phrase))
         options, phrase = getattr(self, f"_{view}")(phrase, names)
         periods = [When(each.meant(view == "statements" or "fiscal" in phrase.marks)) for each in phrase.times]
         if view not in ("news", "filings", "brief", "move"):
@@ -174,7 +176,7 @@ class Views:
                 period = Period.on(period.window(self._today).end)
             if period.form == "on" or (period.form in ("year", "month", "quarter", "half") and (phrase.marks & {"until_now", "present", "would"} and not phrase.marks & {"at_end"})):
                 self._notes += [] if period.form == "on" else ["The sum is taken as invested at the start of the period named."]
-                phrase = phrase.but(times=(type(phrase.times[0]).of(period.until(None)),))
+                phrase = phrase.but(times=(Time.of(period.until(None)),))
         options: Options = {"amount": size.value, "amount_currency": size.currency} if isinstance(size, Amount) and size.unit == "money" else {}
         return options, phrase.without("size") if options else phrase
 
@@ -191,7 +193,7 @@ class Views:
         if "ohlc" in phrase.marks:
             names = list(_BARS)
         elif not interval:
-            names = [{"close": "end_close" if not phrase.views and "close" in phrase.said.get("measure", "").lower() else "", "volume": "average_volume", "open": "start_close"}.get(each, _OF_A_WINDOW.get(each, each)) for each in names]
+            names = [{"close": "end_close" if not phrase.views and says(phrase, "a_close") else "", "volume": "average_volume", "open": "start_close"}.get(each, _OF_A_WINDOW.get(each, each)) for each in names]
         if invested:
             names = ["invested_value", *(each for each in names if each not in ("net_income", "invested_value", "amount_invested", "end_close", "dividend_income"))]
             if any(catalogue.metric(each).topic != "performance" for each in names if each):
@@ -216,7 +218,7 @@ class Views:
         elif phrase.sign and set(kinds) == {"gap_up", "gap_down"}:
             kinds = ["gap_up" if phrase.sign > 0 else "gap_down"]
         if not phrase.times and kinds and (set(kinds) == {"split"} or (set(kinds) <= _RARE and phrase.marks & {"when", "ever", "trend"})):
-            phrase = phrase.but(times=(__import__("tieout.domain.meaning").domain.meaning.Time.of(ALL_TIME),))
+            phrase = phrase.but(times=(Time.of(ALL_TIME),))
         phrase = phrase.without(*MOVES, "ratio", "factor").but(test=None if level else phrase.test, unit=None if phrase.unit == "day" else phrase.unit)
         return {"measures": _words(kinds), "at_least": abs(level.value) if level else None}, phrase
 
@@ -231,8 +233,6 @@ class Views:
         return {"measures": _words(names)}, phrase.without(*MOVES).but(unit=None)
 
     def _statements(self, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-        from tieout.domain.meaning import Time
-
         kinds = phrase.terms.get("kinds")
         if phrase.unit in ("year", "quarter") and not phrase.times:
             phrase = phrase.but(times=(Time.of(Period.last(4 if phrase.unit == "quarter" else 3, phrase.unit)),))
@@ -303,13 +303,13 @@ class Views:
         names = [] if phrase.measure == "earnings" and "expected" not in phrase.marks else names
         own = [each for each in names if catalogue.metric(each).topic == "earnings"]
         if phrase.rank or phrase.test or (set(names) - set(own) and "expected" not in phrase.marks):
-            if set(names) - {"eps_diluted", "net_income", *own} or "revenue" in phrase.said.get("views", "").lower():
+            if set(names) - {"eps_diluted", "net_income", *own} or says(phrase, "of_revenue"):
                 raise out_of_scope("not_computed", "results against estimates, other than of EPS")
             own = own or ["eps_surprise"]
         if "expected" in phrase.marks and not own:
-            own = ["revenue_estimate" if "revenue" in names or "revenue" in phrase.said.get("views", "").lower() else "eps_estimate"]
+            own = ["revenue_estimate" if "revenue" in names or says(phrase, "of_revenue") else "eps_estimate"]
         phrase = phrase.marked("when") if phrase.unit == "day" else phrase
-        is_past = "when" in phrase.marks and not phrase.marks & {"present", "future"} and "next" not in phrase.said.get("measure", "").lower()
+        is_past = "when" in phrase.marks and not phrase.marks & {"present", "future"} and not says(phrase, "the_next")
         if own in ([], ["next_report_date"]) and "when" in phrase.marks:
             own = ["last_report_date" if is_past else "next_report_date"]
         if own[:1] in (["next_report_date"], ["last_report_date"]) and any(each.calendar != "latest" for each in phrase.times) and "future" not in phrase.marks:
@@ -345,11 +345,11 @@ class Views:
         terms = phrase.terms
         forms, item, about = (str(terms.get("forms", "")).replace("_", " "), str(terms.get("item", "")).replace("_", " "), terms.get("about"))
         is_a_report = forms in ("", "10-K", "10-Q")
-        if item == "risk factors" and (phrase.steps & {"move", "gap"} or "changed" in phrase.marks) and not about:
+        if item == "risk factors" and (phrase.steps & {"move", "gap"} or phrase.marks & {"changed", "versus"} and len(phrase.subjects) == 1 or "changed" in phrase.marks) and not about:
             action, item = "compare", ""
         else:
             action = "search" if is_a_report and (about or names) and (about or "search" in phrase.marks) else "section" if item else "list"
-        is_of_a_report = is_a_report and (forms or action != "list") and "filed" not in phrase.said.get("views", "").lower()
+        is_of_a_report = is_a_report and (forms or action != "list") and not says(phrase, "by_filing_date")
         is_named = all(each.meant(True).form in ("fiscal_year", "fiscal_quarter", "fiscal_run", "range") for each in phrase.times)
         query = str(terms["query"]) if action == "search" else " ".join(about) if forms == "8-K" and isinstance(about, tuple) else None  # type: ignore[arg-type]
         options: Options = {"action": action if action != "list" else None, "forms": forms or None, "item": item or None, "about": query, "limit": terms.get("limit"), "which": terms.get("which")}  # type: ignore[dict-item]

@@ -2,6 +2,7 @@
 
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.grammar.rules import Made, Rules, join, tagged
+from tieout.english.grammar.senses import says
 from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import listed, metric_of, operation
 
@@ -42,7 +43,7 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
     if link.word == "relative to" and not one.has_value and not one.has_subject and other.measure and "it" in one.marks:
         return operation("/", Phrase(marks=frozenset({"previous"})), other)
-    if not one.has_value and not other.has_subject and not one.hints and (metric := metric_of(other)) and metric.distance and "percent" in one.marks | other.marks:
+    if not one.has_value and not other.has_subject and not one.hints and (metric := metric_of(other)) and metric.distance:
         return join(one, other.but(measure=metric.distance))
     if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
@@ -66,7 +67,7 @@ def one_test_after_another(first: Token, comma: Token | None, link: Token | None
 
 
 def _as_done(phrase: Phrase) -> Phrase | None:
-    is_a_verb = phrase.said.get("measure", "").lower().startswith(("bought", "buy ", "repurchased", "buying"))
+    is_a_verb = says(phrase, "a_purchase")
     return phrase.but(test=Test(">", Phrase(number=Amount(0, signed=True)))) if is_a_verb else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import Token
 from tieout.english.words import split
 
@@ -15,12 +16,15 @@ _IDLE_IN_A_NAME = frozenset({"ratio", "rate", "the", "s", "unadjusted"})
 
 def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
     """Each defined name is replaced by its definition. `compose` turns tokens into phrases."""
+    tokens = [part for each in tokens for part in _spelt_out(each)]
     for _ in range(MOST_DEFINITIONS):
         found = next((each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None)
         if not found:
             break
         start, end, name, meaning = found
         before, after = _renamed(tokens[:start], name, meaning), _renamed(tokens[end:], name, meaning)
+        if len(name) > 1 and name[-1] in ("coverage", "cover", "score", "measure", "metric", "intensity"):
+            after = _renamed(after, name[-1:], meaning)
         if alias := next((each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name), None):  # "DPO" for its full name
             before, after = ([replace(meaning, start=each.start, end=each.end) if each.meaning.measure == alias else each for each in side] for side in (before, after))
         if not name:  # "I mean ..." and "the rate is ..." put it in the place of whatever was asked for
@@ -33,10 +37,20 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
     return tokens
 
 
+def _spelt_out(token: Token) -> list[Token]:
+    """Its denominator is a term that people define for themselves."""
+    if not token.has("RETURN_ON_CAPITAL_EMPLOYED"):
+        return [token]
+    income, employed = (replace(token, word=word, own_tags=frozenset(), phrase=Phrase(measure=name)) for word, name in (("operating income", "operating_income"), ("capital employed", "capital_employed")))
+    return [income, replace(token, word="as a share of", own_tags=frozenset({"SHARE"})), employed]
+
+
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
     is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "describes", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
+    if mark.has("OPEN") and place and tokens[place - 1].has("DEFINES", "as", "is", "means", "to_be"):
+        return None
     let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be")), None)
     if let is not None:  # "let the reinvestment rate for a year be ..."
         name = [each for each in tokens[let + 1 : place] if each.has("UNKNOWN", "VALUE", "THING")]
@@ -60,13 +74,13 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
         name = tokens[start:last]
     is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
     is_new = is_generic or any(each.has("UNKNOWN", "THING") for each in name)
-    if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON") and any(each.has("VALUE") for each in name))):
+    if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON", "means") and any(each.has("VALUE") for each in name))):
         return None
     for end in _ends(tokens, first, mark.has("OPEN") or any(each.has("OPEN") for each in tokens[last:place])):
         body = tokens[first:end]
         if not any(each.has(*_OPERATORS) for each in body) and not (is_new and mark.has("DEFINES")):
             continue
-        made = [each for each in compose([each for each in body if not each.has("FILLER")]) if not each.has("LINK", "COMMA")]
+        made = [each for each in compose(_without_the_year(body)) if not each.has("LINK", "COMMA")]
         if len(made) == 1 and (made[0].meaning.operator or (is_new and made[0].meaning.measure)) and not made[0].has("HAS_TEST", "#which", "#yes_no") and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new):
             meaning = replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
             while start and tokens[start - 1].has("DEFINE"):
@@ -79,10 +93,15 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
 
 def _defined(tokens: list[Token], start: int, first: int, name: list[Token], compose: Compose) -> tuple[int, int, list[str], Token] | None:
     for end in _ends(tokens, first, False):
-        made = [each for each in compose([each for each in tokens[first:end] if not each.has("FILLER")]) if not each.has("LINK", "COMMA")]
+        made = [each for each in compose(_without_the_year(tokens[first:end])) if not each.has("LINK", "COMMA")]
         if len(made) == 1 and made[0].meaning.operator:
             return start, end, _words(name), replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
     return None
+
+
+def _without_the_year(body: list[Token]) -> list[Token]:
+    """In a definition, "the year's" and "that year" are of whichever period it is asked of."""
+    return [each for each in body if not each.has("FILLER", "#then") and not (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))]
 
 
 def _start_of_a_name(tokens: list[Token], end: int) -> int:

@@ -61,6 +61,11 @@ def rivals_of_a_kind(*tokens: Token | None) -> Made:
     return next(each for each in tokens if each and each.has("PEERS")).meaning
 
 
+@rules("CLASS|CLASSES ^#many|#stock? >TIME? >^OPEN|COLON >^NAMED")
+def a_class_that_is_listed(*_: Token | None) -> Made:
+    return []
+
+
 @rules("CLASS >^NAMED", "NAME ^OWNER >^NAMED")
 def a_description(*_: Token) -> Made:
     """As in "the semiconductor fund SMH" and "Vanguard's VFIAX"."""
@@ -223,8 +228,21 @@ def left_out(before: Token | None, _: Token | None, word: Token, subject: Token)
 
 
 @rules("#all ^of? >^TIME")
-def in_each_of_them(*_: Token | None) -> Made:
-    return Token(0, 0, "in", frozenset({"LINK"}))
+def in_each_of_them(_: Token, __: Token | None, time: Token) -> Made:
+    return None if time.has("UNTIL") else Token(0, 0, "in", frozenset({"LINK"}))
+
+
+@rules("each|every_one|every ^of ^TIME")
+def each_of_a_run(_: Token, __: Token, time: Token) -> Made:
+    return replace(time, phrase=time.meaning.marked("each")) if len(time.meaning.times) == 1 and _time(time).meant(True).form in ("trailing", "range", "fiscal_run") else time
+
+
+@rules("<SIDE|than|VERSUS|DISTANCE ^#it|their? ^DURATION >^LINE|UNIT?")
+def an_average_by_its_length(_: Token, __: Token | None, length: Token, after: Token | None) -> Made:
+    """ "Above the 200-day" is of the moving average."""
+    period = _time(length).meant(False)
+    is_one = period.form == "trailing" and period.length[1] == "day" and period.length[0] in (20, 50, 100, 200) and not after
+    return Phrase(measure=f"sma_{period.length[0]}") if is_one else None
 
 
 @rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
@@ -259,11 +277,20 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
     return None
 
 
-@rules("TIME ^OPEN ^TIME ^CLOSE")
+@rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA TIME >^COMMA|STOP")
 def a_quarter_glossed(first: Token, _: Token, second: Token, __: Token) -> Made:
     kinds = {_time(each).meant(True).form: each for each in (first, second)}
     named = next((kinds[form] for form in ("fiscal_year", "fiscal_quarter", "latest_quarter") if form in kinds), None)
     return named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
+
+
+@rules("calendar ^TIME")
+def a_calendar_half(_: Token, time: Token) -> Made:
+    period = _time(time).meant(False)
+    if period.form != "half":
+        return None
+    window = period.window(date.max)
+    return replace(time, phrase=_at(period, Period(f"month:{window.start:%Y-%m}").until(Period(f"month:{window.end:%Y-%m}"))))
 
 
 @rules("TIME ^OWNER? ^TIME", "TIME ^of|in ^TIME")
@@ -273,8 +300,9 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     if year and (quarter := by_form.get("latest_quarter")):
         named = f"{_time(year).fiscal}-{_time(quarter).fiscal}"
         return _at(named if _time(year).meant(False).is_fiscal else f"quarter:{named[2:]}", named)
-    if year and (ended := by_form.get("on")) and (month := int(_time(ended).calendar[8:10])) and "q" in ended.word:
-        return _at(f"{_time(year).fiscal}-Q{(month + 2) // 3}")  # "the end of Q2 FY2025"
+    if year and (ended := by_form.get("on")) and "q" in ended.word:  # "the end of Q2 FY2025"
+        month = _time(ended).meant(False).window(date.max).end.month
+        return _at(f"{_time(year).fiscal}-Q{(month + 2) // 3}")
     if len(by_form) == 1 and "ttm" in by_form:
         return second if first.has("NOW") else first
     if year and by_form.keys() & {"year_ended"}:
@@ -304,6 +332,8 @@ def before_a_period(_: Token, time: Token) -> Made:
 def a_range(*tokens: Token | None) -> Made:
     first, last = (each for each in tokens if each and each.has("TIME"))
     start, end = _time(first).meant(False), _time(last).meant(False)
+    if start.form == "trailing" and (start.length == (12, "month") or first.word.endswith("12 months")) and end.form in ("month", "on"):
+        return _at(Period.ended("year", end.window(date.max).end))
     if start.form == "trailing" and start.length[1] == "year":  # "three years through 2023"
         return last.meaning.but(terms={"span": start.length[0]})
     if start.form == "since":

@@ -9,6 +9,7 @@ _EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
 _LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
 _REQUESTS = ("need", "needs", "want", "wants", "wondering", "wondered", "asks", "asked", "asking", "know", "curious", "i_d_like", "would_like", "check")
 _COMMANDS = ("give", "show", "get", "tell", "calculate", "compute", "find", "list", "pull")
+_LENT = {"NAMED": ("NAMED",), "TIME": ("TIME",), "VALUE": ("VALUE", "HAS_HINTS", "HAS_VIEWS", "HAS_STEPS", "HAS_TEST")}  # by a preface, where the question lacks them
 _REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
 # A remark holds none of these, and what it holds of the second kind still counts.
 _ASKS = ("VALUE", "HAS_VIEWS", "FIGURE", "SIDE", "MINUS", "DIVIDED", "NAME", "NO_PERIOD", "VAGUE", "PART", "HAS_TERMS")
@@ -16,6 +17,7 @@ _STILL_COUNTS = ("NAMED", "TIME", "#percent", "#points", "#basis_points", "#leav
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
+    tokens = _without_purposes(tokens)
     sentences = list(_split(tokens, ("STOP",)))
     asking = [(any(map(_names_a_figure, each)) or any(one.has("how", "what") for one in each)) and not _is_a_statement(each) for each in sentences]
     kept: list[Token] = []
@@ -25,15 +27,29 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
         is_a_preface = sentence is not sentences[-1] and _is_a_preface(sentence, tokens[tokens.index(sentence[-1]) + 1 :])
         if is_a_preface or (any(asking) and not asks and _is_a_statement(sentence)):
             others = [token for each, own in zip(sentences, asking, strict=True) if own and each is not sentence for token in each]
-            kept += [each for each in sentence if each.has("STOP") or (each.has("NAMED", "TIME") and not any(other.has("NAMED" if each.has("NAMED") else "TIME") for other in others))]
+            kept += [each for each in sentence if each.has("STOP") or any(each.has(tag) and not any(other.has(*like) for other in others) for tag, like in _LENT.items())]
             continue
         for clause in _split(sentence, _EDGES):
             rest = tokens[tokens.index(clause[-1]) + 1 :]
             if _is_a_label(clause, rest):
                 clause = [each for each in clause if each.has(*_EDGES, *_STILL_COUNTS)]
             clause = _without_its_heading(clause, [each for each in tokens if not clause[0].start <= each.start <= clause[-1].start])
-            kept += _asked_in(clause, is_first=not any(each.has("NAMED", "VALUE") for each in kept), has_more=any(each.has("VALUE", "HAS_HINTS", "BEFORE") for each in tokens), has_a_period=any(each.has("TIME") for each in kept))
+            kept += _asked_in(clause, is_first=not any(each.has("NAMED", "VALUE") for each in kept), has_more=any(each.has("VALUE", "HAS_HINTS", "BEFORE") for each in tokens), is_last=not rest, has_a_period=any(each.has("TIME") for each in kept))
     return kept
+
+
+def _without_purposes(tokens: list[Token]) -> list[Token]:
+    """ "For the comps page" and "for tomorrow's lecture" say what the answer is for."""
+    idle: set[int] = set()
+    for start, token in enumerate(tokens[:-2]):
+        if not token.has("for") or not tokens[start + 1].has("the", "a", "an", "our", "my", "tomorrow", "tomorrow_s", "NOW"):
+            continue
+        for end in range(start + 2, min(start + 6, len(tokens))):
+            if tokens[end].has("FIGURE", "BREAK", *_EDGES) or (tokens[end].has("LINK") and not tokens[end].has("OWNER")) or (tokens[end].has("NAMED") and not tokens[end].has("GUESSED")):
+                break
+            if tokens[end].has("THING", "PERSON", "model", "note", "valuation", "review", "weekly") and not tokens[end].has("i", "we", "you") and not any(each.has("VALUE", "HAS_STEPS") for each in tokens[end + 1 : end + 2]):
+                idle |= set(range(start, end + 1))
+    return [each for place, each in enumerate(tokens) if place not in idle]
 
 
 def _split(tokens: list[Token], edges: tuple[str, ...]) -> Iterator[list[Token]]:
@@ -73,7 +89,7 @@ def _is_a_label(clause: list[Token], rest: list[Token]) -> bool:
     """As in "Peer slide: ..." and "the universe is JPM, ..."."""
     asks = any(each.has("FIGURE", "NARROWING", "PART", "EXCEPT", "HAS_RANK", "HAS_TEST", "SIDE", "HAS_STEPS", "DEFINES") or "refuse" in each.meaning.terms for each in clause)
     is_a_purpose = len(clause) > 2 and clause[0].has("for") and clause[1].has("our", "my", "a", "an") and not any(each.has("NAMED", "TIME") for each in clause)
-    return (is_a_purpose or (clause[-1].has("COLON") and any(each.has("THING", "PERSON") for each in clause))) and not asks and any(each.has("VALUE") for each in rest)
+    return (is_a_purpose or (clause[-1].has("COLON") and any(each.has("THING", "PERSON", "turning_to", "moving_to", "switching_to", "moving_on_to") for each in clause))) and not asks and any(each.has("VALUE") for each in rest)
 
 
 def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
@@ -84,11 +100,11 @@ def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token
     return clause[place + 1 :] if place and is_idle and is_listed and any(map(_names_a_figure, others)) else clause
 
 
-def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False) -> list[Token]:
+def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False, is_last: bool = False) -> list[Token]:
     def emptied(tokens: list[Token]) -> list[Token]:
         return [each for each in tokens if each.has(*_EDGES, *_STILL_COUNTS) and not (has_a_period and each.has("TIME"))]
 
-    if (_is_an_instruction(clause) and has_more) or _is_a_remark(clause, is_first, has_more):
+    if (_is_an_instruction(clause) and has_more) or (not (is_first and is_last) and _is_a_remark(clause, is_first, has_more)):
         return emptied(clause)
     other_way = next((n for n, each in enumerate(clause) if each.has("rather_than", "instead_of")), None)
     if other_way and not any(each.has("NAMED", "TIME", "VALUE") for each in clause[other_way:]):
@@ -115,10 +131,10 @@ def _asked_in(clause: list[Token], is_first: bool, has_more: bool, has_a_period:
 
 def _is_an_instruction(clause: list[Token]) -> bool:
     """It says how to give the answer, or from which statement to take it."""
-    cites = clause[0].has("using", "from", "per", "with", "based", "working") and any(each.has("SOURCE") for each in clause)
+    cites = clause[0].has("using", "from", "per", "with", "based", "working", "going_by", "drawing", "relying") and any(each.has("SOURCE") for each in clause)
     asks = [each for each in clause if each.has("VALUE", "PART", "SIDE") or (each.has("NAMED") and not cites) or (each.has("HAS_VIEWS") and not each.has("SOURCE", "REPORT")) or "refuse" in each.meaning.terms]
     is_of_a_source = any(each.has("SOURCE", "REPORT") for each in clause) and not any(each.has("#which", "what", "AND") for each in clause[:1])
-    return not asks and (is_of_a_source and any(each.has("from", "using", "use", "per", "on", "in", "within", "to", "at") for each in clause) or any(each.has("INSTRUCTION") for each in clause))
+    return not asks and (is_of_a_source and (cites or any(each.has("from", "using", "use", "per", "on", "in", "within", "to", "at") for each in clause)) or any(each.has("INSTRUCTION") for each in clause))
 
 
 def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:

@@ -18,6 +18,16 @@ def _held(subjects: tuple[str, ...], size: Amount) -> Phrase:
     return Phrase(subjects=subjects, terms={"size": size}, said={"size": f"{size.value:g}"})
 
 
+@holdings("MOVE >^MONEY|PLAIN >^into")
+def dropped_into(*_: Token) -> Made:
+    return tagged("BOUGHT", phrase=Phrase(marks=frozenset({"bought"})))
+
+
+@holdings("<NAMED|#it|#them ^holding")
+def a_company_holding(*_: Token) -> Made:
+    return []
+
+
 @holdings("REBALANCED HYPHEN? once? HAS_UNIT|A_YEAR|HALF_YEARLY|END_OF?", "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED")
 def rebalanced(*tokens: Token | None) -> Made:
     often = next((each for each in tokens if each and not each.has("REBALANCED", "HYPHEN", "once")), None)
@@ -55,10 +65,10 @@ def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
 
-@holdings("<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD")
+@holdings("<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD")
 def a_holding(before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None) -> Made:
     amount = size.figure
-    if owner or amount.unit in ("times", "points") or (before and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom")) or amount.signed:
+    if owner or amount.unit in ("times", "points") or (before and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom") and not (link and link.has("into"))) or amount.signed:
         return None
     if amount.unit == "plain":
         is_owned = before and before.has("OWNS", "BOUGHT", "AND", "COMMA") and not (link and link.has("in", "into"))
@@ -132,7 +142,7 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
-@assumptions("IDLE_ASSUMPTION", "OPEN ^END_OF ^CLOSE", "TIME? LINE #always? UNCHANGED", "same|keep|UNCHANGED|holding #it? LINE UNCHANGED?")
+@assumptions("IDLE_ASSUMPTION", "OPEN ^END_OF ^CLOSE", "TIME? LINE #always? UNCHANGED", "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?")
 def already_so(*_: Token | None) -> Made:
     return []
 
@@ -303,7 +313,7 @@ def earns_a_share(_: Token, size: Token, *__: Token | None) -> Made:
     return _given(Phrase(measure="eps_diluted"), number(size.figure))
 
 
-@assumptions("trades_at|traded_at|trade_at|trading_at|at|to|valued MULTIPLE ^multiple?")
+@assumptions("trades_at|traded_at|trade_at|trading_at|at|to|valued|#spend MULTIPLE ^multiple?")
 def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
@@ -316,7 +326,7 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
-@assumptions("STARTING", "NTH_YEAR", "CASE", "bear_case|bull_case")
+@assumptions("STARTING", "NTH_YEAR", "off", "CASE", "bear_case|bull_case")
 def as_the_base(_: Token) -> Made:
     return []
 
@@ -333,6 +343,8 @@ def is_supposing(tokens: list[Token]) -> bool:
     if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"})):
         return True
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
+    if "#which" in tags and tags & {"SIDE", "AT_LEAST", "AT_MOST"}:
+        return False
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})
 
 

@@ -16,7 +16,7 @@ _PRESENT = ("is", "are", "whats", "does")
 _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange", "earlier", "later", "prior")
+_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange", "earlier", "later", "prior", "each", "every", "calendar")
 
 
 @dataclass
@@ -99,7 +99,7 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
         if marks or is_the_verb:
             found.append(Token(token.start, token.start, "", phrase=Phrase(marks=frozenset(marks), hints=("return",) if is_the_verb else ()), own_tags=frozenset({"MOOD"})))
         is_a_command = opens and token.has("return") and after is not None and after.has("the", "DURATION", "only", "those", "me", "just")
-        is_a_command |= token.word == "now" and after is not None and not after.has("STOP", "COMMA", "AND", "VERSUS", "than") and not (before and before.has("VALUE", "#worth", "to", "until"))
+        is_a_command |= token.word == "now" and token.has("NOW") and after is not None and not after.has("STOP", "COMMA", "AND", "VERSUS", "than") and not (before and before.has("VALUE", "#worth", "to", "until"))
         if opens and token.has("say") and after is not None and not after.has("COMMA"):
             token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"supposing"})))
         if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
@@ -144,6 +144,8 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
         elif token.has("SIDE", "VERSUS") and token.meaning.terms.get("side") in ("better", "worse"):
             token = replace(token, phrase=token.meaning.without("side").but(rank=str(token.meaning.terms["side"])))
             found[-1:] = [whole] if found and (whole := join(found[-1], token)) else [*found[-1:], token.meaning]
+        elif operator and token.phrase is not None and not token.phrase.slots:
+            pass  # "how much of it, in percent, went on ..."
         elif (token.phrase is not None and not token.has("SIDE")) or (operator and token.amount):
             phrase = values.operand(token)
             if operator:

@@ -139,6 +139,11 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
 def _unless_a_word(name: Token, before: Token | None, text: str, today: date) -> Token:
     """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
     key = _short(name.word)
+    if (not before or before.has("STOP")) and text[name.end : name.end + 1] in (",", "!") and name.word in word_lists()["harmless"] and not text[name.start : name.end].isupper():
+        return Token(name.start, name.end, name.word, frozenset({"FILLER"}))  # "Great, ..."
+    is_a_title = name.word in word_lists()["persons"] and (text[name.end :].split()[:1] in (["meant"], ["wants"], ["asked"], ["needs"], ["says"]) or bool(before and before.has("my", "our")))
+    if is_a_title or (name.word in industries.classes() and not text[name.start : name.end].isupper()):
+        return Token(name.start, name.end, name.word, frozenset({"PERSON", "FILLER"} if is_a_title else {"CLASS", "UNKNOWN"}))
     is_spelt_out = key and (metric := catalogue.find(key.removeprefix("measure:"))) and metric.label in text.lower()
     if key and (text[name.end : name.end + 1] == "%" or (is_spelt_out and before and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK"))):
         return Token(name.start, name.end, name.word, *entry_of(key))
@@ -244,7 +249,7 @@ def _of_a_span(span: Span, said: str, today: date) -> Token:
     lead, _, rest = said.replace("up to", "until").partition(" ")
     if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
         return replace(_of_a_period(replace(token, word=rest.lower()), last[0], today), own_tags=frozenset({"UNTIL"}))
-    if year_end := re.fullmatch(r"f?ye ?'?(?:20)?(\d\d)", token.word):
+    if year_end := re.fullmatch(r"(?:f?ye|fy) ?'?(?:20)?(\d\d)", token.word):
         time = Time(f"year:20{year_end[1]}", f"FY20{year_end[1]}")
         return replace(token, phrase=Phrase(times=(time,), marks=frozenset({"at_end"}), said={"times": said}))
     return replace(token, own_tags=frozenset({"UNKNOWN", "NAME" if span.kind == "name" else "NO_PERIOD"}), span=span)
@@ -267,9 +272,8 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
         elif (count, unit) in ((1, "year"), (52, "week")) and span.role != "fiscal":
             meant = TTM
         tags |= set() if is_relative else {"DURATION"}
-    elif period.form == "half" and "calendar" in words:
-        window = period.window(date.max)
-        meant = Period(f"month:{window.start:%Y-%m}").until(Period(f"month:{window.end:%Y-%m}"))
+    elif period.form == "range" and {"12", "twelve"} & words and "months" in words:
+        meant = Period.ended("year", period.window(date.max).end)
     elif period.form in ("month", "half") and not has_a_year:
         tags |= {"NO_YEAR"}
     tags |= {"NOW"} if period.form == "latest" else set()

@@ -119,7 +119,9 @@ def a_margin(line: Token, _: Token | None, __: Token) -> Made:
 
 
 @words("LINE ^=dividend_yield")
-def a_yield(line: Token, _: Token) -> Made:
+def a_yield(line: Token, word: Token) -> Made:
+    if line.has("=dividends"):
+        return word
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
@@ -159,8 +161,14 @@ def near_a_cross(*_: Token) -> Made:
     return []
 
 
-@words("=operating_income|=ebitda ^=interest_cover")
-def cover_by(line: Token, cover: Token) -> Made:
+@words("MULTIPLE ^=volume_spike")
+def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
+    return volume.meaning.but(terms={"factor": factor.figure.value})
+
+
+@words("=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda")
+def cover_by(*tokens: Token | None) -> Made:
+    line, cover = (next(each for each in tokens if each and each.has(*tags)) for tags in (("=operating_income", "=ebitda"), ("=interest_cover",)))
     return cover if line.has("=operating_income") else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
 
 
@@ -239,6 +247,8 @@ def a_surprise_in_revenue(*_: Token | None) -> Made:
 
 @words("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
 def which_year(*tokens: Token | None) -> Made:
+    if any(each and each.has("ADJECTIVE") for each in tokens):
+        return None
     whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
     is_relative = len(tokens) == 4 or any(each and each.has("#whichever") for each in tokens)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative" if is_relative else "which")) if whole else None
@@ -247,6 +257,11 @@ def which_year(*tokens: Token | None) -> Made:
 @words("<since|on|from|in|for|during ^UNIT >^SUBJECT|#it|LINE")
 def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
     return None if unit.has("ADJECTIVE", "#each", "OPENS") else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
+
+
+@words("on_the_day >^SUBJECT|#it", tags="OPENS")
+def on_the_day_that(*_: Token) -> Made:
+    return Phrase(unit="day", marks=frozenset({"picks_time", "relative"}))
 
 
 @words("GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE", "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH", tags="MODIFIED")
@@ -274,6 +289,8 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
 
 @words("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
 def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
+    if second.start - first.end > 16:
+        return None  # "..., and tell me its ..." begins another request
     if link and link.word in ("relative to", "in relation to"):
         return Phrase(operator="/", parts=(first.meaning, second.meaning))
     if not (comma or link) or (comma and comma.has("COLON", "DASH")) or first.has("GIVEN") or second.has("GIVEN"):
