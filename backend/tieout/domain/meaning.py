@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, PlainSerializer
+from pydantic import BaseModel, Field, GetPydanticSchema, PlainSerializer
 
 from tieout.domain.period import Period
 
@@ -35,6 +35,10 @@ class Amount:
     signed: bool = False
 
 
+# A term's name says which of these it is, so only what is stored is checked.
+Term = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(float | str | Amount | tuple[str, ...] | tuple[float, ...]))]
+
+
 @dataclass(frozen=True)
 class Test:
     """The phrase that holds it is set against `other`. `side` is a sign, or a rank's word such as "better"."""
@@ -63,7 +67,7 @@ class Phrase:
     sign: int = 0  # of a move: "fell" is -1
     rank: str | None = None  # highest, lowest, better, worse, cheap or dear
     test: Test | None = None
-    terms: dict[str, float | str | Amount | tuple[str, ...] | tuple[float, ...]] = field(default_factory=dict)
+    terms: dict[str, Term] = field(default_factory=dict)
     marks: Labels = frozenset()  # how it is asked: which, yes_no, it, percent
     said: dict[str, str] = field(default_factory=dict, compare=False)  # the words behind each slot
 
@@ -140,7 +144,7 @@ _ONE_OF = (
 
 
 class Thread(BaseModel):
-    """What a conversation has settled, for the next question to lean on. Its shape may change between releases."""
+    """What a conversation has settled, for the next question to lean on. A report's hash covers it, so a field may be added, and none dropped or renamed."""
 
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")

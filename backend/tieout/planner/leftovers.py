@@ -57,7 +57,7 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
             terms["which"] = "previous" if before.has("previous", "prior") else "oldest"
     is_changed = any(each.has(*_NEW, "what_s_new") for each in tokens)
     views = tuple(each for each in clause.views if each != "news" or "filings" not in clause.views)
-    return clause.without("refuse").but(terms=clause.without("refuse").terms | terms, views=views).marked(*(["changed"] if is_changed else []))  # type: ignore[arg-type]
+    return clause.without("refuse").but(terms=clause.without("refuse").terms | terms, views=views).marked(*(["changed"] if is_changed else []))
 
 
 def check(understood: Understood, clauses: list[Phrase], held: KnownListings, text: str, has_a_thread: bool) -> None:
@@ -84,10 +84,10 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, te
     if any(each.has("FUTURE") for each in left) and (named or has_a_thread) and not views & _OPEN:
         raise out_of_scope("forecast")
     names = [each for each in left if isinstance(each.span, Unplaced) and each.span.kind == "name"]
-    if unlisted := next((each for each in names if each.span.reason), None):  # type: ignore[union-attr]
+    if unlisted := next((each for each in names if each.span.reason), None):
         if not (named and views & _SEARCHES):
             said = text[unlisted.start : unlisted.end]
-            raise NoAnswer("clarify", "not_listed", f"{said} is not listed: {unlisted.span.reason}, and Yahoo keeps no prices for it. Ask about another company.", unplaced=(said,))  # type: ignore[union-attr]
+            raise NoAnswer("clarify", "not_listed", f"{said} is not listed: {unlisted.span.reason}, and Yahoo keeps no prices for it. Ask about another company.", unplaced=(said,))
     is_of_markets |= has_a_thread and (bool(clauses) and len(left) < 3 or len(tokens) < 5)
     if not is_of_markets and (left or not (has_a_thread or clauses)) and not (has_a_thread and not any(each.has("UNKNOWN") for each in left)) and not (names and any(each.has("HAS_HINTS", "TIME", "VALUE", "MOVE") for each in tokens) and len(left) <= len(names)):
         raise out_of_scope("off_topic")

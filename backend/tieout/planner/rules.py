@@ -13,13 +13,14 @@ from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
 from tieout.english.reader import NOTHING_HELD
-from tieout.planner import conversation, leftovers, scenarios, shapes, suggestions
-from tieout.planner.formulas import Binder, Several, constant
+from tieout.planner import conversation, leftovers, lots, scenarios, shapes, suggestions
+from tieout.planner.asking import constant
+from tieout.planner.binding import Binder, Several
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
 from tieout.planner.requests import answered, refused, thread_of
 from tieout.planner.subjects import Subjects
-from tieout.planner.views import Views, names_in, view_of
+from tieout.planner.views import Context, formula_of, names_in, view_of
 
 SAME_CUTOFF = "The earlier question's cutoff still holds."
 
@@ -54,9 +55,7 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
-    request.thread = thread.model_copy(
-        update={"pending": asked if stop.awaits_a_reply else [], "awaits": "times" if "date" in stop.reason or "period" in stop.reason else "subjects", "failed": thread.failed if stop.reason == "off_topic" or not (understood.clauses or understood.left) else [] if stop.reason == "lots" else named}
-    )
+    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "awaits": "times" if "date" in stop.reason or "period" in stop.reason else "subjects", "failed": thread.failed if stop.reason == "off_topic" or not (understood.clauses or understood.left) else [] if stop.reason == "lots" else named})
     request.found = follows.found if follows else []
     if suggests:
         request.suggestions = suggestions.near(understood, stop, lambda each: plan(each, today, held, suggests=False), held)
@@ -79,18 +78,18 @@ def _cutoff(understood: Understood, today: date) -> date | None:
 def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[Node]:
     if not clauses:
         raise clarify("no_subject")
-    binder, views = Binder(today, subjects.members), Views(today, subjects.members, subjects.is_broad, subjects.notes)
+    binder, context = Binder(today, subjects.members), Context(today, subjects.notes)
     found: list[Node] = []
     if scenarios.is_a_scenario(clauses):
         found = scenarios.Scenario(clauses, binder).formulas()
     for clause in [] if found else [part for each in clauses for part in _by_view(subjects.placed(each))]:
         if getattr(size := clause.terms.get("size"), "unit", None) == "shares" and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share") and clause.times:
             paid = binder.figure(Phrase(measure="dividends_per_share", subjects=clause.subjects, times=clause.times), {})
-            found.append(call("*", paid, constant(size)))  # type: ignore[arg-type]
+            found.append(call("*", paid, constant(size)))
         elif _is_a_lot(clause):
-            found += scenarios.bought(clause)
+            found += lots.bought(clause)
         elif view := view_of(clause):
-            found.append(views.formula(view, clause))
+            found.append(formula_of(view, clause, context, subjects.members))
             shapes.check(clause, found[-1:])
         else:
             found += (figures := binder.formulas(_without_its_source(settled(clause))))

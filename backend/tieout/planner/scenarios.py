@@ -1,17 +1,17 @@
-"""Formulas for what the user supposes or holds: a DCF, a projection, a figure set to a level, shares bought."""
+"""Formulas for what the user supposes: a DCF, a projection, a figure set to a level."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 
 from tieout.domain import catalogue, fiscal
-from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call, walk
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, call, walk
 from tieout.domain.formula.parser import parse_input
 from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import Period
 from tieout.english.grammar.senses import says
-from tieout.planner.formulas import Binder, as_asked, constant
+from tieout.planner.asking import constant
+from tieout.planner.binding import Binder
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
 
@@ -77,7 +77,7 @@ class Scenario:
         if self.terms.keys() & {"discount", "terminal", "exit"} or names & {"dcf_value", "implied_growth"}:
             return self._discounted("implied_growth" in names)
         if "shares" in self.terms:  # outside a DCF they are the user's own
-            self.terms["size"] = Amount(self.terms.pop("shares"), "shares")  # type: ignore[arg-type]
+            self.terms["size"] = Amount(self.terms.pop("shares"), "shares")
         return self._supposed()
 
     def _actual(self, name: str, like: Phrase | None = None) -> Node:
@@ -102,7 +102,7 @@ class Scenario:
             years = years or next((Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)), 0)
             options = {"growth": growth, "discount": terms.get("discount"), "terminal_growth": terms.get("terminal"), "years": years or None}
             asked = {"measures": "implied_growth"} if is_reverse else {}
-            return [call("scenarios", self._binder.subject(self._where, {}), **options | asked)]  # type: ignore[arg-type]
+            return [call("scenarios", self._binder.subject(self._where, {}), **options | asked)]
         if is_reverse or not stages or (len(stages) > 1 and not all(count for _, count in stages)):
             raise clarify("bad_assumption", "growth")
         others = {settled(each).measure for each in self._named if each.measure} - {"dcf_value", "free_cash_flow", "cash_flow", "revenue", "close", "market_cap", "enterprise_value", "upside"}
@@ -119,12 +119,12 @@ class Scenario:
         ending = {"exit_multiple": terms["exit"]} if "exit" in terms else {"terminal_growth": terms.get("terminal", TERMINAL_GROWTH)}
         if {"exit", "terminal"} <= terms.keys():
             raise clarify("bad_assumption", "pair of an exit multiple and a terminal growth")
-        value: Node = call("dcf", start, growth=rates, years=years, discount=terms.get("discount", DISCOUNT_RATE), **ending)  # type: ignore[arg-type]
+        value: Node = call("dcf", start, growth=rates, years=years, discount=terms.get("discount", DISCOUNT_RATE), **ending)
         if "net_cash" in terms:
-            value = call("+", value, call("money", Number(terms["net_cash"])))  # type: ignore[arg-type]
+            value = call("+", value, call("money", Number(terms["net_cash"])))
         elif "with_net_cash" in self._marks:
             value = call("-", value, Measure("net_debt", self._binder.subject(self._where, {})))
-        shares = call("shares", Number(terms["shares"])) if "shares" in terms else self._actual("shares_outstanding")  # type: ignore[arg-type]
+        shares = call("shares", Number(terms["shares"])) if "shares" in terms else self._actual("shares_outstanding")
         per_share = call("/", value, shares)
         is_of_a_share = any("per_share" in each.steps or "stock" in each.marks or each.measure == "close" for each in self._clauses) or "shares" in terms
         return [per_share] if is_of_a_share else [per_share, value] if not self._wants_the_whole() else [value]
@@ -221,7 +221,7 @@ class Scenario:
             return list({used: (each, used) for each, used in reversed(ways(node.name))}.values())
         assert isinstance(node, Call)
         if node.function == "before":
-            return [(self._actual(node.arguments[0].name), frozenset())]  # type: ignore[attr-defined]
+            return [(self._actual(node.arguments[0].name), frozenset())]
         found: list[tuple[tuple[Node, ...], frozenset[str]]] = [((), frozenset())]
         for argument in node.arguments:
             found = [((*parts, each), used | more) for parts, used in found for each, more in self._filled(argument, ways) if not used & more]
@@ -242,27 +242,3 @@ def _as_a_scenario(node: Node) -> Node:
 def _is_to_come(phrase: Phrase) -> bool:
     """In a scenario "for 5 years" runs forward."""
     return any(Period(each.calendar).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past") for each in phrase.times)
-
-
-def bought(phrase: Phrase) -> list[Node]:
-    """Shares bought on a day or at a price. They are counted as they were then, so later splits multiply them."""
-    size, paid = phrase.terms.get("size"), phrase.terms.get("paid")
-    period = phrase.times[0].meant(False) if phrase.times else None
-    if len(phrase.subjects) != 1 or (period and period.form not in ("on", "latest") and not paid) or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}:
-        raise clarify("lots")
-    subject, day = (Symbol(phrase.subjects[0]), When(Period.on(period.window(date.max).start)) if period and period.form != "latest" else None)
-    now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day))
-    count: Node = constant(size) if isinstance(size, Amount) else Number(1)
-    held = call("*", count, splits) if day else count
-    cost = call("*", constant(paid, "price"), count) if isinstance(paid, Amount) else call("*", Measure("close", subject, day), held)
-    value = call("*", now, held) if size or day else now
-    asked = as_asked(settled(phrase.marked("bought")))
-    if asked.steps & {"cagr", "annualized"} or asked.measure == "cagr" or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income") or asked.terms.get("dividends") == "with" or asked.rank or "versus" in asked.terms:
-        raise clarify("lots")
-    gain = call("-", value, cost)
-    if asked.test:
-        if asked.test.other.number != Amount(0, signed=True):
-            raise unused(phrase, "test")
-        return [call(asked.test.side, gain, Number(0))]
-    rate = call("share", gain, cost)
-    return [value, gain] if asked.measure in (None, "close") and size else [gain, rate] if size else [rate]

@@ -22,7 +22,7 @@ def period_of(phrase: Phrase, metric: Metric) -> Period | None:
     if span := phrase.terms.get("span"):  # "the three years through 2023"
         if not period.year:
             raise clarify("unknown_period", phrase.said.get("times", period))
-        return Period(period.replace(str(period.year), str(period.year - int(span) + 1))).until(period)  # type: ignore[arg-type]
+        return Period(period.replace(str(period.year), str(period.year - int(span) + 1))).until(period)
     return period
 
 

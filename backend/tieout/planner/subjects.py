@@ -11,7 +11,7 @@ from tieout.domain.request import Holding
 from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.english import industries
 from tieout.english.directory import KnownListings
-from tieout.planner.formulas import as_asked, is_a_test
+from tieout.planner.asking import as_asked, is_a_test
 from tieout.planner.measures import as_ranked, settled
 from tieout.planner.outcomes import clarify
 

@@ -11,8 +11,9 @@ from tieout.domain.meaning import Phrase, Test, Time
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY, Unit, months_before
 from tieout.english.dates import find_periods
+from tieout.english.grammar.lexicon import entry_of
 from tieout.english.grammar.rules import Made, Rules, tagged
-from tieout.english.grammar.tokens import Token, entry_of
+from tieout.english.grammar.tokens import Token
 from tieout.english.points import Point, find_points
 from tieout.english.reader import Reading
 from tieout.english.spans import Figure, When

@@ -346,7 +346,7 @@ def a_range(*tokens: Token | None) -> Made:
 
 @rules("TIME ^UNTIL", tags="RANGE")
 def from_one_until_another(first: Token, last: Token) -> Made:
-    return a_range(first, last)  # type: ignore[no-any-return]
+    return a_range(first, last)
 
 
 @rules("since|after ^end? ^of? ^TIME")
@@ -398,7 +398,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
 
 @rules("COUNTRY ^COMMA? ^AND|OR|VERSUS? ^COUNTRY", tags="COUNTRY")
 def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
-    return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})  # type: ignore[misc]
+    return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})
 
 
 @rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")

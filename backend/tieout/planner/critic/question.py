@@ -12,7 +12,8 @@ from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import remarks, understand
-from tieout.english.grammar.tokens import THE_MARKET, Token
+from tieout.english.grammar.lexicon import THE_MARKET
+from tieout.english.grammar.tokens import Token
 from tieout.planner.conversation import asks
 from tieout.planner.critic import items
 from tieout.planner.critic.items import Item, Kind

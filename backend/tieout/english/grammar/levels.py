@@ -1,0 +1,110 @@
+"""Rules for the levels that a figure is held against."""
+
+from dataclasses import replace
+
+from tieout.domain.meaning import Amount, Phrase, Test
+from tieout.english.grammar.rules import Made, Rules, join, tagged
+from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.values import metric_of, number
+
+_LEVELS = {"high": "below_high", "low": "above_low"}
+rules = Rules()
+
+
+@rules("HAS_RANK ^than", tags="SIDE")
+def more_than(rank: Token, _: Token) -> Made:
+    return rank.meaning.but(rank=None, terms={"side": str(rank.meaning.rank)})
+
+
+@rules("AT_LEAST|AT_MOST >^FIGURE")
+def or_above_another(word: Token, _: Token) -> Made:
+    """In "below $60 or above $160" the words begin a second test."""
+    link, side = word.word.split()
+    told = ">" if word.has("AT_LEAST") else "<"
+    return [replace(word, word=link, own_tags=frozenset({link.upper(), "BREAK"})), replace(word, word=side, own_tags=frozenset({"SIDE"}), phrase=Phrase(terms={"side": told}))]
+
+
+@rules("FIGURE ^AT_LEAST|AT_MOST|PLUS >^PHRASE|LINK|COMMA|STOP|BREAK?")
+def or_more(level: Token, side: Token, after: Token | None) -> Made:
+    if side.has("PLUS") and side.start > level.end:
+        return None
+    return [tagged("SIDE", phrase=Phrase(terms={"side": "<=" if side.has("AT_MOST") else ">="})), level]
+
+
+@rules("SIDE|within? PERCENT ^SIDE|DISTANCE|of|from|MOVE ^from? #it|their? TIME? LINE")
+def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, __: Token, time: Token | None, line: Token) -> Made:
+    """As in "more than 20% off its high" and "within 5% of its 200-day average"."""
+    distance = _distance(line.meaning)
+    if not distance or (way.has("of") and not (side and side.has("within"))):
+        return None
+    is_below = way.meaning.terms.get("side") == "<" or way.meaning.sign < 0 or way.has("off")
+    told = "<=" if side and side.has("within") else str(side.meaning.terms["side"]) if side else ">="
+    found = distance.but(test=Test(told, number(size.figure)), sign=-1 if is_below else 0)
+    return join(found.marked("by_size") if side and side.has("within") else found, time)
+
+
+@rules("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
+def the_distance_from(*tokens: Token | None) -> Made:
+    line = tokens[-1]
+    distance = _distance(line.meaning) if line else None
+    if not distance or (tokens[0] and tokens[0].has("from") and "high" not in str(distance.measure) and "low" not in str(distance.measure)):
+        return None
+    return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
+
+
+@rules("<MOVE since #it|the? TIME? =high|=low|=high_52w|=low_52w")
+def fallen_since_its_peak(_: Token, __: Token, ___: Token | None, time: Token | None, line: Token) -> Made:
+    return join(_distance(line.meaning), time)
+
+
+def _distance(level: Phrase) -> Phrase | None:
+    metric = metric_of(level)
+    name = _LEVELS.get(level.measure or "") or (metric and metric.distance)
+    return level.but(measure=name) if name else None
+
+
+@rules("between ^FIGURE ^AND ^FIGURE")
+def between_two_levels(_: Token, low: Token, __: Token, high: Token) -> Made:
+    floor = replace(low.figure, unit=high.figure.unit, value=low.figure.value / 100) if (low.figure.unit, high.figure.unit) == ("plain", "percent") else low.figure
+    return Phrase(test=Test("between", Phrase(operator="list", parts=(number(floor), number(high.figure)))))
+
+
+@rules("by SIDE? POINTS|PERCENT|MONEY")
+def by_a_margin(_: Token, side: Token | None, size: Token) -> Made:
+    told = str(side.meaning.terms["side"]) if side else ">="
+    return tagged("BY", phrase=Phrase(terms={"by": size.figure, "by_side": told}))
+
+
+@rules("<MOVE BY", "<MOVE <#it|their? <LINE ^BY")
+def moved_by(*tokens: Token) -> Made:
+    margin = tokens[-1]
+    terms = margin.meaning.terms
+    return Phrase(test=Test(str(terms["by_side"]), number(terms["by"])))
+
+
+@rules("SIDE|than ^zero")
+def than_zero(side: Token, zero: Token) -> Made:
+    return [side, replace(zero, own_tags=frozenset(), amount=Amount(0))]
+
+
+@rules("SIDE|than ^a|an|at|of? ^FIGURE >^PHRASE|as|LINK|COMMA|STOP|BREAK?")
+def against_a_level(side: Token, _: Token, level: Token, after: Token | None) -> Made:
+    if level.has("MULTIPLE") and after and after.has("as", "SUBJECT", "#it", "that", "their"):
+        return None  # "more than twice Microsoft's" holds another phrase
+    if side.has("OVER") and level.has("COUNT"):
+        return None
+    return side.meaning.without("side").but(test=Test(str(side.meaning.terms.get("side", "than")), number(level.figure)))
+
+
+@rules("<MOVE|=return ^PERCENT")
+def rose_so_much(_: Token, size: Token) -> Made:
+    return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
+
+
+@rules("HAS_TEST ^LINE")
+def so_many_times_earnings(test: Token, line: Token) -> Made:
+    level = test.meaning.test and test.meaning.test.other.number
+    if not level or level.unit != "times" or test.meaning.has_value:
+        return None
+    multiple = {"earnings": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "ebitda": "ev_to_ebitda", "free_cash_flow": "price_to_free_cash_flow"}  # fmt: skip
+    return join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"}))) if line.meaning.measure in multiple and line.has("earnings", "book", "sales") else None

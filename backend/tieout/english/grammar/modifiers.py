@@ -1,0 +1,262 @@
+"""Rules for a measure's own words, which bind more tightly than anything else: its growth, its rank, a list of them."""
+
+from dataclasses import replace
+
+from tieout.domain import catalogue
+from tieout.domain.meaning import Amount, Phrase
+from tieout.english.grammar.rules import Made, Rules, join, tagged
+from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.values import MOVES, listed, metric_of
+
+rules = Rules()
+
+
+@rules("<PHRASE|FIGURE? ^MOVE")
+def a_verb_of_moving(_: Token | None, verb: Token) -> Made:
+    return None if verb.has("#verb", "GROWTH") else replace(verb, phrase=verb.meaning.marked("verb"))
+
+
+@rules("#all >^DIVIDED|OVER|SLASH")
+def all_over(_: Token, __: Token) -> Made:
+    return []
+
+
+@rules("ADD >^LINE")
+def added_debt(word: Token, _: Token) -> Made:
+    return tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}), sign=1, marks=frozenset({"verb"}))) if word.has("added") else None
+
+
+@rules("as? PERCENT_WORD ^of", "in PERCENT_WORD ^of", tags="SHARE")
+def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
+    return tagged()
+
+
+@rules("how_many ^of ^NAMED|#them >^OWNER?")
+def how_many_of_them(asking: Token, _: Token, named: Token, owner: Token | None) -> Made:
+    return None if owner else join(asking, named)
+
+
+@rules("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
+def what_share_of(*_: Token) -> Made:
+    return tagged()
+
+
+@rules("what ^PERCENT_WORD", "PORTION")
+def what_percentage(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"percent", "portion"}))
+
+
+@rules("per ^MONEY ^of|in")
+def per_hundred_dollars(_: Token, amount: Token, __: Token) -> Made:
+    return tagged({1: "DIVIDED", 100: "SHARE"}.get(int(amount.figure.value), "UNKNOWN"))
+
+
+@rules("#stock ^outstanding|out >^of?")
+def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
+    return None if of and word.has("out") else Phrase(measure="shares_outstanding")
+
+
+@rules("without LINE")
+def without_a_figure(word: Token, line: Token) -> Made:
+    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), replace(line, phrase=line.meaning.marked("not"))]
+
+
+@rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME? LINE")
+def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time: Token | None, whole: Token) -> Made:
+    out_of = join(time, Phrase(terms={"out_of": whole.meaning.measure or ""}))
+    level = replace(size, amount=Amount(size.figure.value, "percent"))
+    return [level, tagged(phrase=out_of)] if whole.meaning.measure and not _.has("of") else None
+
+
+@rules("LINE ^PERCENT_WORD? ^=margin")
+def a_margin(line: Token, _: Token | None, __: Token) -> Made:
+    return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
+
+
+@rules("LINE ^=dividend_yield")
+def a_yield(line: Token, word: Token) -> Made:
+    if line.has("=dividends"):
+        return word
+    return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
+
+
+@rules("HAS_RANK ^of #them|#it? =revenue #spend|back? into|on|to|in LINE")
+def more_of_its_sales(rank: Token, _: Token, __: Token | None, whole: Token, *rest: Token) -> Made:
+    return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
+
+
+@rules("#mean|#median|RANK ^AND ^=close_variance|=price_range|=low|=high")
+def two_statistics_of_prices(first: Token, _: Token, second: Token) -> Made:
+    own = {"mean": "average_close", "median": "median_close"}.get(next(iter(first.meaning.steps), ""), "high" if first.meaning.rank == "highest" else "low")
+    return listed(Phrase(measure=own), second.meaning)
+
+
+@rules("#ever ^out|#it? LINE|=high|=low")
+def hit_a_new_high(_: Token, owner: Token | None, line: Token) -> Made:
+    metric = metric_of(line.meaning)
+    return line if metric and (metric.plural or (owner and line.has("=high", "=low"))) else None
+
+
+@rules("LINE? CROSS SIDE? #it|their? LINE")
+def one_average_crossed_another(fast: Token | None, _: Token, side: Token | None, __: Token | None, slow: Token) -> Made:
+    averages = [each.meaning for each in (fast, slow) if each and not each.has("=close")]
+    if not all((metric := metric_of(each)) and metric.family == "sma" for each in averages):
+        return None
+    ways = {">": ["upward_cross"], "<": ["downward_cross"]}.get(str(side and side.meaning.terms["side"]), ["upward_cross", "downward_cross"])
+    return Phrase(operator="list", parts=(*(Phrase(measure=each) for each in ways), *averages))
+
+
+@rules("CROSS ^SIDE? >^FIGURE", tags="SIDE")
+def crossed_a_level(_: Token, side: Token | None, __: Token) -> Made:
+    return Phrase(terms={"side": side.meaning.terms["side"] if side else ">="}, marks=frozenset({"ever"}))
+
+
+@rules("DISTANCE >=death_cross|=golden_cross")
+def near_a_cross(*_: Token) -> Made:
+    return []
+
+
+@rules("MULTIPLE ^=volume_spike")
+def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
+    return volume.meaning.but(terms={"factor": factor.figure.value})
+
+
+@rules("=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda")
+def cover_by(*tokens: Token | None) -> Made:
+    line, cover = (next(each for each in tokens if each and each.has(*tags)) for tags in (("=operating_income", "=ebitda"), ("=interest_cover",)))
+    return cover if line.has("=operating_income") else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
+
+
+@rules("LINE ^#ratio")
+def a_ratio_by_name(line: Token, _: Token) -> Made:
+    metric = metric_of(line.meaning)
+    is_its_name = not metric or metric.unit == "ratio" or "ratio" in metric.label
+    return line if is_its_name else line.meaning.marked("named_ratio") if metric and metric.unit not in ("money", "price") else None
+
+
+@rules("LINE ^HYPHEN? ^to|SLASH ^HYPHEN? ^LINE ^#ratio?")
+def one_to_another(top: Token, _: Token, link: Token, __: Token, bottom: Token, ___: Token) -> Made:
+    """Only the two nearest: in "cash plus investments / debt" the bar is left to the arithmetic."""
+    if link.has("SLASH") and link.start > top.end:
+        return None
+    if top.meaning.measure == "close" and (metric_of(bottom.meaning) or catalogue.metric("revenue")).unit == "money":
+        top = replace(top, phrase=Phrase(measure="market_cap"))
+    return Phrase(operator="/", parts=(top.meaning, bottom.meaning))
+
+
+@rules("=high|=low ^LINE|HAS_UNIT", "=high|=low ^TIME >^LINE")
+def a_peak_of(end: Token, other: Token, *_: Token) -> Made:
+    """In "peak margin" and "the bottom quarter" the word ranks."""
+    if other.has("=low", "=high", "=volume", "=open"):
+        return None
+    if other.has("=close"):
+        return end
+    return [replace(end, word="", phrase=Phrase(rank="highest" if end.has("=high") else "lowest")), other]
+
+
+@rules("LINE ^=high|=low")
+def peaked(line: Token, end: Token) -> Made:
+    return end if line.has("=close") else join(line, Phrase(rank="highest" if end.has("=high") else "lowest"))
+
+
+@rules("top|bottom|HAS_RANK ^COUNT|PLAIN", "COUNT|PLAIN ^HAS_RANK|=best_day|=worst_day")
+def so_many_of_the_best(first: Token, second: Token) -> Made:
+    count, rank = (first, second) if first.amount else (second, first)
+    if count.figure.value not in range(1, 201) or rank.has("LESS", "more", "higher", "lower"):
+        return None
+    ranked = Phrase(rank="lowest") if rank.has("bottom") else rank.meaning
+    return ranked.but(terms=ranked.terms | {"count": count.figure.value})
+
+
+@rules("#which ^COUNT >^PHRASE|of")
+def which_two(which: Token, count: Token, _: Token) -> Made:
+    return which.meaning.but(terms={"count": count.figure.value})
+
+
+@rules("ORDINAL ^HYPHEN? ^HAS_RANK|=best_day|=worst_day")
+def second_best(place: Token, _: Token, rank: Token) -> Made:
+    return join(place, rank)
+
+
+@rules("HAS_RANK ^=max_drawdown|=best_day|=worst_day|=high|=low >^COMMA|STOP|LINK|TIME|BREAK|SUBJECT?")
+def the_worst_drawdown(rank: Token, line: Token, _: Token | None) -> Made:
+    """The word may only repeat the measure, which the planner can tell once it knows how many companies there are."""
+    return (join(rank, line) or Phrase()).marked("idle_rank") if rank.meaning.rank in ("highest", "worse") and not rank.word.endswith("er") and rank.word != "worse" else None
+
+
+@rules("HAS_RANK ^=dividends|#growth? ^=margin|=earnings? ^HAS_UNIT >^PHRASE|LINK|COMMA|STOP?")
+def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, ___: Token | None) -> Made:
+    return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
+
+
+@rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^UNIT")
+def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
+    whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
+    return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
+
+
+@rules("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")
+def a_surprise_in_revenue(*_: Token | None) -> Made:
+    return Phrase(views=("earnings",), terms={"refuse": "revenue_estimates"})
+
+
+@rules("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
+def which_year(*tokens: Token | None) -> Made:
+    if any(each and each.has("ADJECTIVE") for each in tokens):
+        return None
+    whole = join(*(each for each in tokens if each and each.has("TIME", "UNIT")))
+    is_relative = len(tokens) == 4 or any(each and each.has("#whichever") for each in tokens)
+    return tagged("OPENS", phrase=whole.marked("picks_time", "relative" if is_relative else "which")) if whole else None
+
+
+@rules("<since|on|from|in|for|during ^UNIT >^SUBJECT|#it|LINE")
+def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
+    return None if unit.has("ADJECTIVE", "#each", "OPENS") else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
+
+
+@rules("on_the_day >^SUBJECT|#it", tags="OPENS")
+def on_the_day_that(*_: Token) -> Made:
+    return Phrase(unit="day", marks=frozenset({"picks_time", "relative"}))
+
+
+@rules("GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE", "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH", tags="MODIFIED")
+def growth_of(*tokens: Token | None) -> Made:
+    return join(*tokens)
+
+
+@rules("LINE ^HYPHEN? ^#per_share", tags="MODIFIED")
+def per_share(line: Token, _: Token, step: Token) -> Made:
+    return join(line, step)
+
+
+@rules("MODIFIED ^GROWTH", tags="MODIFIED")
+def growth_per_share(line: Token, step: Token) -> Made:
+    return None if line.meaning.steps & MOVES else join(line, step)
+
+
+@rules("LINE ^OPEN ^LINE ^CLOSE", "LINE ^COMMA ^LINE ^COMMA")
+def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
+    """As in "cost of goods sold (COGS)" and "profit (net income)"."""
+    is_vague = first.word in ("profit", "profits", "earnings", "return", "debt", "margin", "dividends", "cash", "cash flow", "price", "risk")
+    is_the_same = first.meaning == second.meaning or (is_vague and after.has("CLOSE"))
+    return [second, *([] if after.has("CLOSE") else [after])] if is_the_same else None
+
+
+@rules("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
+def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
+    if second.start - first.end > 16:
+        return None  # "..., and tell me its ..." begins another request
+    if link and link.word in ("relative to", "in relation to"):
+        return Phrase(operator="/", parts=(first.meaning, second.meaning))
+    if not (comma or link) or (comma and comma.has("COLON", "DASH")) or first.has("GIVEN") or second.has("GIVEN"):
+        return None
+    whole = listed(first.meaning, second.meaning)
+    return whole.marked("versus") if link and link.has("VERSUS") else whole
+
+
+@rules("LINE ^LINE ^LINE", "<MODIFIED? ^LINE ^LINE", tags="MODIFIED")
+def measures_in_a_row(*lines: Token | None) -> Made:
+    """Three are a hurried list. Two may be one name that is not known, such as "cash taxes"."""
+    if not all(lines) or not lines[0].has("LINE") or lines[0].meaning.operator == "list":
+        return None
+    return listed(listed(lines[0].meaning, lines[1].meaning), lines[2].meaning)

@@ -1,0 +1,6 @@
+"""From a phrase to its formula. Each part of the phrase is used up, and one that cannot be is asked about."""
+
+from tieout.planner.binding.binder import Binder
+from tieout.planner.binding.loops import Several
+
+__all__ = ["Binder", "Several"]
