@@ -82,3 +82,7 @@ def checked_as_of(as_of: date | str) -> date:
     if day.year < FIRST_YEAR or day > date.today() + timedelta(days=1):
         raise InvalidRequest("bad_as_of", f"The as-of date {day} is out of range. Give one from {FIRST_YEAR} to today.")
     return day
+
+
+MAX_QUESTION_WORDS = 300  # with its signs; a phrase that the lexicon knows counts as one
+MAX_QUESTION_MEASURES = 40

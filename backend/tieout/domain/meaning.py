@@ -36,7 +36,9 @@ class Amount:
 
 
 # A term's name says which of these it is, so only what is stored is checked.
-Term = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(float | str | Amount | tuple[str, ...] | tuple[float, ...]))]
+Term = Annotated[
+    Any, GetPydanticSchema(lambda _, schema_of: schema_of(float | str | Amount | tuple[str, ...] | tuple[float, ...]))
+]
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,9 @@ class Phrase:
             marks=self.marks | other.marks,
             said=other.said | self.said,
         )
+
+    def measured_like(self, other: "Phrase") -> "Phrase":
+        return self.but(measure=other.measure, operator=other.operator, parts=other.parts)
 
     def placed_like(self, other: "Phrase") -> "Phrase":
         """With the other's subject and period, where it has none of its own."""

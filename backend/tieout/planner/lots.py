@@ -15,16 +15,34 @@ def bought(phrase: Phrase) -> list[Node]:
     """Shares bought on a day or at a price. They are counted as they were then, so later splits multiply them."""
     size, paid = phrase.terms.get("size"), phrase.terms.get("paid")
     period = phrase.times[0].meant(False) if phrase.times else None
-    if len(phrase.subjects) != 1 or (period and period.form not in ("on", "latest") and not paid) or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}:
+    if (
+        len(phrase.subjects) != 1
+        or (period and period.form not in ("on", "latest") and not paid)
+        or phrase.steps - {"move", "growth", "sum", "cagr", "annualized"}
+    ):
         raise clarify("lots")
-    subject, day = (Symbol(phrase.subjects[0]), When(Period.on(period.window(date.max).start)) if period and period.form != "latest" else None)
+    subject, day = (
+        Symbol(phrase.subjects[0]),
+        When(Period.on(period.window(date.max).start)) if period and period.form != "latest" else None,
+    )
     now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day))
     count: Node = constant(size) if isinstance(size, Amount) else Number(1)
     held = call("*", count, splits) if day else count
-    cost = call("*", constant(paid, "price"), count) if isinstance(paid, Amount) else call("*", Measure("close", subject, day), held)
+    cost = (
+        call("*", constant(paid, "price"), count)
+        if isinstance(paid, Amount)
+        else call("*", Measure("close", subject, day), held)
+    )
     value = call("*", now, held) if size or day else now
     asked = as_asked(settled(phrase.marked("bought")))
-    if asked.steps & {"cagr", "annualized"} or asked.measure == "cagr" or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income") or asked.terms.get("dividends") == "with" or asked.rank or "versus" in asked.terms:
+    if (
+        asked.steps & {"cagr", "annualized"}
+        or asked.measure == "cagr"
+        or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income")
+        or asked.terms.get("dividends") == "with"
+        or asked.rank
+        or "versus" in asked.terms
+    ):
         raise clarify("lots")
     gain = call("-", value, cost)
     if asked.test:

@@ -50,7 +50,11 @@ def is_of_filings(phrase: Phrase) -> bool:
     if phrase.operator:
         return any(map(is_of_filings, phrase.parts))
     metric = catalogue.find(phrase.measure or "")
-    return metric.is_filed if metric else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
+    return (
+        metric.is_filed
+        if metric
+        else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
+    )
 
 
 def names_a_fiscal_period(phrase: Phrase) -> bool:
@@ -65,18 +69,40 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
         phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
-    is_priced = ("close" in phrase.hints and ("ratio" in phrase.steps or says(phrase, "a_multiple") and not phrase.steps and not phrase.test)) or "valuation" in phrase.views or phrase.rank in ("cheap", "dear")
-    if is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:  # "how many times sales does it trade at?"
+    is_priced = (
+        (
+            "close" in phrase.hints
+            and ("ratio" in phrase.steps or (says(phrase, "a_multiple") and not phrase.steps and not phrase.test))
+        )
+        or "valuation" in phrase.views
+        or phrase.rank in ("cheap", "dear")
+    )
+    if (
+        is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic
+    ):  # "how many times sales does it trade at?"
         name, phrase = MULTIPLES.get(name, name), phrase.without("ratio")
-    if name == "dividend_yield" and says(phrase, "a_payment") and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period):
-        name, phrase = ("dividends", phrase.but(test=phrase.test if not phrase.marks & {"how_much", "how_many", "when"} else None))
+    if (
+        name == "dividend_yield"
+        and says(phrase, "a_payment")
+        and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period)
+    ):
+        name, phrase = (
+            "dividends",
+            phrase.but(test=phrase.test if not phrase.marks & {"how_much", "how_many", "when"} else None),
+        )
     phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     if "level" in phrase.marks and phrase.sign and phrase.test:  # "fell below 40" is of where it stands
         level = phrase.test.other.number
         phrase = phrase.without(*MOVES).but(sign=0).marked(*(["ever"] if name in ("close", "return") else []))
         name = "close" if name == "return" and not (level and level.unit == "percent") else name
     if name in ("close", "share_price") and _moves_over_a_window(phrase):
-        name = "price_change" if "dollars" in phrase.marks else "total_return" if phrase.terms.get("dividends") == "with" else "price_return"
+        name = (
+            "price_change"
+            if "dollars" in phrase.marks
+            else "total_return"
+            if phrase.terms.get("dividends") == "with"
+            else "price_return"
+        )
     elif name == "return":
         name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
     elif name == "earnings":
@@ -88,22 +114,36 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     elif name == "margin" and says(phrase, "profitability") and is_worked_on:
         name = "net_margin"
     if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
-        name, phrase = ("dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted", phrase.without("per_share"))
-    if name == "dividends_per_share" and names_a_fiscal_period(phrase) and all(each.calendar != "ttm" for each in phrase.times):
+        name, phrase = (
+            "dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted",
+            phrase.without("per_share"),
+        )
+    if (
+        name == "dividends_per_share"
+        and names_a_fiscal_period(phrase)
+        and all(each.calendar != "ttm" for each in phrase.times)
+    ):
         name = "dividends_declared_per_share"
     if name == "equity" and "per_share" in phrase.steps and not phrase.has_period:
         name, phrase = "book_value_per_share", phrase.without("per_share")
     if name in (*catalogue.RETURNS, "price_change", "cagr"):
         return _a_return(phrase.but(measure=name))
     metric = catalogue.find(name or "")
-    if metric and (metric.by_size or "distance" in metric.name or metric.name.startswith(("below_", "above_"))) and "verb" in phrase.marks:  # "fell 30% from its peak" says one thing twice
+    if (
+        metric
+        and (metric.by_size or "distance" in metric.name or metric.name.startswith(("below_", "above_")))
+        and "verb" in phrase.marks
+    ):  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
     if metric and metric.unit == "price":
         phrase = phrase.without("per_share")
     if name == "annualized_volatility":
-        name, phrase = (("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name), phrase.without("annualized"))
+        name, phrase = (
+            ("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name),
+            phrase.without("annualized"),
+        )
     if metric and metric.scope == "window" and phrase.unit == "day" and not phrase.rank:
         phrase = phrase.but(unit=None)
     return phrase.but(measure=name)
@@ -139,7 +179,14 @@ def _implied(phrase: Phrase) -> str | None:
         return "market_cap"
     if level and (not hint or (hint == "close" and level.value >= 1e8)):
         return "return" if level.unit in ("percent", "points") else "market_cap" if level.value >= 1e8 else "close"
-    if not hint and len(phrase.times) > 1 and phrase.subjects and not phrase.views and not phrase.marks & {"how_much", "how_many"} and not any(each.meant(False).is_day or each.meant(False).is_fiscal for each in phrase.times):
+    if (
+        not hint
+        and len(phrase.times) > 1
+        and phrase.subjects
+        and not phrase.views
+        and not phrase.marks & {"how_much", "how_many"}
+        and not any(each.meant(False).is_day or each.meant(False).is_fiscal for each in phrase.times)
+    ):
         return "return"
     if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
         return "return"
@@ -155,11 +202,21 @@ def _a_return(phrase: Phrase) -> Phrase:
     if len(phrase.times) == 2 and "from_to" not in phrase.marks and "gap" in phrase.steps:
         return phrase
     is_yearly = phrase.steps & {"cagr", "annualized"} or "a_year" in phrase.marks
-    if is_yearly and "mean" in phrase.steps and len(phrase.subjects) < 2 and phrase.unit in (None, "year") and "each" not in phrase.marks:
+    if (
+        is_yearly
+        and "mean" in phrase.steps
+        and len(phrase.subjects) < 2
+        and phrase.unit in (None, "year")
+        and "each" not in phrase.marks
+    ):
         phrase = phrase.without("mean")
     if is_yearly or phrase.measure == "cagr":
         is_on_price = phrase.measure == "price_return"
-        phrase = phrase.but(measure="cagr", unit=None if "each" not in phrase.marks else phrase.unit, terms=phrase.terms | ({"dividends": "without"} if is_on_price else {}))
+        phrase = phrase.but(
+            measure="cagr",
+            unit=None if "each" not in phrase.marks else phrase.unit,
+            terms=phrase.terms | ({"dividends": "without"} if is_on_price else {}),
+        )
     elif phrase.unit == "day" and "mean" in phrase.steps:
         phrase = phrase.without("mean").but(measure="average_daily_return", unit=None)
     elif phrase.unit == "day" and phrase.rank and not phrase.terms.keys() & {"count", "place"}:
@@ -179,11 +236,16 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     if "per_share" in phrase.steps:
         name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
         return phrase.without("per_share").but(measure=name)
-    if (in_arithmetic and "each" not in phrase.marks) or is_fiscal or says(phrase, "an_outlay") or (level and level.unit == "money" and level.value > 1e6):
+    if (
+        (in_arithmetic and "each" not in phrase.marks)
+        or is_fiscal
+        or says(phrase, "an_outlay")
+        or (level and level.unit == "money" and level.value > 1e6)
+    ):
         return phrase.but(measure="dividends_paid")
     if phrase.steps & MOVES:
         period = Period(phrase.times[0].calendar) if len(phrase.times) == 1 else None
-        if period and period.form == "range" or len(phrase.times) == 2:
+        if (period and period.form == "range") or len(phrase.times) == 2:
             return phrase.but(measure="regular_dividends", unit="year", marks=phrase.marks - {"each"})
         years = period.length[0] if period and period.form == "trailing" and period.length[1] == "year" else 1
         if "each" in phrase.marks and phrase.has_period:
@@ -192,7 +254,7 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
             return phrase.but(measure="dividends")
         times = () if period and period.form == "trailing" else phrase.times
         return phrase.without(*MOVES).but(measure=f"dividend_growth_{years}", times=times, unit=None)
-    if phrase.test and not phrase.has_period or phrase.rank and not phrase.has_period:
+    if (phrase.test and not phrase.has_period) or (phrase.rank and not phrase.has_period):
         return phrase.but(measure="dividend_yield")
     if "yes_no" in phrase.marks and "spend" in phrase.marks and not phrase.has_period and not phrase.unit:
         return phrase.but(measure="dividend_yield", test=Test(">", zero()))

@@ -43,7 +43,12 @@ def clarify(reason: str, *said: str) -> NoAnswer:
 
 def unused(phrase: Phrase, slot: str) -> NoAnswer:
     """A part of the question that was read, and that its formula has no place for."""
-    return clarify("not_used", phrase.said.get(slot) or phrase.said.get(f"{slot}s") or min(phrase.said.values(), default=slot.replace("_", " ")))
+    return clarify(
+        "not_used",
+        phrase.said.get(slot)
+        or phrase.said.get(f"{slot}s")
+        or min(phrase.said.values(), default=slot.replace("_", " ")),
+    )
 
 
 def out_of_scope(reason: str, said: str = "") -> NoAnswer:

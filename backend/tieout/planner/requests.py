@@ -34,7 +34,9 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
         is_a_view = isinstance(formula, Call) and formula.function in VIEWS
         if is_a_view:
             View.of(cast(Call, formula), request)
-        (check_symbol_count if is_a_view and "portfolio" not in _topics(formula) else check_holding_count)(len(symbols_in([formula])))
+        (check_symbol_count if is_a_view and "portfolio" not in _topics(formula) else check_holding_count)(
+            len(symbols_in([formula]))
+        )
     request.companies = [Company(symbol=symbol, name=held.name_of(symbol)) for symbol in request.tickers]
     request.formulas = list(map(text_of, formulas))
     readings = [reading_of(each, held.name_of, request.as_of) for each in formulas]
@@ -59,7 +61,11 @@ def _topics(formula: Node) -> list[Topic]:
     for node in walk(formula):
         if isinstance(node, Call) and node.function in VIEWS:
             found += _TOPICS_OF_VIEWS.get(node.function, [node.function])
-            names = [each.text for each in walk(node.option("measures") or node) if hasattr(each, "text")] if node.function == "peers" else []
+            names = (
+                [each.text for each in walk(node.option("measures") or node) if hasattr(each, "text")]
+                if node.function == "peers"
+                else []
+            )
             found += [each.topic for each in map(catalogue.find, names) if each]
         elif isinstance(node, Measure):
             is_of_a_day = isinstance(node.period, When) and node.period.period.is_day and node.name in catalogue.RETURNS
@@ -73,8 +79,17 @@ def _windows(formula: Node) -> list[Period]:
     """Its periods of prices."""
     if not _OF_PRICES.intersection(_topics(formula)):
         return []
-    filed = {id(each) for node in walk(formula) if isinstance(node, Measure) and catalogue.metric(node.name).is_filed for each in walk(node)}
-    return [each.period for each in walk(formula) if isinstance(each, When) and not each.period.is_fiscal and id(each) not in filed]
+    filed = {
+        id(each)
+        for node in walk(formula)
+        if isinstance(node, Measure) and catalogue.metric(node.name).is_filed
+        for each in walk(node)
+    }
+    return [
+        each.period
+        for each in walk(formula)
+        if isinstance(each, When) and not each.period.is_fiscal and id(each) not in filed
+    ]
 
 
 def refused(request: AnalysisRequest, stop: NoAnswer, held: KnownListings) -> AnalysisRequest:

@@ -17,7 +17,7 @@ from tieout.planner import conversation, leftovers, lots, scenarios, shapes, sug
 from tieout.planner.asking import constant
 from tieout.planner.binding import Binder, Several
 from tieout.planner.measures import settled
-from tieout.planner.outcomes import NoAnswer, clarify, unused
+from tieout.planner.outcomes import NoAnswer, clarify
 from tieout.planner.requests import answered, refused, thread_of
 from tieout.planner.subjects import Subjects
 from tieout.planner.views import Context, formula_of, names_in, view_of
@@ -25,7 +25,14 @@ from tieout.planner.views import Context, formula_of, names_in, view_of
 SAME_CUTOFF = "The earlier question's cutoff still holds."
 
 
-def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: AnalysisRequest | None = None, owned: Sequence[Holding] = (), suggests: bool = True) -> AnalysisRequest:
+def plan(
+    text: str,
+    today: date,
+    held: KnownListings = NOTHING_HELD,
+    follows: AnalysisRequest | None = None,
+    owned: Sequence[Holding] = (),
+    suggests: bool = True,
+) -> AnalysisRequest:
     request, thread = AnalysisRequest(question=text, as_of=today), thread_of(follows) if follows else Thread()
     supposes = scenarios.is_a_scenario(thread.asked)
     understood, asked = understand(text, today, held, in_a_scenario=supposes), list[Phrase]()
@@ -37,13 +44,15 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
         request.tickers = _named_in(understood)
         subjects = Subjects(held, owned or (follows.holdings if follows else ()), understood.notes)
         asked = said
-        leftovers.check(understood, said, held, text, has_a_thread=bool(thread.asked or owned))
+        leftovers.check(understood, said, held, has_a_thread=bool(thread.asked or owned))
         asked = conversation.linked(said)
-        if not thread.asked and asked and "then" in asked[0].marks and not asked[0].when and any(each.meant(False).form == "range" for each in asked[0].times):
-            raise unused(asked[0], "then")
         asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
         formulas = formulas_of(asked, subjects, request.as_of or today)
-        request.thread, request.notes, request.holdings = (conversation.remembered(thread, asked, said), understood.notes, subjects.holdings)
+        request.thread, request.notes, request.holdings = (
+            conversation.remembered(thread, asked, said),
+            understood.notes,
+            subjects.holdings,
+        )
         request.charted = not any(each.terms.get("chart") == "none" for each in asked)
         return answered(request, formulas, held)
     except FormulaError as error:
@@ -55,15 +64,28 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
-    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "awaits": "times" if "date" in stop.reason or "period" in stop.reason else "subjects", "failed": thread.failed if stop.reason == "off_topic" or not (understood.clauses or understood.left) else [] if stop.reason == "lots" else named})
+    request.thread = _after_no_answer(thread, stop, asked, named if understood.clauses or understood.left else None)
     request.found = follows.found if follows else []
     if suggests:
-        request.suggestions = suggestions.near(understood, stop, lambda each: plan(each, today, held, suggests=False), held)
+        request.suggestions = suggestions.near(
+            understood, stop, lambda each: plan(each, today, held, suggests=False), held
+        )
     return refused(request, stop, held)
 
 
+def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], named: list[str] | None) -> Thread:
+    """An off-topic turn, or one that is all chatter, leaves the thread as it was."""
+    failed = thread.failed if stop.reason == "off_topic" or named is None else [] if stop.reason == "lots" else named
+    awaits = "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects"
+    return thread.model_copy(
+        update={"pending": asked if stop.awaits_a_reply else [], "awaits": awaits, "failed": failed}
+    )
+
+
 def _named_in(understood: Understood) -> list[str]:
-    return list(dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects))
+    return list(
+        dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects)
+    )
 
 
 def _cutoff(understood: Understood, today: date) -> date | None:
@@ -83,8 +105,16 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
     if scenarios.is_a_scenario(clauses):
         found = scenarios.Scenario(clauses, binder).formulas()
     for clause in [] if found else [part for each in clauses for part in _by_view(subjects.placed(each))]:
-        if getattr(size := clause.terms.get("size"), "unit", None) == "shares" and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share") and clause.times:
-            paid = binder.figure(Phrase(measure="dividends_per_share", subjects=clause.subjects, times=clause.times), {})
+        size = clause.terms.get("size")
+        if (
+            size
+            and size.unit == "shares"
+            and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share")
+            and clause.times
+        ):
+            paid = binder.figure(
+                Phrase(measure="dividends_per_share", subjects=clause.subjects, times=clause.times), {}
+            )
             found.append(call("*", paid, constant(size)))
         elif _is_a_lot(clause):
             found += lots.bought(clause)
@@ -114,18 +144,33 @@ def _by_view(clause: Phrase) -> list[Phrase]:
         clause = clause.marked("why")
     if "why" not in clause.marks and "news" in clause.views and (clause.measure == "close" or "close" in clause.hints):
         return [Phrase(subjects=clause.subjects, measure="close"), clause]
-    is_a_plain_list = clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
+    is_a_plain_list = (
+        clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
+    )
     if not is_a_plain_list or set(clause.views) & {"portfolio", "peers", "filings", "news"} or "size" in clause.terms:
         return [clause]
     groups: dict[str | None, list[Phrase]] = {}
     for part in clause.parts:
-        groups.setdefault(view_of(clause.but(operator=None, parts=(), measure=part.measure, views=part.views or clause.views)), []).append(part)
-    return [clause.but(parts=tuple(each)) if each[1:] else clause.but(operator=None, parts=(), measure=each[0].measure, said=clause.said | each[0].said) for each in groups.values()]
+        groups.setdefault(
+            view_of(clause.but(operator=None, parts=(), measure=part.measure, views=part.views or clause.views)), []
+        ).append(part)
+    return [
+        clause.but(parts=tuple(each))
+        if each[1:]
+        else clause.but(operator=None, parts=(), measure=each[0].measure, said=clause.said | each[0].said)
+        for each in groups.values()
+    ]
 
 
 def _without_its_source(clause: Phrase) -> Phrase:
     """A statement or a report that is named beside a figure only says where the figure stands."""
     form = {"10-K": "year", "10-Q": "quarter"}.get(str(clause.terms.get("forms")))
     times = clause.times or ((Time.of(Period.last(1, form)),) if form else ())
-    views = tuple(each for each in clause.views if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio"))
-    return clause.without("kinds", "forms", "query").but(views=views, times=times, parts=tuple(map(_without_its_source, clause.parts)))
+    views = tuple(
+        each
+        for each in clause.views
+        if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio")
+    )
+    return clause.without("kinds", "forms", "query").but(
+        views=views, times=times, parts=tuple(map(_without_its_source, clause.parts))
+    )

@@ -1,8 +1,10 @@
 """Formulas for what the user supposes: a DCF, a projection, a figure set to a level."""
 
+import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from tieout.domain import catalogue, fiscal
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, call, walk
@@ -12,65 +14,64 @@ from tieout.domain.period import Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import constant
 from tieout.planner.binding import Binder
-from tieout.planner.measures import settled
+from tieout.planner.measures import MULTIPLES, settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
 
 ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cash", "shares"})
 DISCOUNT_RATE, TERMINAL_GROWTH, YEARS = 0.09, 0.025, 10
-# How one figure follows from others. before(x) is x as it really is, so the rest of the accounts stay as they are.
-IDENTITIES = {
-    "close": ("eps_diluted * pe_ratio", "market_cap / shares_outstanding", "trailing_dividend / dividend_yield", "eps_diluted / earnings_yield"),
-    "market_cap": ("net_income * pe_ratio", "revenue * ps_ratio", "equity * pb_ratio", "free_cash_flow / free_cash_flow_yield", "free_cash_flow * price_to_free_cash_flow", "close * shares_outstanding", "enterprise_value - net_debt"),
-    "enterprise_value": ("ebitda * ev_to_ebitda", "revenue * ev_to_sales", "market_cap + net_debt"),
-    "eps_diluted": ("per_share(net_income)", "close / pe_ratio"),
-    "net_income": ("revenue * net_margin", "after_tax(pretax_income, effective_tax_rate)"),
-    "operating_income": ("revenue * operating_margin", "before(operating_income) + gross_profit - before(gross_profit)", *(f"before(operating_income) - {each} + before({each})" for each in ("research_and_development", "selling_general_admin", "operating_expenses", "marketing_expense", "stock_compensation"))),
-    "gross_profit": ("revenue * gross_margin", "revenue - cost_of_revenue"),
-    "free_cash_flow": ("revenue * free_cash_flow_margin", "operating_cash_flow - capex"),
-    "operating_margin": ("share(operating_income, revenue)",),
-    "gross_margin": ("share(gross_profit, revenue)",),
-    "net_margin": ("share(net_income, revenue)",),
-    "free_cash_flow_margin": ("share(free_cash_flow, revenue)",),
-    "pe_ratio": ("close / eps_diluted",),
-    "ps_ratio": ("market_cap / revenue",),
-    "dividend_yield": ("share(trailing_dividend, close)",),
-    "free_cash_flow_yield": ("share(free_cash_flow, market_cap)",),
-    "upside": ("share(close - before(close), before(close))",),
-}  # fmt: skip
-_MULTIPLES = {"net_income": "pe_ratio", "eps_diluted": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "book_value_per_share": "pb_ratio", "free_cash_flow": "price_to_free_cash_flow", "ebitda": "ev_to_ebitda"}  # fmt: skip
+IDENTITIES = tomllib.loads(Path(__file__).with_name("identities.toml").read_text(encoding="utf-8"))
+_USED_BY_A_SCENARIO = frozenset(
+    {"chart", "currency", "size", "shift", "per_share", "sum", "growth", "move", "cagr", "gap"}
+)
 DEEPEST = 3
 
 
 def is_a_scenario(clauses: list[Phrase]) -> bool:
-    return any(each.operator == "given" or each.terms.keys() & ASSUMED or each.measure in ("dcf_value", "implied_growth") for each in clauses)
+    return any(
+        each.operator == "given" or each.terms.keys() & ASSUMED or each.measure in ("dcf_value", "implied_growth")
+        for each in clauses
+    )
 
 
 class Scenario:
     def __init__(self, clauses: list[Phrase], binder: Binder) -> None:
-        self._binder, self._clauses = binder, clauses
         self.terms = {name: value for each in clauses for name, value in each.terms.items()}
+        clauses = self._from_its_base([each.but(times=tuple(map(_as_a_base, each.times))) for each in clauses])
+        self._binder, self._clauses = binder, clauses
         self._marks = frozenset[str]().union(*(each.marks for each in clauses))
         self.given = [part for each in clauses if each.operator == "given" for part in each.parts]
         self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
-        self._clauses = clauses = [each.but(times=tuple(Time(*(time.meant(filed).ends[0] for filed in (False, True))) if time.meant(False).form == "since" else time for time in each.times)) for each in clauses]
-        clauses = self._clauses = [each.but(times=tuple(Time(time.calendar, fiscal.as_fiscal(time.fiscal)) for time in each.times)) for each in clauses]
-        self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
-        years = sorted({year for each in clauses for time in each.times if time.meant(True).form == "fiscal_year" and (year := time.meant(True).year)})
-        if len(years) == 2 and isinstance(lengths := self.terms.get("years"), tuple):  # "from 2025 ... in 2030"
-            if lengths != (0,) and sum(map(float, lengths)) != years[1] - years[0]:
-                raise clarify("bad_assumption", "length of growth")
-            self.terms["years"] = lengths if lengths != (0,) else (years[1] - years[0],)
-            self._clauses = clauses = [each.but(times=tuple(time for time in each.times if time.meant(True).year != years[1])) for each in clauses]
-            self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
         everything = [*clauses, *self.given]
         owner = next((each for each in everything if each.has_subject), None)
-        times = next((each.times for each in everything if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)), ())
+        times = next(
+            (
+                each.times
+                for each in everything
+                if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)
+            ),
+            (),
+        )
         if not owner or len({each.subjects for each in clauses if each.subjects}) > 1 or len(owner.subjects) > 1:
             raise clarify("no_subject" if not owner else "one_company")
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
         for each in clauses:
-            if left := [*(each.terms.keys() - ASSUMED - {"chart", "currency", "size", "shift"}), *each.views, *(each.steps - {"per_share", "sum", "growth", "move", "cagr", "gap"}), *(["test"] if each.test and each.test.other.number else [])]:
-                raise unused(each, left[0])
+            left = {*each.terms, *each.views, *each.steps} - ASSUMED - _USED_BY_A_SCENARIO
+            if left or (each.test and each.test.other.number):
+                raise unused(each, min(left, default="test"))
+
+    def _from_its_base(self, clauses: list[Phrase]) -> list[Phrase]:
+        """Of two years, as in "from 2025 ... in 2030", the later says only how long it grows."""
+        periods = [time.meant(True) for each in clauses for time in each.times]
+        years = sorted({each.year for each in periods if each.form == "fiscal_year" and each.year})
+        if len(years) != 2 or not (lengths := self.terms.get("years")):
+            return clauses
+        if lengths == (0,):
+            self.terms["years"] = (years[1] - years[0],)
+        elif sum(lengths) != years[1] - years[0]:
+            raise clarify("bad_assumption", "length of growth")
+        return [
+            each.but(times=tuple(time for time in each.times if time.meant(True).year != years[1])) for each in clauses
+        ]
 
     def formulas(self) -> list[Node]:
         names = {each.measure for each in self._named}
@@ -82,32 +83,72 @@ class Scenario:
 
     def _actual(self, name: str, like: Phrase | None = None) -> Node:
         metric = catalogue.metric(name)
-        own = like.times if like and like.times and not _is_to_come(like) else self._where.times if metric.is_filed else ()
+        own = (
+            like.times
+            if like and like.times and not _is_to_come(like)
+            else self._where.times
+            if metric.is_filed
+            else ()
+        )
         return self._binder.figure(self._where.but(measure=name, times=own), {})
 
     def _stages(self) -> list[tuple[float, float]]:
         rates, years = (self.terms.get(name, ()) for name in ("rates", "years"))
         assert isinstance(rates, tuple) and isinstance(years, tuple)
-        lasting = next((Period(time.calendar).length for each in self._clauses for time in each.times if _is_to_come(each)), (0, "year"))
+        lasting = next(
+            (Period(time.calendar).length for each in self._clauses for time in each.times if _is_to_come(each)),
+            (0, "year"),
+        )
         if any(float(each) < 0 for each in years) or lasting[1] != "year":
             raise clarify("bad_assumption", "length of growth")
-        return [(float(rate), float(count) or (lasting[0] if len(rates) == 1 else 0)) for rate, count in zip(rates, years, strict=True)]
+        return [
+            (float(rate), float(count) or (lasting[0] if len(rates) == 1 else 0))
+            for rate, count in zip(rates, years, strict=True)
+        ]
 
     def _discounted(self, is_reverse: bool) -> list[Node]:
         stages, terms = self._stages(), self.terms
-        grown = {settled(each).measure for each in self._named if "rates" in each.terms or not self._marks & {"supposing"}} & {"revenue"}
-        is_plain = len(stages) < 2 and not self.given and not terms.keys() & {"exit", "net_cash", "shares"} and not self._where.times and "with_net_cash" not in self._marks and not grown
+        grown = {
+            settled(each).measure for each in self._named if "rates" in each.terms or not self._marks & {"supposing"}
+        } & {"revenue"}
+        is_plain = (
+            len(stages) < 2
+            and not self.given
+            and not terms.keys() & {"exit", "net_cash", "shares"}
+            and not self._where.times
+            and "with_net_cash" not in self._marks
+            and not grown
+        )
         if is_plain and not any(each.operator for each in self._named):
             growth, years = stages[0] if stages else (None, 0)
-            years = years or next((Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)), 0)
-            options = {"growth": growth, "discount": terms.get("discount"), "terminal_growth": terms.get("terminal"), "years": years or None}
+            years = years or next(
+                (Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)),
+                0,
+            )
+            options = {
+                "growth": growth,
+                "discount": terms.get("discount"),
+                "terminal_growth": terms.get("terminal"),
+                "years": years or None,
+            }
             asked = {"measures": "implied_growth"} if is_reverse else {}
             return [call("scenarios", self._binder.subject(self._where, {}), **options | asked)]
         if is_reverse or not stages or (len(stages) > 1 and not all(count for _, count in stages)):
             raise clarify("bad_assumption", "growth")
-        others = {settled(each).measure for each in self._named if each.measure} - {"dcf_value", "free_cash_flow", "cash_flow", "revenue", "close", "market_cap", "enterprise_value", "upside"}
+        others = {settled(each).measure for each in self._named if each.measure} - {
+            "dcf_value",
+            "free_cash_flow",
+            "cash_flow",
+            "revenue",
+            "close",
+            "market_cap",
+            "enterprise_value",
+            "upside",
+        }
         if others:
-            raise clarify("which_measure", catalogue.metric(other).label if catalogue.find(other := str(others.pop())) else other)
+            raise clarify(
+                "which_measure", catalogue.metric(other).label if catalogue.find(other := str(others.pop())) else other
+            )
         spelt_out = next((each for each in self._named if each.operator), None)
         if spelt_out:
             start = self._binder.figure(spelt_out.without(*ASSUMED, "per_share").placed_like(self._where), {})
@@ -115,18 +156,30 @@ class Scenario:
             start = self._derived("free_cash_flow", self._levels()) if self.given else self._actual("free_cash_flow")
         if grown and not self.given:
             raise clarify("bad_assumption", "growth of revenue, with no margin,")
-        rates, years = (Items(tuple(map(Number, each))) if len(each) > 1 else Number(each[0]) for each in zip(*((rate, count or YEARS) for rate, count in stages), strict=True))
-        ending = {"exit_multiple": terms["exit"]} if "exit" in terms else {"terminal_growth": terms.get("terminal", TERMINAL_GROWTH)}
+        rates, lengths = (
+            Items(tuple(map(Number, each))) if len(each) > 1 else Number(each[0])
+            for each in zip(*((rate, count or YEARS) for rate, count in stages), strict=True)
+        )
+        ending = (
+            {"exit_multiple": terms["exit"]}
+            if "exit" in terms
+            else {"terminal_growth": terms.get("terminal", TERMINAL_GROWTH)}
+        )
         if {"exit", "terminal"} <= terms.keys():
             raise clarify("bad_assumption", "pair of an exit multiple and a terminal growth")
-        value: Node = call("dcf", start, growth=rates, years=years, discount=terms.get("discount", DISCOUNT_RATE), **ending)
+        value: Node = call(
+            "dcf", start, growth=rates, years=lengths, discount=terms.get("discount", DISCOUNT_RATE), **ending
+        )
         if "net_cash" in terms:
             value = call("+", value, call("money", Number(terms["net_cash"])))
         elif "with_net_cash" in self._marks:
             value = call("-", value, Measure("net_debt", self._binder.subject(self._where, {})))
         shares = call("shares", Number(terms["shares"])) if "shares" in terms else self._actual("shares_outstanding")
         per_share = call("/", value, shares)
-        is_of_a_share = any("per_share" in each.steps or "stock" in each.marks or each.measure == "close" for each in self._clauses) or "shares" in terms
+        is_of_a_share = (
+            any("per_share" in each.steps or "stock" in each.marks or each.measure == "close" for each in self._clauses)
+            or "shares" in terms
+        )
         return [per_share] if is_of_a_share else [per_share, value] if not self._wants_the_whole() else [value]
 
     def _wants_the_whole(self) -> bool:
@@ -139,15 +192,20 @@ class Scenario:
             name, test = line.measure or "", line.test
             assert test
             amount = test.other.number
-            if test.side == "times" and name in _MULTIPLES:
-                name = _MULTIPLES[name]
+            if test.side == "times" and name in MULTIPLES:
+                name = MULTIPLES[name]
             elif name == "net_income" and amount and amount.unit == "money" and amount.value < 1e4:
                 name = "eps_diluted"
-            if not catalogue.find(name) or (test.side == "times" and name not in _MULTIPLES.values()) or name in found:
+            if not catalogue.find(name) or (test.side == "times" and name not in MULTIPLES.values()) or name in found:
                 raise clarify("which_measure", line.said.get("measure", name))
             unit = catalogue.metric(name).unit
             if not amount:
-                found[name] = self._binder.figure(test.other.but(times=test.other.times or (self._where.times if catalogue.metric(name).is_filed else ())), {})
+                found[name] = self._binder.figure(
+                    test.other.but(
+                        times=test.other.times or (self._where.times if catalogue.metric(name).is_filed else ())
+                    ),
+                    {},
+                )
             elif test.side != "by":
                 found[name] = constant(amount, unit)
             elif amount.unit == "percent" and unit != "fraction":
@@ -157,44 +215,89 @@ class Scenario:
         return found
 
     def _supposed(self) -> list[Node]:
-        levels, named = (self._levels(), [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named])
+        levels, named = (
+            self._levels(),
+            [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named],
+        )
         if stages := self._stages():
-            owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next((each for each in named if each.measure), None)
-            owner = self._where.but(measure="close") if "size" in self.terms or (owner and owner.measure in catalogue.RETURNS) else owner
+            owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next(
+                (each for each in named if each.measure), None
+            )
+            owner = (
+                self._where.but(measure="close")
+                if "size" in self.terms or (owner and owner.measure in catalogue.RETURNS)
+                else owner
+            )
             if not owner or not catalogue.find(owner.measure or ""):
                 raise clarify("no_measure")
             value = levels.get(owner.measure or "") or self._actual(owner.measure or "", owner)
             for rate, years in stages:
                 value = call("grown", value, constant(Amount(rate, "percent")), years=years if years > 1 else None)
             levels[owner.measure or ""] = value
-            named = [each for each in named if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)] or ([owner] if len(levels) == 1 else [])
-        named = [each.but(measure={"dividends": "trailing_dividend", "price_return": "close", "total_return": "close"}.get(each.measure or "", each.measure)) for each in named]
-        if any(each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside") for each in named):
+            named = [
+                each
+                for each in named
+                if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)
+            ] or ([owner] if len(levels) == 1 else [])
+        named = [
+            each.but(
+                measure={"dividends": "trailing_dividend", "price_return": "close", "total_return": "close"}.get(
+                    each.measure or "", each.measure
+                )
+            )
+            for each in named
+        ]
+        if any(
+            each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside")
+            for each in named
+        ):
             raise clarify("which_measure", named[0].said.get("measure", ""))
-        wanted = [each.measure for each in named if each.measure and (each.measure not in levels or len(levels) == 1)] or ["close"]
-        if "worth" in self._marks and wanted == ["close"] and not any("stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses):
+        wanted = [
+            each.measure for each in named if each.measure and (each.measure not in levels or len(levels) == 1)
+        ] or ["close"]
+        if (
+            "worth" in self._marks
+            and wanted == ["close"]
+            and not any(
+                "stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses
+            )
+        ):
             wanted = ["close", "market_cap"]
         values: dict[str, Node] = {}
         for name in wanted:
             with suppress(NoAnswer):
                 values[name] = self._derived(name, levels)
         used = {each.name for value in values.values() for each in walk(value) if isinstance(each, Measure)}
-        if lost := [each for each in wanted if each not in values and each not in used | {"close"} or not values]:
+        if lost := [each for each in wanted if (each not in values and each not in used | {"close"}) or not values]:
             self._derived(lost[0], levels)  # which says why it cannot be worked out
         if len(values) > 1:  # a figure that is only named as the base is no answer
             values = {name: value for name, value in values.items() if name not in levels} or values
-        is_a_change = any(each.steps & {"move", "gap"} or each.rank or each.test or (each.steps & {"growth"} and not stages) for each in self._clauses if each.operator != "given")
-        found = []
+        is_a_change = any(
+            each.steps & {"move", "gap"} or each.rank or each.test or (each.steps & {"growth"} and not stages)
+            for each in self._clauses
+            if each.operator != "given"
+        )
+        is_in_percent = self._marks & {"percent", "portion"} or any(each.measure == "return" for each in self._named)
+        found: list[Node] = []
         for name, value in values.items():
             if isinstance(size := self.terms.get("size"), Amount):
                 if name != "close":
                     raise clarify("lots")
-                found.append(call("*", value, constant(size)) if size.unit == "shares" else call("*", constant(size, "money"), call("/", value, self._actual(name))))
+                found.append(
+                    call("*", value, constant(size))
+                    if size.unit == "shares"
+                    else call("*", constant(size, "money"), call("/", value, self._actual(name)))
+                )
             elif name == "upside":
                 found += [value, self._derived("close", levels)]
             elif is_a_change:
                 gap = call("-", value, self._actual(name))
-                found += [call("share", gap, self._actual(name)) if (self._marks & {"percent", "portion"} or any(each.measure == "return" for each in self._named)) and catalogue.metric(name).unit != "fraction" else gap, value]
+                found += [
+                    call("share", gap, self._actual(name))
+                    if is_in_percent and catalogue.metric(name).unit != "fraction"
+                    else gap,
+                    value,
+                ]
             else:
                 found.append(value)
         return found
@@ -207,7 +310,9 @@ class Scenario:
                     return node
         raise clarify("no_scenario", catalogue.metric(name).label if catalogue.find(name) else name)
 
-    def _ways(self, name: str, levels: dict[str, Node], depth: int, above: frozenset[str]) -> list[tuple[Node, frozenset[str]]]:
+    def _ways(
+        self, name: str, levels: dict[str, Node], depth: int, above: frozenset[str]
+    ) -> list[tuple[Node, frozenset[str]]]:
         if name in levels:
             return [(levels[name], frozenset({name}))]
         found = [] if name == "upside" else [(self._actual(name), frozenset[str]())]
@@ -216,15 +321,22 @@ class Scenario:
             found += [(_as_a_scenario(node), used) for node, used in ways if used]
         return found
 
-    def _filled(self, node: Node, ways: Callable[[str], list[tuple[Node, frozenset[str]]]]) -> list[tuple[Node, frozenset[str]]]:
+    def _filled(
+        self, node: Node, ways: Callable[[str], list[tuple[Node, frozenset[str]]]]
+    ) -> list[tuple[Node, frozenset[str]]]:
         if isinstance(node, Measure):
             return list({used: (each, used) for each, used in reversed(ways(node.name))}.values())
         assert isinstance(node, Call)
-        if node.function == "before":
-            return [(self._actual(node.arguments[0].name), frozenset())]
+        if node.function == "before" and isinstance(actual := node.arguments[0], Measure):
+            return [(self._actual(actual.name), frozenset())]
         found: list[tuple[tuple[Node, ...], frozenset[str]]] = [((), frozenset())]
         for argument in node.arguments:
-            found = [((*parts, each), used | more) for parts, used in found for each, more in self._filled(argument, ways) if not used & more]
+            found = [
+                ((*parts, each), used | more)
+                for parts, used in found
+                for each, more in self._filled(argument, ways)
+                if not used & more
+            ]
         return [(replace(node, arguments=parts), used) for parts, used in found]
 
 
@@ -239,6 +351,15 @@ def _as_a_scenario(node: Node) -> Node:
     return node
 
 
+def _as_a_base(time: Time) -> Time:
+    """ "From 2025" is the year that it starts from."""
+    calendar, filed = (each.ends[0] if each.form == "since" else each for each in (time.meant(False), time.meant(True)))
+    return Time(calendar, fiscal.as_fiscal(filed))
+
+
 def _is_to_come(phrase: Phrase) -> bool:
     """In a scenario "for 5 years" runs forward."""
-    return any(Period(each.calendar).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past") for each in phrase.times)
+    return any(
+        Period(each.calendar).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past")
+        for each in phrase.times
+    )

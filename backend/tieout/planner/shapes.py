@@ -18,8 +18,20 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     asks_which = "which" in clause.marks and len(clause.subjects) > 1 and not clause.marks & {"how_much", "how_many"}
     if asks_which and not kinds & {"subject", "period", "truth", "number"}:
         raise clarify("which_by_what")
-    is_open = clause.marks & {"how_much", "how_many", "which", "when", "versus", "either", "trend"} or clause.steps or clause.views
-    if "yes_no" in clause.marks and not is_open and not views and not clause.rank and "truth" not in kinds and clause.has_period and kinds & {"money", "price"}:
+    is_open = (
+        clause.marks & {"how_much", "how_many", "which", "when", "versus", "either", "trend"}
+        or clause.steps
+        or clause.views
+    )
+    if (
+        "yes_no" in clause.marks
+        and not is_open
+        and not views
+        and not clause.rank
+        and "truth" not in kinds
+        and clause.has_period
+        and kinds & {"money", "price"}
+    ):
         raise clarify("yes_or_no")
     if clause.marks & {"percent"} and "dollars" not in clause.marks and kinds <= {"money", "price", "shares"}:
         raise unused(clause, "percent")

@@ -35,9 +35,17 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
     if metric.is_filed:
         if unit not in (None, "year", "quarter") or (period and period.form in ("week", "previous")):
             raise clarify("by_report", phrase.said.get("unit") or phrase.said.get("times", ""))
-        kind = _kind_of_run(period, unit) if period else (unit or "year") if is_each and (unit or "trend" in phrase.marks or wants_a_run) else None
+        kind = (
+            _kind_of_run(period, unit)
+            if period
+            else (unit or "year")
+            if is_each and (unit or "trend" in phrase.marks or wants_a_run)
+            else None
+        )
         return call(f"fiscal_{kind}s", subject, When(period or _DEFAULT_RUNS[kind])) if kind else None
-    if unit in (None, "day") or (period and (period.form in (unit, "on", "latest") or (period.form == "trailing" and period.length == (1, unit)))):
+    if unit in (None, "day") or (
+        period and (period.form in (unit, "on", "latest") or (period.form == "trailing" and period.length == (1, unit)))
+    ):
         return None
     if not period and not is_each and not says(phrase, "each_period"):
         return None
@@ -58,10 +66,16 @@ def _kind_of_run(period: Period, unit: str | None) -> str | None:
             count, own = period.length
             if own in ("day", "week", "session") or (own == "month" and count % 3):
                 raise clarify("by_report", period.replace("_", " "))
-            is_one = count == 1 and own != "month" or (count, own) == (3, "month")
-            return (unit if unit == "quarter" != own and own != "month" else None) if is_one else unit or ("year" if own == "year" else "quarter")
+            is_one = (count == 1 and own != "month") or (count, own) == (3, "month")
+            return (
+                (unit if unit == "quarter" != own and own != "month" else None)
+                if is_one
+                else unit or ("year" if own == "year" else "quarter")
+            )
         case "range" | "since" | "fiscal_run":
-            return unit or ("year" if all(each.form in ("year", "fiscal_year") for each in period.ends if each) else "quarter")
+            return unit or (
+                "year" if all(each.form in ("year", "fiscal_year") for each in period.ends if each) else "quarter"
+            )
         case "max":
             return unit or "year"
         case "half" | "to_date":
@@ -79,7 +93,9 @@ def one_period(phrase: Phrase, metric: Metric) -> Period | None:
     if _is_twelve_months(phrase, metric):
         return TTM
     if period in (None, LATEST):
-        return {"year": LAST_YEAR, "quarter": LAST_QUARTER}.get(phrase.unit or "", LAST_YEAR if "at_end" in phrase.marks else None)
+        return {"year": LAST_YEAR, "quarter": LAST_QUARTER}.get(
+            phrase.unit or "", LAST_YEAR if "at_end" in phrase.marks else None
+        )
     assert period
     if period.form == "month" and not metric.is_a_balance:
         raise clarify("by_report", phrase.said.get("times", period))
@@ -90,14 +106,20 @@ def one_period(phrase: Phrase, metric: Metric) -> Period | None:
 
 def ends_of(period: Period, metric: Metric, today: date) -> tuple[Period, Period] | None:
     """Where a change is counted from and to, for a period that has two ends."""
-    if period.form in ("range", "since", "fiscal_run") and (metric.scope != "day" or period.is_fiscal or period.ends[0].form == "year" and period.form == "range"):
+    if period.form in ("range", "since", "fiscal_run") and (
+        metric.scope != "day" or period.is_fiscal or (period.ends[0].form == "year" and period.form == "range")
+    ):
         first, last = period.ends
         if metric.is_filed and first.form in ("year", "quarter"):
             first, last = Period(f"FY{first.value}"), last and Period(f"FY{last.value}")
         return first, last or (LATEST if metric.scope == "day" else LAST_QUARTER if first.quarter else LAST_YEAR)
     if metric.scope == "day" and not period.is_fiscal:
         window = period.window(today)
-        return (period, LATEST) if period.form == "on" else (Period.on(window.anchor), LATEST if window.end >= today else Period.on(window.end))
+        return (
+            (period, LATEST)
+            if period.form == "on"
+            else (Period.on(window.anchor), LATEST if window.end >= today else Period.on(window.end))
+        )
     return None
 
 
@@ -106,14 +128,20 @@ def shifted(time: Time, shift: str, today: date) -> Time:
     back, step = shift[0] == "-", shift[1:]
 
     def moved(period: Period) -> Period:
-        if period.form in ("fiscal_year", "fiscal_quarter") and (step == "year" or (step == "quarter" and period.quarter)):
+        if period.form in ("fiscal_year", "fiscal_quarter") and (
+            step == "year" or (step == "quarter" and period.quarter)
+        ):
             return Period(fiscal.shifted(period, (4 if step == "year" else 1) * (-1 if back else 1)))
         if period.form in ("year_ended", "quarter_ended") and step != "month":
             months = (12 if step == "year" else 3) * (1 if back else -1)
-            return Period.ended(period.form.removesuffix("_ended"), months_before(date.fromisoformat(period.value), months))
+            return Period.ended(
+                period.form.removesuffix("_ended"), months_before(date.fromisoformat(period.value), months)
+            )
         if period.form == "to_date":
             period = Period(Unit.holding(today, {"y": "year", "q": "quarter", "m": "month"}[period[0]]).period)
-        if period.form in ("on", "month", "quarter", "half", "year") and (unit := Unit.parse(period.value).stepped(step, back)):
+        if period.form in ("on", "month", "quarter", "half", "year") and (
+            unit := Unit.parse(period.value).stepped(step, back)
+        ):
             return Period(unit.period)
         raise ValueError(period)
 

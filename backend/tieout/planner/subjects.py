@@ -29,30 +29,69 @@ class Subjects:
     def placed(self, phrase: Phrase) -> Phrase:
         """With the set that it leaves unsaid, and with a benchmark told apart from its subjects."""
         phrase = as_ranked(phrase) if len(phrase.subjects) > 1 else phrase
-        if "peers" in phrase.views and len(phrase.subjects) > 2 and phrase.steps & {"mean", "median"} and not phrase.marks & {"versus", "comps"}:
+        if (
+            "peers" in phrase.views
+            and len(phrase.subjects) > 2
+            and phrase.steps & {"mean", "median"}
+            and not phrase.marks & {"versus", "comps"}
+        ):
             phrase = phrase.but(views=tuple(each for each in phrase.views if each != "peers"))  # they are the peers
         names_one = any(each.has_subject for each in (phrase, *phrase.parts))
-        if not names_one and not phrase.marks & {"which", "many", "any", "how_many"} and phrase.test and phrase.test.other.has_subject and not self._owned:
+        if (
+            not names_one
+            and not phrase.marks & {"which", "many", "any", "how_many"}
+            and phrase.test
+            and phrase.test.other.has_subject
+            and not self._owned
+        ):
             raise clarify("no_subject")
-        picks = bool(phrase.rank or is_a_test(as_asked(settled(phrase)))) and "yes_no" not in phrase.marks or bool(phrase.marks & {"which", "any"})
-        if self._owned and ("mine" in phrase.marks or not names_one or "portfolio" in phrase.views and "sizes" not in phrase.terms) and "macro" not in phrase.views:
+        picks = (
+            (bool(phrase.rank or is_a_test(as_asked(settled(phrase))))
+            and "yes_no" not in phrase.marks)
+            or bool(phrase.marks & {"which", "any"})
+        )
+        if (
+            self._owned
+            and ("mine" in phrase.marks or not names_one or ("portfolio" in phrase.views and "sizes" not in phrase.terms))
+            and "macro" not in phrase.views
+        ):
             metric = catalogue.find(settled(phrase).measure or "")
-            is_of_each = (picks and not (metric and metric.topic == "portfolio")) or bool(metric and metric.topic not in ("performance", "portfolio", "quote", "dividends"))
-            views = tuple(each for each in phrase.views if each != "portfolio") + (() if is_of_each or set(phrase.views) - {"portfolio", "performance"} else ("portfolio",))
+            is_of_each = (picks and not (metric and metric.topic == "portfolio")) or bool(
+                metric and metric.topic not in ("performance", "portfolio", "quote", "dividends")
+            )
+            views = tuple(each for each in phrase.views if each != "portfolio") + (
+                () if is_of_each or set(phrase.views) - {"portfolio", "performance"} else ("portfolio",)
+            )
             classes = tuple(each for each in phrase.subjects if each.startswith("@") and each != HOLDINGS)
             others = tuple(each for each in phrase.subjects if not each.startswith("@"))
             terms = phrase.terms | ({"versus": others} if others else {})
             phrase = phrase.but(subjects=(HOLDINGS, *classes), views=views, terms=terms).marked("mine")
-        elif "portfolio" in phrase.views and picks and not (catalogue.find(phrase.measure or "") and catalogue.metric(phrase.measure or "").topic == "portfolio") and not (phrase.test and phrase.test.other.subjects and "which" not in phrase.marks):
+        elif (
+            "portfolio" in phrase.views
+            and picks
+            and not (
+                catalogue.find(phrase.measure or "") and catalogue.metric(phrase.measure or "").topic == "portfolio"
+            )
+            and not (phrase.test and phrase.test.other.subjects and "which" not in phrase.marks)
+        ):
             phrase = phrase.but(views=()).without("sizes", "sizes_in", "currencies", "rebalance", "cash", "size")
-        elif not names_one and self._held.is_a_folder and (picks or "many" in phrase.marks) and not phrase.marks & {"it", "them"}:
+        elif (
+            not names_one
+            and self._held.is_a_folder
+            and (picks or "many" in phrase.marks)
+            and not phrase.marks & {"it", "them"}
+        ):
             phrase = phrase.but(subjects=("@stocks" if "many" in phrase.marks else "@symbols",))
         if "members" in phrase.marks and any(each.startswith("^") for each in phrase.subjects):
             raise clarify("index_members", self._held.name_of(phrase.subjects[0]))
         return self._with_its_benchmark(phrase)
 
     def _with_its_benchmark(self, phrase: Phrase) -> Phrase:
-        phrase = phrase.but(parts=tuple(self._with_its_benchmark(each) for each in phrase.parts), among=phrase.among and self.placed(phrase.among), test=phrase.test and replace(phrase.test, other=self._with_its_benchmark(phrase.test.other)))
+        phrase = phrase.but(
+            parts=tuple(self._with_its_benchmark(each) for each in phrase.parts),
+            among=phrase.among and self.placed(phrase.among),
+            test=phrase.test and replace(phrase.test, other=self._with_its_benchmark(phrase.test.other)),
+        )
         versus = phrase.terms.get("versus", ())
         assert isinstance(versus, tuple)
         subjects = tuple(dict.fromkeys([*phrase.subjects, *map(str, versus)]))
@@ -61,7 +100,11 @@ class Subjects:
         if "peers" in phrase.views:
             broad = next((each for each in subjects[1:] if self.is_broad(each)), None)
             own = tuple(each for each in subjects[1:] if each != broad) if against or "comps" in phrase.marks else ()
-            terms = phrase.without("versus").terms | ({"benchmark": broad} if broad else {}) | ({"versus": own} if own else {})
+            terms = (
+                phrase.without("versus").terms
+                | ({"benchmark": broad} if broad else {})
+                | ({"versus": own} if own else {})
+            )
             return phrase.but(subjects=tuple(each for each in subjects if each not in (broad, *own)), terms=terms)
         is_relative = any(each and each.relative for each in metrics)
         is_a_pair = phrase.measure == "correlation" and len(subjects) == 2
@@ -69,8 +112,16 @@ class Subjects:
         if "portfolio" in phrase.views or "why" in phrase.marks:
             benchmark = next(iter(against), None)
         elif is_relative and (len(subjects) > 1 or versus):
-            benchmark = against[-1] if against else subjects[-1] if is_a_pair or (self.is_broad(subjects[-1]) and phrase.measure != "correlation") else None
-        phrase = phrase.but(terms=phrase.without("versus").terms, subjects=tuple(each for each in subjects if each != benchmark))
+            benchmark = (
+                against[-1]
+                if against
+                else subjects[-1]
+                if is_a_pair or (self.is_broad(subjects[-1]) and phrase.measure != "correlation")
+                else None
+            )
+        phrase = phrase.but(
+            terms=phrase.without("versus").terms, subjects=tuple(each for each in subjects if each != benchmark)
+        )
         if benchmark and "benchmark" not in phrase.terms:
             phrase = phrase.but(terms=phrase.terms | {"benchmark": benchmark})
         lent = next((each.terms["benchmark"] for each in phrase.parts if "benchmark" in each.terms), None)
@@ -90,7 +141,11 @@ class Subjects:
         for name in sets:
             kinds = ("equity",) if name == "stocks" else ("equity", "fund", "index", "crypto", "commodity")
             listings = list(map(self._held.listing_of, self._held.names)) if self._held.is_a_folder else []
-            found = [each.symbol for each in listings if each.kind in kinds] if name in ("stocks", "symbols") else industries.members_of(name, listings)
+            found = (
+                [each.symbol for each in listings if each.kind in kinds]
+                if name in ("stocks", "symbols")
+                else industries.members_of(name, listings)
+            )
             if not found:
                 raise clarify("unknown_class", name)
             symbols += found
@@ -101,7 +156,9 @@ class Subjects:
         return Symbol(symbols[0]) if len(symbols) == 1 and not sets else Items(tuple(map(Symbol, symbols)))
 
     def _holdings(self, sets: list[str], excluded: tuple[object, ...]) -> Node:
-        starts = [industries.classes().get(each) or industries.classes()[each[:-1]] for each in sets if each != "holdings"]
+        starts = [
+            industries.classes().get(each) or industries.classes()[each[:-1]] for each in sets if each != "holdings"
+        ]
         for holding in self._owned:
             symbol = canonical_symbol(holding.symbol) if is_symbol(holding.symbol) else holding.symbol
             is_of_the_class = all(industries.is_in_class(self._held.listing_of(symbol), each) for each in starts)

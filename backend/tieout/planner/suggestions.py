@@ -13,7 +13,9 @@ MOST = 3
 _NO_USE = frozenset({"off_topic", "order", "unknown_name", "ambiguous_name", "not_listed"})
 
 
-def near(understood: Understood, stop: NoAnswer, plan: Callable[[str], AnalysisRequest], held: KnownListings) -> list[str]:
+def near(
+    understood: Understood, stop: NoAnswer, plan: Callable[[str], AnalysisRequest], held: KnownListings
+) -> list[str]:
     """Built from the words that were understood. Each is planned before it is offered."""
     tokens = understood.tokens
     symbol = next((each.meaning.subjects[0] for each in tokens if each.has("NAMED") and not each.has("GUESSED")), None)
@@ -25,7 +27,14 @@ def near(understood: Understood, stop: NoAnswer, plan: Callable[[str], AnalysisR
     times = [token.meaning.said["times"] for token in tokens if token.has("TIME") and "times" in token.meaning.said][:1]
     when = "".join(f" in {each}" if each[:1].isdigit() or each.startswith(("q", "f")) else f" {each}" for each in times)
     is_filed = stop.reason == "segments" or any(each.is_filed for each in metrics)
-    labels = list(dict.fromkeys([*(each.label for each in metrics), *(["revenue", "operating margin"] if is_filed else ["total return", "volatility"])]))
+    labels = list(
+        dict.fromkeys(
+            [
+                *(each.label for each in metrics),
+                *(["revenue", "operating margin"] if is_filed else ["total return", "volatility"]),
+            ]
+        )
+    )
     drafts = [[f"What was {possessive(name)} {label}{each}?" for each in (when, "")] for label in labels[: MOST + 1]]
     working = (next((each for each in dict.fromkeys(ways) if plan(each).outcome == "answer"), None) for ways in drafts)
     return list(filter(None, working))[:MOST]

@@ -12,7 +12,11 @@ _OPERAND = "PHRASE|FIGURE"
 
 def _binary(operator: str, left: Token, right: Token) -> Made:
     sides = [operand(left), operand(right)]
-    if left.has("SIDE", "VERSUS") or right.has("SIDE", "VERSUS") or not any(each.has_value or each.hints or each.has_subject for each in sides):
+    if (
+        left.has("SIDE", "VERSUS")
+        or right.has("SIDE", "VERSUS")
+        or not any(each.has_value or each.hints or each.has_subject for each in sides)
+    ):
         return None
     if any(set(each.views) - {"statements", "performance"} for each in sides):
         return None
@@ -31,7 +35,11 @@ def product_or_quotient(left: Token, sign: Token, right: Token) -> Made:
     is_a_product = sign.has("TIMES", "times", "x")
     if is_a_product and right.amount and right.figure.value == 100:
         return left.meaning.marked("percent")
-    return _binary("*" if is_a_product else "/", left, right) if sign.has("SLASH", "TIMES", "times", "x") or sign.has("per") and right.has("VALUE") else None
+    return (
+        _binary("*" if is_a_product else "/", left, right)
+        if sign.has("SLASH", "TIMES", "times", "x") or (sign.has("per") and right.has("VALUE"))
+        else None
+    )
 
 
 @rules(f"{_OPERAND} ^COMMA? PLUS|MINUS|DASH|after|FROM_THE_SECOND {_OPERAND}")
@@ -72,6 +80,8 @@ def is_what_share_of(part: Token, _: Token, whole: Token) -> Made:
 @rules("#ratio ^to|of|VERSUS|as|than? ^as? ^PHRASE")
 def the_ratio_of(top: Token, _: Token | None, __: Token | None, bottom: Token) -> Made:
     """As in "the ratio of A to B", "how many times A is B" and "how many times as volatile as B"."""
-    if not (top.has("VALUE", "HAS_HINTS", "HAS_SUBJECTS") and bottom.has("VALUE", "HAS_SUBJECTS", "HAS_TIMES")) or bottom.has("SIDE", "VERSUS"):
+    if not (
+        top.has("VALUE", "HAS_HINTS", "HAS_SUBJECTS") and bottom.has("VALUE", "HAS_SUBJECTS", "HAS_TIMES")
+    ) or bottom.has("SIDE", "VERSUS"):
         return None
     return operation("/", top.meaning.without("ratio").but(rank=None), bottom.meaning)

@@ -19,9 +19,19 @@ def against_another(left: Token | None, side: Token, right: Token, comma: Token 
     other = join(right, margin) or right.meaning
     told = str(side.meaning.terms.get("side", "than"))
     kept = {name: each for name, each in other.terms.items() if name in _OF_THE_WHOLE}
-    lifted = Phrase(terms=kept, views=other.views, marks=other.marks & {"points", "percent", "basis_points", "dollars", "always", "ever", "how_much", "each", "comps"}, said=other.said)
+    lifted = Phrase(
+        terms=kept,
+        views=other.views,
+        marks=other.marks
+        & {"points", "percent", "basis_points", "dollars", "always", "ever", "how_much", "each", "comps"},
+        said=other.said,
+    )
     if "peers" in other.views and not other.has_subject:  # "better than its peers"
-        return join(left, other, Phrase(rank=told) if told in ("better", "worse", "highest", "lowest", "cheap", "dear") else None)
+        return join(
+            left,
+            other,
+            Phrase(rank=told) if told in ("better", "worse", "highest", "lowest", "cheap", "dear") else None,
+        )
     test = Phrase(test=Test(told, other.without(*kept).but(views=(), test=None)))
     if left and left.has("HAS_TEST"):
         whole = join(side.meaning.without("side"), lifted, test)
@@ -43,23 +53,52 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
     if link.word == "relative to" and not one.has_value and not one.has_subject and other.measure and "it" in one.marks:
         return operation("/", Phrase(marks=frozenset({"previous"})), other)
-    if not one.has_value and not other.has_subject and not one.hints and (metric := metric_of(other)) and metric.distance:
+    if (
+        not one.has_value
+        and not other.has_subject
+        and not one.hints
+        and (metric := metric_of(other))
+        and metric.distance
+    ):
         return join(one, other.but(measure=metric.distance))
     if (other.views or "trend" in other.marks) and not other.has_value:
         return join(one, other, link)
-    if (link.word in ("relative to", "in relation to") or (one.rank and "spend" in one.marks)) and one.has_value and other.has_value and not other.steps:
+    if (
+        (link.word in ("relative to", "in relation to") or (one.rank and "spend" in one.marks))
+        and one.has_value
+        and other.has_value
+        and not other.steps
+    ):
         return operation("/", one, other)
     return listed(one, other).marked("versus")
 
 
 @rules("PHRASE ^COMMA? ^AND|OR|but|while|yet|nor? ^also|then? PHRASE")
-def one_test_after_another(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
+def one_test_after_another(
+    first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token
+) -> Made:
     one, other = (as_a_test(each.meaning) for each in (first, second))
-    if link and first.has("#which", "#any", "#yes_no") and bool(one) != bool(other):  # "bought back stock but paid no dividend"
+    if (
+        link and first.has("#which", "#any", "#yes_no") and bool(one) != bool(other)
+    ):  # "bought back stock but paid no dividend"
         one, other = (test or _as_done(each.meaning) for test, each in ((one, first), (other, second)))
-    if not one or not other or not (first.has("HAS_TEST", "=net_cash") or second.has("HAS_TEST") or link and first.has("#which", "#yes_no", "#any")):
+    if (
+        not one
+        or not other
+        or not (
+            first.has("HAS_TEST", "=net_cash")
+            or second.has("HAS_TEST")
+            or (link
+            and first.has("#which", "#yes_no", "#any"))
+        )
+    ):
         return None
-    if comma and comma.has("COLON") or (second.has("#yes_no", "#which") and (link or comma)) and second.meaning.has_subject:
+    if (
+        (comma
+        and comma.has("COLON"))
+        or ((second.has("#yes_no", "#which") and (link or comma))
+        and second.meaning.has_subject)
+    ):
         return None
     operator = "or" if link and link.has("OR") else "and"
     parts = one.parts if one.operator == operator and one.slots == {"operator", "parts"} else (one,)
@@ -82,10 +121,20 @@ def as_a_test(phrase: Phrase) -> Phrase | None:
 def between_one_and_another(first: Token, _: Token | None, __: Token, second: Token) -> Made:
     """As in "the gap between Apple's margin and Microsoft's"."""
     one, other = first.meaning, second.meaning
-    if not one.has_value or one.test or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS") or len(one.subjects) > 1:
+    if (
+        not one.has_value
+        or one.test
+        or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS")
+        or len(one.subjects) > 1
+    ):
         return None
     steps = one.steps & {"gap", "sum", "mean", "median", "ratio"}
-    is_of_two = steps & {"gap", "ratio"} or (other.has_subject and other.subjects != one.subjects) or other.has_period and one.has_period
+    is_of_two = (
+        steps & {"gap", "ratio"}
+        or (other.has_subject and other.subjects != one.subjects)
+        or (other.has_period
+        and one.has_period)
+    )
     if not is_of_two or other.steps & steps:
         return None
     return listed(one.without(*steps), other).but(steps=steps, said=one.said)

@@ -218,7 +218,9 @@ def or_past_another_level(words: Token, _: Token) -> Made:
     link, way = words.word.split()
     if way not in ("above", "below", "under"):
         return None
-    side = Token(words.start, words.end, way, frozenset({"SIDE"}), Phrase(terms={"side": ">" if way == "above" else "<"}))
+    side = Token(
+        words.start, words.end, way, frozenset({"SIDE"}), Phrase(terms={"side": ">" if way == "above" else "<"})
+    )
     return [Token(words.start, words.start, link, frozenset({"BREAK", link.upper()})), side]
 
 

@@ -4,13 +4,46 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.words import split
 
 Compose = Callable[[list[Token]], list[Token]]
 MOST_DEFINITIONS = 6
-_OPERATORS = ("PLUS", "MINUS", "DIVIDED", "SLASH", "TIMES", "SHARE", "OVER", "LESS", "DASH", "PERCENT_WORD", "#ratio", "#sum", "times")
-_OF_A_NAME = ("UNKNOWN", "VALUE", "#ratio", "HYPHEN", "PERCENT_WORD", "HAS_VIEWS", "HAS_HINTS", "GROWTH", "#spend", "#stock", "to", "on", "of", "per", "#per_share", "days", "SIDE", "BOUGHT")
+_OPERATORS = (
+    "PLUS",
+    "MINUS",
+    "DIVIDED",
+    "SLASH",
+    "TIMES",
+    "SHARE",
+    "OVER",
+    "LESS",
+    "DASH",
+    "PERCENT_WORD",
+    "#ratio",
+    "#sum",
+    "times",
+)
+_OF_A_NAME = (
+    "UNKNOWN",
+    "VALUE",
+    "#ratio",
+    "HYPHEN",
+    "PERCENT_WORD",
+    "HAS_VIEWS",
+    "HAS_HINTS",
+    "GROWTH",
+    "#spend",
+    "#stock",
+    "to",
+    "on",
+    "of",
+    "per",
+    "#per_share",
+    "days",
+    "SIDE",
+    "BOUGHT",
+)
 _IDLE_IN_A_NAME = frozenset({"ratio", "rate", "the", "s", "unadjusted"})
 
 
@@ -18,21 +51,39 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
     """Each defined name is replaced by its definition. `compose` turns tokens into phrases."""
     tokens = [part for each in tokens for part in _spelt_out(each)]
     for _ in range(MOST_DEFINITIONS):
-        found = next((each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None)
+        found = next(
+            (each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None
+        )
         if not found:
             break
         start, end, name, meaning = found
         before, after = _renamed(tokens[:start], name, meaning), _renamed(tokens[end:], name, meaning)
         if len(name) > 1 and name[-1] in ("coverage", "cover", "score", "measure", "metric", "intensity"):
             after = _renamed(after, name[-1:], meaning)
-        if alias := next((each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name), None):  # "DPO" for its full name
-            before, after = ([replace(meaning, start=each.start, end=each.end) if each.meaning.measure == alias else each for each in side] for side in (before, after))
+        if alias := next(
+            (each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name),
+            None,
+        ):  # "DPO" for its full name
+            before, after = (
+                [
+                    replace(meaning, start=each.start, end=each.end) if each.meaning.measure == alias else each
+                    for each in side
+                ]
+                for side in (before, after)
+            )
         if not name:  # "I mean ..." and "the rate is ..." put it in the place of whatever was asked for
-            before = [each for each in before if not each.has("VALUE", "UNKNOWN", "#how_much", "#ratio", "PORTION", *_OPERATORS[:6]) or each.has("DEFINED", "PART")]
+            before = [
+                each
+                for each in before
+                if not each.has("VALUE", "UNKNOWN", "#how_much", "#ratio", "PORTION", *_OPERATORS[:6])
+                or each.has("DEFINED", "PART")
+            ]
         lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
-        if any(each.has("PERSON") for each in before[lead:]) and not any(each.has("NAMED", "TIME") for each in before[lead:]):
+        if holds(before[lead:], "PERSON") and not holds(before[lead:], "NAMED", "TIME"):
             before = before[:lead]  # "our screen uses ..."
-        is_used = any(each is meaning or each.has("DEFINED") and each.phrase == meaning.phrase for each in (*before, *after))
+        is_used = any(
+            each is meaning or (each.has("DEFINED") and each.phrase == meaning.phrase) for each in (*before, *after)
+        )
         tokens = [*before, *([] if is_used else [meaning]), *after]
     return tokens
 
@@ -41,14 +92,28 @@ def _spelt_out(token: Token) -> list[Token]:
     """Its denominator is a term that people define for themselves."""
     if not token.has("RETURN_ON_CAPITAL_EMPLOYED"):
         return [token]
-    income, employed = (replace(token, word=word, own_tags=frozenset(), phrase=Phrase(measure=name)) for word, name in (("operating income", "operating_income"), ("capital employed", "capital_employed")))
+    income, employed = (
+        replace(token, word=word, own_tags=frozenset(), phrase=Phrase(measure=name))
+        for word, name in (("operating income", "operating_income"), ("capital employed", "capital_employed"))
+    )
     return [income, replace(token, word="as a share of", own_tags=frozenset({"SHARE"})), employed]
 
 
 def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
     """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
     mark = tokens[place]
-    is_defined_as = mark.has("as", "to_be", "to_mean") and any(each.has("DEFINE", "describes", "calculate", "compute", "take", "taking", "use", "using", "AND") for each in tokens[max(place - 7, 0) : place])
+    is_defined_as = mark.has("as", "to_be", "to_mean") and holds(
+        tokens[max(place - 7, 0) : place],
+        "DEFINE",
+        "describes",
+        "calculate",
+        "compute",
+        "take",
+        "taking",
+        "use",
+        "using",
+        "AND",
+    )
     if mark.has("OPEN") and place and tokens[place - 1].has("DEFINES", "as", "is", "means", "to_be"):
         return None
     let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be")), None)
@@ -57,56 +122,104 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
         return _defined(tokens, let, place + 1, name, compose)
     if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
-    first = place + 1 + any(each.has("COLON", "COMMA") for each in tokens[place + 1 : place + 2])
+    first = place + 1 + holds(tokens[place + 1 : place + 2], "COLON", "COMMA")
     last = place
-    while last and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP") and place - last < 4 and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES")):
+    while (
+        last
+        and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP")
+        and place - last < 4
+        and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES"))
+    ):
         last -= 1
     start = _start_of_a_name(tokens, last)
-    if any(each.has("STOP") for each in tokens[last:place]):  # "...? I mean ..." names nothing
+    if holds(tokens[last:place], "STOP"):  # "...? I mean ..." names nothing
         start = last = place
     name = tokens[start:last]
     if is_defined_as and tokens[place - 1].has("#it", "this", "that"):
         start, name = place - 1, []
-    elif is_defined_as and any(each.has("which") for each in tokens[max(place - 4, 0) : place]):  # "..., which she defines as"
+    elif is_defined_as and holds(tokens[max(place - 4, 0) : place], "which"):  # "..., which she defines as"
         last = next(n for n in range(place, -1, -1) if tokens[n].has("which"))
         last -= last > 0 and tokens[last - 1].has("COMMA")
         start = _start_of_a_name(tokens, last)
         name = tokens[start:last]
-    is_generic = mark.has("is") and place > 0 and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure") and not _words(name)
-    is_new = is_generic or any(each.has("UNKNOWN", "THING") for each in name)
-    if not (mark.has("DEFINES") or is_defined_as) and not (is_new or (name and mark.has("OPEN", "is", "COLON", "means") and any(each.has("VALUE") for each in name))):
+    is_generic = (
+        mark.has("is")
+        and place > 0
+        and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure")
+        and not _words(name)
+    )
+    is_new = is_generic or holds(name, "UNKNOWN", "THING")
+    if not (mark.has("DEFINES") or is_defined_as) and not (
+        is_new or (name and mark.has("OPEN", "is", "COLON", "means") and holds(name, "VALUE"))
+    ):
         return None
-    for end in _ends(tokens, first, mark.has("OPEN") or any(each.has("OPEN") for each in tokens[last:place])):
+    for end in _ends(tokens, first, mark.has("OPEN") or holds(tokens[last:place], "OPEN")):
         body = tokens[first:end]
-        if not any(each.has(*_OPERATORS) for each in body) and not (is_new and mark.has("DEFINES")):
+        if not holds(body, *_OPERATORS) and not (is_new and mark.has("DEFINES")):
             continue
         made = [each for each in compose(_without_the_year(body)) if not each.has("LINK", "COMMA")]
-        if len(made) == 1 and (made[0].meaning.operator or (is_new and made[0].meaning.measure)) and not made[0].has("HAS_TEST", "#which", "#yes_no") and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new):
-            meaning = replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
+        if (
+            len(made) == 1
+            and (made[0].meaning.operator or (is_new and made[0].meaning.measure))
+            and not made[0].has("HAS_TEST", "#which", "#yes_no")
+            and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new)
+        ):
+            meaning = replace(
+                made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined")
+            )
             while start and tokens[start - 1].has("DEFINE"):
                 start -= 1
-            end += any(each.has("CLOSE") for each in tokens[end : end + 1]) and any(each.has("OPEN") for each in tokens[last : place + 1])
+            end += holds(tokens[end : end + 1], "CLOSE") and holds(tokens[last : place + 1], "OPEN")
             kept = [each for each in tokens[last:place] if each.has("STOP")]
-            return (start, end, _words(name), meaning) if name or kept or is_generic or is_defined_as or mark.has("DEFINES") else None
+            return (
+                (start, end, _words(name), meaning)
+                if name or kept or is_generic or is_defined_as or mark.has("DEFINES")
+                else None
+            )
     return None
 
 
-def _defined(tokens: list[Token], start: int, first: int, name: list[Token], compose: Compose) -> tuple[int, int, list[str], Token] | None:
+def _defined(
+    tokens: list[Token], start: int, first: int, name: list[Token], compose: Compose
+) -> tuple[int, int, list[str], Token] | None:
     for end in _ends(tokens, first, False):
         made = [each for each in compose(_without_the_year(tokens[first:end])) if not each.has("LINK", "COMMA")]
         if len(made) == 1 and made[0].meaning.operator:
-            return start, end, _words(name), replace(made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined"))
+            return (
+                start,
+                end,
+                _words(name),
+                replace(
+                    made[0],
+                    word="",
+                    own_tags=frozenset({"DEFINED", "MODIFIED"}),
+                    phrase=made[0].meaning.marked("defined"),
+                ),
+            )
     return None
 
 
 def _without_the_year(body: list[Token]) -> list[Token]:
     """In a definition, "the year's" and "that year" are of whichever period it is asked of."""
-    return [each for each in body if not each.has("FILLER", "#then") and not (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))]
+    return [
+        each
+        for each in body
+        if not each.has("FILLER", "#then")
+        and not (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))
+    ]
 
 
 def _start_of_a_name(tokens: list[Token], end: int) -> int:
     start = end
-    while start and end - start < 7 and (tokens[start - 1].has(*_OF_A_NAME) or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the", "PERSON"))) and not tokens[start - 1].has("DEFINED"):
+    while (
+        start
+        and end - start < 7
+        and (
+            tokens[start - 1].has(*_OF_A_NAME)
+            or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the", "PERSON"))
+        )
+        and not tokens[start - 1].has("DEFINED")
+    ):
         start -= 1
     while start < end and tokens[start].has("LINK", "FILLER") and not tokens[start].has("net"):
         start += 1
@@ -115,7 +228,7 @@ def _start_of_a_name(tokens: list[Token], end: int) -> int:
 
 def _ends(tokens: list[Token], first: int, in_brackets: bool) -> list[int]:
     """Where its body may end, the furthest first."""
-    ends, depth = [], 0
+    ends, depth = list[int](), 0
     for place in range(first, min(first + 80, len(tokens))):
         depth += tokens[place].has("OPEN") - tokens[place].has("CLOSE")
         if depth < 0 or tokens[place].has("STOP"):
@@ -135,13 +248,20 @@ def _renamed(tokens: list[Token], name: list[str], meaning: Token) -> list[Token
     while name and place < len(tokens):
         sizes = range(min(8, len(tokens) - place), 0, -1)
         size = next((n for n in sizes if _is_the_name(tokens[place : place + n], name)), 0)
-        if size and found and found[-1].has("OPEN") and any(each.has("CLOSE") for each in tokens[place + size : place + size + 1]):
+        if size and found and found[-1].has("OPEN") and holds(tokens[place + size : place + size + 1], "CLOSE"):
             del found[_start_of_a_name(found, len(found) - 1) :]  # "days payable outstanding (DPO)"
             size += 1
-        found.append(replace(meaning, start=tokens[place].start, end=tokens[place + size - 1].end) if size else tokens[place])
+        found.append(
+            replace(meaning, start=tokens[place].start, end=tokens[place + size - 1].end) if size else tokens[place]
+        )
         place += size or 1
     return found if name else tokens
 
 
 def _is_the_name(tokens: list[Token], name: list[str]) -> bool:
-    return _words(tokens) == name and not any(each.has("STOP", "COMMA", "OPEN", "CLOSE") for each in tokens) and bool(_words(tokens[:1])) and tokens[-1].word[-1:].isalnum()
+    return (
+        _words(tokens) == name
+        and not holds(tokens, "STOP", "COMMA", "OPEN", "CLOSE")
+        and bool(_words(tokens[:1]))
+        and tokens[-1].word[-1:].isalnum()
+    )

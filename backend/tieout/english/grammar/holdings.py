@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 
 rules = Rules()
 SMALLEST_BARE_SUM = 100  # below it, a number with no currency is more likely a count
@@ -25,10 +25,19 @@ def a_company_holding(*_: Token) -> Made:
     return []
 
 
-@rules("REBALANCED HYPHEN? once? HAS_UNIT|A_YEAR|HALF_YEARLY|END_OF?", "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED")
+@rules(
+    "REBALANCED HYPHEN? once? HAS_UNIT|A_YEAR|HALF_YEARLY|END_OF?",
+    "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED",
+)
 def rebalanced(*tokens: Token | None) -> Made:
     often = next((each for each in tokens if each and not each.has("REBALANCED", "HYPHEN", "once")), None)
-    how = "unsaid" if not often else "half-yearly" if often.has("HALF_YEARLY") else _REBALANCING[often.meaning.unit or "year"]
+    how = (
+        "unsaid"
+        if not often
+        else "half-yearly"
+        if often.has("HALF_YEARLY")
+        else _REBALANCING[often.meaning.unit or "year"]
+    )
     return Phrase(views=("portfolio",), terms={"rebalance": how})
 
 
@@ -38,7 +47,10 @@ def sixty_forty(*tokens: Token | None) -> Made:
     named = [each for each in tokens if each and each.has("NAMED")]
     if len(sizes) != len(named) or sum(sizes) != 100 or (tokens[-2] and not tokens[-1]):
         return None
-    return [tagged("HELD", phrase=_held(each.meaning.subjects, Amount(size / 100, "percent"))) for each, size in zip(named, sizes, strict=True)]
+    return [
+        tagged("HELD", phrase=_held(each.meaning.subjects, Amount(size / 100, "percent")))
+        for each, size in zip(named, sizes, strict=True)
+    ]
 
 
 @rules("NAMED ^PLAIN ^COMMA|AND? ^NAMED ^PLAIN ^COMMA|AND? ^NAMED? ^PLAIN?")
@@ -48,7 +60,11 @@ def names_with_their_weights(*tokens: Token | None) -> Made:
 
 @rules("half ^in? >^NAMED", "a|one ^quarter|third|fifth ^in? >^NAMED")
 def a_half_in(*tokens: Token | None) -> Made:
-    share = next(size for word, size in {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5}.items() if any(each and each.has(word) for each in tokens))
+    share = next(
+        size
+        for word, size in {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5}.items()
+        if any(each and each.has(word) for each in tokens)
+    )
     return Token(0, 0, "", amount=Amount(share, "percent"))
 
 
@@ -62,10 +78,24 @@ def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
 
-@rules("<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD")
-def a_holding(before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None) -> Made:
+@rules(
+    "<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?",
+    tags="HELD",
+)
+def a_holding(
+    before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None
+) -> Made:
     amount = size.figure
-    if owner or amount.unit in ("times", "points") or (before and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom") and not (link and link.has("into"))) or amount.signed:
+    if (
+        owner
+        or amount.unit in ("times", "points")
+        or (
+            before
+            and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom")
+            and not (link and link.has("into"))
+        )
+        or amount.signed
+    ):
         return None
     if amount.unit == "plain":
         is_owned = before and before.has("OWNS", "BOUGHT", "AND", "COMMA") and not (link and link.has("in", "into"))
@@ -90,15 +120,25 @@ def the_rest_in(*tokens: Token | None) -> Made:
     return [tagged("HELD", phrase=_held(each.meaning.subjects, Amount(0, "percent"))) for each in named]
 
 
-@rules("HELD ^#stock? ^BOUGHT? TIME? ^at? ^MONEY? ^#per_share|each? TIME?", "BOUGHT ^NAMED ^#stock? TIME? ^at ^MONEY ^#per_share|each? TIME?", tags="HELD")
+@rules(
+    "HELD ^#stock? ^BOUGHT? TIME? ^at? ^MONEY? ^#per_share|each? TIME?",
+    "BOUGHT ^NAMED ^#stock? TIME? ^at ^MONEY ^#per_share|each? TIME?",
+    tags="HELD",
+)
 def bought_on_a_day(first: Token, *rest: Token | None) -> Made:
     found = [each for each in rest if each]
     price, times = next((each for each in found if each.amount), None), [each for each in found if each.has("TIME")]
-    if not (price or times) or (price and not any(each.has("at") for each in found)) or len(times) > 1:
+    if not (price or times) or (price and not holds(found, "at")) or len(times) > 1:
         return None
-    if first.has("HELD") and (first.meaning.times or "paid" in first.meaning.terms or first.meaning.terms["size"].unit != "shares"):
+    if first.has("HELD") and (
+        first.meaning.times or "paid" in first.meaning.terms or first.meaning.terms["size"].unit != "shares"
+    ):
         return None
-    return join(first, *(each for each in found if each.has("NAMED", "TIME", "BOUGHT")), Phrase(terms={"paid": price.figure} if price else {}))
+    return join(
+        first,
+        *(each for each in found if each.has("NAMED", "TIME", "BOUGHT")),
+        Phrase(terms={"paid": price.figure} if price else {}),
+    )
 
 
 @rules("HELD ^COMMA? ^AND|PLUS|SLASH|with? ^HELD", tags="HELD")
@@ -116,20 +156,39 @@ def as_terms(held: Token) -> Made:
     if len(lots) == 1:
         return held.meaning
     units = {each.unit if isinstance(each, Amount) else None for each in sizes}
-    if len(units) > 1 or len(subjects) > len(lots) or any(lot.times or "paid" in lot.terms for lot in lots[:-1]) or "paid" in lots[-1].terms:
+    if (
+        len(units) > 1
+        or len(subjects) > len(lots)
+        or any(lot.times or "paid" in lot.terms for lot in lots[:-1])
+        or "paid" in lots[-1].terms
+    ):
         return Phrase(subjects=subjects, terms={"refuse": "lots"})
     amounts = [each for each in sizes if isinstance(each, Amount)]
-    terms = {"sizes": tuple(each.value for each in amounts), "sizes_in": amounts[0].unit, "currencies": tuple(each.currency or "" for each in amounts)}
+    terms = {
+        "sizes": tuple(each.value for each in amounts),
+        "sizes_in": amounts[0].unit,
+        "currencies": tuple(each.currency or "" for each in amounts),
+    }
     return Phrase(subjects=subjects, times=lots[-1].times, views=("portfolio",), terms=terms)
 
 
-@rules("BOUGHT|#equal|HAS_VIEWS|growth|split COMMA? MONEY|PLAIN", "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split", "MONEY ^in|into HAS_VIEWS")
+@rules(
+    "BOUGHT|#equal|HAS_VIEWS|growth|split COMMA? MONEY|PLAIN",
+    "MONEY ^COMMA? ^BOUGHT|#equal|HAS_VIEWS|split",
+    "MONEY ^in|into HAS_VIEWS",
+)
 def a_sum_invested(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount)
     word = next(each for each in tokens if each and each.phrase)
-    if not word.has("BOUGHT", "growth", "split") and "portfolio" not in word.meaning.views or (size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM):
+    if (
+        (not word.has("BOUGHT", "growth", "split")
+        and "portfolio" not in word.meaning.views)
+        or (size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM)
+    ):
         return None
-    return join(None if word.has("growth", "split") else word, Phrase(terms={"size": replace(size.figure, unit="money")}))
+    return join(
+        None if word.has("growth", "split") else word, Phrase(terms={"size": replace(size.figure, unit="money")})
+    )
 
 
 def held_until_now(tokens: list[Token]) -> list[Token]:
@@ -137,4 +196,6 @@ def held_until_now(tokens: list[Token]) -> list[Token]:
     is_dated = any(each.meaning.times and not each.has("NOW") for each in tokens)
     if not is_dated or not any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
         return tokens
-    return [replace(each, phrase=Phrase(marks=frozenset({"until_now"}))) if each.has("NOW") else each for each in tokens]
+    return [
+        replace(each, phrase=Phrase(marks=frozenset({"until_now"}))) if each.has("NOW") else each for each in tokens
+    ]

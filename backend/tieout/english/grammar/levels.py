@@ -21,7 +21,10 @@ def or_above_another(word: Token, _: Token) -> Made:
     """In "below $60 or above $160" the words begin a second test."""
     link, side = word.word.split()
     told = ">" if word.has("AT_LEAST") else "<"
-    return [replace(word, word=link, own_tags=frozenset({link.upper(), "BREAK"})), replace(word, word=side, own_tags=frozenset({"SIDE"}), phrase=Phrase(terms={"side": told}))]
+    return [
+        replace(word, word=link, own_tags=frozenset({link.upper(), "BREAK"})),
+        replace(word, word=side, own_tags=frozenset({"SIDE"}), phrase=Phrase(terms={"side": told})),
+    ]
 
 
 @rules("FIGURE ^AT_LEAST|AT_MOST|PLUS >^PHRASE|LINK|COMMA|STOP|BREAK?")
@@ -32,7 +35,9 @@ def or_more(level: Token, side: Token, after: Token | None) -> Made:
 
 
 @rules("SIDE|within? PERCENT ^SIDE|DISTANCE|of|from|MOVE ^from? #it|their? TIME? LINE")
-def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, __: Token, time: Token | None, line: Token) -> Made:
+def so_far_from_a_level(
+    side: Token | None, size: Token, way: Token, _: Token, __: Token, time: Token | None, line: Token
+) -> Made:
     """As in "more than 20% off its high" and "within 5% of its 200-day average"."""
     distance = _distance(line.meaning)
     if not distance or (way.has("of") and not (side and side.has("within"))):
@@ -43,11 +48,19 @@ def so_far_from_a_level(side: Token | None, size: Token, way: Token, _: Token, _
     return join(found.marked("by_size") if side and side.has("within") else found, time)
 
 
-@rules("DISTANCE|from #it|their? TIME? LINE", "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE")
+@rules(
+    "DISTANCE|from #it|their? TIME? LINE",
+    "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE",
+)
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
     distance = _distance(line.meaning) if line else None
-    if not distance or (tokens[0] and tokens[0].has("from") and "high" not in str(distance.measure) and "low" not in str(distance.measure)):
+    if not distance or (
+        tokens[0]
+        and tokens[0].has("from")
+        and "high" not in str(distance.measure)
+        and "low" not in str(distance.measure)
+    ):
         return None
     return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
 
@@ -65,7 +78,11 @@ def _distance(level: Phrase) -> Phrase | None:
 
 @rules("between ^FIGURE ^AND ^FIGURE")
 def between_two_levels(_: Token, low: Token, __: Token, high: Token) -> Made:
-    floor = replace(low.figure, unit=high.figure.unit, value=low.figure.value / 100) if (low.figure.unit, high.figure.unit) == ("plain", "percent") else low.figure
+    floor = (
+        replace(low.figure, unit=high.figure.unit, value=low.figure.value / 100)
+        if (low.figure.unit, high.figure.unit) == ("plain", "percent")
+        else low.figure
+    )
     return Phrase(test=Test("between", Phrase(operator="list", parts=(number(floor), number(high.figure)))))
 
 
@@ -93,7 +110,9 @@ def against_a_level(side: Token, _: Token, level: Token, after: Token | None) ->
         return None  # "more than twice Microsoft's" holds another phrase
     if side.has("OVER") and level.has("COUNT"):
         return None
-    return side.meaning.without("side").but(test=Test(str(side.meaning.terms.get("side", "than")), number(level.figure)))
+    return side.meaning.without("side").but(
+        test=Test(str(side.meaning.terms.get("side", "than")), number(level.figure))
+    )
 
 
 @rules("<MOVE|=return ^PERCENT")
@@ -107,4 +126,8 @@ def so_many_times_earnings(test: Token, line: Token) -> Made:
     if not level or level.unit != "times" or test.meaning.has_value:
         return None
     multiple = {"earnings": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "ebitda": "ev_to_ebitda", "free_cash_flow": "price_to_free_cash_flow"}  # fmt: skip
-    return join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"}))) if line.meaning.measure in multiple and line.has("earnings", "book", "sales") else None
+    return (
+        join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"})))
+        if line.meaning.measure in multiple and line.has("earnings", "book", "sales")
+        else None
+    )

@@ -36,9 +36,18 @@ def entry_of(key: str) -> tuple[frozenset[str], Phrase | None]:
         elif name in ("step", "mark"):
             slots[f"{name}s"] = slots.get(f"{name}s", frozenset()) | {value}
         elif name in ("hint", "view", "subject", "time"):
-            slots[f"{name}s"] = (Time("previous_quarter" if value == "last_1_quarters" else value, value) if name == "time" else value,)
+            slots[f"{name}s"] = (
+                Time("previous_quarter" if value == "last_1_quarters" else value, value) if name == "time" else value,
+            )
         elif level := name == "test" and _LEVEL.fullmatch(value):
-            slots[name] = Test(level[1], Phrase(number=Amount(int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True)))
+            slots[name] = Test(
+                level[1],
+                Phrase(
+                    number=Amount(
+                        int(level[2]) / (100 if level[3] else 1), "percent" if level[3] else "plain", signed=True
+                    )
+                ),
+            )
         else:
             slots[name] = int(value) if name == "sign" else value
     if "MARKET" in tags:
@@ -62,7 +71,9 @@ def of_a_word(word: Word) -> Token:
     if low[0] == "x" and low[1:].isdecimal():
         return replace(token, phrase=Phrase(terms={"factor": int(low[1:20])}))
     kinds = {"links": "LINK", "breaks": "BREAK", "harmless": "FILLER", "persons": "PERSON", "instructions": "INSTRUCTION", "narrowing": "NARROWING"}  # fmt: skip
-    tags = {tag for name, tag in kinds.items() if low in lists[name]} | ({low.upper()} if low in ("and", "or") else set())
+    tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
+        {low.upper()} if low in ("and", "or") else set()
+    )
     if tags & {"LINK", "BREAK"}:
         tags.discard("FILLER")
     elif low == "than":
@@ -87,7 +98,14 @@ def short_key(word: str) -> str | None:
 
 
 def are_plain(said: str) -> bool:
-    return all(_is_listed(word.low, *word_lists()) or word.low in COUNTS or word.low in _ORDINALS or short_key(word.low) or word.low[1:].isdecimal() for word in split(said))
+    return all(
+        _is_listed(word.low, *word_lists())
+        or word.low in COUNTS
+        or word.low in _ORDINALS
+        or short_key(word.low)
+        or word.low[1:].isdecimal()
+        for word in split(said)
+    )
 
 
 def _is_listed(word: str, *lists: str) -> bool:

@@ -23,7 +23,11 @@ def all_over(_: Token, __: Token) -> Made:
 
 @rules("ADD >^LINE")
 def added_debt(word: Token, _: Token) -> Made:
-    return tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}), sign=1, marks=frozenset({"verb"}))) if word.has("added") else None
+    return (
+        tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}), sign=1, marks=frozenset({"verb"})))
+        if word.has("added")
+        else None
+    )
 
 
 @rules("as? PERCENT_WORD ^of", "in PERCENT_WORD ^of", tags="SHARE")
@@ -58,7 +62,10 @@ def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
 
 @rules("without LINE")
 def without_a_figure(word: Token, line: Token) -> Made:
-    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), replace(line, phrase=line.meaning.marked("not"))]
+    return [
+        replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})),
+        replace(line, phrase=line.meaning.marked("not")),
+    ]
 
 
 @rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME? LINE")
@@ -87,7 +94,9 @@ def more_of_its_sales(rank: Token, _: Token, __: Token | None, whole: Token, *re
 
 @rules("#mean|#median|RANK ^AND ^=close_variance|=price_range|=low|=high")
 def two_statistics_of_prices(first: Token, _: Token, second: Token) -> Made:
-    own = {"mean": "average_close", "median": "median_close"}.get(next(iter(first.meaning.steps), ""), "high" if first.meaning.rank == "highest" else "low")
+    own = {"mean": "average_close", "median": "median_close"}.get(
+        next(iter(first.meaning.steps), ""), "high" if first.meaning.rank == "highest" else "low"
+    )
     return listed(Phrase(measure=own), second.meaning)
 
 
@@ -98,11 +107,15 @@ def hit_a_new_high(_: Token, owner: Token | None, line: Token) -> Made:
 
 
 @rules("LINE? CROSS SIDE? #it|their? LINE")
-def one_average_crossed_another(fast: Token | None, _: Token, side: Token | None, __: Token | None, slow: Token) -> Made:
+def one_average_crossed_another(
+    fast: Token | None, _: Token, side: Token | None, __: Token | None, slow: Token
+) -> Made:
     averages = [each.meaning for each in (fast, slow) if each and not each.has("=close")]
     if not all((metric := metric_of(each)) and metric.family == "sma" for each in averages):
         return None
-    ways = {">": ["upward_cross"], "<": ["downward_cross"]}.get(str(side and side.meaning.terms["side"]), ["upward_cross", "downward_cross"])
+    ways = {">": ["upward_cross"], "<": ["downward_cross"]}.get(
+        str(side and side.meaning.terms["side"]), ["upward_cross", "downward_cross"]
+    )
     return Phrase(operator="list", parts=(*(Phrase(measure=each) for each in ways), *averages))
 
 
@@ -121,17 +134,32 @@ def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
     return volume.meaning.but(terms={"factor": factor.figure.value})
 
 
-@rules("=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda")
+@rules(
+    "=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda"
+)
 def cover_by(*tokens: Token | None) -> Made:
-    line, cover = (next(each for each in tokens if each and each.has(*tags)) for tags in (("=operating_income", "=ebitda"), ("=interest_cover",)))
-    return cover if line.has("=operating_income") else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
+    line, cover = (
+        next(each for each in tokens if each and each.has(*tags))
+        for tags in (("=operating_income", "=ebitda"), ("=interest_cover",))
+    )
+    return (
+        cover
+        if line.has("=operating_income")
+        else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
+    )
 
 
 @rules("LINE ^#ratio")
 def a_ratio_by_name(line: Token, _: Token) -> Made:
     metric = metric_of(line.meaning)
     is_its_name = not metric or metric.unit == "ratio" or "ratio" in metric.label
-    return line if is_its_name else line.meaning.marked("named_ratio") if metric and metric.unit not in ("money", "price") else None
+    return (
+        line
+        if is_its_name
+        else line.meaning.marked("named_ratio")
+        if metric and metric.unit not in ("money", "price")
+        else None
+    )
 
 
 @rules("LINE ^HYPHEN? ^to|SLASH ^HYPHEN? ^LINE ^#ratio?")
@@ -181,7 +209,11 @@ def second_best(place: Token, _: Token, rank: Token) -> Made:
 @rules("HAS_RANK ^=max_drawdown|=best_day|=worst_day|=high|=low >^COMMA|STOP|LINK|TIME|BREAK|SUBJECT?")
 def the_worst_drawdown(rank: Token, line: Token, _: Token | None) -> Made:
     """The word may only repeat the measure, which the planner can tell once it knows how many companies there are."""
-    return (join(rank, line) or Phrase()).marked("idle_rank") if rank.meaning.rank in ("highest", "worse") and not rank.word.endswith("er") and rank.word != "worse" else None
+    return (
+        (join(rank, line) or Phrase()).marked("idle_rank")
+        if rank.meaning.rank in ("highest", "worse") and not rank.word.endswith("er") and rank.word != "worse"
+        else None
+    )
 
 
 @rules("HAS_RANK ^=dividends|#growth? ^=margin|=earnings? ^HAS_UNIT >^PHRASE|LINK|COMMA|STOP?")
@@ -200,7 +232,9 @@ def a_surprise_in_revenue(*_: Token | None) -> Made:
     return Phrase(views=("earnings",), terms={"refuse": "revenue_estimates"})
 
 
-@rules("#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that")
+@rules(
+    "#which|what ^TIME? ^UNIT", "TIME? ^UNIT ^in? ^#when|#which|where|that", "UNIT TIME ^in? ^#when|#which|where|that"
+)
 def which_year(*tokens: Token | None) -> Made:
     if any(each and each.has("ADJECTIVE") for each in tokens):
         return None
@@ -211,7 +245,11 @@ def which_year(*tokens: Token | None) -> Made:
 
 @rules("<since|on|from|in|for|during ^UNIT >^SUBJECT|#it|LINE")
 def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
-    return None if unit.has("ADJECTIVE", "#each", "OPENS") else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
+    return (
+        None
+        if unit.has("ADJECTIVE", "#each", "OPENS")
+        else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
+    )
 
 
 @rules("on_the_day >^SUBJECT|#it", tags="OPENS")
@@ -219,7 +257,11 @@ def on_the_day_that(*_: Token) -> Made:
     return Phrase(unit="day", marks=frozenset({"picks_time", "relative"}))
 
 
-@rules("GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE", "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH", tags="MODIFIED")
+@rules(
+    "GROWTH ^in|of ^TIME? ^ADJECTIVE? ^LINE",
+    "LINE ^TIME? ^ADJECTIVE|#yearly|#sequential|PERCENT_WORD? ^PERCENT_WORD? ^GROWTH",
+    tags="MODIFIED",
+)
 def growth_of(*tokens: Token | None) -> Made:
     return join(*tokens)
 
@@ -237,7 +279,19 @@ def growth_per_share(line: Token, step: Token) -> Made:
 @rules("LINE ^OPEN ^LINE ^CLOSE", "LINE ^COMMA ^LINE ^COMMA")
 def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
     """As in "cost of goods sold (COGS)" and "profit (net income)"."""
-    is_vague = first.word in ("profit", "profits", "earnings", "return", "debt", "margin", "dividends", "cash", "cash flow", "price", "risk")
+    is_vague = first.word in (
+        "profit",
+        "profits",
+        "earnings",
+        "return",
+        "debt",
+        "margin",
+        "dividends",
+        "cash",
+        "cash flow",
+        "price",
+        "risk",
+    )
     is_the_same = first.meaning == second.meaning or (is_vague and after.has("CLOSE"))
     return [second, *([] if after.has("CLOSE") else [after])] if is_the_same else None
 
@@ -254,9 +308,7 @@ def measures(first: Token, comma: Token | None, link: Token | None, _: Token | N
     return whole.marked("versus") if link and link.has("VERSUS") else whole
 
 
-@rules("LINE ^LINE ^LINE", "<MODIFIED? ^LINE ^LINE", tags="MODIFIED")
-def measures_in_a_row(*lines: Token | None) -> Made:
+@rules("LINE ^LINE ^LINE", tags="MODIFIED")
+def measures_in_a_row(first: Token, second: Token, third: Token) -> Made:
     """Three are a hurried list. Two may be one name that is not known, such as "cash taxes"."""
-    if not all(lines) or not lines[0].has("LINE") or lines[0].meaning.operator == "list":
-        return None
-    return listed(listed(lines[0].meaning, lines[1].meaning), lines[2].meaning)
+    return None if first.meaning.operator == "list" else listed(listed(first.meaning, second.meaning), third.meaning)

@@ -3,49 +3,70 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import NOTHING, Token
 
 _AUXILIARIES = ("is", "are", "was", "were", "did", "do", "does", "has", "have", "had", "am")
-_PRESENT = ("is", "are", "whats", "does")
+_BEFORE_AN_AUXILIARY = ("what", "how", "where", "#how_much", "#how_many", "#when", "#which", "VALUE", "PERSON", "UNIT", "MOVE")  # fmt: skip
+_TAKES_A_MOOD = ("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")
 
 
 def with_moods(tokens: list[Token]) -> list[Token]:
     """A clause that opens with "is" or "did" asks for a yes or no."""
-    found, opens = list[Token](), True
-    for place, token in enumerate(tokens):
-        before, after = tokens[place - 1] if place else None, tokens[place + 1] if place + 1 < len(tokens) else None
-        is_asking = opens and token.has(*_AUXILIARIES) and not (after and after.has("you", "there", "same", "the_same")) and not (token.has("do") and after and after.has("NAMED", "#it") and place + 3 > len(tokens))
-        is_present = token.has(*_PRESENT) or (token.has("s") and before is not None and before.has("what", "how", "where"))
-        is_the_verb = token.has("do", "did", "does") and not opens and not (before and before.has("what", "how", "#how_much", "#when", "#which", "where", "VALUE", "#how_many", "PERSON", "UNIT", "MOVE")) and (not after or not after.has("NAMED", "#it", "#them", "PERSON", "#not"))
-        marks = {mark for mark, is_so in (("yes_no", is_asking), ("present", is_present)) if is_so}
-        if marks or is_the_verb:
-            found.append(Token(token.start, token.start, "", phrase=Phrase(marks=frozenset(marks), hints=("return",) if is_the_verb else ()), own_tags=frozenset({"MOOD"})))
-        is_a_command = opens and token.has("return") and after is not None and after.has("the", "DURATION", "only", "those", "me", "just")
-        is_a_command |= token.word == "now" and token.has("NOW") and after is not None and not after.has("STOP", "COMMA", "AND", "VERSUS", "than") and not (before and before.has("VALUE", "#worth", "to", "until"))
-        if opens and token.has("say") and after is not None and not after.has("COMMA"):
-            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"supposing"})))
-        if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
-            token = replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
-        if token.has("then") and not opens and (not after or after.has("STOP")) and before and before.has("VALUE"):
-            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"then"})))
-        if token.has("latest", "newest") and after and after.has("VALUE"):
-            tokens[place + 1] = replace(after, phrase=after.meaning.marked("latest"))
-        if token.has("no") and not opens and after and after.has("VALUE", "UNIT"):
-            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"not"})))
-        if token.has("GROWTH") and token.has("MOVE") and any(each.has("did", "does", "do", "saw", "see", "seen", "watched") for each in tokens[:place]) and before and before.has("VALUE", "NAMED", "#it", "#stock") and not (after and after.has("VALUE")):
-            token = replace(token, own_tags=token.own_tags - {"GROWTH"})  # "did its revenue rise?"
-        if token.has("order") and opens and after and after.has("NAMED", "#them"):
-            token = replace(token, own_tags=frozenset(), phrase=Phrase(rank="better", marks=frozenset({"sorted"})))
-        if not is_asking and not is_a_command:
+    found, moods, opens, has_a_verb = list[Token](), list[Token](), True, False
+    for place, (before, token, after) in enumerate(
+        zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
+    ):
+        is_do_it = token.has("do") and after.has("NAMED", "#it") and place + 3 > len(tokens)
+        is_asking = (
+            opens and token.has(*_AUXILIARIES) and not after.has("you", "there", "same", "the_same") and not is_do_it
+        )
+        is_present = token.has("is", "are", "whats", "does") or (token.has("s") and before.has("what", "how", "where"))
+        marks = frozenset(mark for mark, is_so in (("yes_no", is_asking), ("present", is_present)) if is_so)
+        is_auxiliary = (
+            opens or before.has(*_BEFORE_AN_AUXILIARY) or after.has("NAMED", "#it", "#them", "PERSON", "#not")
+        )
+        if token.has("do", "did", "does") and not is_auxiliary:  # "how did it do?"
+            found.append(Token(token.start, token.start, "", phrase=Phrase(marks=marks, hints=("return",))))
+        elif marks:
+            moods.append(replace(token, phrase=Phrase(marks=marks)))
+        token = _in_its_place(before, token, after, opens, has_a_verb)
+        if not is_asking and not _is_a_command(before, token, after, opens):
             found.append(token)
-        opens = token.has("STOP", "COMMA", "ASKS") or (opens and token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON"))
+        has_a_verb = has_a_verb or token.has("did", "does", "do", "saw", "see", "seen", "watched")
+        is_passed = token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON")
+        opens = token.has("STOP", "COMMA", "ASKS") or (opens and is_passed)
     # A mood belongs to the next phrase, and must not part the words that a rule looks for.
-    moods = [each for each in found if each.has("MOOD")]
-    kept = [each for each in found if not each.has("MOOD")]
-    for mood in moods:
-        near = sorted((n for n, each in enumerate(kept) if each.has("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")), key=lambda n: (kept[n].start < mood.start, abs(kept[n].start - mood.start)))
-        if mood.meaning.hints:
-            kept.insert(next((n for n, each in enumerate(kept) if each.start > mood.start), len(kept)), mood)
-        elif near:
-            kept[near[0]] = replace(kept[near[0]], phrase=kept[near[0]].meaning.marked(*mood.meaning.marks))
-    return kept
+    takers = [n for n, each in enumerate(found) if each.has(*_TAKES_A_MOOD)]
+    for mood in moods if takers else ():
+        place = next((n for n in takers if found[n].start >= mood.start), takers[-1])
+        found[place] = replace(found[place], phrase=found[place].meaning.marked(*mood.meaning.marks))
+    return found
+
+
+def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> bool:
+    """As in "return the top three" and "now Apple"."""
+    if token.word == "now" and token.has("NOW"):
+        is_a_time = after is NOTHING or after.has("STOP", "COMMA", "AND", "VERSUS", "than")
+        return not is_a_time and not before.has("VALUE", "#worth", "to", "until")
+    return opens and token.has("return") and after.has("the", "DURATION", "only", "those", "me", "just")
+
+
+def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_verb: bool) -> Token:
+    def meaning(*marks: str, rank: str | None = None) -> Token:
+        return replace(token, own_tags=frozenset(), phrase=Phrase(rank=rank, marks=frozenset(marks)))
+
+    is_last = after is NOTHING or after.has("STOP")
+    if opens and token.has("say") and after is not NOTHING and not after.has("COMMA"):
+        return meaning("supposing")
+    if opens and token.has("order") and after.has("NAMED", "#them"):
+        return meaning("sorted", rank="better")
+    if token.has("at") and before.has("NAMED") and (is_last or after.has("COMMA", "NOW")):
+        return replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
+    if token.has("then") and not opens and is_last and before.has("VALUE"):
+        return meaning("then")
+    if token.has("no") and not opens and after.has("VALUE", "UNIT"):
+        return meaning("not")
+    if token.has("VALUE") and before.has("latest", "newest"):
+        return replace(token, phrase=token.meaning.marked("latest"))
+    is_its_verb = has_a_verb and before.has("VALUE", "NAMED", "#it", "#stock") and not after.has("VALUE")
+    return replace(token, own_tags=token.own_tags - {"GROWTH"}) if token.has("MOVE") and is_its_verb else token

@@ -1,7 +1,7 @@
 """Rules for a company, a period and a measure that stand together."""
 
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of
 
 rules = Rules()
@@ -9,7 +9,7 @@ rules = Rules()
 
 @rules("HAS_RANK ^TIME? ^by|on|in? ^TIME? LINE|MODIFIED|HAS_HINTS", tags="RANKED")
 def ranked_by(rank: Token, *rest: Token | None) -> Made:
-    return None if rank.has("VALUE", "SIDE") or rest[-1].has("SIDE", "VERSUS") else join(rank, *rest)
+    return None if rank.has("VALUE", "SIDE") or holds(filter(None, rest[-1:]), "SIDE", "VERSUS") else join(rank, *rest)
 
 
 @rules("SUBJECT ^OWNER?", tags="OWNED")
@@ -17,7 +17,10 @@ def an_owner(subject: Token, owner: Token | None) -> Made:
     return subject.meaning.marked("owner") if owner or (subject.has("#owner") and not subject.has("OWNED")) else None
 
 
-@rules("<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
+@rules(
+    "<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE",
+    tags="OWNED",
+)
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
     return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
 
@@ -30,18 +33,37 @@ def on_its_best_day(_: Token, event: Token) -> Made:
 
 @rules("since|from ^PHRASE")
 def since_an_event(link: Token, event: Token) -> Made:
-    is_an_event = event.has("#picks_time") or bool((metric := metric_of(event.meaning)) and (metric.dated_by or metric.unit == "date"))
+    is_an_event = event.has("#picks_time") or bool(
+        (metric := metric_of(event.meaning)) and (metric.dated_by or metric.unit == "date")
+    )
     return tagged("OPENS", phrase=event.meaning.marked("since", "relative")) if is_an_event else None
 
 
 @rules("PHRASE PHRASE")
 def together(first: Token, second: Token) -> Made:
-    if first.has("SIDE", "VERSUS", "ADD_TO") or second.has("SIDE", "VERSUS", "OPENS") or _is_an_operator(first) or _is_an_operator(second):
+    if (
+        first.has("SIDE", "VERSUS", "ADD_TO")
+        or second.has("SIDE", "VERSUS", "OPENS")
+        or _is_an_operator(first)
+        or _is_an_operator(second)
+    ):
         return None
-    is_two_steps = first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
+    is_two_steps = (
+        first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
+    )
     is_two_steps |= first.has("VALUE") and second.has("#whichever")
     is_two_steps |= first.has("HAS_TEST") and (second.has("#not") or (first.has("HAS_HINTS") and second.has("VALUE")))
-    whole = None if is_two_steps or (first.has("VALUE") and second.has("VALUE") and first.meaning.steps != second.meaning.steps and first.meaning.has_period) else join(first, second)
+    whole = (
+        None
+        if is_two_steps
+        or (
+            first.has("VALUE")
+            and second.has("VALUE")
+            and first.meaning.steps != second.meaning.steps
+            and first.meaning.has_period
+        )
+        else join(first, second)
+    )
     return tagged(*(first.own_tags & {"OPENS"}), phrase=whole) if whole else None
 
 

@@ -8,7 +8,7 @@ from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import Period
 from tieout.english import directory
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 rules = Rules()
 
@@ -95,7 +95,11 @@ def with_its_stock(subject: Token, noun: Token) -> Made:
     return replace(subject, phrase=subject.meaning.marked("members" if noun.has("MEMBERS") else "stock"))
 
 
-@rules("SUBJECT in|on ^VENUE ^exchange|listing?", "SUBJECT ^OWNER? ^VENUE ^HYPHEN? ^listing|listed|line|#stock", "VENUE ^HYPHEN? ^listed ^SUBJECT")
+@rules(
+    "SUBJECT in|on ^VENUE ^exchange|listing?",
+    "SUBJECT ^OWNER? ^VENUE ^HYPHEN? ^listing|listed|line|#stock",
+    "VENUE ^HYPHEN? ^listed ^SUBJECT",
+)
 def listed_there(*tokens: Token | None) -> Made:
     """ "Toyota in Tokyo" is 7203.T."""
     subject, venue = (next(each for each in tokens if each and each.has(tag)) for tag in ("SUBJECT", "VENUE"))
@@ -121,7 +125,11 @@ def not_what_is_declined(_: Token, word: Token) -> Made:
 
 @rules("HAS_RANK ^first|on_top|at_the_top")
 def which_end_first(rank: Token, _: Token) -> Made:
-    return Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)}) if rank.word.endswith("st") else None
+    return (
+        Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)})
+        if rank.word.endswith("st")
+        else None
+    )
 
 
 @rules("PLAIN ^bucks|dollars")
@@ -164,7 +172,10 @@ def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: T
     return [link, replace(number, amount=None, phrase=later)]
 
 
-@rules("ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS", "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >^STOP")
+@rules(
+    "ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS",
+    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >^STOP",
+)
 def one_of_the_last_two(*tokens: Token) -> Made:
     word = next(each for each in tokens if each.has("ORDINAL", "latter", "first", "former"))
     which = "latter" if word.has("second", "latter") else "former" if word.has("first", "former") else None
@@ -189,7 +200,10 @@ def so_many_periods(*tokens: Token) -> Made:
     period = Period.last(int(count.figure.value), unit.meaning.unit or "year")
     calendar = Period.last(period.length[0] * 3, "month") if unit.meaning.unit == "quarter" else period
     is_of_each = len(tokens) == 2 or unit.has("ADJECTIVE")
-    return tagged(*(["DURATION"] if len(tokens) == 2 else []), phrase=_at(calendar, period).but(unit=unit.meaning.unit if is_of_each else None))
+    return tagged(
+        *(["DURATION"] if len(tokens) == 2 else []),
+        phrase=_at(calendar, period).but(unit=unit.meaning.unit if is_of_each else None),
+    )
 
 
 @rules("not|forget ^SUBJECT >^COMMA")
@@ -198,13 +212,19 @@ def not_that_one(_: Token, subject: Token, __: Token) -> Made:
     return Phrase(terms={"excluded": subject.meaning.subjects}, marks=frozenset({"correcting"}))
 
 
-@rules("SUBJECT ^COMMA? ^AND|OR|VERSUS|SLASH|PLUS|nor|with|to? ^SUBJECT", "SUBJECT ^OWNER ^AND|OR|VERSUS|COMMA ^SUBJECT", tags="NAMED")
+@rules(
+    "SUBJECT ^COMMA? ^AND|OR|VERSUS|SLASH|PLUS|nor|with|to? ^SUBJECT",
+    "SUBJECT ^OWNER ^AND|OR|VERSUS|COMMA ^SUBJECT",
+    tags="NAMED",
+)
 def companies(first: Token, between: Token | None, link: Token | None, second: Token) -> Made:
     is_far = not link and second.start - first.end > 6  # words that were passed over stand between
     if is_far or (between and between.has("COLON")) or first.has("CLASS_NAMED") != second.has("CLASS_NAMED"):
         return None
     marks = first.meaning.marks | second.meaning.marks
-    marks |= {"versus"} if link and link.has("VERSUS", "to", "with") else {"either"} if link and link.has("OR") else set()
+    marks |= (
+        {"versus"} if link and link.has("VERSUS", "to", "with") else {"either"} if link and link.has("OR") else set()
+    )
     terms = {"last_versus": second.meaning.subjects[0]} if link and link.has("VERSUS") else {}
     subjects = tuple(dict.fromkeys([*first.meaning.subjects, *second.meaning.subjects]))
     return Phrase(subjects=subjects, marks=marks | {f"against {each}" for each in terms.values()})
@@ -220,7 +240,10 @@ def left_aside(_: Token, subject: Token, *__: Token) -> Made:
     return Phrase(terms={"excluded": subject.meaning.subjects})
 
 
-@rules("<GROUP|CLASS_NAMED|#them|#mine ^COMMA? ^MINUS|LESS ^SUBJECT", "<PHRASE? COMMA? EXCEPT|drop|dropped|not|sold SUBJECT")
+@rules(
+    "<GROUP|CLASS_NAMED|#them|#mine ^COMMA? ^MINUS|LESS ^SUBJECT",
+    "<PHRASE? COMMA? EXCEPT|drop|dropped|not|sold SUBJECT",
+)
 def left_out(before: Token | None, _: Token | None, word: Token, subject: Token) -> Made:
     if word.has("drop", "dropped", "sold") and (before or subject.start - word.end > 1):
         return None
@@ -234,14 +257,20 @@ def in_each_of_them(_: Token, __: Token | None, time: Token) -> Made:
 
 @rules("each|every_one|every ^of ^TIME")
 def each_of_a_run(_: Token, __: Token, time: Token) -> Made:
-    return replace(time, phrase=time.meaning.marked("each")) if len(time.meaning.times) == 1 and _time(time).meant(True).form in ("trailing", "range", "fiscal_run") else time
+    return (
+        replace(time, phrase=time.meaning.marked("each"))
+        if len(time.meaning.times) == 1 and _time(time).meant(True).form in ("trailing", "range", "fiscal_run")
+        else time
+    )
 
 
 @rules("<SIDE|than|VERSUS|DISTANCE ^#it|their? ^DURATION >^LINE|UNIT?")
 def an_average_by_its_length(_: Token, __: Token | None, length: Token, after: Token | None) -> Made:
     """ "Above the 200-day" is of the moving average."""
     period = _time(length).meant(False)
-    is_one = period.form == "trailing" and period.length[1] == "day" and period.length[0] in (20, 50, 100, 200) and not after
+    is_one = (
+        period.form == "trailing" and period.length[1] == "day" and period.length[0] in (20, 50, 100, 200) and not after
+    )
     return Phrase(measure=f"sma_{period.length[0]}") if is_one else None
 
 
@@ -266,13 +295,27 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
         return None
     if period.form == "range" and kind == "quarter" and all(each and each.form == "month" for each in period.ends):
         window = period.window(date.max)  # "the October to December quarter"
-        return replace(time, phrase=_at(period, Period.ended(kind, window.end))) if (window.end - window.start).days < 93 else None
+        return (
+            replace(time, phrase=_at(period, Period.ended(kind, window.end)))
+            if (window.end - window.start).days < 93
+            else None
+        )
     is_ended = bool(link and link.has("ended", "ending", "END_OF", "to"))
     if period.form in ("month", "on") and kind in ("quarter", "year") and (is_ended or tokens[0] is time):
         end = Period.ended(kind, period.window(date.max).end)
         return replace(time, phrase=_at(end))
-    if (period.form, kind) in (("year", "year"), ("fiscal_year", "year"), ("quarter", "quarter"), ("fiscal_quarter", "quarter"), ("month", "month")):
-        calendar = Period.ended("year", period.window(date.max).end) if "calendar" in unit.word and period.form == "year" else None
+    if (period.form, kind) in (
+        ("year", "year"),
+        ("fiscal_year", "year"),
+        ("quarter", "quarter"),
+        ("fiscal_quarter", "quarter"),
+        ("month", "month"),
+    ):
+        calendar = (
+            Period.ended("year", period.window(date.max).end)
+            if "calendar" in unit.word and period.form == "year"
+            else None
+        )
         return replace(time, phrase=_at(period, calendar or _time(time).fiscal))
     return None
 
@@ -281,7 +324,9 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
 def a_quarter_glossed(first: Token, _: Token, second: Token, __: Token) -> Made:
     kinds = {_time(each).meant(True).form: each for each in (first, second)}
     named = next((kinds[form] for form in ("fiscal_year", "fiscal_quarter", "latest_quarter") if form in kinds), None)
-    return named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
+    return (
+        named if len(kinds) == 2 and kinds.keys() & {"quarter_ended", "year_ended", "month", "trailing", "on"} else None
+    )
 
 
 @rules("calendar ^TIME")
@@ -290,7 +335,9 @@ def a_calendar_half(_: Token, time: Token) -> Made:
     if period.form != "half":
         return None
     window = period.window(date.max)
-    return replace(time, phrase=_at(period, Period(f"month:{window.start:%Y-%m}").until(Period(f"month:{window.end:%Y-%m}"))))
+    return replace(
+        time, phrase=_at(period, Period(f"month:{window.start:%Y-%m}").until(Period(f"month:{window.end:%Y-%m}")))
+    )
 
 
 @rules("TIME ^OWNER? ^TIME", "TIME ^of|in ^TIME")
@@ -320,7 +367,9 @@ def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
 def from_then_on(link: Token | None, time: Token, word: Token, _: Token | None) -> Made:
     if word.has("on") and not (link and _):
         return None
-    return _at(*(_time(time).meant(each).until(None) for each in (False, True))) if _time(time).meant(True).year else None
+    return (
+        _at(*(_time(time).meant(each).until(None) for each in (False, True))) if _time(time).meant(True).year else None
+    )
 
 
 @rules("before ^TIME")
@@ -332,7 +381,11 @@ def before_a_period(_: Token, time: Token) -> Made:
 def a_range(*tokens: Token | None) -> Made:
     first, last = (each for each in tokens if each and each.has("TIME"))
     start, end = _time(first).meant(False), _time(last).meant(False)
-    if start.form == "trailing" and (start.length == (12, "month") or first.word.endswith("12 months")) and end.form in ("month", "on"):
+    if (
+        start.form == "trailing"
+        and (start.length == (12, "month") or first.word.endswith("12 months"))
+        and end.form in ("month", "on")
+    ):
         return _at(Period.ended("year", end.window(date.max).end))
     if start.form == "trailing" and start.length[1] == "year":  # "three years through 2023"
         return last.meaning.but(terms={"span": start.length[0]})
@@ -376,10 +429,21 @@ def from_so_much_data(_: Token, time: Token, *__: Token) -> Made:
 def against_the_period_before(link: Token, time: Token) -> Made:
     """ "Revenue vs last year" is its change."""
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
-    is_prior = any(each in time.word.split() for each in ("prior", "previous", "preceding")) and link.has("VERSUS", "than") and not any(map(str.isdigit, time.word))
-    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else f"-{time.word.split()[-1]}" if is_prior else ""))
+    is_prior = (
+        any(each in time.word.split() for each in ("prior", "previous", "preceding"))
+        and link.has("VERSUS", "than")
+        and not any(map(str.isdigit, time.word))
+    )
+    shift = str(
+        time.meaning.terms.get(
+            "shift",
+            "-year" if is_last_year and link.has("VERSUS", "than") else f"-{time.word.split()[-1]}" if is_prior else "",
+        )
+    )
     marks = {"-year": "yearly", "-quarter": "sequential"}
-    return Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
+    return (
+        Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
+    )
 
 
 @rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH|with? ^in|for|on|at|over? ^end? ^of? ^TIME")
@@ -390,7 +454,12 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         return None
     times = [*first.meaning.times, *second.meaning.times]
     year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
-    if first.has("NO_YEAR") and Period(times[0].fiscal).form == "latest_quarter" and Period(times[-1].fiscal).quarter and year:
+    if (
+        first.has("NO_YEAR")
+        and Period(times[0].fiscal).form == "latest_quarter"
+        and Period(times[-1].fiscal).quarter
+        and year
+    ):
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
     marks = {"versus"} if link and link.has("VERSUS", "with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
@@ -401,7 +470,10 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
     return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})
 
 
-@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
+@rules(
+    "all|#all|those|these|#them ^COUNT|PLAIN",
+    "<of|among|between|across ^COUNT >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE",
+)
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None
@@ -409,27 +481,58 @@ def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
 
 def with_lengths_placed(tokens: list[Token]) -> list[Token]:
     """In "the 3-year CAGR through 2023" one period is given in two parts, and in "3-year, 2021 to 2024" twice."""
-    lengths = [each for each in tokens if each.has("DURATION") and _time(each).meant(False).form == "trailing" and len(each.meaning.times) == 1]
-    others = [each for each in tokens if each.has("HAS_TIMES") and not each.has("DURATION", "NOW") and _time(each).fiscal != "ttm"]
+    lengths = [
+        each
+        for each in tokens
+        if each.has("DURATION") and _time(each).meant(False).form == "trailing" and len(each.meaning.times) == 1
+    ]
+    others = [
+        each
+        for each in tokens
+        if each.has("HAS_TIMES") and not each.has("DURATION", "NOW") and _time(each).fiscal != "ttm"
+    ]
     if len(lengths) == 1 and others:
         (count, unit), period = _time(lengths[0]).meant(False).length, _time(others[0]).meant(True)
         is_a_run = period.form in ("range", "fiscal_run") or len(others[0].meaning.times) > 1
-        if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
-            ending = replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit)) if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
+        if is_a_run or (
+            unit == "year"
+            and period.form == "fiscal_year"
+            and len(others) == 1
+            and (others[0].has("UNTIL") or "-" in lengths[0].word)
+        ):
+            ending = (
+                replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit))
+                if is_a_run
+                else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
+            )
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
-    tokens = [replace(each, own_tags=frozenset()) if each.has("UNTIL") and n and tokens[n - 1].has("#all", "held", "right") else each for n, each in enumerate(tokens)]
-    since, until = ([each for each in tokens if is_it(each)] for is_it in (lambda each: each.has("TIME") and _time(each).meant(False).form == "since", lambda each: each.has("UNTIL")))
+    tokens = [
+        replace(each, own_tags=frozenset())
+        if each.has("UNTIL") and n and tokens[n - 1].has("#all", "held", "right")
+        else each
+        for n, each in enumerate(tokens)
+    ]
+    since = [each for each in tokens if each.has("TIME") and _time(each).meant(False).form == "since"]
+    until = [each for each in tokens if each.has("UNTIL")]
     if len(since) == len(until) == 1 and isinstance(whole := a_range(since[0], until[0]), Phrase):
         tokens = [replace(each, phrase=whole) if each is since[0] else each for each in tokens if each is not until[0]]
-    return [Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each for each in tokens]
+    return [
+        Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each
+        for each in tokens
+    ]
 
 
 def with_the_market_placed(tokens: list[Token]) -> list[Token]:
     """Beside a company "the market" is the index only where the two are compared, and not in "the market pays"."""
-    if not any(each.has("NAMED") for each in tokens):
+    if not holds(tokens, "NAMED"):
         return tokens
     compares = ("SIDE", "VERSUS", "than", "AND", "OR", "with", "to", "MINUS", "LESS", "as", "OPEN", "COMMA")
-    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN") or each.word.endswith(" s")]
+    kept = []
+    for before, each, after in zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False):
+        is_compared = before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")
+        is_a_subject = after.has("OWNER", "MOVE", "OPEN") or each.word.endswith(" s")
+        kept += [each] if not each.has("MARKET") or is_compared or is_a_subject else []
+    return kept
 
 
 def without_the_cutoff(tokens: list[Token]) -> list[Token]:

@@ -42,7 +42,12 @@ class Rules:
 
         def register(action: Action) -> Action:
             for pattern in patterns:
-                elements = (Element(frozenset(each.strip("^?<>").split("|")), each.endswith("?"), "^" in each[:2], each[0] in "<>") for each in pattern.split())
+                elements = (
+                    Element(
+                        frozenset(each.strip("^?<>").split("|")), each.endswith("?"), "^" in each[:2], each[0] in "<>"
+                    )
+                    for each in pattern.split()
+                )
                 self._rules.append(Rule(tuple(elements), action, frozenset(tags.split())))
             return action
 
@@ -62,7 +67,11 @@ def _applied(rule: Rule, tokens: list[Token]) -> list[Token]:
     while place < len(tokens):
         if _may_start(first, tokens, place):
             for places in _matches(rule.elements, tokens, place, True):
-                taken = [at for at, element in zip(places, rule.elements, strict=True) if at is not None and not element.is_context]
+                taken = [
+                    at
+                    for at, element in zip(places, rule.elements, strict=True)
+                    if at is not None and not element.is_context
+                ]
                 made = rule.action(*(None if at is None else tokens[at] for at in places))
                 if made is not None:
                     made = _as_tokens(made, tokens[taken[0] : taken[-1] + 1], rule.tags)
@@ -77,7 +86,12 @@ def _may_start(first: Element, tokens: list[Token], place: int) -> bool:
     if not first.is_optional:
         return not first.tags.isdisjoint(tokens[place].tags)
     # A neighbour that is there cannot be passed over as absent.
-    return not (first.is_context and place and not first.tags.isdisjoint(tokens[place - 1].tags) and first.tags.isdisjoint(tokens[place].tags))
+    return not (
+        first.is_context
+        and place
+        and not first.tags.isdisjoint(tokens[place - 1].tags)
+        and first.tags.isdisjoint(tokens[place].tags)
+    )
 
 
 def _matches(elements: Sequence[Element], tokens: list[Token], place: int, is_first: bool) -> Any:
@@ -99,7 +113,9 @@ def _as_tokens(made: Phrase | Token | Sequence[Token], taken: list[Token], tags:
     start, end = taken[0].start, taken[-1].end
     if isinstance(made, Phrase):
         return [Token(start, end, "", tags, made)]
-    return [replace(made, start=start, end=end, own_tags=made.own_tags | tags)] if isinstance(made, Token) else list(made)
+    return (
+        [replace(made, start=start, end=end, own_tags=made.own_tags | tags)] if isinstance(made, Token) else list(made)
+    )
 
 
 def join(*parts: Token | Phrase | None) -> Phrase | None:

@@ -6,7 +6,7 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import number
 
 rules = Rules()
@@ -16,12 +16,21 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
-@rules("IDLE_ASSUMPTION", "OPEN ^END_OF ^CLOSE", "TIME? LINE #always? UNCHANGED", "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?")
+@rules(
+    "IDLE_ASSUMPTION",
+    "OPEN ^END_OF ^CLOSE",
+    "TIME? LINE #always? UNCHANGED",
+    "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?",
+)
 def already_so(*_: Token | None) -> Made:
     return []
 
 
-@rules("PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?", "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?", "MOVE PERCENT ^A_YEAR? ^TERMINAL")
+@rules(
+    "PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?",
+    "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?",
+    "MOVE PERCENT ^A_YEAR? ^TERMINAL",
+)
 def terminal_growth(*tokens: Token | None) -> Made:
     return _term("terminal", next(each for each in tokens if each and each.amount).figure.value)
 
@@ -40,7 +49,11 @@ def a_bare_rate(word: Token, _: Token | None, rate: Token, after: Token | None) 
 @rules("EXIT|TERMINAL #it? COLON|DEFINES? MULTIPLE|PLAIN NTH_YEAR? LINE?", "MULTIPLE ^LINE? ^EXIT|TERMINAL ^multiple?")
 def exit_multiple(*tokens: Token | None) -> Made:
     line = next((each.meaning.measure for each in tokens if each and each.has("LINE")), "free_cash_flow")
-    return _term("exit", next(each for each in tokens if each and each.amount).figure.value) if line in ("free_cash_flow", "cash_flow") else None
+    return (
+        _term("exit", next(each for each in tokens if each and each.amount).figure.value)
+        if line in ("free_cash_flow", "cash_flow")
+        else None
+    )
 
 
 @rules("ADD|PLUS|MINUS|less|with? MONEY =net_cash|=net_debt", "ADD|PLUS|MINUS|less|with? =net_cash|=net_debt MONEY")
@@ -65,7 +78,12 @@ def by_its_shares(*_: Token | None) -> Made:
 
 
 def _stage(rate: float, years: float) -> Token:
-    return tagged("STAGE", phrase=Phrase(terms={"rates": (rate,), "years": (years,)}, marks=frozenset({"supposing"}), said={"rates": f"{rate:.0%}"}))
+    return tagged(
+        "STAGE",
+        phrase=Phrase(
+            terms={"rates": (rate,), "years": (years,)}, marks=frozenset({"supposing"}), said={"rates": f"{rate:.0%}"}
+        ),
+    )
 
 
 def _years(token: Token | None) -> float:
@@ -111,7 +129,16 @@ def a_bare_stage(rate: Token, each_year: Token | None, _: Token | None, lasts: T
 
 
 @rules(f"MOVE|GROWTH #it|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
-def growing_at(move: Token, _: Token | None, time: Token | None, line: Token | None, since: Token | None, __: Token | None, rate: Token, *rest: Token | None) -> Made:
+def growing_at(
+    move: Token,
+    _: Token | None,
+    time: Token | None,
+    line: Token | None,
+    since: Token | None,
+    __: Token | None,
+    rate: Token,
+    *rest: Token | None,
+) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
     return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]))]
 
@@ -146,7 +173,10 @@ def stages(first: Token, *rest: Token) -> Made:
 
 def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:
     """A figure that is set to a value, or is moved by one."""
-    return tagged("GIVEN", phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})))
+    return tagged(
+        "GIVEN",
+        phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})),
+    )
 
 
 @rules("MULTIPLE ^on|to ^NAMED ^OWNER?")
@@ -155,31 +185,46 @@ def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Ma
 
 
 @rules("MULTIPLE TIME? #it? TIME? LINE ^multiple?")
-def at_a_multiple(factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None) -> Made:
-    if line.meaning.measure and "_to_" in line.meaning.measure or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
+def at_a_multiple(
+    factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None
+) -> Made:
+    if (line.meaning.measure and "_to_" in line.meaning.measure) or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
         return _given(join(line, time, later) or line.meaning, number(factor.figure))
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
 
 @rules("LINE TIME? MOVE? by? POINTS|PERCENT|MONEY ^higher|lower|more|less|better|worse|bigger|smaller?")
-def moved_by(line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None) -> Made:
+def moved_by(
+    line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None
+) -> Made:
     if not (move or side):
         return None
     is_down = move.meaning.sign < 0 if move else bool(side and side.meaning.rank in ("lowest", "worse"))
-    return _given(join(line, time) or line.meaning, number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))), "by")
+    return _given(
+        join(line, time) or line.meaning,
+        number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))),
+        "by",
+    )
 
 
 @rules("<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY ^#per_share? >^LINE?")
-def at_a_price(line: Token | None, _: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None) -> Made:
+def at_a_price(
+    line: Token | None, _: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None
+) -> Made:
     metric = catalogue.find(line.meaning.measure or "") if line else None
     is_the_lines = after or (line and (not metric or metric.unit in ("money", "price")))
     return None if is_the_lines or price.figure.value > 1e5 else _given(Phrase(measure="close"), number(price.figure))
 
 
-@rules("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
+@rules(
+    "STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?",
+    "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?",
+)
 def set_to(*tokens: Token | None) -> Made:
     size, line = (next(each for each in tokens if each and each.has(tag)) for tag in ("FIGURE", "LINE"))
-    return _given(join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure))
+    return _given(
+        join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure)
+    )
 
 
 @rules("earn|earns|earned|made|makes MONEY ^#per_share next_year?")
@@ -192,7 +237,10 @@ def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
-@rules("had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE", "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?")
+@rules(
+    "had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE",
+    "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?",
+)
 def at_anothers(*tokens: Token | None) -> Made:
     found = [each for each in tokens[1:] if each]
     line, subject = (next(each for each in found if each.has(tag)) for tag in ("LINE", "SUBJECT"))
@@ -209,14 +257,34 @@ def is_supposing(tokens: list[Token]) -> bool:
     """A sum invested and "would" are history. A scenario has a rate, a multiple or a level of the user's own."""
     tags = set[str]().union(*(each.tags for each in tokens))
     if any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
-        return {"#supposing", "PERCENT"} <= tags and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens) and not tags & {"REBALANCED"} and bool(tags & {"MOVE", "GROWTH"})
-    if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
+        return (
+            {"#supposing", "PERCENT"} <= tags
+            and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens)
+            and not tags & {"REBALANCED"}
+            and bool(tags & {"MOVE", "GROWTH"})
+        )
+    if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {
+        "PERCENT",
+        "MULTIPLE",
+    }:
         return True
-    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") or (one.has("MULTIPLE") and other.has("on")) for one, other in zip(tokens, tokens[1:], strict=False))
-    is_told_to_grow = any(verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA")) for n, verb in enumerate(tokens))
-    if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"})):
+    at_a_multiple = any(
+        (one.has("at", "worth", "on", "valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
+        for one, other in zip(tokens, tokens[1:], strict=False)
+    )
+    is_told_to_grow = any(
+        verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA"))
+        for n, verb in enumerate(tokens)
+    )
+    if (
+        tags & {"=dcf_value"}
+        or (is_told_to_grow and "PERCENT" in tags)
+        or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"}))
+    ):
         return True
-    has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
+    has_a_figure = "FIGURE" in tags or holds(tokens, "OWNER")
     if "#which" in tags and tags & {"SIDE", "AT_LEAST", "AT_MOST"}:
         return False
-    return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})
+    return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (
+        at_a_multiple and not tags & {"SIDE", "#which"}
+    )

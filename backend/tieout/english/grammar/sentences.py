@@ -3,19 +3,58 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from tieout.domain.limits import MAX_QUESTION_MEASURES, MAX_QUESTION_WORDS
 from tieout.domain.meaning import Phrase
 from tieout.english.directory import KnownListings
-from tieout.english.grammar import arithmetic, clauses, deadlines, definitions, holdings, levels, modifiers, phrases, places, remarks, scenarios
+from tieout.english.grammar import (
+    arithmetic,
+    clauses,
+    deadlines,
+    definitions,
+    holdings,
+    levels,
+    modifiers,
+    phrases,
+    places,
+    remarks,
+    scenarios,
+)
 from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.moods import with_moods
 from tieout.english.grammar.scanning import tokens_of
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.spans import Mention, When
 from tieout.english.spoken import as_typed
 
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange", "earlier", "later", "prior", "each", "every", "calendar")
+_NEEDED_BY_RULES = (
+    "leave",
+    "leaving",
+    "take",
+    "once",
+    "next",
+    "first",
+    "made",
+    "makes",
+    "book",
+    "one",
+    "last",
+    "latest",
+    "past",
+    "recent",
+    "listing",
+    "listed",
+    "using",
+    "data",
+    "exchange",
+    "earlier",
+    "later",
+    "prior",
+    "each",
+    "every",
+    "calendar",
+)
 
 
 @dataclass
@@ -26,15 +65,27 @@ class Understood:
     tokens: list[Token]  # all of the text's, as they were read
     notes: list[str] = field(default_factory=list)
     cutoff: When | None = None
+    is_too_long: bool = False
+
+    def said(self, token: Token) -> str:
+        return self.text[token.start : token.end]
 
 
-def understand(text: str, today: date, held: KnownListings, is_a_statement: bool = False, in_a_scenario: bool = False) -> Understood:
+def understand(
+    text: str, today: date, held: KnownListings, is_a_statement: bool = False, in_a_scenario: bool = False
+) -> Understood:
     text = as_typed(text)
     read, reading = tokens_of(text, today, held)
+    if len(read) > MAX_QUESTION_WORDS or sum(each.has("VALUE") for each in read) > MAX_QUESTION_MEASURES:
+        return Understood([], read[:1], text, read[:1], is_too_long=True)
     if is_a_statement:
         tokens = read = deadlines.as_stated(read, reading, today)
     else:
-        tokens = with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)))
+        tokens = with_moods(
+            remarks.without_remarks(
+                definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)
+            )
+        )
     tokens = places.rules.apply(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.rules.apply(tokens)
@@ -47,11 +98,17 @@ def understand(text: str, today: date, held: KnownListings, is_a_statement: bool
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
     """With `keep`, the few that a rule looks for stay, as links."""
-    return [replace(each, own_tags=each.own_tags | {"LINK"}) if each.has(*_SPARE) else each for each in tokens if not each.has(*_SPARE) or (keep and each.has(*_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))]
+    return [
+        replace(each, own_tags=each.own_tags | {"LINK"}) if each.has(*_SPARE) else each
+        for each in tokens
+        if not each.has(*_SPARE) or (keep and each.has(*_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))
+    ]
 
 
 def _composed(tokens: list[Token]) -> list[Token]:
-    tokens = levels.rules.apply(modifiers.rules.apply(_without_filler(places.with_lengths_placed(places.rules.apply(tokens)))))
+    tokens = levels.rules.apply(
+        modifiers.rules.apply(_without_filler(places.with_lengths_placed(places.rules.apply(tokens))))
+    )
     tokens = [_by_its_neighbours(tokens, place) for place in range(len(tokens))]
     opened: list[list[Token]] = [[]]
     for token in tokens:  # brackets first, from the innermost
@@ -61,7 +118,16 @@ def _composed(tokens: list[Token]) -> list[Token]:
             first, *inner = opened.pop()
             made = [each for each in _arithmetic(inner) if not each.has("LINK")]
             is_one = len(made) == 1 and made[0].phrase is not None
-            opened[-1] += [replace(made[0], phrase=made[0].meaning.marked("bracketed") if made[0].meaning.operator else made[0].phrase)] if is_one else made and [first, *_arithmetic(inner), token]
+            opened[-1] += (
+                [
+                    replace(
+                        made[0],
+                        phrase=made[0].meaning.marked("bracketed") if made[0].meaning.operator else made[0].phrase,
+                    )
+                ]
+                if is_one
+                else made and [first, *_arithmetic(inner), token]
+            )
         else:
             opened[-1].append(token)
     return _arithmetic([token for each in opened for token in each])
@@ -74,13 +140,30 @@ def _arithmetic(tokens: list[Token]) -> list[Token]:
 def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     """A few words are of two kinds: "less" subtracts or ranks, and "over" divides, compares or only links."""
     token, before, after = tokens[place], tokens[max(place - 4, 0) : place], tokens[place + 1 : place + 8]
-    if token.has("LESS") and any(each.has("VALUE", "CLOSE") for each in before) and not any(each.has("than", "#which", "#how_much", "#yes_no") for each in tokens):
+    if (
+        token.has("LESS")
+        and holds(before, "VALUE", "CLOSE")
+        and not holds(tokens, "than", "#which", "#how_much", "#yes_no")
+    ):
         return replace(token, own_tags=frozenset({"MINUS"}), phrase=None)
     if token.has("OVER"):
-        named = next((each for each in after if not each.has("LINK", "#mean", "#it", "TIME", "SUBJECT", "#weak_sum", "END_OF")), None)
-        is_of_values = named and named.has("VALUE", "OPEN") and not after[0].has("DURATION") and "last" not in after[0].word and "past" not in after[0].word
-        is_a_test = any(each.has("#yes_no", "#which") for each in tokens) and not any(each.has("HAS_RANK", "HAS_TEST") for each in tokens)
+        named = next(
+            (each for each in after if not each.has("LINK", "#mean", "#it", "TIME", "SUBJECT", "#weak_sum", "END_OF")),
+            None,
+        )
+        is_of_values = (
+            named
+            and named.has("VALUE", "OPEN")
+            and not after[0].has("DURATION")
+            and "last" not in after[0].word
+            and "past" not in after[0].word
+        )
+        is_a_test = holds(tokens, "#yes_no", "#which") and not holds(tokens, "HAS_RANK", "HAS_TEST")
         if is_of_values or (after and after[0].has("SUBJECT")):
-            return token if is_a_test else replace(token, own_tags=frozenset({"DIVIDED"} if is_of_values else {"VERSUS"}), phrase=None)
+            return (
+                token
+                if is_a_test
+                else replace(token, own_tags=frozenset({"DIVIDED"} if is_of_values else {"VERSUS"}), phrase=None)
+            )
         return replace(token, own_tags=frozenset({"LINK"}), phrase=None)
     return token

@@ -28,7 +28,11 @@ def of_a_span(span: Span, said: str, today: date) -> Token:
     token = Token(span.start, span.end, said.lower())
     match span:
         case Mention(symbol=symbol):
-            return replace(token, own_tags=frozenset({"NAMED"} if span.listed else {"NAMED", "GUESSED"}), phrase=Phrase(subjects=(symbol,)))
+            return replace(
+                token,
+                own_tags=frozenset({"NAMED"} if span.listed else {"NAMED", "GUESSED"}),
+                phrase=Phrase(subjects=(symbol,)),
+            )
         case Group(symbols=symbols):
             return replace(token, own_tags=frozenset({"NAMED", "GROUP"}), phrase=Phrase(subjects=symbols))
         case When():
@@ -41,11 +45,22 @@ def of_a_span(span: Span, said: str, today: date) -> Token:
             tags, phrase = entry_of(next(iter(span.cues), ""))
             if span.metric:
                 names = [Phrase(measure=name) for name in span.names]
-                phrase = (phrase or Phrase()).but(**({"measure": span.names[0]} if len(names) == 1 else {"measure": None, "operator": "list", "parts": tuple(names)}))
+                phrase = (phrase or Phrase()).but(
+                    **(
+                        {"measure": span.names[0]}
+                        if len(names) == 1
+                        else {"measure": None, "operator": "list", "parts": tuple(names)}
+                    )
+                )
             if phrase and span.metric and said.lower().startswith(_SUPERLATIVES):
                 phrase = phrase.marked("superlative")
             words = dict.fromkeys([*phrase.slots, *phrase.steps, *phrase.terms, *phrase.marks], said) if phrase else {}
-            return replace(token, word=" ".join(each.low for each in split(said)), own_tags=tags, phrase=phrase and phrase.but(said=words))
+            return replace(
+                token,
+                word=" ".join(each.low for each in split(said)),
+                own_tags=tags,
+                phrase=phrase and phrase.but(said=words),
+            )
     assert isinstance(span, Unplaced)
     lead, _, rest = said.replace("up to", "until").partition(" ")
     if span.kind == "period" and lead.lower() in ("through", "thru", "until") and (last := read(rest, today).all(When)):
@@ -63,7 +78,11 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     if period.form in ("year", "quarter") and (words & {"calendar", "cal"} or token.word.startswith("cy")):
         meant = Period.ended(period.form, period.window(date.max).end)
     elif period.form in ("year", "quarter") and not has_a_year:
-        meant = Period.last(1, period.form) if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5 else meant
+        meant = (
+            Period.last(1, period.form)
+            if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5
+            else meant
+        )
         meant = Period(f"Q{period.quarter}") if period.quarter and not is_relative and "this" not in words else meant
         tags |= {"NO_YEAR"}
     elif period.form == "trailing":
@@ -78,7 +97,15 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     elif period.form in ("month", "half") and not has_a_year:
         tags |= {"NO_YEAR"}
     tags |= {"NOW"} if period.form == "latest" else set()
-    return replace(token, own_tags=frozenset(tags), phrase=Phrase(times=(Time(period, meant),), marks=frozenset({"no_year"} if "NO_YEAR" in tags else ()), said={"times": token.word}))
+    return replace(
+        token,
+        own_tags=frozenset(tags),
+        phrase=Phrase(
+            times=(Time(period, meant),),
+            marks=frozenset({"no_year"} if "NO_YEAR" in tags else ()),
+            said={"times": token.word},
+        ),
+    )
 
 
 def signs_between(text: str, start: int, end: int) -> Iterator[Token]:
@@ -89,7 +116,10 @@ def signs_between(text: str, start: int, end: int) -> Iterator[Token]:
         elif sign == "%":
             yield Token(first, last, "percent", frozenset({"PERCENT_WORD"}), Phrase(marks=frozenset({"percent"})))
         elif sign in _SIGN_TAGS:
-            is_inside = sign == "." and (text[last : last + 1].isalnum() or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e")))
+            is_inside = sign == "." and (
+                text[last : last + 1].isalnum()
+                or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e"))
+            )
             yield from [] if is_inside else [Token(first, last, sign, frozenset(_SIGN_TAGS[sign].split()))]
         else:
             is_apart = text[first - 1 : first] == " " == text[last : last + 1]

@@ -1,5 +1,6 @@
 """A token: some words of a text, the tags that rules match, and what the words mean."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,13 @@ from tieout.domain.meaning import Amount, Phrase
 from tieout.english.spans import Span
 
 # The tag of a phrase that fills no slots but these.
-_ALONE = {"SUBJECT": {"subjects"}, "TIME": {"times"}, "UNIT": {"unit"}, "LINE": {"measure", "operator", "parts"}, "RANK": {"rank"}}
+_ALONE = {
+    "SUBJECT": {"subjects"},
+    "TIME": {"times"},
+    "UNIT": {"unit"},
+    "LINE": {"measure", "operator", "parts"},
+    "RANK": {"rank"},
+}
 
 
 @dataclass(frozen=True)
@@ -45,3 +52,10 @@ class Token:
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
+
+
+NOTHING = Token(0, 0, "")  # stands before a text's first token and after its last
+
+
+def holds(tokens: Iterable[Token], *tags: str) -> bool:
+    return any(each.has(*tags) for each in tokens)

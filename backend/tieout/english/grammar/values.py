@@ -36,14 +36,51 @@ def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
     whole, sides = Phrase(operator=operator), []
     for side, other in ((left, right), (right, left)):
         metric = metric_of(side)
-        is_a_balance = "mean" in side.steps and ((operator == "/" and side is right) or (bool(metric and metric.is_a_balance) and (side is right or "defined" in side.marks or len(side.subjects) < 2)))
-        is_its_own = is_a_balance or not other.has_value or other.steps & _LIFTED or side.operator == "list" or len(side.times) > 1
-        is_its_own = is_its_own or "opening" in side.marks or (len(side.subjects) > 1 and other.has_subject) or (side.times and other.times and side.times != other.times)
+        is_a_balance = "mean" in side.steps and (
+            (operator == "/" and side is right)
+            or (
+                bool(metric and metric.is_a_balance)
+                and (side is right or "defined" in side.marks or len(side.subjects) < 2)
+            )
+        )
+        is_placed_apart = (
+            len(side.times) > 1
+            or (len(side.subjects) > 1 and other.has_subject)
+            or bool(side.times and other.times and side.times != other.times)
+        )
+        is_its_own = (
+            is_a_balance
+            or is_placed_apart
+            or not other.has_value
+            or other.steps & _LIFTED
+            or side.operator == "list"
+            or "opening" in side.marks
+        )
         steps = frozenset() if is_its_own else side.steps & _LIFTED
-        steps |= side.steps & {"annualized"} | (side.steps & MOVES if "verb" in side.marks and not other.steps & MOVES and other.has_value else set())
+        steps |= side.steps & {"annualized"} | (
+            side.steps & MOVES if "verb" in side.marks and not other.steps & MOVES and other.has_value else set()
+        )
         has_own_rank = side.rank and (other.rank or side.unit)
-        lifted = Phrase(steps=steps, rank=None if has_own_rank else side.rank, test=side.test, views=side.views, marks=side.marks - {"opening"}, sign=side.sign if steps & MOVES else 0, said=side.said)
-        kept = {name: each for name, each in side.terms.items() if name in ("count", "place", "excluded", "order", "chart")}
+        lifted = Phrase(
+            steps=steps,
+            rank=None if has_own_rank else side.rank,
+            test=side.test,
+            views=side.views,
+            marks=side.marks - {"opening"},
+            sign=side.sign if steps & MOVES else 0,
+            said=side.said,
+        )
+        kept = {
+            name: each for name, each in side.terms.items() if name in ("count", "place", "excluded", "order", "chart")
+        }
         whole = join(whole, lifted.but(terms=kept)) or whole.but(terms={"refuse": "unclear"})
-        sides.append(side.without(*kept).but(steps=side.steps - steps, rank=side.rank if has_own_rank else None, test=None, views=(), sign=0 if steps & MOVES else side.sign))
+        sides.append(
+            side.without(*kept).but(
+                steps=side.steps - steps,
+                rank=side.rank if has_own_rank else None,
+                test=None,
+                views=(),
+                sign=0 if steps & MOVES else side.sign,
+            )
+        )
     return whole.but(parts=tuple(sides))

@@ -2,5 +2,6 @@
 
 from tieout.planner.binding.binder import Binder
 from tieout.planner.binding.loops import Several
+from tieout.planner.binding.parts import parts_of
 
-__all__ = ["Binder", "Several"]
+__all__ = ["Binder", "Several", "parts_of"]

@@ -27,5 +27,8 @@ class Binder:
     def verdict(self, phrase: Phrase, bound: Bound) -> Node:
         return comparisons.verdict(self, phrase, bound)
 
+    def truth(self, phrase: Phrase, bound: Bound) -> Node:
+        return comparisons.truth(self, phrase, bound)
+
     def subject(self, phrase: Phrase, bound: Bound) -> Node:
         return leaves.subject_of(self, phrase, bound)

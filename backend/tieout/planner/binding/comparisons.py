@@ -23,8 +23,17 @@ _OPPOSITE = {">": "<", "<": ">", ">=": "<=", "<=": ">="}
 def verdict(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     """Of one company and period it is a yes or no. Of a list it is those that pass, how many, or whether all do."""
     marks = phrase.marks
-    inner = phrase.marked("wants_a_run", "each") if marks & {"picks_time"} or (phrase.unit and phrase.unit != "day" and marks & {"how_many", "ever", "any", "always"}) else phrase
-    loop = one_loop(lambda inside: truth(binder, inner, inside), bound, False) if len(phrase.subjects) == 1 and not phrase.subjects[0].startswith("@") else _across_companies(binder, inner, bound)
+    inner = (
+        phrase.marked("wants_a_run", "each")
+        if marks & {"picks_time"}
+        or (phrase.unit and phrase.unit != "day" and marks & {"how_many", "ever", "any", "always"})
+        else phrase
+    )
+    loop = (
+        one_loop(lambda inside: truth(binder, inner, inside), bound, False)
+        if len(phrase.subjects) == 1 and not phrase.subjects[0].startswith("@")
+        else _across_companies(binder, inner, bound)
+    )
     if not loop:
         if "how_many" in marks:
             raise unused(phrase, "how_many")
@@ -33,7 +42,9 @@ def verdict(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     each = Each(body, ((variable, among),))
     if "how_many" in marks:
         return call("count", each)
-    if ("yes_no" in marks and "which" not in marks and "either" not in marks) or (variable in "pq" and marks & {"always", "ever"}):
+    if ("yes_no" in marks and "which" not in marks and "either" not in marks) or (
+        variable in "pq" and marks & {"always", "ever"}
+    ):
         return call("any" if marks & {"any", "ever"} else "all", each)
     return Each(Name(variable), ((variable, among),), body)
 
@@ -49,7 +60,9 @@ def _across_companies(binder: "Binder", phrase: Phrase, bound: Bound) -> tuple[s
                 raise
             if not (phrase.marks & {"each", "always", "ever", "all"} or isinstance(several.among, Items)):
                 raise clarify("one_period") from None
-            return call("any" if "ever" in phrase.marks else "all", looped(lambda more: truth(binder, phrase, more), inside))
+            return call(
+                "any" if "ever" in phrase.marks else "all", looped(lambda more: truth(binder, phrase, more), inside)
+            )
 
     return one_loop(passes, bound, False)
 
@@ -69,7 +82,10 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         raise unused(phrase, "yes_no")
     if phrase.test.side == "between":
         low, high = phrase.test.other.parts
-        return call("and", *(truth(binder, phrase.but(test=Test(side, each)), bound) for side, each in ((">=", low), ("<=", high))))
+        return call(
+            "and",
+            *(truth(binder, phrase.but(test=Test(side, each)), bound) for side, each in ((">=", low), ("<=", high))),
+        )
     found = _compared(binder, phrase, bound)
     return call("not", found) if "not" in phrase.marks else found
 
@@ -81,26 +97,49 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
     side = side if side != "than" else phrase.rank or (">" if "ratio" in phrase.steps else "")
     if not side or (phrase.rank and phrase.test.side not in ("than", phrase.rank)):
         raise unused(phrase, "rank")
-    own = phrase.but(test=None, rank=None).without("not", "ever", "always", "how_many", "how_much", "by", "by_side", "ratio", "by_size")
+    own = phrase.but(test=None, rank=None).without(
+        "not", "ever", "always", "how_many", "how_much", "by", "by_side", "ratio", "by_size"
+    )
     if other.number:
         return own, other, side
-    if other.has_value and ("implied" in phrase.marks or not phrase.has_value) and not phrase.operator and own.measure in (None, "total_return", "close", "pe_ratio"):
+    if (
+        other.has_value
+        and ("implied" in phrase.marks or not phrase.has_value)
+        and not phrase.operator
+        and own.measure in (None, "total_return", "close", "pe_ratio")
+    ):
         metric = catalogue.find(settled(other).measure or "")
         is_a_level = metric and metric.unit == "price" and not metric.is_filed and not other.has_subject
-        own = own.but(measure="close" if is_a_level else "market_cap") if is_a_level or (own.measure == "close" and other.measure == "equity") else own.but(measure=other.measure, operator=other.operator, parts=other.parts, steps=own.steps | other.steps)
+        own = (
+            own.but(measure="close" if is_a_level else "market_cap")
+            if is_a_level or (own.measure == "close" and other.measure == "equity")
+            else own.measured_like(other).but(steps=own.steps | other.steps)
+        )
     if not other.has_value and not (other.hints and other.hints != own.hints and "return" not in other.hints):
-        other = other.but(measure=own.measure, operator=own.operator, parts=own.parts, hints=own.hints, steps=other.steps or own.steps, marks=other.marks | own.marks)
-    elif "verb" in own.marks or "growth" in own.steps and says(phrase, "a_race"):
+        other = other.measured_like(own).but(
+            hints=own.hints, steps=other.steps or own.steps, marks=other.marks | own.marks
+        )
+    elif "verb" in own.marks or ("growth" in own.steps and says(phrase, "a_race")):
         other = other.but(steps=other.steps | own.steps & MOVES)
     if own.measure == "close" and other.steps & MOVES:
         own = own.but(steps=own.steps | other.steps & MOVES)
     is_another_time = not own.has_period and not phrase.test.other.has_subject and not phrase.test.other.has_value
     is_an_average = other.steps & set(GATHERS) and not own.steps & set(GATHERS)
-    whole = Phrase(operator="/", parts=(own, other.but(terms={name: own.terms[name] for name in PASSED_DOWN if name in own.terms} | other.terms)))
+    whole = Phrase(
+        operator="/",
+        parts=(
+            own,
+            other.but(terms={name: own.terms[name] for name in PASSED_DOWN if name in own.terms} | other.terms),
+        ),
+    )
     left, right = parts_of(whole)
     if is_another_time or (is_an_average and not own.has_period):
         left = left.but(times=(), when=None, unit=None)
-    return (settled(left, bool(own.operator or phrase.test.other.has_value)), settled(right, phrase.test.other.has_value), side)
+    return (
+        settled(left, bool(own.operator or phrase.test.other.has_value)),
+        settled(right, phrase.test.other.has_value),
+        side,
+    )
 
 
 def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
@@ -117,9 +156,13 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     if level and "by_size" in phrase.marks:
         left, is_a_fall = call("abs", left), False
     if side in _OPPOSITE:
-        sign = _OPPOSITE[side] if is_a_fall and not (level and level.signed and (level.value <= 0 or not own.sign)) else side
+        sign = (
+            _OPPOSITE[side]
+            if is_a_fall and not (level and level.signed and (level.value <= 0 or not own.sign))
+            else side
+        )
     else:
-        sign = ">" if is_upward(side, own, left) else "<"
+        sign = ">" if is_upward(side, own) else "<"
     if level:
         value = -level.value if is_a_fall and not level.signed else level.value
         return call(sign, left, constant(replace(level, value=value), type_of(left, kinds_of(bound)).kind))
@@ -136,7 +179,11 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         ahead, behind = (left, right) if sign[0] == ">" else (right, left)
         told = {"highest": ">", "lowest": "<"}.get(str(phrase.terms["by_side"]), str(phrase.terms["by_side"]))
         kind = type_of(left, kinds_of(bound)).kind
-        gap = call("growth", behind, ahead) if margin.unit == "percent" and kind != "fraction" else call("-", ahead, behind)
+        gap = (
+            call("growth", behind, ahead)
+            if margin.unit == "percent" and kind != "fraction"
+            else call("-", ahead, behind)
+        )
         by_so_much = call(told, gap, constant(margin, type_of(gap, kinds_of(bound)).kind))
         return by_so_much if told[0] == ">" else call("and", call(sign, left, right), by_so_much)
     return call(sign, left, right)
@@ -153,10 +200,21 @@ def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
         own = own.but(measure="worst_day" if own.sign < 0 or level.value < 0 else "best_day", unit=None)
     if own.unit == "day" and "each" in own.marks:
         own, phrase = own.but(unit=None).without("each"), phrase.marked("always")
-    if own.measure == "close" and phrase.marks & {"ever", "always", "not"} and (is_a_window or says(phrase, "of_all_time")):
+    if (
+        own.measure == "close"
+        and phrase.marks & {"ever", "always", "not"}
+        and (is_a_window or says(phrase, "of_all_time"))
+    ):
         is_up = side in (">", ">=", "highest")
-        own = own.but(measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),))
-    elif phrase.marks & {"ever", "always"} and (metric := catalogue.find(own.measure or "")) and metric.scope == "day" and is_a_window:
+        own = own.but(
+            measure="high" if is_up != ("always" in phrase.marks) else "low", times=own.times or (Time.of("max"),)
+        )
+    elif (
+        phrase.marks & {"ever", "always"}
+        and (metric := catalogue.find(own.measure or ""))
+        and metric.scope == "day"
+        and is_a_window
+    ):
         own = own.but(rank="highest" if (side in (">", ">=", "highest")) != ("always" in phrase.marks) else "lowest")
     return own
 
@@ -164,12 +222,16 @@ def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
 def margin(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     """ "By how much did it beat SPY?" and "how many times larger is it?"."""
     own, other, side = _sides(phrase)
-    if other.number or (phrase.test and phrase.test.other.slots <= {"times"} and own.measure in catalogue.RETURNS and not own.has_period):
+    if other.number or (
+        phrase.test and phrase.test.other.slots <= {"times"} and own.measure in catalogue.RETURNS and not own.has_period
+    ):
         raise unused(phrase, "test")
-    left, right = (binder.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other))
+    left, right = (
+        binder.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other)
+    )
     if "ratio" in phrase.steps:
         return call("/", left, right)
     if "percent" in phrase.marks and type_of(left, kinds_of(bound)).kind not in ("fraction", "points"):
         return call("share", call("-", left, right), right)
-    is_ahead = side[0] == ">" or (side not in _OPPOSITE and is_upward(side, own, left))
+    is_ahead = side[0] == ">" or (side not in _OPPOSITE and is_upward(side, own))
     return call("-", left, right) if is_ahead else call("-", right, left)

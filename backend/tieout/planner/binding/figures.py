@@ -44,7 +44,9 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         return call("*", Number(factor), binder.figure(phrase.without("factor"), bound, True))
     if phrase.test:
         return margin(binder, phrase, bound)
-    if steps & {"gap", "ratio"} and not (steps & {"ratio"} and phrase.operator in ("/", "share") and len(phrase.subjects) < 2):
+    if steps & {"gap", "ratio"} and not (
+        steps & {"ratio"} and phrase.operator in ("/", "share") and len(phrase.subjects) < 2
+    ):
         return _of_two(binder, phrase, bound)
     if phrase.rank:
         return extreme(binder, phrase, bound)
@@ -54,7 +56,9 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         return move(binder, phrase, bound)
     if "annualized" in steps:
         quarter = phrase.without("annualized").but(unit=None if phrase.times else "quarter")
-        if not is_of_filings(phrase) or any(not (each.meant(True).quarter or "quarter" in each.fiscal) for each in phrase.times):
+        if not is_of_filings(phrase) or any(
+            not (each.meant(True).quarter or "quarter" in each.fiscal) for each in phrase.times
+        ):
             raise unused(phrase, "annualized")
         return call("*", binder.figure(quarter, bound, True), Number(4))
     if "per_share" in steps:
@@ -68,14 +72,22 @@ def _of_two(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     step = "gap" if "gap" in phrase.steps else "ratio"
     inner = phrase.without(step, "percent", "basis_points").but(rank=None)
     if not inner.subjects and inner.parts and len(inner.parts[0].subjects) == 2:
-        phrase = inner = inner.but(subjects=inner.parts[0].subjects, parts=(inner.parts[0].but(subjects=()), *inner.parts[1:]))
+        phrase = inner = inner.but(
+            subjects=inner.parts[0].subjects, parts=(inner.parts[0].but(subjects=()), *inner.parts[1:])
+        )
     if phrase.operator == "list" and len(phrase.parts) == 2:
         two = listed(inner)
     elif len(phrase.subjects) == 2:
         two = [inner.but(subjects=(each,)) for each in phrase.subjects]
     elif len(phrase.times) == 2:
         two = [inner.but(times=(each,)) for each in sorted(phrase.times, key=lambda each: each.fiscal, reverse=True)]
-    elif len(phrase.times) == 1 and step == "gap" and not phrase.steps & MOVES and phrase.operator != "-" and phrase.times[0].meant(False).form in ("range", "fiscal_run"):
+    elif (
+        len(phrase.times) == 1
+        and step == "gap"
+        and not phrase.steps & MOVES
+        and phrase.operator != "-"
+        and phrase.times[0].meant(False).form in ("range", "fiscal_run")
+    ):
         return move(binder, inner.marked("dollars").but(steps=inner.steps | {"move"}, unit=inner.unit or "year"), bound)
     elif phrase.operator in ("-", "/", "share") or phrase.steps & MOVES:
         return binder.figure(inner, bound)
@@ -86,7 +98,11 @@ def _of_two(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     left, right = (binder.figure(each, bound, True) for each in two)
     if step == "ratio" and (metric := catalogue.find(inner.measure or "")) and metric.by_size:
         left, right = call("abs", left), call("abs", right)
-    if step == "gap" and "percent" in phrase.marks and type_of(left, kinds_of(bound)).kind not in ("fraction", "points"):
+    if (
+        step == "gap"
+        and "percent" in phrase.marks
+        and type_of(left, kinds_of(bound)).kind not in ("fraction", "points")
+    ):
         return call("share", call("-", left, right), right)
     return call("-" if step == "gap" else "/", left, right)
 
@@ -95,10 +111,21 @@ def _arithmetic(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     operator, parts = phrase.operator or "", [each.marked("part") for each in parts_of(phrase)]
     if operator not in ("+", "-", "*", "/", "share", "list"):
         raise unused(phrase, "operator")
-    if operator in ("+", "-") and "per_share" in parts[-1].steps and not any("per_share" in each.steps or "eps" in (each.measure or "") or each.measure == "close" for each in parts[:-1]):
-        return call("per_share", _arithmetic(binder, phrase.but(parts=(*phrase.parts[:-1], phrase.parts[-1].without("per_share"))), bound))
+    if (
+        operator in ("+", "-")
+        and "per_share" in parts[-1].steps
+        and not any(
+            "per_share" in each.steps or "eps" in (each.measure or "") or each.measure == "close" for each in parts[:-1]
+        )
+    ):
+        return call(
+            "per_share",
+            _arithmetic(binder, phrase.but(parts=(*phrase.parts[:-1], phrase.parts[-1].without("per_share"))), bound),
+        )
     nodes = [binder.figure(each, bound, True) for each in parts]
-    if operator in ("/", "share") and all((metric := catalogue.find(each.measure or "")) and metric.by_size for each in parts):
+    if operator in ("/", "share") and all(
+        (metric := catalogue.find(each.measure or "")) and metric.by_size for each in parts
+    ):
         nodes = [call("abs", each) for each in nodes]
     if len(set(nodes)) < len(nodes) and operator in ("/", "share", "-"):
         raise clarify("no_measure")
@@ -112,4 +139,8 @@ def _arithmetic(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
 
 
 def _terms_of(node: Node) -> list[Node]:
-    return [*_terms_of(node.arguments[0]), node.arguments[1]] if isinstance(node, Call) and node.function == "+" else [node]
+    return (
+        [*_terms_of(node.arguments[0]), node.arguments[1]]
+        if isinstance(node, Call) and node.function == "+"
+        else [node]
+    )

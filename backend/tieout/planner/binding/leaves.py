@@ -31,15 +31,26 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     metric = catalogue.find(phrase.measure)
     if not metric or not (metric.is_computed or metric.name == "last_report_date") or metric.plural:
         raise clarify("which_measure", phrase.said.get("measure", phrase.measure))
-    left = [*(phrase.terms.keys() - _IDLE_TERMS), *(phrase.marks & {"not", "how_many", "previous"}), *phrase.views, *(phrase.steps - {"ratio"})]
-    if left and not (left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit):
+    left = [
+        *(phrase.terms.keys() - _IDLE_TERMS),
+        *(phrase.marks & {"not", "how_many", "previous"}),
+        *phrase.views,
+        *(phrase.steps - {"ratio"}),
+    ]
+    if left and not (
+        left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit
+    ):
         raise unused(phrase, left[0])
     subject = subject_of(binder, phrase, bound)
     benchmark, currency = phrase.terms.get("benchmark"), phrase.terms.get("currency")
     takes_dividends = bool({"performance", "like_pair"} & set(metric.inputs))
     if currency not in (None, "USD") and metric.topic in ("fundamentals", "valuation"):
         raise unused(phrase, "currency")
-    options = {"benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None, "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None, "currency": currency if metric.topic not in ("fundamentals", "valuation") else None}
+    options = {
+        "benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None,
+        "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None,
+        "currency": currency if metric.topic not in ("fundamentals", "valuation") else None,
+    }
     return Measure(metric.name, subject, _period(binder, phrase, metric, subject, bound), options_of(options))
 
 
@@ -77,7 +88,11 @@ def _period(binder: "Binder", phrase: Phrase, metric: Metric, subject: Node, bou
         ones = [phrase.but(times=(each,)) for each in phrase.times]
         if any(spans.run_of(each, metric, subject, False) for each in ones):
             raise clarify("one_period")
-        raise Several(key, Items(tuple(When(spans.one_period(each, metric) or (TTM if metric.is_filed else LATEST)) for each in ones)), of_time=True)
+        raise Several(
+            key,
+            Items(tuple(When(spans.one_period(each, metric) or (TTM if metric.is_filed else LATEST)) for each in ones)),
+            of_time=True,
+        )
     if run := spans.run_of(phrase, metric, subject, "wants_a_run" in phrase.marks):
         raise Several(key, run, of_time=True)
     period = spans.one_period(phrase, metric)
@@ -90,7 +105,7 @@ def _picked_time(binder: "Binder", picker: Phrase, bound: Bound) -> Node:
     picker = settled(picker)
     metric = catalogue.find(picker.measure or "")
     if picker.rank and picker.measure == "close" and picker.unit in (None, "day"):
-        metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker, None) else "low"), picker.but(rank=None))
+        metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker) else "low"), picker.but(rank=None))
     if not picker.has_period and (picker.unit == "year" or says(picker, "a_peak")):
         picker = picker.but(times=(Time.of("max"),))
     if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):

@@ -40,7 +40,9 @@ def looped(build: Callable[[Bound], Node], bound: Bound) -> Node:
             return Each(body, tuple(loops)) if loops else body
 
 
-def one_loop(build: Callable[[Bound], Node], bound: Bound, of_time: bool | None = None) -> tuple[str, Node, Node] | None:
+def one_loop(
+    build: Callable[[Bound], Node], bound: Bound, of_time: bool | None = None
+) -> tuple[str, Node, Node] | None:
     """The variable, list and body of the loop that an average or a ranking is over.
 
     Given both companies and periods it takes the periods, unless `of_time` is False. The other is its caller's.
@@ -53,7 +55,9 @@ def one_loop(build: Callable[[Bound], Node], bound: Bound, of_time: bool | None 
             body = build(bound | {first.key: Name(variable)})
         except Several as second:
             if of_time is False or first.of_time or not second.of_time:
-                raise (second if not any(each == Name(variable) for each in walk(second.among)) else clarify("one_period")) from None
+                raise (
+                    second if not any(each == Name(variable) for each in walk(second.among)) else clarify("one_period")
+                ) from None
             raise first from None
         if of_time and not first.of_time:
             raise
@@ -62,15 +66,21 @@ def one_loop(build: Callable[[Bound], Node], bound: Bound, of_time: bool | None 
 
 
 def has_a_list(binder: "Binder", phrase: Phrase, wants_a_run: bool = False) -> bool:
-    inner = phrase.but(rank=None, test=None, steps=phrase.steps - {"gap", "ratio"} - (set() if wants_a_run else set(GATHERS))).without("count", "place")
+    inner = phrase.but(
+        rank=None, test=None, steps=phrase.steps - {"gap", "ratio"} - (set() if wants_a_run else set(GATHERS))
+    ).without("count", "place")
     if phrase.operator == "list":
         return wants_a_run or has_a_list(binder, parts_of(inner)[0])
     try:
-        binder.figure(inner.marked("wants_a_run") if wants_a_run and (phrase.unit or "when" in phrase.marks) else inner, {})
+        binder.figure(
+            inner.marked("wants_a_run") if wants_a_run and (phrase.unit or "when" in phrase.marks) else inner, {}
+        )
     except Several:
         return True
     return False
 
 
 def kinds_of(bound: Bound) -> dict[str, str]:
-    return {each.name: "period" if each.name in "pqrtu" else "subject" for each in bound.values() if isinstance(each, Name)}
+    return {
+        each.name: "period" if each.name in "pqrtu" else "subject" for each in bound.values() if isinstance(each, Name)
+    }

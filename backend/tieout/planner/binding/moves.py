@@ -18,37 +18,81 @@ if TYPE_CHECKING:
 
 
 def move(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
-    inner = phrase.without(*MOVES, "annualized", "percent", "basis_points", "span", "a_year", "against_before").but(sign=0)
+    inner = phrase.without(*MOVES, "annualized", "percent", "basis_points", "span", "a_year", "against_before").but(
+        sign=0
+    )
     first = next((each for each in map(settled, inner.everything()) if each.measure), inner)
     metric = catalogue.find(first.measure or "") or catalogue.metric("revenue" if is_of_filings(first) else "close")
     if not inner.has_period and (lender := next((each for each in inner.parts if each.has_period), None)):
-        inner = inner.but(times=lender.times, when=lender.when, parts=tuple(each.but(times=(), when=None) for each in inner.parts))
+        inner = inner.but(
+            times=lender.times, when=lender.when, parts=tuple(each.but(times=(), when=None) for each in inner.parts)
+        )
     is_yearly = bool(phrase.steps & {"cagr", "annualized"}) or "a_year" in phrase.marks
     period = inner.times[0].meant(metric.is_filed) if len(inner.times) == 1 else None
-    is_each = bool(phrase.marks & {"each", "trend", "wants_a_run"}) or (bool(phrase.marks & {"yearly", "sequential"}) or phrase.unit == "quarter") and is_a_run(inner)
-    is_each = is_each and not is_yearly and len(inner.times) < 2 and not (period and period.form in ("range", "fiscal_run") and "each" not in phrase.marks and phrase.unit != "quarter" and "wants_a_run" not in phrase.marks)
+    is_each = not is_yearly and len(inner.times) < 2 and _is_of_each_period(phrase, inner, period)
 
     def at(when: Period | None) -> Node:
-        return binder.figure(inner.but(times=(Time.of(when),) if when else (), unit=None).without("each", "trend", "wants_a_run"), bound, True)
+        return binder.figure(
+            inner.but(times=(Time.of(when),) if when else (), unit=None).without("each", "trend", "wants_a_run"),
+            bound,
+            True,
+        )
 
     def moved(*figures: Node, **back: float | None) -> Node:
-        is_a_rate = type_of(figures[0], kinds_of(bound)).kind in ("fraction", "points") and not ("percent" in phrase.marks and "growth" in phrase.steps)
-        is_a_sum = phrase.marks & {"dollars", "points", "basis_points"} or (phrase.steps & MOVES == {"move"} and "percent" not in phrase.marks and ("defined" in phrase.marks or "lent" in phrase.marks or "part" in phrase.marks or type_of(figures[0], kinds_of(bound)).kind in ("ratio", "number")))
+        kind, is_in_percent = type_of(figures[0], kinds_of(bound)).kind, "percent" in phrase.marks
+        is_a_rate = kind in ("fraction", "points") and not (is_in_percent and "growth" in phrase.steps)
+        is_a_term = phrase.marks & {"defined", "lent", "part"} or kind in ("ratio", "number")
+        is_a_sum = phrase.marks & {"dollars", "points", "basis_points"} or (
+            phrase.steps & MOVES == {"move"} and not is_in_percent and is_a_term
+        )
         name = "change" if is_a_rate or is_a_sum else "cagr" if is_yearly else "growth"
         return call(name, *figures, **back)
 
-    if len(inner.times) == 2 and not ("each" in phrase.marks or phrase.marks & {"yearly", "sequential"} and "versus" not in phrase.marks or says(phrase, "a_rate_of_growth") and not phrase.marks & {"from_to", "versus"}):
-        ends = [each.meant(metric.is_filed) for each in inner.times]
-        ends = ends if "from_to" in phrase.marks else sorted(ends, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
-        return moved(*map(at, ends))
-    span = phrase.terms.get("span") or (period.length[0] if period and period.form == "trailing" and period.length[1] == "year" and metric.is_filed else None)
+    if len(inner.times) == 2 and _is_between_the_two(phrase):
+        both = [each.meant(metric.is_filed) for each in inner.times]
+        in_order = sorted(both, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
+        return moved(*map(at, both if "from_to" in phrase.marks else in_order))
+    span = phrase.terms.get("span") or (
+        period.length[0]
+        if period and period.form == "trailing" and period.length[1] == "year" and metric.is_filed
+        else None
+    )
     if span and not is_each:
         last = period if "span" in phrase.terms else spans.LAST_YEAR
         return moved(at(last), years=span if span != 1 or is_yearly else None)
-    if period and not is_each and (ends := spans.ends_of(period, metric, binder.today) if period != TTM and period != LATEST else None):
+    if (
+        period
+        and not is_each
+        and (ends := spans.ends_of(period, metric, binder.today) if period != TTM and period != LATEST else None)
+    ):
         return moved(*map(at, ends))
     if is_yearly and "cagr" in phrase.steps and (not period or period.form != "trailing"):
         return moved(at(period or spans.LAST_YEAR), years=3)
     is_yearly = False
-    figure = binder.figure(inner.but(terms=inner.terms | {"span": phrase.terms["span"]}) if "span" in phrase.terms else inner, bound, True)
-    return moved(figure, quarters=1 if "sequential" in phrase.marks else None) if "sequential" not in phrase.marks or inner.has_period or inner.unit else moved(at(spans.LAST_QUARTER), quarters=1)
+    figure = binder.figure(
+        inner.but(terms=inner.terms | {"span": phrase.terms["span"]}) if "span" in phrase.terms else inner, bound, True
+    )
+    return (
+        moved(figure, quarters=1 if "sequential" in phrase.marks else None)
+        if "sequential" not in phrase.marks or inner.has_period or inner.unit
+        else moved(at(spans.LAST_QUARTER), quarters=1)
+    )
+
+
+def _is_of_each_period(phrase: Phrase, inner: Phrase, period: Period | None) -> bool:
+    """Over a run, a move is from its first period to its last, unless each one's own is asked for."""
+    if phrase.marks & {"each", "wants_a_run"} or (
+        phrase.unit == "quarter" and ("trend" in phrase.marks or is_a_run(inner))
+    ):
+        return True
+    has_two_ends = bool(period and period.form in ("range", "fiscal_run"))
+    return not has_two_ends and bool(
+        "trend" in phrase.marks or (phrase.marks & {"yearly", "sequential"} and is_a_run(inner))
+    )
+
+
+def _is_between_the_two(phrase: Phrase) -> bool:
+    """ "Growth in 2023 and 2024" is two rates, and "2023 vs 2024" is one."""
+    if "each" in phrase.marks or (phrase.marks & {"yearly", "sequential"} and "versus" not in phrase.marks):
+        return False
+    return not says(phrase, "a_rate_of_growth") or bool(phrase.marks & {"from_to", "versus"})

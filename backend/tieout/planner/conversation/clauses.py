@@ -12,7 +12,15 @@ HOLDINGS = ("size", "sizes", "sizes_in", "currencies", "paid", "cash", "rebalanc
 
 
 def asks(phrase: Phrase) -> bool:
-    return bool(phrase.has_value or phrase.views or phrase.hints or phrase.rank or phrase.test or phrase.steps or {"reports", "when"} <= phrase.marks)
+    return bool(
+        phrase.has_value
+        or phrase.views
+        or phrase.hints
+        or phrase.rank
+        or phrase.test
+        or phrase.steps
+        or {"reports", "when"} <= phrase.marks
+    )
 
 
 def asks_for_a_measure(phrase: Phrase) -> bool:
@@ -27,13 +35,26 @@ def has_several(phrase: Phrase) -> bool:
 def picks_subjects(phrase: Phrase) -> bool:
     phrase = as_ranked(phrase)
     plain = as_asked(settled(phrase).marked("which"))
-    return bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain)) and has_several(phrase) and not phrase.views
+    return (
+        bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain))
+        and has_several(phrase)
+        and not phrase.views
+    )
 
 
 def picks_a_time(phrase: Phrase) -> bool:
     metric = catalogue.find(settled(phrase).measure or "")
     is_dated = bool(metric and (metric.dated_by or metric.unit == "date"))
-    return "picks_time" in phrase.marks or is_dated or bool(phrase.rank and not phrase.test and len(phrase.subjects) == 1 and (phrase.unit or is_of_filings(phrase) or "when" in phrase.marks))
+    return (
+        "picks_time" in phrase.marks
+        or is_dated
+        or bool(
+            phrase.rank
+            and not phrase.test
+            and len(phrase.subjects) == 1
+            and (phrase.unit or is_of_filings(phrase) or "when" in phrase.marks)
+        )
+    )
 
 
 def is_of_holdings(phrase: Phrase) -> bool:

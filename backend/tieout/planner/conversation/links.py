@@ -1,10 +1,24 @@
 """How the clauses of one question lean on one another."""
 
+from itertools import pairwise
+
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.values import operation
 from tieout.planner.asking import is_a_test
-from tieout.planner.conversation.clauses import HOLDINGS, OF_ONE_TURN, OF_SEVERAL, asks_for_a_measure, has_several, is_of_holdings, names_a_period, names_a_subject, picks_a_time, picks_subjects, with_previous
+from tieout.planner.conversation.clauses import (
+    HOLDINGS,
+    OF_ONE_TURN,
+    OF_SEVERAL,
+    asks_for_a_measure,
+    has_several,
+    is_of_holdings,
+    names_a_period,
+    names_a_subject,
+    picks_a_time,
+    picks_subjects,
+    with_previous,
+)
 from tieout.planner.conversation.loose import without_loose_parts
 from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
@@ -21,47 +35,77 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
         return [clauses[0].but(among=clauses[1].marked("many"))]  # "the top 2 by return with a price under $160"
     for place in range(len(clauses)):
         for other in [*reversed(range(place)), *range(place + 1, len(clauses))]:
-            own, theirs = clauses[place], clauses[other]
             if other in folded and other > place:
                 continue
             is_joined = "run_on" in clauses[max(place, other)].marks and abs(place - other) == 1
-            if _wants_its_time(own, theirs, is_joined, other < place):
-                picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
-                picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
-                clauses[place], clauses[other] = (own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker)
-                folded |= {other} if not (picker.marks & {"which", "when"} and other < place and "whichever" not in picker.marks) else set()
-            elif own.has_subject and has_several(own) and not theirs.has_subject and not own.rank and not own.test and theirs.rank and is_joined and theirs.has_value | bool(theirs.hints):
-                clauses[other] = theirs.but(subjects=own.subjects)  # "among these, the P/E of the largest"
-                clauses[place], folded = own.but(subjects=(), among=clauses[other]), folded | {other}
-            elif not names_a_subject(own) and names_a_subject(theirs) and "macro" not in own.views:
-                if picks_subjects(theirs) and not (other > place and (own.rank or own.test) and not is_joined):
-                    clauses[place] = own.but(among=theirs)
-                    folded |= {other} if own.rank or own.test or "which" not in theirs.marks or other > place else set()
-                else:
-                    owner = next(each for each in theirs.everything() if each.has_subject)
-                    clauses[place] = own.but(subjects=owner.subjects, among=owner.among, terms={name: theirs.terms[name] for name in HOLDINGS if name in theirs.terms and is_of_holdings(own)} | own.terms)
-                own = clauses[place]
-                if not asks_for_a_measure(own) and theirs.has_value and not own.views and (own.rank or own.test or own.steps):
-                    clauses[place] = own.but(measure=theirs.measure, operator=theirs.operator, parts=theirs.parts, steps=own.steps | theirs.steps & MOVES)
-            own = clauses[place]
-            if not names_a_period(own) and theirs.times and _shares_the_period(own, theirs, other < place):
-                clauses[place] = own.but(times=theirs.times, said=theirs.said | own.said)
+            own, theirs, is_folded = _leaning(clauses[place], clauses[other], is_joined, is_after=other < place)
+            clauses[place], clauses[other] = own, theirs
+            folded |= {other} if is_folded else set()
     kept = [each for place, each in enumerate(clauses) if place not in folded]
-    if is_a_scenario(kept):
-        return kept
-    for first, second in zip(kept, kept[1:], strict=False):
-        if "previous" in second.marks and first.has_value and not (first.rank or first.test):  # "what was its revenue, and how much of that went on R&D?"
+    return kept if is_a_scenario(kept) else _as_requests(kept)
+
+
+def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tuple[Phrase, Phrase, bool]:
+    """The two once `own` has what it needs of the other, and whether the other now only picks for it."""
+    is_folded, picks = False, own.rank or own.test
+    if _wants_its_time(own, theirs, is_joined, is_after):
+        picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
+        picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
+        is_asked_too = picker.marks & {"which", "when"} and is_after and "whichever" not in picker.marks
+        return own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker, not is_asked_too
+    if (
+        is_joined
+        and has_several(own)
+        and own.has_subject
+        and not picks
+        and theirs.rank
+        and not theirs.has_subject
+        and (theirs.has_value or theirs.hints)
+    ):
+        theirs, is_folded = theirs.but(subjects=own.subjects), True  # "among these, the P/E of the largest"
+        own = own.but(subjects=(), among=theirs)
+    elif not names_a_subject(own) and names_a_subject(theirs) and "macro" not in own.views:
+        if picks_subjects(theirs) and (is_after or is_joined or not picks):
+            own, is_folded = own.but(among=theirs), bool(picks or "which" not in theirs.marks or not is_after)
+        else:
+            owner = next(each for each in theirs.everything() if each.has_subject)
+            held = {name: theirs.terms[name] for name in HOLDINGS if name in theirs.terms and is_of_holdings(own)}
+            own = own.but(subjects=owner.subjects, among=owner.among, terms=held | own.terms)
+        if not asks_for_a_measure(own) and theirs.has_value and not own.views and (picks or own.steps):
+            own = own.measured_like(theirs).but(steps=own.steps | theirs.steps & MOVES)
+    if not names_a_period(own) and theirs.times and _shares_the_period(own, theirs, is_after):
+        own = own.but(times=theirs.times, said=theirs.said | own.said)
+    return own, theirs, is_folded
+
+
+def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
+    """Neighbours make one figure, or stand as two requests, or are asked about."""
+    for place, (first, second) in enumerate(pairwise(clauses), 1):
+        if (
+            "previous" in second.marks and first.has_value and not (first.rank or first.test)
+        ):  # "how much of that went on R&D?"
             whole = with_previous(second, [first.but(marks=first.marks - OF_ONE_TURN)]).placed_like(first)
-            return [*kept[: kept.index(second)], whole, *kept[kept.index(second) + 1 :]]
+            return [*clauses[:place], whole, *clauses[place + 1 :]]
         if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
-    for first, second in zip(kept, kept[1:], strict=False):
+    kept = list(clauses)
+    for first, second in pairwise(clauses):
+        is_bare = not (
+            first.views
+            or second.views
+            or second.among
+            or second.when
+            or "owner" in second.marks
+            or "versus" in first.marks
+        )
         if first.measure in BUNDLES and second.measure in BUNDLES[first.measure]:  # "its liquidity, by the quick ratio"
             kept.remove(first)
-        elif "run_on" in second.marks and "given" not in (first.operator, second.operator) and "versus" not in first.marks and first.has_value and second.has_value and not (first.views or second.views or second.among or second.when or second.marks & {"owner"}):
+        elif "run_on" in second.marks and first.has_value and second.has_value and is_bare:
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
         elif second.marks & {"run_on", "unjoined"} and not _may_stand_unjoined(first, second):
-            raise clarify("two_things", second.said.get("measure") or next(iter(second.said.values()), "the second part"))
+            raise clarify(
+                "two_things", second.said.get("measure") or min(second.said.values(), default="the second part")
+            )
     return kept
 
 
@@ -70,7 +114,12 @@ def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:
     if len(clauses) < 2:
         return clauses
     *rest, figures, last = clauses
-    is_of_them = last.steps and last.steps <= OF_SEVERAL and last.marks & {"them", "it"} and (not last.has_value or last.measure in BUNDLES)
+    is_of_them = (
+        last.steps
+        and last.steps <= OF_SEVERAL
+        and last.marks & {"them", "it"}
+        and (not last.has_value or last.measure in BUNDLES)
+    )
     if not (is_of_them and figures.has_value) or figures.rank or figures.test or last.has_subject:
         return clauses
     return [*rest, figures.but(steps=figures.steps | last.steps)]
@@ -78,33 +127,74 @@ def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:
 
 def _may_stand_unjoined(first: Phrase, second: Phrase) -> bool:
     """With no "and" between them, clauses are two requests only as items of a list. Else one bears on the other."""
-    is_worked_on = any(each.rank or each.test or each.steps - MOVES or each.marks & {"yes_no", "which", "when", "how_many"} for each in (first, second))
+    is_worked_on = any(
+        each.rank or each.test or each.steps - MOVES or each.marks & {"yes_no", "which", "when", "how_many"}
+        for each in (first, second)
+    )
     is_alike = first.subjects == second.subjects or first.measure == second.measure
     picks_for_it = second.among == first or second.when == first
-    return bool(picks_for_it or set(first.views + second.views) - {"performance", "statements"} or (is_alike and not is_worked_on))
+    return bool(
+        picks_for_it
+        or set(first.views + second.views) - {"performance", "statements"}
+        or (is_alike and not is_worked_on)
+    )
 
 
 def _only_points_back(phrase: Phrase, earlier: Phrase) -> bool:
     """It names the earlier measure by its kind alone."""
-    is_its_kind = earlier.measure in BUNDLES.get(phrase.measure or "", ()) or (phrase.slots == {"steps"} and phrase.steps == {"ratio"})
+    is_its_kind = earlier.measure in BUNDLES.get(phrase.measure or "", ()) or (
+        phrase.slots == {"steps"} and phrase.steps == {"ratio"}
+    )
     return is_its_kind and not (phrase.has_period or phrase.has_subject)
 
 
 def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> bool:
-    if own.when or theirs.when or not picks_a_time(theirs) or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks)):
+    if (
+        own.when
+        or theirs.when
+        or not picks_a_time(theirs)
+        or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks))
+    ):
         return False
-    is_another = own.has_value or own.hints or own.steps or (own.has_subject and own.subjects != theirs.subjects) or "relative" in theirs.marks
-    points = "then" in own.marks or "whichever" in theirs.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
-    return bool(is_another and (points or (is_after and "picks_time" in theirs.marks and not own.times and "which" not in theirs.marks)))
+    is_another = (
+        own.has_value
+        or own.hints
+        or own.steps
+        or (own.has_subject and own.subjects != theirs.subjects)
+        or "relative" in theirs.marks
+    )
+    is_undated = is_after and not own.times
+    is_on_their_day = (
+        is_undated
+        and "owner" in theirs.marks
+        and "when" not in theirs.marks
+        and own.has_subject
+        and own.subjects != theirs.subjects
+    )
+    points = (
+        "then" in own.marks
+        or theirs.marks & {"whichever", "relative"}
+        or ((is_joined or is_on_their_day) and not picks_a_time(own))
+    )
+    return bool(
+        is_another and (points or (is_undated and "picks_time" in theirs.marks and "which" not in theirs.marks))
+    )
 
 
 def _shares_the_period(own: Phrase, theirs: Phrase, is_after: bool) -> bool:
     if "then" in own.marks or (not is_after and theirs.views and not theirs.has_value and not theirs.has_subject):
         return True
     metric = catalogue.find(settled(own).measure or "")
-    is_of_today = bool(metric and metric.scope == "day") or bool(set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"})
-    if is_of_today or (own.among and "present" in own.marks) or (own.views != theirs.views and "news" in own.views and "why" not in own.marks):
+    is_of_today = bool(metric and metric.scope == "day") or bool(
+        set(own.views) & {"analysts", "earnings", "valuation", "technicals", "brief"}
+    )
+    if (
+        is_of_today
+        or (own.among and "present" in own.marks)
+        or (own.views != theirs.views and "news" in own.views and "why" not in own.marks)
+    ):
         return False
     if not is_after and "versus" in own.marks and "run_on" in theirs.marks:
         return True
-    return is_after and (is_of_filings(settled(own)) == is_of_filings(settled(theirs))) or not is_after and not own.among and is_of_filings(settled(own)) == is_of_filings(settled(theirs)) and not theirs.among and not picks_subjects(theirs)
+    is_alike = is_of_filings(settled(own)) == is_of_filings(settled(theirs))
+    return is_alike and (is_after or not (own.among or theirs.among or picks_subjects(theirs)))

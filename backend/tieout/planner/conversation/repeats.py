@@ -14,20 +14,51 @@ from tieout.planner.outcomes import clarify, unused
 
 
 def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]:
-    levels = [each for each in earlier if each.operator == "given" and each.parts[0].test and each.parts[0].test.other.number]
-    if len(clauses) == len(levels) == 1 and isinstance(figure := clauses[0].terms.get("figure"), Amount):  # "make it 20"
+    levels = [
+        each for each in earlier if each.operator == "given" and each.parts[0].test and each.parts[0].test.other.number
+    ]
+    if len(clauses) == len(levels) == 1 and isinstance(
+        figure := clauses[0].terms.get("figure"), Amount
+    ):  # "make it 20"
         line = levels[0].parts[0]
         assert line.test and line.test.other.number
-        test = replace(line.test, other=Phrase(number=replace(line.test.other.number, value=figure.value / (100 if (figure.unit, line.test.other.number.unit) == ("plain", "percent") else 1))))
+        test = replace(
+            line.test,
+            other=Phrase(
+                number=replace(
+                    line.test.other.number,
+                    value=figure.value
+                    / (100 if (figure.unit, line.test.other.number.unit) == ("plain", "percent") else 1),
+                )
+            ),
+        )
         return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
-    terms = {name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))}
+    terms = {
+        name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
+    }
     replaced = {part.measure for each in clauses for part in each.parts}
     subjects = next((each.subjects for each in clauses if each.subjects), ())
-    kept = [each.but(terms={name: value for name, value in each.terms.items() if name not in terms}, subjects=subjects if each.subjects and subjects else each.subjects) for each in earlier]
-    kept = [each.but(parts=(), operator=None) if each.operator == "given" and each.parts[0].measure in replaced else each for each in kept]
+    kept = [
+        each.but(
+            terms={name: value for name, value in each.terms.items() if name not in terms},
+            subjects=subjects if each.subjects and subjects else each.subjects,
+        )
+        for each in earlier
+    ]
+    kept = [
+        each.but(parts=(), operator=None) if each.operator == "given" and each.parts[0].measure in replaced else each
+        for each in kept
+    ]
     years = next((each.terms["years"] for each in earlier if "years" in each.terms), (0,))
     added = [each.but(subjects=(), terms={}) for each in clauses if each.operator == "given"]
-    return [*kept, *added, Phrase(terms=({"years": years} if "rates" in terms else {}) | terms, times=next((each.times for each in clauses if each.times), ()))]
+    return [
+        *kept,
+        *added,
+        Phrase(
+            terms=({"years": years} if "rates" in terms else {}) | terms,
+            times=next((each.times for each in clauses if each.times), ()),
+        ),
+    ]
 
 
 def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
@@ -38,10 +69,20 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         while owner.among:
             owner = owner.among
         kept = [each for each in subjects_of(owner) if each not in excluded]
-        is_added = "add" in new.marks or "versus" in new.marks and len(new.subjects) == 1 or (excluded and "correcting" not in new.marks) or (excluded and len(kept) > 0)
+        is_added = (
+            "add" in new.marks
+            or ("versus" in new.marks
+            and len(new.subjects) == 1)
+            or (excluded and "correcting" not in new.marks)
+            or (excluded and len(kept) > 0)
+        )
         if "sizes" in earlier.terms and not (len(new.subjects) == len(excluded) == 1):
             raise clarify("unknown_weights")
-        subjects = [new.subjects[0] if each in excluded else each for each in earlier.subjects] if "sizes" in earlier.terms else [*(kept if is_added else ()), *new.subjects]
+        subjects = (
+            [new.subjects[0] if each in excluded else each for each in earlier.subjects]
+            if "sizes" in earlier.terms
+            else [*(kept if is_added else ()), *new.subjects]
+        )
         earlier = _with_subjects(earlier, tuple(dict.fromkeys(subjects)), excluded)
     if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
         if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
@@ -58,7 +99,11 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         return earlier.but(measure=f"{metric.family}_{period.length[0]}")  # "make it 100 days"
     if "then" in new.marks and not new.times and (times := times_of(earlier)):
         last = times[-1].meant(False)
-        since = (Time.of(Period.on(last.window(today).end).until(None)),) if "from_there" in new.marks and not last.is_fiscal else None
+        since = (
+            (Time.of(Period.on(last.window(today).end).until(None)),)
+            if "from_there" in new.marks and not last.is_fiscal
+            else None
+        )
         new = new.but(times=since or widened(times, new))
     if isinstance(count := new.terms.get("shifts"), int):
         for _ in range(count):
@@ -66,19 +111,40 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         return earlier
     if shift := new.terms.get("shift"):
         try:
-            earlier = with_times(earlier, tuple(spans.shifted(each, str(shift), today) for each in times_of(earlier) or [Time.of("latest")]))
+            earlier = with_times(
+                earlier,
+                tuple(spans.shifted(each, str(shift), today) for each in times_of(earlier) or [Time.of("latest")]),
+            )
         except ValueError:
             if shift not in ("-year", "-quarter") or not is_of_filings(settled(earlier)):
                 raise clarify("unknown_period", new.said.get("shift", "")) from None
-            earlier = earlier.but(terms=earlier.terms | {"back": earlier.terms.get("back", 0) + (4 if shift == "-year" else 1)})
+            earlier = earlier.but(
+                terms=earlier.terms | {"back": earlier.terms.get("back", 0) + (4 if shift == "-year" else 1)}
+            )
     elif new.times:
         times = tuple(in_its_year(each, times_of(earlier), new) for each in new.times)
-        earlier = with_times(earlier.without("back"), (*times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times)
+        earlier = with_times(
+            earlier.without("back"),
+            (*times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times,
+        )
     terms = {name: value for name, value in new.terms.items() if name not in ("shift", "excluded", "figure")}
-    if not (new.subjects or new.times or new.terms or new.unit or new.marks & {"percent", "dollars", "points", "basis_points", "when", "continuing", "how_much", "sequential"}):
+    if not (
+        new.subjects
+        or new.times
+        or new.terms
+        or new.unit
+        or new.marks & {"percent", "dollars", "points", "basis_points", "when", "continuing", "how_much", "sequential"}
+    ):
         raise clarify("no_measure")
-    marks = earlier.marks - ({"percent", "dollars"} if new.marks & {"percent", "dollars"} else set()) | new.marks - {"add", "continuing", "correcting", "present"}
-    return earlier.but(terms=earlier.terms | terms, unit=new.unit or earlier.unit, marks=marks, said=earlier.said | new.said)
+    marks = earlier.marks - ({"percent", "dollars"} if new.marks & {"percent", "dollars"} else set()) | new.marks - {
+        "add",
+        "continuing",
+        "correcting",
+        "present",
+    }
+    return earlier.but(
+        terms=earlier.terms | terms, unit=new.unit or earlier.unit, marks=marks, said=earlier.said | new.said
+    )
 
 
 def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
@@ -86,7 +152,10 @@ def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     year = earlier[0].meant(True).year if earlier else None
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
-    return Time(f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}", f"FY{year}-{time.fiscal}")
+    return Time(
+        f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}",
+        f"FY{year}-{time.fiscal}",
+    )
 
 
 def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
@@ -98,16 +167,31 @@ def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
         return times
     if period.is_fiscal:
         return (Time.of(f"FY{period.year}"),)
-    return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}") if says(new, "that_year") else Time.of(f"month:{period.value[:7]}") if period.form == "on" else times[0],)
+    return (
+        Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}")
+        if says(new, "that_year")
+        else Time.of(f"month:{period.value[:7]}")
+        if period.form == "on"
+        else times[0],
+    )
 
 
 def _with_subjects(phrase: Phrase, subjects: tuple[str, ...], excluded: object = ()) -> Phrase:
     if phrase.among:
         return phrase.but(among=_with_subjects(phrase.among, subjects, excluded))
     old = subjects_of(phrase)
-    parts = tuple(each.but(subjects=()) if each.subjects == old else _with_subjects(each, subjects) if subjects_of(each) == old else each for each in phrase.parts)
+    parts = tuple(
+        each.but(subjects=())
+        if each.subjects == old
+        else _with_subjects(each, subjects)
+        if subjects_of(each) == old
+        else each
+        for each in phrase.parts
+    )
     when = _with_subjects(phrase.when, subjects) if phrase.when and phrase.when.subjects == old else phrase.when
-    terms = phrase.terms | ({"excluded": excluded} if excluded and any(each.startswith("@") for each in subjects) else {})
+    terms = phrase.terms | (
+        {"excluded": excluded} if excluded and any(each.startswith("@") for each in subjects) else {}
+    )
     return phrase.but(subjects=subjects, parts=parts, when=when, terms=terms)
 
 

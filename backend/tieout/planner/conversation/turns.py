@@ -6,36 +6,83 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
-from tieout.planner.conversation.clauses import HOLDINGS, OF_ONE_TURN, OF_SEVERAL, asks, is_of_holdings, names_a_period, names_a_subject, picks_a_time, picks_subjects, subjects_of, times_of, with_previous
+from tieout.planner.conversation.clauses import (
+    HOLDINGS,
+    OF_ONE_TURN,
+    OF_SEVERAL,
+    asks,
+    is_of_holdings,
+    names_a_period,
+    names_a_subject,
+    picks_a_time,
+    picks_subjects,
+    subjects_of,
+    times_of,
+    with_previous,
+)
 from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, widened, with_times
 from tieout.planner.measures import BUNDLES, MOVES, settled
-from tieout.planner.outcomes import clarify
+from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import ASSUMED
 
 
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
     """A question's clauses, with what they leave to the conversation."""
     first = clauses[0] if clauses else Phrase()
+    if (
+        not thread.asked
+        and "then" in first.marks
+        and not first.when
+        and any(each.meant(False).form == "range" for each in first.times)
+    ):
+        raise unused(first, "then")  # "that year" of several, with nothing to pick it
     if thread.pending and not asks(first) and thread.awaits in first.slots:
-        return [each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times) for each in thread.pending]
+        return [
+            each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times)
+            for each in thread.pending
+        ]
     earlier = thread.asked
-    if thread.figures and (first.marks & {"leaving"} or ("then" in first.marks and not times_of(earlier[-1])) or (first.measure and first.measure == thread.figures[-1].measure)):
+    if thread.figures and (
+        first.marks & {"leaving"}
+        or ("then" in first.marks and not times_of(earlier[-1]))
+        or (first.measure and first.measure == thread.figures[-1].measure)
+    ):
         earlier = thread.figures
-    is_whole = names_a_subject(first) and asks(first) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
+    is_whole = (
+        names_a_subject(first)
+        and asks(first)
+        and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
+    )
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
-        if not asks(first) or not (first.has_value or first.hints or first.views) or "previous" in first.marks or (first.hints == ("return",) and "versus" in first.marks):
+        if (
+            not asks(first)
+            or not (first.has_value or first.hints or first.views)
+            or "previous" in first.marks
+            or (first.hints == ("return",) and "versus" in first.marks)
+        ):
             raise clarify("after_a_refusal")
         if thread.failed and not names_a_subject(first) and (not earlier or "it" in first.marks):
             earlier = [Phrase(subjects=tuple(thread.failed))]
     elif not earlier and thread.failed and not names_a_subject(first):
         earlier = [Phrase(subjects=tuple(thread.failed))]
-    if not earlier or (is_whole and not _leans_back(first)) or "macro" in first.views and first.has_value and not first.marks & {"continuing"}:
+    if (
+        not earlier
+        or (is_whole and not _leans_back(first))
+        or ("macro" in first.views
+        and first.has_value
+        and not first.marks & {"continuing"})
+    ):
         return clauses
-    if any(each.operator == "given" or each.terms.keys() & ASSUMED or each.measure == "dcf_value" for each in earlier) and all(each.operator == "given" or not asks(each) or each.terms.keys() & ASSUMED for each in clauses):
+    if any(
+        each.operator == "given" or each.terms.keys() & ASSUMED or each.measure == "dcf_value" for each in earlier
+    ) and all(each.operator == "given" or not asks(each) or each.terms.keys() & ASSUMED for each in clauses):
         return supposed_again(earlier, clauses)
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
-    return [each if names_a_subject(each) and place else _asked_again(earlier[-1], each, thread, found, today) for place, each in enumerate(clauses)]
+    return [
+        each if names_a_subject(each) and place else _asked_again(earlier[-1], each, thread, found, today)
+        for place, each in enumerate(clauses)
+    ]
 
 
 def _leans_back(phrase: Phrase) -> bool:
@@ -55,9 +102,26 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if "from_there" in new.marks and (days := times_of(earlier)) and days[0].meant(False).form == "on":
         new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
-    is_of_several = bool(new.rank and not new.test and "picks_time" not in new.marks and not new.unit or new.steps & OF_SEVERAL and not new.times or new.marks & {"them", "which"})
+    is_of_several = bool(
+        (new.rank
+        and not new.test
+        and "picks_time" not in new.marks
+        and not new.unit)
+        or (new.steps & OF_SEVERAL
+        and not new.times)
+        or new.marks & {"them", "which"}
+    )
     subjects, among = subjects_of(earlier) if not earlier.among else (), earlier.among
-    if was_a_pick and found and (new.marks & {"it"} or (len(found) > 1 or not is_of_several) and "all" not in new.marks and (new.has_value or new.hints)):
+    if (
+        was_a_pick
+        and found
+        and (
+            new.marks & {"it"}
+            or ((len(found) > 1 or not is_of_several)
+            and "all" not in new.marks
+            and (new.has_value or new.hints))
+        )
+    ):
         subjects, among = tuple(found), None
     elif is_of_several and len(subjects) == 1 and len(thread.subjects) > 1:
         subjects = tuple(thread.subjects)
@@ -65,26 +129,74 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         new = new.but(subjects=subjects, among=among)
     elif new.marks & {"add", "them"} or _leans_back(new):
         new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects])))
-    base = earlier.but(rank=None, test=None, sign=0, marks=earlier.marks - OF_ONE_TURN, steps=earlier.steps - (OF_SEVERAL if len(subjects_of(earlier)) > 1 else set()))
-    base = base.without("count", "place", "by", "by_side", "order", "own") if base.operator not in ("and", "or") else Phrase(times=times_of(earlier))
+    base = earlier.but(
+        rank=None,
+        test=None,
+        sign=0,
+        marks=earlier.marks - OF_ONE_TURN,
+        steps=earlier.steps - (OF_SEVERAL if len(subjects_of(earlier)) > 1 else set()),
+    )
+    base = (
+        base.without("count", "place", "by", "by_side", "order", "own")
+        if base.operator not in ("and", "or")
+        else Phrase(times=times_of(earlier))
+    )
     if new.operator and any("previous" in each.marks for each in new.everything()):
-        earlier_two = [each.but(views=(), subjects=(), among=None, marks=each.marks - OF_ONE_TURN) for each in (*thread.before[-1:], base)]
+        earlier_two = [
+            each.but(views=(), subjects=(), among=None, marks=each.marks - OF_ONE_TURN)
+            for each in (*thread.before[-1:], base)
+        ]
         return with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
-    names_its_own = new.has_value or (new.views and not (new.views == ("performance",) and "chart" in new.terms)) or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
-    if new.rank in ("cheap", "dear") and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic != "valuation":
+    names_its_own = (
+        new.has_value
+        or (new.views and not (new.views == ("performance",) and "chart" in new.terms))
+        or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
+    )
+    if (
+        new.rank in ("cheap", "dear")
+        and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic
+        != "valuation"
+    ):
         names_its_own = True
     is_a_holding = any(name in earlier.terms for name in HOLDINGS) or "portfolio" in earlier.views
     if is_a_holding and new.subjects == subjects and is_of_holdings(new):
         held = {name: earlier.terms[name] for name in (*HOLDINGS, "benchmark") if name in earlier.terms}
-        is_of_each = new.rank and not (catalogue.find(new.measure or "") and catalogue.metric(new.measure or "").topic == "portfolio")
-        new = new if is_of_each else new.but(terms=held | new.terms, views=earlier.views, marks=new.marks | earlier.marks & {"bought", "mine", "until_now", "equal"}, times=earlier.times if new.times == (Time.of(LATEST),) and "size" in held else new.times)
+        is_of_each = new.rank and not (
+            catalogue.find(new.measure or "") and catalogue.metric(new.measure or "").topic == "portfolio"
+        )
+        new = (
+            new
+            if is_of_each
+            else new.but(
+                terms=held | new.terms,
+                views=earlier.views,
+                marks=new.marks | earlier.marks & {"bought", "mine", "until_now", "equal"},
+                times=earlier.times if new.times == (Time.of(LATEST),) and "size" in held else new.times,
+            )
+        )
     if not names_its_own:
         base = base.but(steps=base.steps - MOVES) if new.steps & MOVES else base
-        new = new.but(measure=base.measure, operator=base.operator, parts=base.parts, hints=base.hints, steps=new.steps | base.steps, terms=base.terms | new.terms, marks=new.marks | base.marks, said=base.said | new.said, views=new.views or (() if base.views in (("performance",), ("statements",)) else base.views))
+        new = new.measured_like(base).but(
+            hints=base.hints,
+            steps=new.steps | base.steps,
+            terms=base.terms | new.terms,
+            marks=new.marks | base.marks,
+            said=base.said | new.said,
+            views=new.views or (() if base.views in (("performance",), ("statements",)) else base.views),
+        )
         if new.rank and not new.has_value and not new.hints and base.times:
             new = new.but(hints=("return",))
-    elif "correcting" in new.marks and new.has_value and not new.steps and not new.rank and not new.test:  # "no, I meant net margin"
-        new = new.but(steps=earlier.steps, rank=earlier.rank, test=earlier.test, unit=new.unit or earlier.unit, terms=earlier.terms | new.terms, marks=new.marks | earlier.marks)
+    elif (
+        "correcting" in new.marks and new.has_value and not new.steps and not new.rank and not new.test
+    ):  # "no, I meant net margin"
+        new = new.but(
+            steps=earlier.steps,
+            rank=earlier.rank,
+            test=earlier.test,
+            unit=new.unit or earlier.unit,
+            terms=earlier.terms | new.terms,
+            marks=new.marks | earlier.marks,
+        )
     if names_a_period(new):
         if new.parts and not names_its_own and new.times:
             new = with_times(new, new.times)
@@ -92,14 +204,44 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if "then" in new.marks and picks_a_time(picker := earlier.but(test=None) if "ever" in earlier.marks else earlier):
         return new.but(when=picker.without("ever"), unit=None).without("then")
     metric = catalogue.find(settled(new).measure or "")
-    is_of_today = "present" in new.marks and "then" not in new.marks and names_its_own and (not metric and bool(new.test) or bool(metric and metric.scope == "day") or bool(set(new.views) - {"performance", "portfolio"}))
-    is_of_today = is_of_today or "latest" in new.marks or new.measure == "dcf_value" or bool(metric and metric.profile and "then" not in new.marks)
+    is_of_today = (
+        "present" in new.marks
+        and "then" not in new.marks
+        and names_its_own
+        and (
+            (not metric
+            and bool(new.test))
+            or bool(metric and metric.scope == "day")
+            or bool(set(new.views) - {"performance", "portfolio"})
+        )
+    )
+    is_of_today = (
+        is_of_today
+        or "latest" in new.marks
+        or new.measure == "dcf_value"
+        or bool(metric and metric.profile and "then" not in new.marks)
+    )
     times = widened(times_of(earlier), new)
-    if len(subjects) == 1 and len(thread.times) > 1 and not names_its_own and (new.steps & {*MOVES, *OF_SEVERAL} or new.rank):
+    if (
+        len(subjects) == 1
+        and len(thread.times) > 1
+        and not names_its_own
+        and (new.steps & {*MOVES, *OF_SEVERAL} or new.rank)
+    ):
         times = tuple(thread.times[-2:] if new.steps & {*MOVES, "gap", "ratio"} else thread.times)
-    if is_of_today or (names_its_own and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"} and "then" not in new.marks and "why" not in new.marks):
+    if is_of_today or (
+        names_its_own
+        and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"}
+        and "then" not in new.marks
+        and "why" not in new.marks
+    ):
         return new
-    return new.but(times=times, when=earlier.when, unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None), said=earlier.said | new.said if not names_its_own else new.said)
+    return new.but(
+        times=times,
+        when=earlier.when,
+        unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None),
+        said=earlier.said | new.said if not names_its_own else new.said,
+    )
 
 
 def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Thread:
@@ -107,7 +249,7 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
     first, last = said[0] if said else Phrase(), asked[-1]
     subjects, times = list(subjects_of(last)), list(times_of(last))
     is_the_same_question = not asks(first) and not first.marks & {"correcting"} and "excluded" not in first.terms
-    if is_the_same_question or not names_a_subject(first) and "excluded" not in first.terms:
+    if is_the_same_question or (not names_a_subject(first) and "excluded" not in first.terms):
         subjects = list(dict.fromkeys([*thread.subjects, *subjects]))
     elif "correcting" in first.marks and first.subjects:
         subjects = list(dict.fromkeys([*thread.subjects[:-1], *subjects]))

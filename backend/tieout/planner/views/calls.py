@@ -35,26 +35,38 @@ def formula_of(view: str, phrase: Phrase, context: Context, members: Callable[[P
     names = [each for each in names_in(phrase) or [] if catalogue.find(each) or (each, view) == ("upside", "analysts")]
     if names_in(phrase) is None and view not in ("news", "filings", "brief", "peers"):
         raise unused(phrase, "operator")
-    if view == "news" and "why" in phrase.marks and any(catalogue.metric(each).is_filed for each in names):
-        view, phrase = "filings", phrase.but(times=()).marked("search")  # the company's own account of its figures
-    if view == "news" and "why" in phrase.marks and (phrase.sign or phrase.steps & MOVES or phrase.has_period or "return" in phrase.hints) and not any(catalogue.metric(each).topic not in ("quote", "performance") for each in names if catalogue.find(each)):
-        view = "move"
+    metrics = [each for each in map(catalogue.find, names) if each]
+    if view == "news" and "why" in phrase.marks:
+        is_of_a_move = phrase.sign or phrase.steps & MOVES or phrase.has_period or "return" in phrase.hints
+        if any(each.is_filed for each in metrics):  # the company's own account of its figures
+            view, phrase = "filings", phrase.but(times=()).marked("search")
+        elif is_of_a_move and all(each.topic in ("quote", "performance") for each in metrics):
+            view = "move"
     phrase = phrase.placed_like(next(iter(phrase.parts), phrase))
     options, phrase = _MAKERS[view](context, phrase, names)
     periods = [When(each.meant(view == "statements" or "fiscal" in phrase.marks)) for each in phrase.times]
     if view not in ("news", "filings", "brief", "move"):
-        chart = "drawdown" if phrase.terms.get("chart") == "default" and names == ["max_drawdown"] else phrase.terms.get("chart")
-        options |= {"chart": "price" if chart == "default" and view != "performance" else None if chart == "default" else chart}
+        chart = (
+            "drawdown"
+            if phrase.terms.get("chart") == "default" and names == ["max_drawdown"]
+            else phrase.terms.get("chart")
+        )
+        options |= {
+            "chart": "price" if chart == "default" and view != "performance" else None if chart == "default" else chart
+        }
         options |= {"currency": phrase.terms.get("currency")} if view not in ("earnings", "analysts", "macro") else {}
-        left = [
-            *(phrase.terms.keys() - {"chart", "currency", "excluded", "order", "dividends"}),
-            *phrase.steps - {"sum"},
-            *(each for each in ("rank", "test", "when", "unit") if getattr(phrase, each)),
+        left = {
+            *phrase.terms,
+            *phrase.steps,
+            *phrase.slots & {"rank", "test", "when", "unit"},
             *phrase.marks & {"not", "previous"},
-            *(["how_many"] if "how_many" in phrase.marks and view in ("quote", "performance") and not set(names) & {"volume", "average_volume", "total_volume"} and not phrase.terms.get("size") and "shares" not in str(names) and not any(catalogue.metric(each).unit in ("number", "days", "shares") for each in names) else []),
-        ]
+        }
+        left -= {"chart", "currency", "excluded", "order", "dividends", "sum"}
+        is_a_count = "size" in phrase.terms or any(each.unit in ("number", "days", "shares") for each in metrics)
+        if "how_many" in phrase.marks and view in ("quote", "performance") and not is_a_count:
+            left.add("how_many")
         if left:
-            raise unused(phrase, left[0])
+            raise unused(phrase, min(left))
     for each in periods:
         if not each.period.is_fiscal and view != "statements":
             each.period.window(context.today)

@@ -17,9 +17,15 @@ def statements(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opti
     if phrase.unit in ("year", "quarter") and not phrase.times:
         phrase = phrase.but(times=(Time.of(Period.last(4 if phrase.unit == "quarter" else 3, phrase.unit)),))
     elif phrase.unit == "quarter" and (period := phrase.times[0].meant(True)).form in ("fiscal_year", "trailing"):
-        run = f"{period}-Q1..{period}-Q4" if period.year else Period.last(period.length[0] * (4 if period.length[1] == "year" else 1), "quarter")
+        run = (
+            f"{period}-Q1..{period}-Q4"
+            if period.year
+            else Period.last(period.length[0] * (4 if period.length[1] == "year" else 1), "quarter")
+        )
         phrase = phrase.but(times=(Time.of(run),))
-    return {"kinds": words(list(kinds)) if isinstance(kinds, tuple) else None}, phrase.without("kinds").but(unit=None if phrase.unit in ("year", "quarter") else phrase.unit)
+    return {"kinds": words(list(kinds)) if isinstance(kinds, tuple) else None}, phrase.without("kinds").but(
+        unit=None if phrase.unit in ("year", "quarter") else phrase.unit
+    )
 
 
 def valuation(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
@@ -40,16 +46,34 @@ def earnings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Option
     is_past = "when" in phrase.marks and not phrase.marks & {"present", "future"} and not says(phrase, "the_next")
     if own in ([], ["next_report_date"]) and "when" in phrase.marks:
         own = ["last_report_date" if is_past else "next_report_date"]
-    if own[:1] in (["next_report_date"], ["last_report_date"]) and any(each.calendar != "latest" for each in phrase.times) and "future" not in phrase.marks:
+    if (
+        own[:1] in (["next_report_date"], ["last_report_date"])
+        and any(each.calendar != "latest" for each in phrase.times)
+        and "future" not in phrase.marks
+    ):
         own = ["report_date"]
     times = phrase.times if own == ["report_date"] else ()
-    return {"measures": words(own)}, phrase.without("mean", "ratio").but(times=times, unit=None, rank=None, test=None, when=None).marked("fiscal")
+    return {"measures": words(own)}, phrase.without("mean", "ratio").but(
+        times=times, unit=None, rank=None, test=None, when=None
+    ).marked("fiscal")
 
 
 def analysts(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-    own = ["target_gap" if each == "upside" else each for each in names if each == "upside" or catalogue.find(each) and catalogue.metric(each).topic == "analysts"]
-    told = "target_median" if "median" in phrase.steps else {"highest": "target_high", "lowest": "target_low"}.get(phrase.rank or "") if len(phrase.subjects) == 1 else None
-    own = [each for each in own if not (each.startswith("ratings_") and "bought" in phrase.marks)]  # "buy, hold and sell"
+    own = [
+        "target_gap" if each == "upside" else each
+        for each in names
+        if each == "upside" or (catalogue.find(each) and catalogue.metric(each).topic == "analysts")
+    ]
+    told = (
+        "target_median"
+        if "median" in phrase.steps
+        else {"highest": "target_high", "lowest": "target_low"}.get(phrase.rank or "")
+        if len(phrase.subjects) == 1
+        else None
+    )
+    own = [
+        each for each in own if not (each.startswith("ratings_") and "bought" in phrase.marks)
+    ]  # "buy, hold and sell"
     own = [told if each == "target_mean" and told else each for each in own]
     return {"measures": words(own)}, phrase.without("mean", "median", *MOVES).but(rank=None, times=(), unit=None)
 
@@ -58,8 +82,11 @@ def macro(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, 
     countries = phrase.terms.get("countries")
     context.notes += [] if countries else [NO_COUNTRY]
     names = ["gdp_growth" if each == "gdp" and phrase.steps & MOVES else each for each in names]
-    options: Options = {"measures": words(names), "countries": words(list(countries)) if isinstance(countries, tuple) else None}
-    options["rank"] = ("highest" if is_upward(phrase.rank, phrase, None) else "lowest") if phrase.rank else None
+    options: Options = {
+        "measures": words(names),
+        "countries": words(list(countries)) if isinstance(countries, tuple) else None,
+    }
+    options["rank"] = ("highest" if is_upward(phrase.rank, phrase) else "lowest") if phrase.rank else None
     return options, phrase.without("countries", *MOVES).but(unit=None, rank=None)
 
 
@@ -71,17 +98,58 @@ def news(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, P
 
 def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     terms = phrase.terms
-    forms, item, about = (str(terms.get("forms", "")).replace("_", " "), str(terms.get("item", "")).replace("_", " "), terms.get("about"))
+    forms, item, about = (
+        str(terms.get("forms", "")).replace("_", " "),
+        str(terms.get("item", "")).replace("_", " "),
+        terms.get("about"),
+    )
     is_a_report = forms in ("", "10-K", "10-Q")
-    if item == "risk factors" and (phrase.steps & {"move", "gap"} or phrase.marks & {"changed", "versus"} and len(phrase.subjects) == 1 or "changed" in phrase.marks) and not about:
+    if (
+        item == "risk factors"
+        and (
+            phrase.steps & {"move", "gap"}
+            or (phrase.marks & {"changed", "versus"}
+            and len(phrase.subjects) == 1)
+            or "changed" in phrase.marks
+        )
+        and not about
+    ):
         action, item = "compare", ""
     else:
-        action = "search" if is_a_report and (about or names) and (about or "search" in phrase.marks) else "section" if item else "list"
+        action = (
+            "search"
+            if is_a_report and (about or names) and (about or "search" in phrase.marks)
+            else "section"
+            if item
+            else "list"
+        )
     is_of_a_report = is_a_report and (forms or action != "list") and not says(phrase, "by_filing_date")
-    is_named = all(each.meant(True).form in ("fiscal_year", "fiscal_quarter", "fiscal_run", "range") for each in phrase.times)
-    query = str(terms["query"]) if action == "search" else " ".join(about) if forms == "8-K" and isinstance(about, tuple) else None
-    options: Options = {"action": action if action != "list" else None, "forms": forms or None, "item": item or None, "about": query, "limit": terms.get("limit"), "which": terms.get("which")}
-    times = tuple(each for each in phrase.times if each.calendar != LATEST and not each.fiscal.startswith("last_1_") or action == "list" and each.calendar != LATEST)
+    is_named = all(
+        each.meant(True).form in ("fiscal_year", "fiscal_quarter", "fiscal_run", "range") for each in phrase.times
+    )
+    query = (
+        str(terms["query"])
+        if action == "search"
+        else " ".join(about)
+        if forms == "8-K" and isinstance(about, tuple)
+        else None
+    )
+    options: Options = {
+        "action": action if action != "list" else None,
+        "forms": forms or None,
+        "item": item or None,
+        "about": query,
+        "limit": terms.get("limit"),
+        "which": terms.get("which"),
+    }
+    times = tuple(
+        each
+        for each in phrase.times
+        if (each.calendar != LATEST
+        and not each.fiscal.startswith("last_1_"))
+        or (action == "list"
+        and each.calendar != LATEST)
+    )
     return options, phrase.but(times=times).marked(*(["fiscal"] if is_of_a_report and is_named else []))
 
 

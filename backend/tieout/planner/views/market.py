@@ -29,44 +29,81 @@ def _invested(context: Context, phrase: Phrase) -> tuple[Options, Phrase]:
         period = phrase.times[0].meant(False)
         if period.form == "year" and {"at_end", "until_now"} <= phrase.marks:
             period = Period.on(period.window(context.today).end)
-        if period.form == "on" or (period.form in ("year", "month", "quarter", "half") and (phrase.marks & {"until_now", "present", "would"} and not phrase.marks & {"at_end"})):
-            context.notes += [] if period.form == "on" else ["The sum is taken as invested at the start of the period named."]
+        if period.form == "on" or (
+            period.form in ("year", "month", "quarter", "half")
+            and (phrase.marks & {"until_now", "present", "would"} and not phrase.marks & {"at_end"})
+        ):
+            context.notes += (
+                [] if period.form == "on" else ["The sum is taken as invested at the start of the period named."]
+            )
             phrase = phrase.but(times=(Time.of(period.until(None)),))
-    options: Options = {"amount": size.value, "amount_currency": size.currency} if isinstance(size, Amount) and size.unit == "money" else {}
+    options: Options = (
+        {"amount": size.value, "amount_currency": size.currency}
+        if isinstance(size, Amount) and size.unit == "money"
+        else {}
+    )
     return options, phrase.without("size") if options else phrase
 
 
 def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     (invested, phrase), plain = _invested(context, phrase), settled(phrase.marked("stock"))
     options, phrase = benchmarked(phrase)
-    if plain.measure and catalogue.metric(plain.measure if catalogue.find(plain.measure) else "close").topic == "performance" and not phrase.operator:
+    if (
+        plain.measure
+        and catalogue.metric(plain.measure if catalogue.find(plain.measure) else "close").topic == "performance"
+        and not phrase.operator
+    ):
         names = [plain.measure] if plain.measure != "total_return" or phrase.measure or phrase.steps else []
         phrase = phrase.but(steps=plain.steps, unit=plain.unit, rank=None if "idle_rank" in plain.marks else plain.rank)
-    is_a_table = "table" in phrase.marks and phrase.terms.get("chart") in (None, "none") or (phrase.unit in _INTERVALS and set(names) <= set(_BARS))
+    is_a_table = (
+        ("table" in phrase.marks
+        and phrase.terms.get("chart") in (None, "none"))
+        or (phrase.unit in _INTERVALS and set(names) <= set(_BARS))
+    )
     interval = _INTERVALS[phrase.unit or "day"] if is_a_table and phrase.unit in (None, *_INTERVALS) else None
     if phrase.unit == "day" and set(names) <= {*_BARS, "high", "low"}:
         interval, names = "daily", [OF_A_DAY.get(each, each) for each in names]
     if "ohlc" in phrase.marks:
         names = list(_BARS)
     elif not interval:
-        names = [{"close": "end_close" if not phrase.views and says(phrase, "a_close") else "", "volume": "average_volume", "open": "start_close"}.get(each, _OF_A_WINDOW.get(each, each)) for each in names]
+        names = [
+            {
+                "close": "end_close" if not phrase.views and says(phrase, "a_close") else "",
+                "volume": "average_volume",
+                "open": "start_close",
+            }.get(each, _OF_A_WINDOW.get(each, each))
+            for each in names
+        ]
     if invested:
-        names = ["invested_value", *(each for each in names if each not in ("net_income", "invested_value", "amount_invested", "end_close", "dividend_income"))]
+        names = [
+            "invested_value",
+            *(
+                each
+                for each in names
+                if each not in ("net_income", "invested_value", "amount_invested", "end_close", "dividend_income")
+            ),
+        ]
         if any(catalogue.metric(each).topic != "performance" for each in names if each):
             raise unused(phrase, "size")
     phrase = phrase.but(unit=None) if interval else phrase
-    return options | invested | {"measures": words([each for each in names if each]), "interval": interval}, phrase.but(times=tuple(each for each in phrase.times if each.calendar != "ttm"))
+    return options | invested | {"measures": words([each for each in names if each]), "interval": interval}, phrase.but(
+        times=tuple(each for each in phrase.times if each.calendar != "ttm")
+    )
 
 
 def technicals(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-    return {"measures": words([each for each in names if each != "close"])}, phrase.but(unit=None) if phrase.unit == "day" else phrase
+    return {"measures": words([each for each in names if each != "close"])}, phrase.but(
+        unit=None
+    ) if phrase.unit == "day" else phrase
 
 
 def events(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     level = phrase.test.other.number if phrase.test else None
     if "volume_spike" in names and level and level.unit == "percent":  # "triple" is a rise of 200%
         level = Amount(level.value + 1, "times")
-    if (factor := phrase.terms.get("factor") or (phrase.test and phrase.test.other.terms.get("factor"))) and "volume_spike" in (*names, phrase.test and phrase.test.other.measure):
+    if (
+        factor := phrase.terms.get("factor") or (phrase.test and phrase.test.other.terms.get("factor"))
+    ) and "volume_spike" in (*names, phrase.test and phrase.test.other.measure):
         names, level = ["volume_spike"], Amount(float(factor), "times")
     kinds = [each for each in names if catalogue.metric(each).plural or catalogue.metric(each).family == "sma"]
     if "volume" in names:
@@ -75,9 +112,15 @@ def events(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options,
         kinds = [name for name, sign in (("large_rise", 1), ("large_fall", -1)) if phrase.sign in (0, sign)]
     elif phrase.sign and set(kinds) == {"gap_up", "gap_down"}:
         kinds = ["gap_up" if phrase.sign > 0 else "gap_down"]
-    if not phrase.times and kinds and (set(kinds) == {"split"} or (set(kinds) <= _RARE and phrase.marks & {"when", "ever", "trend"})):
+    if (
+        not phrase.times
+        and kinds
+        and (set(kinds) == {"split"} or (set(kinds) <= _RARE and phrase.marks & {"when", "ever", "trend"}))
+    ):
         phrase = phrase.but(times=(Time.of(ALL_TIME),))
-    phrase = phrase.without(*MOVES, "ratio", "factor").but(test=None if level else phrase.test, unit=None if phrase.unit == "day" else phrase.unit)
+    phrase = phrase.without(*MOVES, "ratio", "factor").but(
+        test=None if level else phrase.test, unit=None if phrase.unit == "day" else phrase.unit
+    )
     return {"measures": words(kinds), "at_least": abs(level.value) if level else None}, phrase
 
 
@@ -87,7 +130,12 @@ def dividends(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
         names = ["next_ex_date"]
     elif phrase.steps & MOVES:
         names = ["dividend_growth_1", "dividend_growth_5"]
-    elif not names and phrase.unit in ("quarter", "year") and "each" not in phrase.marks and all(each.calendar == LATEST for each in phrase.times):
+    elif (
+        not names
+        and phrase.unit in ("quarter", "year")
+        and "each" not in phrase.marks
+        and all(each.calendar == LATEST for each in phrase.times)
+    ):
         names, phrase = ["regular_dividend" if phrase.unit == "quarter" else "trailing_dividend"], phrase.but(times=())
     return {"measures": words(names)}, phrase.without(*MOVES).but(unit=None)
 
@@ -105,7 +153,11 @@ def peers(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, 
         names = ["pe_ratio", "ps_ratio"]
     options, phrase = benchmarked(phrase)
     own, excluded = (phrase.terms.get(name) for name in ("versus", "excluded"))
-    rank = ("highest" if is_upward(phrase.rank, plain, None) != bool(names and catalogue.metric(names[0]).by_size) else "lowest") if phrase.rank else None
+    rank = (
+        ("highest" if is_upward(phrase.rank, plain) != bool(names and catalogue.metric(names[0]).by_size) else "lowest")
+        if phrase.rank
+        else None
+    )
     options |= {"measures": words([each for each in names if catalogue.find(each) and each != "close"]), "rank": rank}
     options |= {"peers": symbols(own), "exclude": symbols(excluded)}
     return options, phrase.without("versus", "mean", "median", *MOVES).but(rank=None)
@@ -127,8 +179,12 @@ def portfolio(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
             numbers = [each or round(rest / numbers.count(0), 10) for each in numbers]
             if sum(numbers) > 1.5 or min(numbers) <= 0:
                 raise clarify("two_portfolios")
-        options[{"percent": "weights", "shares": "shares"}.get(str(unit), "values")] = Items(tuple(map(Number, numbers)))
-        options["currencies"] = words(list(terms["currencies"])) if unit == "money" and any(terms["currencies"]) else None
+        options[{"percent": "weights", "shares": "shares"}.get(str(unit), "values")] = Items(
+            tuple(map(Number, numbers))
+        )
+        options["currencies"] = (
+            words(list(terms["currencies"])) if unit == "money" and any(terms["currencies"]) else None
+        )
     elif "mine" not in phrase.marks and "equal" not in phrase.marks and len(phrase.subjects) > 1:
         context.notes.append("No weights were given, so the holdings are weighted equally.")
     often = terms.get("rebalance")
@@ -137,17 +193,33 @@ def portfolio(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
         names = ["dividend_income" if "how_much" in phrase.marks else "portfolio_yield"]
     elif invested and plain.measure in ("close", "market_cap"):
         names = []
-    elif ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap") and not invested and plain.measure in (None, "close", "market_cap") and all(each.calendar == LATEST for each in phrase.times):
+    elif (
+        ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap")
+        and not invested
+        and plain.measure in (None, "close", "market_cap")
+        and all(each.calendar == LATEST for each in phrase.times)
+    ):
         names, phrase = ["holding_value"], phrase.but(times=())
     elif not names and plain.measure and plain.measure not in ("close", "total_return"):
         names = [plain.measure]
     if phrase.rank and not any(catalogue.metric(each).topic == "portfolio" for each in names):
         raise unused(phrase, "rank")
     rank = None if not phrase.rank else "highest" if phrase.rank in ("highest", "better") else "lowest"
-    options |= invested | {"measures": words(names), "cash": terms.get("cash"), "rebalance": "quarterly" if often == "unsaid" else often, "rank": rank}
-    return options, phrase.without("size", "sizes", "sizes_in", "currencies", "cash", "rebalance", *(phrase.steps - plain.steps)).but(rank=None)
+    options |= invested | {
+        "measures": words(names),
+        "cash": terms.get("cash"),
+        "rebalance": "quarterly" if often == "unsaid" else often,
+        "rank": rank,
+    }
+    return options, phrase.without(
+        "size", "sizes", "sizes_in", "currencies", "cash", "rebalance", *(phrase.steps - plain.steps)
+    ).but(rank=None)
 
 
 def move(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     premise = {1: "rose", -1: "fell"}.get(phrase.sign)
-    return {"premise": premise, "benchmark": benchmarked(phrase, True)[0]["benchmark"], "chart": "none" if phrase.terms.get("chart") == "none" else None}, phrase
+    return {
+        "premise": premise,
+        "benchmark": benchmarked(phrase, True)[0]["benchmark"],
+        "chart": "none" if phrase.terms.get("chart") == "none" else None,
+    }, phrase

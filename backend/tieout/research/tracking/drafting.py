@@ -16,8 +16,7 @@ from tieout.domain.periods import DAY, long_date
 from tieout.domain.symbols import TOTAL_RETURN_INDICES, kind_of
 from tieout.english.directory import KnownListings
 from tieout.english.grammar.deadlines import Due
-from tieout.planner.binding import Binder
-from tieout.planner.binding import Several
+from tieout.planner.binding import Binder, Several
 from tieout.planner.measures import MOVES
 from tieout.planner.outcomes import NoAnswer
 from tieout.planner.subjects import Subjects
