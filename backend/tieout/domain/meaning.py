@@ -149,7 +149,10 @@ _ONE_OF = (
 
 
 class Thread(BaseModel):
-    """What a conversation has settled, for the next question to lean on. A report's hash covers it, so a field may be added, and none dropped or renamed."""
+    """What a conversation has settled, for the next question to lean on.
+
+    A report's hash covers it, so a field may be added, and none dropped or renamed.
+    """
 
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")

@@ -29,13 +29,37 @@ _SPOKEN = re.compile(
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
-    r"(?<=property), (?=plant)|(?<=plant), (?=and equip)|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)",
+    r"(?<=property), (?=plant)|(?<=plant), (?=and equip)"
+    r"|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)",
     re.IGNORECASE,
 )
 _MONTH_AND_YEAR = re.compile(r"(?<=\b(?:mar|jun|sep|dec|jan|apr|jul|oct))-(?=\d\d (?:quarter|qtr|q)\b)", re.IGNORECASE)
 _EURO_THOUSANDS = re.compile(r"(?:(?<=€\d)|(?<=€\d\d)|(?<=€\d{3}))\.(?=\d{3}\b)")
 _ACTUAL = re.compile(r"(?:(?<=\bFY\d\d)|(?<=\bFY20\d\d)|(?<=\b20\d\d))A\b")  # as against FY26E, an estimate
-_SPELT = frozenset({"RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "AMD", "IBM", "SPY", "QQQ", "JPM", "EV", "SBC"})  # fmt: skip
+_SPELT = frozenset(
+    {
+        "RSI",
+        "EPS",
+        "PE",
+        "ROE",
+        "ROA",
+        "ROIC",
+        "FCF",
+        "DCF",
+        "MACD",
+        "SMA",
+        "EMA",
+        "YTD",
+        "TTM",
+        "AMD",
+        "IBM",
+        "SPY",
+        "QQQ",
+        "JPM",
+        "EV",
+        "SBC",
+    }
+)
 
 
 def as_typed(text: str) -> str:

@@ -1,5 +1,7 @@
 """What no rule of the grammar took. It is the subject of a search, or else there is no answer."""
 
+from itertools import pairwise
+
 from tieout.domain.limits import MAX_QUESTION_MEASURES, MAX_QUESTION_WORDS
 from tieout.domain.meaning import Phrase, Term
 from tieout.english import directory
@@ -94,7 +96,7 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         )
     )
     terms["query"] = " ".join(undated.split())
-    for before, token in zip(tokens, tokens[1:], strict=False):
+    for before, token in pairwise(tokens):
         if (
             token.has("COUNT", "PLAIN")
             and before.has("last", "latest", "recent")
@@ -172,8 +174,9 @@ def _check_its_names(
     names, has_a_company = [each for each in left if each.has("NAME")], holds(tokens, "NAMED")
     for name in () if has_a_company and views & _SEARCHES else names:
         if reason := _unplaced(name).reason:
-            message = f"{understood.said(name)} is not listed: {reason}, and Yahoo keeps no prices for it. Ask about another company."
-            raise NoAnswer("clarify", "not_listed", message, unplaced=(understood.said(name),))
+            said = understood.said(name)
+            message = f"{said} is not listed: {reason}, and Yahoo keeps no prices for it. Ask about another company."
+            raise NoAnswer("clarify", "not_listed", message, unplaced=(said,))
     if _is_off_topic(tokens, clauses, left, has_a_thread):
         raise out_of_scope("off_topic")
     for each in (

@@ -3,7 +3,7 @@
 from datetime import date
 
 from tieout.domain import catalogue
-from tieout.domain.formula.nodes import Measure, Node, Number, Symbol, When, call
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call
 from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import Period
 from tieout.planner.asking import as_asked, constant
@@ -51,3 +51,13 @@ def bought(phrase: Phrase) -> list[Node]:
         return [call(asked.test.side, gain, Number(0))]
     rate = call("share", gain, cost)
     return [value, gain] if asked.measure in (None, "close") and size else [gain, rate] if size else [rate]
+
+
+def gain_of(view: Node, size: Amount) -> Node:
+    """What a sum gained over the window of its view."""
+    assert isinstance(view, Call)
+    subject, *period = view.arguments
+    if not isinstance(subject, Symbol) or any(isinstance(each, Items) for each in period):
+        raise clarify("lots")
+    name = "total_return" if view.option("dividends") is None else "price_return"
+    return call("*", constant(size, "money"), Measure(name, subject, period[0] if period else None))

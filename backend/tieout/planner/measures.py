@@ -40,9 +40,28 @@ BUNDLES = {
     "gaps": ("gap_up", "gap_down"),
     "diversification": ("largest_weight", "sector_weight"),
 }
-MULTIPLES = {"earnings": "pe_ratio", "net_income": "pe_ratio", "eps_diluted": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "book_value_per_share": "pb_ratio", "free_cash_flow": "price_to_free_cash_flow", "ebitda": "ev_to_ebitda"}  # fmt: skip
+MULTIPLES = {
+    "earnings": "pe_ratio",
+    "net_income": "pe_ratio",
+    "eps_diluted": "pe_ratio",
+    "revenue": "ps_ratio",
+    "equity": "pb_ratio",
+    "book_value_per_share": "pb_ratio",
+    "free_cash_flow": "price_to_free_cash_flow",
+    "ebitda": "ev_to_ebitda",
+}
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
-_HINTS_IN_ORDER = ("annualized_volatility", "net_margin", "total_debt", "money", "net_income", "revenue", "return", "market_cap", "close")  # fmt: skip
+_HINTS_IN_ORDER = (
+    "annualized_volatility",
+    "net_margin",
+    "total_debt",
+    "money",
+    "net_income",
+    "revenue",
+    "return",
+    "market_cap",
+    "close",
+)
 
 
 def is_of_filings(phrase: Phrase) -> bool:
@@ -66,6 +85,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if phrase.operator or phrase.number:
         return phrase
     name = phrase.measure or _implied(phrase)
+    if phrase.steps & MOVES and says(phrase, "over_the_whole_span"):
+        phrase = phrase.without("sum")
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
         phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
@@ -103,6 +124,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
             if phrase.terms.get("dividends") == "with"
             else "price_return"
         )
+    elif name == "return" and "dollars" in phrase.marks and "per_share" in phrase.steps:
+        name = "price_change"
     elif name == "return":
         name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
     elif name == "earnings":

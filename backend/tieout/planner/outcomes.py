@@ -47,7 +47,7 @@ def unused(phrase: Phrase, slot: str) -> NoAnswer:
         "not_used",
         phrase.said.get(slot)
         or phrase.said.get(f"{slot}s")
-        or min(phrase.said.values(), default=slot.replace("_", " ")),
+        or min(filter(None, phrase.said.values()), default=slot.replace("_", " ")),
     )
 
 

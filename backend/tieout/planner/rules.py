@@ -121,6 +121,8 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
         elif view := view_of(clause):
             found.append(formula_of(view, clause, context, subjects.members))
             shapes.check(clause, found[-1:])
+            if size and "gain" in clause.marks and view == "performance":
+                found[-1:] = [lots.gain_of(found[-1], size), found[-1]]
         else:
             found += (figures := binder.formulas(_without_its_source(settled(clause))))
             shapes.check(clause, figures)

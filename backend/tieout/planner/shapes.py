@@ -36,5 +36,9 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     if clause.marks & {"percent"} and "dollars" not in clause.marks and kinds <= {"money", "price", "shares"}:
         raise unused(clause, "percent")
     for node in (each for formula in formulas for each in walk(formula)):
-        if isinstance(node, Call) and node.function in ("and", "or") and len(set(node.arguments)) == 1:
-            raise clarify("no_measure")
+        if (
+            isinstance(node, Call)
+            and node.function in ("and", "or", "-", "/", "share")
+            and len(set(node.arguments)) == 1
+        ):
+            raise clarify("no_measure")  # its other side was not understood

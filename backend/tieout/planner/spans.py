@@ -12,7 +12,12 @@ from tieout.english.grammar.senses import says
 from tieout.planner.outcomes import clarify
 
 LAST_YEAR, LAST_QUARTER = Period.last(1, "year"), Period.last(1, "quarter")
-_DEFAULT_RUNS = {"year": Period.last(5, "year"), "quarter": Period.last(8, "quarter"), "month": Period.last(1, "year"), "week": Period.last(1, "year")}  # fmt: skip
+_DEFAULT_RUNS = {
+    "year": Period.last(5, "year"),
+    "quarter": Period.last(8, "quarter"),
+    "month": Period.last(1, "year"),
+    "week": Period.last(1, "year"),
+}
 
 
 def period_of(phrase: Phrase, metric: Metric) -> Period | None:

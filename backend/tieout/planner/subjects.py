@@ -45,16 +45,13 @@ class Subjects:
             and not self._owned
         ):
             raise clarify("no_subject")
-        picks = (
-            (bool(phrase.rank or is_a_test(as_asked(settled(phrase))))
-            and "yes_no" not in phrase.marks)
-            or bool(phrase.marks & {"which", "any"})
+        picks = (bool(phrase.rank or is_a_test(as_asked(settled(phrase)))) and "yes_no" not in phrase.marks) or bool(
+            phrase.marks & {"which", "any"}
         )
-        if (
-            self._owned
-            and ("mine" in phrase.marks or not names_one or ("portfolio" in phrase.views and "sizes" not in phrase.terms))
-            and "macro" not in phrase.views
-        ):
+        is_mine = (
+            "mine" in phrase.marks or not names_one or ("portfolio" in phrase.views and "sizes" not in phrase.terms)
+        )
+        if self._owned and is_mine and "macro" not in phrase.views:
             metric = catalogue.find(settled(phrase).measure or "")
             is_of_each = (picks and not (metric and metric.topic == "portfolio")) or bool(
                 metric and metric.topic not in ("performance", "portfolio", "quote", "dividends")

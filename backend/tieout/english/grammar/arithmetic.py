@@ -49,8 +49,7 @@ def sum_or_difference(left: Token, comma: Token | None, sign: Token, right: Toke
         return None
     if sign.has("FROM_THE_SECOND"):
         return _binary("-", right, left)
-    made = _binary("+" if sign.has("PLUS") else "-", left, right)
-    return made
+    return _binary("+" if sign.has("PLUS") else "-", left, right)
 
 
 @rules(f"{_OPERAND} ^COMMA? DIVIDED|OVER|SHARE {_OPERAND}")

@@ -88,16 +88,12 @@ def one_test_after_another(
         or not (
             first.has("HAS_TEST", "=net_cash")
             or second.has("HAS_TEST")
-            or (link
-            and first.has("#which", "#yes_no", "#any"))
+            or (link and first.has("#which", "#yes_no", "#any"))
         )
     ):
         return None
-    if (
-        (comma
-        and comma.has("COLON"))
-        or ((second.has("#yes_no", "#which") and (link or comma))
-        and second.meaning.has_subject)
+    if (comma and comma.has("COLON")) or (
+        (second.has("#yes_no", "#which") and (link or comma)) and second.meaning.has_subject
     ):
         return None
     operator = "or" if link and link.has("OR") else "and"
@@ -132,8 +128,7 @@ def between_one_and_another(first: Token, _: Token | None, __: Token, second: To
     is_of_two = (
         steps & {"gap", "ratio"}
         or (other.has_subject and other.subjects != one.subjects)
-        or (other.has_period
-        and one.has_period)
+        or (other.has_period and one.has_period)
     )
     if not is_of_two or other.steps & steps:
         return None

@@ -79,8 +79,7 @@ def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> boo
         return True
     if (
         "previous" in second.marks
-        or (token.has("OPENS")
-        and asks(first))
+        or (token.has("OPENS") and asks(first))
         or ("relative" in first.marks and asks(first) and asks(second))
     ):
         return True
@@ -113,8 +112,7 @@ def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> boo
     if is_apart and "close" in first.hints and not first.has_value and second.has_value and "it" in second.marks:
         return True
     return bool(
-        ((first.rank or first.test)
-        and points_back)
+        ((first.rank or first.test) and points_back)
         or has_two_views
         or (first.rank and second.test)
         or (first.test and second.rank)

@@ -73,14 +73,13 @@ def in_cash(size: Token, _: Token | None, __: Token) -> Made:
     return Phrase(views=("portfolio",), terms={"cash": size.figure.value})
 
 
-@rules("PLAIN ^shares|share|shs|units")
+@rules("PLAIN ^shares|share|shs|sh|units")
 def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
 
 @rules(
-    "<SIDE|than|MOVE|HAS_RANK|by|at|HELD|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?",
-    tags="HELD",
+    "<than|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD"
 )
 def a_holding(
     before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None
@@ -180,10 +179,8 @@ def as_terms(held: Token) -> Made:
 def a_sum_invested(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount)
     word = next(each for each in tokens if each and each.phrase)
-    if (
-        (not word.has("BOUGHT", "growth", "split")
-        and "portfolio" not in word.meaning.views)
-        or (size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM)
+    if (not word.has("BOUGHT", "growth", "split") and "portfolio" not in word.meaning.views) or (
+        size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM
     ):
         return None
     return join(

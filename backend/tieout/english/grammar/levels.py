@@ -8,6 +8,7 @@ from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import metric_of, number
 
 _LEVELS = {"high": "below_high", "low": "above_low"}
+_HOW_FAR = "#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many"
 rules = Rules()
 
 
@@ -50,7 +51,7 @@ def so_far_from_a_level(
 
 @rules(
     "DISTANCE|from #it|their? TIME? LINE",
-    "<#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE",
+    f"<{_HOW_FAR} SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE",
 )
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
@@ -125,7 +126,13 @@ def so_many_times_earnings(test: Token, line: Token) -> Made:
     level = test.meaning.test and test.meaning.test.other.number
     if not level or level.unit != "times" or test.meaning.has_value:
         return None
-    multiple = {"earnings": "pe_ratio", "revenue": "ps_ratio", "equity": "pb_ratio", "ebitda": "ev_to_ebitda", "free_cash_flow": "price_to_free_cash_flow"}  # fmt: skip
+    multiple = {
+        "earnings": "pe_ratio",
+        "revenue": "ps_ratio",
+        "equity": "pb_ratio",
+        "ebitda": "ev_to_ebitda",
+        "free_cash_flow": "price_to_free_cash_flow",
+    }
     return (
         join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"})))
         if line.meaning.measure in multiple and line.has("earnings", "book", "sales")

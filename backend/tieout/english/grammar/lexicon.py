@@ -70,7 +70,14 @@ def of_a_word(word: Word) -> Token:
         return replace(token, amount=Amount(2 if low == "twice" else 0.5, "times"))
     if low[0] == "x" and low[1:].isdecimal():
         return replace(token, phrase=Phrase(terms={"factor": int(low[1:20])}))
-    kinds = {"links": "LINK", "breaks": "BREAK", "harmless": "FILLER", "persons": "PERSON", "instructions": "INSTRUCTION", "narrowing": "NARROWING"}  # fmt: skip
+    kinds = {
+        "links": "LINK",
+        "breaks": "BREAK",
+        "harmless": "FILLER",
+        "persons": "PERSON",
+        "instructions": "INSTRUCTION",
+        "narrowing": "NARROWING",
+    }
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
         {low.upper()} if low in ("and", "or") else set()
     )

@@ -87,8 +87,8 @@ def a_yield(line: Token, word: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
-@rules("HAS_RANK ^of #them|#it? =revenue #spend|back? into|on|to|in LINE")
-def more_of_its_sales(rank: Token, _: Token, __: Token | None, whole: Token, *rest: Token) -> Made:
+@rules("HAS_RANK ^share|portion|proportion|fraction? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|#spend LINE")
+def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
 
 

@@ -6,7 +6,19 @@ from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import NOTHING, Token
 
 _AUXILIARIES = ("is", "are", "was", "were", "did", "do", "does", "has", "have", "had", "am")
-_BEFORE_AN_AUXILIARY = ("what", "how", "where", "#how_much", "#how_many", "#when", "#which", "VALUE", "PERSON", "UNIT", "MOVE")  # fmt: skip
+_BEFORE_AN_AUXILIARY = (
+    "what",
+    "how",
+    "where",
+    "#how_much",
+    "#how_many",
+    "#when",
+    "#which",
+    "VALUE",
+    "PERSON",
+    "UNIT",
+    "MOVE",
+)
 _TAKES_A_MOOD = ("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")
 
 

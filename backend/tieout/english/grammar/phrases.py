@@ -17,10 +17,7 @@ def an_owner(subject: Token, owner: Token | None) -> Made:
     return subject.meaning.marked("owner") if owner or (subject.has("#owner") and not subject.has("OWNED")) else None
 
 
-@rules(
-    "<SIDE|than|VERSUS|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|OPENS|since|on|in|during|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE",
-    tags="OWNED",
-)
+@rules("<than|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
     return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
 

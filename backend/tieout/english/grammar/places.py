@@ -41,7 +41,7 @@ def so_many_times_a_line(count: Token, multiple: Token) -> Made:
     return [replace(count, amount=Amount(count.figure.value, "times")), multiple]
 
 
-@rules("PLAIN ^shares|share|shs|units")
+@rules("PLAIN ^shares|share|shs|sh|units")
 def so_many_shares(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
@@ -74,6 +74,8 @@ def a_description(*_: Token) -> Made:
 
 @rules("CLASS ^#many|#stock|sector|HAS_VIEWS", "CLASSES ^#many?", tags="NAMED CLASS_NAMED")
 def an_industry(word: Token, noun: Token | None) -> Made:
+    if noun and noun.has("investors", "shareholders", "holders"):
+        return None
     if noun and noun.has("HAS_VIEWS") and not noun.has("#comps", "holdings"):
         return None
     named = Phrase(subjects=(f"@{word.word}",), said={"subjects": word.word})
@@ -172,9 +174,14 @@ def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: T
     return [link, replace(number, amount=None, phrase=later)]
 
 
+@rules("divide ORDINAL|latter|first|former|#it|LINE by")
+def divide_one_by(_: Token, top: Token, __: Token) -> Made:
+    return [top, tagged("DIVIDED")]
+
+
 @rules(
     "ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS",
-    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >^STOP",
+    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >STOP",
 )
 def one_of_the_last_two(*tokens: Token) -> Made:
     word = next(each for each in tokens if each.has("ORDINAL", "latter", "first", "former"))
@@ -363,6 +370,11 @@ def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
     return Token(0, 0, "of", frozenset({"LINK"})) if close.word == "close" and not link.has("AND") else None
 
 
+@rules("<between|from|AND|to|since TIME ^=close >^AND|to|through|STOP|COMMA?")
+def a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Made:
+    return [time] if close.word == "close" and _time(time).meant(False).form == "on" else None
+
+
 @rules("from? TIME ^onwards|onward|on >^STOP|COMMA?")
 def from_then_on(link: Token | None, time: Token, word: Token, _: Token | None) -> Made:
     if word.has("on") and not (link and _):
@@ -446,11 +458,22 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     )
 
 
-@rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH|with? ^in|for|on|at|over? ^end? ^of? ^TIME")
+@rules("TIME ^COMMA|OPEN? ^DEFINES ^COMMA? TIME")
+def a_period_explained(*tokens: Token | None) -> Made:
+    """As in "4Q25, i.e. October to December"."""
+    first = tokens[0]
+    return first if first and _time(first).meant(False).is_fiscal else tokens[-1]
+
+
+@rules("TIME ^COMMA? ^AND|OR|VERSUS|SLASH|OVER|with? ^in|for|on|at|over? ^end? ^of? ^TIME")
 def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token | None) -> Made:
     second = rest[-1]
     assert second
-    if not (comma or link) or (comma and comma.has("COLON", "DASH")):
+    if (
+        not (comma or link)
+        or (comma and comma.has("COLON", "DASH"))
+        or (link and link.has("OVER") and not _time(second).meant(True).year)
+    ):
         return None
     times = [*first.meaning.times, *second.meaning.times]
     year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
@@ -461,7 +484,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         and year
     ):
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
-    marks = {"versus"} if link and link.has("VERSUS", "with") else set()
+    marks = {"versus"} if link and link.has("VERSUS", "OVER", "with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
 
 

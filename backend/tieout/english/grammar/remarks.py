@@ -105,7 +105,7 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
             if (
                 tokens[end].has("FIGURE", "BREAK", *_EDGES)
                 or (tokens[end].has("LINK") and not tokens[end].has("OWNER"))
-                or (tokens[end].has("NAMED") and not tokens[end].has("GUESSED"))
+                or (tokens[end].has("NAMED") and not tokens[end].has("GUESSED", "comp"))
             ):
                 break
             if (
@@ -254,7 +254,11 @@ def _asked_in(
 ) -> list[Token]:
     def emptied(tokens: list[Token]) -> list[Token]:
         return [
-            each for each in tokens if each.has(*_EDGES, *_STILL_COUNTS) and not (has_a_period and each.has("TIME"))
+            each
+            for each in tokens
+            if each.has(*_EDGES, *_STILL_COUNTS)
+            and not (has_a_period and each.has("TIME"))
+            and not (each.has("DURATION") and holds(tokens, "PERSON"))
         ]
 
     if (_is_an_instruction(clause) and has_more) or (
@@ -315,8 +319,7 @@ def _is_an_instruction(clause: list[Token]) -> bool:
     ]
     is_of_a_source = holds(clause, "SOURCE", "REPORT") and not holds(clause[:1], "#which", "what", "AND")
     return not asks and (
-        (is_of_a_source
-        and (cites or holds(clause, "from", "using", "use", "per", "on", "in", "within", "to", "at")))
+        (is_of_a_source and (cites or holds(clause, "from", "using", "use", "per", "on", "in", "within", "to", "at")))
         or holds(clause, "INSTRUCTION")
     )
 
@@ -324,6 +327,8 @@ def _is_an_instruction(clause: list[Token]) -> bool:
 def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
     """It names no figure, and is more than a bare noun, which could be a part of the company: "In footwear, ..."."""
     words = [each for each in clause if not each.has(*_EDGES)]
+    if clause[-1].word == "?" and holds(words, "UNKNOWN") and holds(words, "#spend", "#dollars", "#percent"):
+        return False
     is_personal, is_strange = (holds(words, *tags) for tags in (["PERSON"], _STRANGE))
     is_set_off = is_first and has_more and clause[-1].has("STOP", "COLON", "DASH", "—") and clause[-1].word != "?"
     if (

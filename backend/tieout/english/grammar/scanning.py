@@ -108,7 +108,13 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
     def is_narrowing(place: int) -> bool:
         before, after = tokens[max(place - 2, 0) : place], tokens[place + 1 : place + 2]
         is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from", "in", "on", "by", "per")
-        return is_its_source or holds(after, "VALUE")
+        lead = [each for each in tokens[max(place - 3, 0) : place] if not each.has("the", "HYPHEN")][-1:]
+        is_an_object = (
+            not holds(lead, "#cover")
+            and holds(lead, "SIDE", "#spend", "than", "VERSUS", "EXCEPT")
+            and not holds(after, "NAMED", "#it", "FIGURE")
+        )
+        return is_its_source or is_an_object or (tokens[place].has("THING") and holds(after, "VALUE"))
 
     tokens = list(tokens)
     for place in reversed(
@@ -128,6 +134,6 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
         ):
             tokens[place] = replace(token, own_tags=frozenset({"FILLER", "CHATTER", "THING"}))
     return [
-        replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("THING") and is_narrowing(n) else each
+        replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("CHATTER") and is_narrowing(n) else each
         for n, each in enumerate(tokens)
     ]

@@ -1,6 +1,7 @@
 """Rules for the assumptions of a scenario. They apply only where the question supposes something."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
@@ -207,11 +208,19 @@ def moved_by(
     )
 
 
-@rules("<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY ^#per_share? >^LINE?")
+@rules(
+    "<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY|PLAIN ^#per_share? >^LINE?"
+)
 def at_a_price(
-    line: Token | None, _: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None
+    line: Token | None, move: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None
 ) -> Made:
     metric = catalogue.find(line.meaning.measure or "") if line else None
+    if price.has("PLAIN"):  # a bare number is a price only where the stock moves to it
+        return (
+            _given(Phrase(measure="close"), number(replace(price.figure, unit="money")))
+            if move and move.has("MOVE") and not line
+            else None
+        )
     is_the_lines = after or (line and (not metric or metric.unit in ("money", "price")))
     return None if is_the_lines or price.figure.value > 1e5 else _given(Phrase(measure="close"), number(price.figure))
 
@@ -263,14 +272,14 @@ def is_supposing(tokens: list[Token]) -> bool:
             and not tags & {"REBALANCED"}
             and bool(tags & {"MOVE", "GROWTH"})
         )
-    if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {
+    if any(one.has("what") and other.has("=close") for one, other in pairwise(tokens)) and tags & {
         "PERCENT",
         "MULTIPLE",
     }:
         return True
     at_a_multiple = any(
         (one.has("at", "worth", "on", "valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
-        for one, other in zip(tokens, tokens[1:], strict=False)
+        for one, other in pairwise(tokens)
     )
     is_told_to_grow = any(
         verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA"))

@@ -54,6 +54,7 @@ _NEEDED_BY_RULES = (
     "each",
     "every",
     "calendar",
+    "divide",
 )
 
 

@@ -94,7 +94,10 @@ def _is_of_its_usual_years(phrase: Phrase) -> bool:
 
 
 def over_days(binder: "Binder", statistic: str, phrase: Phrase, bound: Bound) -> Node:
-    own = {"close": {"high": "high", "low": "low", "mean": "average_close", "median": "median_close"}, "volume": {"mean": "average_volume"}}  # fmt: skip
+    own = {
+        "close": {"high": "high", "low": "low", "mean": "average_close", "median": "median_close"},
+        "volume": {"mean": "average_volume"},
+    }
     phrase = phrase.but(unit=None).without("trend")
     if name := own.get(phrase.measure or "", {}).get(statistic):
         return leaf_of(binder, phrase.but(measure=name), bound)

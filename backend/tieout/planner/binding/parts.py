@@ -75,9 +75,11 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
                         and each is not phrase
                         and (
                             is_of_filings(each)
-                            or (phrase.operator in ("and", "or")
-                            and "then" not in part.marks
-                            and not each.times[0].meant(False).is_day)
+                            or (
+                                phrase.operator in ("and", "or")
+                                and "then" not in part.marks
+                                and not each.times[0].meant(False).is_day
+                            )
                         )
                     )
                 ),

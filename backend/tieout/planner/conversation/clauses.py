@@ -7,7 +7,35 @@ from tieout.planner.measures import as_ranked, is_of_filings, settled
 from tieout.planner.outcomes import clarify
 
 OF_SEVERAL = frozenset({"gap", "ratio", "sum", "mean", "median"})
-OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "unjoined", "latest", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
+OF_ONE_TURN = frozenset(
+    {
+        "which",
+        "yes_no",
+        "how_much",
+        "how_many",
+        "when",
+        "it",
+        "them",
+        "continuing",
+        "correcting",
+        "add",
+        "any",
+        "all",
+        "not",
+        "sorted",
+        "then",
+        "run_on",
+        "unjoined",
+        "latest",
+        "picks_time",
+        "versus",
+        "either",
+        "present",
+        "leaving",
+        "points",
+        "basis_points",
+    }
+)
 HOLDINGS = ("size", "sizes", "sizes_in", "currencies", "paid", "cash", "rebalance")
 
 

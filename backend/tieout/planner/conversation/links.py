@@ -93,7 +93,7 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
         is_bare = not (
             first.views
             or second.views
-            or second.among
+            or (second.among and (second.among != first or second.marks & {"it", "them"}))
             or second.when
             or "owner" in second.marks
             or "versus" in first.marks

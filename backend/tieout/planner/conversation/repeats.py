@@ -71,8 +71,7 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         kept = [each for each in subjects_of(owner) if each not in excluded]
         is_added = (
             "add" in new.marks
-            or ("versus" in new.marks
-            and len(new.subjects) == 1)
+            or ("versus" in new.marks and len(new.subjects) == 1)
             or (excluded and "correcting" not in new.marks)
             or (excluded and len(kept) > 0)
         )

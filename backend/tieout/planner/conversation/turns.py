@@ -68,9 +68,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     if (
         not earlier
         or (is_whole and not _leans_back(first))
-        or ("macro" in first.views
-        and first.has_value
-        and not first.marks & {"continuing"})
+        or ("macro" in first.views and first.has_value and not first.marks & {"continuing"})
     ):
         return clauses
     if any(
@@ -103,12 +101,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
     is_of_several = bool(
-        (new.rank
-        and not new.test
-        and "picks_time" not in new.marks
-        and not new.unit)
-        or (new.steps & OF_SEVERAL
-        and not new.times)
+        (new.rank and not new.test and "picks_time" not in new.marks and not new.unit)
+        or (new.steps & OF_SEVERAL and not new.times)
         or new.marks & {"them", "which"}
     )
     subjects, among = subjects_of(earlier) if not earlier.among else (), earlier.among
@@ -117,9 +111,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         and found
         and (
             new.marks & {"it"}
-            or ((len(found) > 1 or not is_of_several)
-            and "all" not in new.marks
-            and (new.has_value or new.hints))
+            or ((len(found) > 1 or not is_of_several) and "all" not in new.marks and (new.has_value or new.hints))
         )
     ):
         subjects, among = tuple(found), None
@@ -209,8 +201,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         and "then" not in new.marks
         and names_its_own
         and (
-            (not metric
-            and bool(new.test))
+            (not metric and bool(new.test))
             or bool(metric and metric.scope == "day")
             or bool(set(new.views) - {"performance", "portfolio"})
         )

@@ -167,17 +167,12 @@ def _of_prices(phrase: Phrase, plain: Phrase, topics: set[str]) -> str | None:
         return "performance"
     if {"yes_no", "present", "no_year"} <= phrase.marks and not plain.measure:
         raise clarify("no_measure")  # "is September bad?" is of every September
-    if (
-        (names_a_fiscal_period(phrase)
-        and periods != ["ttm"])
-        or (len(periods) > 1
-        and not all(each.is_day for each in periods))
+    if (names_a_fiscal_period(phrase) and periods != ["ttm"]) or (
+        len(periods) > 1 and not all(each.is_day for each in periods)
     ):
         return None
-    if (
-        phrase.unit in ("year", "quarter")
-        or (phrase.unit
-        and (plain.measure in catalogue.RETURNS and (phrase.measure or phrase.steps)))
+    if phrase.unit in ("year", "quarter") or (
+        phrase.unit and (plain.measure in catalogue.RETURNS and (phrase.measure or phrase.steps))
     ):
         return None if plain.measure or "each" in phrase.marks else "performance"
     if (

@@ -1,4 +1,4 @@
-"""Options of the views of filings, estimates, news and economies. Each maker gives them, and what it left of the phrase."""
+"""Options of the views of filings, estimates, news and economies, with what each leaves of the phrase."""
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase, Time
@@ -108,8 +108,7 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
         item == "risk factors"
         and (
             phrase.steps & {"move", "gap"}
-            or (phrase.marks & {"changed", "versus"}
-            and len(phrase.subjects) == 1)
+            or (phrase.marks & {"changed", "versus"} and len(phrase.subjects) == 1)
             or "changed" in phrase.marks
         )
         and not about
@@ -145,10 +144,8 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
     times = tuple(
         each
         for each in phrase.times
-        if (each.calendar != LATEST
-        and not each.fiscal.startswith("last_1_"))
-        or (action == "list"
-        and each.calendar != LATEST)
+        if (each.calendar != LATEST and not each.fiscal.startswith("last_1_"))
+        or (action == "list" and each.calendar != LATEST)
     )
     return options, phrase.but(times=times).marked(*(["fiscal"] if is_of_a_report and is_named else []))
 

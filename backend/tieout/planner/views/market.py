@@ -55,10 +55,8 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
     ):
         names = [plain.measure] if plain.measure != "total_return" or phrase.measure or phrase.steps else []
         phrase = phrase.but(steps=plain.steps, unit=plain.unit, rank=None if "idle_rank" in plain.marks else plain.rank)
-    is_a_table = (
-        ("table" in phrase.marks
-        and phrase.terms.get("chart") in (None, "none"))
-        or (phrase.unit in _INTERVALS and set(names) <= set(_BARS))
+    is_a_table = ("table" in phrase.marks and phrase.terms.get("chart") in (None, "none")) or (
+        phrase.unit in _INTERVALS and set(names) <= set(_BARS)
     )
     interval = _INTERVALS[phrase.unit or "day"] if is_a_table and phrase.unit in (None, *_INTERVALS) else None
     if phrase.unit == "day" and set(names) <= {*_BARS, "high", "low"}:
