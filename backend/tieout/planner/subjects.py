@@ -11,7 +11,7 @@ from tieout.domain.request import Holding
 from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.english import industries
 from tieout.english.directory import KnownListings
-from tieout.planner.formulas import as_asked, is_a_test
+from tieout.planner.asking import as_asked, is_a_test
 from tieout.planner.measures import as_ranked, settled
 from tieout.planner.outcomes import clarify
 
@@ -56,7 +56,7 @@ class Subjects:
         versus = phrase.terms.get("versus", ())
         assert isinstance(versus, tuple)
         subjects = tuple(dict.fromkeys([*phrase.subjects, *map(str, versus)]))
-        against = [*map(str, versus), *(each for each in subjects[1:] if f"against {each}" in phrase.marks)]
+        against = [*map(str, versus), *(each for each in subjects if f"against {each}" in phrase.marks)]
         metrics = [catalogue.find(each.measure or "") for each in (phrase, *phrase.parts)]
         if "peers" in phrase.views:
             broad = next((each for each in subjects[1:] if self.is_broad(each)), None)
