@@ -36,7 +36,9 @@ class Amount:
 
 
 # A term's name says which of these it is, so only what is stored is checked.
-Term = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(float | str | Amount | tuple[str, ...] | tuple[float, ...]))]
+Term = Annotated[
+    Any, GetPydanticSchema(lambda _, schema_of: schema_of(float | str | Amount | tuple[str, ...] | tuple[float, ...]))
+]
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,10 @@ _ONE_OF = (
 
 
 class Thread(BaseModel):
-    """What a conversation has settled, for the next question to lean on. A report's hash covers it, so a field may be added, and none dropped or renamed."""
+    """What a conversation has settled, for the next question to lean on.
+
+    A report's hash covers it, so a field may be added, and none dropped or renamed.
+    """
 
     asked: list[Phrase] = Field(default=[], description="The last question that was understood, in full.")
     subjects: list[str] = Field(default=[], description="All that the same question has been asked of.")

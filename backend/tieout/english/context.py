@@ -97,14 +97,20 @@ class Context:
         for place, candidate in enumerate(candidates):
             span, low = candidate.span, symbols[place].lower()
             beside = [
-                typed[other] and self.text[min(span.end, candidates[other].span.end) : max(span.start, candidates[other].span.start)] in (" ", ", ")
+                typed[other]
+                and self.text[min(span.end, candidates[other].span.end) : max(span.start, candidates[other].span.start)]
+                in (" ", ", ")
                 for other in (place - 1, place + 1)
                 if 0 <= other < len(candidates)
             ]
             is_a_word = span.start in self._known_starts or low in lexicon().filler
             is_well_known = len(low) > 1 and rank_of(symbols[place]) < KNOWN
             is_in_a_list = sum(typed) > 2 and any(beside) and (low != "v" or sum(typed) > 3)
-            kept[place] |= typed[place] and (is_in_a_list if is_a_word else any(beside) or (is_well_known and (low not in lexicon().english or low in _TICKERS_FIRST)))
+            kept[place] |= typed[place] and (
+                is_in_a_list
+                if is_a_word
+                else any(beside) or (is_well_known and (low not in lexicon().english or low in _TICKERS_FIRST))
+            )
 
     def _written(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -113,7 +119,9 @@ class Context:
         """A metric, as in "Beta against SPY", or a command, as in "Chart SO and D"."""
         term = self._terms.get((span.start, span.end))
         is_a_command = term and any(
-            word in cue for cue in term.cues for word in ("chart", "hint:brief", "hint:performance", "hint:return", "step:")
+            word in cue
+            for cue in term.cues
+            for word in ("chart", "hint:brief", "hint:performance", "hint:return", "step:")
         )
         return bool(term and (term.metric or is_a_command)) and not self._written(span).isupper()
 

@@ -100,7 +100,8 @@ def _all_points(text: str, today: date) -> Iterator[Point]:
 
 
 _EDGE = re.compile(
-    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close|last (?:trading )?day|final (?:trading )?day)(?: of |[ -])$"
+    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close"
+    r"|last (?:trading )?day|final (?:trading )?day)(?: of |[ -])$"
     r"|\b(?:year[- ]?end|eoy) (?:of )?$",
     re.I,
 )

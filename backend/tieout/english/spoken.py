@@ -15,7 +15,9 @@ _SCALES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 _UNIT, _TEEN, _TEN = (f"(?:{each.replace(' ', '|')})" for each in (_UNITS, _TEENS, _TENS))
 _TWO_DIGITS = rf"(?:{_TEN}(?:[ -]{_UNIT}\b)?|{_TEEN})"
 _SMALL = rf"(?:{_TWO_DIGITS}|{_UNIT})"
-_HUNDREDS = rf"(?:(?:{_SMALL}|a) hundred(?: (?:and )?{_SMALL})?|{_UNIT} {_TEN}(?: {_UNIT})?(?= dollars| bucks)|{_SMALL})"
+_HUNDREDS = (
+    rf"(?:(?:{_SMALL}|a) hundred(?: (?:and )?{_SMALL})?|{_UNIT} {_TEN}(?: {_UNIT})?(?= dollars| bucks)|{_SMALL})"
+)
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
 _SPOKEN = re.compile(
     rf"\b(?:(?P<century>nineteen|twenty) (?P<year>{_TWO_DIGITS}|oh {_UNIT})"
@@ -26,11 +28,18 @@ _SPOKEN = re.compile(
 )
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
-_INNER_COMMAS = re.compile(r"(?<=property), (?=plant)|(?<=plant), (?=and equip)|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)", re.IGNORECASE)
+_INNER_COMMAS = re.compile(
+    r"(?<=property), (?=plant)|(?<=plant), (?=and equip)|(?<=selling), (?=general)"
+    r"|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)",
+    re.IGNORECASE,
+)
 _MONTH_AND_YEAR = re.compile(r"(?<=\b(?:mar|jun|sep|dec|jan|apr|jul|oct))-(?=\d\d (?:quarter|qtr|q)\b)", re.IGNORECASE)
 _EURO_THOUSANDS = re.compile(r"(?:(?<=€\d)|(?<=€\d\d)|(?<=€\d{3}))\.(?=\d{3}\b)")
 _ACTUAL = re.compile(r"(?:(?<=\bFY\d\d)|(?<=\bFY20\d\d)|(?<=\b20\d\d))A\b")  # as against FY26E, an estimate
-_SPELT = frozenset({"RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "AMD", "IBM", "SPY", "QQQ", "JPM", "EV", "SBC"})  # fmt: skip
+_SPELT = frozenset({
+    "RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "EV", "SBC",
+    "AMD", "IBM", "SPY", "QQQ", "JPM",
+})  # fmt: skip
 
 
 def as_typed(text: str) -> str:

@@ -16,8 +16,8 @@ from tieout.domain.periods import DAY, long_date
 from tieout.domain.symbols import TOTAL_RETURN_INDICES, kind_of
 from tieout.english.directory import KnownListings
 from tieout.english.grammar.deadlines import Due
-from tieout.planner.binding import Binder
-from tieout.planner.binding import Several
+from tieout.planner.binding import Binder, Several
+from tieout.planner.binding.comparisons import truth
 from tieout.planner.measures import MOVES
 from tieout.planner.outcomes import NoAnswer
 from tieout.planner.subjects import Subjects
@@ -120,7 +120,7 @@ class Draft:
 
     def _bound(self, claim: Phrase) -> Node:
         try:
-            found = self._binder.truth(claim, {})
+            found = truth(self._binder, claim, {})
         except Several:
             found = None
         if found is None or any(not isinstance(each.subject, Symbol) for each in measures_in(found)):

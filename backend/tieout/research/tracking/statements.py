@@ -9,9 +9,8 @@ from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
 from tieout.english.grammar.tokens import Token
-from tieout.planner.asking import as_asked
-from tieout.planner.asking import is_a_test
-from tieout.planner.asking import parts_of
+from tieout.planner.asking import as_asked, is_a_test
+from tieout.planner.binding.parts import parts_of
 from tieout.planner.measures import settled
 from tieout.planner.subjects import Subjects
 from tieout.research.tracking.refusals import refusal, unread
