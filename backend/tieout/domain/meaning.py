@@ -127,6 +127,9 @@ class Phrase:
             said=other.said | self.said,
         )
 
+    def measured_like(self, other: "Phrase") -> "Phrase":
+        return self.but(measure=other.measure, operator=other.operator, parts=other.parts)
+
     def placed_like(self, other: "Phrase") -> "Phrase":
         """With the other's subject and period, where it has none of its own."""
         found = self if self.has_subject else self.but(subjects=other.subjects, among=other.among)
