@@ -1,0 +1,25 @@
+"""What the rule planner takes a question to mean.
+
+Each line of readings/*.txt is `question => formulas`, or `question => ?reason` where no answer is due. " // " sets the
+turns of a conversation apart, and "; " the formulas. Today is Monday 15 June 2026.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from support.planning import planned
+
+CASES = [
+    pytest.param(*line.split(" => "), id=f"{table.stem}: {line.partition(' => ')[0]}")
+    for table in sorted(Path(__file__).with_name("readings").glob("*.txt"))
+    for line in table.read_text(encoding="utf-8").splitlines()
+    if line and not line.startswith("#")
+]
+
+
+@pytest.mark.parametrize(("conversation", "meaning"), CASES)
+def test_a_question_is_read_as_it_is_meant(conversation, meaning):
+    request = planned(conversation)
+    assert ("; ".join(request.formulas) or f"?{request.reason}") == meaning
+    assert request.reading if request.outcome == "answer" else request.message
