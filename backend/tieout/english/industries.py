@@ -1,6 +1,5 @@
 """The shipped table of industries, and which listings belong to one issuer."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -55,16 +54,6 @@ def classes() -> dict[str, tuple[str, ...]]:
     """By each word for a class, how the names of its industries or sector begin."""
     table = data_file("nicknames.toml")["classes"]
     return {word: tuple(starts.split(" | ")) for words, starts in table.items() for word in words.split(" | ")}
-
-
-def class_named(text: str) -> tuple[re.Match[str], tuple[str, ...]] | None:
-    for words, starts in data_file("nicknames.toml")["classes"].items():
-        spelt = words.replace(" | ", "|")
-        if match := re.search(
-            rf"\b(?:{spelt})(?:s\b|(?= (?:stocks?|compan(?:y|ies)|names|shares|sector|holdings)\b))", text, re.I
-        ):
-            return match, tuple(starts.split(" | "))
-    return None
 
 
 def is_in_class(listing: Listing, starts: tuple[str, ...]) -> bool:

@@ -94,7 +94,6 @@ class Lexicon:
     jargon: frozenset[str]  # abbreviations that are not tickers unless marked as such
     places: frozenset[str]  # capitalised, and not companies
     regions: frozenset[str]  # where a company may earn a part of its revenue
-    whole_company: frozenset[str]  # before "revenue", these name no product or segment
 
 
 @loaded_once
@@ -110,5 +109,4 @@ def lexicon() -> Lexicon:
         jargon=lists["jargon"],
         places=lists["places"] | lists["regions"],
         regions=lists["regions"],
-        whole_company=lists["whole_company"],
     )
