@@ -204,3 +204,9 @@ def test_the_exams_targets_are_met():
     scores = grade_checker.grade(RECORDINGS / "claims" / "dev.jsonl", RECORDINGS)["scores"]["checker"]
     assert scores["wrongly passed"][0] == scores["false alarms"][0] == 0
     assert scores["caught"][0] >= 86 and scores["proved"][0] >= 86
+
+
+@pytest.mark.parametrize("said", ["closer to", "further from"])
+def test_a_distance_that_no_metric_holds_stays_unchecked(said):
+    text = f"Zorvane was {said} its 200-day moving average than Pemvolo on 31 December 2012."
+    assert tieout.check(text, data=SAMPLE_FOLDER).status == "incomplete"

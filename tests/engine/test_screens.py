@@ -3,7 +3,7 @@
 import pytest
 
 import tieout
-from support.data import answered, call_tool, falsified, make_folder, rows, weekdays
+from support.data import answered, call_tool, falsified, make_folder, rows, values, weekdays
 
 DAYS = weekdays("2023-01-02", 300)
 
@@ -165,3 +165,11 @@ def test_the_tool_reads_filed_figures_in_one_fiscal_period():
     whens = [{}, {"fiscal_period": "FY2011"}, {"period": "year:2011"}, {"period": "last_6_months"}]
     found = [call_tool("screen_symbols", **asked | when).structured_content.get("passed", []) for when in whens]
     assert found == [["ZORV"], [], [], ["ZORV"]]
+
+
+def test_the_screening_tool_takes_one_fiscal_period():
+    asked = {"symbols": ["ZORV"], "metrics": ["revenue"]}
+    found = values(call_tool("screen_symbols", fiscal_period="FY2011", **asked))
+    assert found["ZORV", "revenue"] == pytest.approx(2883e6, abs=1e6)
+    refused = call_tool("screen_symbols", fiscal_period="FY2010..FY2012", **asked)
+    assert refused.is_error and "not one fiscal period" in refused.content[0].text
