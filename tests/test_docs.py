@@ -48,6 +48,14 @@ def test_the_table_of_dates_is_true(words, start, end):
     assert (str(request.start_date), str(request.end_date)) == (start, end)
 
 
+@pytest.mark.parametrize(
+    ("reason", "question"), re.findall(r"^\| `(\w+)` \| (.+) \|$", QUESTIONS.partition("## What is declined")[0], re.M)
+)
+def test_every_example_of_a_question_back_gets_its_reason(reason, question):
+    request = rules.plan(question, date(2026, 6, 15))
+    assert (request.outcome, request.reason) == ("clarify", reason)
+
+
 FORMULAS, _, FAULTS = page("formulas.md").partition("## Faults")
 
 
