@@ -1,6 +1,5 @@
 """The commands mcp, serve and ui."""
 
-import gc
 import ipaddress
 import logging
 import os
@@ -15,7 +14,9 @@ from argparse import Namespace
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from tieout.cli import common
+from pydantic import BaseModel
+
+from tieout.cli import common, garbage
 from tieout.domain.errors import InvalidRequest, TieoutError
 from tieout.settings import DEMO_SOURCE, Settings
 
@@ -29,22 +30,29 @@ APP_PORT = 8501
 
 def mcp(arguments: Namespace) -> int:
     settings = _settings(arguments).replace(vendor_variables=())  # there is no model in the tool server
-    common.defer_validators()
-    # numpy's BLAS would start a spinning thread for each core, and no sum here is large enough to share out.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if not arguments.http:
-        from tieout.mcp.stdio import serve as serve_tools
+        _defer_validators()
 
-        serve_tools(settings)
+        from tieout.mcp import stdio
+        from tieout.mcp.server import build_server
+
+        tools = build_server(settings)
+        garbage.resume()
+        stdio.serve(tools)
     listener = _listen(arguments.host, arguments.port, settings)
 
     from tieout.api.guard import Guard
     from tieout.api.mcp_http import mcp_app
 
-    server = _server(Guard(mcp_app(settings), settings, _names_of(arguments.host)), settings)
+    server = _server(Guard(mcp_app(settings), settings, _allowed_hosts(arguments.host)), settings)
     print(f"Tieout's MCP server is at {_url(arguments.host, arguments.port)}/mcp. Ctrl-C stops it.", file=sys.stderr)
     server.run([listener])
     return 0
+
+
+def _defer_validators() -> None:
+    """The SDK defines hundreds of models and uses a few dozen. Building each on first use saves a tenth of a start."""
+    BaseModel.model_config["defer_build"] = True
 
 
 def serve(arguments: Namespace) -> int:
@@ -90,7 +98,7 @@ def ui(arguments: Namespace) -> int:
             api.start()
             running.callback(api.join, 10)
             running.callback(setattr, server, "should_exit", True)
-        _announce(app, arguments.host, port)
+        _announce_when_ready(app, arguments.host, port)
         app.wait()
         raise TieoutError("app_failed", "The web app stopped; the messages above say why.")
     return 0
@@ -103,7 +111,7 @@ def _settings(arguments: Namespace) -> Settings:
 def _api_server(settings: Settings, host: str, level: int = logging.INFO) -> "uvicorn.Server":
     from tieout.api.app import create_app
 
-    return _server(create_app(settings, _names_of(host)), settings, level)
+    return _server(create_app(settings, _allowed_hosts(host)), settings, level)
 
 
 def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "uvicorn.Server":
@@ -112,15 +120,14 @@ def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "u
     from tieout import logs
 
     logs.start(settings, level)
-    gc.freeze()
-    gc.enable()
+    garbage.resume()
     # A forwarded address is the caller's own word, and would let it choose its bucket in the rate limit.
     options: dict[str, Any] = {"log_config": None, "access_log": False, "proxy_headers": False, "server_header": False}
     return uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))
 
 
-def _names_of(host: str) -> set[str] | None:
-    """Beyond loopback it cannot know its names, and the key guards it."""
+def _allowed_hosts(host: str) -> set[str] | None:
+    """On loopback, only loopback's names. Elsewhere its names are unknown, so any is allowed and a key is required."""
     return {host, LOOPBACK, "localhost", "::1"} if _is_loopback(host) else None
 
 
@@ -149,7 +156,7 @@ def _listen(host: str, port: int, settings: Settings) -> socket.socket:
             "bad_port",
             f"Port {port} cannot be used on {host} ({error.strerror}). Choose another with --port, or check --host.",
         ) from None
-    # Accepted connections inherit this; without it a reply can wait 40 ms for an acknowledgement.
+    # Accepted connections inherit this; asyncio sets it only on a listener that it has made itself.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -165,7 +172,7 @@ def _free_port(host: str, asked: int | None, settings: Settings) -> int:
         return int(listener.getsockname()[1])
 
 
-def _announce(app: "subprocess.Popen[bytes]", host: str, port: int) -> None:
+def _announce_when_ready(app: "subprocess.Popen[bytes]", host: str, port: int) -> None:
     host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     while app.poll() is None:
         try:

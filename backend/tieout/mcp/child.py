@@ -1,6 +1,8 @@
 """The MCP server as a child process.
 
-Starting it needs only the standard library, so a command can start it first and import the SDK while it warms up.
+The SDK's own transport could start it only once the SDK was imported. Without that, a command starts it first and both
+processes import side by side, which saves a quarter of a cold `ask`.
+
 The child exits when its stdin closes, which the system sees to however this process ends.
 """
 
@@ -35,22 +37,22 @@ class Child:
             raise ToolServerDown("tool_server_down", f"The tool server could not be started ({error}).") from error
         assert self.process.stdin and self.process.stdout
         self.stdin, self.stdout = self.process.stdin, self.process.stdout
-        self._complaints: deque[bytes] = deque(maxlen=20)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._stderr_lines: deque[bytes] = deque(maxlen=20)
+        self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
+        self._stderr_reader.start()
 
-    def _listen(self) -> None:
+    def _read_stderr(self) -> None:
         if self.process.stderr:
             with self.process.stderr as lines:
-                self._complaints.extend(line for line in lines if line.strip())
+                self._stderr_lines.extend(line for line in lines if line.strip())
 
-    def last_words(self) -> str:
-        self._listener.join(0.2)
-        return self._complaints[-1].decode(errors="replace").strip()[:300] if self._complaints else ""
+    def stderr_tail(self) -> str:
+        self._stderr_reader.join(0.2)
+        return self._stderr_lines[-1].decode(errors="replace").strip()[:300] if self._stderr_lines else ""
 
     def stop(self) -> None:
-        """It keeps nothing in memory that matters, and its cache writes are atomic, so it is simply killed."""
-        if telemetry.is_on():  # but for its spans, which it sends when its stdin closes
+        """Kills it: it keeps nothing in memory that matters, and its cache writes are atomic."""
+        if telemetry.is_on():  # it sends its spans when its stdin closes
             with suppress(OSError, subprocess.TimeoutExpired):
                 self.stdin.close()
                 self.process.wait(3)

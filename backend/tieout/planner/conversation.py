@@ -17,7 +17,7 @@ from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
 
 _OF_SEVERAL = frozenset({"gap", "ratio", "sum", "mean", "median"})
-_OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
+_OF_ONE_TURN = frozenset({"which", "yes_no", "how_much", "how_many", "when", "it", "them", "continuing", "correcting", "add", "any", "all", "not", "sorted", "then", "run_on", "unjoined", "latest", "picks_time", "versus", "either", "present", "leaving", "points", "basis_points"})  # fmt: skip
 _HOLDINGS = ("size", "sizes", "sizes_in", "currencies", "paid", "cash", "rebalance")
 _ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cash", "shares"})
 
@@ -61,7 +61,7 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
                 picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
                 picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
                 clauses[place], clauses[other] = (own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker)
-                folded |= {other} if not (picker.marks & {"which", "when"} and other < place) else set()
+                folded |= {other} if not (picker.marks & {"which", "when"} and other < place and "whichever" not in picker.marks) else set()
             elif own.has_subject and _has_several(own) and not theirs.has_subject and not own.rank and not own.test and theirs.rank and is_joined and theirs.has_value | bool(theirs.hints):
                 clauses[other] = theirs.but(subjects=own.subjects)  # "among these, the P/E of the largest"
                 clauses[place], folded = own.but(subjects=(), among=clauses[other]), folded | {other}
@@ -82,6 +82,9 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     if is_a_scenario(kept):
         return kept
     for first, second in zip(kept, kept[1:], strict=False):
+        if "previous" in second.marks and first.has_value and not (first.rank or first.test):  # "what was its revenue, and how much of that went on R&D?"
+            whole = _with_previous(second, [first.but(marks=first.marks - _OF_ONE_TURN)]).placed_like(first)
+            return [*kept[: kept.index(second)], whole, *kept[kept.index(second) + 1 :]]
         if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
     for first, second in zip(kept, kept[1:], strict=False):
@@ -89,6 +92,8 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
             kept.remove(first)
         elif "run_on" in second.marks and "given" not in (first.operator, second.operator) and "versus" not in first.marks and first.has_value and second.has_value and not (first.views or second.views or second.among or second.when or second.marks & {"owner"}):
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
+        elif second.marks & {"run_on", "unjoined"} and not _may_stand_unjoined(first, second):
+            raise clarify("two_things", second.said.get("measure") or next(iter(second.said.values()), "the second part"))
     return kept
 
 
@@ -101,6 +106,14 @@ def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:
     if not (is_of_them and figures.has_value) or figures.rank or figures.test or last.has_subject:
         return clauses
     return [*rest, figures.but(steps=figures.steps | last.steps)]
+
+
+def _may_stand_unjoined(first: Phrase, second: Phrase) -> bool:
+    """With no "and" between them, clauses are two requests only as items of a list. Else one bears on the other."""
+    is_worked_on = any(each.rank or each.test or each.steps - MOVES or each.marks & {"yes_no", "which", "when", "how_many"} for each in (first, second))
+    is_alike = first.subjects == second.subjects or first.measure == second.measure
+    picks_for_it = second.among == first or second.when == first
+    return bool(picks_for_it or set(first.views + second.views) - {"performance", "statements"} or (is_alike and not is_worked_on))
 
 
 def _only_points_back(phrase: Phrase, earlier: Phrase) -> bool:
@@ -130,7 +143,7 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
     if own.when or theirs.when or not picks_a_time(theirs) or ("relative" in own.marks or ("picks_time" in own.marks and "then" not in own.marks)):
         return False
     is_another = own.has_value or own.hints or own.steps or (own.has_subject and own.subjects != theirs.subjects) or "relative" in theirs.marks
-    points = "then" in own.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
+    points = "then" in own.marks or "whichever" in theirs.marks or "relative" in theirs.marks or (is_joined and not picks_a_time(own)) or (is_after and "owner" in theirs.marks and not own.times and not picks_a_time(own) and not theirs.marks & {"when"} and own.has_subject and own.subjects != theirs.subjects)
     return bool(is_another and (points or (is_after and "picks_time" in theirs.marks and not own.times and "which" not in theirs.marks)))
 
 
@@ -160,6 +173,8 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             found.insert(target + 1, own.but(subjects=loose.subjects, times=loose.times).without("run_on"))  # "Apple in 2023 and IBM in 2024"
             continue
         if loose.subjects and own.subjects and set(loose.subjects) != set(own.subjects):
+            if "run_on" in loose.marks and "owner" in own.marks and len(own.subjects) == 1 and not (own.rank or own.test or "versus" in own.marks | loose.marks or own.steps & _OF_SEVERAL or "owner" in loose.marks or (metric := catalogue.find(own.measure or "")) and metric.relative):
+                raise clarify("two_things", loose.subjects[0])  # "Morgan Stanley's price target for Nike"
             is_its_place = own.rank and len(own.subjects) == 1 and len(loose.subjects) > 1
             terms = {"own": own.subjects[0]} if is_its_place else {}
             subjects = tuple(dict.fromkeys([*own.subjects, *loose.subjects]))
@@ -173,10 +188,13 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
                 own, times = own.marked("until_now"), is_now
             elif "run_on" in loose.marks and len(is_now) == 1:
                 times = is_now  # "so far this year now"
+            elif "run_on" in loose.marks and own.rank and "return" in own.hints and len(own.subjects) > 1 and "which" not in own.marks:
+                found[target] = Phrase(hints=("return",), among=own, times=loose.times)  # "how did the best of 2022 do in 2023?"
+                continue
             elif "run_on" in loose.marks:
                 raise clarify("unknown_period", loose.said.get("times", ""))
             own, loose = own.but(times=tuple(times)), loose.but(times=())
-        if not (whole := own.joined(loose.without("run_on").but(subjects=() if own.subjects else loose.subjects))):
+        if not (whole := own.joined(loose.without("run_on", "unjoined").but(subjects=() if own.subjects else loose.subjects))):
             raise unused(loose, next(iter(loose.slots), "times"))
         found[target] = whole
     return found
@@ -185,14 +203,14 @@ def _without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
     """A question's clauses, with what they leave to the conversation."""
     first = clauses[0] if clauses else Phrase()
-    if thread.pending and not asks(first) and (first.has_subject or first.has_period):
+    if thread.pending and not asks(first) and thread.awaits in first.slots:
         return [each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times) for each in thread.pending]
     earlier = thread.asked
-    if thread.figures and (first.marks & {"leaving"} or (first.measure and first.measure == thread.figures[-1].measure)):
+    if thread.figures and (first.marks & {"leaving"} or ("then" in first.marks and not _times_of(earlier[-1])) or (first.measure and first.measure == thread.figures[-1].measure)):
         earlier = thread.figures
     is_whole = _names_a_subject(first) and (asks(first) or first.has_period and first.subjects and not first.marks & {"continuing", "correcting", "add"} and False) and not first.marks & {"continuing", "correcting", "then", "previous", "add", "them"}
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
-        if not asks(first):
+        if not asks(first) or not (first.has_value or first.hints or first.views) or "previous" in first.marks or (first.hints == ("return",) and "versus" in first.marks):
             raise clarify("after_a_refusal")
         if thread.failed and not _names_a_subject(first) and (not earlier or "it" in first.marks):
             earlier = [Phrase(subjects=tuple(thread.failed))]
@@ -213,6 +231,12 @@ def _leans_back(phrase: Phrase) -> bool:
 
 
 def _supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]:
+    levels = [each for each in earlier if each.operator == "given" and each.parts[0].test and each.parts[0].test.other.number]
+    if len(clauses) == len(levels) == 1 and isinstance(figure := clauses[0].terms.get("figure"), Amount):  # "make it 20"
+        line = levels[0].parts[0]
+        assert line.test and line.test.other.number
+        test = replace(line.test, other=Phrase(number=replace(line.test.other.number, value=figure.value / (100 if (figure.unit, line.test.other.number.unit) == ("plain", "percent") else 1))))
+        return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
     terms = {name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))}
     replaced = {part.measure for each in clauses for part in each.parts}
     subjects = next((each.subjects for each in clauses if each.subjects), ())
@@ -237,6 +261,8 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         subjects = [new.subjects[0] if each in excluded else each for each in earlier.subjects] if "sizes" in earlier.terms else [*(kept if is_added else ()), *new.subjects]  # type: ignore[operator]
         earlier = _with_subjects(earlier, tuple(dict.fromkeys(subjects)), excluded)
     if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
+        if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
+            return earlier.but(measure=f"{metric.family}_{figure.value:g}")
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
         if isinstance(size, Amount) and size.unit == figure.unit:
             earlier = earlier.but(terms=earlier.terms | {"size": figure})
@@ -247,6 +273,14 @@ def _moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     metric, period = catalogue.find(earlier.measure or ""), new.times[0].meant(False) if new.times else None
     if metric and metric.length and period and period.form == "trailing" and period.length[1] == "day":
         return earlier.but(measure=f"{metric.family}_{period.length[0]}")  # "make it 100 days"
+    if "then" in new.marks and not new.times and (times := _times_of(earlier)):
+        last = times[-1].meant(False)
+        since = (Time.of(Period.on(last.window(today).end).until(None)),) if "from_there" in new.marks and not last.is_fiscal else None
+        new = new.but(times=since or _widened(times, new))
+    if isinstance(count := new.terms.get("shifts"), int):
+        for _ in range(count):
+            earlier = _moved(earlier, new.without("shifts"), today)
+        return earlier
     if shift := new.terms.get("shift"):
         try:
             earlier = _with_times(earlier, tuple(spans.shifted(each, str(shift), today) for each in _times_of(earlier) or [Time.of("latest")]))
@@ -270,6 +304,19 @@ def _in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}", f"FY{year}-{time.fiscal}")
+
+
+def _widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
+    """After a day or a quarter, "that year" is the whole of it."""
+    said = new.said.get("then", "").lower()
+    if len(times) != 1 or not said.endswith(("year", "month")):
+        return times
+    period = times[0].meant(False)
+    if period.form not in ("on", "month", "quarter", "half", "fiscal_quarter"):
+        return times
+    if period.is_fiscal:
+        return (Time.of(f"FY{period.year}"),)
+    return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}") if said.endswith("year") else Time.of(f"month:{period.value[:7]}") if period.form == "on" else times[0],)
 
 
 def _subjects_of(phrase: Phrase) -> tuple[str, ...]:
@@ -327,9 +374,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     base = earlier.but(rank=None, test=None, sign=0, marks=earlier.marks - _OF_ONE_TURN, steps=earlier.steps - (_OF_SEVERAL if len(_subjects_of(earlier)) > 1 else set()))
     base = base.without("count", "place", "by", "by_side", "order", "own") if base.operator not in ("and", "or") else Phrase(times=_times_of(earlier))
     if new.operator and any("previous" in each.marks for each in new.everything()):
-        if "place" in new.terms:
-            raise unused(new, "place")
-        return _with_previous(new, base.but(views=(), subjects=(), among=None)).but(subjects=new.subjects, among=new.among)
+        earlier_two = [each.but(views=(), subjects=(), among=None, marks=each.marks - _OF_ONE_TURN) for each in (*thread.before[-1:], base)]
+        return _with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
     names_its_own = new.has_value or (new.views and not (new.views == ("performance",) and "chart" in new.terms)) or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
     if new.rank in ("cheap", "dear") and catalogue.metric(settled(base).measure if catalogue.find(settled(base).measure or "") else "close").topic != "valuation":  # type: ignore[arg-type]
         names_its_own = True
@@ -349,11 +395,12 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         if new.parts and not names_its_own and new.times:
             new = _with_times(new, new.times)
         return new.but(times=tuple(_in_its_year(each, _times_of(earlier), new) for each in new.times))
-    if "then" in new.marks and picks_a_time(earlier):
-        return new.but(when=earlier, unit=None).without("then")
+    if "then" in new.marks and picks_a_time(picker := earlier.but(test=None) if "ever" in earlier.marks else earlier):
+        return new.but(when=picker.without("ever"), unit=None).without("then")
     metric = catalogue.find(settled(new).measure or "")
     is_of_today = "present" in new.marks and "then" not in new.marks and names_its_own and (not metric and bool(new.test) or bool(metric and metric.scope == "day") or bool(set(new.views) - {"performance", "portfolio"}))
-    times = _times_of(earlier)
+    is_of_today = is_of_today or "latest" in new.marks or new.measure == "dcf_value" or bool(metric and metric.profile and "then" not in new.marks)
+    times = _widened(_times_of(earlier), new)
     if len(subjects) == 1 and len(thread.times) > 1 and not names_its_own and (new.steps & {*MOVES, *_OF_SEVERAL} or new.rank):
         times = tuple(thread.times[-2:] if new.steps & {*MOVES, "gap", "ratio"} else thread.times)
     if is_of_today or (names_its_own and set(new.views) & {"news", "filings", "analysts", "earnings", "brief"} and "then" not in new.marks and "why" not in new.marks):
@@ -361,9 +408,11 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     return new.but(times=times, when=earlier.when, unit=new.unit or (earlier.unit if "picks_time" not in earlier.marks else None), said=earlier.said | new.said if not names_its_own else new.said)
 
 
-def _with_previous(phrase: Phrase, earlier: Phrase) -> Phrase:
+def _with_previous(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
     if "previous" in phrase.marks and not phrase.operator:
-        return earlier
+        if phrase.measure == "former" and len(earlier) < 2:
+            raise clarify("no_measure")
+        return earlier[0 if phrase.measure == "former" else -1]
     return phrase.without("previous").but(parts=tuple(_with_previous(each, earlier) for each in phrase.parts))
 
 
@@ -379,4 +428,4 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
     if is_the_same_question:
         times = list(dict.fromkeys([*thread.times, *times]))
     figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts"} else []
-    return Thread(asked=asked, subjects=subjects, times=times, figures=figures)
+    return Thread(asked=asked, before=thread.asked, subjects=subjects, times=times, figures=figures)

@@ -13,7 +13,7 @@ from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
 from tieout.english.reader import NOTHING_HELD
-from tieout.planner import conversation, leftovers, scenarios, suggestions
+from tieout.planner import conversation, leftovers, scenarios, shapes, suggestions
 from tieout.planner.formulas import Binder, constant
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify, unused
@@ -52,7 +52,9 @@ def plan(text: str, today: date, held: KnownListings = NOTHING_HELD, follows: An
     except NoAnswer as error:
         stop = error
     request.tickers = named = _named_in(understood)
-    request.thread = thread.model_copy(update={"pending": asked if stop.awaits_a_reply else [], "failed": thread.failed if stop.reason == "off_topic" else [] if stop.reason == "lots" else named})
+    request.thread = thread.model_copy(
+        update={"pending": asked if stop.awaits_a_reply else [], "awaits": "times" if "date" in stop.reason or "period" in stop.reason else "subjects", "failed": thread.failed if stop.reason == "off_topic" or not (understood.clauses or understood.left) else [] if stop.reason == "lots" else named}
+    )
     request.found = follows.found if follows else []
     if suggests:
         request.suggestions = suggestions.near(understood, stop, lambda each: plan(each, today, held, suggests=False), held)
@@ -87,8 +89,10 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
             found += scenarios.bought(clause)
         elif view := view_of(clause):
             found.append(views.formula(view, clause))
+            shapes.check(clause, found[-1:])
         else:
-            found += binder.formulas(_without_its_source(settled(clause)))
+            found += (figures := binder.formulas(_without_its_source(settled(clause))))
+            shapes.check(clause, figures)
     for each in found:
         type_of(each)
     return list(dict.fromkeys(found))

@@ -109,10 +109,71 @@ def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
+@rules("not ^HAS_TERMS")
+def not_what_is_declined(_: Token, word: Token) -> Made:
+    return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
+
+
+@rules("HAS_RANK ^first|on_top|at_the_top")
+def which_end_first(rank: Token, _: Token) -> Made:
+    return Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)}) if rank.word.endswith("st") else None
+
+
+@rules("PLAIN ^bucks|dollars")
+def so_many_dollars(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
+
+
 @rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
 def not_that_measure(before: Token, *_: Token | None) -> Made:
     """ "Return on equity, not assets" names what is not wanted."""
     return tagged("LINK", phrase=Phrase(marks=frozenset({"correcting"}))) if before.has("LINE", "COMMA") else None
+
+
+@rules("COUNT|PLAIN ^more|further ^UNIT", tags="DURATION")
+def so_many_more_years(count: Token, _: Token, unit: Token) -> Made:
+    is_a_length = count.figure.value in range(1, 41) and unit.meaning.unit == "year"
+    return _at(Period.last(int(count.figure.value), "year")).but(said={"times": "more years"}) if is_a_length else None
+
+
+@rules("SLASH ^yr|year", tags="A_YEAR")
+def a_year(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"a_year"}))
+
+
+@rules("DURATION ^before|earlier|prior|later|after ^that|#it? >^STOP|COMMA?")
+def so_long_before(length: Token, way: Token, that: Token | None, _: Token | None) -> Made:
+    period = _time(length).meant(False)
+    if period.form != "trailing" or period.length[1] != "year" or not (that or way.has("earlier", "later")):
+        return None
+    return Phrase(terms={"shift": "+year" if way.has("later", "after") else "-year", "shifts": period.length[0]})
+
+
+@rules("<TIME ^COMMA|AND|SLASH ^AND? ^PLAIN")
+def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: Token) -> Made:
+    """As in "2021, 22 and 23"."""
+    time, year = _time(earlier), _time(earlier).meant(True).year
+    if not year or number.figure.value != year % 100 + 1 or time.meant(True).form != "fiscal_year":
+        return None
+    later = _at(*(each.replace(str(year), str(year + 1)) for each in (time.calendar, time.fiscal)))
+    return [link, replace(number, amount=None, phrase=later)]
+
+
+@rules("ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS", "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >^STOP")
+def one_of_the_last_two(*tokens: Token) -> Made:
+    word = next(each for each in tokens if each.has("ORDINAL", "latter", "first", "former"))
+    which = "latter" if word.has("second", "latter") else "former" if word.has("first", "former") else None
+    return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
+
+
+@rules("ADD LINE to|onto ^that|this|#it")
+def added_to_that(_: Token, line: Token, *__: Token) -> Made:
+    return [tagged("PLUS"), line]
+
+
+@rules("out|of|for ^of? ^every? ^MONEY|PLAIN ^dollars?")
+def of_every_hundred(lead: Token, _: Token | None, __: Token | None, size: Token, ___: Token | None) -> Made:
+    return [] if lead.has("out") and size.figure.value == 100 else None
 
 
 @rules("<last|latest|past|recent ^COUNT|PLAIN ^UNIT", "COUNT ^UNIT")
@@ -159,6 +220,11 @@ def left_out(before: Token | None, _: Token | None, word: Token, subject: Token)
     if word.has("drop", "dropped", "sold") and (before or subject.start - word.end > 1):
         return None
     return Phrase(terms={"excluded": subject.meaning.subjects})
+
+
+@rules("#all ^of? >^TIME")
+def in_each_of_them(*_: Token | None) -> Made:
+    return Token(0, 0, "in", frozenset({"LINK"}))
 
 
 @rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
@@ -216,6 +282,24 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     return None
 
 
+@rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME")
+def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
+    """In "from the close on 3 May to ..." the word only says when in the day."""
+    return Token(0, 0, "of", frozenset({"LINK"})) if close.word == "close" and not link.has("AND") else None
+
+
+@rules("from? TIME ^onwards|onward|on >^STOP|COMMA?")
+def from_then_on(link: Token | None, time: Token, word: Token, _: Token | None) -> Made:
+    if word.has("on") and not (link and _):
+        return None
+    return _at(*(_time(time).meant(each).until(None) for each in (False, True))) if _time(time).meant(True).year else None
+
+
+@rules("before ^TIME")
+def before_a_period(_: Token, time: Token) -> Made:
+    return Token(0, 0, f"before {time.word}", frozenset({"NO_PERIOD"}))
+
+
 @rules("TIME ^to|through|thru|until|till|HYPHEN|DASH ^end? ^of? ^TIME", "between ^TIME ^AND ^end? ^TIME", tags="RANGE")
 def a_range(*tokens: Token | None) -> Made:
     first, last = (each for each in tokens if each and each.has("TIME"))
@@ -236,8 +320,10 @@ def from_one_until_another(first: Token, last: Token) -> Made:
 
 
 @rules("since|after ^end? ^of? ^TIME")
-def since_a_fiscal_period(_: Token, __: Token, ___: Token, time: Token) -> Made:
+def since_a_fiscal_period(link: Token, __: Token, ___: Token, time: Token) -> Made:
     period = _time(time).meant(True)
+    if link.has("after") and period.form in ("fiscal_year", "fiscal_quarter"):
+        period = Period(fiscal.shifted(period, 1 if period.quarter else 4))
     return _at(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter") else None
 
 
@@ -260,7 +346,8 @@ def from_so_much_data(_: Token, time: Token, *__: Token) -> Made:
 def against_the_period_before(link: Token, time: Token) -> Made:
     """ "Revenue vs last year" is its change."""
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
-    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else ""))
+    is_prior = any(each in time.word.split() for each in ("prior", "previous", "preceding")) and link.has("VERSUS", "than") and not any(map(str.isdigit, time.word))
+    shift = str(time.meaning.terms.get("shift", "-year" if is_last_year and link.has("VERSUS", "than") else f"-{time.word.split()[-1]}" if is_prior else ""))
     marks = {"-year": "yearly", "-quarter": "sequential"}
     return Phrase(steps=frozenset({"move"}), marks=frozenset({marks[shift], "against_before"})) if shift in marks else None
 
@@ -284,7 +371,7 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
     return Phrase(terms={"countries": (*first.meaning.terms["countries"], *second.meaning.terms["countries"])})  # type: ignore[misc]
 
 
-@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT|PLAIN >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
+@rules("all|#all|those|these|#them ^COUNT|PLAIN", "<of|among|between|across ^COUNT >^COMMA|STOP|BREAK|LINK|#many|UNIT|ADJECTIVE")
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None
@@ -300,6 +387,10 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
         if is_a_run or (unit == "year" and period.form == "fiscal_year" and len(others) == 1 and (others[0].has("UNTIL") or "-" in lengths[0].word)):
             ending = replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit)) if is_a_run else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
+    tokens = [replace(each, own_tags=frozenset()) if each.has("UNTIL") and n and tokens[n - 1].has("#all", "held", "right") else each for n, each in enumerate(tokens)]
+    since, until = ([each for each in tokens if is_it(each)] for is_it in (lambda each: each.has("TIME") and _time(each).meant(False).form == "since", lambda each: each.has("UNTIL")))
+    if len(since) == len(until) == 1 and isinstance(whole := a_range(since[0], until[0]), Phrase):
+        tokens = [replace(each, phrase=whole) if each is since[0] else each for each in tokens if each is not until[0]]
     return [Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each for each in tokens]
 
 
@@ -308,7 +399,7 @@ def with_the_market_placed(tokens: list[Token]) -> list[Token]:
     if not any(each.has("NAMED") for each in tokens):
         return tokens
     compares = ("SIDE", "VERSUS", "than", "AND", "OR", "with", "to", "MINUS", "LESS", "as", "OPEN", "COMMA")
-    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN")]
+    return [each for before, each, after in zip([tokens[0], *tokens], tokens, [*tokens[1:], tokens[-1]], strict=False) if not each.has("MARKET") or (before.has(*compares) and not after.has("#spend", "then", "HAS_HINTS", "#supposing")) or after.has("OWNER", "MOVE", "OPEN") or each.word.endswith(" s")]
 
 
 def without_the_cutoff(tokens: list[Token]) -> list[Token]:

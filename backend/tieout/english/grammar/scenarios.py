@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
@@ -199,6 +200,32 @@ def a_rate_of_growth(rate: Token, _: Token | None, line: Token | None, move: Tok
     return [*filter(None, [line]), stage]
 
 
+@assumptions("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")
+def grow_its_line(verb: Token, *named: Token | None) -> Made:
+    return [*filter(None, named), verb]
+
+
+@assumptions("from|VERSUS|over|on TIME? =close >^COMMA|STOP|LINK|BREAK?")
+def from_the_price(*tokens: Token | None) -> Made:
+    is_now = any(each and (each.has("NOW") or each.word.startswith(("current", "last", "latest"))) for each in tokens)
+    return Phrase(marks=frozenset({"stock"}), hints=("close",)) if is_now else None
+
+
+@assumptions("=target_mean")
+def a_target_of_ones_own(_: Token) -> Made:
+    return Phrase(measure="close", said={"measure": "price target"})
+
+
+@assumptions("multiple MOVE|#always|SIDE? MULTIPLE|PLAIN")
+def the_multiple(_: Token, __: Token | None, factor: Token) -> Made:
+    return _given(Phrase(measure="pe_ratio"), number(factor.figure))
+
+
+@assumptions("PERCENT ^A_YEAR? for|over|x? ^DURATION")
+def a_bare_stage(rate: Token, each_year: Token | None, _: Token | None, lasts: Token) -> Made:
+    return _stage(rate.figure.value, _years(lasts)) if rate.figure.signed else None
+
+
 @assumptions(f"MOVE|GROWTH #it|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
 def growing_at(move: Token, _: Token | None, time: Token | None, line: Token | None, since: Token | None, __: Token | None, rate: Token, *rest: Token | None) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
@@ -238,6 +265,11 @@ def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:
     return tagged("GIVEN", phrase=Phrase(operator="given", parts=(line.but(test=Test(how, value)),), marks=frozenset({"supposing"})))
 
 
+@assumptions("MULTIPLE ^on|to ^NAMED ^OWNER?")
+def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Made:
+    return [named, factor]
+
+
 @assumptions("MULTIPLE TIME? #it? TIME? LINE ^multiple?")
 def at_a_multiple(factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None) -> Made:
     if line.meaning.measure and "_to_" in line.meaning.measure or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
@@ -251,6 +283,13 @@ def moved_by(line: Token, time: Token | None, move: Token | None, _: Token | Non
         return None
     is_down = move.meaning.sign < 0 if move else bool(side and side.meaning.rank in ("lowest", "worse"))
     return _given(join(line, time) or line.meaning, number(replace(size.figure, value=size.figure.value * (-1 if is_down else 1))), "by")
+
+
+@assumptions("<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY ^#per_share? >^LINE?")
+def at_a_price(line: Token | None, _: Token | None, __: Token, price: Token, ___: Token | None, after: Token | None) -> Made:
+    metric = catalogue.find(line.meaning.measure or "") if line else None
+    is_the_lines = after or (line and (not metric or metric.unit in ("money", "price")))
+    return None if is_the_lines or price.figure.value > 1e5 else _given(Phrase(measure="close"), number(price.figure))
 
 
 @assumptions("STARTING? FIGURE ^#per_share? TIME? LINE STARTING? next_year?", "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?")
@@ -277,7 +316,7 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
-@assumptions("STARTING", "NTH_YEAR", "CASE")
+@assumptions("STARTING", "NTH_YEAR", "CASE", "bear_case|bull_case")
 def as_the_base(_: Token) -> Made:
     return []
 
@@ -289,8 +328,9 @@ def is_supposing(tokens: list[Token]) -> bool:
         return {"#supposing", "PERCENT"} <= tags and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens) and not tags & {"REBALANCED"} and bool(tags & {"MOVE", "GROWTH"})
     if any(one.has("what") and other.has("=close") for one, other in zip(tokens, tokens[1:], strict=False)) and tags & {"PERCENT", "MULTIPLE"}:
         return True
-    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") for one, other in zip(tokens, tokens[1:], strict=False))
-    if tags & {"=dcf_value"} or (tags & {"PERCENT", "MULTIPLE"} and tags & {"CASE"}):
+    at_a_multiple = any(one.has("at", "worth", "on", "valued") and other.has("MULTIPLE") or (one.has("MULTIPLE") and other.has("on")) for one, other in zip(tokens, tokens[1:], strict=False))
+    is_told_to_grow = any(verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA")) for n, verb in enumerate(tokens))
+    if tags & {"=dcf_value"} or (is_told_to_grow and "PERCENT" in tags) or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"})):
         return True
     has_a_figure = "FIGURE" in tags or any(each.has("OWNER") for each in tokens)
     return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (at_a_multiple and not tags & {"SIDE", "#which"})

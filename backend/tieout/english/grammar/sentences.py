@@ -5,7 +5,7 @@ from datetime import date
 
 from tieout.domain.meaning import Phrase
 from tieout.english.directory import KnownListings
-from tieout.english.grammar import clauses, definitions, places, remarks, scenarios, values
+from tieout.english.grammar import clauses, deadlines, definitions, places, remarks, scenarios, values
 from tieout.english.grammar.rules import join
 from tieout.english.grammar.tokens import Token, tokens_of
 from tieout.english.spans import Mention, When
@@ -16,7 +16,7 @@ _PRESENT = ("is", "are", "whats", "does")
 _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
-_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange")
+_NEEDED_BY_RULES = ("leave", "leaving", "take", "once", "next", "first", "made", "makes", "book", "one", "last", "latest", "past", "recent", "listing", "listed", "using", "data", "exchange", "earlier", "later", "prior")
 
 
 @dataclass
@@ -32,7 +32,10 @@ class Understood:
 def understand(text: str, today: date, held: KnownListings, is_a_statement: bool = False, in_a_scenario: bool = False) -> Understood:
     text = as_typed(text)
     read, reading = tokens_of(text, today, held)
-    tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)))
+    if is_a_statement:
+        tokens = read = deadlines.as_stated(read, reading, today)
+    else:
+        tokens = _with_moods(remarks.without_remarks(definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)))
     tokens = places.rules.apply(scenarios.held_until_now(scenarios.holdings.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.assumptions.apply(tokens)
@@ -101,9 +104,13 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
             token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"supposing"})))
         if token.has("at") and before and before.has("NAMED") and (not after or after.has("COMMA", "STOP", "NOW")):
             token = replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
+        if token.has("then") and not opens and (not after or after.has("STOP")) and before and before.has("VALUE"):
+            token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"then"})))
+        if token.has("latest", "newest") and after and after.has("VALUE"):
+            tokens[place + 1] = replace(after, phrase=after.meaning.marked("latest"))
         if token.has("no") and not opens and after and after.has("VALUE", "UNIT"):
             token = replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"not"})))
-        if token.has("GROWTH") and token.has("MOVE") and any(each.has("did", "does", "do") for each in tokens[:place]) and before and before.has("VALUE", "NAMED", "#it", "#stock") and not (after and after.has("VALUE")):
+        if token.has("GROWTH") and token.has("MOVE") and any(each.has("did", "does", "do", "saw", "see", "seen", "watched") for each in tokens[:place]) and before and before.has("VALUE", "NAMED", "#it", "#stock") and not (after and after.has("VALUE")):
             token = replace(token, own_tags=token.own_tags - {"GROWTH"})  # "did its revenue rise?"
         if token.has("order") and opens and after and after.has("NAMED", "#them"):
             token = replace(token, own_tags=frozenset(), phrase=Phrase(rank="better", marks=frozenset({"sorted"})))
@@ -125,8 +132,12 @@ def _with_moods(tokens: list[Token]) -> list[Token]:
 def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
     """Parts that ask nothing by themselves, such as "in 2024," join their neighbour."""
     found, left, is_apart, operator = list[Phrase](), list[Token](), False, None
+    is_joined = False
     for token in tokens:
-        if token.has("PLUS") and found or token.has("SIDE") and token.has("#ever", "#cover"):
+        is_joined |= token.has("AND", "OR", "PLUS", "STOP", "also", "then", "while", "whereas", "but")
+        if token.has("OF_THAT"):
+            operator = token
+        elif token.has("PLUS") and found or token.has("SIDE") and token.has("#ever", "#cover"):
             is_apart = is_apart or token.has("PLUS")
         elif token.has("SHARE", "DIVIDED", "MINUS", "PLUS", "PORTION_OF") and not (found and found[-1].has_value and not is_apart) and operator is None:
             operator = token  # its left side is what was asked before
@@ -137,11 +148,14 @@ def _clauses(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
             phrase = values.operand(token)
             if operator:
                 sign = "share" if operator.has("SHARE", "PORTION_OF") else "/" if operator.has("DIVIDED") else "-" if operator.has("MINUS") else "+"
-                phrase, operator, is_apart = (values.operation(sign, Phrase(marks=frozenset({"previous"})), phrase), None, True)
+                sides = [Phrase(marks=frozenset({"previous"})), phrase]
+                phrase = values.operation("share", *sides[::-1]) if operator.has("OF_THAT") else values.operation(sign, *sides)
+                operator, is_apart = None, True
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
-            found[-1:] = [whole] if whole else [*found[-1:], phrase if is_apart or not found else phrase.marked("run_on")]
-            is_apart = False
-        elif token.amount and token.figure.unit != "plain" and not any(each.has("VALUE", "HAS_HINTS") for each in tokens):
+            link = [] if not found else ["run_on"] if not is_apart else [] if is_joined else ["unjoined"]
+            found[-1:] = [whole] if whole else [*found[-1:], phrase.marked(*link)]
+            is_apart = is_joined = False
+        elif token.amount and not any(each.has("VALUE", "HAS_HINTS") or (token.has("PLAIN") and each.has("NAMED")) for each in tokens):
             found.append(Phrase(terms={"figure": token.figure}, said={"figure": token.word}))  # it corrects an earlier one
         elif token.has(*_PUNCTUATION) or (token.has("off", "near") and not any(each.has("=high", "=low", "=high_52w", "=low_52w", "FIGURE") for each in tokens)):
             is_apart = is_apart or not token.has("LINK")

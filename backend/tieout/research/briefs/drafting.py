@@ -31,7 +31,7 @@ from tieout.trace import Trace
 
 
 async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Caller, settings: Settings) -> Part:
-    """Checked, and with any sentence that does not tie out taken away."""
+    """Drafts and checks one section, and removes any sentence that does not tie out."""
     gate, trace = Gate(client, plan), Trace()
     if plan.write_up in WRITE_UPS or not plan.tools + plan.without:
         part = await _by_write_up(
@@ -40,9 +40,9 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
     else:
         part = await _as_a_question(order, plan, gate, settings, trace)
     report, symbol = part.report, order.subject.symbol
-    part.heard = [each for made, reply in gate.results for each in coverage.heard(made, reply, symbol)]
+    part.heard = [each for made, reply in gate.results for each in coverage.outcomes_of(made, reply, symbol)]
     report.errors = [problem for problem in report.errors if problem.code != coverage.TAKEN_AWAY]
-    _say_what_it_lacked(part, gate.refused)
+    _note_missing_inputs(part, gate.refused)
     report.extracted_request = order.request.model_copy(
         update={
             "question": f'Write the section "{plan.title}" of a brief on {symbol}. {plan.instructions}',
@@ -102,7 +102,7 @@ async def _by_write_up(
         notices=[notice for reply in replies for notice in reply.notices],
         sentences=written.summary,
         plan=plan,
-        asides=written.asides * report.success,
+        asides=written.asides if report.success else [],
         applies=applies,
     )
 
@@ -148,7 +148,7 @@ def _views_for(tools: list[str], symbol: str, as_of: date) -> list[View]:
     ]
 
 
-def _say_what_it_lacked(part: Part, refused: list[str]) -> None:
+def _note_missing_inputs(part: Part, refused: list[str]) -> None:
     report, plan = part.report, part.plan
     remarks = []
     if taken := [tool for tool in dict.fromkeys(refused) if tool in plan.without]:

@@ -10,7 +10,7 @@ from tieout.render.text.draft import Draft, ToolCall
 from tieout.render.text.sheet import Sheet
 from tieout.render.text.technicals import distances
 from tieout.research.briefs.dossier import YEAR, Dossier
-from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, counted, figure, tell_the_year
+from tieout.research.briefs.write_ups.wording import IT, ITS, Paragraph, add_year_return, counted, figure
 
 FIVE_YEARS = "last_5_years"
 INDICATORS = ["sma_distance_50", "sma_distance_200", "high_52w_distance", "low_52w_distance", "rsi_14"]
@@ -38,13 +38,14 @@ def write_price(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
     if close := dossier.get("close"):
         ends = distances(dossier.sheet, dossier.symbol, "high_52w", "low_52w")
-        paragraph.tell(close, f"{IT} closed at {show(close)}" + f", {ends}" * bool(ends))
+        clause = f"{IT} closed at {show(close)}"
+        paragraph.add(close, f"{clause}, {ends}" if ends else clause)
     if averages := distances(dossier.sheet, dossier.symbol, "sma_50", "sma_200"):
-        paragraph.tell(close, f"{IT} stood {averages}", _trend(dossier))
+        paragraph.add(close, f"{IT} stood {averages}", _trend(dossier))
     if (rsi := dossier.get("rsi_14")) and not OVERSOLD < rsi.number < OVERBOUGHT:
         word = "overbought" if rsi.number >= OVERBOUGHT else "oversold"
-        paragraph.tell(rsi, f"{IT} had {figure(rsi)}, which chartists call {word}")
-    tell_the_year(dossier, paragraph)
+        paragraph.add(rsi, f"{IT} had {figure(rsi)}, which chartists call {word}")
+    add_year_return(dossier, paragraph)
     paragraph.state([dossier.get("cagr", FIVE_YEARS)])
     return Draft(paragraph.sentences, asides=["Indicators describe past prices, and are not signals."])
 
@@ -79,7 +80,7 @@ def write_peers(dossier: Dossier) -> Draft:
 
 
 def _without_lone_peers(sheet: Sheet) -> Sheet:
-    """One peer's figure makes neither a median nor a rank."""
+    """Drops the median and rank of a metric that only one peer has."""
     few = {name for name in AMONG_PEERS if len(sheet.across(name)) < 3}
     return sheet.only(
         lambda fact: (
@@ -99,10 +100,10 @@ def write_view(dossier: Dossier) -> Draft:
     paragraph.state(map(dossier.get, ("target_low", "target_high")), "opinions differ")
     votes = [(grade, dossier.get(f"ratings_{grade.replace(' ', '_')}")) for grade in GRADES]
     if ratings := listed([counted(fact, f"{grade} rating") for grade, fact in votes if fact and fact.number]):
-        paragraph.tell(None, f"analysts give {IT} {ratings}")
+        paragraph.add(None, f"analysts give {IT} {ratings}")
     paragraph.state(map(dossier.get, ("institutional_share", "short_float")))
     if dossier.get("target_mean") or ratings:
-        paragraph.tell(None, "the ratings and targets are the analysts' own, and not Tieout's")
+        paragraph.add(None, "the ratings and targets are the analysts' own, and not Tieout's")
     if changes := dossier.quoted("rating")[:MOST_RATING_CHANGES]:
         draft.blocks.append(quotations.records("Latest rating changes", ["Date", "Firm", "Change"], changes))
     if not draft.summary and (reason := dossier.reason("target_mean")):
@@ -121,7 +122,7 @@ def catalysts_calls(_: Order) -> list[ToolCall]:
 
 def write_catalysts(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
-    _tell_the_next_report(dossier, paragraph)
+    _add_next_report(dossier, paragraph)
     announced = {fact.params["of"] for fact in dossier.all("eps_actual")}
     if earnings := next((fact for fact in dossier.all("eps_estimate") if fact.params["of"] not in announced), None):
         sales = [fact for fact in dossier.all("revenue_estimate") if fact.params["of"] == earnings.params["of"]]
@@ -131,20 +132,20 @@ def write_catalysts(dossier: Dossier) -> Draft:
     if coming and str(coming.value) >= str(dossier.as_of):
         paragraph.state([coming])
     elif last and str(last.value) > str(periods.months_before(dossier.as_of, 13)):
-        paragraph.tell(None, f"{ITS} latest ex-dividend date was {show(last)}, and no later one is at hand")
+        paragraph.add(None, f"{ITS} latest ex-dividend date was {show(last)}, and no later one is at hand")
     draft = Draft(paragraph.sentences)
     if not draft.summary and (reason := dossier.reason("next_report_date")):
         draft.warnings.append(f"No date is given for the next report: {reason}.")
     return draft
 
 
-def _tell_the_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
+def _add_next_report(dossier: Dossier, paragraph: Paragraph) -> None:
     if coming := dossier.get("next_report_date"):
         paragraph.state([coming])
     elif last := dossier.get("last_report_date"):
-        paragraph.tell(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
+        paragraph.add(None, f"{ITS} last report date was {show(last)}, and the date of the next is not at hand")
         # Of the past year's four reports, the oldest is the one whose turn comes next.
         if len(reports := dossier.results[2][1].quotations) == 4:
-            paragraph.tell(
+            paragraph.add(
                 None, f"as a guide to the next, its counterpart a year ago was {quotations.a_filing(reports[-1])}"
             )
