@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, GetPydanticSchema, PlainSerializer
@@ -162,5 +163,6 @@ class Thread(BaseModel):
         default=[], description="The one before it, where it turned aside to news or filings."
     )
     pending: list[Phrase] = Field(default=[], description="A question that lacked only a company or a period.")
+    cutoff: date | None = Field(default=None, description="One that a question gave in words.")
     awaits: str = Field(default="subjects", description="Which of the two it lacked.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")

@@ -159,7 +159,11 @@ def _check_its_scope(understood: Understood, clauses: list[Phrase]) -> None:
     for reason in () if views & _OPEN else ("order", "options", "intraday", "forecast", "segments", "not_computed"):
         if reason in reasons:
             raise out_of_scope(
-                reason, understood.said(next(each for each in tokens if each.meaning.terms.get("refuse") == reason))
+                reason,
+                next(
+                    (understood.said(each) for each in tokens if each.meaning.terms.get("refuse") == reason),
+                    "regular purchases",
+                ),
             )
     if "revenue_estimates" in reasons:
         raise out_of_scope("not_computed", "results against estimates, other than of EPS")
@@ -245,6 +249,7 @@ def _is_an_order(tokens: list[Token], text: str) -> bool:
     is_a_command = not text.endswith("?") or bool(tokens and tokens[0].has("can_you", "could_you"))
     return (
         is_a_command
+        and not holds(tokens[:3], "say", "#supposing")
         and len(words) > 1
         and words[0].has(*_ORDERS)
         and words[1].has("FIGURE", "all", "some", "#mine", "#stock")

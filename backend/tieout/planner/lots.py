@@ -50,7 +50,13 @@ def bought(phrase: Phrase) -> list[Node]:
             raise unused(phrase, "test")
         return [call(asked.test.side, gain, Number(0))]
     rate = call("share", gain, cost)
-    return [value, gain] if asked.measure in (None, "close") and size else [gain, rate] if size else [rate]
+    return (
+        [value, gain]
+        if asked.measure in (None, "close") and size and "gain" not in phrase.marks
+        else [gain, rate]
+        if size
+        else [rate]
+    )
 
 
 def gain_of(view: Node, size: Amount) -> Node:

@@ -126,7 +126,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         )
     elif name == "return" and "dollars" in phrase.marks and "per_share" in phrase.steps:
         name = "price_change"
-    elif name == "return":
+    elif name in ("return", "total_return"):
         name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
     elif name == "earnings":
         name = "net_income"

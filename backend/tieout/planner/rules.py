@@ -12,6 +12,7 @@ from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
+from tieout.english.grammar.tokens import holds
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, lots, scenarios, shapes, suggestions
 from tieout.planner.asking import constant
@@ -38,7 +39,15 @@ def plan(
     understood, asked = understand(text, today, held, in_a_scenario=supposes), list[Phrase]()
     text = understood.text
     try:
-        if cutoff := _cutoff(understood, today):
+        cutoff, is_whole = (
+            _cutoff(understood, today),
+            any(each.has_subject and conversation.asks(each) for each in understood.clauses),
+        )
+        carried = thread.cutoff if not (cutoff or is_whole or holds(understood.tokens, "NOW")) else None
+        if carried and carried < today:
+            request.as_of, understood = carried, understand(text, carried, held, in_a_scenario=supposes)
+            understood.notes.append(SAME_CUTOFF)
+        elif cutoff:
             request.as_of, understood = cutoff, understand(text, cutoff, held, in_a_scenario=supposes)
         said = leftovers.clauses_of(understood, text, bool(cutoff))
         request.tickers = _named_in(understood)
@@ -53,6 +62,7 @@ def plan(
             understood.notes,
             subjects.holdings,
         )
+        request.thread.cutoff = cutoff or carried
         request.charted = not any(each.terms.get("chart") == "none" for each in asked)
         return answered(request, formulas, held)
     except FormulaError as error:

@@ -128,7 +128,7 @@ def ends_of(period: Period, metric: Metric, today: date) -> tuple[Period, Period
     return None
 
 
-def shifted(time: Time, shift: str, today: date) -> Time:
+def shifted(time: Time, shift: str, today: date | None = None) -> Time:
     """As in "and the year before?"."""
     back, step = shift[0] == "-", shift[1:]
 
@@ -142,7 +142,7 @@ def shifted(time: Time, shift: str, today: date) -> Time:
             return Period.ended(
                 period.form.removesuffix("_ended"), months_before(date.fromisoformat(period.value), months)
             )
-        if period.form == "to_date":
+        if period.form == "to_date" and today:
             period = Period(Unit.holding(today, {"y": "year", "q": "quarter", "m": "month"}[period[0]]).period)
         if period.form in ("on", "month", "quarter", "half", "year") and (
             unit := Unit.parse(period.value).stepped(step, back)

@@ -78,6 +78,8 @@ def one_test_after_another(
     first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token
 ) -> Made:
     one, other = (as_a_test(each.meaning) for each in (first, second))
+    if one and second.has("TIME") and second.has("#not") and not one.operator:  # "in 2023 but not in 2025"
+        other = one.but(times=second.meaning.times, subjects=()).marked("not")
     if (
         link and first.has("#which", "#any", "#yes_no") and bool(one) != bool(other)
     ):  # "bought back stock but paid no dividend"

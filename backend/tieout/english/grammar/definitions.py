@@ -79,7 +79,7 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
                 or each.has("DEFINED", "PART")
             ]
         lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
-        if holds(before[lead:], "PERSON") and not holds(before[lead:], "NAMED", "TIME"):
+        if holds(before[lead:], "PERSON") and not holds(before[lead:], "NAMED", "TIME", "DEFINED", *_OPERATORS[:6]):
             before = before[:lead]  # "our screen uses ..."
         is_used = any(
             each is meaning or (each.has("DEFINED") and each.phrase == meaning.phrase) for each in (*before, *after)

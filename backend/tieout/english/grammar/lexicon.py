@@ -87,7 +87,7 @@ def of_a_word(word: Word) -> Token:
         pass
     elif "FILLER" not in tags and _is_listed(low, "verbs", "opinions"):
         tags |= {"FILLER", "CHATTER"}
-    elif "FILLER" not in tags and _is_listed(low, "things"):
+    elif "FILLER" not in tags and (_is_listed(low, "things") or _is_an_inflection(low)):
         tags |= {"FILLER", "CHATTER", "THING"}
     elif low.endswith("ly") and low in lexicon().english and low not in lists["narrowing"]:
         tags.add("FILLER")
@@ -115,10 +115,26 @@ def are_plain(said: str) -> bool:
     )
 
 
+def _is_an_inflection(word: str) -> bool:
+    """Of a harmless verb. As "reported" and "retained" show, it may narrow a measure that it touches."""
+    return word.endswith(("ed", "ing")) and not word_lists()["harmless"].isdisjoint(_stems(word))
+
+
 def _is_listed(word: str, *lists: str) -> bool:
     """A verb or a noun counts with its endings."""
-    stems = {word, word.removesuffix("s"), word.removesuffix("es")}
+    return any(
+        not word_lists()[name].isdisjoint(_stems(word) if name in ("verbs", "things") else {word}) for name in lists
+    )
+
+
+def _stems(word: str) -> set[str]:
+    stems = {
+        word,
+        word.removesuffix("s"),
+        word.removesuffix("es"),
+        *([f"{word[:-3]}y"] if word.endswith("ies") else []),
+    }
     for ending in ("ed", "ing"):
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
             stems |= {stem, f"{stem}e", *([stem[:-1]] if stem[-1] == stem[-2] else [])}
-    return any(not word_lists()[name].isdisjoint(stems if name in ("verbs", "things") else {word}) for name in lists)
+    return stems

@@ -110,6 +110,12 @@ def listed_there(*tokens: Token | None) -> Made:
     return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None
 
 
+@rules("<a|an SUBJECT ^like|such_as|companies_like ^SUBJECT")
+def for_example(_: Token, __: Token, ___: Token, example: Token) -> Made:
+    """In "an S&P fund like SPY" the first only describes the second."""
+    return example
+
+
 @rules("SUBJECT ^OPEN ^SUBJECT ^CLOSE")
 def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
     return symbol if name.has("MARKET") or name.meaning.subjects == symbol.meaning.subjects else None
@@ -242,6 +248,11 @@ def with_these_peers(_: Token, named: Token, *rest: Token | None) -> Made:
     return join(rest[-1], Phrase(terms={"versus": named.meaning.subjects}))
 
 
+@rules("but_not ^in|for|during|over? ^TIME")
+def but_not_then(word: Token, _: Token | None, time: Token) -> Made:
+    return [replace(word, word="but", own_tags=frozenset({"BREAK"})), replace(time, phrase=time.meaning.marked("not"))]
+
+
 @rules("leave|leaving|take|keep SUBJECT out|aside #it?")
 def left_aside(_: Token, subject: Token, *__: Token) -> Made:
     return Phrase(terms={"excluded": subject.meaning.subjects})
@@ -255,6 +266,16 @@ def left_out(before: Token | None, _: Token | None, word: Token, subject: Token)
     if word.has("drop", "dropped", "sold") and (before or subject.start - word.end > 1):
         return None
     return Phrase(terms={"excluded": subject.meaning.subjects})
+
+
+@rules("HAS_TERMS ^COMMA|AND? ^AND? ^HAS_TERMS")
+def several_left_out(first: Token, _: Token | None, __: Token | None, second: Token) -> Made:
+    one, other = (each.meaning.terms.get("excluded") for each in (first, second))
+    return (
+        first.meaning.but(terms={"excluded": (*one, *other)})
+        if one and other and not second.has("HAS_SUBJECTS")
+        else None
+    )
 
 
 @rules("#all ^of? >^TIME")
@@ -364,7 +385,7 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     return None
 
 
-@rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME")
+@rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME", "<at ^=close ^of >^TIME")
 def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
     """In "from the close on 3 May to ..." the word only says when in the day."""
     return Token(0, 0, "of", frozenset({"LINK"})) if close.word == "close" and not link.has("AND") else None
@@ -373,6 +394,28 @@ def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
 @rules("<between|from|AND|to|since TIME ^=close >^AND|to|through|STOP|COMMA?")
 def a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Made:
     return [time] if close.word == "close" and _time(time).meant(False).form == "on" else None
+
+
+@rules("since|between|from|after? #it? VAGUE|=split|=last_split_date TIME", "TIME ^VAGUE")
+def an_occasion_with_its_date(*tokens: Token | None) -> Made:
+    """In "since the election in November 2024" the date says all."""
+    time = next(each for each in tokens if each and each.has("TIME"))
+    is_led = bool(tokens[0] and not tokens[0].has("TIME")) or holds(filter(None, tokens), "VAGUE")
+    return time if is_led and _time(time).meant(False).form in ("since", "range") else None
+
+
+@rules("VERSUS|than|from|over #then ^of|in? TIME")
+def against_the_same_part(_: Token, __: Token, ___: Token | None, time: Token) -> Made:
+    """As in "the same quarter of the prior year"."""
+    is_a_year_before = time.word.endswith(("prior year", "previous year", "last year", "preceding year"))
+    return (
+        Phrase(steps=frozenset({"move"}), marks=frozenset({"yearly", "against_before"})) if is_a_year_before else None
+    )
+
+
+@rules("at ^PLAIN ^COLON ^PLAIN")
+def a_time_of_day(*_: Token) -> Made:
+    return Phrase(terms={"refuse": "intraday"})
 
 
 @rules("from? TIME ^onwards|onward|on >^STOP|COMMA?")

@@ -142,7 +142,7 @@ def _is_a_statement(sentence: list[Token]) -> bool:
             each.has(
                 "FIGURE", "NARROWING", "DEFINES", "DEFINE", "EXCEPT", "BOUGHT", "#which", "#how_much", "what", "how"
             )
-            or "refuse" in each.meaning.terms
+            or each.meaning.terms.get("refuse") not in (None, "order")
             for each in words
         )
     ):
@@ -352,8 +352,15 @@ def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
         return is_a_preface or (is_personal and not meaningful and clause[-1].has("STOP") and not is_first)
     for place, each in enumerate(words):
         is_a_person = each.has("NAME") and len(words) > 2 and (not place or is_personal)
+        is_counted = each.has("PLAIN") and holds(
+            words[place + 1 : place + 2], "#stock", "NAMED", "VALUE", "sh", "shs", "units"
+        )
         is_passed = is_a_person or (
-            is_set_off and len(words) > 1 and each.has("PLAIN", "HAS_VIEWS") and "refuse" not in each.meaning.terms
+            is_set_off
+            and not is_counted
+            and len(words) > 1
+            and each.has("PLAIN", "HAS_VIEWS")
+            and "refuse" not in each.meaning.terms
         )
         if each.has(*_ASKS, "NARROWING", "EXCEPT") and not is_passed:
             return False

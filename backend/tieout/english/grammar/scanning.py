@@ -41,6 +41,8 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
             if token and token.has("NAME") and token.word in data_file("nicknames.toml")["venues"]:
                 token = None
             # A word that is only capitalised, such as "Round", is no name.
+            if token and token.has("NAME") and holds(found[-2:], "mr", "mrs", "ms", "dr"):
+                token = replace(token, own_tags=frozenset({"FILLER", "PERSON"}), span=None)
             if token is None or (
                 token.has("NAME") and not getattr(token.span, "reason", None) and are_plain(token.word)
             ):
@@ -65,15 +67,17 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
         return plain("PERSON", "FILLER")  # "the MD wants ..."
     if name.word in industries.classes() and not said.isupper():
         return plain("CLASS", "UNKNOWN")
-    if key := short_key(name.word):
-        metric = catalogue.find(key.removeprefix("measure:"))
-        is_spelt_out = metric and metric.label in text.lower()
-        if rest.startswith("%") or (is_spelt_out and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK")):
-            return Token(name.start, name.end, name.word, *entry_of(key))
     is_a_name = before is NOTHING or before.has(
         "AND", "OR", "VERSUS", "than", "NAMED", "of", "for", "did", "is", "has", "does"
     )
-    if not name.has("GUESSED") and (is_a_name or said not in ("delta", "gap")):
+    if key := short_key(name.word):
+        metric = catalogue.find(key.removeprefix("measure:"))
+        is_spelt_out = (
+            metric and metric.label in text.lower() and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK")
+        )
+        if rest.startswith("%") or is_spelt_out or (not metric and said.islower() and not is_a_name):
+            return Token(name.start, name.end, name.word, *entry_of(key))
+    if not name.has("GUESSED"):
         return name
     jargon = read(name.word, today, lexicon_file=LEXICON).all(Term)
     if jargon and jargon[0].end - jargon[0].start == len(name.word):

@@ -180,6 +180,11 @@ def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:
     )
 
 
+@rules("BOUGHT? MULTIPLE ^on ^#it|that|this")
+def a_multiple_on_it(_: Token | None, factor: Token, *__: Token) -> Made:
+    return _given(Phrase(measure="pe_ratio"), number(factor.figure))
+
+
 @rules("MULTIPLE ^on|to ^NAMED ^OWNER?")
 def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Made:
     return [named, factor]
@@ -198,7 +203,7 @@ def at_a_multiple(
 def moved_by(
     line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None
 ) -> Made:
-    if not (move or side):
+    if not (move or side or size.figure.signed):
         return None
     is_down = move.meaning.sign < 0 if move else bool(side and side.meaning.rank in ("lowest", "worse"))
     return _given(

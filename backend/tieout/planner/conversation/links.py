@@ -1,5 +1,6 @@
 """How the clauses of one question lean on one another."""
 
+from contextlib import suppress
 from itertools import pairwise
 
 from tieout.domain import catalogue
@@ -23,6 +24,7 @@ from tieout.planner.conversation.loose import without_loose_parts
 from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
+from tieout.planner.spans import shifted
 
 
 def linked(clauses: list[Phrase]) -> list[Phrase]:
@@ -73,6 +75,9 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
             own = own.but(subjects=owner.subjects, among=owner.among, terms=held | own.terms)
         if not asks_for_a_measure(own) and theirs.has_value and not own.views and (picks or own.steps):
             own = own.measured_like(theirs).but(steps=own.steps | theirs.steps & MOVES)
+    if (shift := own.terms.get("shift")) and is_after and theirs.times and not own.times:  # "... and the year after?"
+        with suppress(ValueError):
+            own = own.without("shift").but(times=tuple(shifted(each, shift) for each in theirs.times))
     if not names_a_period(own) and theirs.times and _shares_the_period(own, theirs, is_after):
         own = own.but(times=theirs.times, said=theirs.said | own.said)
     return own, theirs, is_folded

@@ -159,6 +159,15 @@ def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
 
 def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
     """After a day or a quarter, "that year" is the whole of it."""
+    if (
+        len(times) == 1
+        and "then" in new.marks
+        and (days := times[0].meant(False)).form == "quarter"
+        and not says(new, "that_year")
+    ):
+        return (
+            Time(days, Period.ended("quarter", days.window(date.max).end)),
+        )  # those days, whatever the company calls them
     if len(times) != 1 or not (says(new, "that_year") or says(new, "that_month")):
         return times
     period = times[0].meant(False)

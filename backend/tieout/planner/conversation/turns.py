@@ -189,6 +189,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             terms=earlier.terms | new.terms,
             marks=new.marks | earlier.marks,
         )
+    if new.rank and not names_its_own and all(each.calendar == LATEST for each in new.times):
+        new = new.but(times=())  # "who is on top now?" is of the same period
     if names_a_period(new):
         if new.parts and not names_its_own and new.times:
             new = with_times(new, new.times)
