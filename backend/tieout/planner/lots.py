@@ -3,10 +3,12 @@
 from datetime import date
 
 from tieout.domain import catalogue
+from tieout.domain.formula import type_of
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call
 from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import Period
 from tieout.planner.asking import as_asked, constant
+from tieout.planner.binding import Binder
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import clarify, unused
 
@@ -67,3 +69,12 @@ def gain_of(view: Node, size: Amount) -> Node:
         raise clarify("lots")
     name = "total_return" if view.option("dividends") is None else "price_return"
     return call("*", constant(size, "money"), Measure(name, subject, period[0] if period else None))
+
+
+def dividends_of(phrase: Phrase, binder: Binder) -> list[Node]:
+    """What a number of shares was paid, or how much more than in another period."""
+    size = phrase.terms["size"]
+    of_a_share = binder.formulas(phrase.without("size", "currency").but(measure="dividends_per_share", views=()))
+    if not all(type_of(each).kind == "price" and not type_of(each).many for each in of_a_share):
+        raise clarify("lots")
+    return [call("*", each, constant(size)) for each in of_a_share]

@@ -190,6 +190,8 @@ def _implied(phrase: Phrase) -> str | None:
         return None
     if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median"}:
         return "close"
+    if hint in ("close", None) and "points" in phrase.marks and phrase.has_period and not phrase.test:
+        return "return"
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
@@ -281,7 +283,11 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
         return phrase.but(measure="dividend_yield")
     if "yes_no" in phrase.marks and "spend" in phrase.marks and not phrase.has_period and not phrase.unit:
         return phrase.but(measure="dividend_yield", test=Test(">", zero()))
-    return phrase.but(measure="dividends_per_share") if phrase.steps - {"sum"} or phrase.rank or phrase.test else phrase
+    return (
+        phrase.but(measure="dividends_per_share")
+        if phrase.steps - {"sum"} or (phrase.steps and len(phrase.times) > 1) or phrase.rank or phrase.test
+        else phrase
+    )
 
 
 def zero() -> Phrase:

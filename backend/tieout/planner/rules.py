@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula import type_of
-from tieout.domain.formula.nodes import FormulaError, Node, call
+from tieout.domain.formula.nodes import FormulaError, Node
 from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
@@ -15,7 +15,6 @@ from tieout.english.grammar import Understood, understand
 from tieout.english.grammar.tokens import holds
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, lots, scenarios, shapes, suggestions
-from tieout.planner.asking import constant
 from tieout.planner.binding import Binder, Several
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify
@@ -122,10 +121,7 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
             and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share")
             and clause.times
         ):
-            paid = binder.figure(
-                Phrase(measure="dividends_per_share", subjects=clause.subjects, times=clause.times), {}
-            )
-            found.append(call("*", paid, constant(size)))
+            found += lots.dividends_of(clause, binder)
         elif _is_a_lot(clause):
             found += lots.bought(clause)
         elif view := view_of(clause):

@@ -82,6 +82,8 @@ class Scenario:
         return self._supposed()
 
     def _actual(self, name: str, like: Phrase | None = None) -> Node:
+        if name == "trailing_dividend" and any(each.meant(False).form == "year" for each in self._where.times):
+            return self._binder.figure(self._where.but(measure="dividends_per_share"), {})
         metric = catalogue.metric(name)
         own = (
             like.times
@@ -150,6 +152,8 @@ class Scenario:
                 "which_measure", catalogue.metric(other).label if catalogue.find(other := str(others.pop())) else other
             )
         spelt_out = next((each for each in self._named if each.operator), None)
+        if spelt_out and spelt_out.operator == "list":
+            raise unused(spelt_out.parts[0], "measure")
         if spelt_out:
             start = self._binder.figure(spelt_out.without(*ASSUMED, "per_share").placed_like(self._where), {})
         else:

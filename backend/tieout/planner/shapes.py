@@ -33,8 +33,12 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         and kinds & {"money", "price"}
     ):
         raise clarify("yes_or_no")
-    if clause.marks & {"percent"} and "dollars" not in clause.marks and kinds <= {"money", "price", "shares"}:
-        raise unused(clause, "percent")
+    if (
+        clause.marks & {"percent", "basis_points"}
+        and "dollars" not in clause.marks
+        and kinds <= {"money", "price", "shares"}
+    ):
+        raise unused(clause, min(clause.marks & {"percent", "basis_points"}))
     for node in (each for formula in formulas for each in walk(formula)):
         if (
             isinstance(node, Call)

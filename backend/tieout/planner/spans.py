@@ -1,6 +1,6 @@
 """Which period a measure is taken over, and when a period stands for a run of them."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
@@ -142,6 +142,8 @@ def shifted(time: Time, shift: str, today: date | None = None) -> Time:
             return Period.ended(
                 period.form.removesuffix("_ended"), months_before(date.fromisoformat(period.value), months)
             )
+        if step == "day":
+            return _next_weekday(period, -1 if back else 1)
         if period.form == "to_date" and today:
             period = Period(Unit.holding(today, {"y": "year", "q": "quarter", "m": "month"}[period[0]]).period)
         if period.form in ("on", "month", "quarter", "half", "year") and (
@@ -151,3 +153,10 @@ def shifted(time: Time, shift: str, today: date | None = None) -> Time:
         raise ValueError(period)
 
     return Time(moved(Period(time.calendar)), moved(Period(time.fiscal)))
+
+
+def _next_weekday(period: Period, way: int) -> Period:
+    if period.form != "on":
+        raise ValueError(period)
+    days = (date.fromisoformat(period.value) + timedelta(way * count) for count in (1, 2, 3))
+    return Period.on(next(each for each in days if each.weekday() < 5))

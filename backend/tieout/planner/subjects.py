@@ -32,7 +32,7 @@ class Subjects:
         if (
             "peers" in phrase.views
             and len(phrase.subjects) > 2
-            and phrase.steps & {"mean", "median"}
+            and (phrase.steps & {"mean", "median"} or phrase.test or "sorted" in phrase.marks)
             and not phrase.marks & {"versus", "comps"}
         ):
             phrase = phrase.but(views=tuple(each for each in phrase.views if each != "peers"))  # they are the peers

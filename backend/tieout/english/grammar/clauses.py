@@ -90,7 +90,10 @@ def one_test_after_another(
         or not (
             first.has("HAS_TEST", "=net_cash")
             or second.has("HAS_TEST")
-            or (link and first.has("#which", "#yes_no", "#any"))
+            or (
+                link
+                and (first.has("#which", "#yes_no", "#any") or one.times and other.times and one.times != other.times)
+            )
         )
     ):
         return None

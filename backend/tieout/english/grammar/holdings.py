@@ -15,9 +15,13 @@ def _held(subjects: tuple[str, ...], size: Amount) -> Phrase:
     return Phrase(subjects=subjects, terms={"size": size}, said={"size": f"{size.value:g}"})
 
 
-@rules("MONEY DURATION|#each ^in|into >NAMED")
-def regular_purchases(_: Token, often: Token, *__: Token) -> Made:
-    return Phrase(terms={"refuse": "not_computed"}) if often.has("#each", "a_month", "a_week", "a_quarter") else None
+@rules("MONEY ^a? ^DURATION|#each|month|week ^in|into >NAMED")
+def regular_purchases(_: Token, __: Token | None, often: Token, *___: Token) -> Made:
+    return (
+        Phrase(terms={"refuse": "not_computed"})
+        if often.has("#each", "a_month", "a_week", "a_quarter", "month", "week")
+        else None
+    )
 
 
 @rules("MOVE >^MONEY|PLAIN >^into")

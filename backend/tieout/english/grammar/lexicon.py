@@ -96,6 +96,7 @@ def of_a_word(word: Word) -> Token:
     if suffix := data_file("nicknames.toml")["venues"].get(low):
         return replace(token, own_tags=frozenset({"VENUE", "PART", "UNKNOWN"}), word=suffix)
     if low in industries.classes() or low.removesuffix("s") in industries.classes():
+        tags = tags - {"FILLER", "CHATTER", "THING"} | {"UNKNOWN"} if "CHATTER" in tags else tags
         tags.add("CLASSES" if low.endswith("s") else "CLASS")
     return replace(token, own_tags=frozenset(tags))
 

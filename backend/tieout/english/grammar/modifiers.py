@@ -87,7 +87,9 @@ def a_yield(line: Token, word: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
-@rules("HAS_RANK ^share|portion|proportion|fraction? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|#spend LINE")
+@rules(
+    "HAS_RANK ^share|portion|proportion|fraction|part|chunk|slice|percent|percentage? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE"
+)
 def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
 
@@ -147,6 +149,18 @@ def cover_by(*tokens: Token | None) -> Made:
         if line.has("=operating_income")
         else Phrase(operator="/", parts=(line.meaning, Phrase(measure="interest_expense")))
     )
+
+
+@rules("<#how_much ^=cash >NAMED|#it >#spend")
+def how_much_cash_it_paid(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"spend"}), said={"spend": "cash"})
+
+
+@rules("<at|on|using TIME? ^=close >^STOP|COMMA?")
+def at_todays_price(_: Token, time: Token | None, price: Token, __: Token | None) -> Made:
+    """It only says that a yield or a multiple is wanted as of now."""
+    is_now = (time and time.has("NOW")) or price.word.startswith(("current", "latest"))
+    return Phrase(hints=("close",), marks=frozenset({"present"})) if is_now else None
 
 
 @rules("LINE ^#ratio")

@@ -70,7 +70,7 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
     is_last = after is NOTHING or after.has("STOP")
     if opens and token.has("say") and after is not NOTHING and not after.has("COMMA"):
         return meaning("supposing")
-    if opens and token.has("order") and after.has("NAMED", "#them"):
+    if opens and token.has("order") and after.has("NAMED", "#them", "our", "my", "the"):
         return meaning("sorted", rank="better")
     if token.has("at") and before.has("NAMED") and (is_last or after.has("COMMA", "NOW")):
         return replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"

@@ -66,6 +66,16 @@ def a_class_that_is_listed(*_: Token | None) -> Made:
     return []
 
 
+@rules("<#it|their ^peer|rival|competitor >^NAMED")
+def its_rival(*_: Token) -> Made:
+    return []
+
+
+@rules("COUNT ^holdings|#many|#stock|positions >^COLON|OPEN|COMMA >^NAMED")
+def so_many_that_are_listed(*_: Token) -> Made:
+    return []
+
+
 @rules("CLASS >^NAMED", "NAME ^OWNER >^NAMED")
 def a_description(*_: Token) -> Made:
     """As in "the semiconductor fund SMH" and "Vanguard's VFIAX"."""

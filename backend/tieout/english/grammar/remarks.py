@@ -140,7 +140,17 @@ def _is_a_statement(sentence: list[Token]) -> bool:
         or sentence[-1].word == "?"
         or any(
             each.has(
-                "FIGURE", "NARROWING", "DEFINES", "DEFINE", "EXCEPT", "BOUGHT", "#which", "#how_much", "what", "how"
+                "FIGURE",
+                "NARROWING",
+                "DEFINED",
+                "DEFINES",
+                "DEFINE",
+                "EXCEPT",
+                "BOUGHT",
+                "#which",
+                "#how_much",
+                "what",
+                "how",
             )
             or each.meaning.terms.get("refuse") not in (None, "order")
             for each in words

@@ -75,7 +75,11 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
         is_spelt_out = (
             metric and metric.label in text.lower() and before.has("where", "when", "its", "the", "OWNER", "HAS_RANK")
         )
-        if rest.startswith("%") or is_spelt_out or (not metric and said.islower() and not is_a_name):
+        if (
+            rest.startswith("%")
+            or is_spelt_out
+            or (not metric and said.islower() and (not is_a_name or rest.startswith((" between", " in b", " in p"))))
+        ):
             return Token(name.start, name.end, name.word, *entry_of(key))
     if not name.has("GUESSED"):
         return name
@@ -101,6 +105,12 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
         if symbol and is_expected and token.has("UNKNOWN") and not token.span:
             named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
+        elif holds(after[:1], "wants", "needs", "asks", "asked") and (
+            token.word in word_lists()["persons"] or holds(before[:1], "my", "our")
+        ):
+            found[place] = Token(
+                token.start, token.end, token.word, frozenset({"FILLER", "PERSON"})
+            )  # "the CFO wants ..."
         elif token.has("PLAIN") and holds(after[:1], "am", "pm") and after[0].start <= token.end + 1:
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))
     return found

@@ -129,7 +129,7 @@ def a_bare_stage(rate: Token, each_year: Token | None, _: Token | None, lasts: T
     return _stage(rate.figure.value, _years(lasts)) if rate.figure.signed else None
 
 
-@rules(f"MOVE|GROWTH #it|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
+@rules(f"MOVE|GROWTH #it|#them|#supposing? TIME? LINE? TIME? COLON|DEFINES? PERCENT ^A_YEAR|ADJECTIVE|#each? {_LASTS}")
 def growing_at(
     move: Token,
     _: Token | None,

@@ -55,6 +55,7 @@ _NEEDED_BY_RULES = (
     "every",
     "calendar",
     "divide",
+    "part",
     "like",
 )
 

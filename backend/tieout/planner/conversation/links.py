@@ -182,7 +182,15 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
         or ((is_joined or is_on_their_day) and not picks_a_time(own))
     )
     return bool(
-        is_another and (points or (is_undated and "picks_time" in theirs.marks and "which" not in theirs.marks))
+        is_another
+        and (
+            points
+            or (
+                is_undated
+                and "picks_time" in theirs.marks
+                and not ("which" in theirs.marks and (picks_a_time(own) or "present" in own.marks))
+            )
+        )
     )
 
 

@@ -163,7 +163,9 @@ def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
         len(times) == 1
         and "then" in new.marks
         and (days := times[0].meant(False)).form == "quarter"
+        and times[0].meant(True).form == "fiscal_quarter"
         and not says(new, "that_year")
+        and not says(new, "that_quarter")
     ):
         return (
             Time(days, Period.ended("quarter", days.window(date.max).end)),

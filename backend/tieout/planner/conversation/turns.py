@@ -99,6 +99,26 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         return earlier.but(measure=name, marks=frozenset())
     if "from_there" in new.marks and (days := times_of(earlier)) and days[0].meant(False).form == "on":
         new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
+    if (
+        new.steps & OF_SEVERAL
+        and not new.has_value
+        and len(thread.subjects) < 2
+        and len(thread.times) < 2
+        and "them" in new.marks
+    ):
+        if not (thread.before and thread.before[-1].has_value and earlier.has_value):
+            raise clarify("no_measure")
+        two = (each.but(marks=each.marks - OF_ONE_TURN) for each in (thread.before[-1], earlier))  # "the two combined"
+        return new.but(operator="list", parts=tuple(two))
+    if (
+        earlier.measure in ("high", "low")
+        and new.rank in ("highest", "lowest")
+        and not new.has_value
+        and "it" in new.marks
+    ):
+        new = new.but(measure="high" if new.rank == "highest" else "low", rank=None).without(
+            "then"
+        )  # "and its lowest?"
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
     is_of_several = bool(
         (new.rank and not new.test and "picks_time" not in new.marks and not new.unit)

@@ -62,6 +62,8 @@ def formula_of(view: str, phrase: Phrase, context: Context, members: Callable[[P
             *phrase.marks & {"not", "previous"},
         }
         left -= {"chart", "currency", "excluded", "order", "dividends", "sum"}
+        if "sum" in phrase.steps and "weak_sum" not in phrase.marks and len(phrase.times) > 1:
+            left.add("sum")
         is_a_count = "size" in phrase.terms or any(each.unit in ("number", "days", "shares") for each in metrics)
         if "how_many" in phrase.marks and view in ("quote", "performance") and not is_a_count:
             left.add("how_many")

@@ -106,7 +106,9 @@ def view_of(phrase: Phrase) -> str | None:
 
 def _is_worked_on(phrase: Phrase) -> bool:
     is_ranked = phrase.rank and "idle_rank" not in phrase.marks
-    is_summed = "sum" in phrase.steps and "weak_sum" not in phrase.marks and len(phrase.subjects) > 1
+    is_summed = (
+        "sum" in phrase.steps and "weak_sum" not in phrase.marks and (len(phrase.subjects) > 1 or len(phrase.times) > 1)
+    )
     return bool(
         is_a_test(phrase)
         or is_ranked

@@ -6,7 +6,7 @@ from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import ALL_TIME, LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import is_upward
-from tieout.planner.measures import MOVES, as_ranked, settled
+from tieout.planner.measures import MOVES, as_ranked, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.views.options import OF_A_DAY, Context, Options, benchmarked, symbols, words
 
@@ -147,6 +147,8 @@ def peers(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, 
         names = [plain.measure]
     if plain.steps & MOVES:
         names = [f"{each}_growth" if catalogue.metric(each).grows else each for each in names]
+    if is_of_filings(plain) and any(each.meant(False).form in ("month", "week") for each in phrase.times):
+        raise clarify("by_report", phrase.said.get("times", ""))
     if "valuation" in phrase.views and not names:
         names = ["pe_ratio", "ps_ratio"]
     options, phrase = benchmarked(phrase)
