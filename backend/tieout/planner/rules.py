@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula import type_of
-from tieout.domain.formula.nodes import FormulaError, Node
+from tieout.domain.formula.nodes import FormulaError, Node, call
 from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
@@ -15,6 +15,7 @@ from tieout.english.grammar import Understood, understand
 from tieout.english.grammar.tokens import holds
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import conversation, leftovers, lots, scenarios, shapes, suggestions
+from tieout.planner.asking import constant
 from tieout.planner.binding import Binder, Several
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import NoAnswer, clarify
@@ -122,6 +123,14 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
             and clause.times
         ):
             found += lots.dividends_of(clause, binder)
+        elif size and size.unit == "shares" and _is_valued_on_a_day(clause):
+            found.append(
+                call(
+                    "*",
+                    binder.figure(Phrase(measure="close", subjects=clause.subjects, times=clause.times), {}),
+                    constant(size),
+                )
+            )
         elif _is_a_lot(clause):
             found += lots.bought(clause)
         elif view := view_of(clause):
@@ -135,6 +144,14 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
     for each in found:
         type_of(each)
     return list(dict.fromkeys(found))
+
+
+def _is_valued_on_a_day(clause: Phrase) -> bool:
+    is_of_a_day = len(clause.times) == 1 and clause.times[0].meant(False).form == "on"
+    is_plain = settled(clause).measure in (None, "close") and not (
+        clause.steps or clause.test or clause.rank or "paid" in clause.terms
+    )
+    return is_of_a_day and is_plain and len(clause.subjects) == 1 and not clause.marks & {"bought", "until_now"}
 
 
 def _is_a_lot(clause: Phrase) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tieout.domain import catalogue, fiscal
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, call, walk
 from tieout.domain.formula.parser import parse_input
-from tieout.domain.meaning import Amount, Phrase, Time
+from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.domain.period import Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import constant
@@ -43,14 +43,11 @@ class Scenario:
         self._named = [each for each in clauses if each.operator != "given" and (each.has_value or each.hints)]
         everything = [*clauses, *self.given]
         owner = next((each for each in everything if each.has_subject), None)
-        times = next(
-            (
-                each.times
-                for each in everything
-                if each.times and each.times[0].calendar != "latest" and not _is_to_come(each)
-            ),
-            (),
+        bases = (
+            tuple(time for time in each.times if not (_is_to_come(each) and time.meant(False).form == "trailing"))
+            for each in everything
         )
+        times = next((each for each in bases if each and each[0].calendar != "latest"), ())
         if not owner or len({each.subjects for each in clauses if each.subjects}) > 1 or len(owner.subjects) > 1:
             raise clarify("no_subject" if not owner else "one_company")
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
@@ -75,6 +72,9 @@ class Scenario:
 
     def formulas(self) -> list[Node]:
         names = {each.measure for each in self._named}
+        if "exit" in self.terms and "discount" not in self.terms and names & {"eps_diluted"}:  # it is a P/E
+            level = Phrase(number=Amount(self.terms.pop("exit"), "times"))
+            self.given.append(Phrase(measure="pe_ratio", test=Test("=", level)))
         if self.terms.keys() & {"discount", "terminal", "exit"} or names & {"dcf_value", "implied_growth"}:
             return self._discounted("implied_growth" in names)
         if "shares" in self.terms:  # outside a DCF they are the user's own
@@ -98,7 +98,12 @@ class Scenario:
         rates, years = (self.terms.get(name, ()) for name in ("rates", "years"))
         assert isinstance(rates, tuple) and isinstance(years, tuple)
         lasting = next(
-            (Period(time.calendar).length for each in self._clauses for time in each.times if _is_to_come(each)),
+            (
+                Period(time.calendar).length
+                for each in self._clauses
+                for time in each.times
+                if _is_to_come(each) and time.meant(False).form == "trailing"
+            ),
             (0, "year"),
         )
         if any(float(each) < 0 for each in years) or lasting[1] != "year":
@@ -124,7 +129,12 @@ class Scenario:
         if is_plain and not any(each.operator for each in self._named):
             growth, years = stages[0] if stages else (None, 0)
             years = years or next(
-                (Period(time.calendar).length[0] for each in self._clauses for time in each.times if _is_to_come(each)),
+                (
+                    Period(time.calendar).length[0]
+                    for each in self._clauses
+                    for time in each.times
+                    if _is_to_come(each) and time.meant(False).form == "trailing"
+                ),
                 0,
             )
             options = {

@@ -47,6 +47,8 @@ def sum_or_difference(left: Token, comma: Token | None, sign: Token, right: Toke
     both = operand(left).has_value and operand(right).has_value
     if sign.has("DASH", "after") and not both:
         return None
+    if sign.has("after") and left.has("=net_income", "=earnings") and right.has("=income_tax"):
+        return left  # it is after tax already
     if sign.has("FROM_THE_SECOND"):
         return _binary("-", right, left)
     return _binary("+" if sign.has("PLUS") else "-", left, right)

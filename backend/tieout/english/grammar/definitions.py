@@ -201,12 +201,11 @@ def _defined(
 
 def _without_the_year(body: list[Token]) -> list[Token]:
     """In a definition, "the year's" and "that year" are of whichever period it is asked of."""
-    return [
-        each
+    idle = [
+        each.has("FILLER", "#then") or (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))
         for each in body
-        if not each.has("FILLER", "#then")
-        and not (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))
     ]
+    return [each for n, each in enumerate(body) if not idle[n] and not (each.has("OVER") and all(idle[n + 1 : n + 3]))]
 
 
 def _start_of_a_name(tokens: list[Token], end: int) -> int:

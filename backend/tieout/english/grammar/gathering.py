@@ -13,8 +13,9 @@ _PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEF
 def gathered(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
     """Parts that ask nothing by themselves, such as "in 2024," join their neighbour."""
     found, left, is_apart, operator = list[Phrase](), list[Token](), False, None
-    is_joined = False
+    is_joined = is_added = False
     for token in tokens:
+        is_added = token.has("AND", "but") or (is_added and not token.has("STOP"))
         is_joined |= token.has("AND", "OR", "PLUS", "STOP", "also", "then", "while", "whereas", "but")
         if token.has("OF_THAT"):
             operator = token
@@ -51,11 +52,24 @@ def gathered(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
                 )
                 operator, is_apart = None, True
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
-            link = [] if not found else ["run_on"] if not is_apart else [] if is_joined else ["unjoined"]
+            link = (
+                []
+                if not found
+                else ["run_on"]
+                if not is_apart
+                else ["after_and"]
+                if is_added
+                else []
+                if is_joined
+                else ["unjoined"]
+            )
             found[-1:] = [whole] if whole else [*found[-1:], phrase.marked(*link)]
-            is_apart = is_joined = False
+            is_apart = is_joined = is_added = False
         elif token.amount and not any(
-            each.has("VALUE", "HAS_HINTS") or (token.has("PLAIN") and each.has("NAMED")) for each in tokens
+            each.has("VALUE")
+            or (each.has("HAS_HINTS") and not token.has("SHARES"))
+            or (token.has("PLAIN") and each.has("NAMED"))
+            for each in tokens
         ):
             found.append(
                 Phrase(terms={"figure": token.figure}, said={"figure": token.word})

@@ -24,6 +24,11 @@ def regular_purchases(_: Token, __: Token | None, often: Token, *___: Token) -> 
     )
 
 
+@rules("PLAIN ^NAMED ^shares|shs")
+def so_many_of_its_shares(count: Token, named: Token, _: Token) -> Made:
+    return [replace(count, amount=Amount(count.figure.value, "shares")), named]
+
+
 @rules("MOVE >^MONEY|PLAIN >^into")
 def dropped_into(*_: Token) -> Made:
     return tagged("BOUGHT", phrase=Phrase(marks=frozenset({"bought"})))

@@ -60,7 +60,7 @@ def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
     return None if of and word.has("out") else Phrase(measure="shares_outstanding")
 
 
-@rules("without LINE")
+@rules("without|but_not LINE")
 def without_a_figure(word: Token, line: Token) -> Made:
     return [
         replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})),

@@ -80,5 +80,5 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return meaning("not")
     if token.has("VALUE") and before.has("latest", "newest"):
         return replace(token, phrase=token.meaning.marked("latest"))
-    is_its_verb = has_a_verb and before.has("VALUE", "NAMED", "#it", "#stock") and not after.has("VALUE")
+    is_its_verb = has_a_verb and before.has("VALUE", "NAMED", "#it", "#stock", "#not") and not after.has("VALUE")
     return replace(token, own_tags=token.own_tags - {"GROWTH"}) if token.has("MOVE") and is_its_verb else token

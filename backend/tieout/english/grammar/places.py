@@ -136,6 +136,11 @@ def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
+@rules("<#yearly|#sequential ^COMMA? ^not ^#yearly|#sequential")
+def not_that_comparison(*_: Token | None) -> Made:
+    return []
+
+
 @rules("not ^HAS_TERMS")
 def not_what_is_declined(_: Token, word: Token) -> Made:
     return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
@@ -354,7 +359,8 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
             if "calendar" in unit.word and period.form == "year"
             else None
         )
-        return replace(time, phrase=_at(period, calendar or _time(time).fiscal))
+        is_fiscal = unit.word.startswith(("fiscal", "financial", "fy"))
+        return replace(time, phrase=_at(_time(time).fiscal if is_fiscal else period, calendar or _time(time).fiscal))
     return None
 
 
@@ -522,8 +528,12 @@ def a_period_explained(*tokens: Token | None) -> Made:
 def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token | None) -> Made:
     second = rest[-1]
     assert second
+    are_years = (
+        all(time.meant(False).form == "year" for time in (*first.meaning.times, *second.meaning.times))
+        and second.start - first.end == 1
+    )
     if (
-        not (comma or link)
+        not (comma or link or are_years)
         or (comma and comma.has("COLON", "DASH"))
         or (link and link.has("OVER") and not _time(second).meant(True).year)
     ):

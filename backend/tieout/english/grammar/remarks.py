@@ -70,10 +70,11 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
                 if own and each is not sentence
                 for token in each
             ]
+            lent = ("STOP", "NAMED") if holds(others, "#it") else ("STOP",)
             kept += [
                 each
                 for each in sentence
-                if each.has("STOP") or any(each.has(tag) and not holds(others, *like) for tag, like in _LENT.items())
+                if each.has(*lent) or any(each.has(tag) and not holds(others, *like) for tag, like in _LENT.items())
             ]
             continue
         for clause in _split(sentence, _EDGES):
@@ -98,7 +99,7 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
     idle: set[int] = set()
     for start, token in enumerate(tokens[:-2]):
         if not token.has("for") or not tokens[start + 1].has(
-            "the", "a", "an", "our", "my", "tomorrow", "tomorrow_s", "NOW"
+            "the", "a", "an", "our", "my", "tomorrow", "tomorrow_s", "TIME"
         ):
             continue
         for end in range(start + 2, min(start + 6, len(tokens))):
@@ -109,7 +110,7 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
             ):
                 break
             if (
-                tokens[end].has("THING", "PERSON", "model", "note", "valuation", "review", "weekly")
+                tokens[end].has("THING", "PERSON", "model", "issue", "note", "valuation", "review", "weekly")
                 and not tokens[end].has("i", "we", "you")
                 and not holds(tokens[end + 1 : end + 2], "VALUE", "HAS_STEPS")
             ):

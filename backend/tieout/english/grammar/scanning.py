@@ -60,7 +60,7 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
         return Token(name.start, name.end, name.word, frozenset(tags))
 
     opens = before is NOTHING or before.has("STOP")
-    if opens and rest.startswith((",", "!")) and name.word in lists["harmless"] and not said.isupper():
+    if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
         return plain("FILLER")  # "Great, ..."
     speaks = rest.startswith((" meant", " wants", " asked", " needs", " says"))
     if name.word in lists["persons"] and (speaks or before.has("my", "our")):

@@ -28,7 +28,10 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         raise clarify("no_measure")
     if phrase.measure in DEFINED:
         return _defined(binder, parse_input(DEFINED[phrase.measure]), phrase, bound)
-    metric = catalogue.find(phrase.measure)
+    is_of_a_day = len(phrase.times) == 1 and phrase.times[0].meant(False).form == "on"
+    metric = catalogue.find(
+        f"day_{phrase.measure}" if is_of_a_day and phrase.measure in ("high", "low") else phrase.measure
+    )
     if not metric or not (metric.is_computed or metric.name == "last_report_date") or metric.plural:
         raise clarify("which_measure", phrase.said.get("measure", phrase.measure))
     left = [

@@ -26,6 +26,7 @@ OF_ONE_TURN = frozenset(
         "then",
         "run_on",
         "unjoined",
+        "after_and",
         "latest",
         "picks_time",
         "versus",

@@ -32,7 +32,7 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     clauses, folded = without_loose_parts(clauses), set[int]()
     if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
         clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
-    clauses = _with_averages_folded(clauses)
+    clauses = _with_averages_folded(_with_tests_joined(clauses))
     if len(clauses) == 2 and not any(map(names_a_subject, clauses)) and clauses[0].rank and is_a_test(clauses[1]):
         return [clauses[0].but(among=clauses[1].marked("many"))]  # "the top 2 by return with a price under $160"
     for place in range(len(clauses)):
@@ -112,6 +112,28 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
                 "two_things", second.said.get("measure") or min(second.said.values(), default="the second part")
             )
     return kept
+
+
+def _with_tests_joined(clauses: list[Phrase]) -> list[Phrase]:
+    """Two conditions with "and" between them, and one list of companies, are one screen."""
+    if len(clauses) != 2 or not all(each.test for each in clauses):
+        return clauses
+    first, second = clauses
+    if (
+        "after_and" not in second.marks
+        or second.marks & {"which", "yes_no", "how_many"}
+        or (first.has_subject and second.has_subject)
+    ):
+        return clauses
+    parts = tuple(each.but(subjects=()) for each in clauses)
+    return [
+        Phrase(
+            operator="and",
+            parts=parts,
+            subjects=first.subjects or second.subjects,
+            marks=first.marks - {"not", "ever", "always"},
+        )
+    ]
 
 
 def _with_averages_folded(clauses: list[Phrase]) -> list[Phrase]:

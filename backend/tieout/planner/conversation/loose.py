@@ -4,6 +4,7 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
+from tieout.planner.asking import has_a_set
 from tieout.planner.conversation.clauses import OF_SEVERAL, asks, names_a_period, names_a_subject
 from tieout.planner.outcomes import clarify, unused
 
@@ -20,7 +21,13 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
     clauses = [
         each
         for n, each in enumerate(clauses)
-        if not (each.slots == {"steps"} and any(each.steps <= other.steps for other in clauses[:n]))
+        if not (
+            each.slots == {"steps"}
+            and any(
+                each.steps <= other.steps | ({"gap"} if other.test and "how_much" in other.marks else set())
+                for other in clauses[:n]
+            )
+        )
     ]  # it only repeats a word
     found = [each for each in clauses if asks(each)] or clauses[:1]
     for place, loose in enumerate(clauses):
@@ -42,7 +49,7 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             found[target] = Phrase(hints=("return",), among=own, times=loose.times)
         else:
             own = _with_its_times(_with_its_subjects(own, loose), loose)
-            rest = loose.without("run_on", "unjoined").but(
+            rest = loose.without("run_on", "unjoined", "after_and").but(
                 subjects=() if own.subjects else loose.subjects, times=() if own.times else loose.times
             )
             if not (whole := own.joined(rest)):
@@ -65,6 +72,8 @@ def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
 def _with_its_subjects(own: Phrase, loose: Phrase) -> Phrase:
     if not (loose.subjects and own.subjects) or set(loose.subjects) == set(own.subjects):
         return own
+    if has_a_set(own) and len(loose.subjects) > 1 and not has_a_set(loose):
+        return own.but(subjects=loose.subjects)  # "which banks...? The universe is JPM, BAC and GS"
     metric, is_among = catalogue.find(own.measure or ""), len(loose.subjects) > len(own.subjects) == 1
     compares = (
         own.rank
@@ -75,6 +84,8 @@ def _with_its_subjects(own: Phrase, loose: Phrase) -> Phrase:
     )
     if "run_on" in loose.marks and "owner" in own.marks - loose.marks and len(own.subjects) == 1 and not compares:
         raise clarify("two_things", loose.subjects[0])  # "Morgan Stanley's price target for Nike"
+    if "it" in own.marks and "owner" not in own.marks and metric and metric.relative:  # "... its beta to SPY"
+        return own.but(subjects=(*loose.subjects, *own.subjects)).marked(f"against {own.subjects[-1]}")
     against = (own if is_among and "owner" not in own.marks else loose).subjects[0]
     terms = own.terms | ({"own": own.subjects[0]} if own.rank and is_among else {})
     whole = own.but(subjects=tuple(dict.fromkeys([*own.subjects, *loose.subjects])), terms=terms)

@@ -87,7 +87,16 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
             return earlier.but(measure=f"{metric.family}_{figure.value:g}")
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
-        if isinstance(size, Amount) and figure.unit in (size.unit, "plain"):
+        if (
+            figure.unit == "shares"
+            and not size
+            and earlier.measure in (None, "close", "dividends", "dividends_per_share")
+        ):
+            earlier, new = (
+                earlier.but(terms=earlier.terms | {"size": figure}),
+                new.without("currency", "mine"),
+            )  # "I have 85 shares"
+        elif isinstance(size, Amount) and figure.unit in (size.unit, "plain"):
             earlier = earlier.but(terms=earlier.terms | {"size": replace(size, value=figure.value)})
         elif earlier.test and level and level.unit == figure.unit:
             earlier = earlier.but(test=replace(earlier.test, other=Phrase(number=figure)))

@@ -21,7 +21,7 @@ from tieout.planner.conversation.clauses import (
     with_previous,
 )
 from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, widened, with_times
-from tieout.planner.measures import BUNDLES, MOVES, settled
+from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import ASSUMED
 
@@ -75,6 +75,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         each.operator == "given" or each.terms.keys() & ASSUMED or each.measure == "dcf_value" for each in earlier
     ) and all(each.operator == "given" or not asks(each) or each.terms.keys() & ASSUMED for each in clauses):
         return supposed_again(earlier, clauses)
+    if (
+        "correcting" in first.marks
+        and first.times
+        and first.views == ("filings",)
+        and is_of_filings(settled(earlier[-1]))
+    ):
+        first = first.without("query", "forms", "about").but(views=())  # the report is only where the figure stands
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     return [
@@ -119,6 +126,20 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         new = new.but(measure="high" if new.rank == "highest" else "low", rank=None).without(
             "then"
         )  # "and its lowest?"
+    if (
+        "add" in new.marks
+        and new.measure
+        and earlier.measure not in (None, new.measure)
+        and not new.has_subject
+        and not (earlier.rank or earlier.test)
+    ):
+        two = (
+            earlier.but(marks=earlier.marks - OF_ONE_TURN),
+            new.without("add", *OF_SEVERAL).but(subjects=earlier.subjects),
+        )  # "add the buybacks"
+        return Phrase(
+            operator="list", parts=two, steps=new.steps & OF_SEVERAL, subjects=earlier.subjects, said=new.said
+        )
     was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
     is_of_several = bool(
         (new.rank and not new.test and "picks_time" not in new.marks and not new.unit)
