@@ -223,7 +223,14 @@ def _less_what_a_view_takes(left: list[Token], tokens: list[Token], views: set[s
         left = [
             each
             for each in left
-            if each.has("EXCEPT") or (is_a_brief and each.has("UNKNOWN") and _follow([each], tokens, "OWNER"))
+            if each.has("EXCEPT")
+            or (
+                is_a_brief
+                and (
+                    (each.has("UNKNOWN") and _follow([each], tokens, "OWNER"))
+                    or (each.has("MONEY") and _follow([each], tokens, "at", 1))
+                )
+            )
         ]
     ends_a_name = len(left) == 1 and left[0].has("NAME") and _follow(left, tokens, "NAMED", 1)
     return [] if ends_a_name and not views <= {"statements"} else left

@@ -4,6 +4,7 @@ from tieout.domain.formula import type_of
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, Node, walk
 from tieout.domain.meaning import Phrase
+from tieout.english.grammar.senses import says
 from tieout.planner.outcomes import clarify, unused
 
 _OF_FIGURES = frozenset({"quote", "performance", "statements"})
@@ -26,6 +27,7 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     if (
         "yes_no" in clause.marks
         and not is_open
+        and not says(clause, "a_request")
         and not views
         and not clause.rank
         and "truth" not in kinds
