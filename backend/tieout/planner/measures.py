@@ -124,7 +124,9 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
             if phrase.terms.get("dividends") == "with"
             else "price_return"
         )
-    elif name == "return" and "dollars" in phrase.marks and "per_share" in phrase.steps:
+    elif name == "return" and (
+        ("dollars" in phrase.marks and "per_share" in phrase.steps) or _is_in_index_points(phrase)
+    ):
         name = "price_change"
     elif name in ("return", "total_return"):
         name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
@@ -216,6 +218,15 @@ def _implied(phrase: Phrase) -> str | None:
     if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
         return "return"
     return hint
+
+
+def _is_in_index_points(phrase: Phrase) -> bool:
+    is_of_an_index = len(phrase.subjects) == 1 and phrase.subjects[0].startswith("^")
+    return (
+        is_of_an_index
+        and "points" in phrase.marks
+        and not (phrase.test or "part" in phrase.marks or phrase.steps - MOVES)
+    )
 
 
 def _moves_over_a_window(phrase: Phrase) -> bool:

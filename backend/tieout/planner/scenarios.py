@@ -202,8 +202,9 @@ class Scenario:
     def _levels(self) -> dict[str, Node]:
         """Each supposed figure, by its measure."""
         found: dict[str, Node] = {}
-        for line in map(settled, self.given):
-            name, test = line.measure or "", line.test
+        for line in self.given:
+            is_a_dividend = line.measure in ("dividends", "dividends_per_share")
+            name, test = "trailing_dividend" if is_a_dividend else settled(line).measure or "", line.test
             assert test
             amount = test.other.number
             if test.side == "times" and name in MULTIPLES:
@@ -213,6 +214,8 @@ class Scenario:
             if not catalogue.find(name) or (test.side == "times" and name not in MULTIPLES.values()) or name in found:
                 raise clarify("which_measure", line.said.get("measure", name))
             unit = catalogue.metric(name).unit
+            if amount and amount.unit == "money" and unit not in ("money", "price"):
+                raise clarify("bad_assumption", catalogue.metric(name).label)
             if not amount:
                 found[name] = self._binder.figure(
                     test.other.but(

@@ -529,7 +529,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
     second = rest[-1]
     assert second
     are_years = (
-        all(time.meant(False).form == "year" for time in (*first.meaning.times, *second.meaning.times))
+        all(time.meant(True).form == "fiscal_year" for time in (*first.meaning.times, *second.meaning.times))
         and second.start - first.end == 1
     )
     if (

@@ -98,13 +98,14 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
     """ "For the comps page" and "for tomorrow's lecture" say what the answer is for."""
     idle: set[int] = set()
     for start, token in enumerate(tokens[:-2]):
-        if not token.has("for") or not tokens[start + 1].has(
-            "the", "a", "an", "our", "my", "tomorrow", "tomorrow_s", "TIME"
+        is_a_days = tokens[start + 1].word.endswith((" s", "'s")) or tokens[start + 2].has("OWNER")
+        if not token.has("for") or not (
+            tokens[start + 1].has("the", "a", "an", "our", "my") or (is_a_days and not tokens[start + 1].has("NAMED"))
         ):
             continue
         for end in range(start + 2, min(start + 6, len(tokens))):
             if (
-                tokens[end].has("FIGURE", "BREAK", *_EDGES)
+                tokens[end].has("FIGURE", "TIME", "BREAK", *_EDGES)
                 or (tokens[end].has("LINK") and not tokens[end].has("OWNER"))
                 or (tokens[end].has("NAMED") and not tokens[end].has("GUESSED", "comp"))
             ):

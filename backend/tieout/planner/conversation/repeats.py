@@ -135,6 +135,14 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
             earlier.without("back"),
             (*times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times,
         )
+    if (
+        new.slots == {"unit"}
+        and "each" not in new.marks
+        and not says(new, "each_period")
+        and not says(new, "that_year")
+        and {each.meant(False).form.removeprefix("fiscal_") for each in times_of(earlier)} == {new.unit}
+    ):
+        raise unused(new, "unit")  # "and the year following?" names another, in words that were passed over
     terms = {name: value for name, value in new.terms.items() if name not in ("shift", "excluded", "figure")}
     if not (
         new.subjects
