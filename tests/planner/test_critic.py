@@ -76,7 +76,7 @@ PLANS = {
         "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024) * 0.79) / revenue(AAPL, FY2024)",
         "(operating_cash_flow(AAPL, FY2024) - capex(AAPL, FY2024) * 4) / revenue(AAPL, FY2024)",
     ],
-    "What percent of Apple's revenue is gobbled by R&D in 2024?": [
+    "What percent of Apple's revenue is munched by R&D in 2024?": [
         "share(research_and_development(AAPL, FY2024), revenue(AAPL, FY2024))",
         "share(revenue(AAPL, FY2024), research_and_development(AAPL, FY2024))",
         "share(capex(AAPL, FY2024), revenue(AAPL, FY2024))",
@@ -207,7 +207,7 @@ def test_a_faulty_formula_is_sent_back_with_its_cause(model):
 
 
 def test_a_follow_up_is_sent_the_earlier_question_and_must_keep_its_formula(model):
-    question = "What percent of Apple's revenue is gobbled by R&D in 2024?"
+    question = "What percent of Apple's revenue is munched by R&D in 2024?"
     right, turned, _ = (each.replace("AAPL", "MSFT") for each in PLANS[question])
     first = planned(model, question, PLANS[question][0])
     assert planned(model, "And Microsoft?", right, follows=first).formulas == [right]
@@ -220,7 +220,7 @@ def test_a_follow_up_is_sent_the_earlier_question_and_must_keep_its_formula(mode
 def test_the_rules_can_go_on_from_a_models_plan_and_never_guess_at_it(model):
     plain = planned(model, "The Cupertino giant's revenue in 2024", "revenue(AAPL, FY2024)")
     assert rules.plan("And Microsoft?", TODAY, follows=plain).formulas == ["revenue(MSFT, FY2024)"]
-    question = "What percent of Apple's revenue is gobbled by R&D in 2024?"
+    question = "What percent of Apple's revenue is munched by R&D in 2024?"
     worked = planned(model, question, PLANS[question][0])
     assert rules.plan("And its net income?", TODAY, follows=worked).formulas == ["net_income(AAPL, FY2024)"]
     for leaning in ("And Microsoft?", "And in 2023?", "How much did that grow?", "Is that higher than Microsoft's?"):

@@ -7,6 +7,16 @@ from tieout.english.grammar.senses import says
 from tieout.planner import measures
 from tieout.planner.measures import is_of_filings, settled
 
+_COSTS = (
+    "stock_compensation",
+    "total_debt",
+    "net_debt",
+    "total_liabilities",
+    "cost_of_revenue",
+    "selling_general_admin",
+    "operating_expenses",
+    "interest_expense",
+)
 GATHERS = ("mean", "median", "sum")
 
 
@@ -80,7 +90,8 @@ def is_upward(rank: str, phrase: Phrase) -> bool:
     if rank in ("cheap", "dear"):
         return (rank == "cheap") == bool((metric and metric.unit == "fraction") or phrase.operator == "share")
     if rank in ("better", "worse"):
-        lower_is_better = bool(metric and metric.better == "lowest" and not metric.by_size)
+        is_a_cost = next((each.measure for each in phrase.everything() if each.measure), None) in _COSTS
+        lower_is_better = is_a_cost or bool(metric and metric.better == "lowest" and not metric.by_size)
         return (rank == "better") != lower_is_better
     if metric and metric.name in ("high_52w_distance", "below_high") and says(phrase, "nearness"):
         return True

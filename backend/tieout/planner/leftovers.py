@@ -167,8 +167,8 @@ def _check_its_scope(understood: Understood, clauses: list[Phrase]) -> None:
             )
     if "revenue_estimates" in reasons:
         raise out_of_scope("not_computed", "results against estimates, other than of EPS")
-    if reasons & {"lots", "unclear"}:
-        raise clarify("lots" if "lots" in reasons else "no_measure")
+    if unread := reasons & {"lots", "two_portfolios", "unclear"}:
+        raise clarify(min(unread).replace("unclear", "no_measure"))
 
 
 def _check_its_names(

@@ -1,8 +1,8 @@
 """Which measure a phrase means: the one that it names, the one that its other words imply, or a short formula."""
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Amount, Phrase, Test
-from tieout.domain.period import Period
+from tieout.domain.meaning import Amount, Phrase, Test, Time
+from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.senses import says
 
 MOVES = frozenset({"growth", "move", "cagr"})
@@ -160,6 +160,17 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and "verb" in phrase.marks
     ):  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
+    if (
+        name in ("below_high", "above_low")
+        and "present" in phrase.marks
+        and not phrase.test
+        and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
+    ):
+        level = Phrase(
+            measure="high" if name == "below_high" else "low", times=phrase.times
+        )  # today's close, against that of then
+        gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), level))
+        return phrase.but(measure=None, operator="share", parts=(gap, level), times=(), sign=0)
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
     if metric and metric.unit == "price":

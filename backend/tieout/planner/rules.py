@@ -57,6 +57,8 @@ def plan(
         asked = conversation.linked(said)
         asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
         formulas = formulas_of(asked, subjects, request.as_of or today)
+        if owned and not subjects.holdings:
+            understood.notes.insert(0, "The question names its own subject, so the holdings were not used.")
         request.thread, request.notes, request.holdings = (
             conversation.remembered(thread, asked, said),
             understood.notes,

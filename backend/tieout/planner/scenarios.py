@@ -275,6 +275,7 @@ class Scenario:
         if (
             "worth" in self._marks
             and wanted == ["close"]
+            and "size" not in self.terms
             and not any(
                 "stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in self._clauses
             )

@@ -160,6 +160,11 @@ def several_holdings(first: Token, _: Token | None, __: Token | None, second: To
     return Phrase(operator="held", parts=(*lots, second.meaning))
 
 
+@rules("HELD ^VERSUS ^HELD")
+def two_portfolios(first: Token, _: Token, second: Token) -> Made:
+    return Phrase(terms={"refuse": "two_portfolios"}) if first.meaning.parts and second.meaning.parts else None
+
+
 @rules("HELD")
 def as_terms(held: Token) -> Made:
     """They leave the phrase free to name a measure."""

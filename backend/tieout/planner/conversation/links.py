@@ -93,6 +93,17 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
             return [*clauses[:place], whole, *clauses[place + 1 :]]
         if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
+    if any("defined" in each.marks for each in clauses):
+        clauses = [each for each in clauses if each.has_value or "kinds" not in each.terms]  # they are only its source
+        if stray := next(
+            (
+                each
+                for each in clauses
+                if each.has_value and "defined" not in each.marks and not each.marks & {"it", "owner"}
+            ),
+            None,
+        ):
+            raise unused(stray, "measure")  # it may be the rest of the definition
     kept = list(clauses)
     for first, second in pairwise(clauses):
         is_bare = not (

@@ -48,7 +48,7 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
         elif _is_a_later_period(own, loose):
             found[target] = Phrase(hints=("return",), among=own, times=loose.times)
         else:
-            own = _with_its_times(_with_its_subjects(own, loose), loose)
+            own = _with_its_times(_with_its_subjects(own, loose, is_first=not any(map(asks, clauses[:place]))), loose)
             rest = loose.without("run_on", "unjoined", "after_and").but(
                 subjects=() if own.subjects else loose.subjects, times=() if own.times else loose.times
             )
@@ -69,7 +69,7 @@ def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
     )
 
 
-def _with_its_subjects(own: Phrase, loose: Phrase) -> Phrase:
+def _with_its_subjects(own: Phrase, loose: Phrase, is_first: bool) -> Phrase:
     if not (loose.subjects and own.subjects) or set(loose.subjects) == set(own.subjects):
         return own
     if has_a_set(own) and len(loose.subjects) > 1 and not has_a_set(loose):
@@ -88,7 +88,10 @@ def _with_its_subjects(own: Phrase, loose: Phrase) -> Phrase:
         return own.but(subjects=(*loose.subjects, *own.subjects)).marked(f"against {own.subjects[-1]}")
     against = (own if is_among and "owner" not in own.marks else loose).subjects[0]
     terms = own.terms | ({"own": own.subjects[0]} if own.rank and is_among else {})
-    whole = own.but(subjects=tuple(dict.fromkeys([*own.subjects, *loose.subjects])), terms=terms)
+    in_order = (
+        [*loose.subjects, *own.subjects] if is_first and own.steps & OF_SEVERAL else [*own.subjects, *loose.subjects]
+    )
+    whole = own.but(subjects=tuple(dict.fromkeys(in_order)), terms=terms)
     return whole if "sizes" in own.terms and "versus" not in loose.marks else whole.marked(f"against {against}")
 
 

@@ -142,7 +142,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         )
     if says(new, "losing") and not new.has_value and "stock" not in new.marks and is_of_filings(settled(earlier)):
         new = new.without(*MOVES).but(measure="net_income", sign=0)  # "how much did they lose?"
-    was_a_pick = picks_subjects(earlier) or "peers" in earlier.views
+    was_a_pick = picks_subjects(earlier) or not names_a_subject(earlier) or "peers" in earlier.views
     is_of_several = bool(
         (new.rank and not new.test and "picks_time" not in new.marks and not new.unit)
         or (new.steps & OF_SEVERAL and not new.times)
