@@ -166,11 +166,11 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and not phrase.test
         and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
     ):
-        level = Phrase(
+        extreme = Phrase(
             measure="high" if name == "below_high" else "low", times=phrase.times
         )  # today's close, against that of then
-        gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), level))
-        return phrase.but(measure=None, operator="share", parts=(gap, level), times=(), sign=0)
+        gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
+        return phrase.but(measure=None, operator="share", parts=(gap, extreme), times=(), sign=0)
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
     if metric and metric.unit == "price":

@@ -92,7 +92,7 @@ def one_test_after_another(
             or second.has("HAS_TEST")
             or (
                 link
-                and (first.has("#which", "#yes_no", "#any") or one.times and other.times and one.times != other.times)
+                and (first.has("#which", "#yes_no", "#any") or (one.times and other.times and one.times != other.times))
             )
         )
     ):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
 
 _LEVELS = {"high": "below_high", "low": "above_low"}
@@ -63,6 +63,7 @@ def the_distance_from(*tokens: Token | None) -> Made:
         and "low" not in str(distance.measure)
     ):
         return None
+    distance = distance.marked("present") if holds(filter(None, tokens), "#present") else distance
     return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
 
 

@@ -8,6 +8,7 @@ from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import MOVES, listed, metric_of
 
+_A_PART = "share|portion|proportion|fraction|part|chunk|slice|percent|percentage"
 rules = Rules()
 
 
@@ -87,9 +88,7 @@ def a_yield(line: Token, word: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
-@rules(
-    "HAS_RANK ^share|portion|proportion|fraction|part|chunk|slice|percent|percentage? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE"
-)
+@rules(f"HAS_RANK ^{_A_PART}? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE")
 def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
 

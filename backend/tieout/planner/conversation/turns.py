@@ -115,8 +115,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     ):
         if not (thread.before and thread.before[-1].has_value and earlier.has_value):
             raise clarify("no_measure")
-        two = (each.but(marks=each.marks - OF_ONE_TURN) for each in (thread.before[-1], earlier))  # "the two combined"
-        return new.but(operator="list", parts=tuple(two))
+        both = (each.but(marks=each.marks - OF_ONE_TURN) for each in (thread.before[-1], earlier))  # "the two combined"
+        return new.but(operator="list", parts=tuple(both))
     if (
         earlier.measure in ("high", "low")
         and new.rank in ("highest", "lowest")

@@ -83,7 +83,7 @@ def view_of(phrase: Phrase) -> str | None:
         return "earnings"
     if _counts_days(plain):
         return "events"
-    if _is_worked_on(plain) or names_in(phrase) is None:
+    if _is_worked_on(plain) or plain.operator == "share" or names_in(phrase) is None:
         return "events" if "events" in views else None
     if names == ["dividends"] or plain.measure == "dividends":
         return "dividends"
