@@ -97,7 +97,7 @@ def test_shares_of_risk_add_up_and_agree_with_the_covariance_of_a_portfolio_reba
 
 def test_the_answer_has_a_benchmark_sectors_and_a_heat_map_and_each_is_checked():
     report = answered("How did 60% Apple and 40% Google do in 2012?")
-    assert report.summary.startswith("The portfolio beat the S&P 500 (^GSPC) in 2012 on price return")
+    assert "The portfolio beat the S&P 500 (^GSPC) in 2012 on price return" in report.summary
     assert "| Technology | 60.0% |" in report.text and [chart.kind for chart in report.charts] == [
         "normalized",
         "correlation",

@@ -53,7 +53,7 @@ READINGS = [
     ("ZORV reports a loss in Q2 2012", "ZORV's net income in Q2 of fiscal 2012 is below 0."),
     (
         "DRUV's revenue grows next quarter",
-        "DRUV's change in revenue in Q4 of fiscal 2012, against a year before, is above 0.",
+        "DRUV's change in revenue in Q4 of fiscal 2012 (against a year before) is above 0.",
     ),
     (
         "IBM beats MSFT by more than 5 points in 2012",

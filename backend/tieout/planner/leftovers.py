@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from tieout.domain.limits import MAX_QUESTION_MEASURES, MAX_QUESTION_WORDS
-from tieout.domain.meaning import Phrase, Term
+from tieout.domain.meaning import Phrase, Term, Time
+from tieout.domain.period import Period
 from tieout.english import directory
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood
@@ -13,6 +14,7 @@ from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope, which_compa
 
 # These views search for the user's own words, or give the same report whatever they are.
 _SEARCHES, _OPEN = frozenset({"news", "filings"}), frozenset({"news", "filings", "brief"})
+FIRST_YEAR_OF_EDGAR = 1993
 _NEW = ("new", "added", "dropped", "removed", "reworded", "updated", "add", "remove")
 _ORDERS = ("buy", "sell", "short", "purchase", "dump")
 _OF_MARKETS = (
@@ -83,7 +85,9 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         or each.meaning.terms.get("refuse")
         or ("search" in clause.marks and each.has("VALUE", "PEERS"))
     ]
-    is_searched += [each for each in understood.left if each.has("UNKNOWN") and len(each.word) > 2]
+    is_searched += [
+        each for each in understood.left if each.has("UNKNOWN") and len(each.word) > 2 and not _year_before(each)
+    ]
     is_searched += [each for each in tokens if each.has("THING") and _follow([each], tokens, "about")]
     words = [understood.said(each) for each in sorted(is_searched, key=lambda each: each.start)]
     terms: dict[str, Term] = {"about": tuple(words)} if words else {}
@@ -107,6 +111,8 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
             terms["item"] = text[token.start : token.start + 3].split()[0].rstrip("?.,").upper()
         if token.has("HAS_VIEWS") and before.has("previous", "prior", "first", "earliest", "oldest"):
             terms["which"] = "previous" if before.has("previous", "prior") else "oldest"
+    if year := next(filter(None, map(_year_before, understood.left)), None):
+        clause = clause.but(times=(Time.of(Period(f"year:{FIRST_YEAR_OF_EDGAR}").until(Period(f"year:{year}"))),))
     is_changed = holds(tokens, *_NEW, "what_s_new")
     views = tuple(each for each in clause.views if each != "news" or "filings" not in clause.views)
     return (
@@ -130,7 +136,9 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, ha
         raise out_of_scope("forecast")
     _check_its_names(understood, clauses, left, held, has_a_thread)
     for each in left:
-        if each.has("NO_PERIOD") or (each.has("VAGUE") and not views & _SEARCHES):
+        if (each.has("NO_PERIOD") and not ("filings" in views and _year_before(each))) or (
+            each.has("VAGUE") and not views & _SEARCHES
+        ):
             raise clarify("no_such_date" if _unplaced(each).reason else "unknown_period", understood.said(each))
     left = _less_what_a_view_takes(left, tokens, views)
     if part := next((each for each in left if each.has("PART")), None):
@@ -223,17 +231,20 @@ def _less_what_a_view_takes(left: list[Token], tokens: list[Token], views: set[s
         left = [
             each
             for each in left
-            if each.has("EXCEPT")
-            or (
-                is_a_brief
-                and (
-                    (each.has("UNKNOWN") and _follow([each], tokens, "OWNER"))
-                    or (each.has("MONEY") and _follow([each], tokens, "at", 1))
-                )
-            )
+            if each.has("EXCEPT") or (is_a_brief and each.has("UNKNOWN") and _follow([each], tokens, "OWNER"))
         ]
     ends_a_name = len(left) == 1 and left[0].has("NAME") and _follow(left, tokens, "NAMED", 1)
     return [] if ends_a_name and not views <= {"statements"} else left
+
+
+def _year_before(token: Token) -> int | None:
+    """ "Before 2020" has a start only for filings, whose record has one."""
+    lead, _, year = token.word.partition(" ")
+    return (
+        int(year) - 1
+        if lead == "before" and len(year) == 4 and year.isdecimal() and int(year) > FIRST_YEAR_OF_EDGAR
+        else None
+    )
 
 
 def _unplaced(token: Token) -> Unplaced:

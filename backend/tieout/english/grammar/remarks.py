@@ -29,6 +29,7 @@ _LENT = {
     "TIME": ("TIME",),
     "VALUE": ("VALUE", "HAS_HINTS", "HAS_VIEWS", "HAS_STEPS", "HAS_TEST"),
 }  # by a preface, where the question lacks them
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
 # A remark holds none of these, and what it holds of the second kind still counts.
 _ASKS = ("VALUE", "HAS_VIEWS", "FIGURE", "SIDE", "MINUS", "DIVIDED", "NAME", "NO_PERIOD", "VAGUE", "PART", "HAS_TERMS")
@@ -265,6 +266,7 @@ def _asked_in(
     clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False, is_last: bool = False
 ) -> list[Token]:
     def emptied(tokens: list[Token]) -> list[Token]:
+        tokens = [each for each in tokens if not each.has(*_WEEKDAYS)]  # in chatter it dates the speaker's plans
         return [
             each
             for each in tokens
@@ -365,7 +367,7 @@ def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
     for place, each in enumerate(words):
         is_a_person = each.has("NAME") and len(words) > 2 and (not place or is_personal)
         is_counted = each.has("PLAIN") and holds(
-            words[place + 1 : place + 2], "#stock", "NAMED", "VALUE", "sh", "shs", "units"
+            words[place + 1 : place + 4], "#stock", "NAMED", "VALUE", "sh", "shs", "units"
         )
         is_passed = is_a_person or (
             is_set_off

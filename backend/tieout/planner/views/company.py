@@ -6,7 +6,7 @@ from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import is_upward
 from tieout.planner.measures import MOVES
-from tieout.planner.outcomes import out_of_scope
+from tieout.planner.outcomes import out_of_scope, unused
 from tieout.planner.views.options import Context, Options, words
 
 NO_COUNTRY = "No country was named, so this is about the United States."
@@ -151,4 +151,6 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
 
 
 def brief(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    if "figure" in phrase.terms:
+        raise unused(phrase, "figure")
     return {}, phrase.but(times=tuple(each for each in phrase.times if each.calendar != LATEST))

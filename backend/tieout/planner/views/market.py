@@ -53,14 +53,7 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
         and catalogue.metric(plain.measure if catalogue.find(plain.measure) else "close").topic == "performance"
         and not phrase.operator
     ):
-        is_a_race = (
-            phrase.measure == "return" and "versus" in phrase.marks and "chart" in phrase.terms
-        )  # the view says who won
-        names = (
-            [plain.measure]
-            if plain.measure != "total_return" or ((phrase.measure or phrase.steps) and not is_a_race)
-            else []
-        )
+        names = [plain.measure] if plain.measure != "total_return" or phrase.measure or phrase.steps else []
         phrase = phrase.but(steps=plain.steps, unit=plain.unit, rank=None if "idle_rank" in plain.marks else plain.rank)
     is_a_table = ("table" in phrase.marks and phrase.terms.get("chart") in (None, "none")) or (
         phrase.unit in _INTERVALS and set(names) <= set(_BARS)

@@ -83,7 +83,11 @@ def _tell(whole: Sheet, parts: Sheet, view: View, draft: Draft, in_full: bool) -
     own = "; ".join(filter(None, dict.fromkeys(_about(name, whole, parts, view.rank) for name in view.metrics)))
     standing, is_a_race = _against_the_benchmark(whole, view), view.benchmark and set(asked) <= catalogue.RETURNS
     found = answers.opening(whole, asked, draft, partial(stated, whole)) if asked and not is_a_race else []
-    found = ["; ".join(filter(None, [*found[:1], own])) or standing, *found[1:]]
+    # Against an index the race is on price, which would leave the portfolio's own dividends out of the first sentence.
+    gap, total = (whole.get(PORTFOLIO, name) for name in ("excess_return", "total_return"))
+    is_on_price = gap and gap.params["basis"] == "price" and view.dividends and not view.benchmark
+    unasked = whole.stated([total]) if total and is_on_price else standing
+    found = ["; ".join(filter(None, [*found[:1], own])) or unasked, *found[1:]]
     if in_full and not own:
         risks = whole.among(name for name in ("annualized_volatility", "max_drawdown") if name not in asked)
         found += [standing, whole.stated(risks), _about("return_contribution", whole, parts)]
