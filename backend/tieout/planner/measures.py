@@ -187,6 +187,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
 
 def as_ranked(phrase: Phrase) -> Phrase:
     """In "which had the worst drawdown?" the measure's own word ranks too."""
+    if "order" in phrase.terms and "sorted" in phrase.marks and not phrase.rank:
+        return phrase.but(rank=phrase.terms["order"])
     if phrase.rank or phrase.test or not {"superlative", "which"} <= phrase.marks or phrase.unit:
         return phrase
     return phrase.but(rank="lowest" if phrase.measure == "low" else "highest")

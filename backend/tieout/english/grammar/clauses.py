@@ -51,7 +51,14 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one, other.but(subjects=()), against, link)
     if other.times and one.times and not other.has_value and not other.has_subject and not other.steps:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
-    if link.word == "relative to" and not one.has_value and not one.has_subject and other.measure and "it" in one.marks:
+    if (
+        link.word == "relative to"
+        and not one.has_value
+        and not one.has_subject
+        and other.measure
+        and not one.hints
+        and not one.views
+    ):
         return operation("/", Phrase(marks=frozenset({"previous"})), other)
     if (
         not one.has_value

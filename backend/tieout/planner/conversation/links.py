@@ -53,6 +53,7 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
     if _wants_its_time(own, theirs, is_joined, is_after):
         picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
         picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
+        picker = picker.marked("since") if "from_there" in own.marks else picker
         is_asked_too = picker.marks & {"which", "when"} and is_after and "whichever" not in picker.marks
         return own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker, not is_asked_too
     if (
@@ -115,6 +116,7 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
             or "versus" in first.marks
         )
         if first.measure in BUNDLES and second.measure in BUNDLES[first.measure]:  # "its liquidity, by the quick ratio"
+            kept[kept.index(second)] = second.but(rank=second.rank or first.rank).marked(*first.marks & {"which"})
             kept.remove(first)
         elif "run_on" in second.marks and first.has_value and second.has_value and is_bare:
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
