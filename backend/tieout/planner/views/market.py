@@ -192,7 +192,7 @@ def portfolio(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
     if plain.measure == "dividends" or "dividend_yield" in names:
         names = ["dividend_income" if "how_much" in phrase.marks else "portfolio_yield"]
     elif invested and plain.measure in ("close", "market_cap"):
-        names = []
+        names = ["invested_value"]
     elif (
         ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap")
         and not invested
