@@ -39,7 +39,6 @@ def bought(phrase: Phrase) -> list[Node]:
     asked = as_asked(settled(phrase.marked("bought")))
     if (
         asked.steps & {"cagr", "annualized"}
-        or asked.measure == "cagr"
         or asked.measure not in (None, "close", *catalogue.RETURNS, "net_income")
         or asked.terms.get("dividends") == "with"
         or asked.rank
@@ -52,13 +51,9 @@ def bought(phrase: Phrase) -> list[Node]:
             raise unused(phrase, "test")
         return [call(asked.test.side, gain, Number(0))]
     rate = call("share", gain, cost)
-    return (
-        [value, gain]
-        if asked.measure in (None, "close") and size and "gain" not in phrase.marks
-        else [gain, rate]
-        if size
-        else [rate]
-    )
+    if not size:
+        return [rate]
+    return [value, gain] if asked.measure in (None, "close") and "gain" not in phrase.marks else [gain, rate]
 
 
 def gain_of(view: Node, size: Amount) -> Node:

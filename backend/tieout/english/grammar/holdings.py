@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase
+from tieout.english.grammar.places import A_COUNT_OF_SHARES, so_many_shares
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 
@@ -87,9 +88,7 @@ def in_cash(size: Token, _: Token | None, __: Token) -> Made:
     return Phrase(views=("portfolio",), terms={"cash": size.figure.value})
 
 
-@rules("PLAIN ^shares|share|shs|sh|units")
-def so_many_shares(count: Token, _: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
+rules(A_COUNT_OF_SHARES)(so_many_shares)  # a holding needs it before its turn
 
 
 @rules(

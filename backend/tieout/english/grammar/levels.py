@@ -127,15 +127,5 @@ def so_many_times_earnings(test: Token, line: Token) -> Made:
     level = test.meaning.test and test.meaning.test.other.number
     if not level or level.unit != "times" or test.meaning.has_value:
         return None
-    multiple = {
-        "earnings": "pe_ratio",
-        "revenue": "ps_ratio",
-        "equity": "pb_ratio",
-        "ebitda": "ev_to_ebitda",
-        "free_cash_flow": "price_to_free_cash_flow",
-    }
-    return (
-        join(test, Phrase(measure=multiple[line.meaning.measure], marks=frozenset({"times_line"})))
-        if line.meaning.measure in multiple and line.has("earnings", "book", "sales")
-        else None
-    )
+    multiple = {"earnings": "pe_ratio", "sales": "ps_ratio", "book": "pb_ratio"}.get(line.word)
+    return join(test, Phrase(measure=multiple)) if multiple else None

@@ -14,6 +14,7 @@ from tieout.english.grammar import (
     holdings,
     levels,
     modifiers,
+    periods,
     phrases,
     places,
     remarks,
@@ -86,10 +87,10 @@ def understand(
     else:
         tokens = with_moods(
             remarks.without_remarks(
-                definitions.with_definitions(places.with_the_market_placed(places.without_the_cutoff(read)), _composed)
+                definitions.with_definitions(places.with_the_market_placed(periods.without_the_cutoff(read)), _composed)
             )
         )
-    tokens = places.rules.apply(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
+    tokens = _placed(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.rules.apply(tokens)
     tokens = clauses.rules.apply(_composed(tokens))
@@ -108,10 +109,12 @@ def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
     ]
 
 
+def _placed(tokens: list[Token]) -> list[Token]:
+    return periods.rules.apply(places.rules.apply(tokens))
+
+
 def _composed(tokens: list[Token]) -> list[Token]:
-    tokens = levels.rules.apply(
-        modifiers.rules.apply(_without_filler(places.with_lengths_placed(places.rules.apply(tokens))))
-    )
+    tokens = levels.rules.apply(modifiers.rules.apply(_without_filler(periods.with_lengths_placed(_placed(tokens)))))
     tokens = [_by_its_neighbours(tokens, place) for place in range(len(tokens))]
     opened: list[list[Token]] = [[]]
     for token in tokens:  # brackets first, from the innermost
