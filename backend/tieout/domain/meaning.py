@@ -165,4 +165,5 @@ class Thread(BaseModel):
     pending: list[Phrase] = Field(default=[], description="A question that lacked only a company or a period.")
     cutoff: date | None = Field(default=None, description="One that a question gave in words.")
     awaits: str = Field(default="subjects", description="Which of the two it lacked.")
+    refusal: str | None = Field(default=None, description="Why the last question got no answer, where it got none.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")

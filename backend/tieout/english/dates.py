@@ -99,7 +99,7 @@ _ENDING = re.compile(
     _FLAGS,
 )
 _FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
-_QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -]quarter)"
+_QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -](?:fiscal )?quarter)"
 _FISCAL = [
     Gated("fy|fiscal|ttm|ltm", rf"\b{pattern}\b")
     for pattern in (

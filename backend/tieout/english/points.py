@@ -100,7 +100,7 @@ def _all_points(text: str, today: date) -> Iterator[Point]:
 
 
 _EDGE = re.compile(
-    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close|last (?:trading )?day|final (?:trading )?day)"
+    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close|(?:last|final) (?:(?:trading )?day|close|session))"
     r"(?: of |[ -])$"
     r"|\b(?:year[- ]?end|eoy) (?:of )?$",
     re.I,
@@ -194,7 +194,7 @@ def _numbered_month(match: re.Match[str], today: date) -> Point:
     rf"(?P<kind>[qh])(?P<number>[1-4]){_OF_YEAR}",
     r"(?P<number>[1-4])(?P<kind>[qh]) ?(?P<year>\d{4}|['’]?\d\d)",
     rf"(?P<year>{_FULL_YEAR})[ -]?(?P<kind>[qh])(?P<number>[1-4])",
-    rf"(?:the )?(?P<number>{'|'.join(_ORDINALS)})[ -](?:calendar )?(?P<kind>quarter|half){_OF_YEAR}",
+    rf"(?:the )?(?P<number>{'|'.join(_ORDINALS)})[ -](?:calendar |fiscal )?(?P<kind>quarter|half){_OF_YEAR}",
     rf"(?:the )?(?P<number>last|final|back|latter) (?P<kind>quarter|half) of {_YEAR}",
 )
 def _part_of_year(match: re.Match[str], today: date) -> Point:

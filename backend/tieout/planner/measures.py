@@ -22,6 +22,9 @@ DEFINED = {
     "efficiency_ratio": "share(noninterest_expense, net_interest_income + noninterest_income)",
     "ev_to_ebit": "enterprise_value / operating_income",
     "capital_employed": "total_assets - current_liabilities",
+    "dividend_return": "total_return - price_return",
+    "tangible_equity": "equity - optional(goodwill) - optional(intangible_assets)",
+    "price_to_tangible_book": "market_cap / (equity - optional(goodwill) - optional(intangible_assets))",
     "nopat": "after_tax(operating_income, effective_tax_rate)",
 }
 # Asked for alone, each is all of its measures. In a ranking or a test it is the first, if it may stand for the rest.
@@ -50,6 +53,7 @@ MULTIPLES = {
     "free_cash_flow": "price_to_free_cash_flow",
     "ebitda": "ev_to_ebitda",
 }
+_PRICED = frozenset({"ev_to_ebit", "dividend_return", "price_to_tangible_book"})
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
 _HINTS_IN_ORDER = (
     "annualized_volatility",
@@ -72,7 +76,7 @@ def is_of_filings(phrase: Phrase) -> bool:
     return (
         metric.is_filed
         if metric
-        else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure != "ev_to_ebit"
+        else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure not in _PRICED
     )
 
 
@@ -87,6 +91,12 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     name = phrase.measure or _implied(phrase)
     if phrase.steps & MOVES and says(phrase, "over_the_whole_span"):
         phrase = phrase.without("sum")
+    if phrase.steps & {"mean", "median"} and "weak_sum" in phrase.marks:  # "taken together, what was the average?"
+        phrase = phrase.without("sum", "weak_sum")
+    if name == "interest_cover" and len(phrase.subjects) < 2 and len(phrase.times) < 2:  # "how many times ... cover"
+        phrase = phrase.without("ratio")
+    if name and name.startswith("dividend_growth") and _has_two_ends(phrase):
+        name, phrase = "dividends", phrase.but(steps=phrase.steps | {"growth"})
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
         phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
     phrase = phrase if phrase.measure or not name else phrase.marked("implied")
@@ -200,6 +210,8 @@ def _implied(phrase: Phrase) -> str | None:
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
     if not hint and not phrase.test and (phrase.steps == {"per_share"} or says(phrase, "a_distance")):
+        if "spend" in phrase.marks and phrase.has_period and "bought" not in phrase.marks:
+            return "dividends"  # "what did it pay per share in 2025?"
         return "close" if phrase.steps == {"per_share"} else "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
         return None
@@ -242,6 +254,10 @@ def _is_in_index_points(phrase: Phrase) -> bool:
     )
 
 
+def _has_two_ends(phrase: Phrase) -> bool:
+    return "from_to" in phrase.marks or any(each.meant(False).form == "range" for each in phrase.times)
+
+
 def _moves_over_a_window(phrase: Phrase) -> bool:
     return bool(phrase.steps & MOVES) and len(phrase.times) < 2
 
@@ -280,7 +296,7 @@ def _a_return(phrase: Phrase) -> Phrase:
 
 def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     """Beside the statements they are the company's whole outlay; else they are what one share was paid."""
-    is_fiscal = names_a_fiscal_period(phrase)
+    is_fiscal = names_a_fiscal_period(phrase) or bool(phrase.when and is_of_filings(settled(phrase.when)))
     level = phrase.test.other.number if phrase.test else None
     if "per_share" in phrase.steps:
         name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
@@ -289,6 +305,7 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
         (in_arithmetic and "each" not in phrase.marks)
         or is_fiscal
         or says(phrase, "an_outlay")
+        or "out_of" in phrase.terms
         or (level and level.unit == "money" and level.value > 1e6)
     ):
         return phrase.but(measure="dividends_paid")

@@ -90,7 +90,12 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], named:
     failed = thread.failed if stop.reason == "off_topic" or named is None else [] if stop.reason == "lots" else named
     awaits = "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects"
     return thread.model_copy(
-        update={"pending": asked if stop.awaits_a_reply else [], "awaits": awaits, "failed": failed}
+        update={
+            "pending": asked if stop.awaits_a_reply else [],
+            "awaits": awaits,
+            "failed": failed,
+            "refusal": stop.reason,
+        }
     )
 
 

@@ -72,6 +72,8 @@ class Scenario:
 
     def formulas(self) -> list[Node]:
         names = {each.measure for each in self._named}
+        if len({each.terms["rates"] for each in self._clauses if "rates" in each.terms and not each.measure}) > 1:
+            raise clarify("bad_assumption", "growth")
         if "exit" in self.terms and "discount" not in self.terms and names & {"eps_diluted"}:  # it is a P/E
             level = Phrase(number=Amount(self.terms.pop("exit"), "times"))
             self.given.append(Phrase(measure="pe_ratio", test=Test("=", level)))
@@ -94,8 +96,8 @@ class Scenario:
         )
         return self._binder.figure(self._where.but(measure=name, times=own), {})
 
-    def _stages(self) -> list[tuple[float, float]]:
-        rates, years = (self.terms.get(name, ()) for name in ("rates", "years"))
+    def _stages(self, of: Phrase | None = None) -> list[tuple[float, float]]:
+        rates, years = ((of.terms if of else self.terms).get(name, ()) for name in ("rates", "years"))
         assert isinstance(rates, tuple) and isinstance(years, tuple)
         lasting = next(
             (
@@ -115,6 +117,8 @@ class Scenario:
 
     def _discounted(self, is_reverse: bool) -> list[Node]:
         stages, terms = self._stages(), self.terms
+        if len({each.terms["rates"] for each in self._clauses if "rates" in each.terms}) > 1:
+            raise clarify("bad_assumption", "growth")
         grown = {
             settled(each).measure for each in self._named if "rates" in each.terms or not self._marks & {"supposing"}
         } & {"revenue"}
@@ -236,7 +240,15 @@ class Scenario:
             self._levels(),
             [settled(each.but(steps=each.steps - {"growth", "move", "cagr"})) for each in self._named],
         )
-        if stages := self._stages():
+        growing = [each for each in named if "rates" in each.terms]
+        stages = self._stages()
+        if len(growing) > 1:
+            for each in growing:
+                if not catalogue.find(each.measure or "") or each.measure in levels:
+                    raise clarify("bad_assumption", "growth")
+                levels[str(each.measure)] = _grown(self._actual(str(each.measure), each), self._stages(each))
+            named = [each for each in named if each not in growing]
+        elif stages:
             owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next(
                 (each for each in named if each.measure), None
             )
@@ -248,9 +260,7 @@ class Scenario:
             if not owner or not catalogue.find(owner.measure or ""):
                 raise clarify("no_measure")
             value = levels.get(owner.measure or "") or self._actual(owner.measure or "", owner)
-            for rate, years in stages:
-                value = call("grown", value, constant(Amount(rate, "percent")), years=years if years > 1 else None)
-            levels[owner.measure or ""] = value
+            levels[owner.measure or ""] = _grown(value, stages)
             named = [
                 each
                 for each in named
@@ -286,26 +296,38 @@ class Scenario:
             with suppress(NoAnswer):
                 values[name] = self._derived(name, levels)
         used = {each.name for value in values.values() for each in walk(value) if isinstance(each, Measure)}
+        used |= {"trailing_dividend"} if "dividends_per_share" in used else set()
         if lost := [each for each in wanted if (each not in values and each not in used | {"close"}) or not values]:
             self._derived(lost[0], levels)  # which says why it cannot be worked out
+        if (
+            "close" in values
+            and "close" in levels
+            and not stages
+            and "size" not in self.terms
+            and not _is_a_move(self._clauses)
+        ):
+            if isinstance(levels["close"], Call) and levels["close"].function == "price":
+                raise clarify("no_measure")  # it would only repeat the price
         if len(values) > 1:  # a figure that is only named as the base is no answer
             values = {name: value for name, value in values.items() if name not in levels} or values
-        is_a_change = any(
-            each.steps & {"move", "gap"} or each.rank or each.test or (each.steps & {"growth"} and not stages)
-            for each in self._clauses
-            if each.operator != "given"
+        is_a_change = _is_a_move(self._clauses) or (
+            not stages and any("growth" in each.steps for each in self._clauses)
         )
         is_in_percent = self._marks & {"percent", "portion"} or any(each.measure == "return" for each in self._named)
+        is_in_percent = is_in_percent or ("gain" in self._marks and "dollars" not in self._marks)
         found: list[Node] = []
         for name, value in values.items():
             if isinstance(size := self.terms.get("size"), Amount):
                 if name != "close":
                     raise clarify("lots")
-                found.append(
+                is_of_shares = size.unit == "shares"
+                held = call("*", self._actual(name), constant(size)) if is_of_shares else constant(size, "money")
+                worth = (
                     call("*", value, constant(size))
-                    if size.unit == "shares"
-                    else call("*", constant(size, "money"), call("/", value, self._actual(name)))
+                    if is_of_shares
+                    else call("*", held, call("/", value, self._actual(name)))
                 )
+                found += [call("-", worth, held), worth] if is_a_change or "gain" in self._marks else [worth]
             elif name == "upside":
                 found += [value, self._derived("close", levels)]
             elif is_a_change:
@@ -334,7 +356,7 @@ class Scenario:
         if name in levels:
             return [(levels[name], frozenset({name}))]
         found = [] if name == "upside" else [(self._actual(name), frozenset[str]())]
-        for text in IDENTITIES.get(name, ()) if depth and name not in above else ():
+        for text in _identities_of(name) if depth and name not in above else ():
             ways = self._filled(parse_input(text), lambda part: self._ways(part, levels, depth - 1, above | {name}))
             found += [(_as_a_scenario(node), used) for node, used in ways if used]
         return found
@@ -344,7 +366,8 @@ class Scenario:
     ) -> list[tuple[Node, frozenset[str]]]:
         if isinstance(node, Measure):
             return list({used: (each, used) for each, used in reversed(ways(node.name))}.values())
-        assert isinstance(node, Call)
+        if not isinstance(node, Call):
+            return [(node, frozenset())]
         if node.function == "before" and isinstance(actual := node.arguments[0], Measure):
             return [(self._actual(actual.name), frozenset())]
         found: list[tuple[tuple[Node, ...], frozenset[str]]] = [((), frozenset())]
@@ -356,6 +379,26 @@ class Scenario:
                 if not used & more
             ]
         return [(replace(node, arguments=parts), used) for parts, used in found]
+
+
+def _grown(value: Node, stages: list[tuple[float, float]]) -> Node:
+    for rate, years in stages:
+        value = call("grown", value, constant(Amount(rate, "percent")), years=years if years > 1 else None)
+    return value
+
+
+def _is_a_move(clauses: list[Phrase]) -> bool:
+    """Whether the difference that it makes is asked for."""
+    asked = (each for each in clauses if each.operator != "given")
+    is_a_gain = any("gain" in each.marks for each in clauses)
+    return is_a_gain or any(each.steps & {"move", "gap"} or each.rank or each.test for each in asked)
+
+
+def _identities_of(name: str) -> list[str]:
+    """A ratio that has none listed follows from its own definition."""
+    metric = catalogue.find(name)
+    is_a_ratio = metric and metric.is_filed and metric.unit in ("ratio", "fraction")
+    return IDENTITIES.get(name) or ([metric.definition] if metric and metric.definition and is_a_ratio else [])
 
 
 def _as_a_scenario(node: Node) -> Node:

@@ -2,7 +2,7 @@
 
 from tieout.domain.formula import type_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Node, walk
+from tieout.domain.formula.nodes import Call, Each, Name, Node, walk
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.senses import says
 from tieout.planner.outcomes import clarify, unused
@@ -42,9 +42,18 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     ):
         raise unused(clause, min(clause.marks & {"percent", "basis_points"}))
     for node in (each for formula in formulas for each in walk(formula)):
+        if isinstance(node, Each) and node.condition and not _is_of_each(node.condition, node.loops[0][0]):
+            raise clarify("which_by_what")
         if (
             isinstance(node, Call)
             and node.function in ("and", "or", "-", "/", "share")
             and len(set(node.arguments)) == 1
         ):
             raise clarify("no_measure")  # its other side was not understood
+
+
+def _is_of_each(condition: Node, variable: str) -> bool:
+    """A screen's condition that ignores its members has taken a word for a company."""
+    if isinstance(condition, Call) and condition.function in ("and", "or"):
+        return all(_is_of_each(each, variable) for each in condition.arguments)
+    return Name(variable) in walk(condition)

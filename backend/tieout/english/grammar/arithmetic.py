@@ -18,7 +18,7 @@ def _binary(operator: str, left: Token, right: Token) -> Made:
         or not any(each.has_value or each.hints or each.has_subject for each in sides)
     ):
         return None
-    if any(set(each.views) - {"statements", "performance"} for each in sides):
+    if any(set(each.views) - {"statements", "performance", "peers"} for each in sides):
         return None
     if not sides[1].has_value and not (sides[1].has_subject or sides[1].has_period or sides[1].terms or sides[1].hints):
         return None

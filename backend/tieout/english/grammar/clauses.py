@@ -17,6 +17,12 @@ def against_another(left: Token | None, side: Token, right: Token, comma: Token 
     if side.has("#ever", "#cover") and not right.has("VALUE"):
         return None  # "hit hard in March" compares nothing
     other = join(right, margin) or right.meaning
+    is_a_level = (metric := metric_of(other)) and metric.distance
+    if is_a_level and other.marks & {"it", "them"} and "owner" not in other.marks and other.subjects:
+        left = tagged(phrase=join(left, Phrase(subjects=other.subjects)))  # "above their average, out of KO and PEP"
+        if left.phrase is None:
+            return None
+        other = other.but(subjects=())
     told = str(side.meaning.terms.get("side", "than"))
     kept = {name: each for name, each in other.terms.items() if name in _OF_THE_WHOLE}
     lifted = Phrase(
@@ -44,6 +50,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
     if right.has("SIDE", "VERSUS"):
         return None
     one, other = left.meaning if left else Phrase(), right.meaning
+    if not one.slots and other.slots == {"times"}:
+        return join(one, other, link)  # "vs 2024" of what was asked before
     if left and not one.has_value and "stock" in one.marks and other.has_value:
         one = one.but(measure="return")
     if other.subjects and not other.has_value and not (other.times and one.times):

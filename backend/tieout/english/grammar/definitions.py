@@ -148,7 +148,9 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
         and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure")
         and not _words(name)
     )
-    is_new = is_generic or holds(name, "UNKNOWN", "THING")
+    is_new = (
+        is_generic or holds(name, "UNKNOWN", "THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
+    )
     if not (mark.has("DEFINES") or is_defined_as) and not (
         is_new or (name and mark.has("OPEN", "is", "COLON", "means") and holds(name, "VALUE"))
     ):

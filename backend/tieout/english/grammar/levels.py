@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase, Test
+from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
@@ -122,10 +123,10 @@ def rose_so_much(_: Token, size: Token) -> Made:
     return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
 
 
-@rules("HAS_TEST ^LINE")
-def so_many_times_earnings(test: Token, line: Token) -> Made:
+@rules("HAS_TEST ^TIME? ^LINE")
+def so_many_times_earnings(test: Token, time: Token | None, line: Token) -> Made:
     level = test.meaning.test and test.meaning.test.other.number
-    if not level or level.unit != "times" or test.meaning.has_value:
+    if not level or level.unit != "times" or test.meaning.has_value or (time and time_of(time).fiscal != "ttm"):
         return None
-    multiple = {"earnings": "pe_ratio", "sales": "ps_ratio", "book": "pb_ratio"}.get(line.word)
+    multiple = {"earnings": "pe_ratio", "sales": "ps_ratio", "revenue": "ps_ratio", "book": "pb_ratio"}.get(line.word)
     return join(test, Phrase(measure=multiple)) if multiple else None

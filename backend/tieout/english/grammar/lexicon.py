@@ -77,6 +77,8 @@ def of_a_word(word: Word) -> Token:
         "persons": "PERSON",
         "instructions": "INSTRUCTION",
         "narrowing": "NARROWING",
+        "requests": "REQUEST",
+        "reports": "REPORTS",
     }
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
         {low.upper()} if low in ("and", "or") else set()

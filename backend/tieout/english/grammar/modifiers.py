@@ -22,6 +22,17 @@ def all_over(_: Token, __: Token) -> Made:
     return []
 
 
+@rules("<LINE ^COMMA? ^AND? ^then? ^add|adding >#it? >LINE")
+def then_add(_: Token, comma: Token | None, *rest: Token | None) -> Made:
+    """In a recipe: "take R&D, add capex, and divide by revenue"."""
+    return [tagged("PLUS")] if comma or any(rest[:2]) else None
+
+
+@rules("COMMA|AND|then ^AND|then? ^then? >^PLUS|MINUS|DIVIDED")
+def a_step_of_a_recipe(first: Token, *rest: Token | None) -> Made:
+    return [tagged("COMMA")] if not first.has("COMMA") or any(rest[:2]) else None
+
+
 @rules("ADD >^LINE")
 def added_debt(word: Token, _: Token) -> Made:
     return (
@@ -39,6 +50,13 @@ def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
 @rules("how_many ^of ^NAMED|#them >^OWNER?")
 def how_many_of_them(asking: Token, _: Token, named: Token, owner: Token | None) -> Made:
     return None if owner else join(asking, named)
+
+
+@rules("#points|#how_much ^of NAMED? OWNER? TIME? =return|=total_return from =dividends")
+def the_dividends_part(
+    asking: Token, _: Token, named: Token | None, __: Token | None, time: Token | None, *___: Token
+) -> Made:
+    return join(named, time, Phrase(measure="dividend_return")) if asking.has("#points") else None
 
 
 @rules("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
@@ -69,7 +87,7 @@ def without_a_figure(word: Token, line: Token) -> Made:
     ]
 
 
-@rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME? LINE")
+@rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME|#then? LINE")
 def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time: Token | None, whole: Token) -> Made:
     out_of = join(time, Phrase(terms={"out_of": whole.meaning.measure or ""}))
     level = replace(size, amount=Amount(size.figure.value, "percent"))
@@ -91,6 +109,13 @@ def a_yield(line: Token, word: Token) -> Made:
 @rules(f"HAS_RANK ^{_A_PART}? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE")
 def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
+
+
+@rules(f"LINE #spend? HAS_RANK ^{_A_PART} ^of #it|#them? LINE")
+def a_bigger_share_of(part: Token, _: Token | None, rank: Token, *rest: Token) -> Made:
+    return Phrase(
+        operator="share", parts=(part.meaning, rest[-1].meaning), rank=rank.meaning.rank, said=rank.meaning.said
+    )
 
 
 @rules("#mean|#median|RANK ^AND ^=close_variance|=price_range|=low|=high")
@@ -136,7 +161,8 @@ def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
 
 
 @rules(
-    "=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda"
+    "=operating_income|=ebitda ^HYPHEN? ^to|SLASH? ^HYPHEN? ^=interest_cover",
+    "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda",
 )
 def cover_by(*tokens: Token | None) -> Made:
     line, cover = (
@@ -238,6 +264,12 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
 def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
     whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
+
+
+@rules("HAS_RANK ^LINE ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
+def its_fastest_growth_year(*tokens: Token | None) -> Made:
+    unit, whole = tokens[-2], join(*tokens[:-1])
+    return whole.marked("picks_time") if whole and unit and unit.has("year|quarter|yr|qtr") else None
 
 
 @rules("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")

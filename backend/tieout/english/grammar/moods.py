@@ -74,6 +74,8 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return meaning("sorted", rank="better")
     if token.has("at") and before.has("NAMED") and (is_last or after.has("COMMA", "NOW")):
         return replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
+    if token.has("appreciate") and after.has("FIGURE|by|at"):  # elsewhere it is a word of thanks
+        return replace(token, own_tags=frozenset({"MOVE"}), phrase=Phrase(steps=frozenset({"move"}), sign=1))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -80,6 +80,7 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
         ("quarter", "quarter"),
         ("fiscal_quarter", "quarter"),
         ("month", "month"),
+        ("on", "day"),
     ):
         calendar = (
             Period.ended("year", period.window(date.max).end)
@@ -266,7 +267,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
     if (
         not (comma or link or are_years)
         or (comma and comma.has("COLON", "DASH"))
-        or (link and link.has("OVER") and not time_of(second).meant(True).year)
+        or (link and link.has("OVER") and not (time_of(second).meant(True).year or time_of(second).meant(False).year))
     ):
         return None
     times = [*first.meaning.times, *second.meaning.times]

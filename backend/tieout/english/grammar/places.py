@@ -147,6 +147,23 @@ def which_end_first(rank: Token, _: Token) -> Made:
     )
 
 
+@rules("<VALUE|TIME|NAMED ^alone|only >^STOP|COMMA|LINK|CLOSE|TIME?")
+def that_and_no_more(*_: Token) -> Made:
+    return []
+
+
+@rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
+def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
+    return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
+
+
+@rules(
+    "subtract|take_away|deduct ORDINAL|latter|first|former|#it|that|LINE ^from ORDINAL|latter|first|former|#it|that|LINE"
+)
+def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
+    return [whole, tagged("MINUS"), part]
+
+
 @rules("PLAIN ^bucks|dollars")
 def so_many_dollars(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
@@ -196,7 +213,7 @@ def divide_one_by(_: Token, top: Token, __: Token) -> Made:
 
 @rules(
     "ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS",
-    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >STOP",
+    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >STOP?",
 )
 def one_of_the_last_two(*tokens: Token) -> Made:
     word = next(each for each in tokens if each.has("ORDINAL", "latter", "first", "former"))
@@ -232,6 +249,11 @@ def so_many_periods(*tokens: Token) -> Made:
 def not_that_one(_: Token, subject: Token, __: Token) -> Made:
     """ "Not Apple, Amazon" leaves out only the first."""
     return Phrase(terms={"excluded": subject.meaning.subjects}, marks=frozenset({"correcting"}))
+
+
+@rules("long ^NAMED ^SLASH|COMMA|AND? ^short ^NAMED")
+def long_one_and_short_another(_: Token, long: Token, __: Token | None, ___: Token, short: Token) -> Made:
+    return Phrase(subjects=(*long.meaning.subjects, *short.meaning.subjects), steps=frozenset({"gap"}))
 
 
 @rules(

@@ -1,404 +1,239 @@
-"""Politeness, chatter and instructions on rounding: the clauses of a question that ask nothing."""
+"""Politeness, chatter and instructions on rounding: the parts of a question that ask nothing.
+
+Among the words that ask, every one has to be understood. An aside stands apart from them, as a sentence that only
+tells, a label, a lead-in or a purpose. It may hold any word but one that sets a term of the question.
+"""
 
 from collections.abc import Iterator
 
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.asides import (
+    EDGES,
+    NAMES_A_FIGURE,
+    STRANGE,
+    is_the_speakers,
+    lent_by,
+    names_a_figure,
+    sets_a_term,
+)
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 
-_STRANGE = ("UNKNOWN", "CHATTER")
-_EDGES = ("STOP", "COMMA", "OPEN", "CLOSE")
-_LEADS_A_REMARK = ("for", "because", "before", "so", "since", "as", "to", "and", "but", "if", "on", "in")
-_REQUESTS = (
-    "need",
-    "needs",
-    "want",
-    "wants",
-    "wondering",
-    "wondered",
-    "asks",
-    "asked",
-    "asking",
-    "know",
-    "curious",
-    "i_d_like",
-    "would_like",
-    "check",
-)
-_COMMANDS = ("give", "show", "get", "tell", "calculate", "compute", "find", "list", "pull")
-_LENT = {
-    "NAMED": ("NAMED",),
-    "TIME": ("TIME",),
-    "VALUE": ("VALUE", "HAS_HINTS", "HAS_VIEWS", "HAS_STEPS", "HAS_TEST"),
-}  # by a preface, where the question lacks them
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_REPORTS = ("says", "said", "claims", "thinks", "reckons", "told", "asks")
-# A remark holds none of these, and what it holds of the second kind still counts.
-_ASKS = ("VALUE", "HAS_VIEWS", "FIGURE", "SIDE", "MINUS", "DIVIDED", "NAME", "NO_PERIOD", "VAGUE", "PART", "HAS_TERMS")
-_STILL_COUNTS = (
-    "NAMED",
-    "TIME",
-    "#percent",
-    "#points",
-    "#basis_points",
-    "#leaving",
-    "#correcting",
-    "#supposing",
-    "#add",
-)
+_ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES"
+_AUXILIARIES = "is|are|was|were|did|does|do|has|have"
+_LEADS_A_PURPOSE = "for|because|before|so|since|as|to|and|but|if|on|in"
+_STILL_COUNTS = "NAMED|TIME|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
-    tokens = _without_purposes(tokens)
-    sentences = list(_split(tokens, ("STOP",)))
-    asking = [
-        (any(map(_names_a_figure, each)) or holds(each, "how", "what")) and not _is_a_statement(each)
-        for each in sentences
-    ]
+    tokens = _without_instructions(_without_purposes(tokens))
+    sentences = list(_split(tokens, "STOP"))
+    telling = [each for each in sentences if _only_tells(each, is_last=each is sentences[-1])]
+    asking = [token for each in sentences if each not in telling or sets_a_term(each, tokens) for token in each]
     kept: list[Token] = []
-    for sentence, asks in zip(sentences, asking, strict=True):
-        if (
-            sentence[0].has("no", "make_no")
-            and holds(tokens, "DEFINED")
-            and not holds(sentence, "NAMED", "TIME", "DEFINED", "FIGURE")
-        ):
-            continue  # "No adjustment is made" says only that the definition is whole
-        is_a_preface = sentence is not sentences[-1] and _is_a_preface(
-            sentence, tokens[tokens.index(sentence[-1]) + 1 :]
-        )
-        if is_a_preface or (any(asking) and not asks and _is_a_statement(sentence)):
-            others = [
-                token
-                for each, own in zip(sentences, asking, strict=True)
-                if own and each is not sentence
-                for token in each
-            ]
-            lent = ("STOP", "NAMED") if holds(others, "#it") else ("STOP",)
-            kept += [
-                each
-                for each in sentence
-                if each.has(*lent) or any(each.has(tag) and not holds(others, *like) for tag, like in _LENT.items())
-            ]
-            continue
-        for clause in _split(sentence, _EDGES):
-            rest = tokens[tokens.index(clause[-1]) + 1 :]
-            if _is_a_label(clause, rest):
-                clause = [each for each in clause if each.has(*_EDGES, *_STILL_COUNTS)]
-            clause = _without_its_heading(
-                clause, [each for each in tokens if not clause[0].start <= each.start <= clause[-1].start]
-            )
-            kept += _asked_in(
-                clause,
-                is_first=not holds(kept, "NAMED", "VALUE"),
-                has_more=holds(tokens, "VALUE", "HAS_HINTS", "BEFORE"),
-                is_last=not rest,
-                has_a_period=holds(kept, "TIME"),
-            )
+    for sentence in sentences:
+        others = _less(asking, sentence)
+        if sentence in telling and holds(others, "PHRASE") and not sets_a_term(sentence, others):
+            kept += lent_by(sentence, others)
+        elif not _says_the_definition_is_whole(sentence, others):
+            kept += _asked_in(sentence, tokens, has_begun=holds(kept, NAMES_A_FIGURE))
     return kept
+
+
+def _split(tokens: list[Token], edges: str) -> Iterator[list[Token]]:
+    """Each part ends with its own edge."""
+    start = 0
+    for place, token in enumerate(tokens, 1):
+        if token.has(edges) or place == len(tokens):
+            yield tokens[start:place]
+            start = place
+
+
+def _less(tokens: list[Token], part: list[Token]) -> list[Token]:
+    return [each for each in tokens if not part[0].start <= each.start <= part[-1].start]
+
+
+def _only_tells(sentence: list[Token], is_last: bool) -> bool:
+    """As "My club meets on Monday." does, and "I need its revenue." does not."""
+    first = next((each for each in sentence if not each.has("FILLER|COMMA|AND|but") or each.has("PERSON")), NOTHING)
+    if sentence[-1].word == "?" or first.has(_ASKING, _AUXILIARIES):
+        return False
+    verb = next((n for n, each in enumerate(sentence) if each.has("REQUEST|COLON", _ASKING)), len(sentence))
+    if names_a_figure(sentence[verb:]) and (is_last or holds(sentence[verb:], "VALUE|NAMED|TIME")):
+        return False
+    if holds(sentence, "PERSON") and holds(sentence, STRANGE):
+        return True
+    is_a_fragment = holds(sentence, "NAMED") and holds(sentence, "VALUE") and not holds(sentence, "THING")
+    if sentence[-1].word == ";":
+        return False
+    has_a_verb = holds(sentence, "PERSON|had", _AUXILIARIES)
+    return not is_last and (has_a_verb or (holds(sentence, STRANGE) and not is_a_fragment))
+
+
+def _says_the_definition_is_whole(sentence: list[Token], others: list[Token]) -> bool:
+    """As in "No adjustment is made for leases."."""
+    is_a_denial = sentence[0].has("no|make_no") and not holds(sentence, "NAMED|TIME|DEFINED|FIGURE")
+    return is_a_denial and holds(others, "DEFINED")
 
 
 def _without_purposes(tokens: list[Token]) -> list[Token]:
     """ "For the comps page" and "for tomorrow's lecture" say what the answer is for."""
     idle: set[int] = set()
-    for start, token in enumerate(tokens[:-2]):
-        is_a_days = tokens[start + 1].word.endswith((" s", "'s")) or tokens[start + 2].has("OWNER")
-        if not token.has("for") or not (
-            tokens[start + 1].has("the", "a", "an", "our", "my") or (is_a_days and not tokens[start + 1].has("NAMED"))
-        ):
+    for start, (token, lead, third) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        is_a_days = (lead.word.endswith((" s", "'s")) or third.has("OWNER")) and not lead.has("NAMED")
+        if not (token.has("for") and (lead.has("the|a|an|our|my") or is_a_days)):
             continue
-        for end in range(start + 2, min(start + 6, len(tokens))):
-            if (
-                tokens[end].has("FIGURE", "TIME", "BREAK", *_EDGES)
-                or (tokens[end].has("LINK") and not tokens[end].has("OWNER"))
-                or (tokens[end].has("NAMED") and not tokens[end].has("GUESSED", "comp"))
-            ):
+        for end, word in enumerate(tokens[start + 2 : start + 6], start + 2):
+            is_a_company = word.has("NAMED") and not word.has("GUESSED|comp")
+            if is_a_company or word.has("FIGURE|TIME|BREAK", EDGES) or (word.has("LINK") and not word.has("OWNER")):
                 break
-            if (
-                tokens[end].has("THING", "PERSON", "model", "issue", "note", "valuation", "review", "weekly")
-                and not tokens[end].has("i", "we", "you")
-                and not holds(tokens[end + 1 : end + 2], "VALUE", "HAS_STEPS")
-            ):
+            is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
+            if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
                 idle |= set(range(start, end + 1))
     return [each for place, each in enumerate(tokens) if place not in idle]
 
 
-def _split(tokens: list[Token], edges: tuple[str, ...]) -> Iterator[list[Token]]:
-    """Each part ends with its own edge."""
-    start = 0
-    for place, token in enumerate(tokens):
-        if token.has(*edges) or place == len(tokens) - 1:
-            yield tokens[start : place + 1]
-            start = place + 1
+def _asked_in(sentence: list[Token], text: list[Token], has_begun: bool) -> list[Token]:
+    kept: list[Token] = []
+    for clause in _split(sentence, EDGES):
+        others, is_late = _less(text, clause), has_begun or holds(kept, NAMES_A_FIGURE)
+        if _is_a_label(clause, others) or (not is_late and _is_a_lead_in(clause, others)):
+            kept += lent_by(clause, others)
+        elif _is_a_remark(clause, others, is_late, is_a_sentence=clause == sentence):
+            kept += _emptied(clause, others)
+        else:
+            kept += _trimmed(_without_its_heading(clause, others), others)
+    return kept
 
 
-def _names_a_figure(token: Token) -> bool:
-    return token.has("VALUE", "HAS_VIEWS", "HAS_HINTS", "HAS_STEPS", "HAS_RANK", "HAS_TEST", "SIDE") and not token.has(
-        "SOURCE"
-    )
+def _emptied(remark: list[Token], others: list[Token]) -> list[Token]:
+    def is_idle(token: Token) -> bool:
+        return token.has("TIME") and (holds(others, "TIME") or is_the_speakers(token, remark))
+
+    return [each for each in remark if each.has(EDGES, _STILL_COUNTS) and not is_idle(each)]
 
 
-def _is_a_statement(sentence: list[Token]) -> bool:
-    """The user tells of themselves, in words that are not ours, and gives no figure and no condition."""
-    words = [each for each in sentence if not each.has(*_EDGES)]
-    if (
-        not words
-        or sentence[-1].word == "?"
-        or any(
-            each.has(
-                "FIGURE",
-                "NARROWING",
-                "DEFINED",
-                "DEFINES",
-                "DEFINE",
-                "EXCEPT",
-                "BOUGHT",
-                "#which",
-                "#how_much",
-                "what",
-                "how",
-            )
-            or each.meaning.terms.get("refuse") not in (None, "order")
-            for each in words
-        )
-    ):
-        return False
-    is_a_request = (
-        any(
-            each.word
-            in ("need", "want", "wants", "needs", "like", "give", "show", "get", "tell", "asks", "know", "find", "pull")
-            for each in words
-        )
-        and any(map(_names_a_figure, words))
-        and holds(words, "NAMED")
-    )
-    return not is_a_request and holds(words, "PERSON") and holds(words, *_STRANGE)
-
-
-def _is_a_preface(sentence: list[Token], rest: list[Token]) -> bool:
-    """It tells and does not ask, and what follows asks for a figure of its own."""
-    sets_terms = holds(
-        sentence,
-        "FIGURE",
-        "DEFINED",
-        "DEFINES",
-        "DEFINE",
-        "EXCEPT",
-        "NARROWING",
-        "MINUS",
-        "DIVIDED",
-        "PART",
-        "#supposing",
-        "#how_much",
-        "#mean",
-        "#median",
-        "what",
-        "how",
-        *_REQUESTS,
-        *_COMMANDS,
-    )
-    has_a_verb = holds(sentence, "PERSON", "had", "has", "have", "was", "were", "is", "are")
-    is_of_a_figure = holds(sentence, "NAMED") and holds(sentence, "VALUE")
-    is_telling = (
-        sentence[-1].word in ".!"
-        and not sentence[0].has("#which", "is", "did", "was", "has", "does")
-        and (has_a_verb or (holds(sentence, *_STRANGE) and (not is_of_a_figure or holds(sentence, "THING"))))
-    )
-    points_back = holds(rest, "#then") and holds(
-        sentence, "HAS_RANK", "HAS_TEST", "MOVE", "=high", "=low", "#superlative"
-    )
-    lists = sum(each.has("NAMED") for each in sentence) > 1 and holds(rest, "NAMED")
-    return is_telling and not (sets_terms or points_back or lists) and holds(rest, "VALUE", "HAS_HINTS")
-
-
-def _is_a_label(clause: list[Token], rest: list[Token]) -> bool:
-    """As in "Peer slide: ..." and "the universe is JPM, ..."."""
-    asks = any(
-        each.has("FIGURE", "NARROWING", "PART", "EXCEPT", "HAS_RANK", "HAS_TEST", "SIDE", "HAS_STEPS", "DEFINES")
-        or "refuse" in each.meaning.terms
-        for each in clause
-    )
-    is_a_purpose = (
-        len(clause) > 2
-        and clause[0].has("for")
-        and clause[1].has("our", "my", "a", "an")
-        and not holds(clause, "NAMED", "TIME")
-    )
-    return (
-        (
-            is_a_purpose
-            or (
-                clause[-1].has("COLON")
-                and holds(clause, "THING", "PERSON", "turning_to", "moving_to", "switching_to", "moving_on_to")
-            )
-        )
-        and not asks
-        and holds(rest, "VALUE")
-    )
-
-
-def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
-    """The words that only introduce a list of companies: "my candidates are KO, PEP and WMT"."""
-    place = next(
-        (
-            n
-            for n, each in enumerate(clause[:-1])
-            if each.has("is", "are", "include", "includes") and clause[n + 1].has("NAMED")
-        ),
-        0,
-    )
-    is_idle = not holds(
-        clause[:place],
-        "NAMED",
-        "TIME",
-        "FIGURE",
-        "VALUE",
-        "HAS_RANK",
-        "HAS_TEST",
-        "#which",
-        "#how_much",
-        "what",
-        "how",
-        "PORTION",
-    )
-    is_listed = all(each.has("NAMED", "AND", *_EDGES) for each in clause[place + 1 :])
-    return clause[place + 1 :] if place and is_idle and is_listed and any(map(_names_a_figure, others)) else clause
-
-
-def _asked_in(
-    clause: list[Token], is_first: bool, has_more: bool, has_a_period: bool = False, is_last: bool = False
-) -> list[Token]:
-    def emptied(tokens: list[Token]) -> list[Token]:
-        tokens = [each for each in tokens if not each.has(*_WEEKDAYS)]  # in chatter it dates the speaker's plans
-        return [
-            each
-            for each in tokens
-            if each.has(*_EDGES, *_STILL_COUNTS)
-            and not (has_a_period and each.has("TIME"))
-            and not (each.has("DURATION") and holds(tokens, "PERSON"))
-        ]
-
-    if (_is_an_instruction(clause) and has_more) or (
-        not (is_first and is_last) and _is_a_remark(clause, is_first, has_more)
-    ):
-        return emptied(clause)
-    other_way = next((n for n, each in enumerate(clause) if each.has("rather_than", "instead_of")), None)
-    if other_way and not holds(clause[other_way:], "NAMED", "TIME", "VALUE"):
-        clause = [
-            *clause[:other_way],
-            *(each for each in clause[-1:] if each.has(*_EDGES)),
-        ]  # it names what is not wanted
-    for place, token in enumerate(clause):  # "... for my class", "... before I enter a trade"
-        rest = clause[place:]
-        is_led = token.has(*_LEADS_A_REMARK) and any(
-            each.has("PERSON", "INSTRUCTION") or (token.has("for") and each.has("a", "an")) for each in rest[1:4]
-        )
-        is_mine = (
-            token.has("for")
-            and holds(rest[1:2], "my", "our")
-            and not holds(rest, "VALUE", "FIGURE", "HAS_TERMS", "NARROWING")
-        )
-        is_idle = holds(rest, *_STRANGE) and (_is_an_instruction(rest) or not holds(rest, *_ASKS, "NARROWING"))
-        if is_led and not holds(rest, "NAMED", "TIME") and (is_idle or is_mine):
-            return [*_asked_in(clause[:place], is_first, has_more), *emptied(rest)]
-    for place, token in reversed(
-        list(enumerate(clause))
-    ):  # "for a school project I need ...", "the worksheet says ..."
-        lead = clause[:place]
-        is_personal = token.has(*_REQUESTS) and holds(lead, "PERSON")
-        is_named = holds(lead, "NAMED")
-        is_apart = is_personal and holds(lead[-3:], "AND", "so") and holds(clause[place:], "VALUE")
-        if is_apart and not holds(lead, "FIGURE", "NARROWING"):
-            return [*(each for each in lead if each.has("NAMED", "TIME")), *clause[place:]]
-        asks = any(
-            each.has(*_ASKS, "NARROWING")
-            and not (is_named and each.has("NAME"))
-            and not (token.has(*_REPORTS) and each.has("PLAIN"))
-            for each in lead
-        )
-        if (is_personal or token.has(*_REPORTS)) and holds(lead, *_STRANGE, "PLAIN") and not asks:
-            return [*(each for each in lead if each.has(*_STILL_COUNTS)), *clause[place:]]
-    return clause
+def _without_instructions(tokens: list[Token]) -> list[Token]:
+    if not holds(tokens, "VALUE|HAS_HINTS|BEFORE"):
+        return tokens
+    clauses = [(each, _is_an_instruction(each)) for each in _split(tokens, EDGES)]
+    asking, kept = [token for each, instructs in clauses if not instructs for token in each], list[Token]()
+    for clause, instructs in clauses:
+        kept += _emptied(clause, [*kept, *asking]) if instructs else clause
+    return kept
 
 
 def _is_an_instruction(clause: list[Token]) -> bool:
     """It says how to give the answer, or from which statement to take it."""
-    cites = clause[0].has(
-        "using", "from", "per", "with", "based", "working", "going_by", "drawing", "relying"
-    ) and holds(clause, "SOURCE")
-    asks = [
-        each
-        for each in clause
-        if each.has("VALUE", "PART", "SIDE")
+    first = next((each for each in clause if not each.has("AND")), NOTHING)
+    cites = first.has("using|from|per|with|based|working|going_by|drawing|relying|taking") and holds(clause, "SOURCE")
+    asks = any(
+        each.has("VALUE|PART|SIDE")
         or (each.has("NAMED") and not cites)
-        or (each.has("HAS_VIEWS") and not each.has("SOURCE", "REPORT"))
+        or (each.has("HAS_VIEWS") and not each.has("SOURCE|REPORT"))
         or "refuse" in each.meaning.terms
-    ]
-    is_of_a_source = holds(clause, "SOURCE", "REPORT") and not holds(clause[:1], "#which", "what", "AND")
-    return not asks and (
-        (is_of_a_source and (cites or holds(clause, "from", "using", "use", "per", "on", "in", "within", "to", "at")))
-        or holds(clause, "INSTRUCTION")
+        for each in clause
     )
+    is_of_a_source = holds(clause, "SOURCE|REPORT") and not clause[0].has("#which|what|AND")
+    has_a_link = holds(clause, "from|using|use|per|on|in|within|to|at")
+    return not asks and (cites or (is_of_a_source and has_a_link) or holds(clause, "INSTRUCTION"))
 
 
-def _is_a_remark(clause: list[Token], is_first: bool, has_more: bool) -> bool:
-    """It names no figure, and is more than a bare noun, which could be a part of the company: "In footwear, ..."."""
-    words = [each for each in clause if not each.has(*_EDGES)]
-    if clause[-1].word == "?" and holds(words, "UNKNOWN") and holds(words, "#spend", "#dollars", "#percent"):
+def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
+    """As in "Peer slide: ..." and "For our income fund, ..."."""
+    is_a_purpose = clause[0].has("for") and holds(clause[1:2], "our|my|a|an") and not holds(clause, "NAMED|TIME")
+    is_a_title = clause[-1].has("COLON|DASH|—") and (
+        holds(clause, "THING|PERSON|turning_to|moving_to|switching_to|moving_on_to")
+        or (holds(clause, "UNKNOWN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
+    )
+    is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
+    is_idle = not is_worked_on and not sets_a_term(clause, others)
+    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS")
+
+
+def _is_a_lead_in(clause: list[Token], others: list[Token]) -> bool:
+    """The speaker's own words before the question: "My nephew swears by Nvidia, so what is its P/E?"."""
+    is_personal = holds(clause, "PERSON") and holds(clause, STRANGE, "NAME") and clause[-1].has("COMMA")
+    asks = holds(clause, _ASKING, "REQUEST") and names_a_figure(clause)
+    is_idle = not (asks or holds(clause, "VALUE|HAS_RANK|HAS_TEST|SIDE|HAS_VIEWS") or sets_a_term(clause, others))
+    return is_personal and is_idle and holds(others, "VALUE|HAS_HINTS")
+
+
+def _is_a_bare_noun(clause: list[Token]) -> bool:
+    """It could name a part of the company: "In footwear, ..."."""
+    words = [each for each in clause if not each.has(EDGES, "the|its|just|and|TIME")]
+    is_led = (
+        holds(words[:1], "in|for|within|at|on|from|of|by|counting|including")
+        and len(words) < 7
+        and not holds(words[-1:], "THING")
+    )
+    return is_led or (len(words) < 4 and all(each.has("UNKNOWN|THING|of") for each in words))
+
+
+def _is_a_remark(clause: list[Token], others: list[Token], is_late: bool, is_a_sentence: bool) -> bool:
+    """A clause among those that ask, which names no company and no figure."""
+    words = [each for each in clause if not each.has(EDGES)]
+    is_personal, is_a_question = holds(words, "PERSON"), clause[-1].word == "?"
+    if not holds(others, "PHRASE") or sets_a_term(clause, others) or holds(words, "NAMED|VALUE|HAS_VIEWS|HAS_TERMS"):
         return False
-    is_personal, is_strange = (holds(words, *tags) for tags in (["PERSON"], _STRANGE))
-    is_set_off = is_first and has_more and clause[-1].has("STOP", "COLON", "DASH", "—") and clause[-1].word != "?"
-    if (
-        is_set_off
-        and len(words) > 2
-        and words[0].has("for")
-        and words[1].word.split()[0] in ("a", "an", "my", "our")
-        and not holds(words, "NAMED", "VALUE", "FIGURE")
-    ):
+    if not holds(words, "UNKNOWN") and not (is_personal and holds(words, STRANGE)):
+        return False
+    if is_a_question and holds(words, _ASKING, "#spend|#dollars|#percent|HAS_RANK|HAS_STEPS|HAS_TEST"):
+        return False
+    if is_personal:
         return True
-    if not is_strange or not holds(words, "UNKNOWN", "PERSON"):
-        meaningful = [
-            each for each in words if not each.has("FILLER", "LINK", "BREAK", "BOUGHT", "#it", "#would", "#supposing")
-        ]
-        is_a_preface = (
-            is_set_off
-            and len(words) > 2
-            and all(each.has("HAS_VIEWS", "HAS_TERMS", "PLAIN") for each in meaningful)
-            and holds(words, "PLAIN")
-        )
-        return is_a_preface or (is_personal and not meaningful and clause[-1].has("STOP") and not is_first)
-    for place, each in enumerate(words):
-        is_a_person = each.has("NAME") and len(words) > 2 and (not place or is_personal)
-        is_counted = each.has("PLAIN") and holds(
-            words[place + 1 : place + 4], "#stock", "NAMED", "VALUE", "sh", "shs", "units"
-        )
-        is_passed = is_a_person or (
-            is_set_off
-            and not is_counted
-            and len(words) > 1
-            and each.has("PLAIN", "HAS_VIEWS")
-            and "refuse" not in each.meaning.terms
-        )
-        if each.has(*_ASKS, "NARROWING", "EXCEPT") and not is_passed:
-            return False
-    if holds(words, "NAMED") and (
-        clause[-1].word == "?" or not is_first or not clause[-1].has(*_EDGES) or not (is_personal or is_set_off)
-    ):
+    if holds(words, _ASKING, "NAME|HAS_RANK|HAS_STEPS|HAS_TEST") or _is_a_bare_noun(clause):
         return False
-    if holds(words, "#how_much", "#how_many", "#which", "HAS_RANK", "HAS_STEPS", "HAS_TEST") and not (
-        is_set_off or (is_personal and clause[-1].word != "?")
-    ):
-        return False
-    if (holds(words, "what", "how") and clause[-1].word == "?") or not (has_more or is_first or is_personal):
-        return False
-    is_a_bare_noun = (
-        all(
-            each.has(
-                "UNKNOWN", "THING", "the", "just", "and", "in", "for", "within", "at", "on", "from", "of", "by", "TIME"
-            )
-            for each in words
-        )
-        and len(words) < 5
+    return not is_late or (is_a_sentence and not is_a_question)
+
+
+def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
+    """The words that only introduce a list of companies: "my candidates are KO, PEP and WMT"."""
+    place = next((n for n, each in enumerate(clause) if each.has("NAMED")), 0)
+    heading, names = clause[:place], clause[place:]
+    is_idle = holds(heading[-1:], "is|are|include|includes|has|holds|owns|covers") and not holds(
+        heading, "TIME|FIGURE|VALUE|HAS_RANK|HAS_TEST", _ASKING
     )
-    return (
-        is_personal
-        or (not is_a_bare_noun and (len(clause) > len(words) or not is_first))
-        or (is_set_off and holds(words, "HAS_VIEWS"))
-    )
+    is_listed = all(each.has("NAMED|AND", EDGES) for each in names)
+    return names if is_idle and is_listed and names_a_figure(others) else clause
+
+
+def _trimmed(clause: list[Token], others: list[Token]) -> list[Token]:
+    """Less a purpose at its end, and the speaker's own words at its start."""
+    edge = [each for each in clause[-1:] if each.has(EDGES)]
+    for place, token in enumerate(clause):
+        rest = clause[place:]
+        if place and token.has("rather_than|instead_of") and not holds(rest, "NAMED|TIME|VALUE"):
+            return [*_trimmed(clause[:place], others), *edge]  # it names what is not wanted
+        if _is_a_purpose(rest, others):
+            return [*_trimmed(clause[:place], others), *_emptied(rest, others)]
+    for place in reversed(range(1, len(clause))):
+        lead, rest = clause[:place], clause[place:]
+        if _leads_in(lead, rest) and not sets_a_term(lead, [*rest, *others]):
+            return [*lent_by(lead, [*rest, *others]), *rest]
+    return clause
+
+
+def _is_a_purpose(rest: list[Token], others: list[Token]) -> bool:
+    """As in "... for my class" and "... before I enter a trade"."""
+    is_for_something = rest[0].has("for") and holds(rest[1:4], "a|an")
+    if not (rest[0].has(_LEADS_A_PURPOSE) and (is_for_something or holds(rest[1:4], "PERSON|INSTRUCTION"))):
+        return False
+    if holds(rest, "NAMED|TIME"):
+        return False
+    if holds(rest, STRANGE) and _is_an_instruction(rest):
+        return True
+    if holds(rest, "VALUE|HAS_TERMS") or sets_a_term(rest, others):
+        return False
+    is_mine = rest[0].has("for") and holds(rest[1:2], "my|our")
+    return is_mine or (holds(rest, STRANGE) and not holds(rest, "HAS_VIEWS|SIDE|NAME"))
+
+
+def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
+    """As in "the desk wants ...", "for a project I need ..." and "I'd like to tell the Smiths how much ..."."""
+    if not holds(lead, STRANGE, "NAME|PLAIN") or not names_a_figure(rest):
+        return False
+    if rest[0].has("REQUEST|REPORTS"):
+        has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
+        is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
+        return has_a_speaker and (is_apart or not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST"))
+    is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, _ASKING, "#supposing")
+    return rest[0].has(_ASKING) and is_personal and not names_a_figure(lead)

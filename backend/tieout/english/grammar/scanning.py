@@ -6,14 +6,14 @@ from datetime import date
 from tieout.domain import catalogue
 from tieout.domain.limits import MAX_QUESTION_WORDS
 from tieout.domain.meaning import Phrase
-from tieout.english import countries, industries
+from tieout.english import companies, countries, directory, industries
 from tieout.english.directory import KnownListings
 from tieout.english.grammar.lexicon import LEXICON, are_plain, entry_of, of_a_word, short_key, word_lists
 from tieout.english.grammar.spans import of_a_span, signs_between
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.reader import Reading, read
 from tieout.english.spans import Term
-from tieout.english.words import data_file
+from tieout.english.words import data_file, lexicon
 
 
 def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token], Reading]:
@@ -77,6 +77,12 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
         )
         if (
             rest.startswith("%")
+            or (
+                metric
+                and before.has("TIME|AND|OR|with|where")
+                and rest.startswith((" >", " <", " above", " below", " over", " under"))
+                and before is not NOTHING
+            )
             or is_spelt_out
             or (not metric and said.islower() and (not is_a_name or rest.startswith((" between", " in b", " in p"))))
         ):
@@ -90,7 +96,7 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
 
 
 def _with_plain_names(tokens: list[Token]) -> list[Token]:
-    """Where a company is expected, "intel" and "apples" are one. An hour, as in "3pm", is no figure."""
+    """Where a company is expected, "intel" and "apples" are one. A label's number is no figure."""
     known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["names"].split())
     found, has_a_company = list(tokens), holds(tokens, "NAMED")
     for place, token in enumerate(tokens):
@@ -102,7 +108,8 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
         is_listed = holds(sides, "NAMED") and not holds(sides, "VALUE", "OWNER")
         is_expected = is_listed or sides[0].has("as", "than", "SIDE") or not has_a_company
         symbol = known.get(token.word) or known.get(token.word.removesuffix("s"))
-        if symbol and is_expected and token.has("UNKNOWN") and not token.span:
+        symbol = symbol if is_expected and not token.span else None
+        if token.has("UNKNOWN") and (symbol := symbol or _as_an_owner(token, after)):
             named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
         elif holds(after[:1], "wants", "needs", "asks", "asked") and (
@@ -111,9 +118,30 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
             found[place] = Token(
                 token.start, token.end, token.word, frozenset({"FILLER", "PERSON"})
             )  # "the CFO wants ..."
-        elif token.has("PLAIN") and holds(after[:1], "am", "pm") and after[0].start <= token.end + 1:
+        elif token.has("PLAIN") and _is_a_label(token, before, after):
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))
     return found
+
+
+def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:
+    """As in "3pm", "Question 4:" and "2) ...". `before` runs backwards."""
+    is_an_hour = holds(after[:1], "am|pm") and after[0].start <= number.end + 1
+    is_numbered = (
+        not before or before[0].word in word_lists()["numbered"] or (len(before) == 1 and before[0].has("OPEN"))
+    )
+    return is_an_hour or (is_numbered and holds(after[:1], "STOP|COMMA|OPEN|CLOSE") and len(after) > 1)
+
+
+def _as_an_owner(token: Token, after: list[Token]) -> str | None:
+    """The symbol of "spys" or "bitcoins", typed with no apostrophe before what it owns."""
+    stem = token.word.removesuffix("s")
+    is_a_plural = token.word in lexicon().english and not holds(after[:1], "VALUE")
+    if stem == token.word or is_a_plural or not holds(after[:2], "VALUE|TIME|HAS_RANK"):
+        return None
+    name = directory.named(stem)
+    if name and len(name.symbols) == 1:
+        return name.symbols[0]
+    return stem.upper() if len(stem) > 2 and directory.rank_of(stem.upper()) < companies.KNOWN else None
 
 
 def _with_things_placed(tokens: list[Token]) -> list[Token]:

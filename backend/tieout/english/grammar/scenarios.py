@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
-from tieout.domain.period import Period
+from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import number
@@ -25,6 +25,28 @@ def _term(name: str, value: float | Amount) -> Phrase:
 )
 def already_so(*_: Token | None) -> Made:
     return []
+
+
+@rules("alone|only")
+def merely(_: Token) -> Made:
+    return []
+
+
+@rules("LINE ^of|for|at ^NAMED")
+def the_line_of_a_company(line: Token, _: Token, named: Token) -> Made:
+    """The company goes first, so that it does not part the line from what is supposed of it."""
+    return [named, line]
+
+
+@rules("goes_to|go_to|went_to|GOES_TO|get_to|got_to|reaches|reach|hit|hits >^PLAIN|MONEY|MULTIPLE|PERCENT")
+def goes_to(*_: Token) -> Made:
+    return [tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}))), Token(0, 0, "to", frozenset({"LINK"}))]
+
+
+@rules("LINE TIME? MOVE ^to ^PERCENT")
+def moved_to(line: Token, time: Token | None, _: Token, __: Token, level: Token) -> Made:
+    """Before the rules for growth, since "falls to 5%" is no rate."""
+    return _given(join(line, time) or line.meaning, number(level.figure))
 
 
 @rules(
@@ -269,36 +291,30 @@ def as_the_base(_: Token) -> Made:
 
 def is_supposing(tokens: list[Token]) -> bool:
     """A sum invested and "would" are history. A scenario has a rate, a multiple or a level of the user's own."""
-    tags = set[str]().union(*(each.tags for each in tokens))
+    pairs = list(pairwise(tokens))
     if any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
-        return (
-            {"#supposing", "PERCENT"} <= tags
-            and not any(each.meaning.times and not each.has("NOW", "DURATION") for each in tokens)
-            and not tags & {"REBALANCED"}
-            and bool(tags & {"MOVE", "GROWTH"})
+        is_dated = any(
+            time.calendar != LATEST for each in tokens if not each.has("DURATION") for time in each.meaning.times
         )
-    if any(one.has("what") and other.has("=close") for one, other in pairwise(tokens)) and tags & {
-        "PERCENT",
-        "MULTIPLE",
-    }:
-        return True
-    at_a_multiple = any(
-        (one.has("at", "worth", "on", "valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
-        for one, other in pairwise(tokens)
-    )
-    is_told_to_grow = any(
-        verb.has("grow", "compound", "project") and (not n or tokens[n - 1].has("STOP", "COMMA"))
-        for n, verb in enumerate(tokens)
-    )
+        is_moved = holds(tokens, "PERCENT") and holds(tokens, "MOVE|GROWTH") and not holds(tokens, "REBALANCED")
+        is_priced = any(one.has("at|to|hit|hits|goes_to") and other.has("MONEY|MULTIPLE") for one, other in pairs)
+        return holds(tokens, "#supposing|#would") and (is_moved or is_priced) and not is_dated
+    has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
+    asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
+    openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA"))] if tokens else []
+    is_told_to_grow = holds(openers, "grow|compound|project") and holds(tokens, "PERCENT")
     if (
-        tags & {"=dcf_value"}
-        or (is_told_to_grow and "PERCENT" in tags)
-        or (tags & {"PERCENT", "MULTIPLE"} and (tags & {"CASE"} or tags & {"bear_case", "bull_case"}))
+        holds(tokens, "=dcf_value")
+        or is_told_to_grow
+        or (has_a_rate and (asks_a_price or holds(tokens, "CASE|bear_case|bull_case")))
     ):
         return True
-    has_a_figure = "FIGURE" in tags or holds(tokens, "OWNER")
-    if "#which" in tags and tags & {"SIDE", "AT_LEAST", "AT_MOST"}:
+    if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
         return False
-    return bool(has_a_figure and tags & {"#supposing", "#would", "DISCOUNT", "TERMINAL", "REVERSE"}) or (
-        at_a_multiple and not tags & {"SIDE", "#which"}
+    if holds(tokens, "FIGURE|OWNER") and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
+        return True
+    at_a_multiple = any(
+        (one.has("at|worth|on|valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
+        for one, other in pairs
     )
+    return at_a_multiple and not holds(tokens, "SIDE|#which")

@@ -165,6 +165,9 @@ def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
             and "past" not in after[0].word
         )
         is_a_test = holds(tokens, "#yes_no", "#which") and not holds(tokens, "HAS_RANK", "HAS_TEST")
+        is_of_values = is_of_values and not (after[0].has("TIME") and named and named.has("OPEN"))
+        if is_of_values and is_a_test and sum(each.has("SIDE") for each in tokens) == 1:
+            return replace(token, own_tags=frozenset({"SIDE"}))
         if is_of_values or (after and after[0].has("SUBJECT")):
             return (
                 token

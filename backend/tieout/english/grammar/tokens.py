@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from tieout.domain.meaning import Amount, Phrase
 from tieout.english.spans import Span
@@ -51,11 +51,18 @@ class Token:
         return self.amount
 
     def has(self, *tags: str) -> bool:
-        return not self.tags.isdisjoint(tags)
+        """Any of them. As in a rule's pattern, each may list several, parted by bars."""
+        return not self.tags.isdisjoint(_parted(tags))
 
 
 NOTHING = Token(0, 0, "")  # stands before a text's first token and after its last
 
 
 def holds(tokens: Iterable[Token], *tags: str) -> bool:
-    return any(each.has(*tags) for each in tokens)
+    wanted = _parted(tags)
+    return any(not wanted.isdisjoint(each.tags) for each in tokens)
+
+
+@cache
+def _parted(tags: tuple[str, ...]) -> frozenset[str]:
+    return frozenset("|".join(tags).split("|"))

@@ -49,6 +49,8 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     takes_dividends = bool({"performance", "like_pair"} & set(metric.inputs))
     if currency not in (None, "USD") and metric.topic in ("fundamentals", "valuation"):
         raise unused(phrase, "currency")
+    if "dividends" in phrase.terms and metric.is_filed and "part" not in phrase.marks:
+        raise unused(phrase, "dividends")
     options = {
         "benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None,
         "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None,
@@ -106,6 +108,8 @@ def _period(binder: "Binder", phrase: Phrase, metric: Metric, subject: Node, bou
 
 def _picked_time(binder: "Binder", picker: Phrase, bound: Bound) -> Node:
     picker = settled(picker)
+    if picker.measure == "total_return" and picker.subjects and all(each[0] == "^" for each in picker.subjects):
+        picker = picker.but(measure="price_return")  # else its lack of dividends would hold for the whole formula
     metric = catalogue.find(picker.measure or "")
     if picker.rank and picker.measure == "close" and picker.unit in (None, "day"):
         metric, picker = (catalogue.metric("high" if is_upward(picker.rank, picker) else "low"), picker.but(rank=None))

@@ -49,7 +49,7 @@ def move(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         return call(name, *figures, **back)
 
     if len(inner.times) == 2 and _is_between_the_two(phrase):
-        both = [each.meant(metric.is_filed) for each in inner.times]
+        both = _in_one_year([each.meant(metric.is_filed) for each in inner.times])
         in_order = sorted(both, key=lambda each: (each.form in ("latest", "ttm", "trailing"), each.value or each))
         return moved(*map(at, both if "from_to" in phrase.marks else in_order))
     span = phrase.terms.get("span") or (
@@ -89,6 +89,12 @@ def _is_of_each_period(phrase: Phrase, inner: Phrase, period: Period | None) -> 
     return not has_two_ends and bool(
         "trend" in phrase.marks or (phrase.marks & {"yearly", "sequential"} and is_a_run(inner))
     )
+
+
+def _in_one_year(periods: list[Period]) -> list[Period]:
+    """In "Q4 FY26 over Q3" the bare quarter is of the same year."""
+    year = next((each.year for each in periods if each.form == "fiscal_quarter"), None)
+    return [Period(f"FY{year}-{each}") if year and each.form == "latest_quarter" else each for each in periods]
 
 
 def _is_between_the_two(phrase: Phrase) -> bool:

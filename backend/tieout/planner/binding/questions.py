@@ -9,7 +9,7 @@ from tieout.domain.meaning import Phrase
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import GATHERS, as_asked, is_a_run, is_a_test
 from tieout.planner.binding.loops import has_a_list, looped
-from tieout.planner.binding.parts import listed
+from tieout.planner.binding.parts import listed, parts_of
 from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify
 
@@ -50,6 +50,10 @@ def _is_of_each_part(binder: "Binder", phrase: Phrase) -> bool:
 
 def _ways_to_give(phrase: Phrase) -> list[Phrase]:
     """Where the words allow two figures, both are given."""
+    if phrase.operator == "share" and _is_the_dividends_part(*phrase.parts):
+        whole = parts_of(phrase)[1].without("dividends")
+        points = whole.but(measure="dividend_return")
+        return [points, phrase.but(parts=(points, whole))]
     if (
         phrase.operator == "share"
         and phrase.parts[0].operator == "list"
@@ -70,6 +74,14 @@ def _ways_to_give(phrase: Phrase) -> list[Phrase]:
     if _is_either_move(phrase):
         return [phrase.without("percent").marked("dollars"), phrase.without("dollars").marked("percent")]
     return [phrase]
+
+
+def _is_the_dividends_part(part: Phrase, whole: Phrase) -> bool:
+    """As in "how much of its return came from dividends?"."""
+    is_spelt_out = [each.measure for each in part.parts] == ["total_return", "price_return"] and part.operator == "-"
+    return whole.measure in ("return", "total_return") and (
+        is_spelt_out or part.measure in ("dividends", "dividend_return")
+    )
 
 
 def _summed(phrase: Phrase) -> Phrase:

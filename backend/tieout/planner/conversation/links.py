@@ -1,7 +1,7 @@
 """How the clauses of one question lean on one another."""
 
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
@@ -11,6 +11,7 @@ from tieout.planner.conversation.clauses import (
     HOLDINGS,
     OF_ONE_TURN,
     OF_SEVERAL,
+    asks,
     asks_for_a_measure,
     has_several,
     is_of_holdings,
@@ -32,7 +33,7 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
     clauses, folded = without_loose_parts(clauses), set[int]()
     if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
         clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
-    clauses = _with_averages_folded(_with_tests_joined(clauses))
+    clauses = _with_averages_folded(_with_tests_joined(_with_sides_measured(clauses)))
     if len(clauses) == 2 and not any(map(names_a_subject, clauses)) and clauses[0].rank and is_a_test(clauses[1]):
         return [clauses[0].but(among=clauses[1].marked("many"))]  # "the top 2 by return with a price under $160"
     for place in range(len(clauses)):
@@ -69,12 +70,24 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
         own = own.but(subjects=(), among=theirs)
     elif not names_a_subject(own) and names_a_subject(theirs) and "macro" not in own.views:
         if picks_subjects(theirs) and (is_after or is_joined or not picks):
-            own, is_folded = own.but(among=theirs), bool(picks or "which" not in theirs.marks or not is_after)
+            own, is_folded = (
+                own.but(among=theirs),
+                bool(picks or "which" not in theirs.marks or "whichever" in theirs.marks or not is_after),
+            )
         else:
             owner = next(each for each in theirs.everything() if each.has_subject)
             held = {name: theirs.terms[name] for name in HOLDINGS if name in theirs.terms and is_of_holdings(own)}
             own = own.but(subjects=owner.subjects, among=owner.among, terms=held | own.terms)
-        if not asks_for_a_measure(own) and theirs.has_value and not own.views and (picks or own.steps):
+        is_its_move = (
+            own.among and "verb" in own.marks and not is_of_filings(settled(theirs))
+        )  # "how much did it gain?"
+        if (
+            not asks_for_a_measure(own)
+            and theirs.has_value
+            and not own.views
+            and (picks or own.steps)
+            and not is_its_move
+        ):
             own = own.measured_like(theirs).but(steps=own.steps | theirs.steps & MOVES)
     if (shift := own.terms.get("shift")) and is_after and theirs.times and not own.times:  # "... and the year after?"
         with suppress(ValueError):
@@ -94,6 +107,8 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
             return [*clauses[:place], whole, *clauses[place + 1 :]]
         if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
+    if len(clauses) > 2 and any(each.operator in ("+", "-", "/", "share") for each in clauses):
+        clauses = [each.marked("defined") if each.operator else each for each in clauses]
     if any("defined" in each.marks for each in clauses):
         clauses = [each for each in clauses if each.has_value or "kinds" not in each.terms]  # they are only its source
         if stray := next(
@@ -125,6 +140,18 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
                 "two_things", second.said.get("measure") or min(second.said.values(), default="the second part")
             )
     return kept
+
+
+def _with_sides_measured(clauses: list[Phrase]) -> list[Phrase]:
+    """In "GM minus Ford, total return" one clause has the arithmetic, and the other its measure."""
+    for sides, figure in permutations(clauses) if len(clauses) == 2 else ():
+        is_bare = sides.operator in ("-", "+", "/") and not any(map(asks, sides.parts))
+        if is_bare and figure.has_value and not names_a_subject(figure) and not (figure.rank or figure.test):
+            parts = tuple(
+                figure.but(subjects=each.subjects or (), times=each.times or figure.times) for each in sides.parts
+            )
+            return [sides.but(parts=parts, marks=sides.marks | figure.marks - {"unjoined", "run_on"})]
+    return clauses
 
 
 def _with_tests_joined(clauses: list[Phrase]) -> list[Phrase]:

@@ -70,10 +70,13 @@ def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
 
 
 def _with_its_subjects(own: Phrase, loose: Phrase, is_first: bool) -> Phrase:
-    if not (loose.subjects and own.subjects) or set(loose.subjects) == set(own.subjects):
+    if not (loose.subjects and (own.subjects or any(map(has_a_set, own.parts)))) or set(loose.subjects) == set(
+        own.subjects
+    ):
         return own
-    if has_a_set(own) and len(loose.subjects) > 1 and not has_a_set(loose):
-        return own.but(subjects=loose.subjects)  # "which banks...? The universe is JPM, BAC and GS"
+    if any(map(has_a_set, own.everything())) and len(loose.subjects) > 1 and not has_a_set(loose):
+        parts = tuple(each.but(subjects=()) if has_a_set(each) else each for each in own.parts)
+        return own.but(subjects=loose.subjects, parts=parts)  # "which banks...? The universe is JPM, BAC and GS"
     metric, is_among = catalogue.find(own.measure or ""), len(loose.subjects) > len(own.subjects) == 1
     compares = (
         own.rank

@@ -56,7 +56,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
         if (
             not asks(first)
-            or not (first.has_value or first.hints or first.views)
+            or not (first.has_value or first.hints or first.views or (thread.refusal == "forecast" and first.times))
             or "previous" in first.marks
             or (first.hints == ("return",) and "versus" in first.marks)
         ):
@@ -82,6 +82,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         and is_of_filings(settled(earlier[-1]))
     ):
         first = first.without("query", "forms", "about").but(views=())  # the report is only where the figure stands
+    if first.terms.get("dividends") == "with" and not first.has_value and is_of_filings(settled(earlier[-1])):
+        first = first.without("dividends").but(measure="dividends").marked("add")  # beside buybacks they are a sum paid
+        clauses = [first, *clauses[1:]]
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     return [
@@ -97,6 +100,13 @@ def _leans_back(phrase: Phrase) -> bool:
 
 def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], today: date) -> Phrase:
     """Another thing is asked of the same companies: "and its P/E?", "as a % of sales?", "which is lowest?"."""
+    if "size" in new.terms and "back" in new.terms:  # "invested at the start of that year"
+        new = new.without("back").marked("then", *(["at_end"] if "it" in new.marks else []))
+    if new.terms.get("shift") in ("-year", "-quarter") and "versus" in new.marks and is_of_filings(settled(earlier)):
+        against = (
+            "yearly" if new.terms["shift"] == "-year" else "sequential"
+        )  # "how does that compare with a year before?"
+        new = new.without("shift", "versus").but(hints=(), steps=new.steps or frozenset({"move"})).marked(against)
     if shift := new.terms.get("shift"):
         earlier, new = moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
     if earlier.measure in BUNDLES.get(new.measure or "", ()) and not says(new, "every_margin"):
@@ -184,6 +194,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         return with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
     names_its_own = (
         new.has_value
+        or ("spend" in new.marks and new.steps == {"per_share"} and not is_of_filings(settled(earlier)))
         or (new.views and not (new.views == ("performance",) and "chart" in new.terms))
         or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
     )

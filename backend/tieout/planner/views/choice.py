@@ -105,7 +105,9 @@ def view_of(phrase: Phrase) -> str | None:
 
 
 def _is_worked_on(phrase: Phrase) -> bool:
-    is_ranked = phrase.rank and "idle_rank" not in phrase.marks
+    is_ranked = phrase.rank and (
+        "idle_rank" not in phrase.marks or ("which" in phrase.marks and len(phrase.subjects) > 1)
+    )
     is_summed = (
         "sum" in phrase.steps and "weak_sum" not in phrase.marks and (len(phrase.subjects) > 1 or len(phrase.times) > 1)
     )
