@@ -47,7 +47,7 @@ def as_asked(phrase: Phrase) -> Phrase:
         return settled(
             phrase.but(rank=None, steps=frozenset({"move"}))
         )  # "how much more did it spend from 2021 to 2024?"
-    if {"yes_no", "how_much"} <= phrase.marks and phrase.test and phrase.test.other == measures.zero():
+    if {"yes_no", "how_much"} <= phrase.marks and phrase.test == Test(">", measures.zero()):
         return phrase.but(test=None)  # "does it make a profit? How much?"
     asks = phrase.marks & {"yes_no", "which", "any", "how_many", "many"} and "how_much" not in phrase.marks
     if not asks or phrase.test or phrase.operator in ("and", "or"):

@@ -93,8 +93,9 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         phrase = phrase.without("sum")
     if phrase.steps & {"mean", "median"} and "weak_sum" in phrase.marks:  # "taken together, what was the average?"
         phrase = phrase.without("sum", "weak_sum")
-    if name == "interest_cover" and len(phrase.subjects) < 2 and len(phrase.times) < 2:  # "how many times ... cover"
-        phrase = phrase.without("ratio")
+    is_of_one = len(phrase.subjects) < 2 and len(phrase.times) < 2 and not phrase.test
+    if (name == "interest_cover" and is_of_one) or (name in MULTIPLES.values() and phrase.rank):
+        phrase = phrase.without("ratio")  # "how many times" and "at what multiple" ask for the figure itself
     if name and name.startswith("dividend_growth") and _has_two_ends(phrase):
         name, phrase = "dividends", phrase.but(steps=phrase.steps | {"growth"})
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
@@ -106,7 +107,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
             and ("ratio" in phrase.steps or (says(phrase, "a_multiple") and not phrase.steps and not phrase.test))
         )
         or "valuation" in phrase.views
-        or phrase.rank in ("cheap", "dear")
+        or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
     )
     if (
         is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic
@@ -301,6 +302,8 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     if "per_share" in phrase.steps:
         name = "dividends_declared_per_share" if is_fiscal else "dividends_per_share"
         return phrase.without("per_share").but(measure=name)
+    if phrase.test and is_of_filings(settled(phrase.test.other, True)) and phrase.test.other.measure:
+        return phrase.but(measure="dividends_paid")  # "more in dividends than on buybacks"
     if (
         (in_arithmetic and "each" not in phrase.marks)
         or is_fiscal

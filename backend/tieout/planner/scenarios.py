@@ -77,6 +77,8 @@ class Scenario:
         if "exit" in self.terms and "discount" not in self.terms and names & {"eps_diluted"}:  # it is a P/E
             level = Phrase(number=Amount(self.terms.pop("exit"), "times"))
             self.given.append(Phrase(measure="pe_ratio", test=Test("=", level)))
+        if "gordon" in self._marks and not names & {"free_cash_flow", "cash_flow"} and not self.terms.keys() & {"exit"}:
+            return [self._of_its_dividends()]
         if self.terms.keys() & {"discount", "terminal", "exit"} or names & {"dcf_value", "implied_growth"}:
             return self._discounted("implied_growth" in names)
         if "shares" in self.terms:  # outside a DCF they are the user's own
@@ -199,6 +201,17 @@ class Scenario:
             or "shares" in terms
         )
         return [per_share] if is_of_a_share else [per_share, value] if not self._wants_the_whole() else [value]
+
+    def _of_its_dividends(self) -> Node:
+        """Gordon's model: next year's dividend, at a yield of the required return less its growth."""
+        rates = [*self.terms.get("rates", ()), *filter(None, [self.terms.get("terminal")])]
+        if len(rates) != 1 or any(self.terms.get("years", ())) or self.terms.get("discount", 0) <= rates[0]:
+            raise clarify("bad_assumption", "growth or the required return")
+        levels = self._levels()
+        if levels.keys() - {"trailing_dividend"}:
+            raise clarify("no_scenario", "value")
+        coming = _grown(levels.get("trailing_dividend") or self._actual("trailing_dividend"), [(rates[0], 1)])
+        return call("at_yield", coming, constant(Amount(self.terms["discount"] - rates[0], "percent")))
 
     def _wants_the_whole(self) -> bool:
         return any(each.measure in ("market_cap", "enterprise_value") or "sum" in each.steps for each in self._clauses)

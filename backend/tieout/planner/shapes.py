@@ -13,6 +13,10 @@ _OF_FIGURES = frozenset({"quote", "performance", "statements"})
 def check(clause: Phrase, formulas: list[Node]) -> None:
     """Raises unless a yes or no gets a comparison, "which" a choice, and a percentage a fraction."""
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
+    if views == {"dividends"} and "percent" in clause.marks and clause.measure == "dividends" and not clause.steps:
+        raise unused(clause, "percent")
+    if views == {"quote"} and "points" in clause.marks:
+        raise unused(clause, "points")
     if views - _OF_FIGURES:
         return
     kinds = {"view"} if views else {type_of(each).kind for each in formulas}

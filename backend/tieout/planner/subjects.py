@@ -13,7 +13,7 @@ from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.asking import as_asked, is_a_test
 from tieout.planner.measures import as_ranked, settled
-from tieout.planner.outcomes import clarify
+from tieout.planner.outcomes import clarify, unused
 
 HOLDINGS = "@holdings"
 
@@ -79,6 +79,8 @@ class Subjects:
             and not phrase.marks & {"it", "them"}
         ):
             phrase = phrase.but(subjects=("@stocks" if "many" in phrase.marks else "@symbols",))
+        if "pence" in phrase.marks and not all(each.endswith(".L") for each in phrase.subjects):
+            raise unused(phrase, "pence")
         if "members" in phrase.marks and any(each.startswith("^") for each in phrase.subjects):
             raise clarify("index_members", self._held.name_of(phrase.subjects[0]))
         return self._with_its_benchmark(phrase)

@@ -12,6 +12,8 @@ _OPERAND = "PHRASE|FIGURE"
 
 def _binary(operator: str, left: Token, right: Token) -> Made:
     sides = [operand(left), operand(right)]
+    if not sides[0].slots and sides[0].marks & {"continuing", "it"} and sides[1].has_value:
+        sides[0] = sides[0].marked("previous")  # "that same figure as a share of revenue"
     if (
         left.has("SIDE", "VERSUS")
         or right.has("SIDE", "VERSUS")

@@ -20,7 +20,12 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
     )
     if holds(aside, "EXCEPT|PART|DEFINED|NO_PERIOD|#mean|#median") or any(_counts(each, aside) for each in aside):
         return True
-    if holds(aside, "#supposing") and not holds(aside, "you"):
+    if (
+        holds(aside, "#supposing")
+        and holds(aside, "VALUE|MOVE")
+        and not holds(aside, "#gordon")
+        and not holds(aside, "you")
+    ):
         return True
     if not has_its_figure and _gives_the_figure(aside, others):
         return True
@@ -74,7 +79,7 @@ def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
 
 def is_the_speakers(time: Token, aside: list[Token]) -> bool:
     """In chatter a weekday or a length of time dates the speaker's own plans."""
-    return time.has(_WEEKDAYS) or (time.has("DURATION") and holds(aside, "PERSON"))
+    return time.has(_WEEKDAYS) or (time.has("DURATION|NOW") and holds(aside, "PERSON|#leaving"))
 
 
 def _bears_on(aside: list[Token], place: int, lent: set[int], needs_a_company: bool) -> bool:

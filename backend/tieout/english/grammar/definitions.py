@@ -105,7 +105,7 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     is_defined_as = mark.has("as", "to_be", "to_mean") and holds(
         tokens[max(place - 7, 0) : place],
         "DEFINE",
-        "describes",
+        "describes|explains|calculates|computes|measure|measures|reckons",
         "calculate",
         "compute",
         "take",

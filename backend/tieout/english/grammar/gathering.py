@@ -7,7 +7,7 @@ from tieout.english.grammar import values
 from tieout.english.grammar.rules import join
 from tieout.english.grammar.tokens import Token, holds
 
-_PUNCTUATION = ("STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
+_PUNCTUATION = ("start_with", "starting_with", "STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
 
 
 def gathered(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:

@@ -35,6 +35,11 @@ def dropped_into(*_: Token) -> Made:
     return tagged("BOUGHT", phrase=Phrase(marks=frozenset({"bought"})))
 
 
+@rules("<MONEY ^of UNKNOWN? OWNER? profits|earnings|cash|money >in|into >NAMED")
+def of_the_users_own_money(*_: Token | None) -> Made:
+    return []
+
+
 @rules("<NAMED|#it|#them ^holding")
 def a_company_holding(*_: Token) -> Made:
     return []
@@ -110,7 +115,11 @@ def a_holding(
     ):
         return None
     if amount.unit == "plain":
-        is_owned = before and before.has("OWNS", "BOUGHT", "AND", "COMMA") and not (link and link.has("in", "into"))
+        is_owned = (
+            before
+            and before.has("OWNS|BOUGHT|AND|COMMA|holds|owns|hold|own|got|held")
+            and not (link and link.has("in", "into"))
+        )
         if not is_owned and (amount.value < SMALLEST_BARE_SUM or not link):
             return None
         amount = replace(amount, unit="shares" if is_owned else "money")

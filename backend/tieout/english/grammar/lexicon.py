@@ -137,6 +137,7 @@ def _stems(word: str) -> set[str]:
         word.removesuffix("es"),
         *([f"{word[:-3]}y"] if word.endswith("ies") else []),
     }
+    stems |= {f"{word[:-3]}y"} if word.endswith("ied") else set()
     for ending in ("ed", "ing"):
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
             stems |= {stem, f"{stem}e", *([stem[:-1]] if stem[-1] == stem[-2] else [])}

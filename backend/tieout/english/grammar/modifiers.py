@@ -5,7 +5,7 @@ from dataclasses import replace
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import MOVES, listed, metric_of
 
 _A_PART = "share|portion|proportion|fraction|part|chunk|slice|percent|percentage"
@@ -17,20 +17,35 @@ def a_verb_of_moving(_: Token | None, verb: Token) -> Made:
     return None if verb.has("#verb", "GROWTH") else replace(verb, phrase=verb.meaning.marked("verb"))
 
 
+@rules("<#opening ^COMMA? ^OVER|DIVIDED ^COUNT|PLAIN")
+def over_two(*tokens: Token | None) -> Made:
+    return [] if tokens[-1] and tokens[-1].figure.value == 2 else None
+
+
 @rules("#all >^DIVIDED|OVER|SLASH")
 def all_over(_: Token, __: Token) -> Made:
     return []
 
 
-@rules("<LINE ^COMMA? ^AND? ^then? ^add|adding >#it? >LINE")
-def then_add(_: Token, comma: Token | None, *rest: Token | None) -> Made:
+@rules("<LINE ^COMMA ^AND? ^then? ^add|adding >#it? >LINE")
+def then_add(*_: Token | None) -> Made:
     """In a recipe: "take R&D, add capex, and divide by revenue"."""
-    return [tagged("PLUS")] if comma or any(rest[:2]) else None
+    return [tagged("PLUS")]
 
 
 @rules("COMMA|AND|then ^AND|then? ^then? >^PLUS|MINUS|DIVIDED")
 def a_step_of_a_recipe(first: Token, *rest: Token | None) -> Made:
     return [tagged("COMMA")] if not first.has("COMMA") or any(rest[:2]) else None
+
+
+@rules("<GROWTH|#gap ^between_them")
+def between_the_two(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"them"}))
+
+
+@rules("how_many ^more|fewer|less ^dollars")
+def how_many_more_dollars(_: Token, rank: Token, __: Token) -> Made:
+    return [tagged(phrase=Phrase(marks=frozenset({"how_much", "dollars"}))), rank]
 
 
 @rules("ADD >^LINE")
@@ -79,12 +94,10 @@ def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
     return None if of and word.has("out") else Phrase(measure="shares_outstanding")
 
 
-@rules("without|but_not LINE")
-def without_a_figure(word: Token, line: Token) -> Made:
-    return [
-        replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})),
-        replace(line, phrase=line.meaning.marked("not")),
-    ]
+@rules("without|but_not #it|#them? TIME? LINE")
+def without_a_figure(word: Token, _: Token | None, time: Token | None, line: Token) -> Made:
+    denied = replace(line, phrase=line.meaning.marked("not"))
+    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), *filter(None, [time]), denied]
 
 
 @rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME|#then? LINE")
@@ -181,8 +194,8 @@ def how_much_cash_it_paid(*_: Token) -> Made:
     return Phrase(marks=frozenset({"spend"}), said={"spend": "cash"})
 
 
-@rules("<at|on|using TIME? ^=close >^STOP|COMMA?")
-def at_todays_price(_: Token, time: Token | None, price: Token, __: Token | None) -> Made:
+@rules("<at|on|using|into TIME? ^OWNER? ^=close >^STOP|COMMA?")
+def at_todays_price(_: Token, time: Token | None, __: Token | None, price: Token, ___: Token | None) -> Made:
     """It only says that a yield or a multiple is wanted as of now."""
     is_now = (time and time.has("NOW")) or price.word.startswith(("current", "latest"))
     return Phrase(hints=("close",), marks=frozenset({"present"})) if is_now else None
@@ -260,13 +273,13 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
 
 
-@rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^UNIT")
-def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
-    whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
+@rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT")
+def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token | None) -> Made:
+    whole = None if holds(filter(None, rest[-1:]), "ADJECTIVE|#each") else join(owner, *rest)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
 
 
-@rules("HAS_RANK ^LINE ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
+@rules("HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
 def its_fastest_growth_year(*tokens: Token | None) -> Made:
     unit, whole = tokens[-2], join(*tokens[:-1])
     return whole.marked("picks_time") if whole and unit and unit.has("year|quarter|yr|qtr") else None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.tokens import NOTHING, Token
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 _AUXILIARIES = ("is", "are", "was", "were", "did", "do", "does", "has", "have", "had", "am")
 _BEFORE_AN_AUXILIARY = (
@@ -41,11 +41,13 @@ def with_moods(tokens: list[Token]) -> list[Token]:
             found.append(Token(token.start, token.start, "", phrase=Phrase(marks=marks, hints=("return",))))
         elif marks:
             moods.append(replace(token, phrase=Phrase(marks=marks)))
+        elif opens and token.has("of|out") and _names_a_whole(tokens[place + 1 :]):
+            moods.append(replace(token, phrase=Phrase(marks=frozenset({"whole"}))))
         token = _in_its_place(before, token, after, opens, has_a_verb)
         if not is_asking and not _is_a_command(before, token, after, opens):
             found.append(token)
         has_a_verb = has_a_verb or token.has("did", "does", "do", "saw", "see", "seen", "watched")
-        is_passed = token.has("FILLER", "BREAK", "#leaving") and not token.has("what", "how", "PERSON")
+        is_passed = token.has("FILLER|BREAK|#leaving") and not token.has("what|how|PERSON|THING")
         opens = token.has("STOP", "COMMA", "ASKS") or (opens and is_passed)
     # A mood belongs to the next phrase, and must not part the words that a rule looks for.
     takers = [n for n, each in enumerate(found) if each.has(*_TAKES_A_MOOD)]
@@ -55,12 +57,18 @@ def with_moods(tokens: list[Token]) -> list[Token]:
     return found
 
 
+def _names_a_whole(rest: list[Token]) -> bool:
+    """As in "of its profit, how much went on dividends?"."""
+    comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
+    return holds(rest[:comma], "VALUE") and holds(rest[comma + 1 : comma + 2], "#how_much")
+
+
 def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> bool:
     """As in "return the top three" and "now Apple"."""
     if token.word == "now" and token.has("NOW"):
         is_a_time = after is NOTHING or after.has("STOP", "COMMA", "AND", "VERSUS", "than")
         return not is_a_time and not before.has("VALUE", "#worth", "to", "until")
-    return opens and token.has("return") and after.has("the", "DURATION", "only", "those", "me", "just")
+    return opens and token.has("return") and after.has("the|DURATION|only|those|me|just|NAMED")
 
 
 def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_verb: bool) -> Token:
@@ -76,6 +84,11 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
     if token.has("appreciate") and after.has("FIGURE|by|at"):  # elsewhere it is a word of thanks
         return replace(token, own_tags=frozenset({"MOVE"}), phrase=Phrase(steps=frozenset({"move"}), sign=1))
+    is_the_speakers = token.has("#search") and before.has("CHATTER|PERSON")  # "our draft mentions ..."
+    if is_the_speakers or (token.has("holding") and before.has("was|is|were|are|still|been")):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if opens and token.has("holding") and after.has("VALUE|#it|#all|everything"):  # "holding revenue constant"
+        return replace(token, own_tags=frozenset({"UNCHANGED"}), phrase=None)
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -44,6 +44,11 @@ def an_average_by_its_length(_: Token, __: Token | None, length: Token, after: T
     return Phrase(measure=f"sma_{period.length[0]}") if is_one else None
 
 
+@rules("<LINE ^ma|sma|dma")
+def the_average_by_its_initials(average: Token, _: Token) -> Made:
+    return [] if str(average.meaning.measure).startswith("sma_") else None
+
+
 @rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
 def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -> Made:
     """As in "fiscal 2025 (year ended September 2025)" and "the December quarter (fiscal Q1)"."""
@@ -131,6 +136,11 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     return None
 
 
+@rules("between =close on|of TIME ^AND =close on|of TIME")
+def between_two_closes(*tokens: Token) -> Made:
+    return a_range(*tokens)
+
+
 @rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME", "<at ^=close ^of >^TIME")
 def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
     """In "from the close on 3 May to ..." the word only says when in the day."""
@@ -157,6 +167,16 @@ def against_the_same_part(_: Token, __: Token, ___: Token | None, time: Token) -
     return (
         Phrase(steps=frozenset({"move"}), marks=frozenset({"yearly", "against_before"})) if is_a_year_before else None
     )
+
+
+@rules("when TIME ^closed|ended|finished")
+def when_it_ended(_: Token, time: Token, __: Token) -> Made:
+    return time.meaning.marked("at_end")
+
+
+@rules("COUNT >^#each >TIME")
+def so_many_in_that_span(*_: Token) -> Made:
+    return []
 
 
 @rules("at ^PLAIN ^COLON ^PLAIN")

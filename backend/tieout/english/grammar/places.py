@@ -102,6 +102,7 @@ def with_its_stock(subject: Token, noun: Token) -> Made:
 @rules(
     "SUBJECT in|on ^VENUE ^exchange|listing?",
     "SUBJECT ^OWNER? ^VENUE ^HYPHEN? ^listing|listed|line|#stock",
+    "SUBJECT ^OWNER? ^VENUE >^=close",
     "VENUE ^HYPHEN? ^listed ^SUBJECT",
 )
 def listed_there(*tokens: Token | None) -> Made:
@@ -204,6 +205,12 @@ def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: T
         return None
     later = during(*(each.replace(str(year), str(year + 1)) for each in (time.calendar, time.fiscal)))
     return [link, replace(number, amount=None, phrase=later)]
+
+
+@rules("what ^PERCENT_WORD first|former of second|latter")
+def the_first_of_the_second(*_: Token) -> Made:
+    former, latter = (Phrase(measure=each, marks=frozenset({"previous"})) for each in ("former", "latter"))
+    return Phrase(operator="share", parts=(former, latter))
 
 
 @rules("divide ORDINAL|latter|first|former|#it|LINE by")

@@ -26,7 +26,11 @@ _STILL_COUNTS = "NAMED|TIME|#percent|#points|#basis_points|#leaving|#correcting|
 def without_remarks(tokens: list[Token]) -> list[Token]:
     tokens = _without_instructions(_without_purposes(tokens))
     sentences = list(_split(tokens, "STOP"))
-    telling = [each for each in sentences if _only_tells(each, is_last=each is sentences[-1])]
+    telling = [
+        each
+        for each, following in zip(sentences, [*sentences[1:], []], strict=False)
+        if _only_tells(each, is_last=not following) or _is_put_again(each, following)
+    ]
     asking = [token for each in sentences if each not in telling or sets_a_term(each, tokens) for token in each]
     kept: list[Token] = []
     for sentence in sentences:
@@ -68,6 +72,11 @@ def _only_tells(sentence: list[Token], is_last: bool) -> bool:
     return not is_last and (has_a_verb or (holds(sentence, STRANGE) and not is_a_fragment))
 
 
+def _is_put_again(sentence: list[Token], following: list[Token]) -> bool:
+    """As in "How much is on its shelves? I mean inventory."."""
+    return holds(following[:1], "i_mean") and holds(following, "VALUE") and not holds(sentence, "VALUE|HAS_RANK|SIDE")
+
+
 def _says_the_definition_is_whole(sentence: list[Token], others: list[Token]) -> bool:
     """As in "No adjustment is made for leases."."""
     is_a_denial = sentence[0].has("no|make_no") and not holds(sentence, "NAMED|TIME|DEFINED|FIGURE")
@@ -88,6 +97,8 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
             is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
             if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
                 idle |= set(range(start, end + 1))
+            elif end - 1 in idle and holds(tokens[end + 1 : end + 2], "COMMA") and not word.has("VALUE"):
+                idle.add(end)
     return [each for place, each in enumerate(tokens) if place not in idle]
 
 
@@ -142,7 +153,8 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
     is_a_purpose = clause[0].has("for") and holds(clause[1:2], "our|my|a|an") and not holds(clause, "NAMED|TIME")
     is_a_title = clause[-1].has("COLON|DASH|—") and (
         holds(clause, "THING|PERSON|turning_to|moving_to|switching_to|moving_on_to")
-        or (holds(clause, "UNKNOWN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
+        or (holds(clause, "filter|screen|screener") and holds(others, "FIGURE") and not holds(clause, "NAMED|TIME"))
+        or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
     is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
     is_idle = not is_worked_on and not sets_a_term(clause, others)

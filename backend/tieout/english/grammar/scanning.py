@@ -62,8 +62,8 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
     opens = before is NOTHING or before.has("STOP")
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
         return plain("FILLER")  # "Great, ..."
-    speaks = rest.startswith((" meant", " wants", " asked", " needs", " says"))
-    if name.word in lists["persons"] and (speaks or before.has("my", "our")):
+    speaks = rest.startswith((" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like"))
+    if name.word in lists["persons"] | lists["things"] and (speaks or before.has("my", "our")):
         return plain("PERSON", "FILLER")  # "the MD wants ..."
     if name.word in industries.classes() and not said.isupper():
         return plain("CLASS", "UNKNOWN")
@@ -112,15 +112,22 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
         if token.has("UNKNOWN") and (symbol := symbol or _as_an_owner(token, after)):
             named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
-        elif holds(after[:1], "wants", "needs", "asks", "asked") and (
-            token.word in word_lists()["persons"] or holds(before[:1], "my", "our")
-        ):
+        elif _is_a_person(token, before, after):
             found[place] = Token(
                 token.start, token.end, token.word, frozenset({"FILLER", "PERSON"})
             )  # "the CFO wants ..."
         elif token.has("PLAIN") and _is_a_label(token, before, after):
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))
     return found
+
+
+def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:
+    """As in "the CFO wants ..." and "for the CFO:". `before` runs backwards."""
+    is_listed = token.word in word_lists()["persons"]
+    is_served = (
+        is_listed and holds(before[:1], "the|our|my") and holds(before[1:2], "for") and holds(after[:1], "COMMA")
+    )
+    return is_served or (holds(after[:1], "wants|needs|asks|asked") and (is_listed or holds(before[:1], "my|our")))
 
 
 def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:
@@ -170,9 +177,13 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
         )
         if (
             token.has("UNKNOWN")
-            and not token.span
+            and (not token.span or token.word[0].isdigit())
             and not token.has("PART", "NARROWING", "CLASS", "CLASSES")
-            and (is_of_a_thing or before.has("my", "our"))
+            and (
+                is_of_a_thing
+                or before.has("my", "our")
+                or (before.has("THING") and holds(tokens[place - 2 : place - 1], "my|our"))
+            )
         ):
             tokens[place] = replace(token, own_tags=frozenset({"FILLER", "CHATTER", "THING"}))
     return [

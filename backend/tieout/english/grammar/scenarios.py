@@ -20,7 +20,7 @@ def _term(name: str, value: float | Amount) -> Phrase:
 @rules(
     "IDLE_ASSUMPTION",
     "OPEN ^END_OF ^CLOSE",
-    "TIME? LINE #always? UNCHANGED",
+    "UNCHANGED? TIME? LINE #always? UNCHANGED",
     "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?",
 )
 def already_so(*_: Token | None) -> Made:
@@ -32,8 +32,8 @@ def merely(_: Token) -> Made:
     return []
 
 
-@rules("LINE ^of|for|at ^NAMED")
-def the_line_of_a_company(line: Token, _: Token, named: Token) -> Made:
+@rules("LINE ^of|for|at ^NAMED >MOVE|#would|#always|FIGURE|GOES_TO")
+def the_line_of_a_company(line: Token, _: Token, named: Token, __: Token) -> Made:
     """The company goes first, so that it does not part the line from what is supposed of it."""
     return [named, line]
 
@@ -141,8 +141,15 @@ def a_target_of_ones_own(_: Token) -> Made:
     return Phrase(measure="close", said={"measure": "price target"})
 
 
-@rules("multiple MOVE|#always|SIDE? MULTIPLE|PLAIN")
-def the_multiple(_: Token, __: Token | None, factor: Token) -> Made:
+@rules("#not? #spend? SIDE|HAS_RANK ^than? >^MULTIPLE")
+def no_more_than(denial: Token | None, verb: Token | None, *_: Token | None) -> Made:
+    """The most that one would pay is the multiple supposed."""
+    return [] if verb else None
+
+
+@rules("multiple MOVE|#always|SIDE? MULTIPLE|PLAIN", "PLAIN ^multiple")
+def the_multiple(*tokens: Token | None) -> Made:
+    factor = next(each for each in tokens if each and each.amount)
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
@@ -250,6 +257,11 @@ def at_a_price(
         )
     is_the_lines = after or (line and (not metric or metric.unit in ("money", "price")))
     return None if is_the_lines or price.figure.value > 1e5 else _given(Phrase(measure="close"), number(price.figure))
+
+
+@rules("=dividend_yield PERCENT on #it? =dividends")
+def a_yield_on_its_dividends(line: Token, level: Token, *_: Token | None) -> Made:
+    return _given(line.meaning, number(level.figure))
 
 
 @rules(

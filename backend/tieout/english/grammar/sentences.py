@@ -57,6 +57,7 @@ _NEEDED_BY_RULES = (
     "calendar",
     "divide",
     "part",
+    "holds|owns|hold|own|got|held",
     "like",
 )
 

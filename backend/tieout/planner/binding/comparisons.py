@@ -11,7 +11,7 @@ from tieout.english.grammar.senses import says
 from tieout.planner.asking import GATHERS, as_asked, constant, is_upward
 from tieout.planner.binding.loops import Bound, Several, kinds_of, looped, one_loop
 from tieout.planner.binding.parts import PASSED_DOWN, listed, parts_of
-from tieout.planner.measures import MOVES, settled
+from tieout.planner.measures import MOVES, MULTIPLES, settled
 from tieout.planner.outcomes import clarify, unused
 
 if TYPE_CHECKING:
@@ -102,6 +102,8 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
     )
     if other.number:
         return own, other, side
+    if side in ("cheap", "dear") and other.measure in MULTIPLES:  # "cheaper than Apple on earnings"
+        other = other.but(measure=MULTIPLES[other.measure])
     if (
         other.has_value
         and ("implied" in phrase.marks or not phrase.has_value)
@@ -175,6 +177,8 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
             raise
         each = looped(lambda inside: call(sign, left, binder.figure(other.but(sign=0), inside)), bound)
         return call("any" if "either" in other.marks else "all", each)
+    if metric and metric.distance and own.subjects != other.subjects:
+        raise unused(phrase, "test")  # one company's average says nothing of another's
     if left == right:
         raise clarify("no_measure")
     if isinstance(margin := phrase.terms.get("by"), Amount):

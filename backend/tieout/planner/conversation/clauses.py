@@ -67,7 +67,7 @@ def picks_subjects(phrase: Phrase) -> bool:
     return (
         bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain))
         and has_several(phrase)
-        and not phrase.views
+        and set(phrase.views) <= ({"portfolio"} if "sizes" not in phrase.terms else set())
     )
 
 

@@ -105,7 +105,8 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
         ):  # "how much of that went on R&D?"
             whole = with_previous(second, [first.but(marks=first.marks - OF_ONE_TURN)]).placed_like(first)
             return [*clauses[:place], whole, *clauses[place + 1 :]]
-        if "portion" in second.marks and first.has_value and second.has_value and not second.operator:
+        is_a_part = "portion" in second.marks or "whole" in first.marks
+        if is_a_part and first.has_value and second.has_value and not second.operator:
             return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
     if len(clauses) > 2 and any(each.operator in ("+", "-", "/", "share") for each in clauses):
         clauses = [each.marked("defined") if each.operator else each for each in clauses]
@@ -147,6 +148,7 @@ def _with_sides_measured(clauses: list[Phrase]) -> list[Phrase]:
     for sides, figure in permutations(clauses) if len(clauses) == 2 else ():
         is_bare = sides.operator in ("-", "+", "/") and not any(map(asks, sides.parts))
         if is_bare and figure.has_value and not names_a_subject(figure) and not (figure.rank or figure.test):
+            figure = figure.without("gap") if sides.operator == "-" else figure
             parts = tuple(
                 figure.but(subjects=each.subjects or (), times=each.times or figure.times) for each in sides.parts
             )

@@ -105,6 +105,8 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
     dated = tuple(each for each in times if each.calendar != LATEST)
     if "size" in own.terms | loose.terms or "bought" in own.marks | loose.marks:
         return own.marked("until_now").but(times=dated)
+    if "leaving" in loose.marks and len(dated) == len(own.times):
+        return own  # "something else now"
     if "run_on" not in loose.marks or "rates" in own.terms:  # a projection runs from the one to the other
         return own.but(times=times)
     if len(dated) != 1:

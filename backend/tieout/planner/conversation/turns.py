@@ -3,7 +3,7 @@
 from datetime import date
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase, Thread, Time
+from tieout.domain.meaning import Amount, Phrase, Thread, Time
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
 from tieout.planner.conversation.clauses import (
@@ -28,6 +28,8 @@ from tieout.planner.scenarios import ASSUMED
 
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
     """A question's clauses, with what they leave to the conversation."""
+    if len(clauses) == 2 and not clauses[0].slots:  # "fine, I have ..."
+        clauses = [clauses[1].marked(*clauses[0].marks)]
     first = clauses[0] if clauses else Phrase()
     if (
         not thread.asked
@@ -85,6 +87,10 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     if first.terms.get("dividends") == "with" and not first.has_value and is_of_filings(settled(earlier[-1])):
         first = first.without("dividends").but(measure="dividends").marked("add")  # beside buybacks they are a sum paid
         clauses = [first, *clauses[1:]]
+    if isinstance(figure := first.terms.get("figure"), Amount) and figure.unit == "shares" and asks(first):
+        clauses = [
+            first := first.without("figure", "mine", "them").but(terms=first.without("figure").terms | {"size": figure})
+        ]
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     return [
@@ -94,8 +100,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
 
 
 def _leans_back(phrase: Phrase) -> bool:
-    """ "Is that higher than Microsoft's?" and "how does that compare with Microsoft?" name only the other side."""
-    return not phrase.has_value and "it" in phrase.marks and "versus" in phrase.marks
+    """ "How does that compare with Microsoft?" and "its beta to QQQ" name only the other side."""
+    if "it" not in phrase.marks:
+        return False
+    metric = catalogue.find(phrase.measure or "")
+    if metric and metric.relative:
+        return len(phrase.subjects) == 1 and "owner" not in phrase.marks
+    return not phrase.has_value and "versus" in phrase.marks
 
 
 def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], today: date) -> Phrase:
@@ -173,7 +184,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if not names_a_subject(new):
         new = new.but(subjects=subjects, among=among)
     elif new.marks & {"add", "them"} or _leans_back(new):
-        new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects])))
+        against = [f"against {new.subjects[0]}"] if new.has_value and _leans_back(new) else []
+        new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects]))).marked(*against)
     base = earlier.but(
         rank=None,
         test=None,

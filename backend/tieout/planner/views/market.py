@@ -72,6 +72,8 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
             }.get(each, _OF_A_WINDOW.get(each, each))
             for each in names
         ]
+    if not any(names) and says(phrase, "an_ending") and plain.measure == "close":
+        names = ["end_close"]
     if invested:
         names = [
             "invested_value",
