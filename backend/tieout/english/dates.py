@@ -158,6 +158,8 @@ def _from_points(text: str, points: list[Point], today: date) -> Iterator[When |
         place += 2 if last else 1
         try:
             yield _range(first, last, lead, today) if last else _lone(text, first, lead, today)
+            if lead and lead["from"] and not last:  # its lead may be the end of a longer phrase: "start from 2025"
+                yield _lone(text, first, None, today)
         except (ValueError, OverflowError):
             yield Unplaced(first.start, (last or first).end, "period", reason="there is no such date")
 

@@ -33,6 +33,7 @@ _INNER_COMMAS = re.compile(
     r"|(?<=selling), (?=general)|(?<=general), (?=and admin)|(?<=cash), (?=cash equiv)",
     re.IGNORECASE,
 )
+_ONE_LESS = re.compile(r"\bone(?= (?:minus|less the|plus the) )", re.IGNORECASE)
 _MONTH_AND_YEAR = re.compile(r"(?<=\b(?:mar|jun|sep|dec|jan|apr|jul|oct))-(?=\d\d (?:quarter|qtr|q)\b)", re.IGNORECASE)
 _EURO_THOUSANDS = re.compile(r"(?:(?<=€\d)|(?<=€\d\d)|(?<=€\d{3}))\.(?=\d{3}\b)")
 _ACTUAL = re.compile(r"(?:(?<=\bFY\d\d)|(?<=\bFY20\d\d)|(?<=\b20\d\d))A\b")  # as against FY26E, an estimate
@@ -67,7 +68,7 @@ _SPELT = frozenset(
 
 def as_typed(text: str) -> str:
     text = _AMPERSANDS.sub(lambda match: f"{match[1].replace(' ', '')}&{match[2]}", _SPOKEN.sub(_in_digits, text))
-    text = _INNER_COMMAS.sub(" ", text)
+    text = _ONE_LESS.sub("1", _INNER_COMMAS.sub(" ", text))
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
     text = _OWNING_TIMES.sub("'s", _ACTUAL.sub("", text))
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)

@@ -60,6 +60,8 @@ def as_asked(phrase: Phrase) -> Phrase:
         and phrase.marks & {"yes_no", "which", "any", "how_many"}
     ):
         return phrase.but(test=Test("<", measures.zero()))
+    if phrase.measure == "dividends" and {"which", "spend"} <= phrase.marks and not (phrase.rank or phrase.steps):
+        return phrase.but(measure="dividends_per_share", test=Test(">", measures.zero()))
     if phrase.measure == "net_cash" and not phrase.rank and not phrase.steps:
         return phrase.but(measure="net_debt", test=Test("<", measures.zero()))
     is_a_comparative = (
@@ -95,6 +97,8 @@ def is_upward(rank: str, phrase: Phrase) -> bool:
         is_a_cost = next((each.measure for each in phrase.everything() if each.measure), None) in _COSTS
         lower_is_better = is_a_cost or bool(metric and metric.better == "lowest" and not metric.by_size)
         return (rank == "better") != lower_is_better
+    if says(phrase, "a_loss") and metric and metric.is_filed:
+        return rank == "lowest"  # the biggest loss is the lowest income
     if metric and metric.name in ("high_52w_distance", "below_high") and says(phrase, "nearness"):
         return True
     return (rank == "highest") != (phrase.sign < 0 or bool(metric and (metric.by_size or metric.name == "worst_day")))

@@ -220,6 +220,8 @@ def _implied(phrase: Phrase) -> str | None:
         return "close"
     if hint in ("close", None) and "points" in phrase.marks and phrase.has_period and not phrase.test:
         return "return"
+    if "spend" in phrase.marks and level and level.unit == "percent" and hint in (None, "close") and not phrase.steps:
+        return "dividend_yield"  # "which pay more than 3%?"
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
@@ -231,7 +233,13 @@ def _implied(phrase: Phrase) -> str | None:
     if hint == "close" and "worth" in phrase.marks and phrase.rank and not is_the_investors:
         return "market_cap"
     if level and (not hint or (hint == "close" and level.value >= 1e8)):
-        return "return" if level.unit in ("percent", "points") else "market_cap" if level.value >= 1e8 else "close"
+        return (
+            "return"
+            if level.unit in ("percent", "points") or not level.value
+            else "market_cap"
+            if level.value >= 1e8
+            else "close"
+        )
     if (
         not hint
         and len(phrase.times) > 1

@@ -55,8 +55,14 @@ def plan(
         asked = said
         leftovers.check(understood, said, held, has_a_thread=bool(thread.asked or owned))
         asked = conversation.linked(said)
-        asked = conversation.following(asked, thread, follows.found if follows else [], request.as_of or today)
+        own, asked = (
+            asked,
+            conversation.following(asked, thread, follows.found if follows else [], request.as_of or today),
+        )
         formulas = formulas_of(asked, subjects, request.as_of or today)
+        shapes.check_the_whole(understood, formulas)
+        if asked != own and thread.failed is None:
+            shapes.check_a_follow_up(understood, formulas, follows.formulas if follows else [])
         if owned and not subjects.holdings:
             understood.notes.insert(0, "The question names its own subject, so the holdings were not used.")
         request.thread, request.notes, request.holdings = (
@@ -75,8 +81,7 @@ def plan(
         stop = clarify("one_period")
     except NoAnswer as error:
         stop = error
-    request.tickers = named = _named_in(understood)
-    request.thread = _after_no_answer(thread, stop, asked, named if understood.clauses or understood.left else None)
+    request.tickers, request.thread = _named_in(understood), _after_no_answer(thread, stop, asked, understood)
     request.found = follows.found if follows else []
     if suggests:
         request.suggestions = suggestions.near(
@@ -85,18 +90,19 @@ def plan(
     return refused(request, stop, held)
 
 
-def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], named: list[str] | None) -> Thread:
+def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], understood: Understood) -> Thread:
     """An off-topic turn, or one that is all chatter, leaves the thread as it was."""
-    failed = thread.failed if stop.reason == "off_topic" or named is None else [] if stop.reason == "lots" else named
-    awaits = "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects"
-    return thread.model_copy(
-        update={
-            "pending": asked if stop.awaits_a_reply else [],
-            "awaits": awaits,
-            "failed": failed,
-            "refusal": stop.reason,
-        }
-    )
+    is_idle = stop.reason == "off_topic" or not (understood.clauses or understood.left)
+    was_a_follow_up = stop.outcome == "clarify" and len(understood.left) < 2 and not holds(understood.left, "NAME")
+    named = {"subjects": "NAMED", "times": "TIME"} if was_a_follow_up else {}
+    update = {
+        "pending": asked if stop.awaits_a_reply else [],
+        "awaits": "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects",
+        "failed": thread.failed if is_idle else [] if stop.reason == "lots" else _named_in(understood),
+        "refusal": stop.reason,
+        "lost": sorted({*thread.lost, *(slot for slot, tag in named.items() if holds(understood.tokens, tag))}),
+    }
+    return thread.model_copy(update=update)
 
 
 def _named_in(understood: Understood) -> list[str]:
@@ -121,6 +127,10 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
     found: list[Node] = []
     if scenarios.is_a_scenario(clauses):
         found = scenarios.Scenario(clauses, binder).formulas()
+        for clause in clauses:
+            shapes.check_its_unit(clause, found)
+    elif len(clauses) > 1 and _supposes_in_vain(clauses):
+        raise clarify("no_scenario", "answer")
     for clause in [] if found else [part for each in clauses for part in _by_view(subjects.placed(each))]:
         size = clause.terms.get("size")
         if (
@@ -140,7 +150,7 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
             )
         elif _is_a_lot(clause):
             found += lots.bought(clause)
-        elif view := view_of(clause):
+        elif view := view_of(_without_its_source(clause) if "defined" in clause.marks else clause):
             found.append(formula_of(view, clause, context, subjects.members))
             shapes.check(clause, found[-1:])
             if size and "gain" in clause.marks and view == "performance":
@@ -151,6 +161,13 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
     for each in found:
         type_of(each)
     return list(dict.fromkeys(found))
+
+
+def _supposes_in_vain(clauses: list[Phrase]) -> bool:
+    """It asks what would follow from a price, and no scenario was made of it."""
+    marks = frozenset[str]().union(*(each.marks for each in clauses))
+    is_held = any(each.terms.keys() & {"size", "sizes", "paid"} for each in clauses)
+    return {"supposing", "would"} <= marks and not is_held and any(each.measure == "close" for each in clauses)
 
 
 def _is_valued_on_a_day(clause: Phrase) -> bool:

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from tieout.domain import catalogue, fiscal
@@ -21,7 +22,20 @@ ASSUMED = frozenset({"rates", "years", "discount", "terminal", "exit", "net_cash
 DISCOUNT_RATE, TERMINAL_GROWTH, YEARS = 0.09, 0.025, 10
 IDENTITIES = tomllib.loads(Path(__file__).with_name("identities.toml").read_text(encoding="utf-8"))
 _USED_BY_A_SCENARIO = frozenset(
-    {"chart", "currency", "size", "shift", "per_share", "sum", "growth", "move", "cagr", "gap"}
+    {
+        "chart",
+        "currency",
+        "dividends",
+        "annualized",
+        "size",
+        "shift",
+        "per_share",
+        "sum",
+        "growth",
+        "move",
+        "cagr",
+        "gap",
+    }
 )
 DEEPEST = 3
 
@@ -36,7 +50,9 @@ def is_a_scenario(clauses: list[Phrase]) -> bool:
 class Scenario:
     def __init__(self, clauses: list[Phrase], binder: Binder) -> None:
         self.terms = {name: value for each in clauses for name, value in each.terms.items()}
-        clauses = self._from_its_base([each.but(times=tuple(map(_as_a_base, each.times))) for each in clauses])
+        clauses = self._from_its_base(
+            [each.but(times=tuple(map(_as_a_base, each.times))) for each in clauses], binder.today
+        )
         self._binder, self._clauses = binder, clauses
         self._marks = frozenset[str]().union(*(each.marks for each in clauses))
         self.given = [part for each in clauses if each.operator == "given" for part in each.parts]
@@ -53,22 +69,29 @@ class Scenario:
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
         for each in clauses:
             left = {*each.terms, *each.views, *each.steps} - ASSUMED - _USED_BY_A_SCENARIO
+            if each.terms.get("dividends") == "with":
+                raise unused(each, "dividends")
             if left or (each.test and each.test.other.number):
                 raise unused(each, min(left, default="test"))
 
-    def _from_its_base(self, clauses: list[Phrase]) -> list[Phrase]:
+    def _from_its_base(self, clauses: list[Phrase], today: date) -> list[Phrase]:
         """Of two years, as in "from 2025 ... in 2030", the later says only how long it grows."""
-        periods = [time.meant(True) for each in clauses for time in each.times]
-        years = sorted({each.year for each in periods if each.form == "fiscal_year" and each.year})
-        if len(years) != 2 or not (lengths := self.terms.get("years")):
+        years = sorted({year for each in clauses for year in map(_year_of, each.times) if year})
+        if not years or not (lengths := self.terms.get("years")):
+            return clauses
+        if len(years) == 1 and years[0] > today.year:
+            if lengths not in ((0,), (1,)) or years[0] > today.year + 1:
+                raise clarify("bad_assumption", "year to start from")
+            base = (Time.of(f"FY{years[0] - 1}"),)  # "it grows 20% in fiscal 2027"
+            self.terms["years"] = (1,)
+            return [each.but(times=base) if any(map(_year_of, each.times)) else each for each in clauses]
+        if len(years) != 2:
             return clauses
         if lengths == (0,):
             self.terms["years"] = (years[1] - years[0],)
         elif sum(lengths) != years[1] - years[0]:
             raise clarify("bad_assumption", "length of growth")
-        return [
-            each.but(times=tuple(time for time in each.times if time.meant(True).year != years[1])) for each in clauses
-        ]
+        return [each.but(times=tuple(time for time in each.times if _year_of(time) != years[1])) for each in clauses]
 
     def formulas(self) -> list[Node]:
         names = {each.measure for each in self._named}
@@ -262,6 +285,8 @@ class Scenario:
                 levels[str(each.measure)] = _grown(self._actual(str(each.measure), each), self._stages(each))
             named = [each for each in named if each not in growing]
         elif stages:
+            if any("a_year" in each.marks and "rates" in each.terms for each in self._clauses) and not stages[0][1]:
+                raise clarify("bad_assumption", "length of growth")
             owner = next((each for each in named if "rates" in each.terms and each.measure), None) or next(
                 (each for each in named if each.measure), None
             )
@@ -279,14 +304,20 @@ class Scenario:
                 for each in named
                 if each is not owner and each.measure != owner.measure and (each.said.get("measure") or len(levels) > 1)
             ] or ([owner] if len(levels) == 1 else [])
-        named = [
-            each.but(
-                measure={"dividends": "trailing_dividend", "price_return": "close", "total_return": "close"}.get(
-                    each.measure or "", each.measure
+        asked, named = (
+            named,
+            [
+                each.but(
+                    measure={
+                        "dividends": "trailing_dividend",
+                        "price_return": "close",
+                        "total_return": "close",
+                        "cagr": "close",
+                    }.get(each.measure or "", each.measure)
                 )
-            )
-            for each in named
-        ]
+                for each in named
+            ],
+        )
         if any(
             each.operator or (each.measure and not catalogue.find(each.measure) and each.measure != "upside")
             for each in named
@@ -341,6 +372,8 @@ class Scenario:
                     else call("*", held, call("/", value, self._actual(name)))
                 )
                 found += [call("-", worth, held), worth] if is_a_change or "gain" in self._marks else [worth]
+            elif name == "close" and any(each.measure == "cagr" for each in asked):
+                found += [_yearly_return(value, self._actual(name), sum(years for _, years in stages)), value]
             elif name == "upside":
                 found += [value, self._derived("close", levels)]
             elif is_a_change:
@@ -400,10 +433,20 @@ def _grown(value: Node, stages: list[tuple[float, float]]) -> Node:
     return value
 
 
+def _yearly_return(price: Node, close: Node, years: float) -> Node:
+    if not years:
+        raise clarify("bad_assumption", "length of growth")
+    return call(
+        "as_percent", call("-", call("**", call("/", price, close), call("/", Number(1), Number(years))), Number(1))
+    )
+
+
 def _is_a_move(clauses: list[Phrase]) -> bool:
     """Whether the difference that it makes is asked for."""
     asked = (each for each in clauses if each.operator != "given")
-    is_a_gain = any("gain" in each.marks for each in clauses)
+    is_a_gain = any(
+        each.marks & {"gain", "portion"} or each.measure == "return" or "gap" in each.steps for each in clauses
+    )
     return is_a_gain or any(each.steps & {"move", "gap"} or each.rank or each.test for each in asked)
 
 
@@ -423,6 +466,13 @@ def _as_a_scenario(node: Node) -> Node:
         if node.function == "/" and isinstance(level, Call) and level.function == "percent":
             return call("at_yield", figure, level)
     return node
+
+
+def _year_of(time: Time) -> int | None:
+    """Where it is a whole year."""
+    return next(
+        (each.year for each in (time.meant(True), time.meant(False)) if each.form in ("fiscal_year", "year")), None
+    )
 
 
 def _as_a_base(time: Time) -> Time:

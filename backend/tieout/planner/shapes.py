@@ -1,10 +1,12 @@
 """A question's own words say what kind of answer it wants. Formulas of another kind answer some other question."""
 
-from tieout.domain.formula import type_of
+from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Each, Name, Node, walk
+from tieout.domain.formula.nodes import Call, Each, Name, Node, When, walk
 from tieout.domain.meaning import Phrase
+from tieout.english.grammar import Understood
 from tieout.english.grammar.senses import says
+from tieout.english.grammar.tokens import holds
 from tieout.planner.outcomes import clarify, unused
 
 _OF_FIGURES = frozenset({"quote", "performance", "statements"})
@@ -12,6 +14,9 @@ _OF_FIGURES = frozenset({"quote", "performance", "statements"})
 
 def check(clause: Phrase, formulas: list[Node]) -> None:
     """Raises unless a yes or no gets a comparison, "which" a choice, and a percentage a fraction."""
+    _check_its_years(clause, formulas)
+    if clause.marks & {"base", "other", "former", "latter"}:  # each needs an earlier turn
+        raise clarify("unclear")
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
     if views == {"dividends"} and "percent" in clause.marks and clause.measure == "dividends" and not clause.steps:
         raise unused(clause, "percent")
@@ -39,12 +44,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         and kinds & {"money", "price"}
     ):
         raise clarify("yes_or_no")
-    if (
-        clause.marks & {"percent", "basis_points"}
-        and "dollars" not in clause.marks
-        and kinds <= {"money", "price", "shares"}
-    ):
-        raise unused(clause, min(clause.marks & {"percent", "basis_points"}))
+    if not views:
+        check_its_unit(clause, formulas)
     for node in (each for formula in formulas for each in walk(formula)):
         if isinstance(node, Each) and node.condition and not _is_of_each(node.condition, node.loops[0][0]):
             raise clarify("which_by_what")
@@ -56,8 +57,59 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
             raise clarify("no_measure")  # its other side was not understood
 
 
+def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
+    """Raises where a percentage is asked for, and only sums are given."""
+    asked = clause.marks & {"percent", "basis_points"}
+    if (
+        asked
+        and "dollars" not in clause.marks
+        and {type_of(each).kind for each in formulas} <= {"money", "price", "shares"}
+    ):
+        raise unused(clause, min(asked))
+
+
+def check_the_whole(understood: Understood, formulas: list[Node]) -> None:
+    """Raises where the question names a year, and the formulas take none."""
+    nodes = [each for formula in formulas for each in walk(formula)]
+    if any(isinstance(each, When) or _is_a_report(each) for each in nodes):
+        return
+    for token in understood.asking:
+        if not token.has("CUTOFF|NO_YEAR") and any(time.meant(True).year for time in token.meaning.times):
+            raise clarify("not_used", understood.said(token))
+
+
+def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: list[str]) -> None:
+    """It leans on words that are few, so each counts, and it asks for something new."""
+    if understood.pointers:
+        raise clarify("not_understood", *map(understood.said, understood.pointers))
+    is_a_report = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
+    is_a_report = is_a_report and not holds(understood.tokens, "TIME")
+    if (
+        list(map(text_of, formulas)) == earlier
+        and not is_a_report
+        and not holds(understood.tokens, "again|repeat|HAS_TERMS")
+    ):
+        raise clarify("nothing_new")
+
+
+def _is_a_report(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in VIEWS.keys() - _OF_FIGURES
+
+
 def _is_of_each(condition: Node, variable: str) -> bool:
     """A screen's condition that ignores its members has taken a word for a company."""
     if isinstance(condition, Call) and condition.function in ("and", "or"):
         return all(_is_of_each(each, variable) for each in condition.arguments)
     return Name(variable) in walk(condition)
+
+
+def _check_its_years(clause: Phrase, formulas: list[Node]) -> None:
+    """Each year that is named is in a period of the formulas."""
+    nodes = [each for formula in formulas for each in walk(formula)]
+    if any(map(_is_a_report, nodes)):
+        return
+    written = " ".join(each.period for each in nodes if isinstance(each, When))
+    for phrase in clause.everything():
+        years = [time.meant(True).year for time in phrase.times if "no_year" not in phrase.marks]
+        if any(year and str(year) not in written for year in years):
+            raise unused(phrase, "times")

@@ -18,7 +18,12 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
     has_its_figure = holds(others, "VALUE|HAS_HINTS|HAS_TEST") or any(
         each.has("HAS_VIEWS") and not each.has("SOURCE") for each in others
     )
-    if holds(aside, "EXCEPT|PART|DEFINED|NO_PERIOD|#mean|#median") or any(_counts(each, aside) for each in aside):
+    is_left_out = holds(aside, "EXCEPT") and not (holds(others, "DEFINED") and not holds(aside, "NAMED|TIME"))
+    if (
+        is_left_out
+        or holds(aside, "PART|DEFINED|NO_PERIOD|#mean|#median")
+        or any(_counts(each, aside) for each in aside)
+    ):
         return True
     if (
         holds(aside, "#supposing")
@@ -35,7 +40,7 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
         return True
     if holds(aside, "NARROWING") and (holds(aside, "UNKNOWN") or names_a_figure(aside)):
         return True
-    stands_alone = holds(others, "NAMED") and has_its_figure and not holds(others, "#then")
+    stands_alone = holds(others, "NAMED|DEFINED") and has_its_figure and not holds(others, "#then")
     if not stands_alone and any(each.meaning.terms.get("refuse") not in (None, "forecast") for each in aside):
         return True
     if holds(aside, "VAGUE") and (holds(others, "#then") or not holds(others, "TIME")):

@@ -60,7 +60,7 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
     if other.times and one.times and not other.has_value and not other.has_subject and not other.steps:
         return join(one.but(times=(*one.times, *other.times)), other.but(times=()), link)
     if (
-        link.word == "relative to"
+        (link.word == "relative to" or "percent" in other.marks)
         and not one.has_value
         and not one.has_subject
         and other.measure
@@ -122,8 +122,8 @@ def one_test_after_another(
 
 
 def _as_done(phrase: Phrase) -> Phrase | None:
-    is_a_verb = says(phrase, "a_purchase")
-    return phrase.but(test=Test(">", Phrase(number=Amount(0, signed=True)))) if is_a_verb else None
+    side = ">" if says(phrase, "a_purchase") else "<" if says(phrase, "a_loss") else None
+    return phrase.but(test=Test(side, Phrase(number=Amount(0, signed=True)))) if side else None
 
 
 def as_a_test(phrase: Phrase) -> Phrase | None:

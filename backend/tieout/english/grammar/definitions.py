@@ -44,12 +44,28 @@ _OF_A_NAME = (
     "SIDE",
     "BOUGHT",
 )
+_THE_YEAR_BEFORE = "the_previous_year|the_prior_year|prior_year|previous_year|last_year"
+_KINDS = (
+    "coverage",
+    "cover",
+    "score",
+    "measure",
+    "metric",
+    "intensity",
+    "margin",
+    "turnover",
+    "conversion",
+    "yield",
+    "multiple",
+    "factor",
+    "index",
+)
 _IDLE_IN_A_NAME = frozenset({"ratio", "rate", "the", "s", "unadjusted"})
 
 
 def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
     """Each defined name is replaced by its definition. `compose` turns tokens into phrases."""
-    tokens = [part for each in tokens for part in _spelt_out(each)]
+    tokens = _as_one_quotient(tokens)
     for _ in range(MOST_DEFINITIONS):
         found = next(
             (each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None
@@ -57,8 +73,8 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
         if not found:
             break
         start, end, name, meaning = found
-        before, after = _renamed(tokens[:start], name, meaning), _renamed(tokens[end:], name, meaning)
-        if len(name) > 1 and name[-1] in ("coverage", "cover", "score", "measure", "metric", "intensity"):
+        before, after = (_renamed(_parted(side, name), name, meaning) for side in (tokens[:start], tokens[end:]))
+        if len(name) > 1 and name[-1] in _KINDS:
             after = _renamed(after, name[-1:], meaning)
         if alias := next(
             (each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name),
@@ -85,7 +101,34 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
             each is meaning or (each.has("DEFINED") and each.phrase == meaning.phrase) for each in (*before, *after)
         )
         tokens = [*before, *([] if is_used else [meaning]), *after]
-    return tokens
+    return [part for each in tokens for part in _spelt_out(each)]
+
+
+def _as_one_quotient(tokens: list[Token]) -> list[Token]:
+    """ "The numerator is A; the denominator is B" is "I mean A divided by B"."""
+    top, bottom = (
+        next((n for n, each in enumerate(tokens) if each.has(word)), 0) for word in ("numerator", "denominator")
+    )
+    if not 0 < top < bottom:
+        return tokens
+    above = [each for each in tokens[top + 1 : bottom] if not each.has("STOP")]
+    while above and above[-1].has("the|AND|COMMA"):
+        above.pop()
+    means, divided = (
+        replace(tokens[n], own_tags=frozenset({tag})) for n, tag in ((top, "DEFINES"), (bottom, "DIVIDED"))
+    )
+    return [*tokens[:top], means, *above, divided, *tokens[bottom + 1 :]]
+
+
+def _parted(tokens: list[Token], name: list[str]) -> list[Token]:
+    """A measure that is built on the defined name gives it up: "EBITDA margin", "return on capital employed"."""
+
+    def parts(token: Token) -> list[Token]:
+        if token.has("VALUE") and _words([token]) == [*name, "margin"]:
+            return [replace(token, word=" ".join(name)), replace(token, word="margin", phrase=Phrase(measure="margin"))]
+        return _spelt_out(token) if name == ["capital", "employed"] else [token]
+
+    return [part for each in tokens for part in parts(each)]
 
 
 def _spelt_out(token: Token) -> list[Token]:
@@ -145,8 +188,8 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     is_generic = (
         mark.has("is")
         and place > 0
-        and tokens[place - 1].has("rate", "ratio", "metric", "measure", "figure")
-        and not _words(name)
+        and tokens[place - 1].has("rate|ratio|metric|measure|figure|score")
+        and set(_words(name)) <= {"metric", "measure", "figure", "score"}
     )
     is_new = (
         is_generic or holds(name, "UNKNOWN", "THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
@@ -202,11 +245,22 @@ def _defined(
 
 
 def _without_the_year(body: list[Token]) -> list[Token]:
-    """In a definition, "the year's" and "that year" are of whichever period it is asked of."""
-    idle = [
-        each.has("FILLER", "#then") or (each.has("UNIT") and each.meaning.unit == "year" and not each.has("#each"))
-        for each in body
-    ]
+    """In a definition, "the year's" and "between two years" are of whichever period it is asked of."""
+
+    def is_idle(token: Token) -> bool:
+        is_the_year = token.has("a_year|this_year") or (
+            token.has("UNIT") and token.meaning.unit == "year" and not token.has("#each")
+        )
+        is_any_two = token.has("DURATION") and token.meaning.times[0].calendar == "last_2_years"
+        return (
+            is_the_year
+            or is_any_two
+            or token.has("FILLER|#then|#continuing|the_end_of_the_year|the_two_years|the_same_two_years")
+        )
+
+    before = Phrase(terms={"back": 4})
+    body = [replace(each, own_tags=frozenset(), phrase=before) if each.has(_THE_YEAR_BEFORE) else each for each in body]
+    idle = list(map(is_idle, body))
     return [each for n, each in enumerate(body) if not idle[n] and not (each.has("OVER") and all(idle[n + 1 : n + 3]))]
 
 
@@ -260,9 +314,9 @@ def _renamed(tokens: list[Token], name: list[str], meaning: Token) -> list[Token
 
 
 def _is_the_name(tokens: list[Token], name: list[str]) -> bool:
-    return (
-        _words(tokens) == name
-        and not holds(tokens, "STOP", "COMMA", "OPEN", "CLOSE")
-        and bool(_words(tokens[:1]))
-        and tokens[-1].word[-1:].isalnum()
-    )
+    if holds(tokens, "STOP|COMMA|OPEN|CLOSE|DEFINED") or not _words(tokens[:1]) or not tokens[-1].word[-1:].isalnum():
+        return False
+    initials = {
+        "".join(word[0] for word in words) for words in (name, [each for each in name if each not in ("of", "on")])
+    }
+    return _words(tokens) == name or (len(tokens) == 1 and len(name) > 2 and tokens[0].word in initials)

@@ -1,86 +1,76 @@
 """The phrases that the rules left, gathered into clauses."""
 
-from dataclasses import replace
+from itertools import takewhile
 
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar import values
 from tieout.english.grammar.rules import join
 from tieout.english.grammar.tokens import Token, holds
 
-_PUNCTUATION = ("start_with", "starting_with", "STOP", "COMMA", "OPEN", "CLOSE", "BREAK", "LINK", "SLASH", "DEFINES")
+_PUNCTUATION = "STOP|COMMA|OPEN|CLOSE|BREAK|LINK|SLASH|DEFINES|start_with|starting_with"
+_LEVELS = "=high|=low|=high_52w|=low_52w|FIGURE"
+_SIGNS = {"SHARE|PORTION_OF": "share", "DIVIDED": "/", "MINUS": "-", "PLUS": "+"}
+_OPERATORS = "|".join(_SIGNS)
 
 
 def gathered(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
     """Parts that ask nothing by themselves, such as "in 2024," join their neighbour."""
-    found, left, is_apart, operator = list[Phrase](), list[Token](), False, None
-    is_joined = is_added = False
+    found, left, between = list[Phrase](), list[Token](), list[Token]()
+    operator = None  # one whose left side is what was asked before
     for token in tokens:
-        is_added = token.has("AND", "but") or (is_added and not token.has("STOP"))
-        is_joined |= token.has("AND", "OR", "PLUS", "STOP", "also", "then", "while", "whereas", "but")
+        is_apart = any(not each.has("LINK") for each in between)
         if token.has("OF_THAT"):
             operator = token
-        elif (token.has("PLUS") and found) or (token.has("SIDE") and token.has("#ever", "#cover")):
-            is_apart = is_apart or token.has("PLUS")
-        elif (
-            token.has("SHARE", "DIVIDED", "MINUS", "PLUS", "PORTION_OF")
-            and not (found and found[-1].has_value and not is_apart)
-            and operator is None
-        ):
-            operator = token  # its left side is what was asked before
-        elif token.has("SIDE", "VERSUS") and token.meaning.terms.get("side") in ("better", "worse"):
-            token = replace(token, phrase=token.meaning.without("side").but(rank=str(token.meaning.terms["side"])))
-            found[-1:] = [whole] if found and (whole := join(found[-1], token)) else [*found[-1:], token.meaning]
+        elif token.has("PLUS") and found:
+            between.append(token)
+        elif token.has("SIDE") and token.has("#ever|#cover"):
+            pass
+        elif token.has(_OPERATORS) and operator is None and (is_apart or not (found and found[-1].has_value)):
+            operator = token
+        elif token.has("SIDE|VERSUS") and token.meaning.terms.get("side") in ("better", "worse"):
+            ranked = token.meaning.without("side").but(rank=str(token.meaning.terms["side"]))
+            found[-1:] = [whole] if found and (whole := join(found[-1], ranked)) else [*found[-1:], ranked]
         elif operator and token.phrase is not None and not token.phrase.slots:
             pass  # "how much of it, in percent, went on ..."
         elif (token.phrase is not None and not token.has("SIDE")) or (operator and token.amount):
-            phrase = values.operand(token)
-            if operator:
-                sign = (
-                    "share"
-                    if operator.has("SHARE", "PORTION_OF")
-                    else "/"
-                    if operator.has("DIVIDED")
-                    else "-"
-                    if operator.has("MINUS")
-                    else "+"
-                )
-                sides = [Phrase(marks=frozenset({"previous"})), phrase]
-                phrase = (
-                    values.operation("share", *sides[::-1])
-                    if operator.has("OF_THAT")
-                    else values.operation(sign, *sides)
-                )
-                operator, is_apart = None, True
+            phrase = _on_what_came_before(operator, values.operand(token)) if operator else values.operand(token)
+            is_apart = is_apart or bool(operator)
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
-            link = (
-                []
-                if not found
-                else ["run_on"]
-                if not is_apart
-                else ["after_and"]
-                if is_added
-                else []
-                if is_joined
-                else ["unjoined"]
+            found[-1:] = (
+                [whole] if whole else [*found[-1:], phrase.marked(*_link(between, is_apart)) if found else phrase]
             )
-            found[-1:] = [whole] if whole else [*found[-1:], phrase.marked(*link)]
-            is_apart = is_joined = is_added = False
-        elif token.amount and not any(
-            each.has("VALUE")
-            or (each.has("HAS_HINTS") and not token.has("SHARES"))
-            or (token.has("PLAIN") and each.has("NAMED"))
-            for each in tokens
-        ):
-            found.append(
-                Phrase(terms={"figure": token.figure}, said={"figure": token.word})
-            )  # it corrects an earlier one
-        elif token.has(*_PUNCTUATION) or (
-            token.has("off", "near") and not holds(tokens, "=high", "=low", "=high_52w", "=low_52w", "FIGURE")
-        ):
-            is_apart = is_apart or not token.has("LINK")
+            operator, between = None, []
+        elif token.amount and _corrects_an_earlier_figure(token, tokens):
+            found.append(Phrase(terms={"figure": token.figure}, said={"figure": token.word}))
+        elif token.has(_PUNCTUATION) or (token.has("off|near") and not holds(tokens, _LEVELS)):
+            between.append(token)
         else:
             left.append(token)
     return found, [*left, *filter(None, [operator])]
+
+
+def _on_what_came_before(operator: Token, phrase: Phrase) -> Phrase:
+    before = Phrase(marks=frozenset({"previous"}))
+    if operator.has("OF_THAT"):
+        return values.operation("share", phrase, before)
+    return values.operation(next(sign for tags, sign in _SIGNS.items() if operator.has(tags)), before, phrase)
+
+
+def _link(between: list[Token], is_apart: bool) -> list[str]:
+    """The marks that say how a clause is joined to the one before it."""
+    if not is_apart:
+        return ["run_on"]
+    since_a_stop = list(takewhile(lambda each: not each.has("STOP"), reversed(between)))
+    if holds(since_a_stop, "AND|OR|but"):
+        return ["after_or" if holds(since_a_stop, "OR") else "after_and"]
+    return [] if holds(between, "AND|OR|PLUS|STOP|also|then|while|whereas|but") else ["unjoined"]
+
+
+def _corrects_an_earlier_figure(figure: Token, tokens: list[Token]) -> bool:
+    """As in "sorry, it was $8,000", where nothing else could take it."""
+    if holds(tokens, "VALUE") or (holds(tokens, "HAS_HINTS") and not figure.has("SHARES")):
+        return False
+    return not (figure.has("PLAIN") and holds(tokens, "NAMED"))
 
 
 def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> bool:

@@ -123,10 +123,18 @@ def rose_so_much(_: Token, size: Token) -> Made:
     return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
 
 
+@rules("PERCENT ^MODIFIED")
+def so_much_growth(size: Token, growth: Token) -> Made:
+    """As in "who managed 10% revenue growth?"."""
+    return join(growth, Phrase(test=Test(">=", number(size.figure)))) if growth.has("#growth") else None
+
+
 @rules("HAS_TEST ^TIME? ^LINE")
 def so_many_times_earnings(test: Token, time: Token | None, line: Token) -> Made:
     level = test.meaning.test and test.meaning.test.other.number
     if not level or level.unit != "times" or test.meaning.has_value or (time and time_of(time).fiscal != "ttm"):
         return None
+    if line.word.startswith("times "):
+        return join(test, line)
     multiple = {"earnings": "pe_ratio", "sales": "ps_ratio", "revenue": "ps_ratio", "book": "pb_ratio"}.get(line.word)
     return join(test, Phrase(measure=multiple)) if multiple else None

@@ -79,6 +79,9 @@ def of_a_word(word: Word) -> Token:
         "narrowing": "NARROWING",
         "requests": "REQUEST",
         "reports": "REPORTS",
+        "qualifiers": "QUALIFIER",
+        "pointers": "POINTER",
+        "supposed": "SUPPOSED",
     }
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
         {low.upper()} if low in ("and", "or") else set()
@@ -109,7 +112,7 @@ def short_key(word: str) -> str | None:
 
 def are_plain(said: str) -> bool:
     return all(
-        _is_listed(word.low, *word_lists())
+        _is_listed(word.low, *word_lists().keys() - {"supposed"})
         or word.low in COUNTS
         or word.low in _ORDINALS
         or short_key(word.low)

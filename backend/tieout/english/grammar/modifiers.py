@@ -48,6 +48,32 @@ def how_many_more_dollars(_: Token, rank: Token, __: Token) -> Made:
     return [tagged(phrase=Phrase(marks=frozenset({"how_much", "dollars"}))), rank]
 
 
+@rules(
+    "did|does|done|do|perform|performed|performs|fared ^HAS_RANK >^on|by|at?",
+    "HAS_RANK ^TIME? ^performer|performers|performing >^on|by|at?",
+)
+def the_best_performer(*tokens: Token | None) -> Made:
+    """It is ranked by its return, whatever else is asked of it."""
+    found = [each for each in tokens[:-1] if each and each.phrase]
+    is_by_return = not tokens[-1] and any(each.meaning.rank in ("better", "worse") or each.has("top") for each in found)
+    return join(*found, Phrase(measure="return")) if is_by_return else None
+
+
+@rules("from? HAS_RANK ^LINE ^to ^HAS_RANK")
+def from_the_highest_to_the_lowest(_: Token | None, first: Token, line: Token, __: Token, last: Token) -> Made:
+    is_an_order = first.meaning.rank != last.meaning.rank and not last.has("VALUE")
+    return (
+        [line, tagged(phrase=Phrase(terms={"order": str(first.meaning.rank)}).marked("sorted"))]
+        if is_an_order
+        else None
+    )
+
+
+@rules("LINE ^HYPHEN? ^intensive|intensity")
+def so_intensive(line: Token, *_: Token | None) -> Made:
+    return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
+
+
 @rules("ADD >^LINE")
 def added_debt(word: Token, _: Token) -> Made:
     return (
@@ -308,6 +334,11 @@ def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
         if unit.has("ADJECTIVE", "#each", "OPENS")
         else tagged("OPENS", phrase=unit.meaning.marked("picks_time", "relative"))
     )
+
+
+@rules("<in|during|for ^UNIT ^of >^#it|SUBJECT >HAS_RANK", tags="OPENS")
+def the_year_of_its_worst(_: Token, unit: Token, *__: Token) -> Made:
+    return None if unit.has("ADJECTIVE|#each") else unit.meaning.marked("picks_time", "relative")
 
 
 @rules("on_the_day >^SUBJECT|#it", tags="OPENS")

@@ -60,7 +60,7 @@ def with_moods(tokens: list[Token]) -> list[Token]:
 def _names_a_whole(rest: list[Token]) -> bool:
     """As in "of its profit, how much went on dividends?"."""
     comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
-    return holds(rest[:comma], "VALUE") and holds(rest[comma + 1 : comma + 2], "#how_much")
+    return holds(rest[:comma], "VALUE") and holds(rest[comma + 1 : comma + 2], "#how_much|PORTION|what")
 
 
 def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> bool:
@@ -68,7 +68,7 @@ def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> boo
     if token.word == "now" and token.has("NOW"):
         is_a_time = after is NOTHING or after.has("STOP", "COMMA", "AND", "VERSUS", "than")
         return not is_a_time and not before.has("VALUE", "#worth", "to", "until")
-    return opens and token.has("return") and after.has("the|DURATION|only|those|me|just|NAMED")
+    return opens and token.has("return") and after.has("the|DURATION|only|those|me|just|NAMED|every|#all|each|#any")
 
 
 def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_verb: bool) -> Token:
@@ -85,15 +85,30 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
     if token.has("appreciate") and after.has("FIGURE|by|at"):  # elsewhere it is a word of thanks
         return replace(token, own_tags=frozenset({"MOVE"}), phrase=Phrase(steps=frozenset({"move"}), sign=1))
     is_the_speakers = token.has("#search") and before.has("CHATTER|PERSON")  # "our draft mentions ..."
-    if is_the_speakers or (token.has("holding") and before.has("was|is|were|are|still|been")):
+    if is_the_speakers or (
+        token.has("holding")
+        and (before.has("was|is|were|are|still|been|one|#whichever") or after.has("the|HAS_RANK"))
+        and not opens
+    ):
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
-    if opens and token.has("holding") and after.has("VALUE|#it|#all|everything"):  # "holding revenue constant"
+    if opens and token.has("holding") and after.has("VALUE|TIME|#it|#all|the|everything"):  # "holding revenue constant"
         return replace(token, own_tags=frozenset({"UNCHANGED"}), phrase=None)
+    if opens and token.has("where") and after.has("is|are|was|were") and before.has("COLON"):
+        return meaning("which")
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):
         return meaning("not")
     if token.has("VALUE") and before.has("latest", "newest"):
         return replace(token, phrase=token.meaning.marked("latest"))
+    if (
+        token.has("MOVE")
+        and token.has("GROWTH")
+        and before.has("a|an")
+        and after.has("on|from|over|VERSUS|BEFORE|STOP|#yearly|#sequential")
+    ):
+        return replace(token, own_tags=token.own_tags - {"GROWTH"})  # "was that an improvement?"
     is_its_verb = has_a_verb and before.has("VALUE", "NAMED", "#it", "#stock", "#not") and not after.has("VALUE")
-    return replace(token, own_tags=token.own_tags - {"GROWTH"}) if token.has("MOVE") and is_its_verb else token
+    if is_its_verb and token.has("MOVE|change|shift|swing"):
+        return replace(token, own_tags=token.own_tags - {"GROWTH"} | {"MOVE"})
+    return token

@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import fiscal
 from tieout.domain.meaning import Phrase, Time
 from tieout.domain.period import Period
-from tieout.english.grammar.rules import Made, Rules
+from tieout.english.grammar.rules import Made, Rules, tagged
 from tieout.english.grammar.tokens import Token, holds
 
 rules = Rules()
@@ -32,6 +32,12 @@ def each_of_a_run(_: Token, __: Token, time: Token) -> Made:
         if len(time.meaning.times) == 1 and time_of(time).meant(True).form in ("trailing", "range", "fiscal_run")
         else time
     )
+
+
+@rules("HAS_RANK ^DURATION >^#percent|MOVE|=return|PERCENT_WORD")
+def in_one_day(rank: Token, length: Token, _: Token) -> Made:
+    """ "Its largest one-day gain" is of any day, and not of the last."""
+    return [rank, tagged(phrase=Phrase(unit="day"))] if time_of(length).calendar == "last_1_days" else None
 
 
 @rules("<SIDE|than|VERSUS|DISTANCE ^#it|their? ^DURATION >^LINE|UNIT?")
@@ -152,6 +158,12 @@ def a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Made:
     return [time] if close.word == "close" and time_of(time).meant(False).form == "on" else None
 
 
+@rules("<at TIME ^=close >^STOP|COMMA?")
+def at_a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Made:
+    is_a_day = close.word == "close" and time_of(time).meant(False).form == "on"
+    return [time, tagged(phrase=Phrase(hints=("close",)))] if is_a_day else None
+
+
 @rules("since|between|from|after? #it? VAGUE|=split|=last_split_date TIME", "TIME ^VAGUE")
 def an_occasion_with_its_date(*tokens: Token | None) -> Made:
     """In "since the election in November 2024" the date says all."""
@@ -174,7 +186,7 @@ def when_it_ended(_: Token, time: Token, __: Token) -> Made:
     return time.meaning.marked("at_end")
 
 
-@rules("COUNT >^#each >TIME")
+@rules("COUNT >^#each >TIME", "COUNT >^TIME >^UNIT")
 def so_many_in_that_span(*_: Token) -> Made:
     return []
 
@@ -269,6 +281,17 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     )
 
 
+@rules("SIDE BEFORE")
+def above_the_period_before(side: Token, time: Token) -> Made:
+    moved, sign = against_the_period_before(side, time), {">": 1, "<": -1}.get(side.meaning.terms["side"])
+    return moved.but(sign=sign).marked("verb") if isinstance(moved, Phrase) and sign else None
+
+
+@rules("<up|down ^on ^TIME")
+def up_on_a_year(_: Token, __: Token, time: Token) -> Made:
+    return time.meaning.marked("versus", "base") if time_of(time).meant(True).form == "fiscal_year" else None
+
+
 @rules("TIME ^COMMA|OPEN? ^DEFINES ^COMMA? TIME")
 def a_period_explained(*tokens: Token | None) -> Made:
     """As in "4Q25, i.e. October to December"."""
@@ -322,14 +345,20 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
     lengths = [
         each
         for each in tokens
-        if each.has("DURATION") and time_of(each).meant(False).form == "trailing" and len(each.meaning.times) == 1
+        if each.has("TIME")
+        and time_of(each).meant(False).form == "trailing"
+        and len(each.meaning.times) == 1
+        and (each.has("DURATION") or (holds(tokens, "#cagr") and sum(other.has("TIME") for other in tokens) == 2))
     ]
     others = [
         each
         for each in tokens
-        if each.has("HAS_TIMES") and not each.has("DURATION", "NOW") and time_of(each).fiscal != "ttm"
+        if each.has("HAS_TIMES")
+        and not each.has("DURATION", "NOW")
+        and time_of(each).fiscal != "ttm"
+        and not any(each is other for other in lengths)
     ]
-    if len(lengths) == 1 and others:
+    if len(lengths) == 1 and others and not holds(tokens, "performer|performers"):
         (count, unit), period = time_of(lengths[0]).meant(False).length, time_of(others[0]).meant(True)
         is_a_run = period.form in ("range", "fiscal_run") or len(others[0].meaning.times) > 1
         if is_a_run or (

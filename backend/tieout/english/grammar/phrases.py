@@ -1,5 +1,6 @@
 """Rules for a company, a period and a measure that stand together."""
 
+from tieout.domain.meaning import Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of
@@ -10,6 +11,15 @@ rules = Rules()
 @rules("HAS_RANK ^TIME? ^by|on|in? ^TIME? LINE|MODIFIED|HAS_HINTS", tags="RANKED")
 def ranked_by(rank: Token, *rest: Token | None) -> Made:
     return None if rank.has("VALUE", "SIDE") or holds(filter(None, rest[-1:]), "SIDE", "VERSUS") else join(rank, *rest)
+
+
+@rules("=beta|=correlation ^to|with|VERSUS ^SUBJECT >^AND >^HAS_RANK|#it|LINE|#which|#how_much|what")
+def against_its_benchmark(line: Token, _: Token, subject: Token, *__: Token) -> Made:
+    return (
+        join(line, Phrase(terms={"benchmark": subject.meaning.subjects[0]}))
+        if len(subject.meaning.subjects) == 1
+        else None
+    )
 
 
 @rules("SUBJECT ^OWNER?", tags="OWNED")

@@ -139,8 +139,8 @@ def not_what_is_declined(_: Token, word: Token) -> Made:
     return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
 
 
-@rules("HAS_RANK ^first|on_top|at_the_top")
-def which_end_first(rank: Token, _: Token) -> Made:
+@rules("HAS_RANK ^spender? ^first|on_top|at_the_top")
+def which_end_first(rank: Token, *_: Token | None) -> Made:
     return (
         Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)})
         if rank.word.endswith("st")
@@ -151,6 +151,32 @@ def which_end_first(rank: Token, _: Token) -> Made:
 @rules("<VALUE|TIME|NAMED ^alone|only >^STOP|COMMA|LINK|CLOSE|TIME?")
 def that_and_no_more(*_: Token) -> Made:
     return []
+
+
+@rules("latter|former >OWNER|#spend|BOUGHT|VALUE|MOVE|HAS_HINTS|TIME")
+def one_of_two_companies(word: Token, _: Token) -> Made:
+    return Phrase(marks=frozenset({word.word}))
+
+
+@rules("ADD #them|#all ^up|together")
+def add_them_up(*_: Token) -> Made:
+    return Phrase(steps=frozenset({"sum"}), marks=frozenset({"them"}))
+
+
+@rules("SUBJECT ^as MARKET|benchmark|my_benchmark")
+def as_the_benchmark(subject: Token, *_: Token) -> Made:
+    return Phrase(terms={"benchmark": subject.meaning.subjects[0]})
+
+
+@rules("UNKNOWN|THING ^OPEN ^NAMED ^CLOSE")
+def a_kind_with_its_example(kind: Token, _: Token, named: Token, __: Token) -> Made:
+    """As in "bonds (AGG)"."""
+    return [named] if kind.word in ("bonds", "gold", "tech", "treasuries", "oil") else None
+
+
+@rules("low|high ^HYPHEN ^LINE >^#many|#stock")
+def of_a_low_or_high_kind(_: Token, __: Token, line: Token, ___: Token) -> Made:
+    return [line]
 
 
 @rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
@@ -228,8 +254,8 @@ def one_of_the_last_two(*tokens: Token) -> Made:
     return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
 
 
-@rules("ADD LINE to|onto ^that|this|#it")
-def added_to_that(_: Token, line: Token, *__: Token) -> Made:
+@rules("ADD #it|#them? LINE to|onto|on ^that|this|#it|top")
+def added_to_that(_: Token, __: Token | None, line: Token, *___: Token) -> Made:
     return [tagged("PLUS"), line]
 
 

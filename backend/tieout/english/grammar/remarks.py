@@ -19,12 +19,13 @@ from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 _ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES"
 _AUXILIARIES = "is|are|was|were|did|does|do|has|have"
+_CITING = "using|from|per|with|based|working|going_by|drawing|relying|taking|citing|referring|refer|according|looking"
 _LEADS_A_PURPOSE = "for|because|before|so|since|as|to|and|but|if|on|in"
 _STILL_COUNTS = "NAMED|TIME|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
-    tokens = _without_instructions(_without_purposes(tokens))
+    tokens = _without_instructions(_without_roles(_without_purposes(tokens)))
     sentences = list(_split(tokens, "STOP"))
     telling = [
         each
@@ -117,29 +118,45 @@ def _asked_in(sentence: list[Token], text: list[Token], has_begun: bool) -> list
 
 def _emptied(remark: list[Token], others: list[Token]) -> list[Token]:
     def is_idle(token: Token) -> bool:
-        return token.has("TIME") and (holds(others, "TIME") or is_the_speakers(token, remark))
+        is_the_askeds = holds(remark, "NAMED") and not holds(others, "NAMED")
+        return token.has("TIME") and ((holds(others, "TIME") and not is_the_askeds) or is_the_speakers(token, remark))
 
     return [each for each in remark if each.has(EDGES, _STILL_COUNTS) and not is_idle(each)]
+
+
+def _without_roles(tokens: list[Token]) -> list[Token]:
+    """ "Act as a credit analyst" runs to the end of its clause."""
+    kept: list[Token] = []
+    for clause in _split(tokens, EDGES):
+        start = next((n for n, each in enumerate(clause) if each.has("ROLE")), len(clause))
+        end = next((n for n, each in enumerate(clause) if n > start and each.has(_ASKING, "REQUEST")), len(clause))
+        end = len(clause) if clause[-1].word == "." and not holds(clause[end:], "VALUE") else end
+        kept += [*clause[:start], *(each for each in clause[start:end] if each.has(EDGES, "NAMED|TIME")), *clause[end:]]
+    return kept
 
 
 def _without_instructions(tokens: list[Token]) -> list[Token]:
     if not holds(tokens, "VALUE|HAS_HINTS|BEFORE"):
         return tokens
-    clauses = [(each, _is_an_instruction(each)) for each in _split(tokens, EDGES)]
+    is_spelt_out = holds(tokens, "DEFINED")
+    clauses = [(each, _is_an_instruction(each, is_spelt_out)) for each in _split(tokens, EDGES)]
     asking, kept = [token for each, instructs in clauses if not instructs for token in each], list[Token]()
     for clause, instructs in clauses:
         kept += _emptied(clause, [*kept, *asking]) if instructs else clause
     return kept
 
 
-def _is_an_instruction(clause: list[Token]) -> bool:
-    """It says how to give the answer, or from which statement to take it."""
+def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
+    """It says how to give the answer, or from which statement to take it.
+
+    Where the question spells out its formula, so does any clause that names a statement and no figure.
+    """
     first = next((each for each in clause if not each.has("AND")), NOTHING)
-    cites = first.has("using|from|per|with|based|working|going_by|drawing|relying|taking") and holds(clause, "SOURCE")
+    cites = holds(clause, "SOURCE") and (is_spelt_out or first.has(_CITING))
     asks = any(
         each.has("VALUE|PART|SIDE")
         or (each.has("NAMED") and not cites)
-        or (each.has("HAS_VIEWS") and not each.has("SOURCE|REPORT"))
+        or (each.has("HAS_VIEWS") and not each.has("SOURCE|REPORT") and not is_spelt_out)
         or "refuse" in each.meaning.terms
         for each in clause
     )
@@ -151,8 +168,15 @@ def _is_an_instruction(clause: list[Token]) -> bool:
 def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
     """As in "Peer slide: ..." and "For our income fund, ..."."""
     is_a_purpose = clause[0].has("for") and holds(clause[1:2], "our|my|a|an") and not holds(clause, "NAMED|TIME")
+    if (
+        clause[0].has("to")
+        and clause[-1].has("COMMA")
+        and holds(others, "DEFINED")
+        and not holds(clause, "VALUE|FIGURE")
+    ):
+        return True  # "To judge whether ..., compute ..."
     is_a_title = clause[-1].has("COLON|DASH|—") and (
-        holds(clause, "THING|PERSON|turning_to|moving_to|switching_to|moving_on_to")
+        holds(clause, "THING|PERSON|test|exercise|turning_to|moving_to|switching_to|moving_on_to")
         or (holds(clause, "filter|screen|screener") and holds(others, "FIGURE") and not holds(clause, "NAMED|TIME"))
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
@@ -184,7 +208,11 @@ def _is_a_remark(clause: list[Token], others: list[Token], is_late: bool, is_a_s
     """A clause among those that ask, which names no company and no figure."""
     words = [each for each in clause if not each.has(EDGES)]
     is_personal, is_a_question = holds(words, "PERSON"), clause[-1].word == "?"
-    if not holds(others, "PHRASE") or sets_a_term(clause, others) or holds(words, "NAMED|VALUE|HAS_VIEWS|HAS_TERMS"):
+    if not holds(others, "PHRASE") or sets_a_term(clause, others) or holds(words, "NAMED|VALUE"):
+        return False
+    if holds(others, "DEFINED") and holds(words, "UNKNOWN") and not holds(words, "TIME|HAS_STEPS|HAS_RANK|SIDE|OWNER"):
+        return not _is_a_bare_noun(clause)  # the formula is spelt out, so the rest can only describe it
+    if holds(words, "HAS_VIEWS|HAS_TERMS"):
         return False
     if not holds(words, "UNKNOWN") and not (is_personal and holds(words, STRANGE)):
         return False
@@ -246,6 +274,6 @@ def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     if rest[0].has("REQUEST|REPORTS"):
         has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
-        return has_a_speaker and (is_apart or not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST"))
+        return is_apart or (has_a_speaker and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST"))
     is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, _ASKING, "#supposing")
     return rest[0].has(_ASKING) and is_personal and not names_a_figure(lead)

@@ -62,6 +62,18 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
     opens = before is NOTHING or before.has("STOP")
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
         return plain("FILLER")  # "Great, ..."
+    if (
+        opens
+        and said == "A"
+        and rest[1:2].islower()
+        and not rest.startswith((" stock", " shares", " vs", " and", " or"))
+    ):
+        return plain("LINK")
+    is_our_word = not said.isupper() and are_plain(name.word) and " " not in name.word
+    if is_our_word and (before.has("VALUE|HAS_RANK") or rest.startswith((" the ", " a ", " an ", " me "))):
+        return plain("FILLER", "CHATTER")
+    if said.isupper() and rest.startswith((" =", "=", " is defined")):
+        return plain("UNKNOWN")
     speaks = rest.startswith((" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like"))
     if name.word in lists["persons"] | lists["things"] and (speaks or before.has("my", "our")):
         return plain("PERSON", "FILLER")  # "the MD wants ..."
@@ -163,6 +175,8 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
             and holds(lead, "SIDE", "#spend", "than", "VERSUS", "EXCEPT")
             and not holds(after, "NAMED", "#it", "FIGURE")
         )
+        if tokens[place].has("QUALIFIER"):
+            return holds(after, "VALUE") and not holds(after, "=eps_diluted|=close|=pe_ratio|=dividend_yield")
         return is_its_source or is_an_object or (tokens[place].has("THING") and holds(after, "VALUE"))
 
     tokens = list(tokens)
@@ -187,6 +201,6 @@ def _with_things_placed(tokens: list[Token]) -> list[Token]:
         ):
             tokens[place] = replace(token, own_tags=frozenset({"FILLER", "CHATTER", "THING"}))
     return [
-        replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("CHATTER") and is_narrowing(n) else each
+        replace(each, own_tags=frozenset({"UNKNOWN"})) if each.has("CHATTER|QUALIFIER") and is_narrowing(n) else each
         for n, each in enumerate(tokens)
     ]

@@ -8,7 +8,7 @@ from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
-from tieout.english.grammar.values import number
+from tieout.english.grammar.values import metric_of, number
 
 rules = Rules()
 
@@ -18,13 +18,18 @@ def _term(name: str, value: float | Amount) -> Phrase:
 
 
 @rules(
-    "IDLE_ASSUMPTION",
+    "IDLE_ASSUMPTION ^adjustment|adjustments?",
+    "LINE ^AND|COMMA ^LINE #always? UNCHANGED|as_reported|as_filed",
     "OPEN ^END_OF ^CLOSE",
-    "UNCHANGED? TIME? LINE #always? UNCHANGED",
+    "UNCHANGED? TIME? OWNER? LINE #always? UNCHANGED",
     "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?",
 )
-def already_so(*_: Token | None) -> Made:
-    return []
+def already_so(*tokens: Token | None) -> Made:
+    return [
+        each
+        for each in tokens
+        if each and each.has("TIME") and any(time.meant(True).year for time in each.meaning.times)
+    ]
 
 
 @rules("alone|only")
@@ -47,6 +52,41 @@ def goes_to(*_: Token) -> Made:
 def moved_to(line: Token, time: Token | None, _: Token, __: Token, level: Token) -> Made:
     """Before the rules for growth, since "falls to 5%" is no rate."""
     return _given(join(line, time) or line.meaning, number(level.figure))
+
+
+@rules("SUPPOSED")
+def idle_in_a_scenario(word: Token) -> Made:
+    return [] if word.has("UNKNOWN") else None
+
+
+@rules("UNTIL")
+def as_the_last_year(time: Token) -> Made:
+    return replace(time, own_tags=frozenset())
+
+
+@rules("HAS_TEST")
+def doubles_or_halves(verb: Token) -> Made:
+    level = verb.meaning.test and verb.meaning.test.other.number
+    return _stage(level.value, 0) if level and verb.has("#growth") else None
+
+
+@rules("PERCENT ^correction|pullback|drawdown|haircut|markdown")
+def a_correction(size: Token, _: Token) -> Made:
+    return _stage(-size.figure.value, 0)
+
+
+@rules("MOVE PERCENT ^of #it? LINE")
+def so_much_of_a_line(move: Token, size: Token, _: Token, __: Token | None, line: Token) -> Made:
+    return [line, move, size] if line.has("=share_count|=shares_outstanding") else None
+
+
+@rules("LINE TIME? MOVE|#would? PERCENT ^of #it? TIME? LINE", "#spend PERCENT ^of #it? TIME? LINE as|on|in LINE")
+def at_a_share_of_another(*tokens: Token | None) -> Made:
+    found = [each for each in tokens if each]
+    part, whole = [each.meaning for each in found if each.has("LINE")][:: 1 if found[0].has("LINE") else -1]
+    size, times = next(each for each in found if each.amount), [each for each in found if each.has("TIME")]
+    part = part.but(measure="dividends_paid") if part.measure == "dividends" else part
+    return [*times, _given(part, Phrase(operator="*", parts=(whole, number(size.figure))))]
 
 
 @rules(
@@ -100,12 +140,10 @@ def by_its_shares(*_: Token | None) -> Made:
     return Phrase(steps=frozenset({"per_share"}))
 
 
-def _stage(rate: float, years: float) -> Token:
+def _stage(rate: float, years: float, is_yearly: bool = False) -> Token:
+    marks = frozenset({"supposing", *(["a_year"] if is_yearly else [])})
     return tagged(
-        "STAGE",
-        phrase=Phrase(
-            terms={"rates": (rate,), "years": (years,)}, marks=frozenset({"supposing"}), said={"rates": f"{rate:.0%}"}
-        ),
+        "STAGE", phrase=Phrase(terms={"rates": (rate,), "years": (years,)}, marks=marks, said={"rates": f"{rate:.0%}"})
     )
 
 
@@ -120,9 +158,18 @@ _LASTS = "for|over|in? next|another|first|further? DURATION|NTH_YEAR|next_year|n
 
 
 @rules(f"PERCENT ^A_YEAR|ADJECTIVE|#each? ^LINE? ^GROWTH|MOVE ^A_YEAR|#each? {_LASTS}")
-def a_rate_of_growth(rate: Token, _: Token | None, line: Token | None, move: Token, *rest: Token | None) -> Made:
-    stage = _stage(rate.figure.value * (move.meaning.sign or 1), _years(rest[-1]))
+def a_rate_of_growth(
+    rate: Token, each_year: Token | None, line: Token | None, move: Token, *rest: Token | None
+) -> Made:
+    is_yearly = holds(filter(None, [each_year, *rest]), "A_YEAR|ADJECTIVE|#each")
+    stage = _stage(rate.figure.value * (move.meaning.sign or 1), _years(rest[-1]), is_yearly)
     return [*filter(None, [line]), stage]
+
+
+@rules("PERCENT ^premium_to|discount_to|premium|above|below TIME? OWNER? =close")
+def at_a_premium(size: Token, side: Token, *_: Token | None) -> Made:
+    change = replace(size.figure, value=size.figure.value * (-1 if side.has("discount_to|below") else 1))
+    return _given(Phrase(measure="close"), number(change), "by")
 
 
 @rules("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")
@@ -130,7 +177,7 @@ def grow_its_line(verb: Token, *named: Token | None) -> Made:
     return [*filter(None, named), verb]
 
 
-@rules("from|VERSUS|over|on TIME? =close >^COMMA|STOP|LINK|BREAK?")
+@rules("STARTING|from|VERSUS|over|on TIME? OWNER? =close >^COMMA|STOP|LINK|BREAK?")
 def from_the_price(*tokens: Token | None) -> Made:
     is_now = any(each and (each.has("NOW") or each.word.startswith(("current", "last", "latest"))) for each in tokens)
     return Phrase(marks=frozenset({"stock"}), hints=("close",)) if is_now else None
@@ -170,7 +217,7 @@ def growing_at(
     *rest: Token | None,
 ) -> Made:
     size = rate.figure.value * (-1 if move.meaning.sign < 0 and not rate.figure.signed else 1)
-    return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]))]
+    return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]), bool(rest[0]) or move.has("#cagr"))]
 
 
 @rules("STAGE TIME? ^A_YEAR|#each? for|over|in? next|another|first? DURATION|NTH_YEAR|next_year")
@@ -219,7 +266,7 @@ def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Ma
     return [named, factor]
 
 
-@rules("MULTIPLE TIME? #it? TIME? LINE ^multiple?")
+@rules("MULTIPLE TIME? #it|#them? TIME? LINE ^multiple?")
 def at_a_multiple(
     factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None
 ) -> Made:
@@ -228,9 +275,15 @@ def at_a_multiple(
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
 
-@rules("LINE TIME? MOVE? by? POINTS|PERCENT|MONEY ^higher|lower|more|less|better|worse|bigger|smaller?")
+@rules("LINE TIME? MOVE? by? POINTS|PERCENT|MONEY ^higher|lower|more|less|better|worse|bigger|smaller? ^than? ^#it?")
 def moved_by(
-    line: Token, time: Token | None, move: Token | None, _: Token | None, size: Token, side: Token | None
+    line: Token,
+    time: Token | None,
+    move: Token | None,
+    _: Token | None,
+    size: Token,
+    side: Token | None,
+    *__: Token | None,
 ) -> Made:
     if not (move or side or size.figure.signed):
         return None
@@ -270,14 +323,23 @@ def a_yield_on_its_dividends(line: Token, level: Token, *_: Token | None) -> Mad
 )
 def set_to(*tokens: Token | None) -> Made:
     size, line = (next(each for each in tokens if each and each.has(tag)) for tag in ("FIGURE", "LINE"))
+    unit = metric.unit if (metric := metric_of(line.meaning)) else "money" if line.has("=dividends|=earnings") else None
+    if (size.has("PERCENT") and unit in ("money", "price")) or (size.has("MONEY") and unit in ("fraction", "ratio")):
+        return None  # it is of the line on its other side
     return _given(
         join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure)
     )
 
 
-@rules("earn|earns|earned|made|makes MONEY ^#per_share next_year?")
+@rules("earn|earns|earning|earned|made|makes MONEY ^#per_share next_year?")
 def earns_a_share(_: Token, size: Token, *__: Token | None) -> Made:
     return _given(Phrase(measure="eps_diluted"), number(size.figure))
+
+
+@rules("#it #would? PERCENT")
+def set_to_a_rate(_: Token, __: Token | None, level: Token) -> Made:
+    """ "Suppose it had been 25%" is of the figure that was asked about before."""
+    return _given(Phrase(), number(level.figure))
 
 
 @rules("trades_at|traded_at|trade_at|trading_at|at|to|valued|#spend MULTIPLE ^multiple?")
@@ -310,16 +372,31 @@ def is_supposing(tokens: list[Token]) -> bool:
         )
         is_moved = holds(tokens, "PERCENT") and holds(tokens, "MOVE|GROWTH") and not holds(tokens, "REBALANCED")
         is_priced = any(one.has("at|to|hit|hits|goes_to") and other.has("MONEY|MULTIPLE") for one, other in pairs)
-        return holds(tokens, "#supposing|#would") and (is_moved or is_priced) and not is_dated
+        is_moved = is_moved or any(each.has("HAS_TEST") and each.has("#growth") for each in tokens)
+        return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
     asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
-    openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA"))] if tokens else []
-    is_told_to_grow = holds(openers, "grow|compound|project") and holds(tokens, "PERCENT")
+    openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA|AND"))] if tokens else []
+    if (
+        holds(tokens, "UNCHANGED")
+        and holds(tokens, "MOVE")
+        and holds(tokens, "PERCENT|POINTS")
+        and holds(tokens, "VALUE")
+    ):
+        return not holds(tokens, "#which|#yes_no|#any")
+    is_told_to_grow = holds(openers, "grow|compound|project|haircut|shave|trim|cut|raise") and holds(
+        tokens, "PERCENT|POINTS"
+    )
     if (
         holds(tokens, "=dcf_value")
         or is_told_to_grow
         or (has_a_rate and (asks_a_price or holds(tokens, "CASE|bear_case|bull_case")))
     ):
+        return True
+    runs_on = holds(tokens, "A_YEAR|ADJECTIVE") and holds(tokens, "DURATION") and holds(tokens, "MOVE|GROWTH")
+    if runs_on and holds(tokens, "PERCENT") and not holds(tokens, "SIDE|#which|#yes_no|#any|HAS_RANK|did|was|why"):
+        return True
+    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE")):
         return True
     if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
         return False

@@ -30,35 +30,8 @@ from tieout.english.spoken import as_typed
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
 _NEEDED_BY_RULES = (
-    "leave",
-    "leaving",
-    "take",
-    "once",
-    "next",
-    "first",
-    "made",
-    "makes",
-    "book",
-    "one",
-    "last",
-    "latest",
-    "past",
-    "recent",
-    "listing",
-    "listed",
-    "using",
-    "data",
-    "exchange",
-    "earlier",
-    "later",
-    "prior",
-    "each",
-    "every",
-    "calendar",
-    "divide",
-    "part",
-    "holds|owns|hold|own|got|held",
-    "like",
+    "book|calendar|data|divide|each|earlier|every|exchange|first|got|held|hold|holds|last|later|latest|leave|leaving|like"
+    "|listed|listing|made|makes|next|once|one|own|owns|part|past|prior|recent|take|using|as_reported|as_filed"
 )
 
 
@@ -70,6 +43,8 @@ class Understood:
     tokens: list[Token]  # all of the text's, as they were read
     notes: list[str] = field(default_factory=list)
     cutoff: When | None = None
+    asking: list[Token] = field(default_factory=list)  # the tokens less the remarks
+    pointers: list[Token] = field(default_factory=list)  # words that were passed over, and may point to an earlier turn
     is_too_long: bool = False
 
     def said(self, token: Token) -> str:
@@ -91,14 +66,26 @@ def understand(
                 definitions.with_definitions(places.with_the_market_placed(periods.without_the_cutoff(read)), _composed)
             )
         )
+    asking = tokens
     tokens = _placed(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.rules.apply(tokens)
+    taken = {each.start for each in asking if each.has(_NEEDED_BY_RULES)} - {each.start for each in tokens if each.word}
+    pointers = [
+        each
+        for each in read
+        if each.has("POINTER") and each.has("FILLER") and each.start not in taken and not _only_opens(each, read)
+    ]
     tokens = clauses.rules.apply(_composed(tokens))
     found, left = gathered(tokens)
     notes = [span.note for span in reading.spans if isinstance(span, Mention | When) and span.note]
     cutoff = next((span for span in reading.all(When) if span.role == "cutoff"), None)
-    return Understood(found, left, text, read, notes, cutoff)
+    return Understood(found, left, text, read, notes, cutoff, asking, pointers)
+
+
+def _only_opens(word: Token, tokens: list[Token]) -> bool:
+    """As in "Next, ..."."""
+    return word is tokens[0] and holds(tokens[1:2], "COMMA")
 
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
@@ -106,7 +93,7 @@ def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
     return [
         replace(each, own_tags=each.own_tags | {"LINK"}) if each.has(*_SPARE) else each
         for each in tokens
-        if not each.has(*_SPARE) or (keep and each.has(*_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))
+        if not each.has(*_SPARE) or (keep and each.has(_NEEDED_BY_RULES, "IDLE_ASSUMPTION"))
     ]
 
 
@@ -169,7 +156,7 @@ def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
         is_of_values = is_of_values and not (after[0].has("TIME") and named and named.has("OPEN"))
         if is_of_values and is_a_test and sum(each.has("SIDE") for each in tokens) == 1:
             return replace(token, own_tags=frozenset({"SIDE"}))
-        if is_of_values or (after and after[0].has("SUBJECT")):
+        if is_of_values or (holds(after[:1], "SUBJECT") and holds(tokens[:place], "HAS_SUBJECTS|#it")):
             return (
                 token
                 if is_a_test

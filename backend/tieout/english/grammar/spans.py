@@ -18,7 +18,7 @@ _SIGN = re.compile(r"->|=>|[<>]=?|(?<= )[-–—]+(?= )|[—.?!;,:()\[\]+*×/÷=
 _SIGN_TAGS = {
     ".": "STOP", "?": "STOP", "!": "STOP", ";": "STOP", ",": "COMMA", ":": "COMMA COLON", "->": "COMMA", "=>": "COMMA",
     "(": "OPEN", "[": "OPEN", ")": "CLOSE", "]": "CLOSE", "+": "PLUS", "*": "TIMES", "×": "TIMES", "/": "SLASH",
-    "÷": "DIVIDED", "=": "DEFINES", "−": "MINUS", "&": "AND BREAK", "—": "COMMA",
+    "÷": "SLASH", "=": "DEFINES", "−": "MINUS", "&": "AND BREAK", "—": "COMMA",
 }  # fmt: skip
 _SUPERLATIVES = ("worst", "best", "biggest", "largest", "deepest", "steepest", "highest", "lowest")
 _BACK = frozenset({"last", "past", "previous", "prior", "trailing", "recent", "latest", "preceding"})

@@ -33,6 +33,9 @@ def listed(first: Phrase, second: Phrase) -> Phrase:
 
 def operation(operator: str, left: Phrase, right: Phrase) -> Phrase:
     """A rank, a test or an average on either side is of the whole. A side with no measure repeats the other's."""
+    is_from_one = left.operator in ("-", "+") and left.parts[0].number == Amount(1) and "bracketed" not in left.marks
+    if operator in ("/", "share") and is_from_one:  # "1 minus tax divided by profit"
+        return left.but(parts=(left.parts[0], operation(operator, left.parts[1], right)))
     whole, sides = Phrase(operator=operator), []
     for side, other in ((left, right), (right, left)):
         metric = metric_of(side)

@@ -25,6 +25,11 @@ def gathered(binder: "Binder", gather: str, phrase: Phrase, bound: Bound, in_ari
     inner, metric = phrase.without(gather, "weak_sum", "percent"), catalogue.find(phrase.measure or "")
     inner = inner.marked("percent") if "percent" in phrase.marks and phrase.steps & MOVES else inner
     inner = inner.marked("gathered") if gather != "sum" else inner
+    if gather == "sum" and phrase.operator in ("/", "share") and is_a_run(phrase) and is_of_filings(phrase):
+        sums = tuple(
+            each.but(steps=each.steps | {"sum"}).marked("of_a_run") for each in phrase.parts
+        )  # "each summed over"
+        return binder.figure(phrase.without("sum", "weak_sum", "each").but(parts=sums), bound, in_arithmetic)
     if phrase.operator == "list" and (gather == "sum" or not has_a_list(binder, phrase)):
         whole = inner.but(operator="+")
         if gather != "sum":

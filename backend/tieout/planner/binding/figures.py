@@ -34,12 +34,15 @@ def figure(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool =
 
 def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool) -> Node:
     steps = phrase.steps
+    if "defined" in phrase.marks and phrase.unit == "day":
+        phrase = phrase.but(unit=None).without("how_many")  # "as a number of days"
     if back := phrase.terms.get("back"):
         return call("before", binder.figure(phrase.without("back"), bound), quarters=back)
     if "absolute" in steps:
         return call("abs", binder.figure(phrase.without("absolute"), bound, True))
-    if phrase.terms.get("factor") == 4:
+    if phrase.terms.get("factor") == 4 or any(each.measure == "annualized_volatility" for each in phrase.parts):
         phrase = phrase.without("annualized")
+        steps = phrase.steps
     if factor := phrase.terms.get("factor"):
         return call("*", Number(factor), binder.figure(phrase.without("factor"), bound, True))
     if phrase.test:
@@ -129,6 +132,10 @@ def _arithmetic(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         nodes = [call("abs", each) for each in nodes]
     if len(set(nodes)) < len(nodes) and operator in ("/", "share", "-"):
         raise clarify("no_measure")
+    is_a_bare_number = [each.number is not None and each.number.unit == "plain" for each in parts]
+    if operator in ("+", "-") and any(is_a_bare_number):
+        if any(type_of(each, kinds_of(bound)).kind in ("money", "shares") for each in nodes):
+            raise unused(phrase, "operator")
     whole = nodes[0]
     for part, node in zip(parts[1:], nodes[1:], strict=True):
         # "Less capex and dividends" takes off each.

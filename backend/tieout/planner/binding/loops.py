@@ -32,7 +32,7 @@ def looped(build: Callable[[Bound], Node], bound: Bound) -> Node:
         try:
             body = build(bound)
         except Several as several:
-            if len(loops) == 2:
+            if len(loops) == 2 or (several.of_time and any(name in "pqrtu" for name, _ in loops)):
                 raise clarify("too_many_lists") from None
             loops.append((several.variable(bound), several.among))
             bound = bound | {several.key: Name(loops[-1][0])}

@@ -48,7 +48,7 @@ def pick(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
             "rank", Symbol(str(own)), among, key=key, lowest=None if _wants_the_highest(phrase, inner) else True
         )
         return call("==", ranked, Number(place or 1)) if "yes_no" in phrase.marks else ranked
-    if count or "sorted" in phrase.marks:
+    if count or ("sorted" in phrase.marks and not place):
         return call("top" if _wants_the_highest(phrase, inner) else "bottom", among, key=key, n=count)
     return call("max" if _wants_the_highest(phrase, inner) else "min", among, key=key, place=place)
 

@@ -2,6 +2,7 @@
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase, Time
+from tieout.english.grammar.senses import says
 from tieout.planner.asking import as_asked, is_a_test
 from tieout.planner.measures import as_ranked, is_of_filings, settled
 from tieout.planner.outcomes import clarify
@@ -27,6 +28,7 @@ OF_ONE_TURN = frozenset(
         "run_on",
         "unjoined",
         "after_and",
+        "after_or",
         "latest",
         "picks_time",
         "versus",
@@ -49,6 +51,7 @@ def asks(phrase: Phrase) -> bool:
         or phrase.test
         or phrase.steps
         or {"reports", "when"} <= phrase.marks
+        or says(phrase, "a_distance")
     )
 
 
@@ -65,7 +68,14 @@ def picks_subjects(phrase: Phrase) -> bool:
     phrase = as_ranked(phrase)
     plain = as_asked(settled(phrase).marked("which"))
     return (
-        bool((phrase.rank and "sorted" not in phrase.marks and "picks_time" not in phrase.marks) or is_a_test(plain))
+        bool(
+            (
+                phrase.rank
+                and ("sorted" not in phrase.marks or "place" in phrase.terms)
+                and "picks_time" not in phrase.marks
+            )
+            or is_a_test(plain)
+        )
         and has_several(phrase)
         and set(phrase.views) <= ({"portfolio"} if "sizes" not in phrase.terms else set())
     )

@@ -5,6 +5,7 @@ from itertools import pairwise, permutations
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
+from tieout.domain.period import LATEST
 from tieout.english.grammar.values import operation
 from tieout.planner.asking import is_a_test
 from tieout.planner.conversation.clauses import (
@@ -19,6 +20,7 @@ from tieout.planner.conversation.clauses import (
     names_a_subject,
     picks_a_time,
     picks_subjects,
+    times_of,
     with_previous,
 )
 from tieout.planner.conversation.loose import without_loose_parts
@@ -30,7 +32,30 @@ from tieout.planner.spans import shifted
 
 def linked(clauses: list[Phrase]) -> list[Phrase]:
     """One question's clauses, each with what it takes from the others. One that only picks for another is folded in."""
-    clauses, folded = without_loose_parts(clauses), set[int]()
+    found = _linked(without_loose_parts(_without_sources(clauses)))
+    kept = [each for clause in found for each in clause.everything()]
+    for phrase in (each for clause in clauses for each in clause.everything()):
+        if any(time.calendar != LATEST and not any(time in each.times for each in kept) for time in phrase.times):
+            raise unused(phrase, "times")
+        if lost := [
+            name for name in phrase.subjects if name[0] != "@" and not any(name in each.subjects for each in kept)
+        ]:
+            raise clarify("not_used", lost[0])
+    return found
+
+
+def _without_sources(clauses: list[Phrase]) -> list[Phrase]:
+    """Beside a formula, a clause that names only a statement says where its figures stand."""
+    if not any(each.operator for each in clauses):
+        return clauses
+    return [
+        each.without("kinds", "query").but(views=()) if "kinds" in each.terms and not each.has_value else each
+        for each in clauses
+    ]
+
+
+def _linked(clauses: list[Phrase]) -> list[Phrase]:
+    folded = set[int]()
     if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
         clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
     clauses = _with_averages_folded(_with_tests_joined(_with_sides_measured(clauses)))
@@ -55,7 +80,12 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
         picker = theirs if theirs.has_subject else theirs.but(subjects=own.subjects, among=own.among)
         picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
         picker = picker.marked("since") if "from_there" in own.marks else picker
-        is_asked_too = picker.marks & {"which", "when"} and is_after and "whichever" not in picker.marks
+        is_asked_too = (
+            picker.marks & {"which", "when"}
+            and is_after
+            and "unjoined" not in own.marks
+            and "whichever" not in picker.marks
+        )
         return own.but(when=picker, times=(), unit=None).without("then").placed_like(picker), picker, not is_asked_too
     if (
         is_joined
@@ -92,8 +122,9 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
     if (shift := own.terms.get("shift")) and is_after and theirs.times and not own.times:  # "... and the year after?"
         with suppress(ValueError):
             own = own.without("shift").but(times=tuple(shifted(each, shift) for each in theirs.times))
-    if not names_a_period(own) and theirs.times and _shares_the_period(own, theirs, is_after):
-        own = own.but(times=theirs.times, said=theirs.said | own.said)
+    times = times_of(theirs) if "then" in own.marks else theirs.times
+    if not names_a_period(own) and times and _shares_the_period(own, theirs, is_after):
+        own = own.but(times=times, said=theirs.said | own.said)
     return own, theirs, is_folded
 
 
@@ -105,13 +136,13 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
         ):  # "how much of that went on R&D?"
             whole = with_previous(second, [first.but(marks=first.marks - OF_ONE_TURN)]).placed_like(first)
             return [*clauses[:place], whole, *clauses[place + 1 :]]
-        is_a_part = "portion" in second.marks or "whole" in first.marks
+        is_a_part = "portion" in second.marks or ("whole" in first.marks and "how_much" in second.marks)
         if is_a_part and first.has_value and second.has_value and not second.operator:
-            return [operation("share", second, first)]  # "of its profit, what percentage went on dividends?"
+            part, whole = (first, second) if "whole" in second.marks - first.marks else (second, first)
+            return [operation("share", part, whole)]  # "of its profit, what percentage went on dividends?"
     if len(clauses) > 2 and any(each.operator in ("+", "-", "/", "share") for each in clauses):
         clauses = [each.marked("defined") if each.operator else each for each in clauses]
     if any("defined" in each.marks for each in clauses):
-        clauses = [each for each in clauses if each.has_value or "kinds" not in each.terms]  # they are only its source
         if stray := next(
             (
                 each
@@ -136,6 +167,8 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
             kept.remove(first)
         elif "run_on" in second.marks and first.has_value and second.has_value and is_bare:
             raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
+        elif "after_or" in second.marks and is_a_test(first) != is_a_test(second) and not second.views:
+            raise unused(second, "measure")
         elif second.marks & {"run_on", "unjoined"} and not _may_stand_unjoined(first, second):
             raise clarify(
                 "two_things", second.said.get("measure") or min(second.said.values(), default="the second part")
@@ -242,6 +275,7 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
     )
     points = (
         "then" in own.marks
+        or ("when" in theirs.marks and theirs.rank and is_after and "unjoined" in own.marks)
         or theirs.marks & {"whichever", "relative"}
         or ((is_joined or is_on_their_day) and not picks_a_time(own))
     )

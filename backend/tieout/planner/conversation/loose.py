@@ -37,7 +37,10 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
         lacking = [
             n
             for n, each in enumerate(found)
-            if not ((names_a_subject(each) and loose.has_subject) or (names_a_period(each) and loose.has_period))
+            if not (
+                (names_a_subject(each) and loose.has_subject and not _names_only_a_benchmark(each))
+                or (names_a_period(each) and loose.has_period)
+            )
         ]
         target = nearest if nearest in lacking or not lacking else lacking[0]
         own = found[target]
@@ -49,13 +52,19 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             found[target] = Phrase(hints=("return",), among=own, times=loose.times)
         else:
             own = _with_its_times(_with_its_subjects(own, loose, is_first=not any(map(asks, clauses[:place]))), loose)
-            rest = loose.without("run_on", "unjoined", "after_and").but(
+            rest = loose.without("run_on", "unjoined", "after_and", "after_or").but(
                 subjects=() if own.subjects else loose.subjects, times=() if own.times else loose.times
             )
             if not (whole := own.joined(rest)):
                 raise unused(rest, min(rest.slots, default="times"))
             found[target] = whole
     return found
+
+
+def _names_only_a_benchmark(phrase: Phrase) -> bool:
+    """As in "which was least correlated with SPY?"."""
+    metric = catalogue.find(phrase.measure or "")
+    return bool(metric and metric.relative and len(phrase.subjects) == 1 and "which" in phrase.marks)
 
 
 def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
@@ -87,7 +96,13 @@ def _with_its_subjects(own: Phrase, loose: Phrase, is_first: bool) -> Phrase:
     )
     if "run_on" in loose.marks and "owner" in own.marks - loose.marks and len(own.subjects) == 1 and not compares:
         raise clarify("two_things", loose.subjects[0])  # "Morgan Stanley's price target for Nike"
-    if "it" in own.marks and "owner" not in own.marks and metric and metric.relative:  # "... its beta to SPY"
+    if (
+        own.marks & {"it", "which"}
+        and "owner" not in own.marks
+        and metric
+        and metric.relative
+        and len(own.subjects) == 1
+    ):  # "... its beta to SPY"
         return own.but(subjects=(*loose.subjects, *own.subjects)).marked(f"against {own.subjects[-1]}")
     against = (own if is_among and "owner" not in own.marks else loose).subjects[0]
     terms = own.terms | ({"own": own.subjects[0]} if own.rank and is_among else {})
@@ -105,6 +120,8 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
     dated = tuple(each for each in times if each.calendar != LATEST)
     if "size" in own.terms | loose.terms or "bought" in own.marks | loose.marks:
         return own.marked("until_now").but(times=dated)
+    if any(map(_is_a_mere_length, (own, loose))) and "rates" not in own.terms | loose.terms:
+        raise clarify("one_period")  # "one month in 2024"
     if "leaving" in loose.marks and len(dated) == len(own.times):
         return own  # "something else now"
     if "run_on" not in loose.marks or "rates" in own.terms:  # a projection runs from the one to the other
@@ -112,3 +129,7 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
     if len(dated) != 1:
         raise clarify("unknown_period", loose.said.get("times", ""))
     return own.but(times=dated)  # "so far this year now"
+
+
+def _is_a_mere_length(phrase: Phrase) -> bool:
+    return phrase.times[0].meant(False).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past")

@@ -33,6 +33,10 @@ def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]
             ),
         )
         return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
+    rates = [each for each in earlier if len(each.terms.get("rates", ())) == 1]
+    figure = clauses[0].terms.get("figure") if len(clauses) == len(rates) == 1 else None
+    if figure and figure.unit == "percent" and not any("discount" in each.terms for each in earlier):  # "try 9%"
+        return [each.but(terms=each.terms | {"rates": (figure.value,)}) if each in rates else each for each in earlier]
     terms = {
         name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
     }
@@ -135,6 +139,10 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
             earlier.without("back"),
             (*times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times,
         )
+    if new.slots == {"unit"} and new.unit == "year" and "each" not in new.marks and not says(new, "each_period"):
+        whole = widened(times_of(earlier), new.but(said={"then": "year"}).marked("then"))  # "and the full year?"
+        if whole != times_of(earlier):
+            return with_times(earlier, whole)
     if (
         new.slots == {"unit"}
         and "each" not in new.marks
@@ -166,6 +174,9 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
 def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     """After 2024, "Q3" is that year's."""
     year = earlier[0].meant(True).year if earlier else None
+    if year and "no_year" in new.marks and (period := time.meant(False)).form in ("month", "half", "on"):
+        if not says(new, "the_past"):
+            return Time.of(period.replace(period.value[:4], str(year)))
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(

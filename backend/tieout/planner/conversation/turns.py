@@ -6,6 +6,8 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Thread, Time
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
+from tieout.planner.asking import is_a_test
+from tieout.planner.binding.parts import listed
 from tieout.planner.conversation.clauses import (
     HOLDINGS,
     OF_ONE_TURN,
@@ -30,6 +32,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     """A question's clauses, with what they leave to the conversation."""
     if len(clauses) == 2 and not clauses[0].slots:  # "fine, I have ..."
         clauses = [clauses[1].marked(*clauses[0].marks)]
+    clauses = [_with_the_one_meant(each, thread) for each in clauses]
     first = clauses[0] if clauses else Phrase()
     if (
         not thread.asked
@@ -44,12 +47,24 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
             for each in thread.pending
         ]
     earlier = thread.asked
+    if (
+        earlier
+        and times_of(earlier[-1])
+        and len(clauses) == 1
+        and "no_year" in first.marks
+        and says(first, "the_one_before")
+    ):
+        shift = f"-{first.times[0].meant(False).form}"  # after 2025 "the prior year" is 2024, whatever today is
+        first = first.but(times=(), terms=first.terms | {"shift": shift})
+        clauses = [first := first.marked("versus") if first.steps & MOVES else first]
     if thread.figures and (
         first.marks & {"leaving"}
         or ("then" in first.marks and not times_of(earlier[-1]))
         or (first.measure and first.measure == thread.figures[-1].measure)
     ):
         earlier = thread.figures
+    if {"leaving", "then"} <= first.marks and thread.before and subjects_of(first) == subjects_of(thread.before[-1]):
+        earlier = thread.before  # "back to Marvell: what was its margin that year?"
     is_whole = (
         names_a_subject(first)
         and asks(first)
@@ -63,6 +78,12 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
             or (first.hints == ("return",) and "versus" in first.marks)
         ):
             raise clarify("after_a_refusal")
+        lacks_its_subject = "subjects" in thread.lost and not names_a_subject(first) and "it" not in first.marks
+        lacks_its_period = "times" in thread.lost and not names_a_period(first) and "present" not in first.marks
+        if earlier and (
+            (lacks_its_subject and set(thread.failed) != set(subjects_of(earlier[-1]))) or lacks_its_period
+        ):
+            raise clarify("after_a_refusal")  # the turn that was not understood may have changed it
         if thread.failed and not names_a_subject(first) and (not earlier or "it" in first.marks):
             earlier = [Phrase(subjects=tuple(thread.failed))]
     elif not earlier and thread.failed and not names_a_subject(first):
@@ -99,6 +120,20 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     ]
 
 
+def _with_the_one_meant(phrase: Phrase, thread: Thread) -> Phrase:
+    """ "The former", "the latter" or "the other one", of the companies that were asked about."""
+    which = next(iter(phrase.marks & {"former", "latter", "other"}), None)
+    last = subjects_of(thread.asked[-1]) if thread.asked else ()
+    both = last if len(last) > 1 else subjects_of(thread.before[-1]) if thread.before else ()
+    both = both if len(both) > 1 else tuple(thread.subjects)
+    if not which or len(both) < 2 or phrase.has_subject:
+        return phrase
+    found = [each for each in both if each not in last] if which == "other" else [both[which == "latter"]]
+    if len(found) != 1:
+        raise clarify("no_subject")
+    return phrase.without(which).but(subjects=tuple(found)).marked("continuing")
+
+
 def _leans_back(phrase: Phrase) -> bool:
     """ "How does that compare with Microsoft?" and "its beta to QQQ" name only the other side."""
     if "it" not in phrase.marks:
@@ -118,6 +153,10 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             "yearly" if new.terms["shift"] == "-year" else "sequential"
         )  # "how does that compare with a year before?"
         new = new.without("shift", "versus").but(hints=(), steps=new.steps or frozenset({"move"})).marked(against)
+    if not earlier.has_value and earlier.steps == {"per_share"}:
+        earlier = settled(earlier)
+    if new.operator == "given" and not new.parts[0].has_value:  # "suppose it had been 25%"
+        new = new.but(parts=(new.parts[0].measured_like(earlier),))
     if shift := new.terms.get("shift"):
         earlier, new = moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
     if earlier.measure in BUNDLES.get(new.measure or "", ()) and not says(new, "every_margin"):
@@ -125,6 +164,9 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if "from_there" in new.marks and earlier.measure in ("high", "low", "high_52w", "low_52w") and not new.has_value:
         name = {"high": "below_high", "low": "above_low"}.get(earlier.measure, f"{earlier.measure}_distance")
         return earlier.but(measure=name, marks=frozenset())
+    level = catalogue.find(earlier.measure or "")
+    if level and level.distance and not new.has_value and (says(new, "a_distance") or "percent" in new.marks):
+        return earlier.but(measure=level.distance, marks=frozenset())  # "how far from it is the stock?"
     if "from_there" in new.marks and (days := times_of(earlier)) and days[0].meant(False).form == "on":
         new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
     if (
@@ -142,7 +184,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         earlier.measure in ("high", "low")
         and new.rank in ("highest", "lowest")
         and not new.has_value
-        and "it" in new.marks
+        and ("it" in new.marks or len({*earlier.subjects, *thread.subjects}) < 2)
     ):
         new = new.but(measure="high" if new.rank == "highest" else "low", rank=None).without(
             "then"
@@ -158,8 +200,13 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             earlier.but(marks=earlier.marks - OF_ONE_TURN),
             new.without("add", *OF_SEVERAL).but(subjects=earlier.subjects),
         )  # "add the buybacks"
+        is_side_by_side = {"all", "weak_sum"} <= new.marks  # "both numbers together"
         return Phrase(
-            operator="list", parts=two, steps=new.steps & OF_SEVERAL, subjects=earlier.subjects, said=new.said
+            operator="list",
+            parts=two,
+            steps=frozenset() if is_side_by_side else new.steps & OF_SEVERAL,
+            subjects=earlier.subjects,
+            said=new.said,
         )
     if says(new, "losing") and not new.has_value and "stock" not in new.marks and is_of_filings(settled(earlier)):
         new = new.without(*MOVES).but(measure="net_income", sign=0)  # "how much did they lose?"
@@ -175,6 +222,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         and found
         and (
             new.marks & {"it"}
+            or ("them" in new.marks and "all" not in new.marks and is_a_test(earlier))
             or ((len(found) > 1 or not is_of_several) and "all" not in new.marks and (new.has_value or new.hints))
         )
     ):
@@ -198,10 +246,13 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         if base.operator not in ("and", "or")
         else Phrase(times=times_of(earlier))
     )
+    if new.operator == "list" and {"versus", "percent"} <= new.marks and not new.parts[0].slots:  # "that against sales"
+        new = new.but(operator="share", parts=(new.parts[0].marked("previous"), *new.parts[1:]))
     if new.operator and any("previous" in each.marks for each in new.everything()):
+        is_of_its_parts = base.operator == "list" and any(each.measure == "former" for each in new.everything())
         earlier_two = [
             each.but(views=(), subjects=(), among=None, marks=each.marks - OF_ONE_TURN)
-            for each in (*thread.before[-1:], base)
+            for each in (listed(base) if is_of_its_parts else (*thread.before[-1:], base))
         ]
         return with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
     names_its_own = (
@@ -255,6 +306,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             terms=earlier.terms | new.terms,
             marks=new.marks | earlier.marks,
         )
+    if new.steps & MOVES and "versus" in new.marks and len(new.times) == 1 and not names_its_own:  # "up on 2023?"
+        new = new.without("base").but(times=tuple(dict.fromkeys([*new.times, *times_of(earlier)])))
     if new.rank and not names_its_own and all(each.calendar == LATEST for each in new.times):
         new = new.but(times=())  # "who is on top now?" is of the same period
     if names_a_period(new):
@@ -314,5 +367,5 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
         subjects = list(dict.fromkeys([*thread.subjects[:-1], *subjects]))
     if is_the_same_question:
         times = list(dict.fromkeys([*thread.times, *times]))
-    figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts"} else []
+    figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts", "brief"} else []
     return Thread(asked=asked, before=thread.asked, subjects=subjects, times=times, figures=figures)
