@@ -27,6 +27,7 @@ _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS,
 _A_MONTH = "|".join(_MONTH_NUMBERS)
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|sept|{'|'.join(_MONTH_NUMBERS)})\b\.?"
+_WEEKDAY = rf"(?:(?:{'|'.join(_WEEKDAYS)}),? )?"
 _DAY = r"(?:the )?(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _TO_DAY = r"(?:(?: ?[-–] ?| to | through | and )(?:the )?(?P<to_day>\d{1,2})(?:st|nd|rd|th)?)?"
 _FULL_YEAR = r"(?:19|20|21)\d\d(?![\d%]|[.,]\d)"
@@ -153,8 +154,8 @@ def _year_last(match: re.Match[str], today: date) -> Point:
 
 @_reads(
     _A_MONTH,
-    rf"{_MONTH}[ -]?{_DAY}{_TO_DAY}(?![\d%]|\.\d| (?:day|week|month|year)){_OF_YEAR}",
-    rf"{_DAY}{_TO_DAY}[ -]?(?:of )?{_MONTH}{_OF_YEAR}",
+    rf"{_WEEKDAY}{_MONTH}[ -]?{_DAY}{_TO_DAY}(?![\d%]|\.\d| (?:day|week|month|year)){_OF_YEAR}",
+    rf"{_WEEKDAY}{_DAY}{_TO_DAY}[ -]?(?:of )?{_MONTH}{_OF_YEAR}",
 )
 def _named_day(match: re.Match[str], today: date) -> Point:
     last_day = int(match["to_day"]) if match["to_day"] else None
@@ -168,7 +169,8 @@ def _named_month(match: re.Match[str], today: date) -> Point | None:
         match.string, max(0, match.start() - 9), match.start()
     )
     leads_a_range = re.match(r" ?[-–] ?[A-Za-z]{3}| (?:to|through) ", match.string[match.end() : match.end() + 9])
-    ranged = leads_a_range or match.string[match.start() - 1 : match.start()] in ("-", "–")
+    ends_a_quarter = match.string.startswith((" qtr", " quarter"), match.end())
+    ranged = leads_a_range or ends_a_quarter or match.string[match.start() - 1 : match.start()] in ("-", "–")
     if word.isupper() and len(word) == 3 and not match.string.isupper():  # MAR is also a ticker
         return None
     doubtful = len(word) <= 4 and word.lower() not in ("june", "july")

@@ -173,7 +173,7 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         phrase = phrase.without(*MOVES)
     if (
         name in ("below_high", "above_low")
-        and "present" in phrase.marks
+        and phrase.marks & {"present", "until_now"}
         and not phrase.test
         and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
     ):
@@ -216,7 +216,7 @@ def _implied(phrase: Phrase) -> str | None:
         return "close" if phrase.steps == {"per_share"} else "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
         return None
-    if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median"}:
+    if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median", "gap", "ratio", "sum"}:
         return "close"
     if hint in ("close", None) and "points" in phrase.marks and phrase.has_period and not phrase.test:
         return "return"

@@ -218,7 +218,7 @@ def _without_its_source(clause: Phrase) -> Phrase:
     views = tuple(
         each
         for each in clause.views
-        if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio")
+        if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio", "brief")
     )
     return clause.without("kinds", "forms", "query").but(
         views=views, times=times, parts=tuple(map(_without_its_source, clause.parts))

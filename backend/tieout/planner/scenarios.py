@@ -29,6 +29,7 @@ _USED_BY_A_SCENARIO = frozenset(
         "annualized",
         "size",
         "shift",
+        "shifts",
         "per_share",
         "sum",
         "growth",
@@ -121,18 +122,15 @@ class Scenario:
         )
         return self._binder.figure(self._where.but(measure=name, times=own), {})
 
+    def _lasting(self) -> tuple[int, str]:
+        """A length of time that stands apart from any rate."""
+        periods = (time.meant(False) for each in self._clauses if _is_to_come(each) for time in each.times)
+        return next((each.length for each in periods if each.form == "trailing"), (0, "year"))
+
     def _stages(self, of: Phrase | None = None) -> list[tuple[float, float]]:
         rates, years = ((of.terms if of else self.terms).get(name, ()) for name in ("rates", "years"))
         assert isinstance(rates, tuple) and isinstance(years, tuple)
-        lasting = next(
-            (
-                Period(time.calendar).length
-                for each in self._clauses
-                for time in each.times
-                if _is_to_come(each) and time.meant(False).form == "trailing"
-            ),
-            (0, "year"),
-        )
+        lasting = self._lasting()
         if any(float(each) < 0 for each in years) or lasting[1] != "year":
             raise clarify("bad_assumption", "length of growth")
         return [
@@ -157,15 +155,7 @@ class Scenario:
         )
         if is_plain and not any(each.operator for each in self._named):
             growth, years = stages[0] if stages else (None, 0)
-            years = years or next(
-                (
-                    Period(time.calendar).length[0]
-                    for each in self._clauses
-                    for time in each.times
-                    if _is_to_come(each) and time.meant(False).form == "trailing"
-                ),
-                0,
-            )
+            years = years or self._lasting()[0]
             options = {
                 "growth": growth,
                 "discount": terms.get("discount"),
@@ -372,8 +362,11 @@ class Scenario:
                     else call("*", held, call("/", value, self._actual(name)))
                 )
                 found += [call("-", worth, held), worth] if is_a_change or "gain" in self._marks else [worth]
-            elif name == "close" and any(each.measure == "cagr" for each in asked):
-                found += [_yearly_return(value, self._actual(name), sum(years for _, years in stages)), value]
+            elif name == "close" and any(
+                each.measure == "cagr" or (each.measure in catalogue.RETURNS and each.unit) for each in asked
+            ):
+                years = sum(years for _, years in stages) or self._lasting()[0]
+                found += [_yearly_return(value, self._actual(name), years), value]
             elif name == "upside":
                 found += [value, self._derived("close", levels)]
             elif is_a_change:

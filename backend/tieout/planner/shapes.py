@@ -1,8 +1,9 @@
 """A question's own words say what kind of answer it wants. Formulas of another kind answer some other question."""
 
+from tieout.domain import catalogue
 from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Each, Name, Node, When, walk
+from tieout.domain.formula.nodes import Call, Each, Name, Node, When, Words, symbols_in, walk
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar import Understood
 from tieout.english.grammar.senses import says
@@ -15,11 +16,14 @@ _OF_FIGURES = frozenset({"quote", "performance", "statements"})
 def check(clause: Phrase, formulas: list[Node]) -> None:
     """Raises unless a yes or no gets a comparison, "which" a choice, and a percentage a fraction."""
     _check_its_years(clause, formulas)
+    named = {each for phrase in clause.everything() for each in phrase.subjects if each[0] != "@"}
+    if lost := named - {*symbols_in(formulas), *clause.terms.get("excluded", ())}:
+        if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
+            raise clarify("not_used", min(lost))
+    check_its_unit(clause, formulas)
     if clause.marks & {"base", "other", "former", "latter"}:  # each needs an earlier turn
         raise clarify("unclear")
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
-    if views == {"dividends"} and "percent" in clause.marks and clause.measure == "dividends" and not clause.steps:
-        raise unused(clause, "percent")
     if views == {"quote"} and "points" in clause.marks:
         raise unused(clause, "points")
     if views - _OF_FIGURES:
@@ -44,8 +48,6 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         and kinds & {"money", "price"}
     ):
         raise clarify("yes_or_no")
-    if not views:
-        check_its_unit(clause, formulas)
     for node in (each for formula in formulas for each in walk(formula)):
         if isinstance(node, Each) and node.condition and not _is_of_each(node.condition, node.loops[0][0]):
             raise clarify("which_by_what")
@@ -59,12 +61,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
 
 def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
     """Raises where a percentage is asked for, and only sums are given."""
-    asked = clause.marks & {"percent", "basis_points"}
-    if (
-        asked
-        and "dollars" not in clause.marks
-        and {type_of(each).kind for each in formulas} <= {"money", "price", "shares"}
-    ):
+    asked, units = clause.marks & {"percent", "basis_points"}, set[str]().union(*map(_units_of, formulas))
+    if asked and "dollars" not in clause.marks and units <= {"money", "price", "shares"}:
         raise unused(clause, min(asked))
 
 
@@ -90,6 +88,15 @@ def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: lis
         and not holds(understood.tokens, "again|repeat|HAS_TERMS")
     ):
         raise clarify("nothing_new")
+
+
+def _units_of(formula: Node) -> set[str]:
+    if not (isinstance(formula, Call) and formula.function in VIEWS):
+        return {type_of(formula).kind}
+    names = [each.text for each in walk(formula.option("measures") or formula) if isinstance(each, Words)]
+    units: set[str] = {metric.unit for metric in map(catalogue.find, names) if metric}
+    is_exact = formula.function in ("technicals", "dividends")
+    return (units or {"price"}) if is_exact and (units or formula.function == "dividends") else {"view"}
 
 
 def _is_a_report(node: Node) -> bool:

@@ -71,7 +71,11 @@ def _gives_the_figure(aside: list[Token], others: list[Token]) -> bool:
 def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
     """The company, period and measure that the question lacks, each with any unknown word that could narrow it."""
     wanted = [EDGES, "#leaving|#correcting"] if holds(aside[-1:], EDGES) else ["#leaving|#correcting"]
-    if not holds(others, "NAMED") or (holds(others, "#it") and sum(each.has("NAMED") for each in others) < 2):
+    if (
+        not holds(others, "NAMED")
+        or not holds(aside, "PERSON")
+        or (holds(others, "#it") and sum(each.has("NAMED") for each in others) < 2)
+    ):
         wanted.append("NAMED")
     is_of_now = holds(others, "is|are|whats|does|NOW") and holds(aside, "PERSON") and not holds(others, "#then")
     if not holds(others, "TIME") and not is_of_now:
@@ -96,6 +100,8 @@ def _bears_on(aside: list[Token], place: int, lent: set[int], needs_a_company: b
         return needs_a_company and (is_listed or not (holds(aside, "NAMED") or near(-1, "PERSON|THING|the")))
     if not aside[place].has("UNKNOWN") and "refuse" not in aside[place].meaning.terms:
         return False
-    is_owned = place - 2 in lent and near(-1, "OWNER")
+    is_owned = (place - 2 in lent and near(-1, "OWNER")) or (
+        place - 1 in lent and near(-1, "NAMED") and near(1, EDGES) and not near(0, "THING")
+    )
     is_its_source = place - 2 in lent and near(-2, "VALUE") and near(-1, "from|in|on|of")
     return is_owned or is_its_source or (place + 1 in lent and near(1, "VALUE"))

@@ -191,9 +191,9 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
         and tokens[place - 1].has("rate|ratio|metric|measure|figure|score")
         and set(_words(name)) <= {"metric", "measure", "figure", "score"}
     )
-    is_new = (
-        is_generic or holds(name, "UNKNOWN", "THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
-    )
+    name = [] if is_generic else name
+    is_coined = holds(name, "UNKNOWN|THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
+    is_new = is_generic or is_coined or (len(name) > 1 and name[-1].has("rate|#ratio|score"))
     if not (mark.has("DEFINES") or is_defined_as) and not (
         is_new or (name and mark.has("OPEN", "is", "COLON", "means") and holds(name, "VALUE"))
     ):

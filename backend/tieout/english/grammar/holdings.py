@@ -40,6 +40,11 @@ def of_the_users_own_money(*_: Token | None) -> Made:
     return []
 
 
+@rules("long >^PLAIN >^NAMED", tags="OWNS")
+def long_so_many(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"mine"}))
+
+
 @rules("<NAMED|#it|#them ^holding")
 def a_company_holding(*_: Token) -> Made:
     return []

@@ -74,6 +74,21 @@ def so_intensive(line: Token, *_: Token | None) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
 
 
+@rules("better_investment|better_buy|worse_investment ^than")
+def a_better_investment(word: Token, than: Token) -> Made:
+    return [replace(word, phrase=Phrase(rank=word.word.split()[0], hints=("return",), views=word.meaning.views)), than]
+
+
+@rules("HAS_RANK ^=high|=low")
+def the_highest_high(rank: Token, end: Token) -> Made:
+    """It is of the day's own range, and not of closes."""
+    return (
+        Phrase(measure=f"intraday_{end.word}")
+        if (rank.word, end.word) in (("highest", "high"), ("lowest", "low"))
+        else None
+    )
+
+
 @rules("ADD >^LINE")
 def added_debt(word: Token, _: Token) -> Made:
     return (

@@ -1,6 +1,7 @@
 """Words whose sense depends on their place in a clause: "is" that asks, "say" that supposes, "no" that denies."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import NOTHING, Token, holds
@@ -19,11 +20,13 @@ _BEFORE_AN_AUXILIARY = (
     "UNIT",
     "MOVE",
 )
+_UNITS = "PERCENT_WORD|#points|#basis_points|#dollars"
 _TAKES_A_MOOD = ("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")
 
 
 def with_moods(tokens: list[Token]) -> list[Token]:
     """A clause that opens with "is" or "did" asks for a yes or no."""
+    tokens = _with_insertions_last(tokens)
     found, moods, opens, has_a_verb = list[Token](), list[Token](), True, False
     for place, (before, token, after) in enumerate(
         zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
@@ -55,6 +58,17 @@ def with_moods(tokens: list[Token]) -> list[Token]:
         place = next((n for n in takers if found[n].start >= mood.start), takers[-1])
         found[place] = replace(found[place], phrase=found[place].meaning.marked(*mood.meaning.marks))
     return found
+
+
+def _with_insertions_last(tokens: list[Token]) -> list[Token]:
+    """ "How far, in percent, is it from ..." is read as "How far is it from ..., in percent"."""
+    commas = [n for n, each in enumerate(tokens) if each.has("COMMA") and not each.has("COLON")]
+    for first, last in pairwise(commas):
+        inner = [each for each in tokens[first + 1 : last] if not each.has("LINK|FILLER")]
+        if inner and all(each.has(_UNITS) for each in inner) and not holds(tokens[:first][-1:], "STOP"):
+            end = next((n for n in range(last, len(tokens)) if tokens[n].has("STOP")), len(tokens))
+            return [*tokens[:first], *tokens[last + 1 : end], *tokens[first:last], *tokens[end:]]
+    return tokens
 
 
 def _names_a_whole(rest: list[Token]) -> bool:
@@ -95,6 +109,8 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return replace(token, own_tags=frozenset({"UNCHANGED"}), phrase=None)
     if opens and token.has("where") and after.has("is|are|was|were") and before.has("COLON"):
         return meaning("which")
+    if token.has("high|low") and before.has("how") and after.has("is|are|was|were"):
+        return meaning("how_much")
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -66,6 +66,12 @@ def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -
     return None
 
 
+@rules("UNIT ^out? ^of ^TIME >^to|through|HYPHEN|DASH >^TIME")
+def one_of_a_run(unit: Token, _: Token | None, __: Token, time: Token, *___: Token) -> Made:
+    """In "its best year of FY22-FY26" the unit is not the first period's."""
+    return [unit, Token(0, 0, "among", frozenset({"LINK"})), time]
+
+
 @rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^that|which? ^ended|ending|END_OF|to|of? ^in|on? ^TIME")
 def a_period_with_its_unit(*tokens: Token | None) -> Made:
     """As in "the September quarter", "full year 2025" and "the year ended June 2024"."""

@@ -22,6 +22,11 @@ def against_its_benchmark(line: Token, _: Token, subject: Token, *__: Token) -> 
     )
 
 
+@rules("<with|AND|OR|but TIME ^HYPHEN? ^LINE|MODIFIED")
+def a_period_before_its_measure(_: Token, time: Token, __: Token | None, line: Token) -> Made:
+    return tagged(*line.own_tags, phrase=whole) if (whole := join(time, line)) else None
+
+
 @rules("SUBJECT ^OWNER?", tags="OWNED")
 def an_owner(subject: Token, owner: Token | None) -> Made:
     return subject.meaning.marked("owner") if owner or (subject.has("#owner") and not subject.has("OWNED")) else None

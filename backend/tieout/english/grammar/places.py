@@ -113,6 +113,13 @@ def listed_there(*tokens: Token | None) -> Made:
     return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None
 
 
+@rules("SUBJECT ^=close|HAS_HINTS ^in|on ^VENUE")
+def priced_there(subject: Token, price: Token, _: Token, venue: Token) -> Made:
+    """As in "what does Adidas cost in Frankfurt?"."""
+    there = listed_there(subject, venue)
+    return [there, price] if isinstance(there, Token) else None
+
+
 @rules("<a|an SUBJECT ^like|such_as|companies_like ^SUBJECT")
 def for_example(_: Token, __: Token, ___: Token, example: Token) -> Made:
     """In "an S&P fund like SPY" the first only describes the second."""
@@ -179,6 +186,11 @@ def of_a_low_or_high_kind(_: Token, __: Token, line: Token, ___: Token) -> Made:
     return [line]
 
 
+@rules("wrong ^CLASS|UNKNOWN|THING|#stock|ticker")
+def the_wrong_one(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"continuing", "correcting"}))
+
+
 @rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
@@ -189,6 +201,13 @@ def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
 )
 def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
     return [whole, tagged("MINUS"), part]
+
+
+@rules("<UNIT|#then ^PLAIN")
+def a_year_after_its_noun(noun: Token, number: Token) -> Made:
+    """In "business year 2025" the longer phrase has taken the word "year"."""
+    year = int(number.figure.value)
+    return during(f"year:{year}", f"FY{year}") if noun.word.endswith("year") and year in range(1900, 2100) else None
 
 
 @rules("PLAIN ^bucks|dollars")

@@ -64,7 +64,7 @@ def _only_tells(sentence: list[Token], is_last: bool) -> bool:
     verb = next((n for n, each in enumerate(sentence) if each.has("REQUEST|COLON", _ASKING)), len(sentence))
     if names_a_figure(sentence[verb:]) and (is_last or holds(sentence[verb:], "VALUE|NAMED|TIME")):
         return False
-    if holds(sentence, "PERSON") and holds(sentence, STRANGE):
+    if holds(sentence, STRANGE) and (holds(sentence, "PERSON") or holds(sentence, "feels|seems|looks|sounds")):
         return True
     is_a_fragment = holds(sentence, "NAMED") and holds(sentence, "VALUE") and not holds(sentence, "THING")
     if sentence[-1].word == ";":
@@ -97,7 +97,10 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
                 break
             is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
             if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
-                idle |= set(range(start, end + 1))
+                has_a_topic = holds(tokens[end + 1 : end + 2], "on|about") and holds(tokens[end + 3 : end + 4], "COMMA")
+                idle |= set(
+                    range(start, end + (3 if has_a_topic and not holds(tokens[end : end + 3], "NAMED|TIME") else 1))
+                )
             elif end - 1 in idle and holds(tokens[end + 1 : end + 2], "COMMA") and not word.has("VALUE"):
                 idle.add(end)
     return [each for place, each in enumerate(tokens) if place not in idle]
@@ -152,6 +155,9 @@ def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
     Where the question spells out its formula, so does any clause that names a statement and no figure.
     """
     first = next((each for each in clause if not each.has("AND")), NOTHING)
+    if is_spelt_out and holds(clause, "#mean") and not holds(clause, "NAMED|DEFINED|DURATION|#each|give|report"):
+        if holds(clause, "#opening|=close|=open|END_OF|closing|beginning"):
+            return True  # it says what an average balance is
     cites = holds(clause, "SOURCE") and (is_spelt_out or first.has(_CITING))
     asks = any(
         each.has("VALUE|PART|SIDE")
@@ -167,7 +173,9 @@ def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
 
 def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
     """As in "Peer slide: ..." and "For our income fund, ..."."""
-    is_a_purpose = clause[0].has("for") and holds(clause[1:2], "our|my|a|an") and not holds(clause, "NAMED|TIME")
+    is_a_purpose = (
+        clause[0].has("for") and holds(clause[1:2], "our|my|a|an|tomorrow") and not holds(clause, "NAMED|TIME")
+    )
     if (
         clause[0].has("to")
         and clause[-1].has("COMMA")
@@ -177,36 +185,49 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
         return True  # "To judge whether ..., compute ..."
     is_a_title = clause[-1].has("COLON|DASH|—") and (
         holds(clause, "THING|PERSON|test|exercise|turning_to|moving_to|switching_to|moving_on_to")
-        or (holds(clause, "filter|screen|screener") and holds(others, "FIGURE") and not holds(clause, "NAMED|TIME"))
+        or (holds(clause, "filter|screen|screener|check") and holds(others, "FIGURE") and not holds(clause, "TIME"))
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
     is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
     is_idle = not is_worked_on and not sets_a_term(clause, others)
-    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS")
+    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE")
 
 
 def _is_a_lead_in(clause: list[Token], others: list[Token]) -> bool:
-    """The speaker's own words before the question: "My nephew swears by Nvidia, so what is its P/E?"."""
-    is_personal = holds(clause, "PERSON") and holds(clause, STRANGE, "NAME") and clause[-1].has("COMMA")
-    asks = holds(clause, _ASKING, "REQUEST") and names_a_figure(clause)
-    is_idle = not (asks or holds(clause, "VALUE|HAS_RANK|HAS_TEST|SIDE|HAS_VIEWS") or sets_a_term(clause, others))
-    return is_personal and is_idle and holds(others, "VALUE|HAS_HINTS")
+    """Words before a question that has its own measure: "My nephew swears by Nvidia, so what is its P/E?"."""
+    if not (holds(clause, "UNKNOWN|NAME") or (holds(clause, "PERSON") and holds(clause, STRANGE))):
+        return False
+    if (
+        not clause[-1].has("COMMA")
+        or holds(clause, "VALUE|HAS_RANK|HAS_TEST|SIDE|HAS_VIEWS|HAS_STEPS")
+        or sets_a_term(clause, others)
+    ):
+        return False
+    following = [each for each in others if each.start > clause[-1].start]
+    if holds(clause[-2:], "NAMED") and holds(following[:1], "NAMED|AND"):
+        return False  # its comma is that of a list
+    has_its_own = holds(others, "VALUE|HAS_HINTS") or (holds(others, "MOVE") and holds(others, "FIGURE"))
+    if holds(clause, "PERSON"):
+        return has_its_own and not (holds(clause, _ASKING, "REQUEST") and names_a_figure(clause))
+    return has_its_own and holds(clause, "NAMED") and not _is_a_bare_noun(clause) and not holds(clause, "NAME")
 
 
 def _is_a_bare_noun(clause: list[Token]) -> bool:
-    """It could name a part of the company: "In footwear, ..."."""
+    """It could narrow the question: "In footwear, ...", "Ignoring write-offs, ..."."""
     words = [each for each in clause if not each.has(EDGES, "the|its|just|and|TIME")]
-    is_led = (
-        holds(words[:1], "in|for|within|at|on|from|of|by|counting|including")
-        and len(words) < 7
-        and not holds(words[-1:], "THING")
-    )
-    return is_led or (len(words) < 4 and all(each.has("UNKNOWN|THING|of") for each in words))
+    first = next(iter(words), NOTHING)
+    is_led = first.has("in|for|within|at|on|from|of|by|after|before") and len(words) < 7
+    is_led = is_led or (first.has("UNKNOWN") and first.word.endswith(("ing", "ed")))
+    is_short = len(words) < 4 and all(each.has("UNKNOWN|THING|of") for each in words)
+    is_led = is_led and not holds(words[1:2], "a|an")
+    return is_short or (is_led and not words[-1].has("THING"))
 
 
 def _is_a_remark(clause: list[Token], others: list[Token], is_late: bool, is_a_sentence: bool) -> bool:
     """A clause among those that ask, which names no company and no figure."""
     words = [each for each in clause if not each.has(EDGES)]
+    if holds(words[:1], "call") and holds(words[1:2], "#it|that|this") and holds(others, "VALUE"):
+        return True  # it only names what was spelt out
     is_personal, is_a_question = holds(words, "PERSON"), clause[-1].word == "?"
     if not holds(others, "PHRASE") or sets_a_term(clause, others) or holds(words, "NAMED|VALUE"):
         return False
@@ -222,7 +243,7 @@ def _is_a_remark(clause: list[Token], others: list[Token], is_late: bool, is_a_s
         return True
     if holds(words, _ASKING, "NAME|HAS_RANK|HAS_STEPS|HAS_TEST") or _is_a_bare_noun(clause):
         return False
-    return not is_late or (is_a_sentence and not is_a_question)
+    return not is_late or (is_a_sentence and not is_a_question) or holds(words[:1], "call|wanna|trying|curious|just")
 
 
 def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token]:
@@ -245,10 +266,25 @@ def _trimmed(clause: list[Token], others: list[Token]) -> list[Token]:
             return [*_trimmed(clause[:place], others), *edge]  # it names what is not wanted
         if _is_a_purpose(rest, others):
             return [*_trimmed(clause[:place], others), *_emptied(rest, others)]
+    clause = _without_personal_phrases(clause)
     for place in reversed(range(1, len(clause))):
         lead, rest = clause[:place], clause[place:]
         if _leads_in(lead, rest) and not sets_a_term(lead, [*rest, *others]):
             return [*lent_by(lead, [*rest, *others]), *rest]
+    return clause
+
+
+def _without_personal_phrases(clause: list[Token]) -> list[Token]:
+    """As in "when my grandson graduates"."""
+    for place in range(len(clause) - 3):
+        link, owner, person, verb = clause[place : place + 4]
+        if (
+            link.has("when|before|once")
+            and owner.has("my|our|the")
+            and person.has("PERSON|THING")
+            and verb.has(STRANGE)
+        ):
+            return [*clause[:place], *clause[place + 4 :]]
     return clause
 
 

@@ -15,6 +15,8 @@ from tieout.english.reader import Reading, read
 from tieout.english.spans import Term
 from tieout.english.words import data_file, lexicon
 
+_AFTER_A_MEASURE = (" >", " <", " above", " below", " over", " under")
+
 
 def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token], Reading]:
     reading, found, place = read(text, today, held, lexicon_file=LEXICON), list[Token](), 0
@@ -89,10 +91,11 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
         )
         if (
             rest.startswith("%")
+            or (metric and before.has("TIME") and rest.startswith((" vs", " versus", " change", ",", "?")))
             or (
                 metric
                 and before.has("TIME|AND|OR|with|where")
-                and rest.startswith((" >", " <", " above", " below", " over", " under"))
+                and rest.startswith(_AFTER_A_MEASURE)
                 and before is not NOTHING
             )
             or is_spelt_out
@@ -124,6 +127,8 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
         if token.has("UNKNOWN") and (symbol := symbol or _as_an_owner(token, after)):
             named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
+        elif token.has("headline|article|story|broker|analyst") and holds(after[:1], "REPORTS"):
+            found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER", "THING"}))
         elif _is_a_person(token, before, after):
             found[place] = Token(
                 token.start, token.end, token.word, frozenset({"FILLER", "PERSON"})

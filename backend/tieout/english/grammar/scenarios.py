@@ -295,6 +295,11 @@ def moved_by(
     )
 
 
+@rules("MONEY ^of ^LINE")
+def so_much_of_it(size: Token, _: Token, line: Token) -> Made:
+    return [size, line]
+
+
 @rules(
     "<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY|PLAIN ^#per_share? >^LINE?"
 )
@@ -358,6 +363,12 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
+@rules("UNCHANGED")
+def as_it_is(_: Token) -> Made:
+    """Whatever is not supposed stays as it is."""
+    return []
+
+
 @rules("STARTING", "NTH_YEAR", "off", "CASE", "bear_case|bull_case")
 def as_the_base(_: Token) -> Made:
     return []
@@ -371,7 +382,9 @@ def is_supposing(tokens: list[Token]) -> bool:
             time.calendar != LATEST for each in tokens if not each.has("DURATION") for time in each.meaning.times
         )
         is_moved = holds(tokens, "PERCENT") and holds(tokens, "MOVE|GROWTH") and not holds(tokens, "REBALANCED")
-        is_priced = any(one.has("at|to|hit|hits|goes_to") and other.has("MONEY|MULTIPLE") for one, other in pairs)
+        is_priced = any(
+            one.has("at|to|hit|hits|goes_to|GOES_TO") and other.has("MONEY|MULTIPLE|PLAIN") for one, other in pairs
+        )
         is_moved = is_moved or any(each.has("HAS_TEST") and each.has("#growth") for each in tokens)
         return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
@@ -383,7 +396,7 @@ def is_supposing(tokens: list[Token]) -> bool:
         and holds(tokens, "PERCENT|POINTS")
         and holds(tokens, "VALUE")
     ):
-        return not holds(tokens, "#which|#yes_no|#any")
+        return holds(tokens, "#would") or not holds(tokens, "#which|#yes_no|#any")
     is_told_to_grow = holds(openers, "grow|compound|project|haircut|shave|trim|cut|raise") and holds(
         tokens, "PERCENT|POINTS"
     )
@@ -396,7 +409,7 @@ def is_supposing(tokens: list[Token]) -> bool:
     runs_on = holds(tokens, "A_YEAR|ADJECTIVE") and holds(tokens, "DURATION") and holds(tokens, "MOVE|GROWTH")
     if runs_on and holds(tokens, "PERCENT") and not holds(tokens, "SIDE|#which|#yes_no|#any|HAS_RANK|did|was|why"):
         return True
-    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE")):
+    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE|multiple")):
         return True
     if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
         return False

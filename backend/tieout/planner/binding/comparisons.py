@@ -80,6 +80,9 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         return truth(binder, Phrase(operator="and", parts=tests, marks=phrase.marks), bound)
     if not phrase.test:
         raise unused(phrase, "yes_no")
+    if phrase.test.other.operator == "list" and _is_against_each(phrase.test.other):  # "above its 50 and 200-day"
+        tests = tuple(phrase.but(test=replace(phrase.test, other=each)) for each in listed(phrase.test.other))
+        return truth(binder, Phrase(operator="and", parts=tests, marks=phrase.marks - {"not"}), bound)
     if phrase.test.side == "between":
         low, high = phrase.test.other.parts
         return call(
@@ -88,6 +91,10 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         )
     found = _compared(binder, phrase, bound)
     return call("not", found) if "not" in phrase.marks else found
+
+
+def _is_against_each(levels: Phrase) -> bool:
+    return all((metric := catalogue.find(each.measure or "")) and metric.distance for each in levels.parts)
 
 
 def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:

@@ -47,6 +47,8 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         return call("*", Number(factor), binder.figure(phrase.without("factor"), bound, True))
     if phrase.test:
         return margin(binder, phrase, bound)
+    if "gap" in steps and phrase.operator == "-":
+        return binder.figure(phrase.without("gap"), bound, in_arithmetic)
     if steps & {"gap", "ratio"} and not (
         steps & {"ratio"} and phrase.operator in ("/", "share") and len(phrase.subjects) < 2
     ):

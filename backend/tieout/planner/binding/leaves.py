@@ -118,6 +118,8 @@ def _picked_time(binder: "Binder", picker: Phrase, bound: Bound) -> Node:
     if not picker.has_period and (picker.unit == "year" or says(picker, "a_peak")):
         picker = picker.but(times=(Time.of("max"),))
     if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):
+        if picker.test:
+            raise unused(picker, "test")
         picked = leaf_of(binder, picker.but(measure=metric.dated_by or metric.name, unit=None, rank=None), bound)
     elif is_a_test(picker):
         picked = binder.verdict(picker.marked("which", "picks_time"), bound)

@@ -46,7 +46,7 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
 
 def _without_sources(clauses: list[Phrase]) -> list[Phrase]:
     """Beside a formula, a clause that names only a statement says where its figures stand."""
-    if not any(each.operator for each in clauses):
+    if not any(each.operator or each.test for each in clauses):
         return clauses
     return [
         each.without("kinds", "query").but(views=()) if "kinds" in each.terms and not each.has_value else each

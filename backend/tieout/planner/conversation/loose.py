@@ -120,6 +120,9 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
     dated = tuple(each for each in times if each.calendar != LATEST)
     if "size" in own.terms | loose.terms or "bought" in own.marks | loose.marks:
         return own.marked("until_now").but(times=dated)
+    for length, run in ((own, loose), (loose, own)):  # "its five yearly returns, 2021 to 2025"
+        if _is_a_mere_length(length) and (run.times[1:] or run.times[0].meant(False).form in ("range", "fiscal_run")):
+            return own.but(times=run.times)
     if any(map(_is_a_mere_length, (own, loose))) and "rates" not in own.terms | loose.terms:
         raise clarify("one_period")  # "one month in 2024"
     if "leaving" in loose.marks and len(dated) == len(own.times):
@@ -128,8 +131,8 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
         return own.but(times=times)
     if len(dated) != 1:
         raise clarify("unknown_period", loose.said.get("times", ""))
-    return own.but(times=dated)  # "so far this year now"
+    return own.but(times=dated).marked("present")  # "so far this year now"
 
 
 def _is_a_mere_length(phrase: Phrase) -> bool:
-    return phrase.times[0].meant(False).form == "trailing" and "times" in phrase.said and not says(phrase, "the_past")
+    return phrase.times[0].meant(False).form == "trailing" and not says(phrase, "the_past")

@@ -90,6 +90,9 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
         if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
             return earlier.but(measure=f"{metric.family}_{figure.value:g}")
+        window = times_of(earlier)[0].meant(False) if len(times_of(earlier)) == 1 else None
+        if figure.unit == "plain" and window and window.form == "trailing" and figure.value in range(1, 100):
+            return with_times(earlier, (Time.of(Period.last(int(figure.value), window.length[1])),))  # "make it 6"
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
         if (
             figure.unit == "shares"

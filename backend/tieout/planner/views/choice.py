@@ -32,6 +32,8 @@ def view_of(phrase: Phrase) -> str | None:
     names, plain = names_in(phrase) or [], as_asked(settled(phrase))
     views = [each for each in views if not (each == "portfolio" and "mean" in phrase.steps and "equal" in phrase.marks)]
     metrics = [each for each in map(catalogue.find, names) if each]
+    if phrase.test and phrase.test.other.subjects and "why" not in phrase.marks:  # a comparison is never only a report
+        views = [each for each in views if each not in ("brief", "news")]
     if own := next(
         (
             each
