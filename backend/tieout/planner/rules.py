@@ -94,11 +94,12 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], unders
     """An off-topic turn, or one that is all chatter, leaves the thread as it was."""
     is_idle = stop.reason == "off_topic" or not (understood.clauses or understood.left)
     was_a_follow_up = stop.outcome == "clarify" and len(understood.left) < 2 and not holds(understood.left, "NAME")
-    named = {"subjects": "NAMED", "times": "TIME"} if was_a_follow_up else {}
+    named = {"subjects": "NAMED", "times": "TIME|HAS_TERMS"} if was_a_follow_up else {}
     update = {
         "pending": asked if stop.awaits_a_reply else [],
         "awaits": "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects",
         "failed": thread.failed if is_idle else [] if stop.reason == "lots" else _named_in(understood),
+        "failed_times": [time for each in understood.asking if not is_idle for time in each.meaning.times][:1],
         "refusal": stop.reason,
         "lost": sorted({*thread.lost, *(slot for slot, tag in named.items() if holds(understood.tokens, tag))}),
     }

@@ -164,6 +164,8 @@ class Scenario:
             }
             asked = {"measures": "implied_growth"} if is_reverse else {}
             return [call("scenarios", self._binder.subject(self._where, {}), **options | asked)]
+        if not stages and "terminal" in terms and not is_reverse:
+            stages = [(terms["terminal"], 1)]  # it grows at one rate from the first year on
         if is_reverse or not stages or (len(stages) > 1 and not all(count for _, count in stages)):
             raise clarify("bad_assumption", "growth")
         others = {settled(each).measure for each in self._named if each.measure} - {

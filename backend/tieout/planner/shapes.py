@@ -3,7 +3,7 @@
 from tieout.domain import catalogue
 from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Each, Name, Node, When, Words, symbols_in, walk
+from tieout.domain.formula.nodes import Call, Each, Name, Node, Number, When, Words, symbols_in, walk
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar import Understood
 from tieout.english.grammar.senses import says
@@ -21,7 +21,7 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
             raise clarify("not_used", min(lost))
     check_its_unit(clause, formulas)
-    if clause.marks & {"base", "other", "former", "latter"}:  # each needs an earlier turn
+    if clause.marks & {"base", "other", "former", "latter", "against_it"}:  # each needs an earlier turn
         raise clarify("unclear")
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
     if views == {"quote"} and "points" in clause.marks:
@@ -32,6 +32,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     asks_which = "which" in clause.marks and len(clause.subjects) > 1 and not clause.marks & {"how_much", "how_many"}
     if asks_which and not kinds & {"subject", "period", "truth", "number"}:
         raise clarify("which_by_what")
+    if "yes_no" in clause.marks and kinds == {"subject"} and not clause.marks & {"which", "either", "how_much"}:
+        raise clarify("yes_or_no")
     is_open = (
         clause.marks & {"how_much", "how_many", "which", "when", "versus", "either", "trend"}
         or clause.steps
@@ -69,6 +71,8 @@ def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
 def check_the_whole(understood: Understood, formulas: list[Node]) -> None:
     """Raises where the question names a year, and the formulas take none."""
     nodes = [each for formula in formulas for each in walk(formula)]
+    if any(isinstance(each, Number) for each in formulas):
+        raise clarify("no_measure")
     if any(isinstance(each, When) or _is_a_report(each) for each in nodes):
         return
     for token in understood.asking:
@@ -82,11 +86,10 @@ def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: lis
         raise clarify("not_understood", *map(understood.said, understood.pointers))
     is_a_report = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
     is_a_report = is_a_report and not holds(understood.tokens, "TIME")
-    if (
-        list(map(text_of, formulas)) == earlier
-        and not is_a_report
-        and not holds(understood.tokens, "again|repeat|HAS_TERMS")
-    ):
+    may_repeat = is_a_report or any(
+        each.has("again|repeat") or "dividends" in each.meaning.terms for each in understood.tokens
+    )
+    if list(map(text_of, formulas)) == earlier and not may_repeat:
         raise clarify("nothing_new")
 
 

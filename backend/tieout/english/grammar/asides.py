@@ -36,7 +36,7 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
         return True
     if any(each.meaning.terms.keys() - _OF_ANY_VIEW for each in aside):
         return True
-    if holds(aside, "VALUE") and holds(aside, "DEFINES|DEFINE|MINUS|DIVIDED|SHARE"):
+    if holds(aside, "VALUE") and holds(aside, "DEFINES|DEFINE|MINUS|DIVIDED|SHARE|PLUS|TIMES"):
         return True
     if holds(aside, "NARROWING") and (holds(aside, "UNKNOWN") or names_a_figure(aside)):
         return True
@@ -78,7 +78,8 @@ def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
     ):
         wanted.append("NAMED")
     is_of_now = holds(others, "is|are|whats|does|NOW") and holds(aside, "PERSON") and not holds(others, "#then")
-    if not holds(others, "TIME") and not is_of_now:
+    is_the_companys = holds(aside, "NAMED") and not holds(aside, "PERSON") and not holds(others, "NAMED")
+    if is_the_companys or (not holds(others, "TIME") and not is_of_now):
         wanted.append("TIME")
     if not holds(others, "VALUE|HAS_HINTS|HAS_TEST|HAS_VIEWS"):
         wanted.append("VALUE|OWNER")

@@ -64,7 +64,7 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         and not one.has_value
         and not one.has_subject
         and other.measure
-        and not one.hints
+        and set(one.hints) <= {"market_cap"}
         and not one.views
     ):
         return operation("/", Phrase(marks=frozenset({"previous"})), other)

@@ -74,7 +74,8 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
             break
         start, end, name, meaning = found
         before, after = (_renamed(_parted(side, name), name, meaning) for side in (tokens[:start], tokens[end:]))
-        if len(name) > 1 and name[-1] in _KINDS:
+        is_in_its_body = any(_words([each]) == name[-1:] for each in tokens[start:end][len(name) :])
+        if len(name) > 1 and (name[-1] in _KINDS or not is_in_its_body):
             after = _renamed(after, name[-1:], meaning)
         if alias := next(
             (each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name),
@@ -163,14 +164,14 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     if let is not None:  # "let the reinvestment rate for a year be ..."
         name = [each for each in tokens[let + 1 : place] if each.has("UNKNOWN", "VALUE", "THING")]
         return _defined(tokens, let, place + 1, name, compose)
-    if not (mark.has("DEFINES", "COLON", "is", "means", "OPEN") or is_defined_as or (mark.has("COMMA") and place)):
+    if not (mark.has("DEFINES|COLON|is|are|means|OPEN") or is_defined_as or (mark.has("COMMA") and place)):
         return None
     first = place + 1 + holds(tokens[place + 1 : place + 2], "COLON", "COMMA")
     last = place
     while (
         last
         and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP")
-        and place - last < 4
+        and place - last < 5
         and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES"))
     ):
         last -= 1
@@ -195,7 +196,7 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     is_coined = holds(name, "UNKNOWN|THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
     is_new = is_generic or is_coined or (len(name) > 1 and name[-1].has("rate|#ratio|score"))
     if not (mark.has("DEFINES") or is_defined_as) and not (
-        is_new or (name and mark.has("OPEN", "is", "COLON", "means") and holds(name, "VALUE"))
+        is_new or (name and mark.has("OPEN|is|are|COLON|means") and holds(name, "VALUE"))
     ):
         return None
     for end in _ends(tokens, first, mark.has("OPEN") or holds(tokens[last:place], "OPEN")):

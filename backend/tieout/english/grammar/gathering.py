@@ -79,6 +79,8 @@ def _are_two(first: Phrase, second: Phrase, token: Token, is_apart: bool) -> boo
             phrase.has_value or phrase.views or phrase.rank or phrase.test or (phrase.hints and phrase.has_subject)
         )
 
+    if is_apart and first.rank and second.times and second.times == first.times and not asks(second):
+        return True  # the period is said again for the other clause
     if first.has_value and "whichever" in second.marks:
         return True
     if (

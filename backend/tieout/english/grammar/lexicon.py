@@ -82,6 +82,7 @@ def of_a_word(word: Word) -> Token:
         "qualifiers": "QUALIFIER",
         "pointers": "POINTER",
         "supposed": "SUPPOSED",
+        "courtesies": "COURTESY",
     }
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
         {low.upper()} if low in ("and", "or") else set()
@@ -91,7 +92,7 @@ def of_a_word(word: Word) -> Token:
     elif low == "than":
         pass
     elif "FILLER" not in tags and _is_listed(low, "verbs", "opinions"):
-        tags |= {"FILLER", "CHATTER"}
+        tags |= {"FILLER", "CHATTER", *(["COURTESY"] if low in lists["opinions"] else [])}
     elif "FILLER" not in tags and (_is_listed(low, "things") or _is_an_inflection(low)):
         tags |= {"FILLER", "CHATTER", "THING"}
     elif low.endswith("ly") and low in lexicon().english and low not in lists["narrowing"]:
@@ -112,7 +113,7 @@ def short_key(word: str) -> str | None:
 
 def are_plain(said: str) -> bool:
     return all(
-        _is_listed(word.low, *word_lists().keys() - {"supposed"})
+        _is_listed(word.low, *word_lists().keys() - {"supposed", "courtesies"})
         or word.low in COUNTS
         or word.low in _ORDINALS
         or short_key(word.low)

@@ -148,6 +148,17 @@ def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time
     return [level, tagged(phrase=out_of)] if whole.meaning.measure and not _.has("of") else None
 
 
+@rules("=margin ^on ^that|#it|this")
+def the_margin_on_that(*_: Token) -> Made:
+    return Phrase(operator="share", parts=(Phrase(marks=frozenset({"previous"})), Phrase(measure="revenue")))
+
+
+@rules("#ratio|quotient ^of LINE ^AND LINE")
+def the_quotient_of(word: Token, _: Token, top: Token, __: Token, bottom: Token) -> Made:
+    quotient = Phrase(operator="/", parts=(top.meaning, bottom.meaning))
+    return quotient.marked("bracketed") if word.has("quotient") else None
+
+
 @rules("LINE ^PERCENT_WORD? ^=margin")
 def a_margin(line: Token, _: Token | None, __: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
@@ -351,7 +362,7 @@ def the_day_it_peaked(_: Token, unit: Token, __: Token) -> Made:
     )
 
 
-@rules("<in|during|for ^UNIT ^of >^#it|SUBJECT >HAS_RANK", tags="OPENS")
+@rules("<in|during|for ^UNIT ^of|with >#it|SUBJECT? >OWNER? >HAS_RANK", tags="OPENS")
 def the_year_of_its_worst(_: Token, unit: Token, *__: Token) -> Made:
     return None if unit.has("ADJECTIVE|#each") else unit.meaning.marked("picks_time", "relative")
 

@@ -82,7 +82,11 @@ def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> boo
     if token.word == "now" and token.has("NOW"):
         is_a_time = after is NOTHING or after.has("STOP", "COMMA", "AND", "VERSUS", "than")
         return not is_a_time and not before.has("VALUE", "#worth", "to", "until")
-    return opens and token.has("return") and after.has("the|DURATION|only|those|me|just|NAMED|every|#all|each|#any")
+    return (
+        opens
+        and token.has("return")
+        and after.has("the|DURATION|only|those|me|just|NAMED|every|#all|each|#any|#then|#it")
+    )
 
 
 def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_verb: bool) -> Token:
@@ -111,6 +115,14 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return meaning("which")
     if token.has("high|low") and before.has("how") and after.has("is|are|was|were"):
         return meaning("how_much")
+    if token.has("other|similar|comparable") and not after.has(
+        "CLASS|CLASSES|#many|#stock|UNKNOWN|PEERS|NAMED|us|big|large|major"
+    ):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+    if token.has("disclosed|described|mentioned") and after.has("in|on") and before.has("FILLER|VALUE"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if token.has("quote") and after.has("the|#it") and not before.has("a|the|latest"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

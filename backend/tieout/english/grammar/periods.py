@@ -20,6 +20,11 @@ def during(calendar: str, meant: str | None = None) -> Phrase:
     return Phrase(times=(Time(calendar, meant or calendar),))
 
 
+@rules("in ^both ^TIME >^AND >in? >^TIME")
+def in_both(link: Token, _: Token, time: Token, *__: Token | None) -> Made:
+    return [link, replace(time, phrase=time.meaning.marked("each"))]
+
+
 @rules("#all ^of? >^TIME")
 def in_each_of_them(_: Token, __: Token | None, time: Token) -> Made:
     return None if time.has("UNTIL") else Token(0, 0, "in", frozenset({"LINK"}))

@@ -132,7 +132,8 @@ def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
 
 
 @rules("SWAP SUBJECT for|with|to SUBJECT")
-def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
+def swapped(verb: Token, old: Token, link: Token, new: Token) -> Made:
+    old, new = (new, old) if verb.has("substitute") and link.has("for") else (old, new)
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
@@ -256,6 +257,11 @@ def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: T
 def the_first_of_the_second(*_: Token) -> Made:
     former, latter = (Phrase(measure=each, marks=frozenset({"previous"})) for each in ("former", "latter"))
     return Phrase(operator="share", parts=(former, latter))
+
+
+@rules("divide TIME? LINE NAMED? ^by", "divide NAMED ^OWNER? TIME? LINE ^by")
+def divide_its_line_by(_: Token, *rest: Token | None) -> Made:
+    return [*filter(None, rest[:-1]), tagged("DIVIDED")]
 
 
 @rules("divide ORDINAL|latter|first|former|#it|LINE by")

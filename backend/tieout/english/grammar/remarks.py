@@ -5,6 +5,7 @@ tells, a label, a lead-in or a purpose. It may hold any word but one that sets a
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tieout.english.grammar.asides import (
     EDGES,
@@ -67,7 +68,9 @@ def _only_tells(sentence: list[Token], is_last: bool) -> bool:
     if holds(sentence, STRANGE) and (holds(sentence, "PERSON") or holds(sentence, "feels|seems|looks|sounds")):
         return True
     is_a_fragment = holds(sentence, "NAMED") and holds(sentence, "VALUE") and not holds(sentence, "THING")
-    if sentence[-1].word == ";":
+    if sentence[-1].word == ";" or (
+        is_a_fragment and holds(sentence, "TIME") and not holds(sentence, "PERSON|is|was|has|had")
+    ):
         return False
     has_a_verb = holds(sentence, "PERSON|had", _AUXILIARIES)
     return not is_last and (has_a_verb or (holds(sentence, STRANGE) and not is_a_fragment))
@@ -131,22 +134,47 @@ def _without_roles(tokens: list[Token]) -> list[Token]:
     """ "Act as a credit analyst" runs to the end of its clause."""
     kept: list[Token] = []
     for clause in _split(tokens, EDGES):
-        start = next((n for n, each in enumerate(clause) if each.has("ROLE")), len(clause))
+        is_its_setting = (
+            (not kept or kept[-1].has("STOP")) and _is_a_setting(clause) and holds(_less(tokens, clause), "VALUE")
+        )
+        start = 0 if is_its_setting else next((n for n, each in enumerate(clause) if each.has("ROLE")), len(clause))
         end = next((n for n, each in enumerate(clause) if n > start and each.has(_ASKING, "REQUEST")), len(clause))
         end = len(clause) if clause[-1].word == "." and not holds(clause[end:], "VALUE") else end
         kept += [*clause[:start], *(each for each in clause[start:end] if each.has(EDGES, "NAMED|TIME")), *clause[end:]]
     return kept
 
 
+def _is_a_setting(clause: list[Token]) -> bool:
+    """As in "In your capacity as a bank analyst,"."""
+    is_led = holds(clause[:1], "as|for|from|in|acting") and holds(clause[1:6], "a|an") and clause[-1].has("COMMA")
+    sets_the_basis = holds(
+        clause, "FIGURE|TIME|UNIT|NAMED|HAS_STEPS|PERCENT_WORD|SHARE|NARROWING|DEFINED|PART|VAGUE|basis"
+    )
+    return is_led and not sets_the_basis and holds(clause, "THING|PERSON|analyst")
+
+
 def _without_instructions(tokens: list[Token]) -> list[Token]:
     if not holds(tokens, "VALUE|HAS_HINTS|BEFORE"):
         return tokens
     is_spelt_out = holds(tokens, "DEFINED")
+    tokens = [token for each in _split(tokens, "STOP") if not _is_about_the_sign(each) for token in each]
     clauses = [(each, _is_an_instruction(each, is_spelt_out)) for each in _split(tokens, EDGES)]
     asking, kept = [token for each, instructs in clauses if not instructs for token in each], list[Token]()
     for clause, instructs in clauses:
         kept += _emptied(clause, [*kept, *asking]) if instructs else clause
     return kept
+
+
+def _is_about_the_sign(sentence: list[Token]) -> bool:
+    """As in "Show an outflow as a negative number."."""
+    is_shown = any(
+        one.has("negative|minus") and other.has("number|sign|value|PERCENT_WORD") for one, other in pairwise(sentence)
+    )
+    return (
+        (is_shown or (holds(sentence, "sign") and not holds(sentence, "FIGURE")))
+        and sentence[-1].word == "."
+        and not holds(sentence, "NAMED|TIME|DEFINED")
+    )
 
 
 def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
@@ -155,8 +183,8 @@ def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
     Where the question spells out its formula, so does any clause that names a statement and no figure.
     """
     first = next((each for each in clause if not each.has("AND")), NOTHING)
-    if is_spelt_out and holds(clause, "#mean") and not holds(clause, "NAMED|DEFINED|DURATION|#each|give|report"):
-        if holds(clause, "#opening|=close|=open|END_OF|closing|beginning"):
+    if is_spelt_out and holds(clause, "#mean") and not holds(clause, "NAMED|DEFINED|DURATION|give|report"):
+        if holds(clause, "#opening|=close|=open|END_OF|closing|beginning|ends"):
             return True  # it says what an average balance is
     cites = holds(clause, "SOURCE") and (is_spelt_out or first.has(_CITING))
     asks = any(

@@ -63,7 +63,7 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
 
     opens = before is NOTHING or before.has("STOP")
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
-        return plain("FILLER")  # "Great, ..."
+        return plain("FILLER", "COURTESY")  # "Great, ..."
     if (
         opens
         and said == "A"

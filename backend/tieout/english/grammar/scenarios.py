@@ -17,6 +17,11 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
+@rules("#stock|=close ^#not MOVE|move|change")
+def the_price_stays(*_: Token) -> Made:
+    return []
+
+
 @rules(
     "IDLE_ASSUMPTION ^adjustment|adjustments?",
     "LINE ^AND|COMMA ^LINE #always? UNCHANGED|as_reported|as_filed",
@@ -354,7 +359,7 @@ def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
 
 @rules(
     "had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE",
-    "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?",
+    "<#supposing|SUBJECT same|the_same LINE as ^SUBJECT ^OWNER?",
 )
 def at_anothers(*tokens: Token | None) -> Made:
     found = [each for each in tokens[1:] if each]
@@ -413,10 +418,14 @@ def is_supposing(tokens: list[Token]) -> bool:
         return True
     if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
         return False
-    if holds(tokens, "FIGURE|OWNER") and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
+    is_anothers = holds(tokens, "same|the_same") and holds(tokens, "as")
+    if (holds(tokens, "FIGURE|OWNER") or is_anothers) and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
         return True
+    is_at_a_level = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
     at_a_multiple = any(
-        (one.has("at|worth|on|valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
+        (one.has("at|worth|on|valued") and other.has("MULTIPLE"))
+        or (one.has("PERCENT") and other.has("LINE") and is_at_a_level)
+        or (one.has("MULTIPLE") and other.has("on"))
         for one, other in pairs
     )
     return at_a_multiple and not holds(tokens, "SIDE|#which")

@@ -70,12 +70,7 @@ def understand(
     tokens = _placed(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
     if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.rules.apply(tokens)
-    taken = {each.start for each in asking if each.has(_NEEDED_BY_RULES)} - {each.start for each in tokens if each.word}
-    pointers = [
-        each
-        for each in read
-        if each.has("POINTER") and each.has("FILLER") and each.start not in taken and not _only_opens(each, read)
-    ]
+    pointers = _passed_over(read, asking, tokens)
     tokens = clauses.rules.apply(_composed(tokens))
     found, left = gathered(tokens)
     notes = [span.note for span in reading.spans if isinstance(span, Mention | When) and span.note]
@@ -83,9 +78,16 @@ def understand(
     return Understood(found, left, text, read, notes, cutoff, asking, pointers)
 
 
-def _only_opens(word: Token, tokens: list[Token]) -> bool:
-    """As in "Next, ..."."""
-    return word is tokens[0] and holds(tokens[1:2], "COMMA")
+def _passed_over(read: list[Token], asking: list[Token], composed: list[Token]) -> list[Token]:
+    """The filler that could change what a follow-up means."""
+    taken = {each.start for each in asking if each.has(_NEEDED_BY_RULES)} - {
+        each.start for each in composed if each.word
+    }
+    opener = read[0].start if holds(read[1:2], "COMMA") else None  # "Next, ..."
+    found = [each for each in read if each.has("POINTER") and each.start != opener]
+    if not holds(asking, "VALUE|HAS_VIEWS|HAS_HINTS") and not holds(read, "#correcting|sorry|apologies|PERSON"):
+        found += [each for each in asking if not each.has("COURTESY|PERSON|POINTER") and " " not in each.word]
+    return [each for each in found if each.has("FILLER") and each.start not in taken]
 
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:

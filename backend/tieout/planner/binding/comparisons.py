@@ -39,6 +39,7 @@ def verdict(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
             raise unused(phrase, "how_many")
         return truth(binder, phrase, bound)
     variable, among, body = loop
+    body = call("not", body) if "dropping" in marks else body
     each = Each(body, ((variable, among),))
     if "how_many" in marks:
         return call("count", each)

@@ -34,7 +34,9 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         return [looped(partial(binder.verdict, phrase), {})]
     if phrase.rank and has_a_list(binder, phrase, True):
         gap = phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much")
-        is_by_how_much = {"how_much", "which"} <= phrase.marks and len(phrase.subjects) == 2
+        is_by_how_much = (
+            "how_much" in phrase.marks and bool(phrase.marks & {"which", "points"}) and len(phrase.subjects) == 2
+        )
         return [
             looped(partial(binder.pick, phrase), {}),
             *([looped(partial(binder.figure, gap), {})] if is_by_how_much else []),

@@ -69,7 +69,8 @@ def extreme(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     ):
         is_up = is_upward(str(phrase.rank), phrase)
         if "idle_rank" in phrase.marks or metric.name in ("high", "low", "best_day", "worst_day", "max_drawdown"):
-            if (metric.name, is_up) not in (("max_drawdown", True), ("high", False), ("low", True)):
+            is_turned = (metric.name, phrase.rank) in (("best_day", "worse"), ("worst_day", "better"))
+            if not is_turned and (metric.name, is_up) not in (("max_drawdown", True), ("high", False), ("low", True)):
                 return binder.figure(inner, bound)
         elif metric.scope == "day" and not phrase.unit:
             return over_days(binder, "high" if is_up else "low", inner, bound)

@@ -28,6 +28,7 @@ OF_ONE_TURN = frozenset(
         "run_on",
         "unjoined",
         "after_and",
+        "dropping",
         "after_or",
         "latest",
         "picks_time",

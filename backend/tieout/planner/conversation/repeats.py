@@ -35,8 +35,14 @@ def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]
         return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
     rates = [each for each in earlier if len(each.terms.get("rates", ())) == 1]
     figure = clauses[0].terms.get("figure") if len(clauses) == len(rates) == 1 else None
-    if figure and figure.unit == "percent" and not any("discount" in each.terms for each in earlier):  # "try 9%"
-        return [each.but(terms=each.terms | {"rates": (figure.value,)}) if each in rates else each for each in earlier]
+    if (
+        figure
+        and figure.unit in ("percent", "plain")
+        and not levels
+        and not any("discount" in each.terms for each in earlier)
+    ):
+        rate = figure.value / (100 if figure.unit == "plain" else 1)  # "make it 15"
+        return [each.but(terms=each.terms | {"rates": (rate,)}) if each in rates else each for each in earlier]
     terms = {
         name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
     }

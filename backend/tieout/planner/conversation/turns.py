@@ -85,9 +85,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         ):
             raise clarify("after_a_refusal")  # the turn that was not understood may have changed it
         if thread.failed and not names_a_subject(first) and (not earlier or "it" in first.marks):
-            earlier = [Phrase(subjects=tuple(thread.failed))]
+            earlier = [Phrase(subjects=tuple(thread.failed), times=tuple(thread.failed_times))]
     elif not earlier and thread.failed and not names_a_subject(first):
-        earlier = [Phrase(subjects=tuple(thread.failed))]
+        earlier = [Phrase(subjects=tuple(thread.failed), times=tuple(thread.failed_times))]
     if (
         not earlier
         or (is_whole and not _leans_back(first))
@@ -165,7 +165,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         name = {"high": "below_high", "low": "above_low"}.get(earlier.measure, f"{earlier.measure}_distance")
         return earlier.but(measure=name, marks=frozenset())
     level = catalogue.find(earlier.measure or "")
-    if level and level.distance and not new.has_value and (says(new, "a_distance") or "percent" in new.marks):
+    is_a_distance = not new.has_value and (says(new, "a_distance") or "percent" in new.marks)
+    if level and level.distance and (is_a_distance or ("against_it" in new.marks and new.measure in (None, "close"))):
         return earlier.but(measure=level.distance, marks=frozenset())  # "how far from it is the stock?"
     if "from_there" in new.marks and (days := times_of(earlier)) and days[0].meant(False).form == "on":
         new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
@@ -180,6 +181,13 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             raise clarify("no_measure")
         both = (each.but(marks=each.marks - OF_ONE_TURN) for each in (thread.before[-1], earlier))  # "the two combined"
         return new.but(operator="list", parts=tuple(both))
+    if (
+        earlier.measure in ("best_day", "worst_day")
+        and new.rank in ("better", "worse")
+        and not new.has_value
+        and len(earlier.subjects) == 1
+    ):
+        new = new.but(measure="best_day" if new.rank == "better" else "worst_day", rank=None, unit=None)
     if (
         earlier.measure in ("high", "low")
         and new.rank in ("highest", "lowest")
@@ -208,6 +216,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
             subjects=earlier.subjects,
             said=new.said,
         )
+    if "money" in new.hints and not is_of_filings(settled(earlier)):
+        new = new.marked("stock")  # after returns, "which lost money?" is of their holders
     if says(new, "losing") and not new.has_value and "stock" not in new.marks and is_of_filings(settled(earlier)):
         new = new.without(*MOVES).but(measure="net_income", sign=0)  # "how much did they lose?"
     was_a_pick = picks_subjects(earlier) or not names_a_subject(earlier) or "peers" in earlier.views
@@ -246,8 +256,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         if base.operator not in ("and", "or")
         else Phrase(times=times_of(earlier))
     )
-    if new.operator == "list" and {"versus", "percent"} <= new.marks and not new.parts[0].slots:  # "that against sales"
-        new = new.but(operator="share", parts=(new.parts[0].marked("previous"), *new.parts[1:]))
+    if new.operator == "list" and "versus" in new.marks and new.parts[0].slots <= {"hints"}:  # "that against sales"
+        new = new.but(operator="share", parts=(Phrase(marks=frozenset({"previous"})), *new.parts[1:]))
     if new.operator and any("previous" in each.marks for each in new.everything()):
         is_of_its_parts = base.operator == "list" and any(each.measure == "former" for each in new.everything())
         earlier_two = [
