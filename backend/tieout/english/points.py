@@ -215,7 +215,8 @@ def _whole_year(match: re.Match[str], today: date) -> Point | None:
     before = match.string[max(0, match.start() - 11) : match.start()].lower()
     after = match.string[match.end() : match.end() + 9].lower()
     is_a_sum = re.search(r"\b(above|below|under|than|hit|invest(ed)?|(?<!that )(?<!this )(?<!it )put) $", before)
-    if is_a_sum or re.match(r" ?(shares|dollars|bucks|euros|usd|eur|pounds|into|invested|[$€])", after):
+    is_compared = before.endswith("than ") and 2005 <= (_year(match, today) or 0) <= today.year
+    if (is_a_sum and not is_compared) or re.match(r" ?(shares|dollars|bucks|euros|usd|eur|pounds|into|invested|[$€])", after):
         return None
     return Point(*match.span(), "year", _year(match, today))
 

@@ -171,17 +171,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and "verb" in phrase.marks
     ):  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
-    if (
-        name in ("below_high", "above_low")
-        and phrase.marks & {"present", "until_now"}
-        and not phrase.test
-        and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
-    ):
-        extreme = Phrase(
-            measure="high" if name == "below_high" else "low", times=phrase.times
-        )  # today's close, against that of then
-        gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
-        return phrase.but(measure=None, operator="share", parts=(gap, extreme), times=(), sign=0)
+    if name in ("below_high", "above_low") and _is_of_an_earlier_extreme(phrase):
+        return _from_the_extreme(phrase.but(measure=name))
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
     if metric and metric.unit == "price":
@@ -252,6 +243,24 @@ def _implied(phrase: Phrase) -> str | None:
     if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
         return "return"
     return hint
+
+
+def _is_of_an_earlier_extreme(phrase: Phrase) -> bool:
+    """ "How far is it below its 2024 high?" is of today's close, and "how far did it fall in 2024?" is not."""
+    is_of_today = "present" in phrase.marks or not phrase.marks & {"past", "at_end", "ever", "not"}
+    return (
+        is_of_today
+        and not phrase.test
+        and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
+    )
+
+
+def _from_the_extreme(phrase: Phrase) -> Phrase:
+    times = tuple(each for each in phrase.times if each.calendar != LATEST)
+    extreme = Phrase(measure="high" if phrase.measure == "below_high" else "low", times=times)
+    gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
+    whole = phrase.without(*MOVES).but(measure=None, times=(), sign=0)
+    return whole.measured_like(gap) if "dollars" in phrase.marks else whole.but(operator="share", parts=(gap, extreme))
 
 
 def _is_in_index_points(phrase: Phrase) -> bool:

@@ -70,6 +70,11 @@ class Scenario:
         self._where = Phrase(subjects=owner.subjects, among=owner.among, times=times)
         for each in clauses:
             left = {*each.terms, *each.views, *each.steps} - ASSUMED - _USED_BY_A_SCENARIO
+            is_supposed = (
+                "verb" in each.marks and each.measure and not each.marks & {"how_much", "percent", "dollars", "would"}
+            )
+            if is_supposed and each is not self._named[-1] and "rates" not in each.terms:
+                raise unused(each, "move")  # a change whose size was not understood
             if each.terms.get("dividends") == "with":
                 raise unused(each, "dividends")
             if left or (each.test and each.test.other.number):

@@ -21,6 +21,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
             raise clarify("not_used", min(lost))
     check_its_unit(clause, formulas)
+    if "would" in clause.marks and clause.sign and clause.measure in ("high", "low", "high_52w", "low_52w"):
+        raise clarify("no_scenario", "answer")
     if clause.marks & {"base", "other", "former", "latter", "against_it"}:  # each needs an earlier turn
         raise clarify("unclear")
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
@@ -63,7 +65,11 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
 
 def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
     """Raises where a percentage is asked for, and only sums are given."""
-    asked, units = clause.marks & {"percent", "basis_points"}, set[str]().union(*map(_units_of, formulas))
+    is_of_an_index = any(each[0] == "^" for each in symbols_in(formulas))
+    asked, units = (
+        clause.marks & {"percent", "basis_points", "" if is_of_an_index else "points"},
+        set[str]().union(*map(_units_of, formulas)),
+    )
     if asked and "dollars" not in clause.marks and units <= {"money", "price", "shares"}:
         raise unused(clause, min(asked))
 
@@ -71,7 +77,11 @@ def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
 def check_the_whole(understood: Understood, formulas: list[Node]) -> None:
     """Raises where the question names a year, and the formulas take none."""
     nodes = [each for formula in formulas for each in walk(formula)]
-    if any(isinstance(each, Number) for each in formulas):
+    asks_whether = holds(understood.asking, "#yes_no|#which|#any|is|are|was|were|did|does|has|have|#supposing")
+    is_a_verdict = all(not isinstance(each, Each) and _units_of(each) == {"truth"} for each in formulas)
+    if any(isinstance(each, Number) for each in formulas) or (
+        is_a_verdict and holds(understood.asking, "what") and not asks_whether
+    ):
         raise clarify("no_measure")
     if any(isinstance(each, When) or _is_a_report(each) for each in nodes):
         return
@@ -87,7 +97,7 @@ def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: lis
     is_a_report = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
     is_a_report = is_a_report and not holds(understood.tokens, "TIME")
     may_repeat = is_a_report or any(
-        each.has("again|repeat") or "dividends" in each.meaning.terms for each in understood.tokens
+        each.has("again|repeat|#when") or "dividends" in each.meaning.terms for each in understood.tokens
     )
     if list(map(text_of, formulas)) == earlier and not may_repeat:
         raise clarify("nothing_new")

@@ -46,6 +46,8 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
     if holds(aside, "VAGUE") and (holds(others, "#then") or not holds(others, "TIME")):
         return True
     picks = holds(aside, "HAS_RANK|HAS_TEST|SIDE|#superlative")
+    if picks and holds(others, "#it") and sum(each.has("NAMED") for each in aside) > 1:
+        return True
     if holds(others, "#then") and (picks or holds(aside, "MOVE|=high|=low")):
         return True
     is_a_condition = picks and holds(others, "#which|#any|#them") and holds(aside, "VALUE|HAS_TEST")
@@ -83,7 +85,11 @@ def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
         wanted.append("TIME")
     if not holds(others, "VALUE|HAS_HINTS|HAS_TEST|HAS_VIEWS"):
         wanted.append("VALUE|OWNER")
-    lent = {n for n, each in enumerate(aside) if each.has(*wanted) and not is_the_speakers(each, aside)}
+    is_projected = holds(others, "#supposing") and holds(others, "A_YEAR") and not holds(others, "DURATION")
+    wanted += ["DURATION"] if is_projected else []
+    lent = {
+        n for n, each in enumerate(aside) if each.has(*wanted) and (is_projected or not is_the_speakers(each, aside))
+    }
     return [each for n, each in enumerate(aside) if n in lent or _bears_on(aside, n, lent, "NAMED" in wanted)]
 
 

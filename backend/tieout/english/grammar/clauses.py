@@ -18,7 +18,7 @@ def against_another(left: Token | None, side: Token, right: Token, comma: Token 
         return None  # "hit hard in March" compares nothing
     other = join(right, margin) or right.meaning
     is_a_level = (metric := metric_of(other)) and metric.distance
-    if is_a_level and other.marks & {"it", "them"} and "owner" not in other.marks and other.subjects:
+    if is_a_level and "owner" not in other.marks and other.subjects and not (left and left.meaning.has_subject):
         left = tagged(phrase=join(left, Phrase(subjects=other.subjects)))  # "above their average, out of KO and PEP"
         if left.phrase is None:
             return None

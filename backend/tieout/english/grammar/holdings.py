@@ -25,6 +25,21 @@ def regular_purchases(_: Token, __: Token | None, often: Token, *___: Token) -> 
     )
 
 
+@rules("how_many NAMED? #stock NAMED? BOUGHT with|for MONEY|one_share|a_share_of NAMED?")
+def how_many_it_buys(*tokens: Token | None) -> Made:
+    """ "How many shares of Ford can I buy with $5,000?", or with one share of another."""
+    bought, means, other = tokens[1] or tokens[3], tokens[-2], tokens[-1]
+    if not bought or not means or bool(means.amount) == bool(other):
+        return None
+    paid = other.meaning.but(measure="close") if other else Phrase(number=means.figure)
+    return Phrase(operator="/", parts=(paid, bought.meaning.but(measure="close")))
+
+
+@rules("paid MONEY ^#per_share? for NAMED")
+def paid_for_it(_: Token, price: Token, __: Token | None, ___: Token, named: Token) -> Made:
+    return named.meaning.but(terms={"paid": price.figure}) if price.figure.value < 1e4 else None
+
+
 @rules("PLAIN ^NAMED ^shares|shs")
 def so_many_of_its_shares(count: Token, named: Token, _: Token) -> Made:
     return [replace(count, amount=Amount(count.figure.value, "shares")), named]
@@ -43,6 +58,11 @@ def of_the_users_own_money(*_: Token | None) -> Made:
 @rules("long >^PLAIN >^NAMED", tags="OWNS")
 def long_so_many(*_: Token) -> Made:
     return Phrase(marks=frozenset({"mine"}))
+
+
+@rules("<#worth ^of >^PLAIN >^NAMED")
+def the_value_of(*_: Token) -> Made:
+    return []
 
 
 @rules("<NAMED|#it|#them ^holding")
@@ -102,7 +122,8 @@ rules(A_COUNT_OF_SHARES)(so_many_shares)  # a holding needs it before its turn
 
 
 @rules(
-    "<than|PHRASE|COMMA|BREAK|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?", tags="HELD"
+    "<than|PHRASE|COMMA|BREAK|PLUS|LINK? ^FIGURE ^BOUGHT|#worth|#spend|each? ^in|into|of|on? ^NAMED >^OWNER?",
+    tags="HELD",
 )
 def a_holding(
     before: Token | None, size: Token, _: Token | None, link: Token | None, name: Token, owner: Token | None
@@ -122,7 +143,7 @@ def a_holding(
     if amount.unit == "plain":
         is_owned = (
             before
-            and before.has("OWNS|BOUGHT|AND|COMMA|holds|owns|hold|own|got|held")
+            and before.has("OWNS|BOUGHT|AND|PLUS|COMMA|#worth|holds|owns|hold|own|got|held")
             and not (link and link.has("in", "into"))
         )
         if not is_owned and (amount.value < SMALLEST_BARE_SUM or not link):

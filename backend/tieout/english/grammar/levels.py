@@ -51,8 +51,8 @@ def so_far_from_a_level(
 
 
 @rules(
-    "DISTANCE|from #it|their? TIME? LINE",
-    f"<{_HOW_FAR} SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? LINE",
+    "DISTANCE|from #it|their? TIME? LINE|=high|=low",
+    f"<{_HOW_FAR} SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? TIME? LINE",
 )
 def the_distance_from(*tokens: Token | None) -> Made:
     line = tokens[-1]
@@ -121,6 +121,11 @@ def against_a_level(side: Token, _: Token, level: Token, after: Token | None) ->
 @rules("<MOVE|=return ^PERCENT")
 def rose_so_much(_: Token, size: Token) -> Made:
     return Phrase(test=Test(">=", number(size.figure)), marks=frozenset({"stated"}))
+
+
+@rules("positive|negative ^TIME? ^LINE|MODIFIED")
+def a_positive_figure(*tokens: Token | None) -> Made:
+    return join(*tokens)
 
 
 @rules("PERCENT ^MODIFIED")

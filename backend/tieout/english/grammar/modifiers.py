@@ -7,6 +7,7 @@ from tieout.domain.meaning import Amount, Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import MOVES, listed, metric_of
+from tieout.english.points import COUNTS
 
 _A_PART = "share|portion|proportion|fraction|part|chunk|slice|percent|percentage"
 rules = Rules()
@@ -159,6 +160,18 @@ def the_quotient_of(word: Token, _: Token, top: Token, __: Token, bottom: Token)
     return quotient.marked("bracketed") if word.has("quotient") else None
 
 
+@rules("<AND|#continuing ^on ^LINE >^STOP?")
+def and_on_another(_: Token, __: Token, line: Token, stop: Token | None) -> Made:
+    return (
+        line.meaning.marked("on") if stop and line.has("=revenue|=equity|=earnings|=free_cash_flow|=ebitda") else None
+    )
+
+
+@rules("=return|returned|hand|handed|give|gave ^HAS_RANK? ^to? ^shareholders|stockholders|investors")
+def returned_to_shareholders(verb: Token, rank: Token | None, *_: Token | None) -> Made:
+    return join(Phrase(measure="shareholder_returns"), rank) if rank else None
+
+
 @rules("LINE ^PERCENT_WORD? ^=margin")
 def a_margin(line: Token, _: Token | None, __: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
@@ -291,6 +304,11 @@ def peaked(line: Token, end: Token) -> Made:
     return end if line.has("=close") else join(line, Phrase(rank="highest" if end.has("=high") else "lowest"))
 
 
+@rules("the_two|the_three|the_four|the_five >^HAS_RANK")
+def the_two_best(count: Token, _: Token) -> Made:
+    return Token(0, 0, "", frozenset({"COUNT"}), amount=Amount(COUNTS[count.word.split()[-1]]))
+
+
 @rules("top|bottom|HAS_RANK ^COUNT|PLAIN", "COUNT|PLAIN ^HAS_RANK|=best_day|=worst_day")
 def so_many_of_the_best(first: Token, second: Token) -> Made:
     count, rank = (first, second) if first.amount else (second, first)
@@ -411,7 +429,9 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
     return [second, *([] if after.has("CLOSE") else [after])] if is_the_same else None
 
 
-@rules("LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", tags="MODIFIED")
+@rules(
+    "LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", "LINE ^COMMA? ^OR ^on|in ^LINE", tags="MODIFIED"
+)
 def measures(first: Token, comma: Token | None, link: Token | None, _: Token | None, second: Token) -> Made:
     if second.start - first.end > 16:
         return None  # "..., and tell me its ..." begins another request

@@ -36,7 +36,10 @@ def with_moods(tokens: list[Token]) -> list[Token]:
             opens and token.has(*_AUXILIARIES) and not after.has("you", "there", "same", "the_same") and not is_do_it
         )
         is_present = token.has("is", "are", "whats", "does") or (token.has("s") and before.has("what", "how", "where"))
-        marks = frozenset(mark for mark, is_so in (("yes_no", is_asking), ("present", is_present)) if is_so)
+        is_past = token.has("did|was|were") and after.has("NAMED|#it|#them|the")
+        marks = frozenset(
+            mark for mark, is_so in (("yes_no", is_asking), ("present", is_present), ("past", is_past)) if is_so
+        )
         is_auxiliary = (
             opens or before.has(*_BEFORE_AN_AUXILIARY) or after.has("NAMED", "#it", "#them", "PERSON", "#not")
         )
@@ -52,6 +55,13 @@ def with_moods(tokens: list[Token]) -> list[Token]:
         has_a_verb = has_a_verb or token.has("did", "does", "do", "saw", "see", "seen", "watched")
         is_passed = token.has("FILLER|BREAK|#leaving") and not token.has("what|how|PERSON|THING")
         opens = token.has("STOP", "COMMA", "ASKS") or (opens and is_passed)
+    if (
+        not moods
+        and holds(tokens[-1:], "?")
+        and holds(found, "up|down")
+        and not holds(tokens, "what|how|#how_much|#which|OR")
+    ):
+        moods.append(replace(tokens[0], phrase=Phrase(marks=frozenset({"yes_no"}))))  # "inventory down yoy?"
     # A mood belongs to the next phrase, and must not part the words that a rule looks for.
     takers = [n for n, each in enumerate(found) if each.has(*_TAKES_A_MOOD)]
     for mood in moods if takers else ():
@@ -122,6 +132,19 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
     if token.has("disclosed|described|mentioned") and after.has("in|on") and before.has("FILLER|VALUE"):
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("quote") and after.has("the|#it") and not before.has("a|the|latest"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    is_an_opinion = token.has("high|low") and before.has("that|it|too|so|pretty|very") and is_last
+    if is_an_opinion or (token.has("cap") and before.has("the|a|our|my")):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+    if (
+        token.has("net|gross|operating")
+        and (is_last or after.has("instead"))
+        and (opens or before.has("AND|#continuing"))
+    ):
+        return Token(
+            token.start, token.end, token.word, phrase=Phrase(terms={"kind": token.word}, said={"kind": token.word})
+        )
+    if token.has("apply") and after.has("#it|that|this"):
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")

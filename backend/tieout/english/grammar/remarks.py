@@ -104,7 +104,11 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
                 idle |= set(
                     range(start, end + (3 if has_a_topic and not holds(tokens[end : end + 3], "NAMED|TIME") else 1))
                 )
-            elif end - 1 in idle and holds(tokens[end + 1 : end + 2], "COMMA") and not word.has("VALUE"):
+            elif (
+                end - 1 in idle
+                and holds(tokens[end + 1 : end + 2] or [word], "COMMA|STOP|tomorrow")
+                and not word.has("VALUE")
+            ):
                 idle.add(end)
     return [each for place, each in enumerate(tokens) if place not in idle]
 

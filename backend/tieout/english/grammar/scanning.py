@@ -72,7 +72,9 @@ def _unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
     ):
         return plain("LINK")
     is_our_word = not said.isupper() and are_plain(name.word) and " " not in name.word
-    if is_our_word and (before.has("VALUE|HAS_RANK") or rest.startswith((" the ", " a ", " an ", " me "))):
+    if is_our_word and (
+        name.word == "net" or before.has("VALUE|HAS_RANK") or rest.startswith((" the ", " a ", " an ", " me "))
+    ):
         return plain("FILLER", "CHATTER")
     if said.isupper() and rest.startswith((" =", "=", " is defined")):
         return plain("UNKNOWN")

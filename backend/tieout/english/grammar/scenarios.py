@@ -10,6 +10,7 @@ from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
 
+_OF_THE_PRICE = "=pe_ratio|=dividend_yield|=market_cap|=ps_ratio|=free_cash_flow_yield"
 rules = Rules()
 
 
@@ -225,6 +226,11 @@ def growing_at(
     return [*filter(None, [time, line, since]), _stage(size, _years(rest[-1]), bool(rest[0]) or move.has("#cagr"))]
 
 
+@rules("at ^PERCENT ^A_YEAR for|over? DURATION?")
+def at_so_much_a_year(_: Token, rate: Token, *rest: Token | None) -> Made:
+    return _stage(rate.figure.value, _years(rest[-1]), is_yearly=True)
+
+
 @rules("STAGE TIME? ^A_YEAR|#each? for|over|in? next|another|first? DURATION|NTH_YEAR|next_year")
 def for_so_long(stage: Token, time: Token | None, *rest: Token | None) -> Made:
     terms = stage.meaning.terms
@@ -341,9 +347,9 @@ def set_to(*tokens: Token | None) -> Made:
     )
 
 
-@rules("earn|earns|earning|earned|made|makes MONEY ^#per_share next_year?")
+@rules("earn|earns|earning|earned|made|makes MONEY ^#per_share? next_year?")
 def earns_a_share(_: Token, size: Token, *__: Token | None) -> Made:
-    return _given(Phrase(measure="eps_diluted"), number(size.figure))
+    return _given(Phrase(measure="eps_diluted" if size.figure.value < 1e4 else "net_income"), number(size.figure))
 
 
 @rules("#it #would? PERCENT")
@@ -391,6 +397,7 @@ def is_supposing(tokens: list[Token]) -> bool:
             one.has("at|to|hit|hits|goes_to|GOES_TO") and other.has("MONEY|MULTIPLE|PLAIN") for one, other in pairs
         )
         is_moved = is_moved or any(each.has("HAS_TEST") and each.has("#growth") for each in tokens)
+        is_moved = is_moved or (holds(tokens, "PERCENT") and holds(tokens, "A_YEAR") and holds(tokens, "DURATION"))
         return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
     asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
@@ -422,7 +429,9 @@ def is_supposing(tokens: list[Token]) -> bool:
     if (holds(tokens, "FIGURE|OWNER") or is_anothers) and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
         return True
     is_at_a_level = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
-    at_a_multiple = any(
+    is_at_a_price = any(one.has("at") and other.has("MONEY") for one, other in pairs) and holds(tokens, _OF_THE_PRICE)
+    is_at_a_price |= any(one.has("PLAIN") and other.has("=pe_ratio") for one, other in pairs)
+    at_a_multiple = is_at_a_price or any(
         (one.has("at|worth|on|valued") and other.has("MULTIPLE"))
         or (one.has("PERCENT") and other.has("LINE") and is_at_a_level)
         or (one.has("MULTIPLE") and other.has("on"))

@@ -31,7 +31,7 @@ from tieout.english.spoken import as_typed
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
 _NEEDED_BY_RULES = (
     "book|calendar|data|divide|each|earlier|every|exchange|first|got|held|hold|holds|last|later|latest|leave|leaving|like"
-    "|listed|listing|made|makes|next|once|one|own|owns|part|past|prior|recent|take|using|as_reported|as_filed"
+    "|listed|listing|made|makes|next|once|one|own|owns|part|past|prior|recent|take|taking|pull|using|as_reported|as_filed"
 )
 
 
@@ -87,7 +87,8 @@ def _passed_over(read: list[Token], asking: list[Token], composed: list[Token]) 
     found = [each for each in read if each.has("POINTER") and each.start != opener]
     if not holds(asking, "VALUE|HAS_VIEWS|HAS_HINTS") and not holds(read, "#correcting|sorry|apologies|PERSON"):
         found += [each for each in asking if not each.has("COURTESY|PERSON|POINTER") and " " not in each.word]
-    return [each for each in found if each.has("FILLER") and each.start not in taken]
+    meant = {each.start for each in composed if "kind" in each.meaning.terms}
+    return [each for each in found if each.has("FILLER") and each.start not in taken | meant]
 
 
 def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
@@ -138,7 +139,7 @@ def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     token, before, after = tokens[place], tokens[max(place - 4, 0) : place], tokens[place + 1 : place + 8]
     if (
         token.has("LESS")
-        and holds(before, "VALUE", "CLOSE")
+        and (holds(before, "VALUE|CLOSE") or (holds(before[-1:], "SUBJECT") and holds(after[:1], "SUBJECT")))
         and not holds(tokens, "than", "#which", "#how_much", "#yes_no")
     ):
         return replace(token, own_tags=frozenset({"MINUS"}), phrase=None)

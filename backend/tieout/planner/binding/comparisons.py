@@ -76,6 +76,8 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         for part in parts[1:]:
             whole = call(phrase.operator, whole, part)
         return whole
+    if _is_a_total(phrase):
+        phrase = phrase.but(steps=frozenset({"sum"}))
     if phrase.operator == "list" and phrase.test and not phrase.steps & {"sum", "gap", "ratio"}:
         tests = tuple(each.but(test=phrase.test, rank=phrase.rank) for each in listed(phrase.but(rank=None)))
         return truth(binder, Phrase(operator="and", parts=tests, marks=phrase.marks), bound)
@@ -92,6 +94,19 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         )
     found = _compared(binder, phrase, bound)
     return call("not", found) if "not" in phrase.marks else found
+
+
+def _is_a_total(phrase: Phrase) -> bool:
+    """ "Did buybacks and dividends exceed its profit?" is of the two together."""
+    if phrase.operator != "list" or not phrase.test or phrase.test.other.number:
+        return False
+    if not (phrase.test.other.has_value or phrase.test.other.hints):
+        return False
+    metrics = [catalogue.find(settled(each, True).measure or "") for each in phrase.parts]
+    is_of_each = (
+        phrase.steps or phrase.marks & {"all", "each", "any", "either"} or any(each.steps for each in phrase.parts)
+    )
+    return not is_of_each and all(each and each.unit == "money" for each in metrics)
 
 
 def _is_against_each(levels: Phrase) -> bool:
@@ -134,6 +149,7 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
     if own.measure == "close" and other.steps & MOVES:
         own = own.but(steps=own.steps | other.steps & MOVES)
     is_another_time = not own.has_period and not phrase.test.other.has_subject and not phrase.test.other.has_value
+    is_another_time = is_another_time and set(phrase.test.other.hints) <= {*own.hints, "return"}
     is_an_average = other.steps & set(GATHERS) and not own.steps & set(GATHERS)
     whole = Phrase(
         operator="/",
@@ -206,7 +222,8 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
 def _as_tested(own: Phrase, phrase: Phrase, level: Amount, side: str) -> Phrase:
     """A level's unit says whether a move is a rate or a sum, and "hit $200 in 2024" is of its highest close."""
     if own.steps & MOVES:
-        own = own.marked("percent" if level.unit == "percent" else "dollars")
+        is_a_rate = level.unit == "percent" or ("percent" in own.marks and not level.value)
+        own = own.marked("percent" if is_a_rate else "dollars")
     if own.measure in catalogue.RETURNS and level.unit == "money":
         own = own.but(measure="close" if not own.sign else "price_change")
     is_a_window = any(not each.meant(False).is_day for each in own.times)

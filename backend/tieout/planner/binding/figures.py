@@ -20,6 +20,8 @@ from tieout.planner.outcomes import clarify, unused
 if TYPE_CHECKING:
     from tieout.planner.binding.binder import Binder
 
+DAYS_A_YEAR = 365
+
 
 def figure(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool = False) -> Node:
     phrase = settled(phrase, in_arithmetic)
@@ -45,6 +47,8 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         steps = phrase.steps
     if factor := phrase.terms.get("factor"):
         return call("*", Number(factor), binder.figure(phrase.without("factor"), bound, True))
+    if _is_per_day(phrase):
+        return call("/", binder.figure(phrase.without("each", "mean").but(unit=None), bound, True), Number(DAYS_A_YEAR))
     if phrase.test:
         return margin(binder, phrase, bound)
     if "gap" in steps and phrase.operator == "-":
@@ -71,6 +75,22 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
     if phrase.number:
         return constant(phrase.number)
     return _arithmetic(binder, phrase, bound) if phrase.operator else leaf_of(binder, phrase, bound)
+
+
+def _is_per_day(phrase: Phrase) -> bool:
+    """A year's flow, spread over its days."""
+    metric = catalogue.find(phrase.measure or "")
+    is_of_a_year = all(
+        each.meant(True).form in ("fiscal_year", "ttm") or each.fiscal == "last_1_years" for each in phrase.times
+    )
+    is_a_flow = metric and metric.is_filed and metric.unit == "money" and not metric.is_a_balance
+    return bool(
+        is_a_flow
+        and phrase.unit == "day"
+        and is_of_a_year
+        and phrase.steps <= {"mean"}
+        and not (phrase.test or phrase.rank)
+    )
 
 
 def _of_two(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:

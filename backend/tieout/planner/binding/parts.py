@@ -61,7 +61,11 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
             lenders = [
                 phrase,
                 *sorted(
-                    (_dated(each) for each in others if not (is_priced and each.steps & set(GATHERS))),
+                    (
+                        _dated(each)
+                        for each in others
+                        if not (is_priced and (each.steps & set(GATHERS) or each.measure in ("high", "low")))
+                    ),
                     key=lambda each: len(each.times),
                 ),
             ]

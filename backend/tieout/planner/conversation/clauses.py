@@ -35,6 +35,8 @@ OF_ONE_TURN = frozenset(
         "versus",
         "either",
         "present",
+        "past",
+        "on",
         "leaving",
         "points",
         "basis_points",

@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import pairwise, permutations
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase
+from tieout.domain.meaning import Phrase, Time
 from tieout.domain.period import LATEST
 from tieout.english.grammar.values import operation
 from tieout.planner.asking import is_a_test
@@ -46,7 +46,9 @@ def linked(clauses: list[Phrase]) -> list[Phrase]:
 
 def _without_sources(clauses: list[Phrase]) -> list[Phrase]:
     """Beside a formula, a clause that names only a statement says where its figures stand."""
-    if not any(each.operator or each.test for each in clauses):
+    is_worked_on = any(each.operator or each.test for each in clauses)
+    is_a_second_request = any("kinds" in each.terms and "after_and" in each.marks for each in clauses)
+    if not is_worked_on and (is_a_second_request or not any(is_of_filings(settled(each)) for each in clauses[:1])):
         return clauses
     return [
         each.without("kinds", "query").but(views=()) if "kinds" in each.terms and not each.has_value else each
@@ -119,6 +121,8 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
             and not is_its_move
         ):
             own = own.measured_like(theirs).but(steps=own.steps | theirs.steps & MOVES)
+            if "versus" in theirs.marks and own.times and theirs.times and own.steps & MOVES:
+                own, is_folded = own.but(times=tuple(dict.fromkeys([*own.times, *theirs.times]))), True
     if (shift := own.terms.get("shift")) and is_after and theirs.times and not own.times:  # "... and the year after?"
         with suppress(ValueError):
             own = own.without("shift").but(times=tuple(shifted(each, shift) for each in theirs.times))
@@ -130,6 +134,10 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
 
 def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
     """Neighbours make one figure, or stand as two requests, or are asked about."""
+    if len(clauses) == 2 and (held := _valued_later(*clauses)):
+        return [held]
+    if part := _the_dividends_part(clauses):
+        return [part]
     for place, (first, second) in enumerate(pairwise(clauses), 1):
         if (
             "previous" in second.marks and first.has_value and not (first.rank or first.test)
@@ -159,7 +167,7 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
             or second.views
             or (second.among and (second.among != first or second.marks & {"it", "them"}))
             or second.when
-            or "owner" in second.marks
+            or ("owner" in second.marks and first.has_subject)
             or "versus" in first.marks
         )
         if first.measure in BUNDLES and second.measure in BUNDLES[first.measure]:  # "its liquidity, by the quick ratio"
@@ -174,6 +182,24 @@ def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
                 "two_things", second.said.get("measure") or min(second.said.values(), default="the second part")
             )
     return kept
+
+
+def _valued_later(bought: Phrase, valued: Phrase) -> Phrase | None:
+    """As in "$1,000 put in on 1 May 2020: its value on 1 May 2025?"."""
+    if "size" not in bought.terms or "worth" not in valued.marks or not len(bought.times) == len(valued.times) == 1:
+        return None
+    first, last = (each.times[0].meant(False) for each in (bought, valued))
+    return bought.but(times=(Time.of(first.until(last)),)) if first.form == last.form == "on" and first < last else None
+
+
+def _the_dividends_part(clauses: list[Phrase]) -> Phrase | None:
+    """As in "how many points did dividends add to its return?"."""
+    by_measure = {each.measure: each for each in clauses}
+    whole = by_measure.get("return") or by_measure.get("total_return")
+    marks = frozenset[str]().union(*(each.marks for each in clauses))
+    if len(clauses) != 2 or not whole or "dividends" not in by_measure or not marks & {"points", "contributes"}:
+        return None
+    return whole.placed_like(by_measure["dividends"]).but(measure="dividend_return").without("add", "run_on")
 
 
 def _with_sides_measured(clauses: list[Phrase]) -> list[Phrase]:

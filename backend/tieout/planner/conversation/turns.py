@@ -23,7 +23,7 @@ from tieout.planner.conversation.clauses import (
     with_previous,
 )
 from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, widened, with_times
-from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
+from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import ASSUMED
 
@@ -105,6 +105,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         and is_of_filings(settled(earlier[-1]))
     ):
         first = first.without("query", "forms", "about").but(views=())  # the report is only where the figure stands
+    if kind := first.terms.get("kind"):
+        clauses = [first := _of_that_kind(first.without("kind"), kind, earlier[-1]), *clauses[1:]]
+    if "on" in first.marks and first.measure in MULTIPLES and settled(earlier[-1]).measure in MULTIPLES.values():
+        clauses = [
+            first := first.but(measure=MULTIPLES[first.measure]).marked("correcting"),
+            *clauses[1:],
+        ]  # "and on sales?"
     if first.terms.get("dividends") == "with" and not first.has_value and is_of_filings(settled(earlier[-1])):
         first = first.without("dividends").but(measure="dividends").marked("add")  # beside buybacks they are a sum paid
         clauses = [first, *clauses[1:]]
@@ -132,6 +139,14 @@ def _with_the_one_meant(phrase: Phrase, thread: Thread) -> Phrase:
     if len(found) != 1:
         raise clarify("no_subject")
     return phrase.without(which).but(subjects=tuple(found)).marked("continuing")
+
+
+def _of_that_kind(phrase: Phrase, kind: str, earlier: Phrase) -> Phrase:
+    """After one margin or profit, "and net?" asks for another."""
+    for family in (BUNDLES["margin"], ("gross_profit", "operating_income", "net_income")):
+        if settled(earlier).measure in family:
+            return phrase.but(measure=next(each for each in family if each.startswith(kind))).marked("correcting")
+    raise clarify("not_understood", kind)
 
 
 def _leans_back(phrase: Phrase) -> bool:
