@@ -101,7 +101,7 @@ def _all_points(text: str, today: date) -> Iterator[Point]:
 
 
 _EDGE = re.compile(
-    r"\b(?:the )?(?:(?P<start>start|beginning)|end|(?<=the )close|(?:last|final) (?:(?:trading )?day|close|session))"
+    r"\b(?:the )?(?:(?P<start>start|beginning|(?P<first>first (?:trading day|session|close)))|end|(?<=the )close|(?:last|final) (?:(?:trading )?day|close|session))"
     r"(?: of |[ -])$"
     r"|\b(?:year[- ]?end|eoy) (?:of )?$",
     re.I,
@@ -113,9 +113,19 @@ def _with_edge(text: str, point: Point) -> Point:
         edge := _EDGE.search(text, max(0, point.start - 32), point.start)
     ):
         return point
+    if edge["first"] and point.year:
+        day = _first_session(date(point.year, point.month, 1))
+        return Point(edge.start(), point.end, "on", day.year, day.month, day.day)
     if point.period and not edge[0].endswith("of "):
         return point  # in "did it end last year higher?" it is a verb
     return replace(point, start=edge.start(), edge="start" if edge["start"] else "end", period=None)
+
+
+def _first_session(day: date) -> date:
+    """Of a month, by New York's holidays."""
+    is_new_years = day.month == 1 and (day.day == 1 or (day.day, day.weekday()) == (2, 0))
+    is_labor_day = (day.month, day.weekday()) == (9, 0)
+    return _first_session(day + DAY) if day.weekday() > 4 or is_new_years or is_labor_day else day
 
 
 def _year(match: re.Match[str], today: date) -> int | None:

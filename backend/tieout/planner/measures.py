@@ -273,7 +273,9 @@ def _is_in_index_points(phrase: Phrase) -> bool:
 
 
 def _has_two_ends(phrase: Phrase) -> bool:
-    return "from_to" in phrase.marks or any(each.meant(False).form == "range" for each in phrase.times)
+    periods = [each.meant(False) for each in phrase.times]
+    is_of_years = any(each.form == "trailing" and each.length[1] == "year" and each.length[0] > 1 for each in periods)
+    return "from_to" in phrase.marks or is_of_years or any(each.form in ("range", "since") for each in periods)
 
 
 def _moves_over_a_window(phrase: Phrase) -> bool:

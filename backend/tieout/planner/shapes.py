@@ -15,17 +15,27 @@ _OF_FIGURES = frozenset({"quote", "performance", "statements"})
 
 def check(clause: Phrase, formulas: list[Node]) -> None:
     """Raises unless a yes or no gets a comparison, "which" a choice, and a percentage a fraction."""
+    views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
     _check_its_years(clause, formulas)
     named = {each for phrase in clause.everything() for each in phrase.subjects if each[0] != "@"}
     if lost := named - {*symbols_in(formulas), *clause.terms.get("excluded", ())}:
         if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
             raise clarify("not_used", min(lost))
     check_its_unit(clause, formulas)
+    if "worth" in clause.marks and clause.measure == "volume":
+        raise unused(clause, "worth")
+    if (
+        views == {"portfolio"}
+        and "owner" in clause.marks
+        and len(clause.subjects) == 1
+        and not clause.terms
+        and clause.subjects[0][0] != "@"
+    ):
+        raise clarify("index_members", clause.subjects[0])
     if "would" in clause.marks and clause.sign and clause.measure in ("high", "low", "high_52w", "low_52w"):
         raise clarify("no_scenario", "answer")
     if clause.marks & {"base", "other", "former", "latter", "against_it"}:  # each needs an earlier turn
         raise clarify("unclear")
-    views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
     if views == {"quote"} and "points" in clause.marks:
         raise unused(clause, "points")
     if views - _OF_FIGURES:
@@ -83,6 +93,10 @@ def check_the_whole(understood: Understood, formulas: list[Node]) -> None:
         is_a_verdict and holds(understood.asking, "what") and not asks_whether
     ):
         raise clarify("no_measure")
+    if not holds(understood.asking, "VALUE|HAS_HINTS|HAS_VIEWS|MOVE|GROWTH") and (
+        cost := next((each for each in understood.asking if each.has("expense|expenses|provision|charge")), None)
+    ):
+        raise clarify("which_measure", understood.said(cost))
     if any(isinstance(each, When) or _is_a_report(each) for each in nodes):
         return
     for token in understood.asking:

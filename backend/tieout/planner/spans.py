@@ -160,3 +160,20 @@ def _next_weekday(period: Period, way: int) -> Period:
         raise ValueError(period)
     days = (date.fromisoformat(period.value) + timedelta(way * count) for count in (1, 2, 3))
     return Period.on(next(each for each in days if each.weekday() < 5))
+
+
+def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
+    """After a day or a quarter, "that year" is the whole of it."""
+    if len(times) != 1:
+        return times
+    period = times[0].meant(False)
+    if says(new, "that_year") and period.form == "fiscal_quarter":
+        return (Time.of(f"FY{period.year}"),)
+    if says(new, "that_year") and period.form in ("on", "month", "quarter", "half"):
+        return (Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}"),)
+    if says(new, "that_month") and period.form == "on":
+        return (Time.of(f"month:{period.value[:7]}"),)
+    is_of_its_days = "then" in new.marks and not says(new, "that_quarter") and not says(new, "that_month")
+    if is_of_its_days and (period.form, times[0].meant(True).form) == ("quarter", "fiscal_quarter"):
+        return (Time(period, Period.ended("quarter", period.window(date.max).end)),)  # whatever the company calls them
+    return times

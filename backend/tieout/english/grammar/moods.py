@@ -146,6 +146,8 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         )
     if token.has("apply") and after.has("#it|that|this"):
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if token.has("trading|selling") and after.has("=revenue|=net_income|=earnings|=total_assets"):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

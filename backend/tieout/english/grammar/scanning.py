@@ -131,6 +131,14 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
         elif token.has("headline|article|story|broker|analyst") and holds(after[:1], "REPORTS"):
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER", "THING"}))
+        elif (
+            token.has("loss")
+            and not holds(tokens, "VALUE")
+            and (holds(after[:1], "MOVE") or _is_of_a_fiscal_year(tokens))
+        ):
+            found[place] = Token(
+                token.start, token.end, "loss", phrase=Phrase(measure="net_income", said={"measure": "loss"})
+            )
         elif _is_a_person(token, before, after):
             found[place] = Token(
                 token.start, token.end, token.word, frozenset({"FILLER", "PERSON"})
@@ -138,6 +146,10 @@ def _with_plain_names(tokens: list[Token]) -> list[Token]:
         elif token.has("PLAIN") and _is_a_label(token, before, after):
             found[place] = Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"}))
     return found
+
+
+def _is_of_a_fiscal_year(tokens: list[Token]) -> bool:
+    return any(time.meant(False).is_fiscal for each in tokens for time in each.meaning.times)
 
 
 def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:

@@ -41,7 +41,10 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         *(phrase.steps - {"ratio"}),
     ]
     if left and not (
-        left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit
+        left == ["how_many"]
+        and metric.unit in ("shares", "number", "money", "ratio", "price")
+        and not phrase.unit
+        and not (metric.unit == "money" and "stock" in phrase.marks)
     ):
         raise unused(phrase, left[0])
     if says(phrase, "a_spender") and metric.unit != "money" and "part" not in phrase.marks:

@@ -60,6 +60,8 @@ def move(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     if span and not is_each:
         last = period if "span" in phrase.terms else spans.LAST_YEAR
         return moved(at(last), years=span if span != 1 or is_yearly else None)
+    if period and period.form == "on" and metric.scope == "day" and {"verb", "past"} <= phrase.marks:
+        return moved(at(spans.shifted(Time.of(period), "-day").meant(False)), at(period))  # "what did it lose on ...?"
     if (
         period
         and not is_each

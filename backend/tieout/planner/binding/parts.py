@@ -7,6 +7,7 @@ from tieout.domain.meaning import Phrase, Time
 from tieout.planner.asking import GATHERS
 from tieout.planner.measures import MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify
+from tieout.planner.spans import widened
 
 PASSED_DOWN = ("dividends", "currency", "benchmark", "span")
 
@@ -89,7 +90,9 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
                 ),
                 part,
             )
-            part = part.but(times=lender.times, when=lender.when, said=lender.said | part.said).marked("lent")
+            part = part.but(times=widened(lender.times, part), when=lender.when, said=lender.said | part.said).marked(
+                "lent"
+            )
         year = next(
             (each.times[0] for each in others if each.times and each.times[0].meant(True).form == "fiscal_year"), None
         )

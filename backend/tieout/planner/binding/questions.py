@@ -23,6 +23,13 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         phrase = phrase.but(
             measure=None, operator="list", parts=tuple(Phrase(measure=each) for each in BUNDLES[phrase.measure])
         )
+    if (
+        phrase.operator == "list"
+        and "versus" in phrase.marks
+        and "market_cap" in phrase.parts[0].hints
+        and len(phrase.parts) == 2
+    ):
+        phrase = phrase.but(operator="share")  # "how big is its goodwill against its equity?"
     if phrase.operator == "list" and _is_of_each_part(binder, phrase):
         return [each for part in listed(phrase) for each in formulas(binder, part)]
     if (

@@ -27,7 +27,7 @@ from tieout.planner.conversation.loose import without_loose_parts
 from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
-from tieout.planner.spans import shifted
+from tieout.planner.spans import shifted, widened
 
 
 def linked(clauses: list[Phrase]) -> list[Phrase]:
@@ -128,7 +128,7 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
             own = own.without("shift").but(times=tuple(shifted(each, shift) for each in theirs.times))
     times = times_of(theirs) if "then" in own.marks else theirs.times
     if not names_a_period(own) and times and _shares_the_period(own, theirs, is_after):
-        own = own.but(times=times, said=theirs.said | own.said)
+        own = own.but(times=widened(times, own), said=theirs.said | own.said)
     return own, theirs, is_folded
 
 
@@ -303,7 +303,11 @@ def _wants_its_time(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool
         "then" in own.marks
         or ("when" in theirs.marks and theirs.rank and is_after and "unjoined" in own.marks)
         or theirs.marks & {"whichever", "relative"}
-        or ((is_joined or is_on_their_day) and not picks_a_time(own))
+        or (
+            (is_joined or is_on_their_day)
+            and not picks_a_time(own)
+            and (own.subjects != theirs.subjects or theirs.measure not in ("high", "low"))
+        )
     )
     return bool(
         is_another

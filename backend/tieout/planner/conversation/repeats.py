@@ -11,6 +11,7 @@ from tieout.planner import spans
 from tieout.planner.conversation.clauses import subjects_of, times_of
 from tieout.planner.measures import is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
+from tieout.planner.spans import widened
 
 
 def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]:
@@ -191,35 +192,6 @@ def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     return Time(
         f"FY{year}-{time.fiscal}" if earlier[0].meant(False).is_fiscal else f"quarter:{year}-{time.fiscal}",
         f"FY{year}-{time.fiscal}",
-    )
-
-
-def widened(times: tuple[Time, ...], new: Phrase) -> tuple[Time, ...]:
-    """After a day or a quarter, "that year" is the whole of it."""
-    if (
-        len(times) == 1
-        and "then" in new.marks
-        and (days := times[0].meant(False)).form == "quarter"
-        and times[0].meant(True).form == "fiscal_quarter"
-        and not says(new, "that_year")
-        and not says(new, "that_quarter")
-    ):
-        return (
-            Time(days, Period.ended("quarter", days.window(date.max).end)),
-        )  # those days, whatever the company calls them
-    if len(times) != 1 or not (says(new, "that_year") or says(new, "that_month")):
-        return times
-    period = times[0].meant(False)
-    if period.form not in ("on", "month", "quarter", "half", "fiscal_quarter"):
-        return times
-    if period.is_fiscal:
-        return (Time.of(f"FY{period.year}"),)
-    return (
-        Time(f"year:{period.value[:4]}", f"FY{period.value[:4]}")
-        if says(new, "that_year")
-        else Time.of(f"month:{period.value[:7]}")
-        if period.form == "on"
-        else times[0],
     )
 
 

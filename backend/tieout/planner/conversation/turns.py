@@ -22,10 +22,11 @@ from tieout.planner.conversation.clauses import (
     times_of,
     with_previous,
 )
-from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, widened, with_times
+from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, with_times
 from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import ASSUMED
+from tieout.planner.spans import widened
 
 
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
