@@ -202,7 +202,7 @@ def _implied(phrase: Phrase) -> str | None:
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
     if not hint and not phrase.test and (phrase.steps == {"per_share"} or says(phrase, "a_distance")):
-        if "spend" in phrase.marks and phrase.has_period and "bought" not in phrase.marks:
+        if "spend" in phrase.marks and (phrase.has_period or phrase.rank) and "bought" not in phrase.marks:
             return "dividends"  # "what did it pay per share in 2025?"
         return "close" if phrase.steps == {"per_share"} else "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:

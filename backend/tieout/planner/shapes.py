@@ -22,6 +22,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
             raise clarify("not_used", min(lost))
     check_its_unit(clause, formulas)
+    if clause.measure == "upside" and views != {"analysts"}:
+        raise clarify("which_measure", clause.said.get("measure", "upside"))
     if "worth" in clause.marks and clause.measure == "volume":
         raise unused(clause, "worth")
     if (

@@ -123,7 +123,7 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return replace(token, own_tags=frozenset({"UNCHANGED"}), phrase=None)
     if opens and token.has("where") and after.has("is|are|was|were") and before.has("COLON"):
         return meaning("which")
-    if token.has("high|low") and before.has("how") and after.has("is|are|was|were"):
+    if token.has("high|low") and before.has("how") and after.has("is|are|was|were|would|do|does"):
         return meaning("how_much")
     if token.has("other|similar|comparable") and not after.has(
         "CLASS|CLASSES|#many|#stock|UNKNOWN|PEERS|NAMED|us|big|large|major"
@@ -148,6 +148,8 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("trading|selling") and after.has("=revenue|=net_income|=earnings|=total_assets"):
         return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+    if token.has("before|after|since") and (after.has("i|we|you") or before.has("im|m|am|as")):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER", "COURTESY"}))  # it is of the speaker
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -253,7 +253,7 @@ def since_a_fiscal_period(link: Token, __: Token, ___: Token, time: Token) -> Ma
     period = time_of(time).meant(True)
     if link.has("after") and period.form in ("fiscal_year", "fiscal_quarter"):
         period = Period(fiscal.shifted(period, 1 if period.quarter else 4))
-    return during(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter") else None
+    return during(period.until(None)) if period.form in ("fiscal_year", "fiscal_quarter", "on") else None
 
 
 @rules("HAS_RANK|MOVE ^than #it? TIME")

@@ -227,9 +227,20 @@ def a_year_after_its_noun(noun: Token, number: Token) -> Made:
     return during(f"year:{year}", f"FY{year}") if noun.word.endswith("year") and year in range(1900, 2100) else None
 
 
+@rules("<HAS_RANK ^one|spender >^OWNER")
+def the_higher_ones(*_: Token) -> Made:
+    """What it was ranked by stands in another clause, and is not the measure that follows."""
+    return tagged("UNKNOWN")
+
+
 @rules("PLAIN ^bucks|dollars")
 def so_many_dollars(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
+
+
+@rules("not ^LINE ^COMMA >^LINE")
+def not_this_but_that(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"correcting"}))
 
 
 @rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
@@ -252,9 +263,9 @@ def a_year(*_: Token) -> Made:
 
 
 @rules("DURATION ^before|earlier|prior|later|after ^that|#it? >^STOP|COMMA?")
-def so_long_before(length: Token, way: Token, that: Token | None, _: Token | None) -> Made:
+def so_long_before(length: Token, way: Token, that: Token | None, end: Token | None) -> Made:
     period = time_of(length).meant(False)
-    if period.form != "trailing" or period.length[1] != "year" or not (that or way.has("earlier", "later")):
+    if period.form != "trailing" or period.length[1] != "year" or not (that or end or way.has("earlier", "later")):
         return None
     return Phrase(terms={"shift": "+year" if way.has("later", "after") else "-year", "shifts": period.length[0]})
 

@@ -374,7 +374,7 @@ def at_anothers(*tokens: Token | None) -> Made:
     return _given(line.meaning, theirs) if theirs else None
 
 
-@rules("UNCHANGED")
+@rules("UNCHANGED", "after|until")
 def as_it_is(_: Token) -> Made:
     """Whatever is not supposed stays as it is."""
     return []

@@ -137,6 +137,12 @@ def _arithmetic(tokens: list[Token]) -> list[Token]:
 def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     """A few words are of two kinds: "less" subtracts or ranks, and "over" divides, compares or only links."""
     token, before, after = tokens[place], tokens[max(place - 4, 0) : place], tokens[place + 1 : place + 8]
+    if token.has("since") and (not after or after[0].has("STOP|COMMA")):
+        return replace(token, own_tags=frozenset(), phrase=Phrase(marks=frozenset({"then", "from_there"})))
+    if (token.has("before|after|since|until|till") and not holds(after[:1], "#until_now")) or (
+        token.has("through") and holds(after[:1], "NOW")
+    ):
+        return replace(token, own_tags=frozenset())  # no rule for periods took it, so it may not be passed over
     if (
         token.has("LESS")
         and (holds(before, "VALUE|CLOSE") or (holds(before[-1:], "SUBJECT") and holds(after[:1], "SUBJECT")))

@@ -47,8 +47,6 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         and not (metric.unit == "money" and "stock" in phrase.marks)
     ):
         raise unused(phrase, left[0])
-    if says(phrase, "a_spender") and metric.unit != "money" and "part" not in phrase.marks:
-        raise unused(phrase, "spend")  # "the top spender's margin" is not the top margin
     subject = subject_of(binder, phrase, bound)
     benchmark, currency = phrase.terms.get("benchmark"), phrase.terms.get("currency")
     takes_dividends = bool({"performance", "like_pair"} & set(metric.inputs))

@@ -39,7 +39,7 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         and not _wants_the_margin(phrase)
     ):
         return [looped(partial(binder.verdict, phrase), {})]
-    if phrase.rank and has_a_list(binder, phrase, True):
+    if phrase.rank and "ratio" not in phrase.steps and has_a_list(binder, phrase, True):
         gap = phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much")
         is_by_how_much = (
             "how_much" in phrase.marks and bool(phrase.marks & {"which", "points"}) and len(phrase.subjects) == 2

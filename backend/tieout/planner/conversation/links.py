@@ -134,6 +134,12 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
 
 def _as_requests(clauses: list[Phrase]) -> list[Phrase]:
     """Neighbours make one figure, or stand as two requests, or are asked about."""
+    if len(clauses) == 2 and clauses[0].measure == "upside" and "analysts" in clauses[1].views:
+        return [
+            clauses[1].but(
+                operator="list", parts=(Phrase(measure="upside"), Phrase(measure=clauses[1].measure)), measure=None
+            )
+        ]
     if len(clauses) == 2 and (held := _valued_later(*clauses)):
         return [held]
     if part := _the_dividends_part(clauses):

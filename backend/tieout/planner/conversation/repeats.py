@@ -9,7 +9,7 @@ from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.planner import spans
 from tieout.planner.conversation.clauses import subjects_of, times_of
-from tieout.planner.measures import is_of_filings, settled
+from tieout.planner.measures import MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.spans import widened
 
@@ -48,6 +48,7 @@ def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]
         name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
     }
     replaced = {part.measure for each in clauses for part in each.parts}
+    replaced |= {line for line, multiple in MULTIPLES.items() if multiple in replaced}
     subjects = next((each.subjects for each in clauses if each.subjects), ())
     kept = [
         each.but(

@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Thread, Time
-from tieout.domain.period import LATEST
+from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import is_a_test
 from tieout.planner.binding.parts import listed
@@ -25,7 +25,7 @@ from tieout.planner.conversation.clauses import (
 from tieout.planner.conversation.repeats import in_its_year, moved, supposed_again, with_times
 from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
-from tieout.planner.scenarios import ASSUMED
+from tieout.planner.scenarios import ASSUMED, is_a_scenario
 from tieout.planner.spans import widened
 
 
@@ -58,6 +58,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         shift = f"-{first.times[0].meant(False).form}"  # after 2025 "the prior year" is 2024, whatever today is
         first = first.but(times=(), terms=first.terms | {"shift": shift})
         clauses = [first := first.marked("versus") if first.steps & MOVES else first]
+    if earlier and says(first, "the_one_before") and any(each.meant(True).year for each in times_of(earlier[-1])):
+        if any(each.meant(False).form == "trailing" for each in first.times):
+            raise clarify("unknown_period", first.said["times"])  # before today, or before that year?
     if thread.figures and (
         first.marks & {"leaving"}
         or ("then" in first.marks and not times_of(earlier[-1]))
@@ -99,6 +102,8 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         each.operator == "given" or each.terms.keys() & ASSUMED or each.measure == "dcf_value" for each in earlier
     ) and all(each.operator == "given" or not asks(each) or each.terms.keys() & ASSUMED for each in clauses):
         return supposed_again(earlier, clauses)
+    if is_a_scenario(earlier) and all(each.measure == "upside" for each in clauses):
+        return [*earlier, *clauses]
     if (
         "correcting" in first.marks
         and first.times
@@ -120,6 +125,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         clauses = [
             first := first.without("figure", "mine", "them").but(terms=first.without("figure").terms | {"size": figure})
         ]
+    is_only_a_measure = len(clauses) == 1 and first.slots == {"measure"} and not first.marks & {"it", "them", "present"}
+    if is_only_a_measure and picks_subjects(earlier[-1]) and (earlier[-1].rank or first.measure in BUNDLES["margin"]):
+        clauses = [first := first.marked("correcting")]  # "which has the highest ROE? What about ROA?"
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     return [
@@ -184,8 +192,11 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     is_a_distance = not new.has_value and (says(new, "a_distance") or "percent" in new.marks)
     if level and level.distance and (is_a_distance or ("against_it" in new.marks and new.measure in (None, "close"))):
         return earlier.but(measure=level.distance, marks=frozenset())  # "how far from it is the stock?"
-    if "from_there" in new.marks and (days := times_of(earlier)) and days[0].meant(False).form == "on":
-        new = new.but(times=(Time.of(days[0].meant(False).until(None)),))
+    if "from_there" in new.marks and (days := times_of(earlier)) and not picks_a_time(earlier):
+        period = days[-1].meant(False)
+        new = new.but(
+            times=(Time.of((period if period.is_fiscal else Period.on(period.window(today).end)).until(None)),)
+        )
     if (
         new.steps & OF_SEVERAL
         and not new.has_value
@@ -234,6 +245,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         )
     if "money" in new.hints and not is_of_filings(settled(earlier)):
         new = new.marked("stock")  # after returns, "which lost money?" is of their holders
+    if "size" in earlier.terms and new.measure == "net_income" and not new.marks & {"it", "owner"}:
+        new = new.but(measure=None, hints=("return",)).marked("gain")  # "what was the profit?"
     if says(new, "losing") and not new.has_value and "stock" not in new.marks and is_of_filings(settled(earlier)):
         new = new.without(*MOVES).but(measure="net_income", sign=0)  # "how much did they lose?"
     was_a_pick = picks_subjects(earlier) or not names_a_subject(earlier) or "peers" in earlier.views
@@ -392,6 +405,7 @@ def remembered(thread: Thread, asked: list[Phrase], said: list[Phrase]) -> Threa
     elif "correcting" in first.marks and first.subjects:
         subjects = list(dict.fromkeys([*thread.subjects[:-1], *subjects]))
     if is_the_same_question:
-        times = list(dict.fromkeys([*thread.times, *times]))
+        were = thread.times or ([Time.of(LATEST)] if thread.asked and times else [])
+        times = list(dict.fromkeys([*were, *times]))
     figures = (thread.figures or thread.asked) if set(last.views) & {"news", "filings", "analysts", "brief"} else []
     return Thread(asked=asked, before=thread.asked, subjects=subjects, times=times, figures=figures)

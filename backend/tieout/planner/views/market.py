@@ -66,7 +66,9 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
     elif not interval:
         names = [
             {
-                "close": "end_close" if not phrase.views and says(phrase, "a_close") else "",
+                "close": "end_close"
+                if not phrase.views and (says(phrase, "a_close") or ("past" in phrase.marks and not phrase.hints))
+                else "",
                 "volume": "average_volume",
                 "open": "start_close",
             }.get(each, _OF_A_WINDOW.get(each, each))
