@@ -77,6 +77,10 @@ def as_asked(phrase: Phrase) -> Phrase:
             1 if phrase.rank == "highest" else -1,
             settled(phrase.but(rank=None, steps=phrase.steps | {"move"})),
         )
+    if sign and "by" in phrase.terms:  # "who raised it by more than 8%?"
+        return phrase.without("by", "by_side").but(
+            test=Test(phrase.terms["by_side"], Phrase(number=phrase.terms["by"]))
+        )
     if says(phrase, "a_loss") and is_of_filings(phrase):
         sign = -sign  # a loss that widens is an income that falls
     return phrase.but(test=Test(">" if sign > 0 else "<", measures.zero()), sign=0) if sign else phrase

@@ -71,7 +71,8 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
         found = [
             each
             for each in found
-            if each is search or not ("run_on" in each.marks and "search" in search.marks and not each.has_subject)
+            if each is search
+            or not ("run_on" in each.marks | search.marks and "search" in search.marks and not each.has_subject)
         ]
     return found
 

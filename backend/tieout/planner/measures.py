@@ -86,6 +86,14 @@ def names_a_fiscal_period(phrase: Phrase) -> bool:
 
 def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     """With a catalogue name, or one of DEFINED or BUNDLES, wherever its words give one."""
+    if (
+        phrase.operator == "-"
+        and "points" in phrase.marks
+        and all(each.subjects and not each.has_value for each in phrase.parts)
+    ):
+        return phrase.but(
+            parts=tuple(each.but(measure="return") for each in phrase.parts)
+        )  # "XOM minus CVX, in points"
     if phrase.operator or phrase.number:
         return phrase
     name = phrase.measure or _implied(phrase)
@@ -177,6 +185,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         name = "max_drawdown"
     if metric and metric.unit == "price":
         phrase = phrase.without("per_share")
+    if metric and "distance" in metric.name and len(phrase.subjects) == 1:
+        phrase = phrase.without("gap")  # it is a gap already
     if name == "annualized_volatility":
         name, phrase = (
             ("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name),
@@ -205,6 +215,13 @@ def _implied(phrase: Phrase) -> str | None:
         if "spend" in phrase.marks and (phrase.has_period or phrase.rank) and "bought" not in phrase.marks:
             return "dividends"  # "what did it pay per share in 2025?"
         return "close" if phrase.steps == {"per_share"} else "return"
+    if (
+        not hint
+        and phrase.steps == {"gap"}
+        and len(phrase.subjects) == 2
+        and any(each.meant(False).form == "to_date" for each in phrase.times)
+    ):
+        return "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
         return None
     if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median", "gap", "ratio", "sum"}:
@@ -217,7 +234,13 @@ def _implied(phrase: Phrase) -> str | None:
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):
         return "close" if "per_share" in phrase.steps else "pe_ratio"
-    if "growth" in phrase.steps and not is_the_investors and not hint and says(phrase, "growing"):
+    is_of_days = any(
+        end and end.form == "on"
+        for each in phrase.times
+        if each.meant(False).form == "range"
+        for end in each.meant(False).ends
+    )
+    if "growth" in phrase.steps and not (is_the_investors or hint or is_of_days) and says(phrase, "growing"):
         return "revenue"
     if hint in ("close", "market_cap", None) and (phrase.steps & MOVES or side in ("better", "worse")):
         return "return"
@@ -327,6 +350,7 @@ def _dividends(phrase: Phrase, in_arithmetic: bool) -> Phrase:
         (in_arithmetic and "each" not in phrase.marks)
         or is_fiscal
         or says(phrase, "an_outlay")
+        or says(phrase, "a_whole_sum")
         or "out_of" in phrase.terms
         or (level and level.unit == "money" and level.value > 1e6)
     ):

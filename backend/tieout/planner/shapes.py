@@ -28,7 +28,7 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         raise unused(clause, "worth")
     if (
         views == {"portfolio"}
-        and "owner" in clause.marks
+        and "mine" not in clause.marks
         and len(clause.subjects) == 1
         and not clause.terms
         and clause.subjects[0][0] != "@"

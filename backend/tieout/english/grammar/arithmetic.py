@@ -12,7 +12,7 @@ _OPERAND = "PHRASE|FIGURE"
 
 def _binary(operator: str, left: Token, right: Token) -> Made:
     sides = [operand(left), operand(right)]
-    if not sides[0].slots and sides[0].marks & {"continuing", "it"} and sides[1].has_value:
+    if not sides[0].slots and sides[0].marks & {"continuing", "it", "them"} and sides[1].has_value:
         sides[0] = sides[0].marked("previous")  # "that same figure as a share of revenue"
     if (
         left.has("SIDE", "VERSUS")
@@ -63,7 +63,7 @@ def divided(left: Token, _: Token | None, sign: Token, right: Token) -> Made:
     return _binary("share" if sign.has("SHARE") else "/", left, right)
 
 
-@rules("STRIP VALUE out|from PHRASE")
+@rules("STRIP VALUE out|off|from PHRASE")
 def one_taken_out_of_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
     return _binary("-", whole, part)
 

@@ -73,7 +73,10 @@ def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
         if not found:
             break
         start, end, name, meaning = found
-        before, after = (_renamed(_parted(side, name), name, meaning) for side in (tokens[:start], tokens[end:]))
+        before, after = (
+            _renamed(_parted(side, name, [*tokens[:start], *tokens[end:]]), name, meaning)
+            for side in (tokens[:start], tokens[end:])
+        )
         is_in_its_body = any(_words([each]) == name[-1:] for each in tokens[start:end][len(name) :])
         if len(name) > 1 and (name[-1] in _KINDS or not is_in_its_body):
             after = _renamed(after, name[-1:], meaning)
@@ -121,13 +124,15 @@ def _as_one_quotient(tokens: list[Token]) -> list[Token]:
     return [*tokens[:top], means, *above, divided, *tokens[bottom + 1 :]]
 
 
-def _parted(tokens: list[Token], name: list[str]) -> list[Token]:
+def _parted(tokens: list[Token], name: list[str], text: list[Token]) -> list[Token]:
     """A measure that is built on the defined name gives it up: "EBITDA margin", "return on capital employed"."""
+
+    is_defined_too = holds(text, "=capital_employed")
 
     def parts(token: Token) -> list[Token]:
         if token.has("VALUE") and _words([token]) == [*name, "margin"]:
             return [replace(token, word=" ".join(name)), replace(token, word="margin", phrase=Phrase(measure="margin"))]
-        return _spelt_out(token) if name == ["capital", "employed"] else [token]
+        return _spelt_out(token) if name == ["capital", "employed"] and not is_defined_too else [token]
 
     return [part for each in tokens for part in parts(each)]
 
@@ -160,7 +165,7 @@ def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int,
     )
     if mark.has("OPEN") and place and tokens[place - 1].has("DEFINES", "as", "is", "means", "to_be"):
         return None
-    let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be")), None)
+    let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be|mean")), None)
     if let is not None:  # "let the reinvestment rate for a year be ..."
         name = [each for each in tokens[let + 1 : place] if each.has("UNKNOWN", "VALUE", "THING")]
         return _defined(tokens, let, place + 1, name, compose)

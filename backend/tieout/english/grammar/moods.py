@@ -148,8 +148,10 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("trading|selling") and after.has("=revenue|=net_income|=earnings|=total_assets"):
         return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
-    if token.has("before|after|since") and (after.has("i|we|you") or before.has("im|m|am|as")):
+    if token.has("before|after|since") and (after.has("i|we|you|OWNS") or before.has("im|m|am|as")):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "COURTESY"}))  # it is of the speaker
+    if token.has("r") and after.has("DEFINES"):  # "r = 8%"
+        return replace(token, own_tags=frozenset({"DISCOUNT"}))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -248,7 +248,7 @@ def from_one_until_another(first: Token, last: Token) -> Made:
     return a_range(first, last)
 
 
-@rules("since|after ^end? ^of? ^TIME")
+@rules("since|after end? of? TIME")
 def since_a_fiscal_period(link: Token, __: Token, ___: Token, time: Token) -> Made:
     period = time_of(time).meant(True)
     if link.has("after") and period.form in ("fiscal_year", "fiscal_quarter"):

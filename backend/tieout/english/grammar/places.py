@@ -29,7 +29,7 @@ def by_a_fraction(_: Token, one: Token | None, part: Token, __: Token | None) ->
     return Token(0, 0, "", amount=Amount(1 / size, "percent")) if one or size == 2 else None
 
 
-@rules("take|taking|pull|pulling ^LINE >^out")
+@rules("take|taking|pull|pulling ^LINE >^out|off")
 def taken_out(_: Token, line: Token, __: Token) -> Made:
     return [tagged("STRIP"), line]
 
@@ -57,6 +57,12 @@ def so_many_shares(count: Token, _: Token) -> Made:
 @rules("how_many ^PERCENT_WORD? ^#points|#basis_points|dollars|percent|euros")
 def how_many_points(_: Token, __: Token | None, unit: Token) -> Made:
     return Phrase(marks=frozenset({"how_much", *(unit.meaning.marks or {"dollars"})}))
+
+
+@rules("more_than_double|more_than_triple >^#it|SUBJECT|TIME|that|what >^TIME|LINE|OWNER|of")
+def more_than_double_that(words: Token, _: Token, after: Token) -> Made:
+    factor = Token(0, 0, "", amount=Amount(2 if words.has("more_than_double") else 3, "times"))
+    return [tagged("SIDE", phrase=Phrase(terms={"side": ">"})), factor] if after.has("TIME|OWNER|of") else None
 
 
 @rules("<MULTIPLE|SIDE ^book")

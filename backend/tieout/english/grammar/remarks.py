@@ -78,7 +78,11 @@ def _only_tells(sentence: list[Token], is_last: bool) -> bool:
 
 def _is_put_again(sentence: list[Token], following: list[Token]) -> bool:
     """As in "How much is on its shelves? I mean inventory."."""
-    return holds(following[:1], "i_mean") and holds(following, "VALUE") and not holds(sentence, "VALUE|HAS_RANK|SIDE")
+    return (
+        holds(following[:1], "i_mean")
+        and holds(following, "VALUE")
+        and not holds(sentence, "VALUE|HAS_RANK|HAS_TEST|SIDE")
+    )
 
 
 def _says_the_definition_is_whole(sentence: list[Token], others: list[Token]) -> bool:
@@ -100,10 +104,7 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
                 break
             is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
             if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
-                has_a_topic = holds(tokens[end + 1 : end + 2], "on|about") and holds(tokens[end + 3 : end + 4], "COMMA")
-                idle |= set(
-                    range(start, end + (3 if has_a_topic and not holds(tokens[end : end + 3], "NAMED|TIME") else 1))
-                )
+                idle |= set(range(start, end + 1 + _length_of_a_topic(tokens[end + 1 : end + 6])))
             elif (
                 end - 1 in idle
                 and holds(tokens[end + 1 : end + 2] or [word], "COMMA|STOP|tomorrow")
@@ -111,6 +112,12 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
             ):
                 idle.add(end)
     return [each for place, each in enumerate(tokens) if place not in idle]
+
+
+def _length_of_a_topic(rest: list[Token]) -> int:
+    """Of "on defensive stocks" in "for my essay on defensive stocks, ..."."""
+    comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
+    return comma if holds(rest[:1], "on|about") and not holds(rest[:comma], "NAMED|TIME|FIGURE") else 0
 
 
 def _asked_in(sentence: list[Token], text: list[Token], has_begun: bool) -> list[Token]:
@@ -337,11 +344,16 @@ def _is_a_purpose(rest: list[Token], others: list[Token]) -> bool:
 
 def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     """As in "the desk wants ...", "for a project I need ..." and "I'd like to tell the Smiths how much ..."."""
-    if not holds(lead, STRANGE, "NAME|PLAIN") or not names_a_figure(rest):
+    if not holds(lead, STRANGE, "NAME|PLAIN|PERSON") or not names_a_figure(rest):
         return False
     if rest[0].has("REQUEST|REPORTS"):
         has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
-        return is_apart or (has_a_speaker and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST"))
+        is_apart = is_apart and not (holds(lead, "REQUEST") or holds(lead, "NAMED") and holds(lead, "VALUE"))
+        return is_apart or (
+            has_a_speaker
+            and holds(lead, STRANGE, "NAME|PLAIN")
+            and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST")
+        )
     is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, _ASKING, "#supposing")
-    return rest[0].has(_ASKING) and is_personal and not names_a_figure(lead)
+    return rest[0].has(_ASKING) and is_personal and holds(lead, STRANGE, "NAME") and not names_a_figure(lead)

@@ -95,6 +95,11 @@ def at_a_share_of_another(*tokens: Token | None) -> Made:
     return [*times, _given(part, Phrase(operator="*", parts=(whole, number(size.figure))))]
 
 
+@rules("UNCHANGED >^PERCENT")
+def at_a_constant_rate(*_: Token) -> Made:
+    return []
+
+
 @rules(
     "PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?",
     "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?",
@@ -181,6 +186,11 @@ def at_a_premium(size: Token, side: Token, *_: Token | None) -> Made:
 @rules("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")
 def grow_its_line(verb: Token, *named: Token | None) -> Made:
     return [*filter(None, named), verb]
+
+
+@rules("NOW >^=dividends")
+def its_current_dividend(*_: Token) -> Made:
+    return []
 
 
 @rules("STARTING|from|VERSUS|over|on TIME? OWNER? =close >^COMMA|STOP|LINK|BREAK?")
@@ -272,8 +282,8 @@ def a_multiple_on_it(_: Token | None, factor: Token, *__: Token) -> Made:
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
-@rules("MULTIPLE ^on|to ^NAMED ^OWNER?")
-def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Made:
+@rules("MULTIPLE ^multiple? ^on|to ^NAMED ^OWNER?")
+def a_multiple_on(factor: Token, _: Token | None, __: Token, named: Token, ___: Token | None) -> Made:
     return [named, factor]
 
 
@@ -401,6 +411,11 @@ def is_supposing(tokens: list[Token]) -> bool:
         return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
     asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
+    asks_a_price |= (
+        holds(tokens, "MOVE")
+        and any(one.has("NOW") and other.has("OWNER|=close") for one, other in pairs)
+        and holds(tokens, "where|#worth")
+    )
     openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA|AND"))] if tokens else []
     if (
         holds(tokens, "UNCHANGED")

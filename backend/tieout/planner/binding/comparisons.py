@@ -190,6 +190,8 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     else:
         sign = ">" if is_upward(side, own) else "<"
     if level:
+        if "by" in phrase.terms:
+            raise unused(phrase, "by")
         if level.unit == "times" and type_of(left, kinds_of(bound)).kind not in ("ratio", "number"):
             raise unused(phrase, "test")
         value = -level.value if is_a_fall and not level.signed else level.value

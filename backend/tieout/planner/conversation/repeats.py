@@ -81,6 +81,8 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
         while owner.among:
             owner = owner.among
         kept = [each for each in subjects_of(owner) if each not in excluded]
+        if new.times and times_of(earlier) and new.times != times_of(earlier) and len(kept) == len(new.subjects) == 1:
+            new = new.without("add")  # each has its own period
         is_added = (
             "add" in new.marks
             or ("versus" in new.marks and len(new.subjects) == 1)
@@ -111,6 +113,8 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
                 earlier.but(terms=earlier.terms | {"size": figure}),
                 new.without("currency", "mine"),
             )  # "I have 85 shares"
+        elif figure.unit == "money" and not size and settled(earlier).measure in (None, *catalogue.RETURNS):
+            earlier = earlier.but(terms=earlier.terms | {"size": figure}).marked("at_end")  # "and on $5,000?"
         elif isinstance(size, Amount) and figure.unit in (size.unit, "plain"):
             earlier = earlier.but(terms=earlier.terms | {"size": replace(size, value=figure.value)})
         elif earlier.test and level and level.unit == figure.unit:

@@ -183,6 +183,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         new = new.but(parts=(new.parts[0].measured_like(earlier),))
     if shift := new.terms.get("shift"):
         earlier, new = moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
+    if "them" in new.marks and new.steps and new.measure == earlier.measure and len(thread.times) > 1:
+        new = new.but(measure=None)  # "the change between those two prices"
     if earlier.measure in BUNDLES.get(new.measure or "", ()) and not says(new, "every_margin"):
         new = new.but(measure=None)  # "at what margin?"
     if "from_there" in new.marks and earlier.measure in ("high", "low", "high_52w", "low_52w") and not new.has_value:
@@ -200,9 +202,10 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if (
         new.steps & OF_SEVERAL
         and not new.has_value
-        and len(thread.subjects) < 2
-        and len(thread.times) < 2
+        and (len(thread.subjects) < 2) == (len(thread.times) < 2)
+        and len(thread.subjects) < 3
         and "them" in new.marks
+        and len(subjects_of(earlier)) < 2
     ):
         if not (thread.before and thread.before[-1].has_value and earlier.has_value):
             raise clarify("no_measure")
