@@ -9,7 +9,8 @@ from tieout.checker.claims import About, TextClaim, ValueClaim
 from tieout.checker.comparisons import comparisons_in, unread_in
 from tieout.checker.labels import Labels
 from tieout.checker.lines import LineReader
-from tieout.checker.named_facts import Context, NamedFacts
+from tieout.checker.named_clauses import Context
+from tieout.checker.named_facts import NamedFacts
 from tieout.checker.prose import has_markup, without_markup
 from tieout.domain.period import Period
 from tieout.english.directory import KnownListings

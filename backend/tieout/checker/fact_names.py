@@ -3,26 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
 from tieout.domain.facts import CONSTANT, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, ends_of, event_in, nth, possessive
+from tieout.domain.formula.naming import Namer, as_of_a_flow, comparative, event_in, nth, possessive
+from tieout.domain.formula.relations import Sides, ends_of, short_names, sides_of
 from tieout.domain.periods import MONTHS
 from tieout.english.figures import figure_at
 from tieout.english.spans import Figure
 
 _PLAIN_LINKS = (
     ",", "and", "the", "its", "it", "was", "were", "is", "would be", "had", "at", "of", "on", "for", "from", "to",
-    "followed by", "or by", "comes to", "dated", "a year", "company", "period", "figure", "value",
+    "they", "that", "followed by", "against", "ahead of", "or", "comes to", "recorded on", "a year", "unchanged",
+    "company", "period", "figure", "value",
     "a shorter window than was asked",
 )  # fmt: skip
 SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {
     "link": _PLAIN_LINKS,
     "move": tuple(SIGNS),
-    "side": ("above", "below", "equal to"),
+    "side": ("above", "below", "equal to", "times"),
     "denial": ("did not have", "did not", "none of them", "none of those that could be judged"),
     "answer": ("yes", "no"),
     "stop": (";", "."),
@@ -30,6 +33,8 @@ _LINKS = {
 _ENDS = ("highest", "lowest", "deepest", "smallest")
 _FIRST_WORD = re.compile(r"\w+|\S")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(MONTHS)}) (\d{{4}})\b")
+
+Meaning = tuple[tuple[str, str], ...]  # the kind and the words of each token that a phrase stands for
 
 
 class Token(NamedTuple):
@@ -53,26 +58,47 @@ class FactNames:
         self.facts, self.namer = {fact.id: fact for fact in facts}, Namer(listings, as_of)
         self.by_measure: dict[str, list[Named]] = defaultdict(list)
         self.moves: dict[str, list[Named]] = defaultdict(list)  # by the measure that moved
-        kinds = {each: (kind, each) for kind, words in (_LINKS | {"rank": _places(facts)}).items() for each in words}
+        self.gaps: list[tuple[Sides, Fact]] = []
+        self._short_names = short_names(self.facts, self.namer)
+        links = _LINKS | {"rank": _places(facts)}
+        meanings: dict[str, Meaning] = {each: ((kind, each),) for kind, words in links.items() for each in words}
         for fact in facts:
             if fact.metric != CONSTANT:
-                kinds |= self._learn(fact)
-        self._phrases: dict[str, list[tuple[str, str, str]]] = defaultdict(list)  # by first word, the longest first
-        for phrase in sorted(filter(None, kinds), key=len, reverse=True):
-            self._phrases[_FIRST_WORD.findall(phrase)[0]].append((phrase, *kinds[phrase]))
+                meanings |= self._learn(fact)
+        self._phrases: dict[str, list[tuple[str, Meaning]]] = defaultdict(list)  # by first word, the longest first
+        for phrase in sorted(filter(None, meanings), key=len, reverse=True):
+            self._phrases[_FIRST_WORD.findall(phrase)[0]].append((phrase, meanings[phrase]))
 
-    def _learn(self, fact: Fact) -> dict[str, tuple[str, str]]:
-        """Files it under its names, and gives each phrase of them with its kind and what it stands for."""
+    def _learn(self, fact: Fact) -> dict[str, Meaning]:
+        """Files it under its names, and gives what each phrase of them stands for."""
         title = self.namer(fact)
-        named = Named(title.subject.lower(), {title.when.lower(), title.dated.lower()}, fact)
-        measures = {title.measure.lower(), event_in(title.measure).lower()}
+        named = Named(title.subject.lower(), self.whens(fact), fact)
+        measures = self._measures(fact)
         for measure in measures:
             self.by_measure[measure].append(named)
         if ends := ends_of(fact, self.facts):
-            self.moves[self.namer(ends[1]).measure.lower()].append(named)
-        owners = [named.subject, possessive(named.subject)] if named.subject else []
-        phrases = {each: ("measure", each) for each in measures} | {each: ("when", each) for each in named.whens}
-        return phrases | dict.fromkeys(owners, ("subject", named.subject))
+            for measure in self._measures(ends[1]):
+                self.moves[measure].append(named)
+        if sides := sides_of(fact, self.facts, self.namer):
+            self.gaps.append((sides, fact))
+        found: dict[str, Meaning] = {each: (("measure", each),) for each in measures}
+        found |= {each: (("when", each),) for each in named.whens}
+        if named.subject:
+            found |= dict.fromkeys((named.subject, possessive(named.subject)), (("subject", named.subject),))
+        if named.subject and title.holds_its_owner:
+            own: Meaning = (("measure", title.measure.lower()),)
+            found[title.words(when=False).lower()] = (("subject", named.subject), *own)
+            found[replace(title, subject="it").words(when=False).lower()] = own
+        return found
+
+    def _measures(self, fact: Fact) -> set[str]:
+        measure = self.namer(fact).measure
+        return {each.lower() for each in (measure, event_in(measure), self._short_names.get(measure, measure))}
+
+    def whens(self, fact: Fact) -> set[str]:
+        """The ways to say its period, in lower case."""
+        title = self.namer(fact)
+        return {each.lower() for each in (title.when, title.dated, title.own_period, as_of_a_flow(title.when))}
 
     def tests_in(self, sentence: str) -> bool:
         """Whether it says that someone had, or did not have, what one of the facts tests."""
@@ -88,26 +114,28 @@ class FactNames:
         """Up to the end of a sentence, or the first word that is not known. The longest reading wins."""
         low = line.lower() if len(line.lower()) == len(line) else line
         while word := _FIRST_WORD.search(low, place):
-            readings = [self._phrase_at(low, word), _date_at(line, word.start()) or _figure_at(line, word.start())]
-            if not (token := max(filter(None, readings), key=lambda each: each.end, default=None)):
+            figure = _date_at(line, word.start()) or _figure_at(line, word.start())
+            readings = [self._phrase_at(low, word), [figure] if figure else []]
+            if not (tokens := max(filter(None, readings), key=lambda each: each[0].end, default=None)):
                 return
-            yield token
-            if token.said == ".":
+            yield from tokens
+            if tokens[0].said == ".":
                 return
-            place = token.end
+            place = tokens[0].end
 
-    def _phrase_at(self, low: str, word: re.Match[str]) -> Token | None:
-        for phrase, kind, said in self._phrases.get(word[0], ()):
+    def _phrase_at(self, low: str, word: re.Match[str]) -> list[Token]:
+        for phrase, meaning in self._phrases.get(word[0], ()):
             end = word.start() + len(phrase)
             if low.startswith(phrase, word.start()) and not (phrase[-1].isalnum() and low[end : end + 1].isalnum()):
-                return Token(kind, said, word.start(), end)
-        return None
+                return [Token(kind, said, word.start(), end) for kind, said in meaning]
+        return []
 
 
 def _places(facts: Sequence[Fact]) -> list[str]:
     """Such as "joint second highest"."""
     most = max([5, *(len(fact.inputs) for fact in facts if steps.operation_of(fact) == "rank")])
-    return [f"{tie}{nth(place + 1)}{end}" for tie in ("", "joint ") for place in range(most) for end in _ENDS]
+    places = [f"{tie}{nth(place + 1)}{end}" for tie in ("", "joint ") for place in range(most) for end in _ENDS]
+    return [*places, *map(comparative, _ENDS)]
 
 
 def _date_at(line: str, start: int) -> Token | None:

@@ -42,7 +42,8 @@ def show(fact: Fact, extra_digits: int = 0) -> str:
     if fact.unit in ("fraction", "points"):
         is_fine = size < (0.1 if fact.metric == STEP else 0.001)
         digits = max(metric.digits or 1, 2 if size and is_fine else 1) + extra_digits
-        return f"{sign}{size * 100:,.{digits}f}{'%' if fact.unit == 'fraction' else ' points'}"
+        number = f"{size * 100:,.{digits}f}"  # what rounds to nothing has no sign
+        return f"{sign if number.strip('0.') else ''}{number}{'%' if fact.unit == 'fraction' else ' points'}"
     if fact.unit == "shares" and metric.topic in ("fundamentals", "valuation") and size >= LARGE_SUM:
         return sign + large_sum(size, None, extra_digits)
     if fact.unit == "shares":
@@ -68,9 +69,10 @@ def _sign(fact: Fact) -> str:
     return "-" if fact.number < 0 else "+" if fact.number and is_signed else ""
 
 
-def in_a_table(fact: Fact) -> str:
-    """Filed sums are in millions, as the statements have them."""
-    if fact.unit not in ("money", "shares") or not catalogue.metric(fact.metric).is_filed or abs(fact.number) < 1e6:
+def in_a_table(fact: Fact, is_of_filings: bool = False) -> str:
+    """Filed sums are in millions, as the statements have them, and so is a step that is made of filed sums."""
+    is_filed = is_of_filings or catalogue.metric(fact.metric).is_filed
+    if fact.unit not in ("money", "shares") or not is_filed or abs(fact.number) < 1e6:
         return show(fact)
     size = abs(fact.number) / 1e6
     return _sign(fact) + money(size, fact.currency, 0 if size >= 1000 else 1, "m")
@@ -80,7 +82,7 @@ def _digits(fact: Fact, size: float, stated: int | None) -> int:
     if fact.unit == "money":
         return 0 if size >= 1000 or size.is_integer() else 2
     if fact.metric == STEP and fact.unit != "price":
-        return 0 if fact.unit == "number" and size.is_integer() else 2 if size >= 1 else price_digits(size) + 1
+        return 0 if fact.unit == "number" and size.is_integer() else 2 if size >= 1 else _ratio_digits(size)
     if fact.unit != "price":
         return stated if stated is not None else price_digits(size) if size < 0.005 else 2
     if fact.symbol.endswith(_FOUR_DECIMAL_SUFFIX) and size < 20:
@@ -91,6 +93,11 @@ def _digits(fact: Fact, size: float, stated: int | None) -> int:
         if stated and size < 3 and "in" not in fact.params
         else price_digits(size)
     )
+
+
+def _ratio_digits(size: float) -> int:
+    """Three, or more where it would otherwise show fewer than two digits."""
+    return max(3, 1 - math.floor(math.log10(size))) if size else 2
 
 
 def large_sum(size: float, currency: str | None, extra_digits: int = 0) -> str:

@@ -8,6 +8,7 @@ from tieout.domain.facts import STEP, Fact
 from tieout.domain.formula import parse, text_of, type_of
 from tieout.domain.formula.naming import Namer
 from tieout.domain.formula.nodes import Each, FormulaError, Measure, Name, Node, symbols_in, walk
+from tieout.domain.formula.simplifying import simplified
 from tieout.domain.replies import CalculationReply, Result
 from tieout.domain.symbols import check_holding_count
 from tieout.engine import tasks
@@ -102,7 +103,7 @@ def evaluated(
 def _result(work: Calculation, formula: Node) -> Result:
     work.selections, work.left_out, values = [], [], list[Value]()
     try:
-        found = work.answer(formula)
+        found = work.answer(simplified(formula))
         values = found if isinstance(found, list) else [found]
         is_answered = True
     except Missing as cause:

@@ -3,11 +3,10 @@
 from typing import cast
 
 from tieout.domain import catalogue, format_1
-from tieout.domain.display import capitalized
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, When, Words, symbols_in, walk
-from tieout.domain.formula.reading import reading_of
+from tieout.domain.formula.reading import sentence_for
 from tieout.domain.limits import MAX_FORMULAS
 from tieout.domain.meaning import Thread
 from tieout.domain.period import Period
@@ -39,8 +38,7 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
         )
     request.companies = [Company(symbol=symbol, name=held.name_of(symbol)) for symbol in request.tickers]
     request.formulas = list(map(text_of, formulas))
-    readings = [reading_of(each, held.name_of, request.as_of) for each in formulas]
-    request.reading = f"{capitalized('; '.join(readings))}."
+    request.reading = sentence_for(formulas, held.name_of, request.as_of)
     request.topics = list(dict.fromkeys(topic for formula in formulas for topic in _topics(formula)))
     if period := next((each for formula in formulas for each in _windows(formula)), None):
         request.period = period

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tieout.domain import catalogue
-from tieout.domain.formula.naming import possessive
+from tieout.domain.formula.naming import is_plural, possessive
 from tieout.domain.request import AnalysisRequest
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood
@@ -35,6 +35,7 @@ def near(
             ]
         )
     )
-    drafts = [[f"What was {possessive(name)} {label}{each}?" for each in (when, "")] for label in labels[: MOST + 1]]
+    asks = [f"What {'were' if is_plural(label) else 'was'} {possessive(name)} {label}" for label in labels[: MOST + 1]]
+    drafts = [[f"{ask}{each}?" for each in (when, "")] for ask in asks]
     working = (next((each for each in dict.fromkeys(ways) if plan(each).outcome == "answer"), None) for ways in drafts)
     return list(filter(None, working))[:MOST]

@@ -8,23 +8,36 @@ from datetime import date
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import in_currency, listed, named, ordinal, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
-from tieout.domain.formula.functions import FUNCTIONS, MOVES, RESTATED, Function
+from tieout.domain.formula.functions import FUNCTIONS, RESTATED, Function
 from tieout.domain.period import Period
 from tieout.domain.periods import long_date
 from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
 
 BASES = {"total": "with dividends reinvested", "price": "on price alone"}
 MOST_NAMED = 8
+FUNDS = (" ETF", " Fund", " SPDR")  # names that end so take "the"
 PICKED = "the one with "  # how the name of a company that a ranking picks begins
+RESULT = "result"  # what a formula is called whose own name is too long
+OPPOSITES = {"net debt": "net cash", "net income": "net loss", "operating income": "operating loss"}
+_COMPARATIVES = {"highest": "higher", "lowest": "lower", "smallest": "smaller", "deepest": "deeper"}
 _ORDINALS = ["", "second ", "third ", "fourth ", "fifth "]
 _TRAILS = frozenset({"per_share", "after_tax"})  # their words follow the figure's, as an operator's do
 _DATE_OF = re.compile("^(?:date|day) of the ")
-_RELATION = re.compile(r" (?=(?:above|below|equal to) )")
+_FIGURE = r"[(-]*[$€£¥₹]?\d[\d,.]*"
+# The owner stands inside these: "the value of 35 shares of Merck", and "4 times Merck's revenue".
+_HOLDING = re.compile(r"(?:value of|dividends on) [\d,.]+(?: \w+illion)? shares?\b")
+_BEFORE_THE_OWNER = re.compile(
+    rf"(?:discounted value of|{_FIGURE}%? (?:times|of|less|plus|divided by|as a share of)) (?=[A-Za-z])"
+)
+_AFTER_THE_NOUN = re.compile(r" (?:per|as|of|in|on|from|to|against|with|paid|outstanding)\b|,")
+_PLURAL = re.compile(r"(?!days\b|\d+ )[^/]*[a-rt-z]s")
+_OWN_DATES = re.compile(r" \([^()]*\)")
 # A figure that compounds says in words whether dividends count.
 _STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
 _TAKES_THE = re.compile("United |Euro|Netherlands|Philippines|Czech R|World", re.I)
 _PREPOSITION = re.compile(r"^(?:in|at the end of|at|on|over|for|as last reported on) ")
 _OF_UNLIKE = {"sum": "sum of {0}", "mean": "average of {0}", "median": "median of {0}"}
+HOW_MANY = {"all": "each", "any": "at least one"}
 _SHARED = {
     "ttm": ("over the trailing twelve months", "at the latest report"),
     "last_1_years": ("in the last fiscal year", "at the end of the last fiscal year"),
@@ -48,6 +61,13 @@ class Title:
             return own
         if self.subject.startswith(PICKED):
             return f"the {own} of {self.subject}"
+        if held := _HOLDING.match(own):
+            return f"the {held[0]} of {self.subject}{own[held.end() :]}"
+        if lead := _BEFORE_THE_OWNER.match(own):
+            article = "" if self.opens_with_a_figure else "the "
+            return f"{article}{lead[0]}{possessive(self.subject)} {own[lead.end() :]}"
+        if self.measure == RESULT:
+            return f"the {RESULT} for {self.subject} {time}".strip()
         if self.opens_with_a_figure:
             return f"{self.measure} for {self.subject} {time}".strip()
         return f"{possessive(self.subject)} {own}"
@@ -55,7 +75,29 @@ class Title:
     @property
     def opens_with_a_figure(self) -> bool:
         """As "100% less gross margin" does, and "200-day average" does not. No owner or article goes before it."""
-        return bool(re.match(r"[(-]*[$€£¥₹]?\d[\d,.]*(?:[%p ]|$)", self.measure))
+        return bool(re.match(rf"{_FIGURE}(?:[%p ]|$)", self.measure))
+
+    @property
+    def is_a_holding(self) -> bool:
+        return bool(_HOLDING.match(self.measure))
+
+    @property
+    def holds_its_owner(self) -> bool:
+        return self.is_a_holding or bool(_BEFORE_THE_OWNER.match(self.measure))
+
+    @property
+    def own_period(self) -> str:
+        """By the company's own name for it, without its dates: "in fiscal 2025", for "in the last fiscal year"."""
+        return _OWN_DATES.sub("", self.dated or self.when)
+
+    @property
+    def is_plural(self) -> bool:
+        return not self.is_compound and is_plural(self.measure)
+
+
+def is_plural(measure: str) -> bool:
+    """ "Operating expenses" and "dividends per share" are. A ratio, such as "debt to assets", is not."""
+    return bool(_PLURAL.fullmatch(_AFTER_THE_NOUN.split(measure)[0]))
 
 
 def possessive(name: str) -> str:
@@ -69,6 +111,11 @@ def noun(when: str) -> str:
     if when.startswith("so far in "):
         return f"{when.removeprefix('so far in ')} so far"
     return _PREPOSITION.sub("", when)
+
+
+def as_of_a_flow(when: str) -> str:
+    """The words for the period at whose end a balance stands, so that the two can share a table's row."""
+    return next((flow for flow, balance in _SHARED.values() if when == balance), when.replace("at the end of", "in"))
 
 
 def event_in(measure: str) -> str:
@@ -87,7 +134,7 @@ def spoken_name(listing: Listing, with_symbol: bool = False) -> str:
         return f"the {listing.name if listing.symbol.endswith(PEERS_SUFFIX) else listing.name.lower()}"
     if listing.kind == "economy":
         return f"the {listing.name}" if _TAKES_THE.match(listing.name) else listing.name
-    is_a_thing = listing.kind in ("index", "rate") or listing.name.endswith((" ETF", " Fund", " SPDR"))
+    is_a_thing = listing.kind in ("index", "rate") or listing.name.endswith(FUNDS)
     name = named(listing.name, listing.symbol) if with_symbol and listing.kind not in UNLISTED else listing.name
     return f"the {name}" if is_a_thing and listing.name != listing.symbol else name
 
@@ -97,26 +144,42 @@ def composed(function: str, parts: Sequence[Title], template: str | None = None)
     entry = FUNCTIONS[function]
     if function in RESTATED:
         return parts[0]
-    if function == "not" and len(_RELATION.findall(parts[0].measure)) == 1 and " at " not in parts[0].measure:
-        return replace(parts[0], measure=_RELATION.sub(" not ", parts[0].measure))
+    if function == "negative" and parts[0].measure in OPPOSITES:
+        return replace(parts[0], measure=OPPOSITES[parts[0].measure])
+    if function == "*" and parts[1].measure.endswith("%") and parts[1].is_constant and not parts[0].is_compound:
+        return replace(parts[0], measure=f"{parts[1].measure} of {parts[0].measure}")
+    template, parts = _without_minus_signs(template or entry.words, parts)
     own = [each for each in parts if not each.is_constant] or [Title(is_constant=True)]
     is_shared = len({_moment(each.when) for each in own}) == 1 and not entry.supposes
     said = list[str]()
     for part in parts:
         # After another company's figure, the first one's would be taken for that company's too.
-        is_named = part.subject != own[0].subject or any("'s " in each or "s' " in each for each in said)
+        follows_another = entry.gives != "truth" and any("'s " in each or "s' " in each for each in said)
+        is_named = part.subject != own[0].subject or follows_another
         said.append(_set_off(function, entry, part, part.words(is_named, when=not is_shared), is_first=not said))
     lead = next((each for each in own if not each.when.startswith("at ")), own[0])  # a flow's words fit a balance too
     dated = lead.dated if len({each.subject for each in own}) == 1 else lead.when
     trails_a_compound = function in _TRAILS and parts[0].is_compound
     return Title(
         own[0].subject,
-        (template or entry.words).format(*said),
+        template.format(*said).replace(",,", ","),
         lead.when if is_shared else "",
         dated if is_shared else "",
         is_compound=entry.is_infix or entry.supposes or trails_a_compound or not is_shared,
         is_constant=own[0].is_constant,
     )
+
+
+def _without_minus_signs(template: str, parts: Sequence[Title]) -> tuple[str, list[Title]]:
+    """ "Plus -3 points" is "less 3 points", and "grown by -20%" is "cut by 20%"."""
+    plain = list(parts)
+    for place, part in enumerate(parts):
+        for words, opposite in ((" plus ", " less "), (" grown by ", " cut by ")):
+            if part.is_constant and not part.is_compound and part.measure[0] == "-":
+                turned = template.replace(f"{words}{{{place}}}", f"{opposite}{{{place}}}")
+                if turned != template:
+                    template, plain[place] = turned, replace(part, measure=part.measure[1:])
+    return template, plain
 
 
 def _set_off(function: str, entry: Function, part: Title, words: str, is_first: bool) -> str:
@@ -137,7 +200,12 @@ def _moment(when: str) -> str:
 
 def holding(price: Title, count: Title) -> Title:
     """Of a price times a stated number of shares."""
-    return replace(price, measure=f"value of {count.measure} at the {price.measure}")
+    if price.is_constant:
+        return Title(measure=f"{count.measure} at {price.measure}", is_constant=True)
+    if price.measure == "dividends per share":
+        return replace(price, measure=f"dividends on {count.measure}")
+    at_what = "" if price.measure == "close" else f" at {'' if price.opens_with_a_figure else 'the '}{price.measure}"
+    return replace(price, measure=f"value of {count.measure}{at_what}")
 
 
 def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, template: str | None = None) -> Title:
@@ -149,6 +217,9 @@ def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, temp
     measure = template.format(f"({first.measure})" if first.is_compound else first.measure)
     if is_of_one_measure and len(subjects) == 1 and len(whens) == len(parts) > 1:
         nouns = list(map(noun, whens))
+        if function in HOW_MANY:
+            periods_ = some_of(nouns, "periods")
+            return Title(first.subject, f"{first.measure} in {HOW_MANY[function]} of {periods_}", is_compound=True)
         span = f"from {nouns[0]} to {nouns[-1]}" if is_a_run and len(nouns) > 2 else f"over {some_of(nouns, 'periods')}"
         return Title(first.subject, measure, span, span)
     if is_of_one_measure and len(subjects) == len(parts) > 1:
@@ -175,7 +246,7 @@ def moved(function: str, earlier: Title, later: Title, is_a_year_apart: bool) ->
         return Title(title.subject, title.words(subject=False), is_compound=True)
     base = replace(composed(function, [later]), is_compound=False)
     if not is_a_year_apart:
-        span = f"from {noun(earlier.when)} to {noun(later.when)}"
+        span = f"from {noun(earlier.own_period)} to {noun(later.own_period)}"
         return replace(base, when=span, dated=span)
     if noun(later.when).startswith("fiscal "):
         return replace(base, when=f"in {noun(later.when)}", dated=f"in {noun(later.dated)}")
@@ -212,7 +283,8 @@ class Namer:
         if "mean" in terms:
             return f"average {catalogue.metric(str(terms['mean'])).label}"
         label, benchmark = catalogue.metric(fact.metric).label, str(terms.get("benchmark", ""))
-        words = [label, str(terms.get("of", ""))]
+        is_in_points = fact.metric == "price_change" and not fact.currency  # an index has no shares
+        words = ["change in points" if is_in_points else label, str(terms.get("of", ""))]
         if fact.metric.endswith("_growth") and fact.method and Period(terms.get("fiscal", "")).is_a_quarter:
             words.insert(0, "year-on-year")
         if fact.metric == "invested_value" and "amount" in terms:
@@ -266,18 +338,6 @@ def extreme(fact: Fact, end: str) -> str:
     return {"highest": "smallest", "lowest": "deepest"}[end] if catalogue.metric(fact.metric).by_size else end
 
 
-def ends_of(fact: Fact, facts: Mapping[str, Fact]) -> tuple[Fact, Fact] | None:
-    """Where the fact is a change or a growth of one figure, that figure's earlier and later values."""
-    if fact.params.get("operation") in RESTATED and fact.inputs[0] in facts:
-        return ends_of(facts[fact.inputs[0]], facts)
-    is_a_move = fact.params.get("operation") in MOVES or (fact.method or "").startswith("yearly_growth")
-    if not is_a_move or ("compound" in fact.params and not fact.params.get("when")) or len(fact.inputs) != 2:
-        return None
-    earlier, later = (facts.get(key) for key in fact.inputs)
-    is_of_one = earlier and later and earlier.symbol == later.symbol and earlier.end != later.end
-    return (earlier, later) if earlier and later and is_of_one else None
-
-
-def base_of(fact: Fact, facts: Mapping[str, Fact]) -> Fact | None:
-    """The later of those."""
-    return ends[1] if (ends := ends_of(fact, facts)) else None
+def comparative(end: str) -> str:
+    """The first of two is "higher", and not "highest"."""
+    return _COMPARATIVES[end]

@@ -1,15 +1,28 @@
 """A formula in words, for the reader who wants to see what a question was taken to mean."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
 from tieout.domain import catalogue, fiscal, periods
-from tieout.domain.display import in_currency, listed, show
+from tieout.domain.display import capitalized, in_currency, listed, show
 from tieout.domain.facts import Params
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import COMPARISONS, CONSTANTS, FUNCTIONS, MOVES, OVER_DAYS, VIEWS
-from tieout.domain.formula.naming import PICKED, Title, composed, event_in, holding, moved, noun, nth, some_of
+from tieout.domain.formula.naming import (
+    FUNDS,
+    HOW_MANY,
+    PICKED,
+    Title,
+    composed,
+    event_in,
+    holding,
+    moved,
+    noun,
+    nth,
+    some_of,
+)
 from tieout.domain.formula.nodes import (
     Call,
     Each,
@@ -23,20 +36,36 @@ from tieout.domain.formula.nodes import (
     When,
     Words,
     signed_terms,
+    symbols_in,
     walk,
 )
+from tieout.domain.formula.simplifying import simplified
 from tieout.domain.formula.types import type_of
 from tieout.domain.formula.units import BARE
+from tieout.domain.formula.view_reading import view_words
 from tieout.domain.period import PAST_YEAR, TTM, Period
 
 _SETS = {"stocks": "the folder's stocks", "symbols": "the folder's symbols", "holdings": "the holdings"}
 _IT, _THEN, _LATEST = "it", "that period", "latest "  # a loop's company, its period, and a measure with no period
+_WHOSE = r" \1 whose "
 _TOTALS = {"mean": "average", "stdev": "sample deviation", "max": "highest", "min": "lowest"}
 _OPTIONS = {"benchmark": "against {}", "amount": "of {} invested", "at_least": "of at least {}"}
 
 
 def reading_of(formula: Node, name_of: Callable[[str], str], as_of: date) -> str:
-    return _Reading(name_of, as_of).words(formula)
+    return _Reading(name_of, as_of).words(simplified(formula))
+
+
+def sentence_for(formulas: Sequence[Node], name_of: Callable[[str], str], as_of: date) -> str:
+    """All of a question's formulas. A company that one picks is "that company" in those after it."""
+    reading, said = _Reading(name_of, as_of), list[str]()
+    for formula in map(simplified, formulas):
+        said.append(reading.words(formula))
+        if said[-1].startswith(PICKED):
+            reading.picked = formula
+    text = "; ".join(said)
+    is_a_name = text.startswith(tuple(map(name_of, symbols_in(list(formulas)))))  # such as eBay
+    return f"{text if is_a_name else capitalized(text)}."
 
 
 def period_words(period: Period, as_of: date, of_filings: bool = False) -> str:
@@ -67,12 +96,15 @@ class _Reading:
     def __init__(self, name_of: Callable[[str], str], as_of: date) -> None:
         self._name_of, self._as_of = name_of, as_of
         self._variables: dict[str, str] = {}  # each one's kind
+        self.picked: Node | None = None  # the company that an earlier formula gave
 
     def words(self, node: Node) -> str:
+        if node == self.picked:
+            return "that company"
         match node:
             case Symbol(symbol):
                 name = self._name_of(symbol)
-                return f"the {name}" if symbol.startswith("^") and not name.startswith("^") else name
+                return f"the {name}" if (symbol.startswith("^") and name != symbol) or name.endswith(FUNDS) else name
             case When(period):
                 return noun(period_words(period, self._as_of))
             case Name(name):
@@ -131,33 +163,30 @@ class _Reading:
         test, members = self._test(condition), among if among.startswith("the ") else f"those of {among}"
         if self._variables[node.loops[-1][0]] == "period":
             return f"{members} in which {test.replace(f' in {_THEN}', '')}"
-        return f"{members} whose {test[4:]}" if test.startswith("its ") else f"{members} for which {test}"
+        if not test.startswith("its ") or "(its " in test:
+            return f"{members} for which {test}"
+        return f"{members} whose {re.sub(r' (and|or) its ', _WHOSE, test.removeprefix('its '))}"
 
     def _ranking(self, node: Call, key: Key) -> str:
         among, title = self._bound(key.variable, node.arguments[0]), self._title(key.body)
         end = nth(int(node.number("place", 1))) + ("highest" if node.function in ("max", "top") else "lowest")
         count, by = int(node.number("n")), title.words(title.subject != _IT, when=_THEN not in title.when)
+        by = by.removeprefix(_LATEST)  # "the highest latest P/E" is no English
         if node.function in ("top", "bottom") and not count:
             return f"{among}, ranked by {by}, {end} first"
         if self._variables[key.variable] == "period":
-            return f"the {count or 'one'} of {among} in which {by} is {end}"
+            return f"{_some_periods(count, among)} in which {by} {'were' if title.is_plural else 'was'} {end}"
         return f"{f'the {count} with ' if count else PICKED}the {end} {by} among {among}"
 
     def _view(self, node: Call) -> str:
-        said = [VIEWS[node.function].words]
-        if node.arguments[0] != Items(()):
-            said.append(f"of {self.words(node.arguments[0])}")
+        who = self.words(node.arguments[0]) if node.arguments[0] != Items(()) else ""
         times = [each for part in node.arguments[1:] for each in walk(part) if isinstance(each, When)]
-        said.append(listed([self._when(each, node.function == "statements") for each in times]))
-        if options := [f"{name.replace('_', ' ')}: {self.words(each)}" for name, each in node.options]:
-            said.append(f"({'; '.join(options)})")
-        return " ".join(filter(None, said))
+        when = listed([self._when(each, node.function == "statements") for each in times])
+        return view_words(node, who, when, self.words)
 
-    def _test(self, node: Node, verb: str = "is") -> str:
+    def _test(self, node: Node) -> str:
         """A truth as a clause, such as "Apple's P/E is above 20"."""
         match node:
-            case Call("not", (Call(sign) as inner,)) if sign in COMPARISONS:
-                return self._test(inner, "is not" if verb == "is" else "is")
             case Call("not", (inner,)):
                 return f"it is not so that ({self._test(inner)})"
             case Call("and" | "or" as word, sides):
@@ -166,10 +195,16 @@ class _Reading:
                 ]
                 said = [self._test(each) for each in sides]
                 return f" {word} ".join(f"({each})" if is_so else each for each, is_so in zip(said, mixed, strict=True))
+            case Call("any" | "all" as word, (Each() as cases,)):
+                among = self._passing(cases, cases.condition)
+                test = self._test(cases.body).replace(f" in {_THEN}", "")
+                link = "in" if self._variables[cases.loops[-1][0]] == "period" else "for"
+                return f"{test} {link} {HOW_MANY[word]} of {among}"
             case Call("any" | "all" as word, (cases,)):
                 return f"{word} of these hold: {self.words(cases).replace('whether ', '')}"
             case Call(sign, sides) if sign in COMPARISONS:
                 left, right = self._alike(*sides)
+                verb = "are" if left.is_plural else "is"
                 return f"{_owned(left)} {verb} {COMPARISONS[sign]} {_beside(right, left)}"
         return self.words(node)
 
@@ -205,6 +240,8 @@ class _Reading:
             when, words[0] = "", _LATEST + words[0].removeprefix(_LATEST)
         else:
             when = self._when(node.period or When(TTM if metric.scope == "fiscal" else PAST_YEAR), metric.is_filed)
+        if metric.scope == "day" and when.startswith("over "):
+            when = f"at the end of {noun(when)}"
         if metric.is_a_balance and _THEN not in when:
             when = "at the latest report" if "trailing" in when else when.replace("in ", "at the end of ", 1)
         return Title(self.words(node.subject) if node.subject else "", " ".join(words), when, when)
@@ -233,6 +270,8 @@ class _Reading:
         if not isinstance(figures, Each):
             return Title(measure=f"{word} of {self.words(figures)}", is_compound=True)
         among, title = self._passing(figures, figures.condition), self._title(figures.body)
+        if _THEN in title.when and title.subject not in ("", _IT) and not title.is_compound:
+            return Title(title.subject, f"{word.replace('sum', 'combined')} {title.measure}", f"over {among}")
         what = title.words(title.subject != _IT, when=_THEN not in title.when)
         return Title(measure=f"{word} of {what} across {among}", is_compound=True)
 
@@ -248,6 +287,10 @@ class _Reading:
         if node.function == "before":
             return replace(own, when=f"{back} before {noun(own.when)}" if own.when else f"{back} ago")
         title = composed(node.function, [own])
+        if node.function == "cagr" and title.when:
+            return replace(title, when=f"over the {count:g} {unit}s to {noun(title.when)}")
+        if back == "a year" and title.when.startswith(("in fiscal ", "in the last fiscal year")):
+            return title  # a year is plainly against the year before
         return replace(title, when=f"{title.when} (against {back} before)" if title.when else f"since {back} ago")
 
     def _operation(self, node: Call) -> Title:
@@ -255,6 +298,11 @@ class _Reading:
         if name in ("+", "-"):
             signs, terms = zip(*signed_terms(node), strict=True)
             return composed(name, self._alike(*terms), steps.template_of(name, len(terms), {"signs": "".join(signs)}))
+        if name == "share" and signed_terms(node.arguments[0])[1:] == [("-", node.arguments[1])]:
+            figure, base = (self._title(each) for _, each in signed_terms(node.arguments[0]))
+            verb = "are" if figure.is_plural else "is"
+            words = f"percentage by which {_owned(figure)} {verb} above or below {_beside(base, figure)}"
+            return Title(measure=words, is_compound=True)
         if name == "*" and (held := self._held(node)):
             return held
         parts = list(map(self._title, node.arguments))
@@ -267,6 +315,8 @@ class _Reading:
             parts[0] = replace(parts[0], measure=parts[0].measure.removeprefix(_LATEST), when=when)
         if name == "dcf":
             parts += [Title(measure=show(each), is_constant=True) for each in steps.dcf_assumptions(node)]
+        if name in ("at_multiple", "at_yield") and self._kind(node) == "price":
+            return composed(name, parts, FUNCTIONS[name].words.replace("value", "share price", 1))
         said: Params = {"length": node.number("years", 1), "sold": bool(node.option("exit_multiple"))}
         return composed(name, parts, steps.template_of(name, len(parts), said))
 
@@ -286,8 +336,16 @@ def _number(value: float, unit: str = BARE) -> Title:
     return Title(measure=words, is_constant=True)
 
 
+def _some_periods(count: int, among: str) -> str:
+    """ "The year from 2020 to 2025", of "the years from 2020 to 2025"."""
+    if not (run := re.match(r"the ((?:fiscal )?(?:year|quarter|month|week))s ", among)):
+        return f"the {count or 'one'} of {among}"
+    return f"the {f'{count} {run[1]}s' if count else run[1]} {among[run.end() :]}"
+
+
 def _owned(title: Title) -> str:
-    words = title.words()
+    # Without the comma, the period would seem to be that of a compound's last part alone.
+    words = (replace(title, measure=f"{title.measure},") if title.when and ", " in title.measure else title).words()
     is_bare = title.subject or title.opens_with_a_figure or words in ("yes", "no")
     return words if is_bare else f"the {words}"
 

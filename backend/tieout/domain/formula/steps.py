@@ -14,7 +14,8 @@ from tieout.domain.display import currency_name, listed
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import CONSTANT, STEP, Fact, Params
 from tieout.domain.formula import units
-from tieout.domain.formula.functions import CALENDAR_UNITS, CONSTANTS, FUNCTIONS, MOVES, RESTATED
+from tieout.domain.formula.conditions import condition
+from tieout.domain.formula.functions import CALENDAR_UNITS, COMPARISONS, CONSTANTS, FUNCTIONS, MOVES, RESTATED
 from tieout.domain.formula.naming import Namer, Title, composed, gathered, holding, moved, noun
 from tieout.domain.formula.nodes import Call, FormulaError, Number, walk
 from tieout.domain.period import Period
@@ -23,6 +24,7 @@ from tieout.domain.symbols import MINOR_CURRENCIES
 Compute = Callable[[str, Params], float | date]  # from a method's name and terms
 TERMS = frozenset({"signs", "first", "sold", "length"})  # what a step is told, beside its inputs
 _GATHERS = frozenset({"sum", "mean", "median", "stdev", "count", "any", "all"})
+_EVERY = {"years": "annual", "quarters": "quarterly", "months": "monthly", "weeks": "weekly"}
 _NEAR = 10  # days: a year of 52 weeks ends near a month's end
 
 
@@ -171,10 +173,11 @@ def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) 
     parts = list(map(namer, inputs))
     if operation in MOVES:
         return moved(operation, parts[0], parts[1], _are_reports_a_year_apart(*inputs))
+    if operation in COMPARISONS:
+        return condition(operation, inputs[0], inputs[1], parts[0], parts[1])
     if operation in _GATHERS:
-        template = f"number of {_cases(inputs)} with {{0}}" if operation == "count" else None
         plain = [replace(each, is_compound=False) for each in parts] if inputs[0].unit == "truth" else parts
-        return gathered(operation, plain, _are_a_run(inputs), template)
+        return gathered(operation, plain, _are_a_run(inputs), _template_of_many(operation, inputs))
     if operation in ("rank", "per_share"):
         return composed(operation, parts[:1])
     if operation == "average":
@@ -182,11 +185,21 @@ def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) 
     if operation == "*" and parts[0].is_constant and inputs[1].metric == "split_factor":
         return Title(measure=f"{parts[0].measure} held since {noun(parts[1].when)}", is_constant=True)
     if operation == "*" and (inputs[0].unit, inputs[1].unit) == ("price", "shares") and parts[1].is_constant:
-        return composed(operation, parts) if parts[0].is_compound or parts[0].is_constant else holding(*parts)
+        return holding(*parts)
     template = template_of(operation, len(parts), terms)
     if operation in ("at_multiple", "at_yield") and inputs[0].unit == "price":
         template = FUNCTIONS[operation].words.replace("value", "share price", 1)
     return composed(operation, parts, template)
+
+
+def _template_of_many(operation: str, inputs: Sequence[Fact]) -> str | None:
+    if operation == "count":
+        return f"number of {_cases(inputs)} with {{0}}"
+    # "Average total return from 2021 to 2024" could be taken for that of the whole stretch.
+    is_a_flow = all(each.start for each in inputs) and len({each.metric for each in inputs}) == 1
+    if operation in ("mean", "median") and is_a_flow and inputs[0].metric != STEP and _cases(inputs) in _EVERY:
+        return FUNCTIONS[operation].words.format(f"{_EVERY[_cases(inputs)]} {{0}}")
+    return None
 
 
 def _are_reports_a_year_apart(earlier: Fact, later: Fact) -> bool:
@@ -220,7 +233,7 @@ def template_of(operation: str, count: int, terms: Params) -> str | None:
         joins = [{"+": " plus ", "-": " less "}[sign] for sign in str(terms["signs"])]
         return "".join(f"{join if place else ''}{{{place}}}" for place, join in enumerate(joins))
     if operation == "grown":
-        return "{0} grown by {1}" + (f" a year for {terms['length']:g} years" if terms["length"] != 1 else "")
+        return "{0}, grown by {1}" + (f" a year for {terms['length']:g} years" if terms["length"] != 1 else "")
     if operation == "dcf":
         stages = " and then ".join(f"{{{place}}} a year for {{{place + 1}}} years" for place in range(3, count, 2))
         ending = "an exit at {2} times" if terms["sold"] else "terminal growth of {2}"

@@ -1,19 +1,22 @@
 """The answer to any formulas: first what was asked, then how it was chosen, then what is missing."""
 
+import re
 from datetime import date, timedelta
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, show
 from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
 from tieout.domain.formula import steps
+from tieout.domain.formula.naming import possessive
 from tieout.domain.period import Period
 from tieout.domain.replies import CalculationReply, Result, Selection
 from tieout.domain.report import Table
-from tieout.render.text import working
+from tieout.render.text import selections, working
 from tieout.render.text.draft import Draft
 from tieout.render.text.sentences import MOST_TOLD, Wording
 
 MOST_JOINED = 3
+MOST_REFUSALS = 20
 MONTHS_APART = timedelta(days=100)
 _EDGES = {"first_day": "starts", "last_day": "ends"}
 _OF_PRICES = ("quote", "performance", "technicals", "valuation")
@@ -25,7 +28,7 @@ RETURNS = "Total return counts reinvested dividends, and price return does not. 
 
 
 def write(reply: CalculationReply) -> Draft:
-    wording, draft = Wording(reply.facts, reply.listings, reply.as_of), Draft()
+    wording, draft = Wording(reply.facts, reply.listings, reply.as_of, shortens=True), Draft()
     answered = [each for each in reply.results if each.answer is not None]
     refusals = _refusals(wording, reply)
     if not answered:
@@ -44,11 +47,13 @@ def write(reply: CalculationReply) -> Draft:
         leads.insert(0, refusals.pop(0))  # the figure that was asked for first is missing, and that comes first
     if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for each in answered for one in _deciding(each)):
         leads.append("the table has them all")
-    clauses = [*leads, *rest[:MOST_TOLD], *refusals[:MOST_TOLD], *_caveats(wording, reply, values)]
+    told, untold = (refusals[:1], refusals[1:]) if len(refusals) > MOST_JOINED else (refusals, [])
+    told += ["more figures are missing, and the notes say why"] if untold else []
+    clauses = [*leads, *rest[:MOST_TOLD], *wording.definitions(), *told, *_caveats(wording, reply, values)]
     draft.summary = list(map(wording.sentence, dict.fromkeys(clauses)))
     figures = _figures(wording, [*values, *judged])
     draft.blocks += _tables(wording, figures, [*judged, *values])
-    draft.asides = asides_of(reply.facts, figures)
+    draft.asides = [*map(wording.sentence, untold[:MOST_REFUSALS]), *asides_of(reply.facts, figures)]
     if (gap := _widest_gap(wording, figures)) > MONTHS_APART:
         draft.summary.append("Each company's period is its own, and they end months apart.")
     elif gap > LONGEST_CLOSURE:
@@ -60,7 +65,7 @@ def write(reply: CalculationReply) -> Draft:
 
 def _tables(wording: Wording, figures: list[Fact], results: list[Fact]) -> list[Table]:
     found = []
-    if len(figures) > 2 or len({each.symbol for each in figures}) > 1:
+    if len(figures) > 2 or len({each.symbol for each in figures if each.symbol}) > 1:
         found.append(working.side_by_side(wording, figures))
     if len(figures) <= 3 * MOST_TOLD:
         found.append(working.working(wording, results))
@@ -75,10 +80,10 @@ def _deciding(result: Result) -> list[Selection]:
     return rankings if is_one_each and is_the_answer else result.selections[-1:]
 
 
-def _is_told_by(result: Result, selections: list[Selection]) -> bool:
+def _is_told_by(result: Result, deciding: list[Selection]) -> bool:
     """The answer is who was chosen, or the very figures that they were chosen by."""
-    chosen = [key for each in selections for key in each.chosen]
-    return bool(selections) and result.fact_ids in ([], chosen, [each.ranking for each in selections])
+    chosen = [key for each in deciding for key in each.chosen]
+    return bool(deciding) and result.fact_ids in ([], chosen, [each.ranking for each in deciding])
 
 
 def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[str]]:
@@ -99,7 +104,7 @@ def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[s
             if selection in told:
                 continue
             told.append(selection)
-            chosen, others = wording.selection(selection, not result.withheld)
+            chosen, others = selections.told(wording, selection, not result.withheld)
             if selection not in leading:
                 rest += [*chosen, *others]
                 continue
@@ -111,7 +116,12 @@ def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[s
 
 def _stated(wording: Wording, facts: list[Fact]) -> list[str]:
     clauses = wording.state(facts)
-    return ["; ".join(clauses)] if 0 < len(clauses) <= MOST_JOINED else clauses[:MOST_TOLD]
+    if not 0 < len(clauses) <= MOST_JOINED:
+        return clauses[:MOST_TOLD]
+    owners = {wording.title(each).subject for each in facts}
+    if len(owners) == 1 and (name := owners.pop()):  # one company is named once
+        clauses[1:] = [re.sub(f"^{re.escape(possessive(name))} ", "its ", each) for each in clauses[1:]]
+    return ["; ".join(clauses)]
 
 
 def _figures(wording: Wording, facts: list[Fact]) -> list[Fact]:

@@ -120,8 +120,20 @@ def stated(sheet: Sheet, facts: list[Fact], all_pairs: bool = False) -> str:
     if sums := _sums_invested(sheet, facts):
         rest = stated(sheet, [fact for fact in facts if fact.metric != "invested_value"], all_pairs)
         return f"{sums[0]}: {rest}" if rest else sums[0]
+    if leader := _who_led(sheet, facts):
+        return leader
     plain = sheet.stated([fact for fact in facts if not (all_pairs and fact.metric == "correlation")])
     return "; ".join(filter(None, [answers.correlated_pairs(sheet) if all_pairs else "", plain]))
+
+
+def _who_led(sheet: Sheet, facts: list[Fact]) -> str:
+    """Returns that are compared are told with the best first. Empty for other figures, and for a tie."""
+    if len(facts) < 2 or facts[0].metric not in catalogue.RETURNS or len({each.metric for each in facts}) > 1:
+        return ""
+    best, *others = answers.ranked(facts, "highest")
+    if show(best) == show(others[0]) or not sheet.wording.shared_period(facts):
+        return ""
+    return f"{sheet.wording.one(best)}, ahead of {sheet.wording.by_company(others, is_dated=True)}"
 
 
 def _sums_invested(sheet: Sheet, facts: list[Fact]) -> list[str]:
@@ -139,7 +151,8 @@ def _drawdown(sheet: Sheet, symbol: str) -> str:
     if not (peak and trough):
         return ""
     regained = f"regained that peak on {show(recovery)}" if recovery else "had not regained it by the end of the window"
-    return f"{symbol} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
+    who = sheet.names[symbol] if sheet.symbols[1:] else "it"
+    return f"{who} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
 
 
 def _figures(sheet: Sheet, view: View) -> list[Table]:

@@ -27,7 +27,7 @@ def write(view: View, results: Results) -> Draft:
             continue
         _warn_of_missing_columns(sheet, asked, draft)
         stale = answers.shortfall(sheet)
-        if set(asked) - {"close"} and (figures := sheet.stated(sheet.among(asked))):
+        if set(asked) - {"close", "day_return"} and (figures := sheet.stated(sheet.among(asked))):
             told.append(stale + figures)
             stale = ""
         closings = [_closing(sheet, close.symbol, "date" not in call.arguments) for close in closes[:MOST_TOLD]]
@@ -50,8 +50,8 @@ def _closing(sheet: Sheet, symbol: str, is_of_now: bool) -> str:
     name, (close,) = sheet.names[symbol], sheet.across("close", [symbol])
     text = f"{name} closed at {show(close)} on {periods.long_date(close.end or sheet.as_of)}"
     if change := sheet.get(symbol, "day_return"):
-        move = f"{'down' if change.number < 0 else 'up'} {show(change).lstrip('+-')}" if change.number else "unchanged"
-        text += f", {move} on the day"
+        way = {"+": "up", "-": "down"}.get(show(change)[0])
+        text += f", {way} {show(change)[1:]} on the day" if way else ", unchanged on the day"
     if is_of_now and (live := sheet.get(symbol, "last_price")) and live.end:
         when = f"on {periods.long_date(live.end)} at {live.params['time']}"
         return f"{name} had a latest trade of {show(live)} {when}, while the session is unfinished; {text}"

@@ -1,6 +1,5 @@
 """The sentences that state facts, whatever formula gave them. Answers, briefs and tracking all use these."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -9,25 +8,44 @@ from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, Title, ends_of, event_in, extreme, nth, possessive
-from tieout.domain.replies import Selection
+from tieout.domain.formula.naming import Namer, Title, event_in, possessive
+from tieout.domain.formula.relations import Sides, ends_of, is_the_same, short_names, sides_of
 
 MOST_TOLD = 8
-MOST_TESTS = MOST_RUNNERS_UP = 4
-_PLURAL = re.compile(r"[a-z &-]*[a-rt-z]s")
-Clauses = tuple[list[str], list[str]]  # those that say who was chosen, and those that tell of the rest
+MOST_TESTS = MOST_MOVES = 4
+_OF_SEVERAL = {"its data": "their data", "statements for it": "statements for them"}
 
 
 class Wording:
-    """Its methods give clauses, of which `sentence` makes sentences. checker/named_facts.py must read each form."""
+    """Its methods give clauses, of which `sentence` makes sentences. checker/named_clauses.py must read each form."""
 
-    def __init__(self, facts: Iterable[Fact], listings: Sequence[Listing], as_of: date) -> None:
+    def __init__(self, facts: Iterable[Fact], listings: Sequence[Listing], as_of: date, shortens: bool = False) -> None:
+        """`shortens`: long formulas go by short names, so the text must also have their `definitions`."""
         self.facts = {fact.id: fact for fact in facts}
         self.title = Namer(listings, as_of)
         self._as_of = as_of
+        self._short_names = short_names(self.facts, self.title) if shortens else {}
+        self._shortened: dict[str, list[Title]] = {}  # by measure, those that have been called by a short name
 
     def inputs(self, fact: Fact) -> list[Fact]:
         return [self.facts[key] for key in fact.inputs if key in self.facts]
+
+    def spoken(self, fact: Fact) -> Title:
+        """Its title as a sentence has it."""
+        title = self.title(fact)
+        if title.measure not in self._short_names:
+            return title
+        self._shortened.setdefault(title.measure, []).append(title)
+        return replace(title, measure=self._short_names[title.measure], is_compound=False)
+
+    def definitions(self) -> list[str]:
+        """Of the short names used so far. A value per share needs none beside that of the whole."""
+        found = []
+        for measure, titles in self._shortened.items():
+            if not any(measure.startswith(other) for other in self._shortened if other != measure):
+                title = titles[0] if len({each.subject for each in titles}) == 1 else replace(titles[0], subject="")
+                found.append(f"that {self._short_names[measure]} is {owned(title).removesuffix(',')}")
+        return found
 
     def sentence(self, clause: str) -> str:
         """With a capital, unless it opens with a name such as eBay, and a full stop."""
@@ -36,45 +54,90 @@ class Wording:
 
     def state(self, facts: Sequence[Fact]) -> list[str]:
         """Clauses, each of which holds as many of the facts as read well together."""
-        if len(facts) == 2 and self._are_one_move(*facts):
-            return [f"{self.one(facts[0])}, or by {_size(facts[1])}"]
-        if len(facts) <= 2 and all(ends_of(each, self.facts) for each in facts):
-            return list(map(self.one, facts))
-        titles = list(map(self.title, facts))
+        told = self._by_their_parts(facts)
+        if len(told) > MOST_MOVES or (len(told) > 2 and len({each[0].symbol for each in told}) > 1):
+            told = []
+        parts = [part for group in told for part in self._parts(group[0])]
+        rest = [
+            each
+            for each in facts
+            if not any(each in group for group in told) and not any(is_the_same(each, part) for part in parts)
+        ]
+        if sum(bool(self._parts(each)) for each in rest) or len(rest) > MOST_MOVES:
+            told, rest = [], list(facts)
+        titles = list(map(self.spoken, rest))
         is_of_one_company = len({each.subject for each in titles}) == 1
-        return [self._together(each, is_of_one_company) for each in _grouped(facts, titles, is_of_one_company)]
+        plain = [self._together(each, is_of_one_company) for each in _grouped(rest, titles, is_of_one_company)]
+        related = [self._related(each) for each in told]
+        return [*plain, *related] if rest and facts[0] == rest[0] else [*related, *plain]
 
-    def _are_one_move(self, one: Fact, other: Fact) -> bool:
-        """In two units, as a change and its growth are."""
-        ends = [[(end.symbol, end.end, end.value) for end in ends_of(each, self.facts) or ()] for each in (one, other)]
-        return bool(ends[0]) and ends[0] == ends[1] and one.number * other.number > 0
+    def _parts(self, fact: Fact) -> tuple[Fact, ...]:
+        """The two figures by which a move or a gap is told."""
+        sides = sides_of(fact, self.facts, self.title)
+        return sides[:2] if sides else ends_of(fact, self.facts) or ()
+
+    def _by_their_parts(self, facts: Sequence[Fact]) -> list[list[Fact]]:
+        """The moves and gaps among them. A change goes with its growth, since they are one move in two units."""
+        groups: dict[object, list[Fact]] = {}
+        for fact in facts:
+            if parts := self._parts(fact):
+                key = (*((each.symbol, each.end, each.value) for each in parts), fact.number > 0, fact.unit == "ratio")
+                group = groups.setdefault((key, bool(ends_of(fact, self.facts))), [])
+                group.append(fact)
+        return list(groups.values())
+
+    def _related(self, facts: list[Fact], digits: int = 0) -> str:
+        sizes = list(dict.fromkeys(_size(each, digits) for each in facts))
+        if sides := sides_of(facts[0], self.facts, self.title):
+            return self._gap(sides, " or ".join(sizes))
+        return self._move(facts[0], sizes)
+
+    def _gap(self, sides: Sides, size: str) -> str:
+        link = "times" if sides.kind == "times" else steps.side_of(sides.figure, sides.base)
+        return f"{self._level(sides.figure)}, {size} {link} {self._beside(sides.base, sides.figure)}"
+
+    def _move(self, move: Fact, sizes: list[str]) -> str:
+        earlier, later = self._parts(move)
+        title, when = self.spoken(later), self.title(move).when
+        if not move.number:
+            return spaced(owned(title), self.verb(title, later), "unchanged", f"{when}, at", show(later))
+        verb = "rose" if move.number > 0 else "fell"
+        verb = {"rose": "would rise", "fell": "would fall"}[verb] if "supposed" in move.params else verb
+        lead = f"{owned(title)} {verb} by {', or '.join(sizes)}"
+        first, last = self.title(earlier).own_period, title.own_period
+        # A year is plainly against the year before. Any other two periods are each named.
+        is_a_year = not when.startswith("from ") and any(each in last for each in ("in fiscal ", "twelve months"))
+        if is_a_year or not (first and last):
+            when = last if is_a_year else when
+            return f"{spaced(lead + ',' if sizes[1:] else lead, when)}, from {show(earlier)} to {show(later)}"
+        return f"{lead}, from {show(earlier)} {first} to {show(later)} {last}"
 
     def _together(self, facts: list[Fact], dated: bool) -> str:
         if len(facts) == 1:
             return self.one(facts[0], dated)
-        titles = list(map(self.title, facts))
-        first, verb = titles[0], self._verb(titles[0], facts[0])
+        titles = list(map(self.spoken, facts))
+        first, verb = titles[0], self.verb(titles[0], facts[0])
         if len({each.measure for each in titles}) > 1:
             return self._by_measure(facts[:MOST_TOLD], dated)
         if len({each.subject for each in titles}) == 1:
             told = facts if len(facts) <= MOST_TOLD else [facts[0], facts[-1]]
-            return f"{_owned(first)} {verb} {listed([f'{show(each)} {self.title(each).when}' for each in told])}"
-        shared = self._shared(facts)
-        return _led(shared, f"{_owned(replace(first, subject=''))} {verb} {self._by_company(facts, bool(shared))}")
+            return f"{owned(first)} {verb} {listed([f'{show(each)} {self.title(each).when}' for each in told])}"
+        shared = self.shared_period(facts)
+        return _led(shared, f"{owned(replace(first, subject=''))} {verb} {self.by_company(facts, bool(shared))}")
 
     def _by_measure(self, facts: list[Fact], dated: bool) -> str:
         """Of one company and one period."""
         first, said = self.title(facts[0]), list[str]()
         for fact in facts:
-            title = self.title(fact)
-            owned = _owned(replace(title, subject="it") if said and title.subject else title)
-            said.append(f"{owned} {self._was(title, fact)}")
+            title = self.spoken(fact)
+            whose = replace(title, subject="it") if said and title.subject else title
+            said.append(f"{owned(whose)} {self._was(title, fact)}")
         return _led(first.dated if dated else first.when, listed(said))
 
-    def _by_company(self, facts: Sequence[Fact], is_dated: bool, digits: int = 0) -> str:
+    def by_company(self, facts: Sequence[Fact], is_dated: bool, digits: int = 0) -> str:
         return listed(
             [
-                _spaced(show(fact, digits), "for", self.title(fact).subject, "" if is_dated else self.title(fact).when)
+                spaced(show(fact, digits), "for", self.title(fact).subject, "" if is_dated else self.title(fact).when)
                 for fact in facts[:MOST_TOLD]
             ]
         )
@@ -83,39 +146,40 @@ class Wording:
         """`digits` are shown beyond the usual ones."""
         if fact.metric == CONSTANT:
             return f"it comes to {show(fact)}"
-        title = self.title(fact)
+        if self._parts(fact):
+            return self._related([fact], digits)
+        title = self.spoken(fact)
         if fact.unit == "date":
             when = "" if steps.is_timeless(fact) else title.when
             event = replace(title, measure=event_in(title.measure), when=when)
-            return _spaced(
-                event.words(), self._verb(title, fact), "on" if event.measure != title.measure else "", show(fact)
+            return spaced(
+                event.words(), self.verb(title, fact), "on" if event.measure != title.measure else "", show(fact)
             )
-        if (ends := ends_of(fact, self.facts)) and fact.number:
-            verb = "rose" if fact.number > 0 else "fell"
-            verb = {"rose": "would rise", "fell": "would fall"}[verb] if "supposed" in fact.params else verb
-            move = _spaced(_owned(self.title(ends[1])), verb, "by", _size(fact, digits), title.when)
-            return f"{move}, from {show(ends[0])} to {show(ends[1])}"
-        return f"{_owned(title)} {self._was(title, fact, digits, title.dated if dated else title.when)}"
+        return f"{owned(title)} {self._was(title, fact, digits, title.dated if dated else title.when)}"
+
+    def _level(self, fact: Fact, digits: int = 0) -> str:
+        """Under its own name, so that the clause ends with it and "above" can follow."""
+        title = self.spoken(fact)
+        return f"{owned(title)} {self._was(title, fact, digits, title.when)}"
 
     def _was(self, title: Title, fact: Fact, digits: int = 0, when: str = "") -> str:
-        said = _spaced(self._verb(title, fact), show(fact, digits), "" if steps.is_timeless(fact) else when)
+        said = spaced(self.verb(title, fact), show(fact, digits), "" if steps.is_timeless(fact) else when)
         day = steps.day_of(fact, self.facts.values())
-        return f"{said}, dated {show(day)}" if day else said
+        return f"{said}, recorded on {show(day)}" if day else said
 
-    def _verb(self, title: Title, fact: Fact) -> str:
+    def verb(self, title: Title, fact: Fact) -> str:
         if "supposed" in fact.params:
             return "would be"
         if not fact.end or (isinstance(fact.value, date) and fact.value >= self._as_of):
             return "is"
-        own = self.inputs(fact)[0] if steps.operation_of(fact) in ("sum", "mean", "median") else fact
-        is_a_sum = catalogue.metric(own.metric).item or own.metric in catalogue.KINDS_OF_DIVIDEND
-        is_plural = _PLURAL.fullmatch(title.measure) and is_a_sum and not title.is_compound
-        return "were" if is_plural else "was"
+        return "were" if title.is_plural else "was"
 
     def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
         label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
         names = [self.title.names.get(symbol, symbol) for symbol in dict.fromkeys(symbols) if symbol]
         who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
+        for one, several in _OF_SEVERAL.items() if names[1:] else ():
+            reason = reason.replace(one, several)
         return f"no {label} is given{f' for {who}' if who else ''}: {reason}"
 
     def verdict(self, truth: Fact) -> list[str]:
@@ -125,7 +189,7 @@ class Wording:
         if len(tests) <= MOST_TESTS or not all(self.title(each).subject for each in tests):
             return [answer, "; ".join(self._test(each, len(tests) == 1) for each in tests[:MOST_TOLD])]
         passed, failed = [each for each in tests if each.value], [each for each in tests if not each.value]
-        return [answer, "; ".join([*self._screened(passed, "had"), *self._screened(failed, "did not have")])]
+        return [answer, "; ".join([*self.screened(passed, "had"), *self.screened(failed, "did not have")])]
 
     def _tests(self, truth: Fact, deciding: bool = False) -> list[Fact]:
         inputs = self.inputs(truth)
@@ -138,47 +202,32 @@ class Wording:
     def _test(self, test: Fact, is_alone: bool) -> str:
         left, right = sorted(self.inputs(test), key=lambda each: each.metric == CONSTANT)
         digits, is_a_level = digits_that_tell(left, right), right.metric == CONSTANT
-        clause, own, side = (
-            self.one(left, is_alone and is_a_level, digits),
-            self.title(left),
-            steps.side_of(left, right),
-        )
+        side = steps.side_of(left, right)
         if is_a_level and not right.number:
-            return clause
-        if ends_of(left, self.facts):  # "above" would seem to be said of the level that the clause ends with
-            clause = f"{_owned(own)} {self._was(own, left, digits, own.when)}"
-        if is_a_level:
-            return f"{clause}, {side} {show(right)}"
-        other = self.title(right)
-        if other.measure == own.measure and other.subject not in ("", own.subject):
-            whose = possessive(other.subject)
-        else:
-            whose = f"{_owned(replace(other, subject='it') if other.subject == own.subject != '' else other)} of"
-        return _spaced(f"{clause},", side, whose, show(right, digits), other.when if other.when != own.when else "")
+            return self.one(left, is_alone, digits)
+        is_plain = is_a_level and not self._parts(left)
+        clause = self.one(left, is_alone, digits) if is_plain or left.metric == CONSTANT else self._level(left, digits)
+        return f"{clause}, {side} {self._beside(right, left, digits)}"
 
-    def selection(self, selection: Selection, is_of_all: bool) -> Clauses:
-        """`is_of_all`: no member was left out for lack of data."""
-        chosen, others = ([self.facts[key] for key in keys] for keys in (selection.chosen, selection.others))
-        if selection.ranking:
-            return self._ranking(self.facts[selection.ranking], chosen, others, selection.of == "periods")
-        if not chosen:
-            return [self._none_passed(others, selection.of == "subjects", is_of_all)], []
-        passed, failed = self._screened(chosen, "had"), self._screened(others, "did not have")
-        if len(passed) == len(failed) == 1 and len({self.title(each).words(False) for each in (*chosen, *others)}) == 1:
-            failed = [f"{listed([self.title(each).subject for each in others])} did not"]
-        return ["; ".join(passed)], failed if len(others) <= MOST_TOLD else []
+    def _beside(self, fact: Fact, first: Fact, digits: int = 0) -> str:
+        """The second figure of a comparison, with only so much of its name as differs from the first's."""
+        if fact.metric == CONSTANT:
+            return show(fact)
+        own, other, value = self.spoken(fact), self.spoken(first), show(fact, digits)
+        when = own.when if own.when != other.when else ""
+        if own.is_constant and own.opens_with_a_figure:
+            return f"the {value} for {own.measure}"
+        if own.measure == other.measure and own.subject:
+            return spaced("the" if own.subject == other.subject else possessive(own.subject), value, when)
+        return spaced(
+            owned(replace(own, subject="it") if own.subject == other.subject != "" else own), "of", value, when
+        )
 
-    def _none_passed(self, tests: list[Fact], of_subjects: bool, is_of_all: bool) -> str:
-        if not of_subjects or len({self.title(each).measure for each in tests}) > 1:
-            return "; ".join(self._screened(tests, "did not have"))
-        who = "them" if is_of_all else "those that could be judged"
-        return _spaced("none of", who, "had", self.title(tests[0]).measure, self._shared(tests))
-
-    def _shared(self, facts: Sequence[Fact]) -> str:
+    def shared_period(self, facts: Sequence[Fact]) -> str:
         whens = {self.title(each).when for each in facts}
         return whens.pop() if len(whens) == 1 else ""
 
-    def _screened(self, tests: list[Fact], verb: str) -> list[str]:
+    def screened(self, tests: list[Fact], verb: str) -> list[str]:
         """Companies that stand once each are named together. One that stands for several periods has its own clause."""
         titles, groups = list(map(self.title, tests)), dict[tuple[str, str], list[Title]]()
         is_once_each = len({each.subject for each in titles}) == len(titles)
@@ -186,35 +235,10 @@ class Wording:
             groups.setdefault((title.measure, "" if is_once_each else title.subject), []).append(title)
         found = []
         for (measure, _), group in groups.items():
-            subjects, whens = (
-                list(dict.fromkeys(getattr(each, part) for each in group)) for part in ("subject", "when")
-            )
-            found.append(_spaced(listed(subjects), verb, measure, "" if subjects[1:] and whens[1:] else listed(whens)))
+            subjects = list(dict.fromkeys(each.subject for each in group))
+            whens = list(dict.fromkeys(each.when for each in group))
+            found.append(spaced(listed(subjects), verb, measure, "" if subjects[1:] and whens[1:] else listed(whens)))
         return found
-
-    def _ranking(self, ranking: Fact, chosen: list[Fact], others: list[Fact], of_periods: bool) -> Clauses:
-        first, everyone = chosen[0], [*chosen, *others]
-        titles = list(map(self.title, everyone))
-        if len(everyone) == 1 or len({each.measure for each in titles}) > 1 or not titles[0].subject:
-            rest = [each for each in others[:MOST_TOLD] if each.metric != CONSTANT]
-            return list(map(self.one, chosen[:MOST_TOLD])), self.state(rest)
-        is_tied = any(each.value == first.value for each in everyone[1:])
-        place = f"{'joint ' if is_tied else ''}{nth(int(ranking.number))}{extreme(first, str(ranking.params['first']))}"
-        title, digits, is_dated = titles[0], digits_that_tell(first, everyone[1]), bool(self._shared(everyone))
-        if of_periods and len({each.subject for each in titles}) == 1:
-            lead = _spaced(_owned(title), self._verb(title, first), place, title.when)
-            following = [f"{show(each)} {self.title(each).when}" for each in chosen[1:MOST_TOLD]]
-            rest_told = []
-        else:
-            lead = _spaced(title.subject, "had the", place, title.measure, title.when)
-            following = [
-                _spaced(self.title(each).subject, "at", show(each), "" if is_dated else self.title(each).when)
-                for each in chosen[1:MOST_TOLD]
-            ]
-            runners_up = self._by_company(others[:MOST_RUNNERS_UP], is_dated, digits if len(others) == 1 else 0)
-            rest_told = [f"it was {runners_up}"] if others and len(chosen) <= MOST_TOLD else []
-        lead = f"{lead}, at {show(first, digits)}"
-        return [f"{lead}, followed by {listed(following)}" if following else lead], rest_told
 
 
 def digits_that_tell(figure: Fact, other: Fact) -> int:
@@ -241,7 +265,7 @@ def _grouped(facts: Sequence[Fact], titles: list[Title], is_of_one_company: bool
     return list(groups.values())
 
 
-def _owned(title: Title) -> str:
+def owned(title: Title) -> str:
     """Whose it is and what it measures, as a clause's subject."""
     words = title.words(when=False) if title.subject or title.opens_with_a_figure else f"the {title.measure}"
     has_an_open_comma = title.is_compound and ", " in title.measure and not title.measure.endswith(")")
@@ -256,5 +280,5 @@ def _led(when: str, clause: str) -> str:
     return f"{when}, {clause}" if when else clause
 
 
-def _spaced(*words: str) -> str:
+def spaced(*words: str) -> str:
     return " ".join(filter(None, words))

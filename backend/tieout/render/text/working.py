@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from tieout.domain import catalogue
 from tieout.domain.display import capitalized, in_a_table
 from tieout.domain.facts import CONSTANT, STEP, Fact
+from tieout.domain.formula.naming import as_of_a_flow
 from tieout.domain.report import Cell, Table
 from tieout.render.text.sentences import Wording
 
@@ -20,9 +21,11 @@ def side_by_side(wording: Wording, facts: Sequence[Fact]) -> Table:
         whens.setdefault(title.measure, set()).add(title.when)
     headers = {measure: f"{measure} {min(own)}".strip() if len(own) == 1 else measure for measure, own in whens.items()}
     rows: dict[tuple[str, str], dict[str, Fact]] = {}
+    every_when = {title.when for title in titles.values()}
     for fact in facts:
         title = titles[fact.id]
-        rows.setdefault((title.subject, title.when if len(whens[title.measure]) > 1 else ""), {})[title.measure] = fact
+        when = as_of_a_flow(title.when) if as_of_a_flow(title.when) in every_when else title.when
+        rows.setdefault((title.subject, when if len(whens[title.measure]) > 1 else ""), {})[title.measure] = fact
     has_periods = any(when for _, when in rows)
     return Table(
         title="Figures",
@@ -31,7 +34,7 @@ def side_by_side(wording: Wording, facts: Sequence[Fact]) -> Table:
             [
                 Cell(text=subject),
                 *([Cell(text=capitalized(when))] if has_periods else []),
-                *(_cell(row[measure]) if measure in row else Cell(text=NO_FIGURE) for measure in headers),
+                *(_cell(wording, row[measure]) if measure in row else Cell(text=NO_FIGURE) for measure in headers),
             ]
             for (subject, when), row in rows.items()
         ],
@@ -47,9 +50,9 @@ def working(wording: Wording, facts: Sequence[Fact]) -> Table:
         name = title.words(when=False)
         link = fact.link if catalogue.metric(fact.metric).item else None
         rows[title] = [
-            Cell(text=name if title.subject and not name.startswith("the ") else capitalized(name), url=link),
+            Cell(text=wording.sentence(name)[:-1], url=link),
             Cell(text=capitalized(title.dated)),
-            _cell(fact),
+            _cell(wording, fact),
         ]
     return Table(title="Working", columns=["Figure", "Period", "Value"], rows=list(rows.values()))
 
@@ -63,5 +66,12 @@ def _steps(wording: Wording, fact: Fact, opens: bool) -> Iterator[Fact]:
         yield fact
 
 
-def _cell(fact: Fact) -> Cell:
-    return Cell(text=in_a_table(fact), fact_id=fact.id)
+def _cell(wording: Wording, fact: Fact) -> Cell:
+    return Cell(text=in_a_table(fact, _is_of_filings(wording, fact)), fact_id=fact.id)
+
+
+def _is_of_filings(wording: Wording, fact: Fact) -> bool:
+    if fact.metric != STEP:
+        return catalogue.metric(fact.metric).is_filed
+    figures = [each for each in wording.inputs(fact) if each.metric != CONSTANT]
+    return bool(figures) and "supposed" not in fact.params and all(_is_of_filings(wording, each) for each in figures)
