@@ -20,6 +20,7 @@ FORMULAS = list(
 NAMES = re.compile("Apple|Microsoft|IBM|Alphabet|Zorvane|Pemvolo|Druvano|Quorbel")
 OPPOSITES = {
     "Yes.": "No.", "rose": "fell", "above": "below", "highest": "lowest", "deepest": "smallest", "had": "did not have",
+    "higher": "lower", "deeper": "smaller", "positive": "negative", "a rise": "a fall", "net cash": "net debt",
 }  # fmt: skip
 OPPOSITES |= {other: one for one, other in OPPOSITES.items()}
 each_formula = pytest.mark.parametrize("formula", FORMULAS)
@@ -51,7 +52,9 @@ def falsehoods(report):
     for word in re.finditer(rf"\b(?:{'|'.join(map(re.escape, OPPOSITES))})(?!\w)", opening):
         yield changed(*word.span(), OPPOSITES[word[0]]), opening
     names = list(dict.fromkeys(NAMES.findall(report.summary.partition(" The data of")[0])))
-    if names[1:] and re.search(r" had the (?!joint)|\d for |did not\.", report.summary):  # each gets the other's part
+    if names[1:] and re.search(
+        r" had the (?!joint)|\d for |did not\.|(?:above|below|times) \w+'s", report.summary
+    ):  # each gets the other's part
         swapped = {names[0]: names[-1], names[-1]: names[0]}
         yield NAMES.sub(lambda name: swapped.get(name[0], name[0]), report.summary), report.summary
 

@@ -51,7 +51,20 @@ def why_not(formula, data=SAMPLE_FOLDER, as_of=None):
 class Formulas:
     """Each public method gives one formula of its family."""
 
-    FAMILIES = ("arithmetic", "move", "aggregate", "ranking", "screen", "comparison", "picked", "scenario", "table")
+    FAMILIES = (
+        "arithmetic",
+        "move",
+        "aggregate",
+        "ranking",
+        "screen",
+        "comparison",
+        "picked",
+        "scenario",
+        "table",
+        "gap",
+        "idiom",
+        "long",
+    )
 
     def __init__(self, seed):
         self._random = random.Random(seed)
@@ -175,6 +188,49 @@ class Formulas:
             f"at_yield(per_share(free_cash_flow({who})), {rate})",
             f"per_share(dcf(free_cash_flow({who}), growth={rate}, years=5, discount=0.1, {ending}))",
             f"close({who}) * shares({self._one(40, 250)})",
+        )
+
+    def gap(self):
+        (who, other), when, name = self._random.sample(FILERS, 2), self._one(*REPORTS), self._one(*FLOWS, *MARGINS[:1])
+        own, base = f"{name}({who}, {when})", self._one(f"{name}({other}, {when})", f"{name}({who}, FY2009)")
+        close, held = f"close({who})", f"shares({self._one(40, 250)})"
+        level = self._one(f"sma_200({who})", "price(20)", f"close({who}, 2011)")
+        target = self._one(f"at_multiple(eps_diluted(ZORV), {self._one(12, 25)})", "grown(close(ZORV), -0.2)")
+        return self._one(
+            f"{own} {self._one('-', '/')} {base}",
+            f"share({own} - {base}, {base})",
+            f"as_percent(({close} - {level}) / {level})",
+            f"{close} - {level}",
+            f"{close} * {held} - {self._one('price(20)', f'close({who}, 2011)')} * {held}",
+            f"share({target} - close(ZORV), close(ZORV))",
+        )
+
+    def idiom(self):
+        among, when, sign = self._several(FILERS), self._one(*REPORTS[:4]), self._one("<", ">", "<=", ">=")
+        test = self._one(
+            f"{self._one('net_debt', 'net_income', 'free_cash_flow')}(s, {when}) {sign} 0",
+            f"not change({self._one(*FLOWS)}(s, {when})) {sign} 0",
+            f"{self._one('max_drawdown', 'high_52w_distance')}(s) {sign} -0.1",
+            f"close(s) {sign} sma_50(s)",
+            f"{self._one('any', 'all')}([total_return(s, p) {sign} 0 for p in [2011, 2012]])",
+        )
+        who = self._one(*FILERS)
+        return self._one(
+            *[f"[s for s in {among} if {test}]"] * 3,
+            f"per_share(-net_debt({who}))",
+            f"revenue({who}, {when}) * {self._one('percent(20)', f'(gross_margin({who}, {when}) + points(-3))')}",
+            f"dividends_per_share(PEMV, 2012) * shares({self._one(40, 250)})",
+        )
+
+    def long(self):
+        when, who = self._one(*REPORTS[:4]), self._one(*FILERS)
+        days = [f"365 * average({name}(s, {when})) / {self._one(*FLOWS[:3])}(s, {when})" for name in BALANCES[:3]]
+        figure = f"{days[0]} + {days[1]} - {days[2]}"
+        return self._one(
+            figure.replace("(s,", f"({who},"),
+            f"{figure.replace('(s,', f'({who},')} > 100",
+            f"[{figure} for s in {self._several(FILERS)}]",
+            f"max({self._several(FILERS)}, key=lambda s: {figure})",
         )
 
     def table(self):

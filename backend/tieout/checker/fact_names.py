@@ -17,7 +17,7 @@ from tieout.english.spans import Figure
 
 _PLAIN_LINKS = (
     ",", "and", "the", "its", "it", "was", "were", "is", "would be", "had", "at", "of", "on", "for", "from", "to",
-    "they", "that", "followed by", "against", "ahead of", "or", "comes to", "recorded on", "a year", "unchanged",
+    "they", "passed the test of", "that", "followed by", "against", "ahead of", "or", "comes to", "recorded on", "a year", "unchanged",
     "company", "period", "figure", "value",
     "a shorter window than was asked",
 )  # fmt: skip
@@ -31,6 +31,10 @@ _LINKS = {
     "stop": (";", "."),
 }
 _ENDS = ("highest", "lowest", "deepest", "smallest")
+_WHICH_WAY = re.compile(  # the words by which a test differs from its opposite
+    r"\b(?:above|below|at least|at most|positive|negative|(?:a|no) (?:rise|fall)|(?:no )?(?:deeper|shallower)|"
+    r"(?:a |no )?net (?:cash|debt|loss|income))\b"
+)
 _FIRST_WORD = re.compile(r"\w+|\S")
 _DATE = re.compile(rf"(\d\d?) ({'|'.join(MONTHS)}) (\d{{4}})\b")
 
@@ -101,9 +105,13 @@ class FactNames:
         return {each.lower() for each in (title.when, title.dated, title.own_period, as_of_a_flow(title.when))}
 
     def tests_in(self, sentence: str) -> bool:
-        """Whether it says that someone had, or did not have, what one of the facts tests."""
+        """Whether it says that someone had, or did not have, what one of the facts tests, or the opposite of that."""
         tested = (measure for measure, named in self.by_measure.items() if named[0].fact.unit == "truth")
-        return any(f" {verb} {measure}" in sentence.lower() for measure in tested for verb in ("had", "have"))
+        said = _WHICH_WAY.sub("~", sentence.lower())
+        return any(
+            re.search(rf" (?:had|have|test of) {re.escape(_WHICH_WAY.sub('~', measure))}(?! of )", said)
+            for measure in tested
+        )
 
     def whole(self, text: str) -> list[Token] | None:
         """Null unless every word is known."""

@@ -17,6 +17,8 @@ _NAMES = ("subject", "measure", "when")
 # What may follow a move's verb, token by token.
 _MOVED = re.compile(r"figure( a year)?( or figure( a year)?)*( when)? from figure (to figure|when to figure when)")
 _UNCHANGED = re.compile(r"when at figure")
+_AFTER_A_SIZE = re.compile(r"(or figure )*side\b")
+_DEFINING = {"that", "the", "is", "for", "subject", "measure"}
 
 
 @dataclass
@@ -76,7 +78,7 @@ class Clause:
             setattr(self._context, token.kind, token.said)
         elif token.kind in ("side", "rank"):
             self._waiting.append(token)
-        elif token.kind in ("denial", "answer") or token.said in ("a year", "or"):
+        elif token.kind in ("denial", "answer") or token.said == "a year" or (token.said == "or" and not self._sizes):
             raise Unreadable
         elif token.said == "followed by":
             self._follows = True
@@ -85,10 +87,7 @@ class Clause:
 
     def _is_a_size(self) -> bool:
         """As both figures are in "$5 or 10% above"."""
-        if self._coming(3) == ["or", "figure", "side"]:
-            self._place += 1
-            return True
-        return self._coming(1) == ["side"]
+        return bool(_AFTER_A_SIZE.match(" ".join(self._coming(len(self._tokens)))))
 
     def _figure(self, token: Token, before: str) -> list[Settled]:
         earlier = self._context.last
@@ -101,7 +100,7 @@ class Clause:
             claims += [one for each in self._waiting if each.kind == "side" for one in self._side(each, earlier, fact)]
             claims += [self._rank(each, fact) for each in self._waiting if each.kind == "rank"]
             claims += [self._next_in_rank(token, fact)] if self._follows else []
-            claims += [_behind(token, fact, self._leader)] if self._leader else []
+            claims += [_on_its_side(token, self._leader, "above", fact)] if self._leader else []
         self._waiting, self._sizes = [], []
         return claims
 
@@ -129,11 +128,7 @@ class Clause:
         sizes = [judged(each, [_unsigned(gap) for gap in gaps]) for each in self._sizes]
         if token.said == "times":
             return sizes
-        side = steps.side_of(earlier, fact)
-        return [
-            *sizes,
-            _settled(token, side == token.said, [earlier, fact], f"{show(earlier)} is {side} {show(fact)}."),
-        ]
+        return [*sizes, _on_its_side(token, earlier, token.said, fact)]
 
     def _move(self, verb: Token) -> list[Settled]:
         """The rest of the clause: "rose by 5% in 2024, from 20 to 21", or "from 20 in 2023 to 21 in 2024"."""
@@ -151,9 +146,8 @@ class Clause:
             claims = []
             for size in figures[:-2]:
                 is_yearly = rest[rest.index(size) + 1].said == "a year"
-                claims.append(
-                    judged(size, [one for one in moves if steps.is_yearly(one) == is_yearly], SIGNS[verb.said])
-                )
+                alike = [each for each in moves if steps.is_yearly(each) == is_yearly]
+                claims.append(judged(size, alike, SIGNS[verb.said]))
         if not claims[0].fact_ids or not (ends := ends_of(self._facts[claims[0].fact_ids[0]], self._facts)):
             raise Unreadable
         self._context.last, self._context.when = ends[1], whens[-1].said if whens else ""
@@ -174,26 +168,15 @@ class Clause:
         return [fact for subject, _, fact in moves if subject in ("", self._context.subject) and is_of_its_time(fact)]
 
     def _definition(self) -> Settled:
-        """As in "the result is Apple's revenue less ...", which gives a long formula its short name."""
+        """As in "that result is Apple's revenue less ...", which gives a long formula its short name."""
         names = [each for each in self._tokens if each.kind == "measure"]
         owners = {each.said for each in self._tokens if each.kind == "subject"}
-        if len(names) != 2 or not {_shape(each) for each in self._tokens} <= {
-            "that",
-            "the",
-            "is",
-            "for",
-            "subject",
-            "measure",
-        }:
+        if len(names) != 2 or not set(map(_shape, self._tokens)) <= _DEFINING:
             raise Unreadable
         short, full = (self._names.by_measure[each.said] for each in names)
         facts = [each.fact for each in full if each in short and owners <= {each.subject}]
-        return _settled(
-            names[1],
-            bool(facts),
-            facts or [full[0].fact],
-            "The two names are of one figure." if facts else "The two names are of different figures.",
-        )
+        reason = f"The two names are of {'one figure' if facts else 'different figures'}."
+        return _settled(names[1], bool(facts), facts or [full[0].fact], reason)
 
     def _look_ahead(self) -> None:
         """A company and a period that follow a figure are its own: "5% for Apple in 2024"."""
@@ -234,8 +217,9 @@ class Clause:
         """As in "Apple and IBM had net debt below $0", "Ford did not" and "none of them had"."""
         said = {kind: [each for each in self._tokens if each.kind == kind] for kind in (*_NAMES, "denial")}
         others = [each.said for each in self._tokens if each.kind not in said]
-        is_plain = all(each in (",", "and", "had") or "window" in each for each in others)
-        if not is_plain or not (said["denial"] or said["measure"]) or len(said["measure"]) > 1:
+        links = [",", "and", "had", "passed the test of", *(["or"] if said["denial"] else [])]
+        is_plain = all(each in links or "window" in each for each in others)
+        if not is_plain or not (said["denial"] or said["measure"]) or len(said["measure"]) > 1 or said["denial"][1:]:
             raise Unreadable
         if said["measure"]:
             self._context.measure = said["measure"][0].said
@@ -273,9 +257,9 @@ def _unsigned(fact: Fact) -> Fact:
     return fact.model_copy(update={"value": abs(fact.number)})
 
 
-def _behind(token: Token, fact: Fact, leader: Fact) -> Settled:
-    side = steps.side_of(leader, fact)
-    return _settled(token, side == "above", [leader, fact], f"{show(leader)} is {side} {show(fact)}.")
+def _on_its_side(token: Token, fact: Fact, said: str, other: Fact) -> Settled:
+    side = steps.side_of(fact, other)
+    return _settled(token, side == said, [fact, other], f"{show(fact)} is {side} {show(other)}.")
 
 
 def judged(token: Token, facts: list[Fact], sign: int = 1) -> Settled:

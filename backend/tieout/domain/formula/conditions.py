@@ -19,11 +19,7 @@ _DISTANCE = "distance from the "
 def condition(sign: str, figure: Fact, level: Fact, own: Title, other: Title) -> Title:
     """`own` and `other` are the titles of the figure and of the level that it is held against."""
     own = replace(own, is_compound=own.is_compound and ", " in own.measure)
-    if (
-        level.metric == CONSTANT
-        and figure.unit != "date"
-        and (words := _idiom(sign, figure, level, own.measure, other.measure))
-    ):
+    if level.metric == CONSTANT and (words := _idiom(sign, figure, level, own.measure, other.measure)):
         return replace(own, measure=words, is_compound=True)
     if other.subject == own.subject != "" and not other.opens_with_a_figure:
         other = replace(other, measure=f"the {other.measure}", is_compound=False)
@@ -32,17 +28,21 @@ def condition(sign: str, figure: Fact, level: Fact, own: Title, other: Title) ->
 
 
 def _idiom(sign: str, figure: Fact, level: Fact, measure: str, shown: str) -> str | None:
-    if level.number < 0 and catalogue.metric(figure.metric).by_size and sign in _DEPTHS:
-        return f"{_counted(measure, figure)} {_DEPTHS[sign]} {shown.lstrip('-')}"
     if level.number < 0 and figure.metric != STEP and measure.startswith(_DISTANCE) and sign in _DISTANCES:
         return f"a close {_DISTANCES[sign]} {shown.lstrip('-')} below the {measure.removeprefix(_DISTANCE)}"
+    if level.number < 0 and catalogue.metric(figure.metric).by_size and sign in _DEPTHS:
+        return f"{_counted(measure, figure)} {_DEPTHS[sign]} {shown.lstrip('-')}"
     return None if level.number else _against_zero(sign, figure, measure)
 
 
 def _against_zero(sign: str, figure: Fact, measure: str) -> str | None:
     if measure in OPPOSITES and sign in ("<", ">="):
         opposite = OPPOSITES[measure]
-        return f"no {opposite}" if sign == ">=" else with_article(opposite) if "loss" in opposite else opposite
+        if sign == ">=":
+            return f"no {opposite}"
+        return with_article(opposite) if opposite.endswith("loss") else opposite
+    if figure.metric == "total_debt" and sign in ("<=", "=="):
+        return "no debt"
     if figure.params.get("operation") in ("change", "growth") and measure.startswith(_MOVES) and sign in _OF_A_MOVE:
         return _OF_A_MOVE[sign].format(measure.partition(" in ")[2])
     if figure.metric == STEP:

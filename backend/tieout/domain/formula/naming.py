@@ -31,6 +31,7 @@ _BEFORE_THE_OWNER = re.compile(
 )
 _AFTER_THE_NOUN = re.compile(r" (?:per|as|of|in|on|from|to|against|with|paid|outstanding)\b|,")
 _PLURAL = re.compile(r"(?!days\b|\d+ )[^/]*[a-rt-z]s")
+_A_NAME_THAT_OWNS = re.compile(r"[A-Z\d]\S*(?:'s|s') ")  # and not "shareholders' equity"
 _OWN_DATES = re.compile(r" \([^()]*\)")
 # A figure that compounds says in words whether dividends count.
 _STATES_ITS_BASIS = frozenset({"cagr", "invested_value", "excess_return"})
@@ -154,7 +155,7 @@ def composed(function: str, parts: Sequence[Title], template: str | None = None)
     said = list[str]()
     for part in parts:
         # After another company's figure, the first one's would be taken for that company's too.
-        follows_another = entry.gives != "truth" and any("'s " in each or "s' " in each for each in said)
+        follows_another = entry.gives != "truth" and any(map(_A_NAME_THAT_OWNS.search, said))
         is_named = part.subject != own[0].subject or follows_another
         said.append(_set_off(function, entry, part, part.words(is_named, when=not is_shared), is_first=not said))
     lead = next((each for each in own if not each.when.startswith("at ")), own[0])  # a flow's words fit a balance too

@@ -79,7 +79,11 @@ def _relative(inputs: list[Fact], facts: Facts) -> Sides | None:
 
 def is_the_same(one: Fact, other: Fact) -> bool:
     """One figure may stand as two facts, as when its year was asked for by two names."""
-    return (one.symbol, one.end, one.value) == (other.symbol, other.end, other.value)
+    return identity(one) == identity(other)
+
+
+def identity(fact: Fact) -> tuple[object, ...]:
+    return fact.symbol, fact.metric, fact.params.get("label"), fact.end, fact.value
 
 
 def short_names(facts: Facts, namer: Namer) -> dict[str, str]:

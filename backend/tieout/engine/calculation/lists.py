@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, cast
 
-from tieout.domain.facts import Fact, Gap
+from tieout.domain.facts import STEP, Fact, Gap
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import FUNCTIONS
 from tieout.domain.formula.nodes import Call, Each, Key, Node
@@ -16,6 +16,7 @@ from tieout.engine.calculation.work import Bindings, Missing, Value, Work, missi
 from tieout.engine.spans import Span
 
 NONE_PASSES = "no company or period passes the test"
+STALE = "the latest statements at hand are out of date"
 
 
 class Judged(NamedTuple):
@@ -40,11 +41,28 @@ def _cases(work: Work, variable: str, among: Node, within: Bindings) -> list[Bin
 
 def _screened(work: Work, cases: list[Bindings], condition: Node, variable: str) -> list[Bindings]:
     tested = work.each_of(cases, lambda case: (case, work.fact(condition, case.unmoved())))
+    tested = _without_the_stale(work, tested)
     if tested:
         judged = [Judged(case.variables[variable], fact) for case, fact in tested]
         passed, failed = ([one for one in judged if bool(one.fact.value) == outcome] for outcome in (True, False))
         _record(work, passed, failed)
     return [case for case, fact in tested if fact.value]
+
+
+def _without_the_stale(work: Work, tested: list[tuple[Bindings, Fact]]) -> list[tuple[Bindings, Fact]]:
+    """Statements that stopped long ago settle nothing about now, so a screen sets them aside, like old prices."""
+    stale = [_stale_ground(work, fact) for _, fact in tested]
+    if all(stale):  # the answer gives their dates
+        return tested
+    work.left_out += [Missing(Gap(symbol=each.symbol, metric=each.metric, reason=STALE)) for each in stale if each]
+    return [each for each, ground in zip(tested, stale, strict=True) if not ground]
+
+
+def _stale_ground(work: Work, fact: Fact) -> Fact | None:
+    if fact.metric != STEP:
+        return fact if "fiscal" in fact.params and fact.params.get("cut_short") else None
+    inputs = (work.call.supporting.get(key) or work.call.facts.get(key) for key in fact.inputs)
+    return next(filter(None, (_stale_ground(work, each) for each in inputs if each)), None)
 
 
 def _record(work: Work, chosen: Sequence[Judged], others: Sequence[Judged], ranking: Fact | None = None) -> None:

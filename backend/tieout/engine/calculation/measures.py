@@ -13,6 +13,7 @@ from tieout.domain.formula import steps
 from tieout.domain.formula.functions import OVER_DAYS
 from tieout.domain.formula.nodes import Call, Measure, Symbol, When
 from tieout.domain.period import LATEST, PAST_YEAR, Period
+from tieout.domain.periods import long_date
 from tieout.engine import evaluator
 from tieout.engine.calculation.arithmetic import alike
 from tieout.engine.calculation.work import Absent, Bindings, Missing, Work, missing, missing_on_failure
@@ -65,12 +66,22 @@ def _read(work: Work, metric: Metric, symbol: str, span: Span | None, back: int,
     if call.currency and symbol in call.unconverted and isinstance(place, Scope):
         raise call.unconverted[symbol]
     if metric.name != "total_return":
-        return read(place, metric.name)
+        return _with_a_late_start(place, metric.name, read)
     work.has_a_total[symbol] = False
     fact = read(place, metric.name)
     # A currency or a future pays nothing, and "total" would suggest that its interest or roll is counted.
     work.has_a_total[symbol] = cast(Scope, place).history.listing.kind not in ("currency", "commodity")
     return fact
+
+
+def _with_a_late_start(place: Place, name: str, read: Read) -> Fact:
+    """A reason that gives the data's first day makes a claim, which needs its fact like any other."""
+    try:
+        return read(place, name)
+    except Withheld as reason:
+        if isinstance(place, Scope) and long_date(place.history.day(0)) in str(reason):
+            evaluate(place, "first_day")
+        raise
 
 
 def with_companions(place: Place, name: str) -> Fact:

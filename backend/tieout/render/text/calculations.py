@@ -45,7 +45,8 @@ def write(reply: CalculationReply) -> Draft:
         leads[0] = f"for {stale[0].symbol} the data ends on {show(stale[0])}"
     if reply.results[0].answer is None and refusals:
         leads.insert(0, refusals.pop(0))  # the figure that was asked for first is missing, and that comes first
-    if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for each in answered for one in _deciding(each)):
+    rankings = [one for each in answered for one in _deciding(each) if one.ranking]
+    if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for one in rankings):
         leads.append("the table has them all")
     told, untold = (refusals[:1], refusals[1:]) if len(refusals) > MOST_JOINED else (refusals, [])
     told += ["more figures are missing, and the notes say why"] if untold else []
@@ -201,10 +202,12 @@ def _on_price_alone(wording: Wording, reply: CalculationReply) -> list[str]:
 
 
 def _edges_of_the_data(reply: CalculationReply) -> list[str]:
-    told = {(gap.symbol, gap.reason) for gap in reply.withheld}
+    def is_told(symbol: str, words: str) -> bool:
+        return any(gap.symbol == symbol and gap.reason.endswith(words) for gap in reply.withheld)
+
     edges = [(each, _EDGES[each.metric]) for each in reply.facts if each.metric in _EDGES]
     said = {(fact.symbol, f"data {verb} on {show(fact)}"): None for fact, verb in edges}
-    return [f"for {symbol} the {words}" for symbol, words in said if (symbol, f"its {words}") not in told]
+    return [f"for {symbol} the {words}" for symbol, words in said if not is_told(symbol, words)]
 
 
 def _kinds_of_dividend(wording: Wording, facts: list[Fact], values: list[Fact]) -> list[str]:

@@ -51,7 +51,8 @@ def _closing(sheet: Sheet, symbol: str, is_of_now: bool) -> str:
     text = f"{name} closed at {show(close)} on {periods.long_date(close.end or sheet.as_of)}"
     if change := sheet.get(symbol, "day_return"):
         way = {"+": "up", "-": "down"}.get(show(change)[0])
-        text += f", {way} {show(change)[1:]} on the day" if way else ", unchanged on the day"
+        still = "little changed" if change.number else "unchanged"
+        text += f", {f'{way} {show(change)[1:]}' if way else still} on the day"
     if is_of_now and (live := sheet.get(symbol, "last_price")) and live.end:
         when = f"on {periods.long_date(live.end)} at {live.params['time']}"
         return f"{name} had a latest trade of {show(live)} {when}, while the session is unfinished; {text}"

@@ -19,12 +19,10 @@ def told(wording: Wording, selection: Selection, is_of_all: bool) -> Clauses:
         return [_none_passed(wording, others, selection.of == "subjects", is_of_all)], []
     passed, failed = wording.screened(chosen, "had"), wording.screened(others, "did not have")
     titles = list(map(wording.title, (*chosen, *others)))
-    # After "had no net loss", "did not" would be a double negative.
-    is_one_test = len({each.words(subject=False) for each in titles}) == 1 and not titles[0].measure.startswith("no ")
-    if len(passed) == len(failed) == 1 and is_one_test:
-        failed = [f"{listed([wording.title(each).subject for each in others])} did not"]
-    elif titles[0].measure.startswith("no ") and selection.of == "subjects":
+    if titles[0].measure.startswith("no "):  # after "had no net loss", "did not" would be a double negative
         failed = []
+    elif len(passed) == len(failed) == 1 and len({each.words(subject=False) for each in titles}) == 1:
+        failed = [f"{listed([wording.title(each).subject for each in others])} did not"]
     return ["; ".join(passed)], failed if len(others) <= MOST_TOLD else []
 
 
@@ -32,7 +30,9 @@ def _none_passed(wording: Wording, tests: list[Fact], of_subjects: bool, is_of_a
     if not of_subjects or len({wording.title(each).measure for each in tests}) > 1:
         return "; ".join(wording.screened(tests, "did not have"))
     who = "them" if is_of_all else "those that could be judged"
-    return spaced("none of", who, "had", wording.title(tests[0]).measure, wording.shared_period(tests))
+    measure = wording.title(tests[0]).measure
+    verb = "passed the test of" if measure.startswith("no ") else "had"
+    return spaced("none of", who, verb, measure, wording.shared_period(tests))
 
 
 def _ranking(wording: Wording, ranking: Fact, chosen: list[Fact], others: list[Fact], of_periods: bool) -> Clauses:
@@ -57,10 +57,8 @@ def _ranking(wording: Wording, ranking: Fact, chosen: list[Fact], others: list[F
         for each in chosen[1:MOST_TOLD]
     ]
     runners_up = wording.by_company(others[:MOST_RUNNERS_UP], is_dated, digits if len(others) == 1 else 0)
-    is_told = others and len(chosen) <= MOST_TOLD
-    return [_followed(lead, following)], [
-        f"{'they were' if title.is_plural else 'it was'} {runners_up}"
-    ] if is_told else []
+    rest_told = f"{'they were' if title.is_plural else 'it was'} {runners_up}"
+    return [_followed(lead, following)], [rest_told] if others and len(chosen) <= MOST_TOLD else []
 
 
 def _followed(lead: str, following: list[str]) -> str:

@@ -9,7 +9,7 @@ from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import Namer, Title, event_in, possessive
-from tieout.domain.formula.relations import Sides, ends_of, is_the_same, short_names, sides_of
+from tieout.domain.formula.relations import Sides, ends_of, identity, short_names, sides_of
 
 MOST_TOLD = 8
 MOST_TESTS = MOST_MOVES = 4
@@ -55,15 +55,11 @@ class Wording:
     def state(self, facts: Sequence[Fact]) -> list[str]:
         """Clauses, each of which holds as many of the facts as read well together."""
         told = self._by_their_parts(facts)
-        if len(told) > MOST_MOVES or (len(told) > 2 and len({each[0].symbol for each in told}) > 1):
-            told = []
-        parts = [part for group in told for part in self._parts(group[0])]
-        rest = [
-            each
-            for each in facts
-            if not any(each in group for group in told) and not any(is_the_same(each, part) for part in parts)
-        ]
-        if sum(bool(self._parts(each)) for each in rest) or len(rest) > MOST_MOVES:
+        said = {identity(each) for group in told for each in (*group, *self._parts(group[0]))}
+        rest = [each for each in facts if identity(each) not in said]
+        # Among many figures, a growth is one more figure.
+        is_few = len(told) <= (MOST_MOVES if len({each.symbol for each in facts}) == 1 else 2)
+        if not is_few or (rest and any(ends_of(each, self.facts) for each in facts)):
             told, rest = [], list(facts)
         titles = list(map(self.spoken, rest))
         is_of_one_company = len({each.subject for each in titles}) == 1
@@ -81,9 +77,9 @@ class Wording:
         groups: dict[object, list[Fact]] = {}
         for fact in facts:
             if parts := self._parts(fact):
-                key = (*((each.symbol, each.end, each.value) for each in parts), fact.number > 0, fact.unit == "ratio")
-                group = groups.setdefault((key, bool(ends_of(fact, self.facts))), [])
-                group.append(fact)
+                is_a_move, is_a_multiple = bool(ends_of(fact, self.facts)), fact.params.get("operation") == "/"
+                key = (*map(identity, parts), is_a_move, is_a_multiple, is_a_move and fact.number > 0)
+                groups.setdefault(key, []).append(fact)
         return list(groups.values())
 
     def _related(self, facts: list[Fact], digits: int = 0) -> str:
@@ -219,9 +215,8 @@ class Wording:
             return f"the {value} for {own.measure}"
         if own.measure == other.measure and own.subject:
             return spaced("the" if own.subject == other.subject else possessive(own.subject), value, when)
-        return spaced(
-            owned(replace(own, subject="it") if own.subject == other.subject != "" else own), "of", value, when
-        )
+        whose = replace(own, subject="it") if own.subject == other.subject != "" else own
+        return spaced(owned(whose), "of", value, when)
 
     def shared_period(self, facts: Sequence[Fact]) -> str:
         whens = {self.title(each).when for each in facts}
@@ -232,12 +227,12 @@ class Wording:
         titles, groups = list(map(self.title, tests)), dict[tuple[str, str], list[Title]]()
         is_once_each = len({each.subject for each in titles}) == len(titles)
         for title in titles:
-            groups.setdefault((title.measure, "" if is_once_each else title.subject), []).append(title)
+            groups.setdefault((title.measure, title.when if is_once_each else title.subject), []).append(title)
         found = []
         for (measure, _), group in groups.items():
             subjects = list(dict.fromkeys(each.subject for each in group))
-            whens = list(dict.fromkeys(each.when for each in group))
-            found.append(spaced(listed(subjects), verb, measure, "" if subjects[1:] and whens[1:] else listed(whens)))
+            whens = listed(list(dict.fromkeys(each.when for each in group)), "and" if verb == "had" else "or")
+            found.append(spaced(listed(subjects), verb, measure, whens))
         return found
 
 
