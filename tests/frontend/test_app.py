@@ -125,7 +125,7 @@ def test_opening_the_watch_list_moves_no_mark_and_its_button_does(run, api):
     assert "No symbol is watched" in shown(page)
     page.text_input[0].input("ZORV")
     page.date_input[0].set_value(date(2013, 1, 15))
-    assert re.search(r"to 1 March 2013, from \$[\d.]+ to \$46\.94", shown(press(page, "Watch")))
+    assert re.search(r"from \$[\d.]+ on .* to \$46\.94 on 1 March 2013", shown(press(page, "Watch")))
     assert api.get("/watch")[0]["last_look"] != "2013-03-01"
     assert "$44.55" not in shown(press(page, "Mark as seen")) and api.get("/watch")[0]["last_look"] == "2013-03-01"
     assert "No symbol is watched" in shown(press(page, "ZORV"))

@@ -34,4 +34,4 @@ def test_a_screen_takes_filed_figures_from_the_period_named(year, revenue):
 
 def test_the_check_catches_a_selection_that_is_turned_round():
     report = answered("Which has the higher share price, Zorvane or Pemvolo? No chart.")
-    assert falsified(report, "highest close", "lowest close") == "failed"
+    assert falsified(report, "higher close", "lower close") == "failed"

@@ -16,8 +16,8 @@ from tieout.settings import SAMPLE_FOLDER
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Which was less volatile in 2012, Apple or IBM?", r"IBM had the lowest annualized volatility in 2012"),
-        ("Which was riskier in 2012, IBM or Apple?", r"Apple had the highest annualized volatility in 2012"),
+        ("Which was less volatile in 2012, Apple or IBM?", r"IBM had the lower annualized volatility in 2012"),
+        ("Which was riskier in 2012, IBM or Apple?", r"Apple had the higher annualized volatility in 2012"),
         ("Did Microsoft beat Apple in 2012?", r"No\. Microsoft's total return was \+5\.8% in 2012, below Apple's"),
         ("Which fell the most in 2008: IBM, Apple or Microsoft?", r"Apple had the lowest total return in 2008"),
         ("What is Apple trading at?", r"Apple \(AAPL\) closed at \$430\.47 on 1 March 2013"),

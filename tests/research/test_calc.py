@@ -45,7 +45,7 @@ def test_a_question_can_follow_it():
 
 
 def test_holdings_come_with_the_call():
-    assert calc(OF_HOLDINGS, holdings=[{"symbol": "aapl"}, {"symbol": "IBM"}]).summary.startswith("IBM had the highest")
+    assert calc(OF_HOLDINGS, holdings=[{"symbol": "aapl"}, {"symbol": "IBM"}]).summary.startswith("IBM had the higher")
     with pytest.raises(tieout.TieoutError, match="No holdings came"):
         calc(OF_HOLDINGS)
 
@@ -126,7 +126,7 @@ def test_the_tools_compact_reply_stays_small_and_says_what_is_cut():
             "as_basis_points(change(gross_margin(ZORV, FY2012)))",
             "Zorvane's gross margin rose by 120 basis points in fiscal 2012, from 33.0% to 34.2%.",
         ),
-        ("1 - gross_margin(ZORV, FY2012)", "100% less gross margin for Zorvane was 65.8% in fiscal 2012"),
+        ("1 - gross_margin(ZORV, FY2012)", "100% less Zorvane's gross margin was 65.8% in fiscal 2012"),
         (
             "(revenue(ZORV) + revenue(PEMV)) / revenue(ZORV)",
             "Zorvane's revenue plus Pemvolo's revenue, divided by Zorvane's revenue, was 1.34",
@@ -135,7 +135,7 @@ def test_the_tools_compact_reply_stays_small_and_says_what_is_cut():
         ("max([ZORV, PEMV], key=lambda s: revenue(s) * 0)", "Zorvane had the joint highest"),
         (
             "all([net_income(ZORV, y) > 0 for y in fiscal_years(ZORV, last_5_years)])",
-            "Yes. Zorvane had net income above $0 in fiscal 2008, in fiscal 2009, in fiscal 2010, in fiscal 2011 and",
+            "Yes. Zorvane had positive net income in fiscal 2008, in fiscal 2009, in fiscal 2010, in fiscal 2011 and",
         ),
         (
             "total_return(META, 2012) > total_return(AAPL, 2012)",

@@ -66,7 +66,7 @@ def test_a_report_is_unknown_until_it_is_filed():
 
 def test_companies_side_by_side_are_told_that_their_years_differ():
     report = answered("Which had the higher gross margin in 2012, Zorvane or Druvano?")
-    assert first_sentence(report).startswith("Zorvane had the highest gross margin in fiscal 2012")
+    assert first_sentence(report).startswith("Zorvane had the higher gross margin in fiscal 2012")
     assert "Each company's period is its own" in report.summary and "30 June 2012" in report.text
     statements = answered("Compare the income statements of Zorvane and Druvano for 2012, no chart")
     assert "ends on 31 December 2012 for ZORV and on 30 June 2012 for DRUV" in statements.summary

@@ -38,7 +38,7 @@ def test_a_split_between_looks_is_no_crash_and_no_restatement(run):
     changes = look(run, "2013-03-01")["ZORV"]
     assert not first["changed"] and first["since"] is None
     assert first["summary"].startswith("First look. Zorvane's close was $")
-    assert changes["summary"].endswith(f"to 1 March 2013, from {changes['price']['old']['text']} to $46.94.")
+    assert changes["summary"].endswith(f"{changes['price']['old']['text']} on 1 May 2012 to $46.94 on 1 March 2013.")
     assert changes["price"]["old"]["value"] == pytest.approx(first["close"]["value"] / 2)
     assert abs(changes["price"]["change"]) < 0.01 and not changes["restated"]
     assert [each["day"] for each in changes["actions"] if each["kind"] == "split"] == ["2012-06-18"]

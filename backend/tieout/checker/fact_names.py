@@ -16,23 +16,22 @@ from tieout.english.figures import figure_at
 from tieout.english.spans import Figure
 
 _PLAIN_LINKS = (
-    ",", "and", "the", "its", "it", "was", "were", "is", "would be", "had", "at", "of", "on", "for", "from", "to",
-    "they", "passed the test of", "that", "followed by", "against", "ahead of", "or", "comes to", "recorded on", "a year", "unchanged",
-    "company", "period", "figure", "value",
-    "a shorter window than was asked",
+    ",", "and", "or", "the", "that", "its", "it", "they", "was", "were", "is", "would be", "had", "at", "of", "on",
+    "for", "from", "to", "followed by", "against", "ahead of", "passed the test of", "comes to", "dated",
+    "a year", "unchanged", "company", "period", "figure", "value", "a shorter window than was asked",
 )  # fmt: skip
 SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {
     "link": _PLAIN_LINKS,
     "move": tuple(SIGNS),
     "side": ("above", "below", "equal to", "times"),
-    "denial": ("did not have", "did not", "none of them", "none of those that could be judged"),
+    "denial": ("did not have", "did not", "failed the test of", "none of them", "none of those that could be judged"),
     "answer": ("yes", "no"),
     "stop": (";", "."),
 }
 _ENDS = ("highest", "lowest", "deepest", "smallest")
 _WHICH_WAY = re.compile(  # the words by which a test differs from its opposite
-    r"\b(?:above|below|at least|at most|positive|negative|(?:a|no) (?:rise|fall)|(?:no )?(?:deeper|shallower)|"
+    r"\b(?:above|below|at least|at most|positive|negative|(?:a|no) (?:rise|fall)|deeper than|shallower than|within|"
     r"(?:a |no )?net (?:cash|debt|loss|income))\b"
 )
 _FIRST_WORD = re.compile(r"\w+|\S")
@@ -102,7 +101,8 @@ class FactNames:
     def whens(self, fact: Fact) -> set[str]:
         """The ways to say its period, in lower case."""
         title = self.namer(fact)
-        return {each.lower() for each in (title.when, title.dated, title.own_period, as_of_a_flow(title.when))}
+        whens = (title.when, title.dated, title.own_period)
+        return {each.lower() for each in (*whens, *map(as_of_a_flow, whens))}
 
     def tests_in(self, sentence: str) -> bool:
         """Whether it says that someone had, or did not have, what one of the facts tests, or the opposite of that."""

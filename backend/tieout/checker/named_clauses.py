@@ -91,7 +91,7 @@ class Clause:
 
     def _figure(self, token: Token, before: str) -> list[Settled]:
         earlier = self._context.last
-        if before == "recorded on":
+        if before == "dated":
             day = earlier and steps.day_of(earlier, self._facts.values())
             return [judged(token, [day] if day else [])]
         claims = [claim := judged(token, self._candidates(before))]

@@ -10,7 +10,7 @@ from tieout.domain.formula.naming import OPPOSITES, Title, composed, is_plural
 _MOVES = ("change in ", "growth in ")
 _OF_A_MOVE = {">": "a rise in {}", "<": "a fall in {}", "<=": "no rise in {}", ">=": "no fall in {}"}
 _SIGNS = {">": "positive", "<": "negative"}
-_DEPTHS = {"<": "deeper than", "<=": "at least as deep as", ">": "shallower than", ">=": "no deeper than"}
+_DEPTHS = {"<": "deeper than", "<=": "at least as deep as", ">": "shallower than", ">=": "within"}
 _DISTANCES = {"<": "more than", "<=": "at least"}
 _BESIDE_A_FIGURE = {"<=": "{0} at or below {1}", ">=": "{0} at or above {1}"}
 _DISTANCE = "distance from the "

@@ -29,6 +29,7 @@ _HOLDING = re.compile(r"(?:value of|dividends on) [\d,.]+(?: \w+illion)? shares?
 _BEFORE_THE_OWNER = re.compile(
     rf"(?:discounted value of|{_FIGURE}%? (?:times|of|less|plus|divided by|as a share of)) (?=[A-Za-z])"
 )
+_COUNT = re.compile(r"(number of (?:year|quarter|month|week)s) with ")
 _AFTER_THE_NOUN = re.compile(r" (?:per|as|of|in|on|from|to|against|with|paid|outstanding)\b|,")
 _PLURAL = re.compile(r"(?!days\b|\d+ )[^/]*[a-rt-z]s")
 _A_NAME_THAT_OWNS = re.compile(r"[A-Z\d]\S*(?:'s|s') ")  # and not "shareholders' equity"
@@ -67,6 +68,8 @@ class Title:
         if lead := _BEFORE_THE_OWNER.match(own):
             article = "" if self.opens_with_a_figure else "the "
             return f"{article}{lead[0]}{possessive(self.subject)} {own[lead.end() :]}"
+        if count := _COUNT.match(own):
+            return f"the {count[1]} in which {self.subject} had {own[count.end() :]}"
         if self.measure == RESULT:
             return f"the {RESULT} for {self.subject} {time}".strip()
         if self.opens_with_a_figure:
@@ -84,7 +87,7 @@ class Title:
 
     @property
     def holds_its_owner(self) -> bool:
-        return self.is_a_holding or bool(_BEFORE_THE_OWNER.match(self.measure))
+        return self.is_a_holding or bool(_BEFORE_THE_OWNER.match(self.measure) or _COUNT.match(self.measure))
 
     @property
     def own_period(self) -> str:
@@ -221,7 +224,8 @@ def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, temp
         if function in HOW_MANY:
             periods_ = some_of(nouns, "periods")
             return Title(first.subject, f"{first.measure} in {HOW_MANY[function]} of {periods_}", is_compound=True)
-        span = f"from {nouns[0]} to {nouns[-1]}" if is_a_run and len(nouns) > 2 else f"over {some_of(nouns, 'periods')}"
+        run = f"from {_ends_of(nouns[0])[0]} to {_ends_of(nouns[-1])[-1]}"
+        span = run if is_a_run and len(nouns) > 2 else f"over {some_of(nouns, 'periods')}"
         return Title(first.subject, measure, span, span)
     if is_of_one_measure and len(subjects) == len(parts) > 1:
         when = whens[0] if len(whens) == 1 else "in each one's own period"
@@ -231,6 +235,11 @@ def gathered(function: str, parts: Sequence[Title], is_a_run: bool = False, temp
     every = listed([*places, f"{len(parts) - MOST_NAMED} more"] if len(parts) > MOST_NAMED else places)
     of_all = _OF_UNLIKE.get(function, template)
     return replace(composed(function, parts, of_all.format(every)), is_compound=True)
+
+
+def _ends_of(period: str) -> list[str]:
+    """A period that short data has cut is named by its first and last days. Any other is both of its own ends."""
+    return period.removeprefix("from ").split(" to ") if period.startswith("from ") else [period]
 
 
 def some_of(names: list[str], kind: str) -> str:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, cast
 
+from tieout.domain import catalogue
 from tieout.domain.facts import STEP, Fact, Gap
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import FUNCTIONS
-from tieout.domain.formula.nodes import Call, Each, Key, Node
+from tieout.domain.formula.nodes import Call, Each, Key, Name, Node
 from tieout.domain.replies import Selection
 from tieout.engine.calculation.arithmetic import alike
 from tieout.engine.calculation.work import Bindings, Missing, Value, Work, missing
@@ -29,7 +30,7 @@ def each(work: Work, node: Each, within: Bindings) -> list[Value]:
     for variable, among in node.loops:
         cases = [case for some in work.each_of(cases, partial(_cases, work, variable, among)) for case in some]
     if node.condition:
-        cases = _screened(work, cases, node.condition, node.loops[-1][0])
+        cases = _screened(work, cases, node.condition, *node.loops[-1])
     return work.each_of(cases, partial(work.value, node.body))
 
 
@@ -39,9 +40,10 @@ def _cases(work: Work, variable: str, among: Node, within: Bindings) -> list[Bin
     return [within.bound(variable, member) for member in members]
 
 
-def _screened(work: Work, cases: list[Bindings], condition: Node, variable: str) -> list[Bindings]:
+def _screened(work: Work, cases: list[Bindings], condition: Node, variable: str, among: Node) -> list[Bindings]:
     tested = work.each_of(cases, lambda case: (case, work.fact(condition, case.unmoved())))
-    tested = _without_the_stale(work, tested)
+    if among in (Name("stocks"), Name("symbols")):
+        tested = _without_the_stale(work, tested)
     if tested:
         judged = [Judged(case.variables[variable], fact) for case, fact in tested]
         passed, failed = ([one for one in judged if bool(one.fact.value) == outcome] for outcome in (True, False))
@@ -50,7 +52,7 @@ def _screened(work: Work, cases: list[Bindings], condition: Node, variable: str)
 
 
 def _without_the_stale(work: Work, tested: list[tuple[Bindings, Fact]]) -> list[tuple[Bindings, Fact]]:
-    """Statements that stopped long ago settle nothing about now, so a screen sets them aside, like old prices."""
+    """Statements that stopped long ago settle nothing about now, so a screen of a folder sets them aside."""
     stale = [_stale_ground(work, fact) for _, fact in tested]
     if all(stale):  # the answer gives their dates
         return tested
@@ -60,7 +62,7 @@ def _without_the_stale(work: Work, tested: list[tuple[Bindings, Fact]]) -> list[
 
 def _stale_ground(work: Work, fact: Fact) -> Fact | None:
     if fact.metric != STEP:
-        return fact if "fiscal" in fact.params and fact.params.get("cut_short") else None
+        return fact if catalogue.metric(fact.metric).is_filed and fact.params.get("cut_short") else None
     inputs = (work.call.supporting.get(key) or work.call.facts.get(key) for key in fact.inputs)
     return next(filter(None, (_stale_ground(work, each) for each in inputs if each)), None)
 

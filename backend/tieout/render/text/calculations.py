@@ -48,7 +48,7 @@ def write(reply: CalculationReply) -> Draft:
     rankings = [one for each in answered for one in _deciding(each) if one.ranking]
     if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for one in rankings):
         leads.append("the table has them all")
-    told, untold = (refusals[:1], refusals[1:]) if len(refusals) > MOST_JOINED else (refusals, [])
+    told, untold = _divided(refusals)
     told += ["more figures are missing, and the notes say why"] if untold else []
     clauses = [*leads, *rest[:MOST_TOLD], *wording.definitions(), *told, *_caveats(wording, reply, values)]
     draft.summary = list(map(wording.sentence, dict.fromkeys(clauses)))
@@ -62,6 +62,15 @@ def write(reply: CalculationReply) -> Draft:
     last = next((one for each in reversed(answered) for one in reversed(each.selections) if one.of == "subjects"), None)
     draft.found = list(filter(None, (wording.facts[key].symbol for key in last.chosen))) if last else []
     return draft
+
+
+def _divided(refusals: list[str]) -> tuple[list[str], list[str]]:
+    """Those for the summary, and those for the notes. A few are told, and none that opens as an earlier one does."""
+    first_of_each = dict[str, str]()
+    for refusal in refusals:
+        first_of_each.setdefault(refusal.partition(": ")[0], refusal)
+    told = list(first_of_each.values())[: 1 if len(first_of_each) > MOST_JOINED else MOST_JOINED]
+    return told, [each for each in refusals if each not in told]
 
 
 def _tables(wording: Wording, figures: list[Fact], results: list[Fact]) -> list[Table]:

@@ -8,7 +8,7 @@ from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, Title, event_in, possessive
+from tieout.domain.formula.naming import Namer, Title, as_of_a_flow, event_in, possessive
 from tieout.domain.formula.relations import Sides, ends_of, identity, short_names, sides_of
 
 MOST_TOLD = 8
@@ -101,10 +101,11 @@ class Wording:
         verb = {"rose": "would rise", "fell": "would fall"}[verb] if "supposed" in move.params else verb
         lead = f"{owned(title)} {verb} by {', or '.join(sizes)}"
         first, last = self.title(earlier).own_period, title.own_period
+        year = as_of_a_flow(last)
         # A year is plainly against the year before. Any other two periods are each named.
-        is_a_year = not when.startswith("from ") and any(each in last for each in ("in fiscal ", "twelve months"))
+        is_a_year = not when.startswith("from ") and year.startswith(("in fiscal ", "in the twelve months"))
         if is_a_year or not (first and last):
-            when = last if is_a_year else when
+            when = year if is_a_year else when
             return f"{spaced(lead + ',' if sizes[1:] else lead, when)}, from {show(earlier)} to {show(later)}"
         return f"{lead}, from {show(earlier)} {first} to {show(later)} {last}"
 
@@ -161,7 +162,7 @@ class Wording:
     def _was(self, title: Title, fact: Fact, digits: int = 0, when: str = "") -> str:
         said = spaced(self.verb(title, fact), show(fact, digits), "" if steps.is_timeless(fact) else when)
         day = steps.day_of(fact, self.facts.values())
-        return f"{said}, recorded on {show(day)}" if day else said
+        return f"{said}, dated {show(day)}" if day else said
 
     def verb(self, title: Title, fact: Fact) -> str:
         if "supposed" in fact.params:
@@ -232,7 +233,8 @@ class Wording:
         for (measure, _), group in groups.items():
             subjects = list(dict.fromkeys(each.subject for each in group))
             whens = listed(list(dict.fromkeys(each.when for each in group)), "and" if verb == "had" else "or")
-            found.append(spaced(listed(subjects), verb, measure, whens))
+            is_twice_denied = verb != "had" and measure.startswith("no ")
+            found.append(spaced(listed(subjects), "failed the test of" if is_twice_denied else verb, measure, whens))
         return found
 
 
