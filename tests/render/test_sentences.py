@@ -1,7 +1,6 @@
 """Each kind of answer opens as a person would say it. The checker proves that opening, and catches it when changed."""
 
 import gzip
-from datetime import date
 
 import pytest
 
@@ -131,7 +130,7 @@ def test_a_flow_and_a_balance_share_their_years_row():
 
 
 def test_a_move_that_rounds_to_nothing_has_no_sign(tmp_path):
-    data = make_folder(tmp_path, AAA=rows(weekdays(date(2024, 1, 1), 3), [50000, 50000, 49999.9]))
+    data = make_folder(tmp_path, AAA=rows(weekdays("2024-01-01", 3), [50000, 50000, 49999.9]))
     report = calc("quote(AAA)", data, as_of="2024-01-03")
     assert "little changed on the day" in report.summary and "| 0.00% |" in report.text and report.check.passed
 

@@ -16,7 +16,6 @@ from tieout.domain.formula.relations import ends_of, is_the_same
 _NAMES = ("subject", "measure", "when")
 # What may follow a move's verb, token by token.
 _MOVED = re.compile(r"figure( a year)?( or figure( a year)?)*( when)? from figure (to figure|when to figure when)")
-_UNCHANGED = re.compile(r"when at figure")
 _AFTER_A_SIZE = re.compile(r"(or figure )*side\b")
 _DEFINING = {"that", "the", "is", "for", "subject", "measure"}
 
@@ -57,7 +56,9 @@ class Clause:
         while self._place < len(tokens):
             token, before = tokens[self._place], tokens[self._place - 1].said if self._place else ""
             self._place += 1
-            if token.kind == "move" or token.said == "unchanged":
+            if token.said == "unchanged":
+                return claims + self._unchanged(token)
+            if token.kind == "move":
                 claims += self._move(token)
             elif token.value and self._is_a_size():
                 self._sizes.append(token)
@@ -130,28 +131,36 @@ class Clause:
             return sizes
         return [*sizes, _on_its_side(token, earlier, token.said, fact)]
 
-    def _move(self, verb: Token) -> list[Settled]:
-        """The rest of the clause: "rose by 5% in 2024, from 20 to 21", or "from 20 in 2023 to 21 in 2024"."""
+    def _rest(self) -> tuple[list[Token], list[Fact]]:
+        """What follows a move's verb, and the moves that it may be about."""
         rest, self._place = self._tokens[self._place :], len(self._tokens)
-        rest = [each for each in rest if each.said != "," and "window" not in each.said]
-        figures, whens = ([each for each in rest if each.kind == kind] for kind in ("figure", "when"))
-        form = _UNCHANGED if verb.said == "unchanged" else _MOVED
-        moves = self._moves_in([each.said for each in whens])
-        if not form.fullmatch(" ".join(map(_shape, rest))) or not moves:
+        whens = [each.said for each in rest if each.kind == "when"]
+        self._context.when = whens[-1] if whens else ""
+        return [each for each in rest if each.said != "," and "window" not in each.said], self._moves_in(whens)
+
+    def _move(self, verb: Token) -> list[Settled]:
+        """As in "rose by 5% in 2024, from 20 to 21", or "rose by 5%, from 20 in 2023 to 21 in 2024"."""
+        rest, moves = self._rest()
+        if not _MOVED.fullmatch(" ".join(map(_shape, rest))):
             raise Unreadable
-        if verb.said == "unchanged":
-            still = [each for each in moves if not each.value]
-            claims = [_settled(verb, bool(still), still or moves, f"It changed by {show((still or moves)[0])}.")]
-        else:
-            claims = []
-            for size in figures[:-2]:
-                is_yearly = rest[rest.index(size) + 1].said == "a year"
-                alike = [each for each in moves if steps.is_yearly(each) == is_yearly]
-                claims.append(judged(size, alike, SIGNS[verb.said]))
+        *sizes, first, last = (each for each in rest if each.value)
+        claims = list[Settled]()
+        for size in sizes:
+            is_yearly = rest[rest.index(size) + 1].said == "a year"
+            alike = [each for each in moves if steps.is_yearly(each) == is_yearly]
+            claims.append(judged(size, alike, SIGNS[verb.said]))
         if not claims[0].fact_ids or not (ends := ends_of(self._facts[claims[0].fact_ids[0]], self._facts)):
             raise Unreadable
-        self._context.last, self._context.when = ends[1], whens[-1].said if whens else ""
-        return claims + [judged(token, [end]) for token, end in zip(figures[::-1], ends[::-1], strict=False)]
+        self._context.last = ends[1]
+        return [*claims, judged(first, [ends[0]]), judged(last, [ends[1]])]
+
+    def _unchanged(self, verb: Token) -> list[Settled]:
+        """As in "unchanged in 2024, at 20". Left to the reader of prose, it would pass on its figure alone."""
+        rest, moves = self._rest()
+        if list(map(_shape, rest)) != ["when", "at", "figure"] or not moves:
+            return [Settled(verb.start, verb.end, "unchecked", (), "No fact gives its change over that period.")]
+        levels = list(ends_of(moves[0], self._facts) or ())[1:]
+        return [_settled(verb, not moves[0].value, moves, f"It moved by {show(moves[0])}."), judged(rest[-1], levels)]
 
     def _moves_in(self, whens: list[str]) -> list[Fact]:
         """Those of the measure at hand, in the one period named or between the two."""
