@@ -22,7 +22,7 @@ def test_the_headline_question_gives_the_same_figures_from_the_folder_and_throug
     for symbol in ("AAPL", "MSFT"):
         yahoo.charts[symbol] = chart_body(symbol, rows_of(RECORDINGS / "prices" / f"{symbol}.csv.gz"))
     local, remote = tieout.ask(QUESTION, data=RECORDINGS), tieout.ask(QUESTION)
-    assert local.summary == "In 2024, the total return was +30.7% for Apple and +12.9% for Microsoft."
+    assert local.summary == "Apple's total return was +30.7% in 2024, ahead of +12.9% for Microsoft."
     assert remote.text == local.text and remote.check.passed and remote.chart_path
     assert sorted(yahoo.downloads) == ["AAPL", "MSFT"]
 
@@ -48,7 +48,7 @@ def test_the_yearly_returns_are_those_of_the_recordings_notes():
         ("Did Disney beat SPY in 2024?", r"No\. Disney's .* \+24\.4% in 2024, below .* \+24\.9%"),
         ("SAP.DE in 2024", r"For SAP \(SAP\.DE\) the data ends on 27 March 2024"),
         ("CRWV against SPY for 2025", r".* starts on 28 March 2025.* \+23\.8% for the SPDR"),
-        ("Which was less volatile in 2024, Bitcoin or SPY?", r"The SPDR .* had the lowest .* 53\.4% for Bitcoin"),
+        ("Which was less volatile in 2024, Bitcoin or SPY?", r"The SPDR .* had the lower .* 53\.4% for Bitcoin"),
         ("AMD's best day in 2016", r"[^.]* \+52\.3%[^.]* 22 April 2016"),
         ("How did HSBC do in 2024?", r"HSBC's price return was"),
         ("brk.b and BRK-B price on 2024-12-31", r"Berkshire Hathaway \(BRK-B\) closed at \$453\.28 [^;]*$"),

@@ -114,7 +114,7 @@ def test_a_past_date_gives_what_was_known_then():
     [
         ("Is Apple above its 200-day?", "No. Apple's close was $430.47 on 1 March 2013, below its 200-day"),
         ("Is Google overbought?", "No. Alphabet's 14-day RSI was "),
-        ("Which has the lower RSI, Google or Apple?", "Apple had the lowest 14-day RSI on 1 March 2013"),
+        ("Which has the lower RSI, Google or Apple?", "Apple had the lower 14-day RSI on 1 March 2013"),
         (
             "How far is Apple from its 52-week high?",
             "On 1 March 2013, Apple (AAPL) closed at $430.47, 38.7% below its 52-week",

@@ -56,7 +56,7 @@ def test_a_brief_and_a_refusal_show_no_meaning(question):
 @pytest.mark.parametrize(
     ("question", "metric", "title", "value"),
     [
-        (MARGIN, "step", "Gross margin above 30% over the trailing twelve months", "Yes"),
+        (MARGIN, "step", "A gross margin above 30% over the trailing twelve months", "Yes"),
         (MARGIN, "constant", "A number given in the formula", "30%"),
         (
             "Average revenue of ZORV and PEMV",
