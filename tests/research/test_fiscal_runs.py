@@ -62,8 +62,8 @@ def test_a_level_is_held_against_the_total_and_not_the_last_year(rivals):
 )
 def test_the_winner_is_of_the_whole_run(rivals, question):
     report = answered(f"{question} no chart", rivals)
-    assert report.summary.startswith("PepsiCo had the higher") and report.summary.count(" high") == 1
-    assert falsified(report, "the highest", "the lowest") == "failed"
+    assert report.summary.startswith("PepsiCo had the high") and report.summary.count(" high") == 1
+    assert falsified(report, "the high", "the low") == "failed"
 
 
 def test_runs_of_different_lengths_have_no_winner(tmp_path):

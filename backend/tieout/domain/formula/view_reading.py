@@ -22,6 +22,9 @@ _OPTIONS = {
     "discount": "at a discount rate of {}",
     "terminal_growth": "with terminal growth of {}",
     "years": "over {} years",
+    "chart": "with a {} chart",
+    "interval": "with {} closes",
+    "rebalance": "rebalanced {}",
     "about": "about “{}”",
 }
 _PERCENTAGES = ("weights", "cash", "growth", "discount", "terminal_growth")
@@ -59,6 +62,8 @@ def _option(view: Call, name: str, node: Node, words: Callable[[Node], str]) -> 
         return "with dividends" if said == "yes" else "without dividends"
     if name == "benchmark" and _listed(view, "measures") == ["correlation"]:
         return f"with {said}"
+    if name == "chart" and said == "none":
+        return "with no chart"
     if name == "currency":
         return in_currency(said.upper())
     if name == "amount":
