@@ -1,8 +1,9 @@
 """A question's own words say what kind of answer it wants. Formulas of another kind answer some other question."""
 
+from tieout.domain import catalogue
 from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.functions import VIEWS
-from tieout.domain.formula.nodes import Call, Each, Name, Node, When, walk
+from tieout.domain.formula.nodes import Call, Each, Name, Node, Number, When, Words, symbols_in, walk
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar import Understood
 from tieout.english.grammar.senses import says
@@ -15,11 +16,14 @@ _OF_FIGURES = frozenset({"quote", "performance", "statements"})
 def check(clause: Phrase, formulas: list[Node]) -> None:
     """Raises unless a yes or no gets a comparison, "which" a choice, and a percentage a fraction."""
     _check_its_years(clause, formulas)
-    if clause.marks & {"base", "other", "former", "latter"}:  # each needs an earlier turn
+    named = {each for phrase in clause.everything() for each in phrase.subjects if each[0] != "@"}
+    if lost := named - {*symbols_in(formulas), *clause.terms.get("excluded", ())}:
+        if not any(isinstance(each, Call) and each.function in ("macro", "news") for each in formulas):
+            raise clarify("not_used", min(lost))
+    check_its_unit(clause, formulas)
+    if clause.marks & {"base", "other", "former", "latter", "against_it"}:  # each needs an earlier turn
         raise clarify("unclear")
     views = {each.function for each in formulas if isinstance(each, Call) and each.function in VIEWS}
-    if views == {"dividends"} and "percent" in clause.marks and clause.measure == "dividends" and not clause.steps:
-        raise unused(clause, "percent")
     if views == {"quote"} and "points" in clause.marks:
         raise unused(clause, "points")
     if views - _OF_FIGURES:
@@ -28,6 +32,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     asks_which = "which" in clause.marks and len(clause.subjects) > 1 and not clause.marks & {"how_much", "how_many"}
     if asks_which and not kinds & {"subject", "period", "truth", "number"}:
         raise clarify("which_by_what")
+    if "yes_no" in clause.marks and kinds == {"subject"} and not clause.marks & {"which", "either", "how_much"}:
+        raise clarify("yes_or_no")
     is_open = (
         clause.marks & {"how_much", "how_many", "which", "when", "versus", "either", "trend"}
         or clause.steps
@@ -44,8 +50,6 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
         and kinds & {"money", "price"}
     ):
         raise clarify("yes_or_no")
-    if not views:
-        check_its_unit(clause, formulas)
     for node in (each for formula in formulas for each in walk(formula)):
         if isinstance(node, Each) and node.condition and not _is_of_each(node.condition, node.loops[0][0]):
             raise clarify("which_by_what")
@@ -59,18 +63,16 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
 
 def check_its_unit(clause: Phrase, formulas: list[Node]) -> None:
     """Raises where a percentage is asked for, and only sums are given."""
-    asked = clause.marks & {"percent", "basis_points"}
-    if (
-        asked
-        and "dollars" not in clause.marks
-        and {type_of(each).kind for each in formulas} <= {"money", "price", "shares"}
-    ):
+    asked, units = clause.marks & {"percent", "basis_points"}, set[str]().union(*map(_units_of, formulas))
+    if asked and "dollars" not in clause.marks and units <= {"money", "price", "shares"}:
         raise unused(clause, min(asked))
 
 
 def check_the_whole(understood: Understood, formulas: list[Node]) -> None:
     """Raises where the question names a year, and the formulas take none."""
     nodes = [each for formula in formulas for each in walk(formula)]
+    if any(isinstance(each, Number) for each in formulas):
+        raise clarify("no_measure")
     if any(isinstance(each, When) or _is_a_report(each) for each in nodes):
         return
     for token in understood.asking:
@@ -84,12 +86,20 @@ def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: lis
         raise clarify("not_understood", *map(understood.said, understood.pointers))
     is_a_report = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
     is_a_report = is_a_report and not holds(understood.tokens, "TIME")
-    if (
-        list(map(text_of, formulas)) == earlier
-        and not is_a_report
-        and not holds(understood.tokens, "again|repeat|HAS_TERMS")
-    ):
+    may_repeat = is_a_report or any(
+        each.has("again|repeat") or "dividends" in each.meaning.terms for each in understood.tokens
+    )
+    if list(map(text_of, formulas)) == earlier and not may_repeat:
         raise clarify("nothing_new")
+
+
+def _units_of(formula: Node) -> set[str]:
+    if not (isinstance(formula, Call) and formula.function in VIEWS):
+        return {type_of(formula).kind}
+    names = [each.text for each in walk(formula.option("measures") or formula) if isinstance(each, Words)]
+    units: set[str] = {metric.unit for metric in map(catalogue.find, names) if metric}
+    is_exact = formula.function in ("technicals", "dividends")
+    return (units or {"price"}) if is_exact and (units or formula.function == "dividends") else {"view"}
 
 
 def _is_a_report(node: Node) -> bool:

@@ -1,6 +1,7 @@
 """Words whose sense depends on their place in a clause: "is" that asks, "say" that supposes, "no" that denies."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import NOTHING, Token, holds
@@ -19,11 +20,13 @@ _BEFORE_AN_AUXILIARY = (
     "UNIT",
     "MOVE",
 )
+_UNITS = "PERCENT_WORD|#points|#basis_points|#dollars"
 _TAKES_A_MOOD = ("NAMED", "#it", "#them", "VALUE", "#which", "TIME", "HAS_RANK", "MOVE", "SIDE", "HAS_TEST")
 
 
 def with_moods(tokens: list[Token]) -> list[Token]:
     """A clause that opens with "is" or "did" asks for a yes or no."""
+    tokens = _with_insertions_last(tokens)
     found, moods, opens, has_a_verb = list[Token](), list[Token](), True, False
     for place, (before, token, after) in enumerate(
         zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False)
@@ -57,6 +60,17 @@ def with_moods(tokens: list[Token]) -> list[Token]:
     return found
 
 
+def _with_insertions_last(tokens: list[Token]) -> list[Token]:
+    """ "How far, in percent, is it from ..." is read as "How far is it from ..., in percent"."""
+    commas = [n for n, each in enumerate(tokens) if each.has("COMMA") and not each.has("COLON")]
+    for first, last in pairwise(commas):
+        inner = [each for each in tokens[first + 1 : last] if not each.has("LINK|FILLER")]
+        if inner and all(each.has(_UNITS) for each in inner) and not holds(tokens[:first][-1:], "STOP"):
+            end = next((n for n in range(last, len(tokens)) if tokens[n].has("STOP")), len(tokens))
+            return [*tokens[:first], *tokens[last + 1 : end], *tokens[first:last], *tokens[end:]]
+    return tokens
+
+
 def _names_a_whole(rest: list[Token]) -> bool:
     """As in "of its profit, how much went on dividends?"."""
     comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
@@ -68,7 +82,11 @@ def _is_a_command(before: Token, token: Token, after: Token, opens: bool) -> boo
     if token.word == "now" and token.has("NOW"):
         is_a_time = after is NOTHING or after.has("STOP", "COMMA", "AND", "VERSUS", "than")
         return not is_a_time and not before.has("VALUE", "#worth", "to", "until")
-    return opens and token.has("return") and after.has("the|DURATION|only|those|me|just|NAMED|every|#all|each|#any")
+    return (
+        opens
+        and token.has("return")
+        and after.has("the|DURATION|only|those|me|just|NAMED|every|#all|each|#any|#then|#it")
+    )
 
 
 def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_verb: bool) -> Token:
@@ -95,6 +113,16 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return replace(token, own_tags=frozenset({"UNCHANGED"}), phrase=None)
     if opens and token.has("where") and after.has("is|are|was|were") and before.has("COLON"):
         return meaning("which")
+    if token.has("high|low") and before.has("how") and after.has("is|are|was|were"):
+        return meaning("how_much")
+    if token.has("other|similar|comparable") and not after.has(
+        "CLASS|CLASSES|#many|#stock|UNKNOWN|PEERS|NAMED|us|big|large|major"
+    ):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+    if token.has("disclosed|described|mentioned") and after.has("in|on") and before.has("FILLER|VALUE"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if token.has("quote") and after.has("the|#it") and not before.has("a|the|latest"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("then") and not opens and is_last and before.has("VALUE"):
         return meaning("then")
     if token.has("no") and not opens and after.has("VALUE", "UNIT"):

@@ -20,6 +20,11 @@ def during(calendar: str, meant: str | None = None) -> Phrase:
     return Phrase(times=(Time(calendar, meant or calendar),))
 
 
+@rules("in ^both ^TIME >^AND >in? >^TIME")
+def in_both(link: Token, _: Token, time: Token, *__: Token | None) -> Made:
+    return [link, replace(time, phrase=time.meaning.marked("each"))]
+
+
 @rules("#all ^of? >^TIME")
 def in_each_of_them(_: Token, __: Token | None, time: Token) -> Made:
     return None if time.has("UNTIL") else Token(0, 0, "in", frozenset({"LINK"}))
@@ -64,6 +69,12 @@ def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -
         kept = first if one.form != "year_ended" and one.form != "quarter_ended" else second
         return [kept, *([after] if after and not after.has("CLOSE") else [])]
     return None
+
+
+@rules("UNIT ^out? ^of ^TIME >^to|through|HYPHEN|DASH >^TIME")
+def one_of_a_run(unit: Token, _: Token | None, __: Token, time: Token, *___: Token) -> Made:
+    """In "its best year of FY22-FY26" the unit is not the first period's."""
+    return [unit, Token(0, 0, "among", frozenset({"LINK"})), time]
 
 
 @rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^that|which? ^ended|ending|END_OF|to|of? ^in|on? ^TIME")

@@ -113,6 +113,13 @@ def listed_there(*tokens: Token | None) -> Made:
     return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None
 
 
+@rules("SUBJECT ^=close|HAS_HINTS ^in|on ^VENUE")
+def priced_there(subject: Token, price: Token, _: Token, venue: Token) -> Made:
+    """As in "what does Adidas cost in Frankfurt?"."""
+    there = listed_there(subject, venue)
+    return [there, price] if isinstance(there, Token) else None
+
+
 @rules("<a|an SUBJECT ^like|such_as|companies_like ^SUBJECT")
 def for_example(_: Token, __: Token, ___: Token, example: Token) -> Made:
     """In "an S&P fund like SPY" the first only describes the second."""
@@ -125,7 +132,8 @@ def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
 
 
 @rules("SWAP SUBJECT for|with|to SUBJECT")
-def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
+def swapped(verb: Token, old: Token, link: Token, new: Token) -> Made:
+    old, new = (new, old) if verb.has("substitute") and link.has("for") else (old, new)
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
@@ -179,6 +187,11 @@ def of_a_low_or_high_kind(_: Token, __: Token, line: Token, ___: Token) -> Made:
     return [line]
 
 
+@rules("wrong ^CLASS|UNKNOWN|THING|#stock|ticker")
+def the_wrong_one(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"continuing", "correcting"}))
+
+
 @rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
@@ -189,6 +202,13 @@ def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
 )
 def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
     return [whole, tagged("MINUS"), part]
+
+
+@rules("<UNIT|#then ^PLAIN")
+def a_year_after_its_noun(noun: Token, number: Token) -> Made:
+    """In "business year 2025" the longer phrase has taken the word "year"."""
+    year = int(number.figure.value)
+    return during(f"year:{year}", f"FY{year}") if noun.word.endswith("year") and year in range(1900, 2100) else None
 
 
 @rules("PLAIN ^bucks|dollars")
@@ -237,6 +257,11 @@ def a_year_in_two_digits(earlier: Token, link: Token, _: Token | None, number: T
 def the_first_of_the_second(*_: Token) -> Made:
     former, latter = (Phrase(measure=each, marks=frozenset({"previous"})) for each in ("former", "latter"))
     return Phrase(operator="share", parts=(former, latter))
+
+
+@rules("divide TIME? LINE NAMED? ^by", "divide NAMED ^OWNER? TIME? LINE ^by")
+def divide_its_line_by(_: Token, *rest: Token | None) -> Made:
+    return [*filter(None, rest[:-1]), tagged("DIVIDED")]
 
 
 @rules("divide ORDINAL|latter|first|former|#it|LINE by")

@@ -17,6 +17,11 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
+@rules("#stock|=close ^#not MOVE|move|change")
+def the_price_stays(*_: Token) -> Made:
+    return []
+
+
 @rules(
     "IDLE_ASSUMPTION ^adjustment|adjustments?",
     "LINE ^AND|COMMA ^LINE #always? UNCHANGED|as_reported|as_filed",
@@ -295,6 +300,11 @@ def moved_by(
     )
 
 
+@rules("MONEY ^of ^LINE")
+def so_much_of_it(size: Token, _: Token, line: Token) -> Made:
+    return [size, line]
+
+
 @rules(
     "<LINE? MOVE|SIDE|#would? at|to|hit|hits|reaches|trades_at|traded_at|trading_at ^MONEY|PLAIN ^#per_share? >^LINE?"
 )
@@ -349,13 +359,19 @@ def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
 
 @rules(
     "had|at|traded_at|trade_at|trades_at|with|matched|applying|apply ^SUBJECT ^OWNER ^TIME? ^LINE",
-    "<#supposing|SUBJECT same LINE as ^SUBJECT ^OWNER?",
+    "<#supposing|SUBJECT same|the_same LINE as ^SUBJECT ^OWNER?",
 )
 def at_anothers(*tokens: Token | None) -> Made:
     found = [each for each in tokens[1:] if each]
     line, subject = (next(each for each in found if each.has(tag)) for tag in ("LINE", "SUBJECT"))
     theirs = join(line, subject, *(each for each in found if each.has("TIME")))
     return _given(line.meaning, theirs) if theirs else None
+
+
+@rules("UNCHANGED")
+def as_it_is(_: Token) -> Made:
+    """Whatever is not supposed stays as it is."""
+    return []
 
 
 @rules("STARTING", "NTH_YEAR", "off", "CASE", "bear_case|bull_case")
@@ -371,7 +387,9 @@ def is_supposing(tokens: list[Token]) -> bool:
             time.calendar != LATEST for each in tokens if not each.has("DURATION") for time in each.meaning.times
         )
         is_moved = holds(tokens, "PERCENT") and holds(tokens, "MOVE|GROWTH") and not holds(tokens, "REBALANCED")
-        is_priced = any(one.has("at|to|hit|hits|goes_to") and other.has("MONEY|MULTIPLE") for one, other in pairs)
+        is_priced = any(
+            one.has("at|to|hit|hits|goes_to|GOES_TO") and other.has("MONEY|MULTIPLE|PLAIN") for one, other in pairs
+        )
         is_moved = is_moved or any(each.has("HAS_TEST") and each.has("#growth") for each in tokens)
         return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
@@ -383,7 +401,7 @@ def is_supposing(tokens: list[Token]) -> bool:
         and holds(tokens, "PERCENT|POINTS")
         and holds(tokens, "VALUE")
     ):
-        return not holds(tokens, "#which|#yes_no|#any")
+        return holds(tokens, "#would") or not holds(tokens, "#which|#yes_no|#any")
     is_told_to_grow = holds(openers, "grow|compound|project|haircut|shave|trim|cut|raise") and holds(
         tokens, "PERCENT|POINTS"
     )
@@ -396,14 +414,18 @@ def is_supposing(tokens: list[Token]) -> bool:
     runs_on = holds(tokens, "A_YEAR|ADJECTIVE") and holds(tokens, "DURATION") and holds(tokens, "MOVE|GROWTH")
     if runs_on and holds(tokens, "PERCENT") and not holds(tokens, "SIDE|#which|#yes_no|#any|HAS_RANK|did|was|why"):
         return True
-    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE")):
+    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE|multiple")):
         return True
     if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
         return False
-    if holds(tokens, "FIGURE|OWNER") and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
+    is_anothers = holds(tokens, "same|the_same") and holds(tokens, "as")
+    if (holds(tokens, "FIGURE|OWNER") or is_anothers) and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
         return True
+    is_at_a_level = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
     at_a_multiple = any(
-        (one.has("at|worth|on|valued") and other.has("MULTIPLE")) or (one.has("MULTIPLE") and other.has("on"))
+        (one.has("at|worth|on|valued") and other.has("MULTIPLE"))
+        or (one.has("PERCENT") and other.has("LINE") and is_at_a_level)
+        or (one.has("MULTIPLE") and other.has("on"))
         for one, other in pairs
     )
     return at_a_multiple and not holds(tokens, "SIDE|#which")
