@@ -141,14 +141,14 @@ def test_ask_follow_up_open_a_figure_and_reopen_the_run(app, page):
     expect(chart.locator(".tip")).to_contain_text("September 2012")
 
     second = ask(page, "and in 2011?")
-    expect(second.locator(".summary")).to_contain_text(re.compile(r"In 2011.*\+25\.6% for Apple"))
+    expect(second.locator(".summary")).to_contain_text(re.compile(r"Apple's total return was \+25\.6% in 2011"))
     expect(second.locator(".summary")).to_be_in_viewport()
     expect(chart.get_by_text("Mar", exact=True)).to_be_hidden()  # the earlier answer keeps its zoom
     press(second, "Link")
     link = page.get_by_test_id("stPopoverBody").locator("code").inner_text()
     expect(page).to_have_url(link)
     page.goto(link)
-    expect(page.locator(".summary")).to_have_text([re.compile(r"\+25\.6% for Apple")])
+    expect(page.locator(".summary")).to_have_text([re.compile(r"\+25\.6% in 2011")])
 
 
 def test_a_table_sorts_by_value_and_a_question_back_has_buttons(app, page):
