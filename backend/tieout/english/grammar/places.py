@@ -23,6 +23,22 @@ def points_in_words(count: Token, _: Token, unit: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value / (100 if unit.has("#points") else 1e4), "points"))
 
 
+@rules("<by ^a|one? ^quarter|third|half|fifth|tenth >^STOP|COMMA|AND|from|in|TIME?")
+def by_a_fraction(_: Token, one: Token | None, part: Token, __: Token | None) -> Made:
+    size = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}[part.word]
+    return Token(0, 0, "", amount=Amount(1 / size, "percent")) if one or size == 2 else None
+
+
+@rules("take|taking|pull|pulling ^LINE >^out")
+def taken_out(_: Token, line: Token, __: Token) -> Made:
+    return [tagged("STRIP"), line]
+
+
+@rules("<=cash ^COMMA|OPEN? ^EXCEPT =short_term_investments ^AND? ^=short_term_investments? ^CLOSE?")
+def cash_alone(*_: Token | None) -> Made:
+    return []
+
+
 @rules("PLAIN ^times|x")
 def so_many_times(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "times"))
@@ -211,9 +227,20 @@ def a_year_after_its_noun(noun: Token, number: Token) -> Made:
     return during(f"year:{year}", f"FY{year}") if noun.word.endswith("year") and year in range(1900, 2100) else None
 
 
+@rules("<HAS_RANK ^one|spender >^OWNER")
+def the_higher_ones(*_: Token) -> Made:
+    """What it was ranked by stands in another clause, and is not the measure that follows."""
+    return tagged("UNKNOWN")
+
+
 @rules("PLAIN ^bucks|dollars")
 def so_many_dollars(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
+
+
+@rules("not ^LINE ^COMMA >^LINE")
+def not_this_but_that(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"correcting"}))
 
 
 @rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
@@ -236,9 +263,9 @@ def a_year(*_: Token) -> Made:
 
 
 @rules("DURATION ^before|earlier|prior|later|after ^that|#it? >^STOP|COMMA?")
-def so_long_before(length: Token, way: Token, that: Token | None, _: Token | None) -> Made:
+def so_long_before(length: Token, way: Token, that: Token | None, end: Token | None) -> Made:
     period = time_of(length).meant(False)
-    if period.form != "trailing" or period.length[1] != "year" or not (that or way.has("earlier", "later")):
+    if period.form != "trailing" or period.length[1] != "year" or not (that or end or way.has("earlier", "later")):
         return None
     return Phrase(terms={"shift": "+year" if way.has("later", "after") else "-year", "shifts": period.length[0]})
 

@@ -23,6 +23,13 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         phrase = phrase.but(
             measure=None, operator="list", parts=tuple(Phrase(measure=each) for each in BUNDLES[phrase.measure])
         )
+    if (
+        phrase.operator == "list"
+        and "versus" in phrase.marks
+        and "market_cap" in phrase.parts[0].hints
+        and len(phrase.parts) == 2
+    ):
+        phrase = phrase.but(operator="share")  # "how big is its goodwill against its equity?"
     if phrase.operator == "list" and _is_of_each_part(binder, phrase):
         return [each for part in listed(phrase) for each in formulas(binder, part)]
     if (
@@ -32,7 +39,7 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         and not _wants_the_margin(phrase)
     ):
         return [looped(partial(binder.verdict, phrase), {})]
-    if phrase.rank and has_a_list(binder, phrase, True):
+    if phrase.rank and "ratio" not in phrase.steps and has_a_list(binder, phrase, True):
         gap = phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much")
         is_by_how_much = (
             "how_much" in phrase.marks and bool(phrase.marks & {"which", "points"}) and len(phrase.subjects) == 2
