@@ -99,7 +99,9 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     name = phrase.measure or _implied(phrase)
     if phrase.steps & MOVES and says(phrase, "over_the_whole_span"):
         phrase = phrase.without("sum")
-    if phrase.steps & {"mean", "median"} and "weak_sum" in phrase.marks:  # "taken together, what was the average?"
+    if "weak_sum" in phrase.marks and (
+        phrase.steps & {"mean", "median"} or (phrase.steps & MOVES and len(phrase.subjects) == 1)
+    ):  # "taken together, what was the average?"
         phrase = phrase.without("sum", "weak_sum")
     is_of_one = len(phrase.subjects) < 2 and len(phrase.times) < 2 and not phrase.test
     if (name == "interest_cover" and is_of_one) or (name in MULTIPLES.values() and phrase.rank):

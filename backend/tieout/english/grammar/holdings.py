@@ -35,6 +35,14 @@ def how_many_it_buys(*tokens: Token | None) -> Made:
     return Phrase(operator="/", parts=(paid, bought.meaning.but(measure="close")))
 
 
+@rules("one NAMED ^#stock buys|HAS_HINTS #continuing? how_many NAMED ^#stock")
+def how_many_one_buys(*tokens: Token | None) -> Made:
+    """As in "one Costco share buys how many Walmart shares?"."""
+    return Phrase(
+        operator="/", parts=tuple(each.meaning.but(measure="close") for each in tokens if each and each.has("NAMED"))
+    )
+
+
 @rules("paid MONEY ^#per_share? for NAMED")
 def paid_for_it(_: Token, price: Token, __: Token | None, ___: Token, named: Token) -> Made:
     return named.meaning.but(terms={"paid": price.figure}) if price.figure.value < 1e4 else None
@@ -60,7 +68,7 @@ def long_so_many(*_: Token) -> Made:
     return Phrase(marks=frozenset({"mine"}))
 
 
-@rules("<#worth ^of >^PLAIN >^NAMED")
+@rules("<#worth|=market_cap ^of >^PLAIN >^NAMED")
 def the_value_of(*_: Token) -> Made:
     return []
 
@@ -143,7 +151,7 @@ def a_holding(
     if amount.unit == "plain":
         is_owned = (
             before
-            and before.has("OWNS|BOUGHT|AND|PLUS|COMMA|#worth|holds|owns|hold|own|got|held")
+            and before.has("OWNS|BOUGHT|AND|PLUS|COMMA|#worth|=market_cap|holds|owns|hold|own|got|held")
             and not (link and link.has("in", "into"))
         )
         if not is_owned and (amount.value < SMALLEST_BARE_SUM or not link):

@@ -107,7 +107,7 @@ def than_zero(side: Token, zero: Token) -> Made:
     return [side, replace(zero, own_tags=frozenset(), amount=Amount(0))]
 
 
-@rules("SIDE|than ^a|an|at|of? ^FIGURE >^PHRASE|as|LINK|COMMA|STOP|BREAK?")
+@rules("SIDE|than ^a|an|at|of|either? ^FIGURE >^PHRASE|as|LINK|COMMA|STOP|BREAK?")
 def against_a_level(side: Token, _: Token, level: Token, after: Token | None) -> Made:
     if level.has("MULTIPLE") and after and after.has("as", "SUBJECT", "#it", "that", "their"):
         return None  # "more than twice Microsoft's" holds another phrase

@@ -172,6 +172,11 @@ def returned_to_shareholders(verb: Token, rank: Token | None, *_: Token | None) 
     return join(Phrase(measure="shareholder_returns"), rank) if rank else None
 
 
+@rules("<LINE ^OPEN ^LINE from SOURCE ^CLOSE")
+def named_again_with_its_source(first: Token, _: Token, second: Token, *__: Token) -> Made:
+    return [] if first.meaning.measure == second.meaning.measure else None
+
+
 @rules("LINE ^PERCENT_WORD? ^=margin")
 def a_margin(line: Token, _: Token | None, __: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))

@@ -110,8 +110,14 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return meaning("sorted", rank="better")
     if token.has("at") and before.has("NAMED") and (is_last or after.has("COMMA", "NOW")):
         return replace(token, phrase=Phrase(hints=("close",)))  # "what's it at?"
-    if token.has("appreciate") and after.has("FIGURE|by|at"):  # elsewhere it is a word of thanks
-        return replace(token, own_tags=frozenset({"MOVE"}), phrase=Phrase(steps=frozenset({"move"}), sign=1))
+    if (
+        token.has("appreciate|slide") and after.has("PERCENT|PLAIN|by|at") and not before.has("the|a|for")
+    ):  # elsewhere it is a word of thanks
+        return replace(
+            token,
+            own_tags=frozenset({"MOVE"}),
+            phrase=Phrase(steps=frozenset({"move"}), sign=-1 if token.has("slide") else 1),
+        )
     is_the_speakers = token.has("#search") and before.has("CHATTER|PERSON")  # "our draft mentions ..."
     if is_the_speakers or (
         token.has("holding")
@@ -148,7 +154,9 @@ def _in_its_place(before: Token, token: Token, after: Token, opens: bool, has_a_
         return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
     if token.has("trading|selling") and after.has("=revenue|=net_income|=earnings|=total_assets"):
         return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
-    if token.has("before|after|since") and (after.has("i|we|you|OWNS") or before.has("im|m|am|as")):
+    if token.has("before|after|since") and (
+        after.has("i|we|you|OWNS") or before.has("im|m|am|as") or (before.has("is|are") and after.has("the"))
+    ):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "COURTESY"}))  # it is of the speaker
     if token.has("r") and after.has("DEFINES"):  # "r = 8%"
         return replace(token, own_tags=frozenset({"DISCOUNT"}))

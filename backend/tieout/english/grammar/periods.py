@@ -6,7 +6,7 @@ from datetime import date
 from tieout.domain import fiscal
 from tieout.domain.meaning import Phrase, Time
 from tieout.domain.period import Period
-from tieout.english.grammar.rules import Made, Rules, tagged
+from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 
 rules = Rules()
@@ -146,6 +146,8 @@ def a_quarter_of_a_year(first: Token, _: Token | None, second: Token) -> Made:
     if year and (ended := by_form.get("on")) and "q" in ended.word:  # "the end of Q2 FY2025"
         month = time_of(ended).meant(False).window(date.max).end.month
         return during(f"{time_of(year).fiscal}-Q{(month + 2) // 3}")
+    if first.has("trailing") and second.has("DURATION"):
+        return replace(second, own_tags=frozenset())
     if len(by_form) == 1 and "ttm" in by_form:
         return second if first.has("NOW") else first
     if year and by_form.keys() & {"year_ended"}:
@@ -296,6 +298,14 @@ def against_the_period_before(link: Token, time: Token) -> Made:
 def above_the_period_before(side: Token, time: Token) -> Made:
     moved, sign = against_the_period_before(side, time), {">": 1, "<": -1}.get(side.meaning.terms["side"])
     return moved.but(sign=sign).marked("verb") if isinstance(moved, Phrase) and sign else None
+
+
+@rules("how_many ^of TIME")
+def in_how_many_of_them(asking: Token, _: Token, time: Token) -> Made:
+    """As in "in how many of the last 8 quarters"."""
+    period = time_of(time).meant(True)
+    unit = period.length[1] if period.form == "trailing" and period.length[0] > 1 else None
+    return join(asking, time, Phrase(unit=unit)) if unit in ("quarter", "year") else None
 
 
 @rules("<up|down ^on ^TIME")

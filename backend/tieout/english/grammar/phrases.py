@@ -64,7 +64,10 @@ def together(first: Token, second: Token) -> Made:
         first.has("VALUE") and second.has("HAS_RANK") and (second.has("#owner") or "return" in second.meaning.hints)
     )
     is_two_steps |= first.has("VALUE") and second.has("#whichever")
-    is_two_steps |= first.has("HAS_TEST") and (second.has("#not") or (first.has("HAS_HINTS") and second.has("VALUE")))
+    is_its_basis = second.meaning.measure in first.meaning.hints  # "profitable on net income"
+    is_two_steps |= first.has("HAS_TEST") and (
+        second.has("#not") or (first.has("HAS_HINTS") and second.has("VALUE") and not is_its_basis)
+    )
     whole = (
         None
         if is_two_steps

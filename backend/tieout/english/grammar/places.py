@@ -239,6 +239,11 @@ def the_higher_ones(*_: Token) -> Made:
     return tagged("UNKNOWN")
 
 
+@rules("<OPEN|COMMA ^using >LINE")
+def its_inputs(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"using"}))
+
+
 @rules("PLAIN ^bucks|dollars")
 def so_many_dollars(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))

@@ -22,7 +22,9 @@ _ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES
 _AUXILIARIES = "is|are|was|were|did|does|do|has|have"
 _CITING = "using|from|per|with|based|working|going_by|drawing|relying|taking|citing|referring|refer|according|looking"
 _LEADS_A_PURPOSE = "for|because|before|so|since|as|to|and|but|if|on|in"
-_STILL_COUNTS = "NAMED|TIME|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
+_STILL_COUNTS = (
+    "NAMED|TIME|#cagr|#annualized|#per_share|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
+)
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
@@ -227,9 +229,10 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
         or (holds(clause, "filter|screen|screener|check") and holds(others, "FIGURE") and not holds(clause, "TIME"))
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
+    is_a_title |= clause[-1].has("COLON") and holds(clause, "stories|coverage") and holds(others, "VALUE|HAS_HINTS|do")
     is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
     is_idle = not is_worked_on and not sets_a_term(clause, others)
-    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE")
+    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE|do")
 
 
 def _is_a_lead_in(clause: list[Token], others: list[Token]) -> bool:

@@ -173,7 +173,7 @@ def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:
 def _as_an_owner(token: Token, after: list[Token]) -> str | None:
     """The symbol of "spys" or "bitcoins", typed with no apostrophe before what it owns."""
     stem = token.word.removesuffix("s")
-    is_a_plural = token.word in lexicon().english and not holds(after[:1], "VALUE")
+    is_a_plural = token.word in lexicon().english and not holds(after[:1], "VALUE|HAS_RANK")
     if stem == token.word or is_a_plural or not holds(after[:2], "VALUE|TIME|HAS_RANK"):
         return None
     name = directory.named(stem)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import LATEST, Period
+from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
@@ -100,6 +101,16 @@ def at_a_constant_rate(*_: Token) -> Made:
     return []
 
 
+@rules("<LINE ^results")
+def what_results(*_: Token) -> Made:
+    return []
+
+
+@rules("TIME? =dividends ^to >^=dividend_yield")
+def for_its_dividends_to_yield(time: Token | None, *_: Token) -> Made:
+    return [time] if time and time_of(time).meant(True).year else []
+
+
 @rules(
     "PERCENT ^A_YEAR? ^GROWTH? ^TERMINAL ^GROWTH?",
     "GROWTH|MOVE? ^TERMINAL ^GROWTH? COLON|DEFINES? PERCENT ^GROWTH?",
@@ -186,11 +197,6 @@ def at_a_premium(size: Token, side: Token, *_: Token | None) -> Made:
 @rules("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")
 def grow_its_line(verb: Token, *named: Token | None) -> Made:
     return [*filter(None, named), verb]
-
-
-@rules("NOW >^=dividends")
-def its_current_dividend(*_: Token) -> Made:
-    return []
 
 
 @rules("STARTING|from|VERSUS|over|on TIME? OWNER? =close >^COMMA|STOP|LINK|BREAK?")

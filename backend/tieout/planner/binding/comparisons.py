@@ -150,7 +150,7 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
         own = own.but(steps=own.steps | other.steps & MOVES)
     is_another_time = not own.has_period and not phrase.test.other.has_subject and not phrase.test.other.has_value
     is_another_time = is_another_time and set(phrase.test.other.hints) <= {*own.hints, "return"}
-    is_an_average = other.steps & set(GATHERS) and not own.steps & set(GATHERS)
+    is_an_average = other.steps & {"mean", "median"} and not own.steps & set(GATHERS)
     whole = Phrase(
         operator="/",
         parts=(

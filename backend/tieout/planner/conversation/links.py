@@ -24,7 +24,7 @@ from tieout.planner.conversation.clauses import (
     with_previous,
 )
 from tieout.planner.conversation.loose import without_loose_parts
-from tieout.planner.measures import BUNDLES, MOVES, is_of_filings, settled
+from tieout.planner.measures import BUNDLES, DEFINED, MOVES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import is_a_scenario
 from tieout.planner.spans import shifted, widened
@@ -32,7 +32,7 @@ from tieout.planner.spans import shifted, widened
 
 def linked(clauses: list[Phrase]) -> list[Phrase]:
     """One question's clauses, each with what it takes from the others. One that only picks for another is folded in."""
-    found = _linked(without_loose_parts(_without_sources(clauses)))
+    found = _linked(without_loose_parts(_without_inputs(_without_sources(clauses))))
     kept = [each for clause in found for each in clause.everything()]
     for phrase in (each for clause in clauses for each in clause.everything()):
         if any(time.calendar != LATEST and not any(time in each.times for each in kept) for time in phrase.times):
@@ -54,6 +54,19 @@ def _without_sources(clauses: list[Phrase]) -> list[Phrase]:
         each.without("kinds", "query").but(views=()) if "kinds" in each.terms and not each.has_value else each
         for each in clauses
     ]
+
+
+def _without_inputs(clauses: list[Phrase]) -> list[Phrase]:
+    """ "Its payout ratio, using dividends paid and net income" names what the ratio is made of anyway."""
+    given = [each for each in clauses[1:] if "using" in each.marks and each.operator in (None, "list")]
+    if not given or is_a_scenario(clauses):
+        return clauses
+    name = settled(clauses[0]).measure or ""
+    definition = DEFINED.get(name) or ((metric := catalogue.find(name)) and metric.definition) or name
+    for part in (part for each in given for part in each.parts or (each,)):
+        if str(settled(part, True).measure) not in definition or part.has_period:
+            raise unused(part, "measure")
+    return [each for each in clauses if each not in given]
 
 
 def _linked(clauses: list[Phrase]) -> list[Phrase]:

@@ -69,6 +69,8 @@ def _names_only_a_benchmark(phrase: Phrase) -> bool:
 
 def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
     """As in "how did the best of 2022 do in 2023?"."""
+    if own.rank and len(own.subjects) > 1 and own.times and loose.times and {"it", "stock"} <= loose.marks:
+        return True  # "..., how did its shares go in 2025?"
     picks = own.rank and "return" in own.hints and len(own.subjects) > 1 and "which" not in own.marks
     return bool(
         picks
