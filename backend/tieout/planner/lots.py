@@ -6,14 +6,36 @@ from tieout.domain import catalogue
 from tieout.domain.formula import type_of
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call
 from tieout.domain.meaning import Amount, Phrase
-from tieout.domain.period import Period
+from tieout.domain.period import LATEST, Period
 from tieout.planner.asking import as_asked, constant
 from tieout.planner.binding import Binder
 from tieout.planner.measures import settled
 from tieout.planner.outcomes import clarify, unused
 
 
-def bought(phrase: Phrase) -> list[Node]:
+def formulas(clause: Phrase, binder: Binder) -> list[Node]:
+    """None, unless the clause is of a number of shares or a price paid."""
+    size = clause.terms.get("size")
+    if size and size.unit == "shares":
+        if clause.times and settled(clause).measure in ("dividends", "dividend_income", "dividends_per_share"):
+            return _dividends_of(clause, binder)
+        if _is_valued_on_a_day(clause):
+            close = binder.figure(Phrase(measure="close", subjects=clause.subjects, times=clause.times), {})
+            return [call("*", close, constant(size))]
+        if "bought" in clause.marks and any(each.calendar != LATEST for each in clause.times):
+            return _bought(clause)
+    return _bought(clause) if "paid" in clause.terms else []
+
+
+def _is_valued_on_a_day(clause: Phrase) -> bool:
+    is_of_a_day = len(clause.times) == 1 and clause.times[0].meant(False).form == "on"
+    is_plain = settled(clause).measure in (None, "close") and not (
+        clause.steps or clause.test or clause.rank or "paid" in clause.terms
+    )
+    return is_of_a_day and is_plain and len(clause.subjects) == 1 and not clause.marks & {"bought", "until_now"}
+
+
+def _bought(phrase: Phrase) -> list[Node]:
     """Shares bought on a day or at a price. They are counted as they were then, so later splits multiply them."""
     size, paid = phrase.terms.get("size"), phrase.terms.get("paid")
     period = phrase.times[0].meant(False) if phrase.times else None
@@ -66,7 +88,7 @@ def gain_of(view: Node, size: Amount) -> Node:
     return call("*", constant(size, "money"), Measure(name, subject, period[0] if period else None))
 
 
-def dividends_of(phrase: Phrase, binder: Binder) -> list[Node]:
+def _dividends_of(phrase: Phrase, binder: Binder) -> list[Node]:
     """What a number of shares was paid, or how much more than in another period."""
     size = phrase.terms["size"]
     of_a_share = binder.formulas(phrase.without("size", "currency").but(measure="dividends_per_share", views=()))

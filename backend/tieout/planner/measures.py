@@ -4,8 +4,9 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.domain.period import LATEST, Period
 from tieout.english.grammar.senses import says
+from tieout.english.grammar.values import MOVES as MOVES
+from tieout.planner.implied import implied
 
-MOVES = frozenset({"growth", "move", "cagr"})
 # Analysts' names for formulas. Their measures are of the phrase's own company and period.
 DEFINED = {
     "net_cash": "-net_debt",
@@ -53,19 +54,14 @@ MULTIPLES = {
     "free_cash_flow": "price_to_free_cash_flow",
     "ebitda": "ev_to_ebitda",
 }
+_PER_SHARE = {
+    "net_income": "eps_diluted",
+    "eps_diluted": "eps_diluted",
+    "dividends_paid": "dividends_declared_per_share",
+    "equity": "book_value_per_share",
+}
 _PRICED = frozenset({"ev_to_ebit", "dividend_return", "price_to_tangible_book"})
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
-_HINTS_IN_ORDER = (
-    "annualized_volatility",
-    "net_margin",
-    "total_debt",
-    "money",
-    "net_income",
-    "revenue",
-    "return",
-    "market_cap",
-    "close",
-)
 
 
 def is_of_filings(phrase: Phrase) -> bool:
@@ -91,112 +87,112 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and "points" in phrase.marks
         and all(each.subjects and not each.has_value for each in phrase.parts)
     ):
-        return phrase.but(
-            parts=tuple(each.but(measure="return") for each in phrase.parts)
-        )  # "XOM minus CVX, in points"
+        return phrase.but(parts=tuple(each.but(measure="return") for each in phrase.parts))  # "XOM minus CVX in points"
     if phrase.operator or phrase.number:
         return phrase
-    name = phrase.measure or _implied(phrase)
-    if phrase.steps & MOVES and says(phrase, "over_the_whole_span"):
+    if not phrase.measure and (name := implied(phrase)):
+        phrase = phrase.but(measure=name).marked("implied")
+    phrase = _by_its_verb(_without_idle_steps(phrase), in_arithmetic)
+    is_worked_on = bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
+    phrase = _where_it_stands(phrase)
+    if phrase.measure == "dividends":
+        return _dividends(phrase, in_arithmetic)
+    phrase = _per_share(phrase.but(measure=_catalogue_name(phrase, is_worked_on)))
+    return _a_return(phrase) if phrase.measure in (*catalogue.RETURNS, "price_change", "cagr") else _said_once(phrase)
+
+
+def _without_idle_steps(phrase: Phrase) -> Phrase:
+    """ "In total" adds nothing to a change or an average, nor "how many times" to a multiple."""
+    name, steps = phrase.measure, phrase.steps
+    if steps & MOVES and says(phrase, "over_the_whole_span"):
         phrase = phrase.without("sum")
-    if "weak_sum" in phrase.marks and (
-        phrase.steps & {"mean", "median"} or (phrase.steps & MOVES and len(phrase.subjects) == 1)
-    ):  # "taken together, what was the average?"
+    if "weak_sum" in phrase.marks and (steps & {"mean", "median"} or (steps & MOVES and len(phrase.subjects) == 1)):
         phrase = phrase.without("sum", "weak_sum")
     is_of_one = len(phrase.subjects) < 2 and len(phrase.times) < 2 and not phrase.test
     if (name == "interest_cover" and is_of_one) or (name in MULTIPLES.values() and phrase.rank):
-        phrase = phrase.without("ratio")  # "how many times" and "at what multiple" ask for the figure itself
-    if name and name.startswith("dividend_growth") and _has_two_ends(phrase):
-        name, phrase = "dividends", phrase.but(steps=phrase.steps | {"growth"})
+        phrase = phrase.without("ratio")
     if "named_ratio" in phrase.marks and len(phrase.subjects) == 2 and not phrase.rank and not phrase.test:
         phrase = phrase.without("named_ratio").but(steps=phrase.steps | {"ratio"})  # "the volatility ratio of A to B"
-    phrase = phrase if phrase.measure or not name else phrase.marked("implied")
-    is_priced = (
-        (
-            "close" in phrase.hints
-            and ("ratio" in phrase.steps or (says(phrase, "a_multiple") and not phrase.steps and not phrase.test))
-        )
-        or "valuation" in phrase.views
-        or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
-    )
-    if (
-        is_priced and name in (*MULTIPLES, "forward_pe") and not in_arithmetic
-    ):  # "how many times sales does it trade at?"
-        name, phrase = MULTIPLES.get(name, name), phrase.without("ratio")
-    if (
-        name == "dividend_yield"
-        and says(phrase, "a_payment")
-        and (phrase.marks & {"how_much", "how_many", "when"} or phrase.has_period)
-    ):
-        name, phrase = (
-            "dividends",
-            phrase.but(test=phrase.test if not phrase.marks & {"how_much", "how_many", "when"} else None),
-        )
-    phrase, is_worked_on = phrase.but(measure=name), bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
-    if "level" in phrase.marks and phrase.sign and phrase.test:  # "fell below 40" is of where it stands
-        level = phrase.test.other.number
-        phrase = phrase.without(*MOVES).but(sign=0).marked(*(["ever"] if name in ("close", "return") else []))
-        name = "close" if name == "return" and not (level and level.unit == "percent") else name
-    if name in ("close", "share_price") and _moves_over_a_window(phrase):
-        name = (
-            "price_change"
-            if "dollars" in phrase.marks
-            else "total_return"
-            if phrase.terms.get("dividends") == "with"
-            else "price_return"
-        )
-    elif name == "return" and (
+    return phrase
+
+
+def _by_its_verb(phrase: Phrase, in_arithmetic: bool) -> Phrase:
+    """What a share trades at is a multiple, and what a company paid in a period is a dividend."""
+    name = phrase.measure or ""
+    if name.startswith("dividend_growth") and _has_two_ends(phrase):
+        return phrase.but(measure="dividends", steps=phrase.steps | {"growth"})
+    is_bare = not phrase.steps and not phrase.test
+    trades_at = "close" in phrase.hints and ("ratio" in phrase.steps or (is_bare and says(phrase, "a_multiple")))
+    is_valued = "valuation" in phrase.views or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
+    if (trades_at or is_valued) and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:
+        return phrase.without("ratio").but(measure=MULTIPLES.get(name, name))
+    is_open = phrase.marks & {"how_much", "how_many", "when"}
+    if name == "dividend_yield" and says(phrase, "a_payment") and (is_open or phrase.has_period):
+        return phrase.but(measure="dividends", test=None if is_open else phrase.test)
+    return phrase
+
+
+def _where_it_stands(phrase: Phrase) -> Phrase:
+    """ "Fell below 40" is of a level, and not of a move."""
+    if not ("level" in phrase.marks and phrase.sign and phrase.test):
+        return phrase
+    name, level = phrase.measure, phrase.test.other.number
+    phrase = phrase.without(*MOVES).but(sign=0).marked(*(["ever"] if name in ("close", "return") else []))
+    return phrase.but(measure="close") if name == "return" and not (level and level.unit == "percent") else phrase
+
+
+def _catalogue_name(phrase: Phrase, is_worked_on: bool) -> str | None:
+    name, dividends = phrase.measure, phrase.terms.get("dividends")
+    if name in ("close", "share_price") and phrase.steps & MOVES and len(phrase.times) < 2:
+        if "dollars" in phrase.marks:
+            return "price_change"
+        return "total_return" if dividends == "with" else "price_return"
+    if name == "return" and (
         ("dollars" in phrase.marks and "per_share" in phrase.steps) or _is_in_index_points(phrase)
     ):
-        name = "price_change"
-    elif name in ("return", "total_return"):
-        name = "price_return" if phrase.terms.get("dividends") == "without" else "total_return"
-    elif name == "earnings":
-        name = "net_income"
-    elif name == "dividends":
-        return _dividends(phrase, in_arithmetic)
-    elif name in _STANDS_FOR_THE_REST and is_worked_on:
-        name = BUNDLES[name][0]
-    elif name == "margin" and says(phrase, "profitability") and is_worked_on:
-        name = "net_margin"
-    if name in ("net_income", "eps_diluted", "dividends_paid") and "per_share" in phrase.steps:
-        name, phrase = (
-            "dividends_declared_per_share" if name == "dividends_paid" else "eps_diluted",
-            phrase.without("per_share"),
-        )
+        return "price_change"
+    if name in ("return", "total_return"):
+        return "price_return" if dividends == "without" else "total_return"
+    if name in _STANDS_FOR_THE_REST and is_worked_on:
+        return BUNDLES[name][0]
+    if name == "margin" and says(phrase, "profitability") and is_worked_on:
+        return "net_margin"
+    return "net_income" if name == "earnings" else name
+
+
+def _per_share(phrase: Phrase) -> Phrase:
+    """Where the company files a figure per share, that one is meant."""
+    name = phrase.measure or ""
+    if "per_share" in phrase.steps and name in _PER_SHARE and not (name == "equity" and phrase.has_period):
+        return phrase.without("per_share").but(measure=_PER_SHARE[name])
     if (
         name == "dividends_per_share"
         and names_a_fiscal_period(phrase)
         and all(each.calendar != "ttm" for each in phrase.times)
     ):
-        name = "dividends_declared_per_share"
-    if name == "equity" and "per_share" in phrase.steps and not phrase.has_period:
-        name, phrase = "book_value_per_share", phrase.without("per_share")
-    if name in (*catalogue.RETURNS, "price_change", "cagr"):
-        return _a_return(phrase.but(measure=name))
-    metric = catalogue.find(name or "")
-    if (
-        metric
-        and (metric.by_size or "distance" in metric.name or metric.name.startswith(("below_", "above_")))
-        and "verb" in phrase.marks
-    ):  # "fell 30% from its peak" says one thing twice
+        return phrase.but(measure="dividends_declared_per_share")
+    return phrase
+
+
+def _said_once(phrase: Phrase) -> Phrase:
+    """Less the steps that its measure holds already, as "fell" in "fell 30% from its peak"."""
+    if not (metric := catalogue.find(phrase.measure or "")):
+        return phrase
+    name, is_from_an_extreme = metric.name, metric.name in ("below_high", "above_low")
+    if "verb" in phrase.marks and (metric.by_size or "distance" in name or is_from_an_extreme):
         phrase = phrase.without(*MOVES)
-    if name in ("below_high", "above_low") and _is_of_an_earlier_extreme(phrase):
-        return _from_the_extreme(phrase.but(measure=name))
-    if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
-        name = "max_drawdown"
-    if metric and metric.unit == "price":
+    if is_from_an_extreme and _is_of_an_earlier_extreme(phrase):
+        return _from_the_extreme(phrase)
+    if name == "below_high" and ("ever" in phrase.marks or ("not" in phrase.marks and phrase.has_period)):
+        phrase = phrase.but(measure="max_drawdown")
+    if metric.unit == "price":
         phrase = phrase.without("per_share")
-    if metric and "distance" in metric.name and len(phrase.subjects) == 1:
-        phrase = phrase.without("gap")  # it is a gap already
+    if "distance" in name and len(phrase.subjects) == 1:
+        phrase = phrase.without("gap")
     if name == "annualized_volatility":
-        name, phrase = (
-            ("daily_volatility" if phrase.unit == "day" and "annualized" not in phrase.steps else name),
-            phrase.without("annualized"),
-        )
-    if metric and metric.scope == "window" and phrase.unit == "day" and not phrase.rank:
-        phrase = phrase.but(unit=None)
-    return phrase.but(measure=name)
+        is_daily = phrase.unit == "day" and "annualized" not in phrase.steps
+        phrase = phrase.without("annualized").but(measure="daily_volatility" if is_daily else name)
+    return phrase.but(unit=None) if metric.scope == "window" and phrase.unit == "day" and not phrase.rank else phrase
 
 
 def as_ranked(phrase: Phrase) -> Phrase:
@@ -206,68 +202,6 @@ def as_ranked(phrase: Phrase) -> Phrase:
     if phrase.rank or phrase.test or not {"superlative", "which"} <= phrase.marks or phrase.unit:
         return phrase
     return phrase.but(rank="lowest" if phrase.measure == "low" else "highest")
-
-
-def _implied(phrase: Phrase) -> str | None:
-    hint = next((each for each in _HINTS_IN_ORDER if each in phrase.hints), None)
-    is_the_investors = bool(phrase.marks & {"stock", "bought", "mine"}) or "dividends" in phrase.terms
-    level = phrase.test.other.number if phrase.test else None
-    side = phrase.rank or (phrase.test.side if phrase.test else None)
-    if not hint and not phrase.test and (phrase.steps == {"per_share"} or says(phrase, "a_distance")):
-        if "spend" in phrase.marks and (phrase.has_period or phrase.rank) and "bought" not in phrase.marks:
-            return "dividends"  # "what did it pay per share in 2025?"
-        return "close" if phrase.steps == {"per_share"} else "return"
-    if (
-        not hint
-        and phrase.steps == {"gap"}
-        and len(phrase.subjects) == 2
-        and any(each.meant(False).form == "to_date" for each in phrase.times)
-    ):
-        return "return"
-    if not hint and "accrues" in phrase.marks and not phrase.steps:
-        return None
-    if not hint and "table" in phrase.marks and phrase.steps & {"mean", "median", "gap", "ratio", "sum"}:
-        return "close"
-    if hint in ("close", None) and "points" in phrase.marks and phrase.has_period and not phrase.test:
-        return "return"
-    if "spend" in phrase.marks and level and level.unit == "percent" and hint in (None, "close") and not phrase.steps:
-        return "dividend_yield"  # "which pay more than 3%?"
-    if hint in ("money", "net_income"):
-        return "return" if is_the_investors else "net_income"
-    if side in ("cheap", "dear"):
-        return "close" if "per_share" in phrase.steps else "pe_ratio"
-    is_of_days = any(
-        end and end.form == "on"
-        for each in phrase.times
-        if each.meant(False).form == "range"
-        for end in each.meant(False).ends
-    )
-    if "growth" in phrase.steps and not (is_the_investors or hint or is_of_days) and says(phrase, "growing"):
-        return "revenue"
-    if hint in ("close", "market_cap", None) and (phrase.steps & MOVES or side in ("better", "worse")):
-        return "return"
-    if hint == "close" and "worth" in phrase.marks and phrase.rank and not is_the_investors:
-        return "market_cap"
-    if level and (not hint or (hint == "close" and level.value >= 1e8)):
-        return (
-            "return"
-            if level.unit in ("percent", "points") or not level.value
-            else "market_cap"
-            if level.value >= 1e8
-            else "close"
-        )
-    if (
-        not hint
-        and len(phrase.times) > 1
-        and phrase.subjects
-        and not phrase.views
-        and not phrase.marks & {"how_much", "how_many"}
-        and not any(each.meant(False).is_day or each.meant(False).is_fiscal for each in phrase.times)
-    ):
-        return "return"
-    if not hint and phrase.rank and (phrase.unit or (is_the_investors and phrase.has_period)):
-        return "return"
-    return hint
 
 
 def _is_of_an_earlier_extreme(phrase: Phrase) -> bool:
@@ -301,10 +235,6 @@ def _has_two_ends(phrase: Phrase) -> bool:
     periods = [each.meant(False) for each in phrase.times]
     is_of_years = any(each.form == "trailing" and each.length[1] == "year" and each.length[0] > 1 for each in periods)
     return "from_to" in phrase.marks or is_of_years or any(each.form in ("range", "since") for each in periods)
-
-
-def _moves_over_a_window(phrase: Phrase) -> bool:
-    return bool(phrase.steps & MOVES) and len(phrase.times) < 2
 
 
 def _a_return(phrase: Phrase) -> Phrase:

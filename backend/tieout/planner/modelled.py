@@ -17,7 +17,7 @@ from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.request import AnalysisRequest, Outcome
 from tieout.english.directory import KnownListings
 from tieout.llm.conversation import Conversation
-from tieout.planner import rules
+from tieout.planner.formulas import formulas_of
 from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope
 from tieout.planner.requests import answered, refused
 from tieout.planner.subjects import Subjects
@@ -116,6 +116,6 @@ def _thread(formulas: list[Node], request: AnalysisRequest, held: KnownListings)
     asked = _BEYOND_THE_RULES.placed_like(placed)
     for phrase in (placed, *(placed.but(measure=each.name) for each in formulas if isinstance(each, Measure))):
         with suppress(NoAnswer, InvalidRequest):
-            if rules.formulas_of([phrase], Subjects(held, (), []), request.as_of) == formulas:
+            if formulas_of([phrase], Subjects(held, (), []), request.as_of) == formulas:
                 asked = phrase
     return Thread(asked=[asked], subjects=request.tickers, times=times)

@@ -58,6 +58,11 @@ def asks(phrase: Phrase) -> bool:
     )
 
 
+def as_a_figure(phrase: Phrase) -> Phrase:
+    """Less the way in which it was asked."""
+    return phrase.but(marks=phrase.marks - OF_ONE_TURN)
+
+
 def asks_for_a_measure(phrase: Phrase) -> bool:
     return phrase.has_value or bool(set(phrase.hints) - {"market_cap"})
 

@@ -1,0 +1,43 @@
+"""Holds the formulas against the question's tokens, so that no word that matters is lost on the way."""
+
+from tieout.domain.formula import text_of, type_of
+from tieout.domain.formula.nodes import Call, Each, Node, Number, When, walk
+from tieout.english.grammar import Understood
+from tieout.english.grammar.tokens import holds
+from tieout.planner.outcomes import clarify
+from tieout.planner.shapes import is_a_report, is_a_view
+
+_ASKS_WHETHER = "#yes_no|#which|#any|#supposing|is|are|was|were|did|does|has|have"
+
+
+def check(understood: Understood, formulas: list[Node]) -> None:
+    """Raises where "what" gets a yes or no, a cost gets no measure, or a year is in no period."""
+    asking = understood.asking
+    is_a_verdict = all(
+        not (isinstance(each, Each) or is_a_view(each)) and type_of(each).kind == "truth" for each in formulas
+    )
+    if is_a_verdict and holds(asking, "what") and not holds(asking, _ASKS_WHETHER):
+        raise clarify("no_measure")
+    if any(isinstance(each, Number) for each in formulas):
+        raise clarify("no_measure")
+    costs = [each for each in asking if each.has("expense|expenses|provision|charge")]
+    if costs and not holds(asking, "VALUE|HAS_HINTS|HAS_VIEWS|MOVE|GROWTH"):
+        raise clarify("which_measure", understood.said(costs[0]))
+    years = [
+        each
+        for each in asking
+        if not each.has("CUTOFF|NO_YEAR") and any(time.meant(True).year for time in each.meaning.times)
+    ]
+    if years and not any(isinstance(each, When) or is_a_report(each) for formula in formulas for each in walk(formula)):
+        raise clarify("not_used", understood.said(years[0]))
+
+
+def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: list[str]) -> None:
+    """Its words are few, so each counts, and it asks for something new."""
+    if understood.pointers:
+        raise clarify("not_understood", *map(understood.said, understood.pointers))
+    tokens = understood.tokens
+    is_open = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
+    may_repeat = any(each.has("again|repeat|#when") or "dividends" in each.meaning.terms for each in tokens)
+    if list(map(text_of, formulas)) == earlier and not may_repeat and (not is_open or holds(tokens, "TIME")):
+        raise clarify("nothing_new")
