@@ -166,6 +166,8 @@ class Thread(BaseModel):
     cutoff: date | None = Field(default=None, description="One that a question gave in words.")
     awaits: str = Field(default="subjects", description="Which of the two it lacked.")
     refusal: str | None = Field(default=None, description="Why the last question got no answer, where it got none.")
-    lost: list[str] = Field(default=[], description="The slots that were named since, in words that were not understood.")
+    lost: list[str] = Field(
+        default=[], description="The slots that were named since, in words that were not understood."
+    )
     failed_times: list[Time] = Field(default=[], description="The periods of a question since, that got no answer.")
     failed: list[str] | None = Field(default=None, description="The subjects of a question since, that got no answer.")

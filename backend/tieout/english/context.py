@@ -13,7 +13,8 @@ from tieout.english.words import Word, lexicon
 _AND = r"(?:and|or|vs\.?|versus|v\.?|against|&|/|\+)"
 _LISTED_WITH = re.compile(rf"\s*,\s*(?:{_AND}\s+)?|\s*[&/+]\s*|\s+{_AND}\s+(?:the\s+)?", re.I)
 _SET_AGAINST = re.compile(
-    r"\s+(?:with|to|than|(?:/ )?short|beat|outperform(?:ed)?|trail(?:ed)?|next to|compared? (?:to|with))\s+(?:the\s+)?", re.I
+    r"\s+(?:with|to|than|(?:/ )?short|beat|outperform(?:ed)?|trail(?:ed)?|next to|compared? (?:to|with))\s+(?:the\s+)?",
+    re.I,
 )
 _OWNS = re.compile(r"['’]s\b|\s+(?:stock|shares?|ticker|stock's)\b", re.I)
 _LEADS_A_SUBJECT = frozenset(

@@ -113,7 +113,9 @@ _FISCAL = [
     )
 ]
 _NEXT_TO = re.compile(r"\b(?:(?:year|quarter)s? (?:before|after|prior to|following)|(?:rest|remainder) of) $", _FLAGS)
-_YEAR_ENDED = re.compile(r"\b(?:(?:fiscal year|fy|(?P<quarter>quarter)) (?:end(?:ed|ing)|through)|fye) (?:on |in )?$", _FLAGS)
+_YEAR_ENDED = re.compile(
+    r"\b(?:(?:fiscal year|fy|(?P<quarter>quarter)) (?:end(?:ed|ing)|through)|fye) (?:on |in )?$", _FLAGS
+)
 
 
 def find_periods(text: str, today: date) -> Iterator[When | Unplaced]:

@@ -101,7 +101,8 @@ def _all_points(text: str, today: date) -> Iterator[Point]:
 
 
 _EDGE = re.compile(
-    r"\b(?:the )?(?:(?P<start>start|beginning|(?P<first>first (?:trading day|session|close)))|end|(?<=the )close|(?:last|final) (?:(?:trading )?day|close|session))"
+    r"\b(?:the )?(?:(?P<start>start|beginning|(?P<first>first (?:trading day|session|close)))"
+    r"|end|(?<=the )close|(?:last|final) (?:(?:trading )?day|close|session))"
     r"(?: of |[ -])$"
     r"|\b(?:year[- ]?end|eoy) (?:of )?$",
     re.I,
@@ -226,7 +227,9 @@ def _whole_year(match: re.Match[str], today: date) -> Point | None:
     after = match.string[match.end() : match.end() + 9].lower()
     is_a_sum = re.search(r"\b(above|below|under|than|hit|invest(ed)?|(?<!that )(?<!this )(?<!it )put) $", before)
     is_compared = before.endswith("than ") and 2005 <= (_year(match, today) or 0) <= today.year
-    if (is_a_sum and not is_compared) or re.match(r" ?(shares|dollars|bucks|euros|usd|eur|pounds|into|invested|[$€])", after):
+    if (is_a_sum and not is_compared) or re.match(
+        r" ?(shares|dollars|bucks|euros|usd|eur|pounds|into|invested|[$€])", after
+    ):
         return None
     return Point(*match.span(), "year", _year(match, today))
 

@@ -18,20 +18,7 @@ FIRST_YEAR_OF_EDGAR = 1993
 _NEW = ("new", "added", "dropped", "removed", "reworded", "updated", "add", "remove")
 _ORDERS = ("buy", "sell", "short", "purchase", "dump")
 _OF_MARKETS = (
-    "VALUE",
-    "HAS_VIEWS",
-    "#stock",
-    "#many",
-    "ticker",
-    "company",
-    "that_company",
-    "the_company",
-    "etf",
-    "fund",
-    "MARKET",
-    "BOUGHT",
-    "CLASSES",
-    "HAS_TEST",
+    "VALUE|HAS_VIEWS|#stock|#many|ticker|company|that_company|the_company|etf|fund|MARKET|BOUGHT|CLASSES|HAS_TEST"
 )
 
 
@@ -84,7 +71,7 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         for each in tokens
         if each.has("ABOUT")
         or each.meaning.terms.get("refuse")
-        or ("search" in clause.marks and each.has("VALUE", "PEERS"))
+        or ("search" in clause.marks and each.has("VALUE|PEERS"))
     ]
     is_searched += [
         each for each in understood.left if each.has("UNKNOWN") and len(each.word) > 2 and not _year_before(each)
@@ -102,16 +89,12 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
     )
     terms["query"] = " ".join(undated.split())
     for before, token in pairwise(tokens):
-        if (
-            token.has("COUNT", "PLAIN")
-            and before.has("last", "latest", "recent")
-            and token.figure.value in range(1, 100)
-        ):
+        if token.has("COUNT|PLAIN") and before.has("last|latest|recent") and token.figure.value in range(1, 100):
             terms["limit"] = token.figure.value
         if before.has("item") and token.word[:1].isdigit():
             terms["item"] = text[token.start : token.start + 3].split()[0].rstrip("?.,").upper()
-        if token.has("HAS_VIEWS") and before.has("previous", "prior", "first", "earliest", "oldest"):
-            terms["which"] = "previous" if before.has("previous", "prior") else "oldest"
+        if token.has("HAS_VIEWS") and before.has("previous|prior|first|earliest|oldest"):
+            terms["which"] = "previous" if before.has("previous|prior") else "oldest"
     if year := next(filter(None, map(_year_before, understood.left)), None):
         clause = clause.but(times=(Time.of(Period(f"year:{FIRST_YEAR_OF_EDGAR}").until(Period(f"year:{year}"))),))
     is_changed = holds(tokens, *_NEW, "what_s_new")
@@ -161,7 +144,7 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, ha
 def _check_its_scope(understood: Understood, clauses: list[Phrase]) -> None:
     tokens, views = understood.tokens, _views(understood)
     reasons = {part.terms["refuse"] for clause in clauses for part in clause.everything() if "refuse" in part.terms}
-    if "off_topic" in reasons and not holds(tokens, "VALUE", "HAS_VIEWS"):
+    if "off_topic" in reasons and not holds(tokens, "VALUE|HAS_VIEWS"):
         raise out_of_scope("off_topic")
     if _is_an_order(tokens, understood.text) and "brief" not in views:
         raise out_of_scope("order")
@@ -213,7 +196,7 @@ def _check_its_names(
 
 def _is_off_topic(tokens: list[Token], clauses: list[Phrase], left: list[Token], has_a_thread: bool) -> bool:
     is_a_plain_word = ("=close", "=open", "=high", "=low", "=volume")
-    if any(each.has(*_OF_MARKETS) and not each.has(*is_a_plain_word) for each in tokens):
+    if any(each.has(_OF_MARKETS) and not each.has(*is_a_plain_word) for each in tokens):
         return False
     if any(each.has("NAMED") and not (each.has("GUESSED") and each.word.isalpha()) for each in tokens):
         return False
@@ -221,7 +204,7 @@ def _is_off_topic(tokens: list[Token], clauses: list[Phrase], left: list[Token],
         return False
     if not left:
         return not clauses
-    return not (all(each.has("NAME") for each in left) and holds(tokens, "HAS_HINTS", "TIME", "VALUE", "MOVE"))
+    return not (all(each.has("NAME") for each in left) and holds(tokens, "HAS_HINTS|TIME|VALUE|MOVE"))
 
 
 def _less_what_a_view_takes(left: list[Token], tokens: list[Token], views: set[str]) -> list[Token]:
@@ -264,14 +247,14 @@ def _follow(left: list[Token], tokens: list[Token], tag: str, reach: int = 3) ->
 
 def _is_an_order(tokens: list[Token], text: str) -> bool:
     """ "Buy 10 shares?" may ask for an opinion; "can you buy 10 shares?" does not."""
-    words = [each for each in tokens if not each.has("FILLER", "COMMA", "to", "and") or each.has("some")]
-    is_a_command = not text.endswith("?") or bool(tokens and tokens[0].has("can_you", "could_you"))
+    words = [each for each in tokens if not each.has("FILLER|COMMA|to|and") or each.has("some")]
+    is_a_command = not text.endswith("?") or bool(tokens and tokens[0].has("can_you|could_you"))
     return (
         is_a_command
-        and not holds(tokens[:3], "say", "#supposing")
+        and not holds(tokens[:3], "say|#supposing")
         and len(words) > 1
         and words[0].has(*_ORDERS)
-        and words[1].has("FIGURE", "all", "some", "#mine", "#stock")
+        and words[1].has("FIGURE|all|some|#mine|#stock")
     )
 
 
@@ -283,7 +266,5 @@ def _stands_for_a_company(name: Token, tokens: list[Token], text: str, has_one: 
     is_listed = (len(before) == 2 and before[0].has("NAMED") and before[1].has(*joins)) or (
         len(after) == 2 and after[0].has(*joins) and after[1].has("NAMED")
     )
-    is_ambiguous = (
-        bool(_unplaced(name).candidates) and not is_open and not (before and before[-1].has("NAMED", "OWNER"))
-    )
+    is_ambiguous = bool(_unplaced(name).candidates) and not is_open and not (before and before[-1].has("NAMED|OWNER"))
     return not has_one or (is_listed and text[name.start].isupper()) or is_ambiguous

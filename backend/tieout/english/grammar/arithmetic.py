@@ -15,8 +15,8 @@ def _binary(operator: str, left: Token, right: Token) -> Made:
     if not sides[0].slots and sides[0].marks & {"continuing", "it", "them"} and sides[1].has_value:
         sides[0] = sides[0].marked("previous")  # "that same figure as a share of revenue"
     if (
-        left.has("SIDE", "VERSUS")
-        or right.has("SIDE", "VERSUS")
+        left.has("SIDE|VERSUS")
+        or right.has("SIDE|VERSUS")
         or not any(each.has_value or each.hints or each.has_subject for each in sides)
     ):
         return None
@@ -34,12 +34,12 @@ def a_multiple_of(factor: Token, _: Token | None, right: Token) -> Made:
 
 @rules(f"{_OPERAND} TIMES|times|x|DIVIDED|SLASH|per {_OPERAND}")
 def product_or_quotient(left: Token, sign: Token, right: Token) -> Made:
-    is_a_product = sign.has("TIMES", "times", "x")
+    is_a_product = sign.has("TIMES|times|x")
     if is_a_product and right.amount and right.figure.value == 100:
         return left.meaning.marked("percent")
     return (
         _binary("*" if is_a_product else "/", left, right)
-        if sign.has("SLASH", "TIMES", "times", "x") or (sign.has("per") and right.has("VALUE"))
+        if sign.has("SLASH|TIMES|times|x") or (sign.has("per") and right.has("VALUE"))
         else None
     )
 
@@ -47,9 +47,9 @@ def product_or_quotient(left: Token, sign: Token, right: Token) -> Made:
 @rules(f"{_OPERAND} ^COMMA? PLUS|MINUS|DASH|after|FROM_THE_SECOND {_OPERAND}")
 def sum_or_difference(left: Token, comma: Token | None, sign: Token, right: Token) -> Made:
     both = operand(left).has_value and operand(right).has_value
-    if sign.has("DASH", "after") and not both:
+    if sign.has("DASH|after") and not both:
         return None
-    if sign.has("after") and left.has("=net_income", "=earnings") and right.has("=income_tax"):
+    if sign.has("after") and left.has("=net_income|=earnings") and right.has("=income_tax"):
         return left  # it is after tax already
     if sign.has("FROM_THE_SECOND"):
         return _binary("-", right, left)
@@ -70,7 +70,7 @@ def one_taken_out_of_another(_: Token, part: Token, __: Token, whole: Token) -> 
 
 @rules("PORTION_OF PHRASE PHRASE")
 def what_share_went_to(_: Token, whole: Token, part: Token) -> Made:
-    if not (part.has("VALUE", "HAS_TIMES", "HAS_SUBJECTS", "HAS_HINTS")):
+    if not (part.has("VALUE|HAS_TIMES|HAS_SUBJECTS|HAS_HINTS")):
         return None
     return operation("share", part.meaning, whole.meaning)
 
@@ -83,8 +83,8 @@ def is_what_share_of(part: Token, _: Token, whole: Token) -> Made:
 @rules("#ratio ^to|of|VERSUS|as|than? ^as? ^PHRASE")
 def the_ratio_of(top: Token, _: Token | None, __: Token | None, bottom: Token) -> Made:
     """As in "the ratio of A to B", "how many times A is B" and "how many times as volatile as B"."""
-    if not (
-        top.has("VALUE", "HAS_HINTS", "HAS_SUBJECTS") and bottom.has("VALUE", "HAS_SUBJECTS", "HAS_TIMES")
-    ) or bottom.has("SIDE", "VERSUS"):
+    if not (top.has("VALUE|HAS_HINTS|HAS_SUBJECTS") and bottom.has("VALUE|HAS_SUBJECTS|HAS_TIMES")) or bottom.has(
+        "SIDE|VERSUS"
+    ):
         return None
     return operation("/", top.meaning.without("ratio").but(rank=None), bottom.meaning)

@@ -1,10 +1,16 @@
 """What an aside may hold, and what the question takes from one."""
 
+from collections.abc import Iterator
+
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 EDGES = "STOP|COMMA|OPEN|CLOSE"
 STRANGE = "UNKNOWN|CHATTER"
 NAMES_A_FIGURE = "VALUE|HAS_VIEWS|HAS_HINTS|HAS_STEPS|HAS_RANK|HAS_TEST|SIDE"
+ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES"
+_STILL_COUNTS = (
+    "NAMED|TIME|#cagr|#annualized|#per_share|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
+)
 _WEEKDAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
 _OF_ANY_VIEW = frozenset({"refuse", "forms", "kinds", "item", "side", "place"})
 
@@ -113,3 +119,24 @@ def _bears_on(aside: list[Token], place: int, lent: set[int], needs_a_company: b
     )
     is_its_source = place - 2 in lent and near(-2, "VALUE") and near(-1, "from|in|on|of")
     return is_owned or is_its_source or (place + 1 in lent and near(1, "VALUE"))
+
+
+def parted(tokens: list[Token], edges: str) -> Iterator[list[Token]]:
+    """Each part ends with its own edge."""
+    start = 0
+    for place, token in enumerate(tokens, 1):
+        if token.has(edges) or place == len(tokens):
+            yield tokens[start:place]
+            start = place
+
+
+def less(tokens: list[Token], part: list[Token]) -> list[Token]:
+    return [each for each in tokens if not part[0].start <= each.start <= part[-1].start]
+
+
+def emptied(remark: list[Token], others: list[Token]) -> list[Token]:
+    def is_idle(token: Token) -> bool:
+        is_the_askeds = holds(remark, "NAMED") and not holds(others, "NAMED")
+        return token.has("TIME") and ((holds(others, "TIME") and not is_the_askeds) or is_the_speakers(token, remark))
+
+    return [each for each in remark if each.has(EDGES, _STILL_COUNTS) and not is_idle(each)]

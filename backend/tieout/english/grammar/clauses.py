@@ -12,9 +12,9 @@ _OF_THE_WHOLE = ("by", "by_side", "excluded", "chart", "dividends", "currency", 
 
 @rules("PHRASE? SIDE|than PHRASE ^COMMA? ^BY?")
 def against_another(left: Token | None, side: Token, right: Token, comma: Token | None, margin: Token | None) -> Made:
-    if right.has("SIDE", "VERSUS") or (left and left.has("SIDE", "VERSUS")) or (comma and not margin):
+    if right.has("SIDE|VERSUS") or (left and left.has("SIDE|VERSUS")) or (comma and not margin):
         return None
-    if side.has("#ever", "#cover") and not right.has("VALUE"):
+    if side.has("#ever|#cover") and not right.has("VALUE"):
         return None  # "hit hard in March" compares nothing
     other = join(right, margin) or right.meaning
     is_a_level = (metric := metric_of(other)) and metric.distance
@@ -47,7 +47,7 @@ def against_another(left: Token | None, side: Token, right: Token, comma: Token 
 
 @rules("PHRASE? VERSUS PHRASE")
 def versus(left: Token | None, link: Token, right: Token) -> Made:
-    if right.has("SIDE", "VERSUS"):
+    if right.has("SIDE|VERSUS"):
         return None
     one, other = left.meaning if left else Phrase(), right.meaning
     if not one.slots and other.slots == {"times"}:
@@ -96,24 +96,21 @@ def one_test_after_another(
     if one and second.has("TIME") and second.has("#not") and not one.operator:  # "in 2023 but not in 2025"
         other = one.but(times=second.meaning.times, subjects=()).marked("not")
     if (
-        link and first.has("#which", "#any", "#yes_no") and bool(one) != bool(other)
+        link and first.has("#which|#any|#yes_no") and bool(one) != bool(other)
     ):  # "bought back stock but paid no dividend"
         one, other = (test or _as_done(each.meaning) for test, each in ((one, first), (other, second)))
     if (
         not one
         or not other
         or not (
-            first.has("HAS_TEST", "=net_cash")
+            first.has("HAS_TEST|=net_cash")
             or second.has("HAS_TEST")
-            or (
-                link
-                and (first.has("#which", "#yes_no", "#any") or (one.times and other.times and one.times != other.times))
-            )
+            or (link and (first.has("#which|#yes_no|#any") or (one.times and other.times and one.times != other.times)))
         )
     ):
         return None
     if (comma and comma.has("COLON")) or (
-        (second.has("#yes_no", "#which") and (link or comma)) and second.meaning.has_subject
+        (second.has("#yes_no|#which") and (link or comma)) and second.meaning.has_subject
     ):
         return None
     operator = "or" if link and link.has("OR") else "and"
@@ -137,12 +134,7 @@ def as_a_test(phrase: Phrase) -> Phrase | None:
 def between_one_and_another(first: Token, _: Token | None, __: Token, second: Token) -> Made:
     """As in "the gap between Apple's margin and Microsoft's"."""
     one, other = first.meaning, second.meaning
-    if (
-        not one.has_value
-        or one.test
-        or second.has("#which", "#how_much", "#yes_no", "HAS_VIEWS")
-        or len(one.subjects) > 1
-    ):
+    if not one.has_value or one.test or second.has("#which|#how_much|#yes_no|HAS_VIEWS") or len(one.subjects) > 1:
         return None
     steps = one.steps & {"gap", "sum", "mean", "median", "ratio"}
     is_of_two = (

@@ -106,7 +106,7 @@ def _dated(token: Token, text: str, today: date) -> Token:
         return _from_the_running_one(token, today)
     if token.has("COMING"):
         return _timed(token, replace(_time(token), from_now=True), "COMING")
-    if not token.has("TIME", "NO_PERIOD") or token.has("DURATION"):
+    if not token.has("TIME|NO_PERIOD") or token.has("DURATION"):
         return token
     words = [word.low for word in split(token.word)]
     points = [each for each in find_points(text, today) if token.start <= each.start < token.end]
@@ -152,7 +152,7 @@ def _from_the_running_one(token: Token, today: date) -> Token:
         period = Period(f"week:{day - day.weekday() * DAY}")
     else:
         period = Period(Unit.holding(day, "on" if kind == "day" else kind).period)
-    if token.has("AT_ITS_END", "BY_ITS_END"):
+    if token.has("AT_ITS_END|BY_ITS_END"):
         last = Period.on(period.whole.end)
         return _timed(token, Due(last, last, True, "any day" if token.has("BY_ITS_END") else "last day"))
     if kind not in ("year", "quarter"):
@@ -161,7 +161,7 @@ def _from_the_running_one(token: Token, today: date) -> Token:
 
 
 def _due(token: Token, counts: Counts | None, from_now: bool = True) -> Made:
-    time, is_a_length = _time(token), token.has("DURATION", "COMING")
+    time, is_a_length = _time(token), token.has("DURATION|COMING")
     period = time.meant(False)
     if period.form in ("since", "range", "max", "to_date") or (period.form == "trailing") != is_a_length:
         return None
@@ -190,7 +190,7 @@ def at_the_end_of(_: Token | None, __: Token, ___: Token, time: Token) -> Made:
 @rules("by|DEADLINE|in ^the? ^TIME")
 def by_a_deadline(link: Token, _: Token | None, time: Token) -> Made:
     """As in "by June", "within a year" and "in the next 6 months"."""
-    return _due(time, "any day") if link.has("WITHIN", "in") == time.has("DURATION", "COMING") else None
+    return _due(time, "any day") if link.has("WITHIN|in") == time.has("DURATION|COMING") else None
 
 
 @rules("until|till|through ^TIME")

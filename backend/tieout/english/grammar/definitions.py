@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import Token, holds
@@ -9,103 +10,65 @@ from tieout.english.words import split
 
 Compose = Callable[[list[Token]], list[Token]]
 MOST_DEFINITIONS = 6
-_OPERATORS = (
-    "PLUS",
-    "MINUS",
-    "DIVIDED",
-    "SLASH",
-    "TIMES",
-    "SHARE",
-    "OVER",
-    "LESS",
-    "DASH",
-    "PERCENT_WORD",
-    "#ratio",
-    "#sum",
-    "times",
-)
+_SIGNS = "PLUS|MINUS|DIVIDED|SLASH|TIMES|SHARE"
+_OPERATORS = f"{_SIGNS}|OVER|LESS|DASH|PERCENT_WORD|#ratio|#sum|times"
 _OF_A_NAME = (
-    "UNKNOWN",
-    "VALUE",
-    "#ratio",
-    "HYPHEN",
-    "PERCENT_WORD",
-    "HAS_VIEWS",
-    "HAS_HINTS",
-    "GROWTH",
-    "#spend",
-    "#stock",
-    "to",
-    "on",
-    "of",
-    "per",
-    "#per_share",
-    "days",
-    "SIDE",
-    "BOUGHT",
+    "UNKNOWN|VALUE|HAS_VIEWS|HAS_HINTS|GROWTH|SIDE|BOUGHT|HYPHEN|PERCENT_WORD|#ratio|#spend|#stock|#per_share"
+    "|to|on|of|per|days"
 )
+_DEFINING = (
+    "DEFINE|AND|describes|explains|calculate|calculates|compute|computes|measure|measures|reckons|take|taking|use|using"
+)
+_GENERIC = "rate|ratio|metric|measure|figure|score"
 _THE_YEAR_BEFORE = "the_previous_year|the_prior_year|prior_year|previous_year|last_year"
-_KINDS = (
-    "coverage",
-    "cover",
-    "score",
-    "measure",
-    "metric",
-    "intensity",
-    "margin",
-    "turnover",
-    "conversion",
-    "yield",
-    "multiple",
-    "factor",
-    "index",
-)
 _IDLE_IN_A_NAME = frozenset({"ratio", "rate", "the", "s", "unadjusted"})
 
 
+class Definition(NamedTuple):
+    start: int
+    end: int
+    name: list[str]  # no words where it stands for whatever was asked: "I mean ..."
+    meaning: Token
+
+
 def with_definitions(tokens: list[Token], compose: Compose) -> list[Token]:
-    """Each defined name is replaced by its definition. `compose` turns tokens into phrases."""
+    """Each defined name is replaced by its definition, the last first. `compose` turns tokens into phrases."""
     tokens = _as_one_quotient(tokens)
     for _ in range(MOST_DEFINITIONS):
-        found = next(
-            (each for place in reversed(range(len(tokens))) if (each := _definition(tokens, place, compose))), None
-        )
-        if not found:
+        candidates = (_definition(tokens, place, compose) for place in reversed(range(len(tokens))))
+        if not (found := next(filter(None, candidates), None)):
             break
-        start, end, name, meaning = found
-        before, after = (
-            _renamed(_parted(side, name, [*tokens[:start], *tokens[end:]]), name, meaning)
-            for side in (tokens[:start], tokens[end:])
-        )
-        is_in_its_body = any(_words([each]) == name[-1:] for each in tokens[start:end][len(name) :])
-        if len(name) > 1 and (name[-1] in _KINDS or not is_in_its_body):
-            after = _renamed(after, name[-1:], meaning)
-        if alias := next(
-            (each.meaning.measure for each in tokens[start:end] if each.meaning.measure and _words([each]) == name),
-            None,
-        ):  # "DPO" for its full name
-            before, after = (
-                [
-                    replace(meaning, start=each.start, end=each.end) if each.meaning.measure == alias else each
-                    for each in side
-                ]
-                for side in (before, after)
-            )
-        if not name:  # "I mean ..." and "the rate is ..." put it in the place of whatever was asked for
-            before = [
-                each
-                for each in before
-                if not each.has("VALUE", "UNKNOWN", "#how_much", "#ratio", "PORTION", *_OPERATORS[:6])
-                or each.has("DEFINED", "PART")
-            ]
-        lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
-        if holds(before[lead:], "PERSON") and not holds(before[lead:], "NAMED", "TIME", "DEFINED", *_OPERATORS[:6]):
-            before = before[:lead]  # "our screen uses ..."
-        is_used = any(
-            each is meaning or (each.has("DEFINED") and each.phrase == meaning.phrase) for each in (*before, *after)
-        )
-        tokens = [*before, *([] if is_used else [meaning]), *after]
+        tokens = _applied(found, tokens)
     return [part for each in tokens for part in _spelt_out(each)]
+
+
+def _applied(definition: Definition, tokens: list[Token]) -> list[Token]:
+    """The text less the definition, whose meaning stands where its name did."""
+    start, end, name, meaning = definition
+    own, rest = tokens[start:end], [*tokens[:start], *tokens[end:]]
+    alias = next((each.meaning.measure for each in own if _words([each]) == name), None)  # "DPO" for its full name
+
+    def renamed(side: list[Token]) -> list[Token]:
+        side = _renamed(_parted(side, name, rest), name, meaning)
+        return [
+            replace(meaning, start=each.start, end=each.end) if alias and each.meaning.measure == alias else each
+            for each in side
+        ]
+
+    before, after = renamed(tokens[:start]), renamed(tokens[end:])
+    if len(name) > 1 and not any(_words([each]) == name[-1:] for each in own[len(name) :]):
+        after = _renamed(after, name[-1:], meaning)  # "that margin"
+    if not name:
+        before = [
+            each
+            for each in before
+            if not each.has("VALUE|UNKNOWN|#how_much|#ratio|PORTION", _SIGNS) or each.has("DEFINED|PART")
+        ]
+    lead = next((n for n in range(len(before), 0, -1) if before[n - 1].has("STOP")), 0)
+    if holds(before[lead:], "PERSON") and not holds(before[lead:], "NAMED|TIME|DEFINED", _SIGNS):
+        before = before[:lead]  # "our screen uses ..."
+    is_used = any(each.has("DEFINED") and each.phrase == meaning.phrase for each in (*before, *after))
+    return [*before, *([] if is_used else [meaning]), *after]
 
 
 def _as_one_quotient(tokens: list[Token]) -> list[Token]:
@@ -148,106 +111,84 @@ def _spelt_out(token: Token) -> list[Token]:
     return [income, replace(token, word="as a share of", own_tags=frozenset({"SHARE"})), employed]
 
 
-def _definition(tokens: list[Token], place: int, compose: Compose) -> tuple[int, int, list[str], Token] | None:
-    """Where one whose mark stands at that place starts and ends, the words of its name, and its meaning."""
-    mark = tokens[place]
-    is_defined_as = mark.has("as", "to_be", "to_mean") and holds(
-        tokens[max(place - 7, 0) : place],
-        "DEFINE",
-        "describes|explains|calculates|computes|measure|measures|reckons",
-        "calculate",
-        "compute",
-        "take",
-        "taking",
-        "use",
-        "using",
-        "AND",
-    )
-    if mark.has("OPEN") and place and tokens[place - 1].has("DEFINES", "as", "is", "means", "to_be"):
+def _definition(tokens: list[Token], place: int, compose: Compose) -> Definition | None:
+    """The one whose mark, such as "is defined as" or a colon, stands at that place."""
+    mark, earlier = tokens[place], tokens[max(place - 12, 0) : place]
+    if mark.has("be|mean") and holds(earlier, "let"):
+        return _let(tokens, place, compose)
+    is_defined_as = mark.has("as|to_be|to_mean") and holds(earlier[-7:], _DEFINING)
+    is_plainly_one = mark.has("DEFINES") or is_defined_as
+    if not (is_plainly_one or mark.has("COLON|is|are|means|OPEN") or (mark.has("COMMA") and place)):
         return None
-    let = next((n for n in range(max(place - 12, 0), place) if tokens[n].has("let") and mark.has("be|mean")), None)
-    if let is not None:  # "let the reinvestment rate for a year be ..."
-        name = [each for each in tokens[let + 1 : place] if each.has("UNKNOWN", "VALUE", "THING")]
-        return _defined(tokens, let, place + 1, name, compose)
-    if not (mark.has("DEFINES|COLON|is|are|means|OPEN") or is_defined_as or (mark.has("COMMA") and place)):
+    if mark.has("OPEN") and holds(earlier[-1:], "DEFINES|as|is|means|to_be"):
         return None
-    first = place + 1 + holds(tokens[place + 1 : place + 2], "COLON", "COMMA")
-    last = place
-    while (
-        last
-        and tokens[last - 1].has("COMMA", "OPEN", "is", "DEFINES", "FILLER", "DEFINE", "#it", "STOP")
-        and place - last < 5
-        and not (tokens[last - 1].has("STOP") and not mark.has("DEFINES"))
-    ):
-        last -= 1
-    start = _start_of_a_name(tokens, last)
-    if holds(tokens[last:place], "STOP"):  # "...? I mean ..." names nothing
-        start = last = place
-    name = tokens[start:last]
-    if is_defined_as and tokens[place - 1].has("#it", "this", "that"):
-        start, name = place - 1, []
-    elif is_defined_as and holds(tokens[max(place - 4, 0) : place], "which"):  # "..., which she defines as"
-        last = next(n for n in range(place, -1, -1) if tokens[n].has("which"))
-        last -= last > 0 and tokens[last - 1].has("COMMA")
-        start = _start_of_a_name(tokens, last)
-        name = tokens[start:last]
+    start, last = _place_of_its_name(tokens, place, is_defined_as)
     is_generic = (
-        mark.has("is")
-        and place > 0
-        and tokens[place - 1].has("rate|ratio|metric|measure|figure|score")
-        and set(_words(name)) <= {"metric", "measure", "figure", "score"}
+        mark.has("is") and holds(earlier[-1:], _GENERIC) and set(_words(tokens[start:last])) <= set(_GENERIC.split("|"))
     )
-    name = [] if is_generic else name
+    name = [] if is_generic else tokens[start:last]
     is_coined = holds(name, "UNKNOWN|THING") or holds(tokens[max(start - 3, 0) : last], "call|calls|called")
     is_new = is_generic or is_coined or (len(name) > 1 and name[-1].has("rate|#ratio|score"))
-    if not (mark.has("DEFINES") or is_defined_as) and not (
-        is_new or (name and mark.has("OPEN|is|are|COLON|means") and holds(name, "VALUE"))
+    is_named = is_generic or name
+    if not is_plainly_one and not (
+        is_named and (is_new or (holds(name, "VALUE") and (not mark.has("COMMA") or mark.has("COLON"))))
     ):
         return None
-    for end in _ends(tokens, first, mark.has("OPEN") or holds(tokens[last:place], "OPEN")):
-        body = tokens[first:end]
-        if not holds(body, *_OPERATORS) and not (is_new and mark.has("DEFINES")):
+    first, in_brackets = (
+        place + 1 + holds(tokens[place + 1 : place + 2], "COMMA"),
+        holds(tokens[last : place + 1], "OPEN"),
+    )
+    for end in _ends(tokens, first, in_brackets):
+        if not holds(tokens[first:end], _OPERATORS) and not (is_new and mark.has("DEFINES")):
             continue
-        made = [each for each in compose(_without_the_year(body)) if not each.has("LINK", "COMMA")]
+        made = _as_one_phrase(tokens[first:end], compose)
+        is_a_figure = made and (made.meaning.operator or (is_new and made.meaning.measure))
         if (
-            len(made) == 1
-            and (made[0].meaning.operator or (is_new and made[0].meaning.measure))
-            and not made[0].has("HAS_TEST", "#which", "#yes_no")
-            and (mark.has("DEFINES") or not made[0].has("HAS_SUBJECTS") or is_new)
+            made
+            and is_a_figure
+            and not made.has("HAS_TEST|#which|#yes_no")
+            and (is_new or mark.has("DEFINES") or not made.has("HAS_SUBJECTS"))
         ):
-            meaning = replace(
-                made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined")
-            )
             while start and tokens[start - 1].has("DEFINE"):
                 start -= 1
-            end += holds(tokens[end : end + 1], "CLOSE") and holds(tokens[last : place + 1], "OPEN")
-            kept = [each for each in tokens[last:place] if each.has("STOP")]
-            return (
-                (start, end, _words(name), meaning)
-                if name or kept or is_generic or is_defined_as or mark.has("DEFINES")
-                else None
-            )
+            return Definition(start, end + (in_brackets and holds(tokens[end : end + 1], "CLOSE")), _words(name), made)
     return None
 
 
-def _defined(
-    tokens: list[Token], start: int, first: int, name: list[Token], compose: Compose
-) -> tuple[int, int, list[str], Token] | None:
-    for end in _ends(tokens, first, False):
-        made = [each for each in compose(_without_the_year(tokens[first:end])) if not each.has("LINK", "COMMA")]
-        if len(made) == 1 and made[0].meaning.operator:
-            return (
-                start,
-                end,
-                _words(name),
-                replace(
-                    made[0],
-                    word="",
-                    own_tags=frozenset({"DEFINED", "MODIFIED"}),
-                    phrase=made[0].meaning.marked("defined"),
-                ),
-            )
+def _let(tokens: list[Token], place: int, compose: Compose) -> Definition | None:
+    """As in "let the reinvestment rate for a year be ..."."""
+    start = next(n for n in range(max(place - 12, 0), place) if tokens[n].has("let"))
+    name = _words([each for each in tokens[start + 1 : place] if each.has("UNKNOWN|VALUE|THING")])
+    for end in _ends(tokens, place + 1, False):
+        if (made := _as_one_phrase(tokens[place + 1 : end], compose)) and made.meaning.operator:
+            return Definition(start, end, name, made)
     return None
+
+
+def _place_of_its_name(tokens: list[Token], mark: int, is_defined_as: bool) -> tuple[int, int]:
+    """Where it starts and ends. It is empty in "...? I mean ..." and "define it as ..."."""
+    if is_defined_as and tokens[mark - 1].has("#it|this|that"):
+        return mark - 1, mark - 1
+    if is_defined_as and holds(tokens[max(mark - 4, 0) : mark], "which"):  # "..., which she defines as"
+        last = next(n for n in range(mark, -1, -1) if tokens[n].has("which"))
+        last -= holds(tokens[last - 1 : last], "COMMA")
+        return _start_of_a_name(tokens, last), last
+    between = "COMMA|OPEN|is|DEFINES|FILLER|DEFINE|#it" + ("|STOP" if tokens[mark].has("DEFINES") else "")
+    last = mark
+    while last and mark - last < 5 and tokens[last - 1].has(between):
+        last -= 1
+    if holds(tokens[last:mark], "STOP"):
+        return mark, mark
+    return _start_of_a_name(tokens, last), last
+
+
+def _as_one_phrase(body: list[Token], compose: Compose) -> Token | None:
+    made = [each for each in compose(_without_the_year(body)) if not each.has("LINK|COMMA")]
+    if len(made) != 1:
+        return None
+    return replace(
+        made[0], word="", own_tags=frozenset({"DEFINED", "MODIFIED"}), phrase=made[0].meaning.marked("defined")
+    )
 
 
 def _without_the_year(body: list[Token]) -> list[Token]:
@@ -276,13 +217,13 @@ def _start_of_a_name(tokens: list[Token], end: int) -> int:
         start
         and end - start < 7
         and (
-            tokens[start - 1].has(*_OF_A_NAME)
-            or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the", "PERSON"))
+            tokens[start - 1].has(_OF_A_NAME)
+            or (tokens[start - 1].has("FILLER") and not tokens[start - 1].has("the|PERSON"))
         )
         and not tokens[start - 1].has("DEFINED")
     ):
         start -= 1
-    while start < end and tokens[start].has("LINK", "FILLER") and not tokens[start].has("net"):
+    while start < end and tokens[start].has("LINK|FILLER") and not tokens[start].has("net"):
         start += 1
     return start
 
@@ -294,7 +235,7 @@ def _ends(tokens: list[Token], first: int, in_brackets: bool) -> list[int]:
         depth += tokens[place].has("OPEN") - tokens[place].has("CLOSE")
         if depth < 0 or tokens[place].has("STOP"):
             return [place, *([] if in_brackets else ends[::-1][:3])]
-        if not depth and tokens[place].has("COMMA", "AND") and not tokens[place].has("DASH"):
+        if not depth and tokens[place].has("COMMA|AND") and not tokens[place].has("DASH"):
             ends.append(place)
     return [len(tokens), *ends[::-1][:3]]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase
-from tieout.english.grammar.places import A_COUNT_OF_SHARES, so_many_shares
+from tieout.english.grammar.amounts import A_COUNT_OF_SHARES, so_many_shares
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 
@@ -18,11 +18,7 @@ def _held(subjects: tuple[str, ...], size: Amount) -> Phrase:
 
 @rules("MONEY ^a? ^DURATION|#each|month|week ^in|into >NAMED")
 def regular_purchases(_: Token, __: Token | None, often: Token, *___: Token) -> Made:
-    return (
-        Phrase(terms={"refuse": "not_computed"})
-        if often.has("#each", "a_month", "a_week", "a_quarter", "month", "week")
-        else None
-    )
+    return Phrase(terms={"refuse": "not_computed"}) if often.has("#each|a_month|a_week|a_quarter|month|week") else None
 
 
 @rules("how_many NAMED? #stock NAMED? BOUGHT with|for MONEY|one_share|a_share_of NAMED?")
@@ -83,7 +79,7 @@ def a_company_holding(*_: Token) -> Made:
     "HAS_UNIT|A_YEAR|HALF_YEARLY ^HYPHEN? ^once? ^REBALANCED",
 )
 def rebalanced(*tokens: Token | None) -> Made:
-    often = next((each for each in tokens if each and not each.has("REBALANCED", "HYPHEN", "once")), None)
+    often = next((each for each in tokens if each and not each.has("REBALANCED|HYPHEN|once")), None)
     how = (
         "unsaid"
         if not often
@@ -140,11 +136,7 @@ def a_holding(
     if (
         owner
         or amount.unit in ("times", "points")
-        or (
-            before
-            and before.has("SIDE", "than", "MOVE", "HAS_RANK", "by", "at", "top", "bottom")
-            and not (link and link.has("into"))
-        )
+        or (before and before.has("SIDE|than|MOVE|HAS_RANK|by|at|top|bottom") and not (link and link.has("into")))
         or amount.signed
     ):
         return None
@@ -152,12 +144,12 @@ def a_holding(
         is_owned = (
             before
             and before.has("OWNS|BOUGHT|AND|PLUS|COMMA|#worth|=market_cap|holds|owns|hold|own|got|held")
-            and not (link and link.has("in", "into"))
+            and not (link and link.has("in|into"))
         )
         if not is_owned and (amount.value < SMALLEST_BARE_SUM or not link):
             return None
         amount = replace(amount, unit="shares" if is_owned else "money")
-    elif amount.unit == "percent" and link and link.has("of", "on"):
+    elif amount.unit == "percent" and link and link.has("of|on"):
         return None
     return _held(name.meaning.subjects, amount)
 
@@ -191,7 +183,7 @@ def bought_on_a_day(first: Token, *rest: Token | None) -> Made:
         return None
     return join(
         first,
-        *(each for each in found if each.has("NAMED", "TIME", "BOUGHT")),
+        *(each for each in found if each.has("NAMED|TIME|BOUGHT")),
         Phrase(terms={"paid": price.figure} if price else {}),
     )
 
@@ -240,13 +232,11 @@ def as_terms(held: Token) -> Made:
 def a_sum_invested(*tokens: Token | None) -> Made:
     size = next(each for each in tokens if each and each.amount)
     word = next(each for each in tokens if each and each.phrase)
-    if (not word.has("BOUGHT", "growth", "split") and "portfolio" not in word.meaning.views) or (
+    if (not word.has("BOUGHT|growth|split") and "portfolio" not in word.meaning.views) or (
         size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM
     ):
         return None
-    return join(
-        None if word.has("growth", "split") else word, Phrase(terms={"size": replace(size.figure, unit="money")})
-    )
+    return join(None if word.has("growth|split") else word, Phrase(terms={"size": replace(size.figure, unit="money")}))
 
 
 def held_until_now(tokens: list[Token]) -> list[Token]:

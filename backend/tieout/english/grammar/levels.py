@@ -65,7 +65,7 @@ def the_distance_from(*tokens: Token | None) -> Made:
     ):
         return None
     distance = distance.marked("present") if holds(filter(None, tokens), "#present") else distance
-    return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT", "TIME")))
+    return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT|TIME")))
 
 
 @rules("<MOVE since #it|the? TIME? =high|=low|=high_52w|=low_52w")
@@ -109,7 +109,7 @@ def than_zero(side: Token, zero: Token) -> Made:
 
 @rules("SIDE|than ^a|an|at|of|either? ^FIGURE >^PHRASE|as|LINK|COMMA|STOP|BREAK?")
 def against_a_level(side: Token, _: Token, level: Token, after: Token | None) -> Made:
-    if level.has("MULTIPLE") and after and after.has("as", "SUBJECT", "#it", "that", "their"):
+    if level.has("MULTIPLE") and after and after.has("as|SUBJECT|#it|that|their"):
         return None  # "more than twice Microsoft's" holds another phrase
     if side.has("OVER") and level.has("COUNT"):
         return None

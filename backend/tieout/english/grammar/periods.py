@@ -83,7 +83,7 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
     time = next(each for each in tokens if each and each.has("TIME"))
     unit = next(each for each in tokens if each and each.has("UNIT"))
     period, kind, link = time_of(time).meant(False), unit.meaning.unit, tokens[-3]
-    if unit.has("ADJECTIVE", "#each") or len(time.meaning.times) > 1:
+    if unit.has("ADJECTIVE|#each") or len(time.meaning.times) > 1:
         return None
     if period.form == "range" and kind == "quarter" and all(each and each.form == "month" for each in period.ends):
         window = period.window(date.max)  # "the October to December quarter"
@@ -92,7 +92,7 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
             if (window.end - window.start).days < 93
             else None
         )
-    is_ended = bool(link and link.has("ended", "ending", "END_OF", "to"))
+    is_ended = bool(link and link.has("ended|ending|END_OF|to"))
     if period.form in ("month", "on") and kind in ("quarter", "year") and (is_ended or tokens[0] is time):
         end = Period.ended(kind, period.window(date.max).end)
         return replace(time, phrase=during(end))
@@ -279,13 +279,13 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
     is_prior = (
         any(each in time.word.split() for each in ("prior", "previous", "preceding"))
-        and link.has("VERSUS", "than")
+        and link.has("VERSUS|than")
         and not any(map(str.isdigit, time.word))
     )
     shift = str(
         time.meaning.terms.get(
             "shift",
-            "-year" if is_last_year and link.has("VERSUS", "than") else f"-{time.word.split()[-1]}" if is_prior else "",
+            "-year" if is_last_year and link.has("VERSUS|than") else f"-{time.word.split()[-1]}" if is_prior else "",
         )
     )
     marks = {"-year": "yearly", "-quarter": "sequential"}
@@ -330,7 +330,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
     )
     if (
         not (comma or link or are_years)
-        or (comma and comma.has("COLON", "DASH"))
+        or (comma and comma.has("COLON|DASH"))
         or (link and link.has("OVER") and not (time_of(second).meant(True).year or time_of(second).meant(False).year))
     ):
         return None
@@ -343,7 +343,7 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         and year
     ):
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
-    marks = {"versus"} if link and link.has("VERSUS", "OVER", "with") else set()
+    marks = {"versus"} if link and link.has("VERSUS|OVER|with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
 
 
@@ -375,7 +375,7 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
         each
         for each in tokens
         if each.has("HAS_TIMES")
-        and not each.has("DURATION", "NOW")
+        and not each.has("DURATION|NOW")
         and time_of(each).fiscal != "ttm"
         and not any(each is other for other in lengths)
     ]
@@ -396,7 +396,7 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
             tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
     tokens = [
         replace(each, own_tags=frozenset())
-        if each.has("UNTIL") and n and tokens[n - 1].has("#all", "held", "right")
+        if each.has("UNTIL") and n and tokens[n - 1].has("#all|held|right")
         else each
         for n, each in enumerate(tokens)
     ]
@@ -412,5 +412,5 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
 
 def without_the_cutoff(tokens: list[Token]) -> list[Token]:
     """Beside another period, "as of" says only what was known by then."""
-    has_another = any(each.has("TIME") and not each.has("CUTOFF", "NOW") for each in tokens)
+    has_another = any(each.has("TIME") and not each.has("CUTOFF|NOW") for each in tokens)
     return [each for each in tokens if not (has_another and each.has("CUTOFF"))]

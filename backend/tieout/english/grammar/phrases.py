@@ -10,7 +10,7 @@ rules = Rules()
 
 @rules("HAS_RANK ^TIME? ^by|on|in? ^TIME? LINE|MODIFIED|HAS_HINTS", tags="RANKED")
 def ranked_by(rank: Token, *rest: Token | None) -> Made:
-    return None if rank.has("VALUE", "SIDE") or holds(filter(None, rest[-1:]), "SIDE", "VERSUS") else join(rank, *rest)
+    return None if rank.has("VALUE|SIDE") or holds(filter(None, rest[-1:]), "SIDE|VERSUS") else join(rank, *rest)
 
 
 @rules("=beta|=correlation ^to|with|VERSUS ^SUBJECT >^AND >^HAS_RANK|#it|LINE|#which|#how_much|what")
@@ -34,12 +34,12 @@ def an_owner(subject: Token, owner: Token | None) -> Made:
 
 @rules("<than|DIVIDED|MINUS|SHARE|PLUS|PORTION_OF|BREAK|COMMA|STOP|LINK|PHRASE? ^OWNED|its ^PHRASE", tags="OWNED")
 def what_is_owned(_: Token | None, owner: Token, owned: Token) -> Made:
-    return None if owner.has("VALUE") or owned.has("SIDE", "VERSUS", "SUBJECT", "OPENS") else join(owner, owned)
+    return None if owner.has("VALUE") or owned.has("SIDE|VERSUS|SUBJECT|OPENS") else join(owner, owned)
 
 
 @rules("on ^PHRASE")
 def on_its_best_day(_: Token, event: Token) -> Made:
-    is_a_day = event.has("=best_day", "=worst_day") and not event.has("HAS_RANK", "HAS_TEST")
+    is_a_day = event.has("=best_day|=worst_day") and not event.has("HAS_RANK|HAS_TEST")
     return tagged("OPENS", phrase=event.meaning.marked("relative")) if is_a_day and event.has("HAS_SUBJECTS") else None
 
 
@@ -54,8 +54,8 @@ def since_an_event(link: Token, event: Token) -> Made:
 @rules("PHRASE PHRASE")
 def together(first: Token, second: Token) -> Made:
     if (
-        first.has("SIDE", "VERSUS", "ADD_TO")
-        or second.has("SIDE", "VERSUS", "OPENS")
+        first.has("SIDE|VERSUS|ADD_TO")
+        or second.has("SIDE|VERSUS|OPENS")
         or _is_an_operator(first)
         or _is_an_operator(second)
     ):
@@ -83,4 +83,4 @@ def together(first: Token, second: Token) -> Made:
 
 
 def _is_an_operator(token: Token) -> bool:
-    return token.has("MINUS", "DIVIDED")
+    return token.has("MINUS|DIVIDED")

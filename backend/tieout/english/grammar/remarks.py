@@ -1,35 +1,31 @@
-"""Politeness, chatter and instructions on rounding: the parts of a question that ask nothing.
+"""Politeness and chatter: the parts of a question that ask nothing.
 
 Among the words that ask, every one has to be understood. An aside stands apart from them, as a sentence that only
 tells, a label, a lead-in or a purpose. It may hold any word but one that sets a term of the question.
 """
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 from tieout.english.grammar.asides import (
+    ASKING,
     EDGES,
     NAMES_A_FIGURE,
     STRANGE,
-    is_the_speakers,
+    emptied,
     lent_by,
+    less,
     names_a_figure,
+    parted,
     sets_a_term,
 )
+from tieout.english.grammar.instructions import is_an_instruction, without_instructions
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
-_ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES"
 _AUXILIARIES = "is|are|was|were|did|does|do|has|have"
-_CITING = "using|from|per|with|based|working|going_by|drawing|relying|taking|citing|referring|refer|according|looking"
 _LEADS_A_PURPOSE = "for|because|before|so|since|as|to|and|but|if|on|in"
-_STILL_COUNTS = (
-    "NAMED|TIME|#cagr|#annualized|#per_share|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
-)
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
-    tokens = _without_instructions(_without_roles(_without_purposes(tokens)))
-    sentences = list(_split(tokens, "STOP"))
+    tokens = without_instructions(tokens)
+    sentences = list(parted(tokens, "STOP"))
     telling = [
         each
         for each, following in zip(sentences, [*sentences[1:], []], strict=False)
@@ -38,7 +34,7 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
     asking = [token for each in sentences if each not in telling or sets_a_term(each, tokens) for token in each]
     kept: list[Token] = []
     for sentence in sentences:
-        others = _less(asking, sentence)
+        others = less(asking, sentence)
         if sentence in telling and holds(others, "PHRASE") and not sets_a_term(sentence, others):
             kept += lent_by(sentence, others)
         elif not _says_the_definition_is_whole(sentence, others):
@@ -46,25 +42,12 @@ def without_remarks(tokens: list[Token]) -> list[Token]:
     return kept
 
 
-def _split(tokens: list[Token], edges: str) -> Iterator[list[Token]]:
-    """Each part ends with its own edge."""
-    start = 0
-    for place, token in enumerate(tokens, 1):
-        if token.has(edges) or place == len(tokens):
-            yield tokens[start:place]
-            start = place
-
-
-def _less(tokens: list[Token], part: list[Token]) -> list[Token]:
-    return [each for each in tokens if not part[0].start <= each.start <= part[-1].start]
-
-
 def _only_tells(sentence: list[Token], is_last: bool) -> bool:
     """As "My club meets on Monday." does, and "I need its revenue." does not."""
     first = next((each for each in sentence if not each.has("FILLER|COMMA|AND|but") or each.has("PERSON")), NOTHING)
-    if sentence[-1].word == "?" or first.has(_ASKING, _AUXILIARIES):
+    if sentence[-1].word == "?" or first.has(ASKING, _AUXILIARIES):
         return False
-    verb = next((n for n, each in enumerate(sentence) if each.has("REQUEST|COLON", _ASKING)), len(sentence))
+    verb = next((n for n, each in enumerate(sentence) if each.has("REQUEST|COLON", ASKING)), len(sentence))
     if names_a_figure(sentence[verb:]) and (is_last or holds(sentence[verb:], "VALUE|NAMED|TIME")):
         return False
     if holds(sentence, STRANGE) and (holds(sentence, "PERSON") or holds(sentence, "feels|seems|looks|sounds")):
@@ -93,123 +76,17 @@ def _says_the_definition_is_whole(sentence: list[Token], others: list[Token]) ->
     return is_a_denial and holds(others, "DEFINED")
 
 
-def _without_purposes(tokens: list[Token]) -> list[Token]:
-    """ "For the comps page" and "for tomorrow's lecture" say what the answer is for."""
-    idle: set[int] = set()
-    for start, (token, lead, third) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
-        is_a_days = (lead.word.endswith((" s", "'s")) or third.has("OWNER")) and not lead.has("NAMED")
-        if not (token.has("for") and (lead.has("the|a|an|our|my") or is_a_days)):
-            continue
-        for end, word in enumerate(tokens[start + 2 : start + 6], start + 2):
-            is_a_company = word.has("NAMED") and not word.has("GUESSED|comp")
-            if is_a_company or word.has("FIGURE|TIME|BREAK", EDGES) or (word.has("LINK") and not word.has("OWNER")):
-                break
-            is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
-            if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
-                idle |= set(range(start, end + 1 + _length_of_a_topic(tokens[end + 1 : end + 6])))
-            elif (
-                end - 1 in idle
-                and holds(tokens[end + 1 : end + 2] or [word], "COMMA|STOP|tomorrow")
-                and not word.has("VALUE")
-            ):
-                idle.add(end)
-    return [each for place, each in enumerate(tokens) if place not in idle]
-
-
-def _length_of_a_topic(rest: list[Token]) -> int:
-    """Of "on defensive stocks" in "for my essay on defensive stocks, ..."."""
-    comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
-    return comma if holds(rest[:1], "on|about") and not holds(rest[:comma], "NAMED|TIME|FIGURE") else 0
-
-
 def _asked_in(sentence: list[Token], text: list[Token], has_begun: bool) -> list[Token]:
     kept: list[Token] = []
-    for clause in _split(sentence, EDGES):
-        others, is_late = _less(text, clause), has_begun or holds(kept, NAMES_A_FIGURE)
+    for clause in parted(sentence, EDGES):
+        others, is_late = less(text, clause), has_begun or holds(kept, NAMES_A_FIGURE)
         if _is_a_label(clause, others) or (not is_late and _is_a_lead_in(clause, others)):
             kept += lent_by(clause, others)
         elif _is_a_remark(clause, others, is_late, is_a_sentence=clause == sentence):
-            kept += _emptied(clause, others)
+            kept += emptied(clause, others)
         else:
             kept += _trimmed(_without_its_heading(clause, others), others)
     return kept
-
-
-def _emptied(remark: list[Token], others: list[Token]) -> list[Token]:
-    def is_idle(token: Token) -> bool:
-        is_the_askeds = holds(remark, "NAMED") and not holds(others, "NAMED")
-        return token.has("TIME") and ((holds(others, "TIME") and not is_the_askeds) or is_the_speakers(token, remark))
-
-    return [each for each in remark if each.has(EDGES, _STILL_COUNTS) and not is_idle(each)]
-
-
-def _without_roles(tokens: list[Token]) -> list[Token]:
-    """ "Act as a credit analyst" runs to the end of its clause."""
-    kept: list[Token] = []
-    for clause in _split(tokens, EDGES):
-        is_its_setting = (
-            (not kept or kept[-1].has("STOP")) and _is_a_setting(clause) and holds(_less(tokens, clause), "VALUE")
-        )
-        start = 0 if is_its_setting else next((n for n, each in enumerate(clause) if each.has("ROLE")), len(clause))
-        end = next((n for n, each in enumerate(clause) if n > start and each.has(_ASKING, "REQUEST")), len(clause))
-        end = len(clause) if clause[-1].word == "." and not holds(clause[end:], "VALUE") else end
-        kept += [*clause[:start], *(each for each in clause[start:end] if each.has(EDGES, "NAMED|TIME")), *clause[end:]]
-    return kept
-
-
-def _is_a_setting(clause: list[Token]) -> bool:
-    """As in "In your capacity as a bank analyst,"."""
-    is_led = holds(clause[:1], "as|for|from|in|acting") and holds(clause[1:6], "a|an") and clause[-1].has("COMMA")
-    sets_the_basis = holds(
-        clause, "FIGURE|TIME|UNIT|NAMED|HAS_STEPS|PERCENT_WORD|SHARE|NARROWING|DEFINED|PART|VAGUE|basis"
-    )
-    return is_led and not sets_the_basis and holds(clause, "THING|PERSON|analyst")
-
-
-def _without_instructions(tokens: list[Token]) -> list[Token]:
-    if not holds(tokens, "VALUE|HAS_HINTS|BEFORE"):
-        return tokens
-    is_spelt_out = holds(tokens, "DEFINED")
-    tokens = [token for each in _split(tokens, "STOP") if not _is_about_the_sign(each) for token in each]
-    clauses = [(each, _is_an_instruction(each, is_spelt_out)) for each in _split(tokens, EDGES)]
-    asking, kept = [token for each, instructs in clauses if not instructs for token in each], list[Token]()
-    for clause, instructs in clauses:
-        kept += _emptied(clause, [*kept, *asking]) if instructs else clause
-    return kept
-
-
-def _is_about_the_sign(sentence: list[Token]) -> bool:
-    """As in "Show an outflow as a negative number."."""
-    is_shown = any(
-        one.has("negative|minus") and other.has("number|sign|value|PERCENT_WORD") for one, other in pairwise(sentence)
-    )
-    return (
-        (is_shown or (holds(sentence, "sign") and not holds(sentence, "FIGURE")))
-        and sentence[-1].word == "."
-        and not holds(sentence, "NAMED|TIME|DEFINED")
-    )
-
-
-def _is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
-    """It says how to give the answer, or from which statement to take it.
-
-    Where the question spells out its formula, so does any clause that names a statement and no figure.
-    """
-    first = next((each for each in clause if not each.has("AND")), NOTHING)
-    if is_spelt_out and holds(clause, "#mean") and not holds(clause, "NAMED|DEFINED|DURATION|give|report"):
-        if holds(clause, "#opening|=close|=open|END_OF|closing|beginning|ends"):
-            return True  # it says what an average balance is
-    cites = holds(clause, "SOURCE") and (is_spelt_out or first.has(_CITING))
-    asks = any(
-        each.has("VALUE|PART|SIDE")
-        or (each.has("NAMED") and not cites)
-        or (each.has("HAS_VIEWS") and not each.has("SOURCE|REPORT") and not is_spelt_out)
-        or "refuse" in each.meaning.terms
-        for each in clause
-    )
-    is_of_a_source = holds(clause, "SOURCE|REPORT") and not clause[0].has("#which|what|AND")
-    has_a_link = holds(clause, "from|using|use|per|on|in|within|to|at")
-    return not asks and (cites or (is_of_a_source and has_a_link) or holds(clause, "INSTRUCTION"))
 
 
 def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
@@ -250,7 +127,7 @@ def _is_a_lead_in(clause: list[Token], others: list[Token]) -> bool:
         return False  # its comma is that of a list
     has_its_own = holds(others, "VALUE|HAS_HINTS") or (holds(others, "MOVE") and holds(others, "FIGURE"))
     if holds(clause, "PERSON"):
-        return has_its_own and not (holds(clause, _ASKING, "REQUEST") and names_a_figure(clause))
+        return has_its_own and not (holds(clause, ASKING, "REQUEST") and names_a_figure(clause))
     return has_its_own and holds(clause, "NAMED") and not _is_a_bare_noun(clause) and not holds(clause, "NAME")
 
 
@@ -279,11 +156,11 @@ def _is_a_remark(clause: list[Token], others: list[Token], is_late: bool, is_a_s
         return False
     if not holds(words, "UNKNOWN") and not (is_personal and holds(words, STRANGE)):
         return False
-    if is_a_question and holds(words, _ASKING, "#spend|#dollars|#percent|HAS_RANK|HAS_STEPS|HAS_TEST"):
+    if is_a_question and holds(words, ASKING, "#spend|#dollars|#percent|HAS_RANK|HAS_STEPS|HAS_TEST"):
         return False
     if is_personal:
         return True
-    if holds(words, _ASKING, "NAME|HAS_RANK|HAS_STEPS|HAS_TEST") or _is_a_bare_noun(clause):
+    if holds(words, ASKING, "NAME|HAS_RANK|HAS_STEPS|HAS_TEST") or _is_a_bare_noun(clause):
         return False
     return not is_late or (is_a_sentence and not is_a_question) or holds(words[:1], "call|wanna|trying|curious|just")
 
@@ -293,7 +170,7 @@ def _without_its_heading(clause: list[Token], others: list[Token]) -> list[Token
     place = next((n for n, each in enumerate(clause) if each.has("NAMED")), 0)
     heading, names = clause[:place], clause[place:]
     is_idle = holds(heading[-1:], "is|are|include|includes|has|holds|owns|covers") and not holds(
-        heading, "TIME|FIGURE|VALUE|HAS_RANK|HAS_TEST", _ASKING
+        heading, "TIME|FIGURE|VALUE|HAS_RANK|HAS_TEST", ASKING
     )
     is_listed = all(each.has("NAMED|AND", EDGES) for each in names)
     return names if is_idle and is_listed and names_a_figure(others) else clause
@@ -307,7 +184,7 @@ def _trimmed(clause: list[Token], others: list[Token]) -> list[Token]:
         if place and token.has("rather_than|instead_of") and not holds(rest, "NAMED|TIME|VALUE"):
             return [*_trimmed(clause[:place], others), *edge]  # it names what is not wanted
         if _is_a_purpose(rest, others):
-            return [*_trimmed(clause[:place], others), *_emptied(rest, others)]
+            return [*_trimmed(clause[:place], others), *emptied(rest, others)]
     clause = _without_personal_phrases(clause)
     for place in reversed(range(1, len(clause))):
         lead, rest = clause[:place], clause[place:]
@@ -337,7 +214,7 @@ def _is_a_purpose(rest: list[Token], others: list[Token]) -> bool:
         return False
     if holds(rest, "NAMED|TIME"):
         return False
-    if holds(rest, STRANGE) and _is_an_instruction(rest):
+    if holds(rest, STRANGE) and is_an_instruction(rest):
         return True
     if holds(rest, "VALUE|HAS_TERMS") or sets_a_term(rest, others):
         return False
@@ -352,11 +229,11 @@ def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     if rest[0].has("REQUEST|REPORTS"):
         has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
-        is_apart = is_apart and not (holds(lead, "REQUEST") or holds(lead, "NAMED") and holds(lead, "VALUE"))
+        is_apart = is_apart and not (holds(lead, "REQUEST") or (holds(lead, "NAMED") and holds(lead, "VALUE")))
         return is_apart or (
             has_a_speaker
             and holds(lead, STRANGE, "NAME|PLAIN")
             and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST")
         )
-    is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, _ASKING, "#supposing")
-    return rest[0].has(_ASKING) and is_personal and holds(lead, STRANGE, "NAME") and not names_a_figure(lead)
+    is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, ASKING, "#supposing")
+    return rest[0].has(ASKING) and is_personal and holds(lead, STRANGE, "NAME") and not names_a_figure(lead)

@@ -1,17 +1,15 @@
 """Rules for the assumptions of a scenario. They apply only where the question supposes something."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
-from tieout.domain.period import LATEST, Period
+from tieout.domain.period import Period
 from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
 
-_OF_THE_PRICE = "=pe_ratio|=dividend_yield|=market_cap|=ps_ratio|=free_cash_flow_yield"
 rules = Rules()
 
 
@@ -297,7 +295,7 @@ def a_multiple_on(factor: Token, _: Token | None, __: Token, named: Token, ___: 
 def at_a_multiple(
     factor: Token, time: Token | None, _: Token | None, later: Token | None, line: Token, __: Token | None
 ) -> Made:
-    if (line.meaning.measure and "_to_" in line.meaning.measure) or line.has("=pe_ratio", "=ps_ratio", "=pb_ratio"):
+    if (line.meaning.measure and "_to_" in line.meaning.measure) or line.has("=pe_ratio|=ps_ratio|=pb_ratio"):
         return _given(join(line, time, later) or line.meaning, number(factor.figure))
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
@@ -399,63 +397,3 @@ def as_it_is(_: Token) -> Made:
 @rules("STARTING", "NTH_YEAR", "off", "CASE", "bear_case|bull_case")
 def as_the_base(_: Token) -> Made:
     return []
-
-
-def is_supposing(tokens: list[Token]) -> bool:
-    """A sum invested and "would" are history. A scenario has a rate, a multiple or a level of the user's own."""
-    pairs = list(pairwise(tokens))
-    if any(each.meaning.terms.keys() & {"size", "sizes", "paid"} for each in tokens):
-        is_dated = any(
-            time.calendar != LATEST for each in tokens if not each.has("DURATION") for time in each.meaning.times
-        )
-        is_moved = holds(tokens, "PERCENT") and holds(tokens, "MOVE|GROWTH") and not holds(tokens, "REBALANCED")
-        is_priced = any(
-            one.has("at|to|hit|hits|goes_to|GOES_TO") and other.has("MONEY|MULTIPLE|PLAIN") for one, other in pairs
-        )
-        is_moved = is_moved or any(each.has("HAS_TEST") and each.has("#growth") for each in tokens)
-        is_moved = is_moved or (holds(tokens, "PERCENT") and holds(tokens, "A_YEAR") and holds(tokens, "DURATION"))
-        return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
-    has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
-    asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
-    asks_a_price |= (
-        holds(tokens, "MOVE")
-        and any(one.has("NOW") and other.has("OWNER|=close") for one, other in pairs)
-        and holds(tokens, "where|#worth")
-    )
-    openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA|AND"))] if tokens else []
-    if (
-        holds(tokens, "UNCHANGED")
-        and holds(tokens, "MOVE")
-        and holds(tokens, "PERCENT|POINTS")
-        and holds(tokens, "VALUE")
-    ):
-        return holds(tokens, "#would") or not holds(tokens, "#which|#yes_no|#any")
-    is_told_to_grow = holds(openers, "grow|compound|project|haircut|shave|trim|cut|raise") and holds(
-        tokens, "PERCENT|POINTS"
-    )
-    if (
-        holds(tokens, "=dcf_value")
-        or is_told_to_grow
-        or (has_a_rate and (asks_a_price or holds(tokens, "CASE|bear_case|bull_case")))
-    ):
-        return True
-    runs_on = holds(tokens, "A_YEAR|ADJECTIVE") and holds(tokens, "DURATION") and holds(tokens, "MOVE|GROWTH")
-    if runs_on and holds(tokens, "PERCENT") and not holds(tokens, "SIDE|#which|#yes_no|#any|HAS_RANK|did|was|why"):
-        return True
-    if holds(tokens, "deserves|deserve") or (holds(tokens, "=upside") and holds(tokens, "MULTIPLE|multiple")):
-        return True
-    if holds(tokens, "#which") and holds(tokens, "SIDE|AT_LEAST|AT_MOST"):
-        return False
-    is_anothers = holds(tokens, "same|the_same") and holds(tokens, "as")
-    if (holds(tokens, "FIGURE|OWNER") or is_anothers) and holds(tokens, "#supposing|#would|DISCOUNT|TERMINAL|REVERSE"):
-        return True
-    is_at_a_level = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
-    is_at_a_price = any(one.has("at") and other.has("MONEY") for one, other in pairs) and holds(tokens, _OF_THE_PRICE)
-    is_at_a_price |= any(one.has("PLAIN") and other.has("=pe_ratio") for one, other in pairs)
-    at_a_multiple = is_at_a_price or any(
-        (one.has("at|worth|on|valued") and other.has("MULTIPLE"))
-        or (one.has("PERCENT") and other.has("LINE") and is_at_a_level)
-        or (one.has("MULTIPLE") and other.has("on"))
-        for one, other in pairs
-    )
-    return at_a_multiple and not holds(tokens, "SIDE|#which")

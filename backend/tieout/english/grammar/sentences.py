@@ -2,27 +2,34 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from types import ModuleType
 
 from tieout.domain.limits import MAX_QUESTION_MEASURES, MAX_QUESTION_WORDS
 from tieout.domain.meaning import Phrase
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import (
+    amounts,
     arithmetic,
     clauses,
     deadlines,
     definitions,
     holdings,
     levels,
+    lists,
     modifiers,
     periods,
     phrases,
     places,
+    pointing,
+    ranks,
+    ratios,
     remarks,
     scenarios,
 )
 from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.moods import with_moods
 from tieout.english.grammar.scanning import tokens_of
+from tieout.english.grammar.supposing import is_supposing
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.spans import Mention, When
 from tieout.english.spoken import as_typed
@@ -68,7 +75,7 @@ def understand(
         )
     asking = tokens
     tokens = _placed(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
-    if scenarios.is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
+    if is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
         tokens = scenarios.rules.apply(tokens)
     pointers = _passed_over(read, asking, tokens)
     tokens = clauses.rules.apply(_composed(tokens))
@@ -100,38 +107,41 @@ def _without_filler(tokens: list[Token], keep: bool = False) -> list[Token]:
     ]
 
 
+def _through(tokens: list[Token], *stages: ModuleType) -> list[Token]:
+    for stage in stages:
+        tokens = stage.rules.apply(tokens)
+    return tokens
+
+
 def _placed(tokens: list[Token]) -> list[Token]:
-    return periods.rules.apply(places.rules.apply(tokens))
+    return _through(tokens, amounts, pointing, places, periods)
 
 
 def _composed(tokens: list[Token]) -> list[Token]:
-    tokens = levels.rules.apply(modifiers.rules.apply(_without_filler(periods.with_lengths_placed(_placed(tokens)))))
-    tokens = [_by_its_neighbours(tokens, place) for place in range(len(tokens))]
+    tokens = _without_filler(periods.with_lengths_placed(_placed(tokens)))
+    tokens = _through(tokens, modifiers, ratios, ranks, lists, levels)
     opened: list[list[Token]] = [[]]
-    for token in tokens:  # brackets first, from the innermost
+    for token in (_by_its_neighbours(tokens, place) for place in range(len(tokens))):  # brackets first, innermost out
         if token.has("OPEN"):
             opened.append([token])
         elif token.has("CLOSE") and len(opened) > 1:
             first, *inner = opened.pop()
-            made = [each for each in _arithmetic(inner) if not each.has("LINK")]
-            is_one = len(made) == 1 and made[0].phrase is not None
-            opened[-1] += (
-                [
-                    replace(
-                        made[0],
-                        phrase=made[0].meaning.marked("bracketed") if made[0].meaning.operator else made[0].phrase,
-                    )
-                ]
-                if is_one
-                else made and [first, *_arithmetic(inner), token]
-            )
+            opened[-1] += _bracketed(first, _arithmetic(inner), token)
         else:
             opened[-1].append(token)
     return _arithmetic([token for each in opened for token in each])
 
 
+def _bracketed(opening: Token, inner: list[Token], closing: Token) -> list[Token]:
+    """One phrase stands for the whole. Several keep their brackets."""
+    made = [each for each in inner if not each.has("LINK")]
+    if len(made) != 1 or not (phrase := made[0].phrase):
+        return [opening, *inner, closing] if made else []
+    return [replace(made[0], phrase=phrase.marked("bracketed") if phrase.operator else phrase)]
+
+
 def _arithmetic(tokens: list[Token]) -> list[Token]:
-    return phrases.rules.apply(arithmetic.rules.apply(phrases.rules.apply(tokens)))
+    return _through(tokens, phrases, arithmetic, phrases)
 
 
 def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
@@ -146,22 +156,19 @@ def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     if (
         token.has("LESS")
         and (holds(before, "VALUE|CLOSE") or (holds(before[-1:], "SUBJECT") and holds(after[:1], "SUBJECT")))
-        and not holds(tokens, "than", "#which", "#how_much", "#yes_no")
+        and not holds(tokens, "than|#which|#how_much|#yes_no")
     ):
         return replace(token, own_tags=frozenset({"MINUS"}), phrase=None)
     if token.has("OVER"):
-        named = next(
-            (each for each in after if not each.has("LINK", "#mean", "#it", "TIME", "SUBJECT", "#weak_sum", "END_OF")),
-            None,
-        )
+        named = next((each for each in after if not each.has("LINK|#mean|#it|TIME|SUBJECT|#weak_sum|END_OF")), None)
         is_of_values = (
             named
-            and named.has("VALUE", "OPEN")
+            and named.has("VALUE|OPEN")
             and not after[0].has("DURATION")
             and "last" not in after[0].word
             and "past" not in after[0].word
         )
-        is_a_test = holds(tokens, "#yes_no", "#which") and not holds(tokens, "HAS_RANK", "HAS_TEST")
+        is_a_test = holds(tokens, "#yes_no|#which") and not holds(tokens, "HAS_RANK|HAS_TEST")
         is_of_values = is_of_values and not (after[0].has("TIME") and named and named.has("OPEN"))
         if is_of_values and is_a_test and sum(each.has("SIDE") for each in tokens) == 1:
             return replace(token, own_tags=frozenset({"SIDE"}))

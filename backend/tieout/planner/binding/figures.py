@@ -155,9 +155,12 @@ def _arithmetic(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     if len(set(nodes)) < len(nodes) and operator in ("/", "share", "-"):
         raise clarify("no_measure")
     is_a_bare_number = [each.number is not None and each.number.unit == "plain" for each in parts]
-    if operator in ("+", "-") and any(is_a_bare_number):
-        if any(type_of(each, kinds_of(bound)).kind in ("money", "shares") for each in nodes):
-            raise unused(phrase, "operator")
+    if (
+        operator in ("+", "-")
+        and any(is_a_bare_number)
+        and {"money", "shares"} & {type_of(each, kinds_of(bound)).kind for each in nodes}
+    ):
+        raise unused(phrase, "operator")
     whole = nodes[0]
     for part, node in zip(parts[1:], nodes[1:], strict=True):
         # "Less capex and dividends" takes off each.

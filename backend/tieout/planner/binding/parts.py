@@ -17,103 +17,70 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
     found = []
     for place, part in enumerate(phrase.parts):
         others = [*reversed(phrase.parts[:place]), *phrase.parts[place + 1 :]]
-        if not part.has_value and part.sign and "stock" in part.marks:
-            part = part.but(measure="return")
-        if (
-            not part.has_value
-            and not part.hints
-            and not (
-                part.sign
-                and phrase.operator in ("and", "or")
-                and "verb" in part.marks
-                and not any(each.sign for each in others)
-            )
-        ):
-            like = next((each for each in others if (each.has_value and not each.number) or each.hints), None)
-            is_own_test = part.test and part.test.side in ("better", "worse")
-            if (
-                like
-                and not is_own_test
-                and not (part.test and part.test.other.has_value and not part.test.other.number)
-            ):
-                part = part.measured_like(like).but(hints=like.hints, steps=part.steps or like.steps)
-        if part.test and part.test.other.marks & {"it", "them"} and not part.test.other.has_value:
-            earlier = next((each.test.other for each in others if each.test and each.test.other.has_subject), None)
-            part = (
-                part.but(test=replace(part.test, other=part.test.other.but(subjects=earlier.subjects)))
-                if earlier
-                else part
-            )
-        if not part.has_subject:
-            owner = next(
-                (
-                    each
-                    for each in (phrase, *others, *(one for each in others for one in each.parts))
-                    if each.has_subject
-                ),
-                part,
-            )
-            part = part.but(subjects=owner.subjects, among=owner.among)
-        if not part.has_period and not (
-            part.test and part.test.other.has_period and not part.test.other.has_value and part.test.other.has_subject
-        ):
-            # Today's price is held against a past year's figures, and does not take their period.
-            is_priced = (metric := catalogue.find(settled(part, True).measure or "")) and metric.scope == "day"
-            lenders = [
-                phrase,
-                *sorted(
-                    (
-                        _dated(each)
-                        for each in others
-                        if not (is_priced and (each.steps & set(GATHERS) or each.measure in ("high", "low")))
-                    ),
-                    key=lambda each: len(each.times),
-                ),
-            ]
-            lender = next(
-                (
-                    each
-                    for each in lenders
-                    if each.has_period
-                    and not (
-                        is_priced
-                        and each is not phrase
-                        and (
-                            is_of_filings(each)
-                            or (
-                                phrase.operator in ("and", "or")
-                                and "then" not in part.marks
-                                and not each.times[0].meant(False).is_day
-                            )
-                        )
-                    )
-                ),
-                part,
-            )
-            part = part.but(times=widened(lender.times, part), when=lender.when, said=lender.said | part.said).marked(
-                "lent"
-            )
-        year = next(
-            (each.times[0] for each in others if each.times and each.times[0].meant(True).form == "fiscal_year"), None
-        )
-        if year and "no_year" in part.marks and phrase.operator == "share" and "lent" not in part.marks:
-            if part.times[0].meant(True).form != "latest_quarter":
-                raise clarify("unknown_period", part.said.get("times", ""))
-            part = part.but(
-                times=(Time.of(f"{year.fiscal}-{part.times[0].fiscal}"),)
-            )  # "of 2025's, how much came in Q4?"
-        kept = {name: phrase.terms[name] for name in PASSED_DOWN if name in phrase.terms}
-        unit = (
-            part.unit or phrase.unit or next((each.unit for each in others if "lent" in part.marks and each.unit), None)
-        )
-        found.append(
-            part.but(
-                unit=unit,
-                terms=kept | part.terms,
-                marks=part.marks | (phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run", "gathered"}),
-            )
-        )
+        part = _with_a_subject(_with_a_measure(part, phrase, others), phrase, others)
+        part = _in_the_wholes_year(_with_a_period(part, phrase, others), phrase, others)
+        lent_unit = next((each.unit for each in others if "lent" in part.marks and each.unit), None)
+        terms = {name: phrase.terms[name] for name in PASSED_DOWN if name in phrase.terms} | part.terms
+        part = part.but(unit=part.unit or phrase.unit or lent_unit, terms=terms)
+        found.append(part.marked(*phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run", "gathered"}))
     return found
+
+
+def _with_a_measure(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:
+    if not part.has_value and part.sign and "stock" in part.marks:
+        return part.but(measure="return")
+    is_its_own_move = (
+        part.sign and "verb" in part.marks and whole.operator in ("and", "or") and not any(each.sign for each in others)
+    )
+    is_its_own_test = part.test and (
+        part.test.side in ("better", "worse") or (part.test.other.has_value and not part.test.other.number)
+    )
+    like = next((each for each in others if (each.has_value and not each.number) or each.hints), None)
+    if not like or part.has_value or part.hints or is_its_own_move or is_its_own_test:
+        return part
+    return part.measured_like(like).but(hints=like.hints, steps=part.steps or like.steps)
+
+
+def _with_a_subject(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:
+    rival = next((each.test.other for each in others if each.test and each.test.other.has_subject), None)
+    if rival and part.test and part.test.other.marks & {"it", "them"} and not part.test.other.has_value:  # "beat it"
+        part = part.but(test=replace(part.test, other=part.test.other.but(subjects=rival.subjects)))
+    owners = (part, whole, *others, *(one for each in others for one in each.parts))
+    owner = next((each for each in owners if each.has_subject), part)
+    return part.but(subjects=owner.subjects, among=owner.among)
+
+
+def _with_a_period(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:
+    other = part.test and part.test.other
+    if part.has_period or (other and other.has_period and other.has_subject and not other.has_value):
+        return part
+    metric = catalogue.find(settled(part, True).measure or "")
+    is_of_a_day = bool(metric and metric.scope == "day")
+
+    def may_lend(neighbour: Phrase) -> bool:
+        """Today's price is held against a past year's figures, and does not take their period."""
+        if not is_of_a_day:
+            return True
+        if neighbour.steps & set(GATHERS) or neighbour.measure in ("high", "low") or is_of_filings(neighbour):
+            return False
+        is_another_test = whole.operator in ("and", "or") and "then" not in part.marks
+        return not is_another_test or all(each.meant(False).is_day for each in neighbour.times[:1])
+
+    lenders = sorted(filter(may_lend, map(_dated, others)), key=lambda each: len(each.times))
+    lender = next((each for each in (whole, *lenders) if each.has_period), part)
+    return part.but(times=widened(lender.times, part), when=lender.when, said=lender.said | part.said).marked("lent")
+
+
+def _in_the_wholes_year(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:
+    """As in "of 2025's, how much came in Q4?"."""
+    year = next(
+        (each.times[0] for each in others if each.times and each.times[0].meant(True).form == "fiscal_year"), None
+    )
+    if not year or whole.operator != "share" or "no_year" not in part.marks or "lent" in part.marks:
+        return part
+    if part.times[0].meant(True).form != "latest_quarter":
+        raise clarify("unknown_period", part.said.get("times", ""))
+    return part.but(times=(Time.of(f"{year.fiscal}-{part.times[0].fiscal}"),))
 
 
 def _dated(phrase: Phrase) -> Phrase:

@@ -1,17 +1,9 @@
 """Words of a follow-up that have a sense only beside the question before: "the latter", "and net?", "its best?"."""
 
-
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase, Thread
 from tieout.english.grammar.senses import says
-from tieout.planner.conversation.clauses import (
-    OF_SEVERAL,
-    as_a_figure,
-    asks,
-    picks_subjects,
-    subjects_of,
-    times_of,
-)
+from tieout.planner.conversation.clauses import OF_SEVERAL, as_a_figure, asks, picks_subjects, subjects_of, times_of
 from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify
 

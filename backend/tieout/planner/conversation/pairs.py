@@ -5,13 +5,7 @@ from itertools import pairwise, permutations
 from tieout.domain.meaning import Phrase, Time
 from tieout.english.grammar.values import operation
 from tieout.planner.asking import is_a_test
-from tieout.planner.conversation.clauses import (
-    OF_SEVERAL,
-    as_a_figure,
-    asks,
-    names_a_subject,
-    with_previous,
-)
+from tieout.planner.conversation.clauses import OF_SEVERAL, as_a_figure, asks, names_a_subject, with_previous
 from tieout.planner.measures import BUNDLES, MOVES
 from tieout.planner.outcomes import clarify, unused
 

@@ -189,9 +189,9 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
 def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     """After 2024, "Q3" is that year's."""
     year = earlier[0].meant(True).year if earlier else None
-    if year and "no_year" in new.marks and (period := time.meant(False)).form in ("month", "half", "on"):
-        if not says(new, "the_past"):
-            return Time.of(period.replace(period.value[:4], str(year)))
+    is_bare = "no_year" in new.marks and not says(new, "the_past")
+    if year and is_bare and (period := time.meant(False)).form in ("month", "half", "on"):
+        return Time.of(period.replace(period.value[:4], str(year)))
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(

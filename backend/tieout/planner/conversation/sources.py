@@ -1,6 +1,5 @@
 """Clauses that only say where a figure comes from, and ask for nothing more."""
 
-
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
 from tieout.planner.measures import DEFINED, is_of_filings, settled

@@ -5,13 +5,7 @@ from datetime import date
 from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import LATEST
 from tieout.planner.conversation.carrying import asked_again, leans_back
-from tieout.planner.conversation.clauses import (
-    asks,
-    names_a_period,
-    names_a_subject,
-    subjects_of,
-    times_of,
-)
+from tieout.planner.conversation.clauses import asks, names_a_period, names_a_subject, subjects_of, times_of
 from tieout.planner.conversation.ellipses import in_the_light_of, with_the_one_meant, with_the_period_before
 from tieout.planner.conversation.repeats import moved, supposed_again
 from tieout.planner.outcomes import clarify, unused

@@ -85,12 +85,12 @@ class _Order:
         """Each word that sets one figure against another, such as "above" or "cheaper than", by its place."""
         for place, token in enumerate(self._tokens):
             rest = self._tokens[place + 1 :]
-            than = next((n for n, each in enumerate(rest) if each.has("than", "HAS_RANK")), None)
+            than = next((n for n, each in enumerate(rest) if each.has("than|HAS_RANK")), None)
             if token.meaning.rank and than is not None and rest[than].has("than"):
                 side, rest = token.meaning.rank, rest[than + 1 :]
             else:
                 side = str(token.meaning.terms.get("side", ""))
-            other = next((each for each in rest if not each.has("LINK", "FILLER")), None)
+            other = next((each for each in rest if not each.has("LINK|FILLER")), None)
             is_a_link = (
                 token.has("OVER") and not self._is_yes_or_no and not self._question.has("#which")
             )  # or it divides
@@ -147,7 +147,7 @@ class _Order:
             return True
         turn, place = self._turn(left, right)
         first, second = self._year(left), self._year(right)
-        is_a_move = node.function in MOVES or (node.function == "-" and self._question.has("GROWTH", "MOVE"))
+        is_a_move = node.function in MOVES or (node.function == "-" and self._question.has("GROWTH|MOVE"))
         if is_a_move and first != second:
             return (first < second) == (node.function in MOVES)
         if turn is None:  # a constant stands second, unless the question names it first
@@ -166,7 +166,7 @@ class _Order:
 
     def _names_the_whole(self, place: int) -> bool:
         pairs = zip(self._tokens[:place], self._tokens[1:], strict=False)
-        return any(one.has("PORTION", "PERCENT_WORD", "#how_much") and other.has("of") for one, other in pairs)
+        return any(one.has("PORTION|PERCENT_WORD|#how_much") and other.has("of") for one, other in pairs)
 
     def _year(self, node: Node) -> str:
         """Its period, spelt so that the earlier sorts first. One with no year in it is the present."""

@@ -89,12 +89,12 @@ class Question:
         for phrase in self.phrases:
             self._read_phrase(phrase)
         self.asks = any(map(asks, understood.clauses))
-        leans_back = self.has("#it", "#them", "#then", "#continuing", "#add") or not (self.asks and self.has("NAMED"))
+        leans_back = self.has("#it|#them|#then|#continuing|#add") or not (self.asks and self.has("NAMED"))
         self.is_a_follow_up = bool(follows and leans_back)
         self.earlier = list(map(parse, follows.formulas)) if follows and leans_back else []
         self.allowed |= {each for formula in self.earlier for each in items.items_in(formula, self.today)}
         self.allowed |= {Item("company", each) for each in follows.found} if follows and leans_back else set()
-        unread = {each.start for each in understood.left if not each.has("FIGURE", "SIDE", *_OPERATORS)}
+        unread = {each.start for each in understood.left if not each.has("FIGURE|SIDE", *_OPERATORS)}
         unread |= {each.start for each in self.tokens if "shift" in each.meaning.terms}
         runs = groupby(range(len(self.tokens)), lambda place: self.tokens[place].start in unread)
         self.gaps = [self._gap(list(places)) for is_unread, places in runs if is_unread]
@@ -160,7 +160,7 @@ class Question:
             self._need(self.said(token), ways)
 
     def _moves(self) -> bool:
-        return self.has("GROWTH", "MOVE", "#growth", "#move") or any(
+        return self.has("GROWTH|MOVE|#growth|#move") or any(
             each.follows for each in map(catalogue.find, (one.measure or "" for one in self.phrases)) if each
         )
 
@@ -214,20 +214,20 @@ class Question:
     def _gap(self, places: list[int]) -> Gap:
         run, edge = [self.tokens[each] for each in places], Token(0, 0, "", frozenset({"STOP"}))
         before, after = [edge, edge, *self.tokens[: places[0]]], [*self.tokens[places[-1] + 1 :], edge][0]
-        has_an_article = before[-1].has("the", "that", "a", "an", "its", "their")
+        has_an_article = before[-1].has("the|that|a|an|its|their")
         lead = before[-2] if has_an_article else before[-1]
         is_a_name = any(each.has("NAME") for each in run)
-        is_a_period = any(each.has("VAGUE", "NO_PERIOD") or "shift" in each.meaning.terms for each in run)
+        is_a_period = any(each.has("VAGUE|NO_PERIOD") or "shift" in each.meaning.terms for each in run)
         qualifies = after.has("VALUE")  # as in "wearables revenue"
         is_a_noun = is_a_name or is_a_period or qualifies or lead.has(*_PREPOSITIONS)
         names_no_measure = not any(each.measure or each.views for each in self.phrases)
         kinds: dict[Kind, bool] = {
-            "period": is_a_period or lead.has("during", "since", "after", "before"),
+            "period": is_a_period or lead.has("during|since|after|before"),
             "company": after.has("OWNER") or not self.has("NAMED") or ((is_a_name or has_an_article) and not qualifies),
-            "measure": names_no_measure or (lead.has("OWNER", "on", "by", *_OPERATORS) and not qualifies),
-            "operation": not is_a_noun and not (lead.has("COMMA", "STOP") and after.has("COMMA", "STOP")),
+            "measure": names_no_measure or (lead.has("OWNER|on|by", *_OPERATORS) and not qualifies),
+            "operation": not is_a_noun and not (lead.has("COMMA|STOP") and after.has("COMMA|STOP")),
         }
-        narrows = any(each.has("PART", "NARROWING") for each in run)
+        narrows = any(each.has("PART|NARROWING") for each in run)
         return Gap(
             self.text[run[0].start : run[-1].end][:60],
             places[0],

@@ -1,0 +1,76 @@
+"""Nouns and numbers that are the speaker's own, unless they touch a measure and so could narrow it."""
+
+from dataclasses import replace
+
+from tieout.english.grammar.lexicon import word_lists
+from tieout.english.grammar.tokens import Token, holds
+
+_A_THING = frozenset({"FILLER", "CHATTER", "THING"})
+
+
+def with_chatter_placed(tokens: list[Token]) -> list[Token]:
+    tokens = [_as_the_speakers(tokens, place) for place in range(len(tokens))]
+    for place in reversed(range(1, len(tokens) - 1)):
+        if _describes_a_thing(tokens, place):
+            tokens[place] = replace(tokens[place], own_tags=_A_THING)
+    return [
+        replace(each, own_tags=frozenset({"UNKNOWN"}))
+        if each.has("CHATTER|QUALIFIER") and _may_narrow(tokens, n)
+        else each
+        for n, each in enumerate(tokens)
+    ]
+
+
+def _as_the_speakers(tokens: list[Token], place: int) -> Token:
+    """ "The headline claims ..." asks for no news, and "the CFO wants ..." for no cash flow."""
+    token, before, after = tokens[place], tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
+    if token.has("headline|article|story|broker|analyst") and holds(after[:1], "REPORTS"):
+        return Token(token.start, token.end, token.word, _A_THING)
+    if _is_a_person(token, before, after):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER", "PERSON"}))
+    is_a_label = token.has("PLAIN") and _is_a_label(token, before, after)
+    return Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"})) if is_a_label else token
+
+
+def _describes_a_thing(tokens: list[Token], place: int) -> bool:
+    """ "A patient owner" and "our bylaws" are chatter whatever the word."""
+    before, token, after = tokens[place - 1 : place + 2]
+    if (
+        not token.has("UNKNOWN")
+        or token.has("PART|NARROWING|CLASS|CLASSES")
+        or (token.span and not token.word[0].isdigit())
+    ):
+        return False
+    is_a_noun = after.has("THING|PERSON") and not after.has("i|we|you|me|us|he|she|my|our|your")
+    is_ours = before.has("my|our") or (before.has("THING") and holds(tokens[place - 2 : place - 1], "my|our"))
+    return is_ours or (is_a_noun and before.has("a|an|the|for|UNKNOWN|CHATTER"))
+
+
+def _may_narrow(tokens: list[Token], place: int) -> bool:
+    """As in "school sales", "net buybacks" and "revenue from research"."""
+    before, after = tokens[max(place - 2, 0) : place], tokens[place + 1 : place + 2]
+    if tokens[place].has("QUALIFIER"):
+        return holds(after, "VALUE") and not holds(after, "=eps_diluted|=close|=pe_ratio|=dividend_yield")
+    is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from|in|on|by|per")
+    lead = [each for each in tokens[max(place - 3, 0) : place] if not each.has("the|HYPHEN")][-1:]
+    takes_an_object = holds(lead, "SIDE|#spend|than|VERSUS|EXCEPT") and not holds(lead, "#cover")
+    is_an_object = takes_an_object and not holds(after, "NAMED|#it|FIGURE")
+    return is_its_source or is_an_object or (tokens[place].has("THING") and holds(after, "VALUE"))
+
+
+def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:
+    """As in "the CFO wants ..." and "for the CFO:". `before` runs backwards."""
+    is_listed = token.word in word_lists()["persons"]
+    is_served = (
+        is_listed and holds(before[:1], "the|our|my") and holds(before[1:2], "for") and holds(after[:1], "COMMA")
+    )
+    return is_served or (holds(after[:1], "wants|needs|asks|asked") and (is_listed or holds(before[:1], "my|our")))
+
+
+def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:
+    """As in "3pm", "Question 4:" and "2) ...". `before` runs backwards."""
+    is_an_hour = holds(after[:1], "am|pm") and after[0].start <= number.end + 1
+    is_numbered = (
+        not before or before[0].word in word_lists()["numbered"] or (len(before) == 1 and before[0].has("OPEN"))
+    )
+    return is_an_hour or (is_numbered and holds(after[:1], "STOP|COMMA|OPEN|CLOSE") and len(after) > 1)

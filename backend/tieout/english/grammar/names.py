@@ -1,0 +1,103 @@
+"""Which words are companies: a ticker may be jargon or a plain word, and a plain word a company."""
+
+from dataclasses import replace
+from datetime import date
+
+from tieout.domain import catalogue
+from tieout.domain.meaning import Phrase
+from tieout.english import companies, directory, industries
+from tieout.english.grammar.lexicon import LEXICON, are_plain, entry_of, short_key, word_lists
+from tieout.english.grammar.spans import of_a_span
+from tieout.english.grammar.tokens import NOTHING, Token, holds
+from tieout.english.reader import read
+from tieout.english.spans import Term
+from tieout.english.words import data_file, lexicon
+
+_SPEAKS = (" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like")
+_IS_COMPARED = (" >", " <", " above", " below", " over", " under")
+
+
+def unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
+    """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
+    if tags := _as_a_plain_word(name, before, text):
+        return Token(name.start, name.end, name.word, frozenset(tags.split()))
+    if (key := short_key(name.word)) and _is_short_for(key, name, before, text):
+        return Token(name.start, name.end, name.word, *entry_of(key))
+    if not name.has("GUESSED"):
+        return name
+    jargon = read(name.word, today, lexicon_file=LEXICON).all(Term)
+    if jargon and jargon[0].end - jargon[0].start == len(name.word):
+        return replace(of_a_span(jargon[0], name.word, today), start=name.start, end=name.end)
+    return (
+        Token(name.start, name.end, name.word, frozenset({"UNKNOWN"}))
+        if before.has("OWNER|its|their|DURATION")
+        else name
+    )
+
+
+def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
+    """Its tags, where it is one."""
+    said, rest, lists = text[name.start : name.end], text[name.end :], word_lists()
+    opens = before is NOTHING or before.has("STOP")
+    if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
+        return "FILLER COURTESY"  # "Great, ..."
+    if (
+        opens
+        and said == "A"
+        and rest[1:2].islower()
+        and not rest.startswith((" stock", " shares", " vs", " and", " or"))
+    ):
+        return "LINK"
+    is_used_as_one = (
+        name.word == "net" or before.has("VALUE|HAS_RANK") or rest.startswith((" the ", " a ", " an ", " me "))
+    )
+    if is_used_as_one and not said.isupper() and " " not in name.word and are_plain(name.word):
+        return "FILLER CHATTER"  # "its R&D bill"
+    if said.isupper() and rest.startswith((" =", "=", " is defined")):
+        return "UNKNOWN"
+    if name.word in lists["persons"] | lists["things"] and (rest.startswith(_SPEAKS) or before.has("my|our")):
+        return "PERSON FILLER"  # "the MD wants ..."
+    return "CLASS UNKNOWN" if name.word in industries.classes() and not said.isupper() else None
+
+
+def _is_short_for(key: str, name: Token, before: Token, text: str) -> bool:
+    """As "GM" is for gross margin in "Q4 GM vs Q3"."""
+    said, rest = text[name.start : name.end], text[name.end :]
+    if rest.startswith("%"):
+        return True
+    if not (metric := catalogue.find(key.removeprefix("measure:"))):
+        is_a_name = before is NOTHING or before.has("AND|OR|VERSUS|than|NAMED|of|for|did|is|has|does")
+        return said.islower() and (not is_a_name or rest.startswith((" between", " in b", " in p")))
+    is_dated = before.has("TIME") and rest.startswith((" vs", " versus", " change", ",", "?"))
+    is_tested = before.has("TIME|AND|OR|with|where") and rest.startswith(_IS_COMPARED)
+    return is_dated or is_tested or (metric.label in text.lower() and before.has("where|when|its|the|OWNER|HAS_RANK"))
+
+
+def with_plain_names(tokens: list[Token]) -> list[Token]:
+    """Where a company is expected, "intel" and "apples" are one."""
+    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["names"].split())
+    found, has_a_company = list(tokens), holds(tokens, "NAMED")
+    for place, token in ((n, each) for n, each in enumerate(tokens) if each.has("UNKNOWN")):
+        before, after = tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
+        sides = [
+            next((each for each in side if not each.has("COMMA|AND|OR|VERSUS")), NOTHING) for side in (before, after)
+        ]
+        is_listed = holds(sides, "NAMED") and not holds(sides, "VALUE|OWNER")
+        is_expected = not token.span and (is_listed or sides[0].has("as|than|SIDE") or not has_a_company)
+        plain = known.get(token.word) or known.get(token.word.removesuffix("s"))
+        if symbol := (plain if is_expected else None) or _as_an_owner(token, after):
+            named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
+            found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
+    return found
+
+
+def _as_an_owner(token: Token, after: list[Token]) -> str | None:
+    """The symbol of "spys" or "bitcoins", typed with no apostrophe before what it owns."""
+    stem = token.word.removesuffix("s")
+    is_a_plural = token.word in lexicon().english and not holds(after[:1], "VALUE|HAS_RANK")
+    if stem == token.word or is_a_plural or not holds(after[:2], "VALUE|TIME|HAS_RANK"):
+        return None
+    name = directory.named(stem)
+    if name and len(name.symbols) == 1:
+        return name.symbols[0]
+    return stem.upper() if len(stem) > 2 and directory.rank_of(stem.upper()) < companies.KNOWN else None

@@ -1,0 +1,115 @@
+"""Rules for words that point to another figure or company, or correct one: "the latter", "not that", "add it"."""
+
+from tieout.domain.meaning import Phrase
+from tieout.english.grammar.rules import Made, Rules, tagged
+from tieout.english.grammar.tokens import Token
+
+_A_FIGURE = "ORDINAL|latter|first|former|#it|that|LINE"
+rules = Rules()
+
+
+@rules("take|taking|pull|pulling ^LINE >^out|off")
+def taken_out(_: Token, line: Token, __: Token) -> Made:
+    return [tagged("STRIP"), line]
+
+
+@rules("<=cash ^COMMA|OPEN? ^EXCEPT =short_term_investments ^AND? ^=short_term_investments? ^CLOSE?")
+def cash_alone(*_: Token | None) -> Made:
+    return []
+
+
+@rules("<#yearly|#sequential ^COMMA? ^not ^#yearly|#sequential")
+def not_that_comparison(*_: Token | None) -> Made:
+    return []
+
+
+@rules("not ^HAS_TERMS")
+def not_what_is_declined(_: Token, word: Token) -> Made:
+    return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
+
+
+@rules("HAS_RANK ^spender? ^first|on_top|at_the_top")
+def which_end_first(rank: Token, *_: Token | None) -> Made:
+    return (
+        Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)})
+        if rank.word.endswith("st")
+        else None
+    )
+
+
+@rules("<VALUE|TIME|NAMED ^alone|only >^STOP|COMMA|LINK|CLOSE|TIME?")
+def that_and_no_more(*_: Token) -> Made:
+    return []
+
+
+@rules("latter|former >OWNER|#spend|BOUGHT|VALUE|MOVE|HAS_HINTS|TIME")
+def one_of_two_companies(word: Token, _: Token) -> Made:
+    return Phrase(marks=frozenset({word.word}))
+
+
+@rules("ADD #them|#all ^up|together")
+def add_them_up(*_: Token) -> Made:
+    return Phrase(steps=frozenset({"sum"}), marks=frozenset({"them"}))
+
+
+@rules("wrong ^CLASS|UNKNOWN|THING|#stock|ticker")
+def the_wrong_one(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"continuing", "correcting"}))
+
+
+@rules(f"subtract|take_away|deduct {_A_FIGURE} ^from {_A_FIGURE}")
+def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
+    return [whole, tagged("MINUS"), part]
+
+
+@rules("<HAS_RANK ^one|spender >^OWNER")
+def the_higher_ones(*_: Token) -> Made:
+    """What it was ranked by stands in another clause, and is not the measure that follows."""
+    return tagged("UNKNOWN")
+
+
+@rules("<OPEN|COMMA ^using >LINE")
+def its_inputs(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"using"}))
+
+
+@rules("not ^LINE ^COMMA >^LINE")
+def not_this_but_that(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"correcting"}))
+
+
+@rules("<#correcting|LINE|COMMA ^COMMA? ^not ^LINE|TIME >^STOP|COMMA?")
+def not_that_measure(before: Token, *_: Token | None) -> Made:
+    """ "Return on equity, not assets" names what is not wanted."""
+    return tagged("LINK", phrase=Phrase(marks=frozenset({"correcting"}))) if before.has("LINE|COMMA") else None
+
+
+@rules("what ^PERCENT_WORD first|former of second|latter")
+def the_first_of_the_second(*_: Token) -> Made:
+    former, latter = (Phrase(measure=each, marks=frozenset({"previous"})) for each in ("former", "latter"))
+    return Phrase(operator="share", parts=(former, latter))
+
+
+@rules("divide TIME? LINE NAMED? ^by", "divide NAMED ^OWNER? TIME? LINE ^by")
+def divide_its_line_by(_: Token, *rest: Token | None) -> Made:
+    return [*filter(None, rest[:-1]), tagged("DIVIDED")]
+
+
+@rules("divide ORDINAL|latter|first|former|#it|LINE by")
+def divide_one_by(_: Token, top: Token, __: Token) -> Made:
+    return [top, tagged("DIVIDED")]
+
+
+@rules(
+    "ORDINAL|latter|first|former >^as|in|DIVIDED|MINUS|OVER|SHARE|LESS",
+    "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >STOP?",
+)
+def one_of_the_last_two(*tokens: Token) -> Made:
+    word = next(each for each in tokens if each.has("ORDINAL|latter|first|former"))
+    which = "latter" if word.has("second|latter") else "former" if word.has("first|former") else None
+    return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
+
+
+@rules("ADD #it|#them? LINE to|onto|on ^that|this|#it|top")
+def added_to_that(_: Token, __: Token | None, line: Token, *___: Token) -> Made:
+    return [tagged("PLUS"), line]
