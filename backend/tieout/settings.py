@@ -11,11 +11,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, Va
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from tieout.domain.errors import InvalidRequest
+from tieout.environment import PARENT_VARIABLE
 
 SAMPLE_FOLDER = Path(__file__).parent / "sample"
 DEMO_SOURCE = "demo"
 DEFAULT_CACHE_MB = 1_000
-PARENT_VARIABLE = "_TIEOUT_PARENT"  # the id of the process that a tool server must not outlive
 # Each vendor in llm/providers.py has a key, a model and a URL.
 _VENDOR_VARIABLE = re.compile(r"(?!TIEOUT_)\w+_API_KEY|TIEOUT_(?!DATABASE|REDIS)\w+_(MODEL|URL)")
 _FLAGS_ONLY = ("TIEOUT_AS_OF", "TIEOUT_PROVIDER")
@@ -138,10 +138,9 @@ class Settings(BaseSettings):
         return self.replace(data=_data_folder(Path(folder)) if folder else None)
 
     def for_child(self) -> dict[str, str]:
-        """The environment of a process that is to use these settings. No model's key goes with it."""
-        kept = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        """The variables that give these settings to another process. No model's key is among them."""
         passed = ("data", "home", "redis_url", "cache_mb", "sec_contact", "newsapi_key", "embeddings", "tool_timeout")
-        return kept | {_variable(name): str(getattr(self, name) or "") for name in passed}
+        return {_variable(name): str(getattr(self, name) or "") for name in passed}
 
 
 def _env_file_options() -> dict[str, Any]:

@@ -28,8 +28,8 @@ def run(work, data=SAMPLE_FOLDER, command=None, **settings):
     """`work(quote, children)`: `quote(symbol)` gives the reply and its step in the trace."""
     children = []
 
-    def spawn(settings):
-        children.append(Child(settings, command) if command else Child(settings))
+    def spawn():
+        children.append(Child(command) if command else Child())
         return children[-1]
 
     async def session():
@@ -140,7 +140,10 @@ def test_no_child_outlives_a_killed_parent_even_during_a_download(slow_yahoo):
 
 def test_no_models_key_reaches_the_child(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "secret")
-    assert "secret" not in Settings.load().for_child().values()
+    child = Child((sys.executable, "-S", "-c", "import os; print(os.environ, input())")).configure(Settings.load())
+    seen = child.stdout.read().decode()
+    child.stop()
+    assert "TIEOUT_CACHE_MB" in seen and "secret" not in seen
 
 
 def test_the_client_can_use_a_server_at_a_url(monkeypatch):

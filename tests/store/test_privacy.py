@@ -16,8 +16,9 @@ from support.data import demo
 from tieout.api.app import create_app
 from tieout.cli.main import main
 from tieout.domain.errors import Stopped, StoreError
+from tieout.environment import PARENT_VARIABLE, without_keys
 from tieout.research.briefs.observer import Observer
-from tieout.settings import PARENT_VARIABLE, SAMPLE_FOLDER, Settings
+from tieout.settings import SAMPLE_FOLDER, Settings
 from tieout.sources.storage import Storage
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it reads POSIX permissions")
@@ -114,7 +115,7 @@ def test_the_tool_server_gets_its_settings_from_the_file_and_none_of_its_keys(mo
         "OPENAI_API_KEY=secret\nLLM_API_KEY=secret\nTIEOUT_SEC_CONTACT=A Name a@example.org\n"
     )
     code = "import os; from tieout.settings import Settings; print(vars(Settings.load()), os.environ)"
-    environment = Settings.load().for_child() | {PARENT_VARIABLE: "1"}
+    environment = without_keys() | Settings.load().for_child() | {PARENT_VARIABLE: "1"}
     seen = subprocess.run(
         [sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=True
     ).stdout
@@ -124,7 +125,7 @@ def test_the_tool_server_gets_its_settings_from_the_file_and_none_of_its_keys(mo
 def test_a_tool_server_that_an_assistant_starts_keeps_no_key(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".env").write_text("OPENAI_API_KEY=secret\n")
-    monkeypatch.setattr("tieout.cli.servers._defer_validators", lambda: None)
+    monkeypatch.setattr("tieout.cli.startup.defer_validators", lambda: None)
     monkeypatch.setattr("tieout.mcp.server.build_server", sys.exit)
     with pytest.raises(SystemExit) as served:
         main(["mcp"])

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tieout.cli import common, garbage
+from tieout.cli import common, startup
 from tieout.domain.errors import Busy, InvalidRequest, NotFound, StoreError, TieoutError
 from tieout.domain.limits import MAX_OUTLINE_BYTES, MAX_WAITING_BRIEFS
 from tieout.settings import Settings
@@ -60,7 +60,7 @@ def worker(arguments: Namespace) -> int:
     from tieout.research import background
 
     logs.start(settings)
-    garbage.resume()
+    startup.resume_collector()
     queue = Queue(settings)
 
     def finish_up(*_: object) -> None:
@@ -114,7 +114,7 @@ def _write_several(symbols: list[str], arguments: Namespace, settings: Settings)
             return await _write_by_workers(researcher, orders)
         return list(await asyncio.gather(*(_write_in_process(researcher, order) for order in orders)))
 
-    garbage.resume()
+    startup.resume_collector()
     reports = list(filter(None, common.with_researcher(settings, write, uses_tools=not settings.redis_url)))
     if arguments.json:
         common.print_json(reports)

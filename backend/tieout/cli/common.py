@@ -40,10 +40,14 @@ def as_of(arguments: Namespace) -> date | None:
 
 
 def with_researcher(
-    settings: Settings, work: Callable[["Researcher"], Awaitable[Result]], uses_tools: bool = True
+    settings: Settings,
+    work: Callable[["Researcher"], Awaitable[Result]],
+    uses_tools: bool = True,
+    child: Child | None = None,
 ) -> Result:
-    # Started before the heavy imports below, so that the two processes warm up side by side.
-    child = Child(settings) if settings.mcp == "stdio" and uses_tools else None
+    """`child` is the tool server that `main` started, if it did."""
+    # Before the heavy imports below, so that the two processes warm up side by side.
+    child = (child or Child()).configure(settings) if settings.mcp == "stdio" and uses_tools else None
 
     import asyncio
 

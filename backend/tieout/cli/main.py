@@ -8,11 +8,12 @@ import sys
 from typing import NoReturn
 
 from tieout import telemetry
-from tieout.cli import garbage
+from tieout.cli import startup
 from tieout.cli.parser import parser
 from tieout.domain.errors import InvalidRequest, TieoutError
 
 NO_ANSWER, WRONG_CALL, INTERRUPTED = 1, 2, 130
+ALWAYS_USE_TOOLS = ("ask", "calc", "check", "demo")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -21,7 +22,10 @@ def main(argv: list[str] | None = None) -> int:
         root.print_help()
         return WRONG_CALL
     arguments = root.parse_args(argv)
+    arguments.child = None
     try:
+        if arguments.function in ALWAYS_USE_TOOLS:
+            arguments.child = startup.early_tool_server()
         telemetry.start(is_a_child=arguments.function == "mcp")
         status: int = getattr(importlib.import_module(f"tieout.cli.{arguments.module}"), arguments.function)(arguments)
     except TieoutError as error:
@@ -29,11 +33,14 @@ def main(argv: list[str] | None = None) -> int:
             print(json.dumps({"success": False, "errors": [{"code": error.code, "message": error.message}]}))
         print(f"tieout: {error}", file=sys.stderr)
         return WRONG_CALL if isinstance(error, InvalidRequest) else NO_ANSWER
+    finally:
+        if arguments.child:  # unused, if the call was wrong or `.env` names another server
+            arguments.child.stop()
     return status
 
 
 def run() -> NoReturn:
-    garbage.pause()
+    startup.pause_collector()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -46,5 +53,5 @@ def run() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = NO_ANSWER
     telemetry.flush()
-    garbage.resume()
+    startup.resume_collector()
     sys.exit(status)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tieout.cli import common, garbage
+from tieout.cli import common, startup
 from tieout.domain.errors import TieoutError
 from tieout.domain.limits import checked_question
 from tieout.settings import Settings
@@ -30,7 +30,7 @@ def ask(arguments: Namespace) -> int:
     async def answer(researcher: "Researcher") -> "Report":
         return await _answer(researcher, _ask(question, arguments))
 
-    return common.show(common.with_researcher(settings, answer), arguments)
+    return common.show(common.with_researcher(settings, answer, child=arguments.child), arguments)
 
 
 def calc(arguments: Namespace) -> int:
@@ -42,7 +42,7 @@ def calc(arguments: Namespace) -> int:
         with Progress() as progress:
             return await researcher.calc(arguments.formulas, as_of, _portfolio(arguments), progress)
 
-    return common.show(common.with_researcher(settings, answer), arguments)
+    return common.show(common.with_researcher(settings, answer, child=arguments.child), arguments)
 
 
 def demo(arguments: Namespace) -> int:
@@ -75,7 +75,7 @@ def chat(arguments: Namespace) -> int:
     settings, first = _settings(arguments), _ask("", arguments)
     follows: AnalysisRequest | str | None = first.follows
     background.submit(settings, lambda researcher: researcher.client.tools())  # it warms up while the user types
-    garbage.resume()
+    startup.resume_collector()
     with suppress(ImportError):
         import readline  # noqa: F401 - it gives input() editing and history
     is_typed = sys.stdin.isatty()
@@ -112,7 +112,7 @@ async def _answer(researcher: "Researcher", asking: "Ask") -> "Report":
 
 
 def _question(arguments: Namespace) -> str:
-    common.as_of(arguments)  # a wrong call is refused before anything is started
+    common.as_of(arguments)  # a wrong call is refused before any work
     return checked_question(" ".join(arguments.question))
 
 

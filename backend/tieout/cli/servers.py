@@ -14,10 +14,10 @@ from argparse import Namespace
 from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
-
-from tieout.cli import common, garbage
+from tieout.cli import common, startup
 from tieout.domain.errors import InvalidRequest, TieoutError
+from tieout.environment import without_keys
+from tieout.mcp import child
 from tieout.settings import DEMO_SOURCE, Settings
 
 if TYPE_CHECKING:
@@ -29,15 +29,16 @@ APP_PORT = 8501
 
 
 def mcp(arguments: Namespace) -> int:
+    child.take_settings()
     settings = _settings(arguments).replace(vendor_variables=())  # there is no model in the tool server
     if not arguments.http:
-        _defer_validators()
+        startup.defer_validators()
 
         from tieout.mcp import stdio
         from tieout.mcp.server import build_server
 
         tools = build_server(settings)
-        garbage.resume()
+        startup.resume_collector()
         stdio.serve(tools)
     listener = _listen(arguments.host, arguments.port, settings)
 
@@ -48,11 +49,6 @@ def mcp(arguments: Namespace) -> int:
     print(f"Tieout's MCP server is at {_url(arguments.host, arguments.port)}/mcp. Ctrl-C stops it.", file=sys.stderr)
     server.run([listener])
     return 0
-
-
-def _defer_validators() -> None:
-    """The SDK defines hundreds of models and uses a few dozen. Building each on first use saves a tenth of a start."""
-    BaseModel.model_config["defer_build"] = True
 
 
 def serve(arguments: Namespace) -> int:
@@ -86,7 +82,7 @@ def ui(arguments: Namespace) -> int:
         [sys.executable, "-P", "-m", "tieout_ui", str(port), arguments.host],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
-        env=settings.for_child() | shared | addresses,
+        env=without_keys() | settings.for_child() | shared | addresses,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running, suppress(KeyboardInterrupt):
@@ -120,7 +116,7 @@ def _server(app: "ASGIApp", settings: Settings, level: int = logging.INFO) -> "u
     from tieout import logs
 
     logs.start(settings, level)
-    garbage.resume()
+    startup.resume_collector()
     # A forwarded address is the caller's own word, and would let it choose its bucket in the rate limit.
     options: dict[str, Any] = {"log_config": None, "access_log": False, "proxy_headers": False, "server_header": False}
     return uvicorn.Server(uvicorn.Config(app, timeout_graceful_shutdown=5, **options))

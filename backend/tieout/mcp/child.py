@@ -1,27 +1,43 @@
 """The MCP server as a child process.
 
-The SDK's own transport could start it only once the SDK was imported. Without that, a command starts it first and both
-processes import side by side, which saves a quarter of a cold `ask`.
+The SDK's own transport could start it only once the SDK was imported. This module needs only the standard library, so
+a command starts the child first and both processes import side by side. Its settings follow, as its stdin's first line.
 
 The child exits when its stdin closes, which the system sees to however this process ends.
 """
 
+import json
 import os
 import subprocess
 import sys
 import threading
 from collections import deque
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from tieout import telemetry
 from tieout.domain.errors import ToolServerDown
-from tieout.settings import PARENT_VARIABLE, Settings
+from tieout.environment import PARENT_VARIABLE, without_keys
+
+if TYPE_CHECKING:
+    from tieout.settings import Settings
 
 COMMAND = (sys.executable, "-P", "-m", "tieout", "mcp")
 
 
+def take_settings() -> None:
+    """In the child: puts what `Child.configure` sent into the environment."""
+    if PARENT_VARIABLE not in os.environ:
+        return
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:  # a buffer would take messages too
+        line = stdin.readline()
+    if not line:
+        sys.exit()
+    os.environ |= json.loads(line)
+
+
 class Child:
-    def __init__(self, settings: Settings, command: tuple[str, ...] = COMMAND) -> None:
+    def __init__(self, command: tuple[str, ...] = COMMAND) -> None:
         try:
             # In a group of its own, so that Ctrl-C reaches only the parent, which then closes it.
             self.process = subprocess.Popen(
@@ -29,7 +45,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=settings.for_child() | {PARENT_VARIABLE: str(os.getpid())},
+                env=without_keys() | {PARENT_VARIABLE: str(os.getpid())},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
@@ -40,6 +56,13 @@ class Child:
         self._stderr_lines: deque[bytes] = deque(maxlen=20)
         self._stderr_reader = threading.Thread(target=self._read_stderr, daemon=True)
         self._stderr_reader.start()
+
+    def configure(self, settings: "Settings") -> "Child":
+        """Once, before any message."""
+        with suppress(OSError):  # the connection reports a child that has died
+            self.stdin.write(json.dumps(settings.for_child()).encode() + b"\n")
+            self.stdin.flush()
+        return self
 
     def _read_stderr(self) -> None:
         if self.process.stderr:

@@ -89,10 +89,8 @@ class _Connection:
 
 
 class ToolClient:
-    def __init__(
-        self, settings: Settings, child: Child | None = None, spawn: Callable[[Settings], Child] = Child
-    ) -> None:
-        """`child` is one that the caller has already started with these settings."""
+    def __init__(self, settings: Settings, child: Child | None = None, spawn: Callable[[], Child] = Child) -> None:
+        """`child` is one that the caller has already started, and configured with these settings."""
         self._settings, self._prestarted, self._spawn = settings, child, spawn
         self._connection: _Connection | None = None
 
@@ -197,7 +195,7 @@ class ToolClient:
 
     def _connect(self) -> _Connection:
         if self._settings.mcp == "stdio":
-            child, self._prestarted = self._prestarted or self._spawn(self._settings), None
+            child, self._prestarted = self._prestarted or self._spawn().configure(self._settings), None
             return _Connection(over_pipes(child), child)
         if self._settings.mcp == "inprocess":
             # Imported by name, so that import-linter can go on forbidding the client's callers to reach the engine.

@@ -50,7 +50,7 @@ class _Server(MCPServer):
     """Refuses unknown arguments, and sends our own client the series behind each reply."""
 
     def __init__(self, series: Memo[Series], annotations: ToolAnnotations) -> None:
-        super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
+        super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level=None)
         self._series, self._annotations = series, annotations
         self._signatures: dict[str, Signature] = {}
 

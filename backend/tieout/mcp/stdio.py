@@ -9,7 +9,7 @@ from typing import NoReturn
 from mcp.server import MCPServer
 
 from tieout import telemetry
-from tieout.settings import PARENT_VARIABLE
+from tieout.environment import PARENT_VARIABLE
 
 
 def serve(server: MCPServer) -> NoReturn:
