@@ -47,7 +47,8 @@ def print_results(results: dict[str, Any], verbose: bool) -> None:
         ("rule critic", critic["misses"]),
     ):
         shown = misses if verbose else misses[:5]
-        print(f"\nMisses of {title}:" if misses else "", end="\n" * bool(misses))
+        if misses:
+            print(f"\nMisses of {title}:")
         for miss in shown:
             print(f"  {miss['id']} {miss['question']!a}\n      {miss['reason']}")
         if len(shown) < len(misses):

@@ -55,7 +55,8 @@ def _arguments(command: argparse.ArgumentParser) -> list[argparse.Action]:
 def _usage(action: argparse.Action) -> str:
     value = action.metavar or ("|".join(action.choices) if action.choices else action.dest.upper())
     words = [*action.option_strings[:1], *([] if action.nargs == 0 else [str(value)])]
-    return " ".join(words) + "..." * (action.nargs in ("*", "+") and action.dest != "question")
+    repeats = action.nargs in ("*", "+") and action.dest != "question"
+    return " ".join(words) + ("..." if repeats else "")
 
 
 def tools() -> str:

@@ -47,7 +47,8 @@ def draw(report: Json, key: str) -> None:
 
 def link(report: Json) -> str:
     here = urlsplit(st.context.url or "")
-    return f"{here.scheme}://{here.netloc}/{'brief' * (report['kind'] == 'brief')}?run={report['request_id']}"
+    screen = "brief" if report["kind"] == "brief" else ""
+    return f"{here.scheme}://{here.netloc}/{screen}?run={report['request_id']}"
 
 
 def spent(trace: list[Json]) -> str:
@@ -89,7 +90,8 @@ def _trace(trace: list[Json]) -> Json:
             sheet.cell(", ".join(filter(None, outcome))),
         ]
         rows.append([*row, *(_usage(step) if has_a_model else ()), sheet.cell(arguments) | {"quiet": True}])
-    return sheet.table("Trace", columns + ["Tokens in", "Tokens out", "Cost"] * has_a_model + ["Arguments"], rows)
+    usage = ["Tokens in", "Tokens out", "Cost"] if has_a_model else []
+    return sheet.table("Trace", [*columns, *usage, "Arguments"], rows)
 
 
 def _usage(step: Json) -> list[Json]:

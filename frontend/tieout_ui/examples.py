@@ -119,6 +119,7 @@ def paragraph() -> str:
     sentences = []
     for symbol, name in names.items():
         own = [fact for fact in facts if fact["symbol"] == symbol]
-        said = [f"{labels[each['metric']]} of {each['value'] + 0.05 * (each is facts[-1]):.1%}" for each in own]
-        sentences += [f"{held.during.capitalize()}, {name} had {' and '.join(said)}."] * bool(said)
+        said = [f"{labels[each['metric']]} of {each['value'] + (0.05 if each is facts[-1] else 0):.1%}" for each in own]
+        if said:
+            sentences.append(f"{held.during.capitalize()}, {name} had {' and '.join(said)}.")
     return " ".join(sentences)

@@ -24,7 +24,8 @@ def dress() -> None:
 
 
 def intro(title: str, text: str, hero: bool = False) -> None:
-    st.html(f'<div class="intro{" hero" * hero}"><h1>{escape(title)}</h1><p>{escape(text)}</p></div>')
+    style = "intro hero" if hero else "intro"
+    st.html(f'<div class="{style}"><h1>{escape(title)}</h1><p>{escape(text)}</p></div>')
 
 
 def label(text: str) -> None:
@@ -32,14 +33,14 @@ def label(text: str) -> None:
 
 
 def note(text: str, tone: Tone = "plain", title: str = "") -> None:
-    role = ' role="alert"' * (tone == "error")
+    role = ' role="alert"' if tone == "error" else ""
     st.html(f'<p class="note {tone}"{role}>{f"<b>{escape(title)}</b>" if title else ""}{escape(text)}</p>')
 
 
 def row(title: str, text: str, tags: Sequence[tuple[str, str]], one_line: bool = False) -> None:
     """Each tag is its text and its tone."""
     small = "".join(f'<span class="{tone}">{escape(tag)}</span>' for tag, tone in tags)
-    style = "brief" * one_line
+    style = "brief" if one_line else ""
     st.html(f'<div class="row"><b>{escape(title)}</b><p class="{style}">{escape(text)}</p><small>{small}</small></div>')
 
 

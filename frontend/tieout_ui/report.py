@@ -66,4 +66,6 @@ def invented(symbols: Collection[str]) -> list[str]:
 def invented_in(facts: list[Json]) -> list[str]:
     """A stored run may come from other data than the server's, so its facts decide."""
     symbols = {fact["symbol"] for fact in facts if fact["kind"] == "invented"}
-    return invented(symbols) or ["These figures rest on invented data."] * bool(symbols)
+    if not symbols:
+        return []
+    return invented(symbols) or ["These figures rest on invented data."]

@@ -51,7 +51,8 @@ def _data(source: Json) -> None:
         st.toggle("Use the demo's sample", key="demo", on_change=forget_the_data)
     if listings := source["listings"]:
         with st.expander(f"{words.counted(len(listings), 'symbol')} at hand", type="compact"):
-            st.text(", ".join(words.named(each) + " [invented]" * each["invented"] for each in listings[:300]))
+            names = (words.named(each) + (" [invented]" if each["invented"] else "") for each in listings[:300])
+            st.text(", ".join(names))
 
 
 def _model(providers: list[Json]) -> None:

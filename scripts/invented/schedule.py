@@ -42,7 +42,7 @@ def quarters(company: Company, days: list[date]) -> list[Quarter]:
 
 
 def reaction_day(moment: datetime, days: list[date]) -> date:
-    return _session_from(moment.date() + DAY * (moment.time() >= CLOSE), days)
+    return _session_from(moment.date() + DAY if moment.time() >= CLOSE else moment.date(), days)
 
 
 def in_utc(moment: datetime) -> datetime:

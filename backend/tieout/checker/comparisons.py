@@ -52,10 +52,9 @@ def unread_in(sentence: Sentence, bound: list[TextClaim]) -> list[Unread]:
         return []
     is_dated = sentence.first(sentence.everywhere, sentence.times.period)
     is_bare = is_dated and not bound
-    cues = [
-        *["more", "less", "better", "worse"] * bool(len(companies) > 1 or is_bare),
-        *["rose", "fell"] * bool(is_bare),
-    ]
+    cues = ["more", "less", "better", "worse"] if len(companies) > 1 or is_bare else []
+    if is_bare:
+        cues += ["rose", "fell"]
     for place, span in enumerate(sentence.spans):
         if (
             sentence.cue([place], *cues)

@@ -29,7 +29,9 @@ def correction(claim: ValueClaim, written: str, fact: Fact) -> str | None:
     text = written[: number.start()] + f"{size:,.{digits}f}" + written[number.end() :]
     text = re.sub("[-+−–]", "", show(fact) if is_another_scale else text, count=1)
     is_unsigned = not figure.signed and (claim.direction or entry.by_size)
-    return text if is_unsigned else f"{'-' if fact.number < 0 else '+' * figure.signed}{text}"
+    if fact.number < 0 and not is_unsigned:
+        return f"-{text}"
+    return f"+{text}" if figure.signed else text
 
 
 def fixed(text: str, claims: list[Claim]) -> str:

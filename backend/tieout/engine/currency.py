@@ -80,9 +80,9 @@ def converted(history: History, target: str, load: Load) -> History:
     columns = {name: values[: len(kept)][kept] for name, values in history.columns.items()} | {"rate": found[kept]}
     columns |= {name: columns[name] * found[kept] for name in PER_SHARE_COLUMNS if name in columns}
     days = history.days[kept]
-    notes = [Note(f"Prices in {currency_name(own)} are converted to {target} at each day's close of {names}.")] * bool(
-        pairs
-    )
+    notes = []
+    if pairs:
+        notes.append(Note(f"Prices in {currency_name(own)} are converted to {target} at each day's close of {names}."))
     if len(lost := history.days[~kept]):
         for run in np.split(lost, np.flatnonzero(np.diff(np.flatnonzero(~kept)) > 1) + 1)[-5:]:
             first, last = run[0].item(), run[-1].item()

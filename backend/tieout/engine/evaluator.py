@@ -179,7 +179,7 @@ def _read(scope: Scope, metric: Metric) -> Fact:
     if history.native and metric.unit == "price":
         native = evaluate(replace(scope, history=history.native, facts={}, supporting=True), metric.name)
         # The close before is converted at its own day's rate.
-        day = scope.days.last - periods.DAY * (metric.column == "previous_close")
+        day = scope.days.last - periods.DAY if metric.column == "previous_close" else scope.days.last
         if history.position(day) < 0:
             raise Withheld("there is no exchange rate for that day")
         rate = evaluate(replace(on_day(scope, day), supporting=True), "exchange_rate")

@@ -147,7 +147,8 @@ def _marked(scope: Scope, found: dict[str, Days]) -> Chart:
     chart = charts.line_chart(scope.call, [scope.history], scope.days, "price", dividends=False)
     kinds = sorted((kind for kind, days in found.items() if len(days)), key=lambda kind: len(found[kind]))
     chart.title = f"{named(scope.history.listing.name, scope.history.symbol)}: closing price and events"
-    chart.subtitle += "; the most frequent kinds are not marked" * (len(kinds) > MOST_KINDS_MARKED)
+    if len(kinds) > MOST_KINDS_MARKED:
+        chart.subtitle += "; the most frequent kinds are not marked"
     chart.marks = [
         Mark.model_validate({"day": day, "label": capitalized(entry.label), "side": entry.arguments.get("side", 0)})
         for entry in map(catalogue.metric, found)

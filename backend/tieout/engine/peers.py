@@ -113,11 +113,9 @@ def _named(call: Call, subject: History, written: list[str]) -> Choice:
 def _compare(scopes: list[Scope], by_scope: dict[str, list[str]], choice: Choice) -> None:
     subject = scopes[0]
     last_days = [on_day(scope, subject.days.last) for scope in scopes]
-    over_the_window = [
-        *by_scope["window"],
-        *by_scope["fiscal"],
-        *["price_return"] * ("total_return" in by_scope["window"]),
-    ]
+    over_the_window = [*by_scope["window"], *by_scope["fiscal"]]
+    if "total_return" in by_scope["window"]:
+        over_the_window.append("price_return")
     fetch_ahead(subject.call, [scope.history.symbol for scope in scopes], [*by_scope["day"], *by_scope["fiscal"]])
     for group, names in ((scopes, over_the_window), (last_days, by_scope["day"])):
         for scope in group:

@@ -110,6 +110,7 @@ class _Book:
             column: maths.simulate(self._prices(histories, column), positions.stakes, ends)
             for column in (["close"] if lacking else ["close", "adjusted"])
         }
+        why_none = Note(f"it holds {', '.join(lacking[:4])}, for which there is no total return")
         self._basis = "adjusted" if first.terms.dividends and not lacking else "close"
         self._values, self._gains = paths["close"][0], paths[self._basis][1]
         invented = any(each.listing.invented for each in histories)
@@ -121,8 +122,7 @@ class _Book:
             histories[0].source,
             self._common,
             {column: values.sum(axis=0) for column, (values, _) in paths.items()},
-            no_total_return=(Note(f"it holds {', '.join(lacking[:4])}, for which there is no total return"),)
-            * bool(lacking),
+            no_total_return=(why_none,) if lacking else (),
             days_a_year=days_a_year(self._common, listing),
             missing=reduce(np.union1d, (each.missing_in(days.first, days.last) for each in histories)),
         )

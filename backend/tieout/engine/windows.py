@@ -148,9 +148,8 @@ def _near(history: History, window: Window) -> np.ndarray:
 
 
 def _at_hand(history: History) -> str:
-    return (
-        f"its data{', with an exchange rate,' * bool(history.native)} runs from {history.day(0)} to {history.day(-1)}"
-    )
+    data = "its data, with an exchange rate," if history.native else "its data"
+    return f"{data} runs from {history.day(0)} to {history.day(-1)}"
 
 
 def _no_new_close(histories: list[History], window: Window, as_of: date) -> MissingData:

@@ -151,7 +151,9 @@ def sources_of(replies: list[Reply], facts: list[Fact]) -> list[str]:
     named = [fact.source.partition(": ")[0] for fact in facts if fact.kind != "assumption"]
     quoted = {each.kind for reply in replies for each in reply.quotations}
     named += [reply.source for reply in replies if isinstance(reply, FilingsReply)]
-    return list(dict.fromkeys(filter(None, [*named, "the publishers named" * ("headline" in quoted)])))
+    if "headline" in quoted:
+        named.append("the publishers named")
+    return list(dict.fromkeys(filter(None, named)))
 
 
 def _unconverted(report: Report, calls: list[ToolCall], listings: dict[str, Listing]) -> str | None:
@@ -169,7 +171,8 @@ def _caveats(report: Report, listings: dict[str, Listing], says_who_is_missing: 
         caveats.append("Tieout never advises buying or selling, and a full brief is of one company at a time.")
     left_out = [symbol for symbol in request.tickers if symbol not in listings]
     if left_out and says_who_is_missing:
-        caveats.append(f"Left out, for lack of data: {listed(left_out[:12] + ['others'] * (len(left_out) > 12))}.")
+        shown = [*left_out[:12], "others"] if len(left_out) > 12 else left_out
+        caveats.append(f"Left out, for lack of data: {listed(shown)}.")
     if invented := [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]:
         caveats.append(f"The data of {listed(invented)} is invented.")
     return caveats

@@ -214,7 +214,7 @@ class Researcher:
             return follows, []
         run_id = await self.stored(lambda store: store.runs.full_id(follows))
         request, source = await self.stored(lambda store: (store.runs.request(run_id), store.runs.source(run_id)))
-        return request, [OTHER_DATA] * (source != self.settings.source)
+        return request, [OTHER_DATA] if source != self.settings.source else []
 
     async def _plan(self, ask: Ask, planner: Planner, trace: Trace) -> AnalysisRequest:
         question, (follows, notes) = checked_question(ask.question), await self._followed(ask.follows)

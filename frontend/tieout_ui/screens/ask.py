@@ -46,9 +46,8 @@ def _welcome(talk: Conversation) -> None:
     source = visitor.source()
     if source["notice"]:
         invented = [each["name"] for each in source["listings"] if each["invented"]]
-        page.note(
-            source["notice"] + f" These companies are invented: {', '.join(invented)}." * bool(invented), "caution"
-        )
+        caveat = f" These companies are invented: {', '.join(invented)}." if invented else ""
+        page.note(source["notice"] + caveat, "caution")
     if questions := examples.questions():
         page.label("Try one")
         page.examples("ask", questions, talk.ask)

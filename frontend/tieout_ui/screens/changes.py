@@ -17,7 +17,9 @@ def between_briefs() -> None:
         how = "Write a brief, and later another of the same company. To try it at once, set an earlier cutoff for one."
         return page.note(how, "empty", "This needs two briefs of one company")
     first, second, third = st.columns([2, 3, 3])
-    subject = first.selectbox("Company", subjects, format_func=lambda each: each[0] + " (sample)" * (each[1] == "demo"))
+    subject = first.selectbox(
+        "Company", subjects, format_func=lambda each: f"{each[0]} (sample)" if each[1] == "demo" else each[0]
+    )
     runs = sorted(groups[subject], key=lambda run: (run["as_of"], run["created"]), reverse=True)
     names = {run["id"]: f"As of {words.day(run['as_of'])} · {run['id'][:6]}" for run in runs}
     earlier = next((place for place, run in enumerate(runs) if run["as_of"] < runs[0]["as_of"]), 1)
@@ -29,9 +31,8 @@ def between_briefs() -> None:
 
 def _diff(diff: Json, is_sample: bool) -> Iterator[Json]:
     yield sheet.text(diff["summary"], style="summary")
-    yield from sheet.notes(
-        "caution", report.invented([diff["symbol"]]) + ["These briefs are of sample data."] * is_sample
-    )
+    sample = ["These briefs are of sample data."] if is_sample else []
+    yield from sheet.notes("caution", report.invented([diff["symbol"]]) + sample)
     yield from sheet.notes("plain", diff["notes"])
     yield from _changes("Restated", diff["restated"])
     yield from _changes("Moved", diff["moved"])

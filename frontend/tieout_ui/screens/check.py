@@ -95,5 +95,5 @@ def _export() -> None:
         blocks.append(sheet.text(f"Compare its hash with the sender's: {found['hash']}", style="aside"))
     if rows := [[sheet.cell(each[name]) for name in ("effect", "place", "message")] for each in found["findings"]]:
         blocks.append(sheet.table("Findings", ["Effect", "Where", "What"], rows))
-    more = [f"{found['findings_left_out']:,} more findings are left out."] * bool(found["findings_left_out"])
+    more = [f"{found['findings_left_out']:,} more findings are left out."] if found["findings_left_out"] else []
     sheet.draw("verified", blocks + sheet.notes("caution", more + found["warnings"]))

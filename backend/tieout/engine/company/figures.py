@@ -91,7 +91,7 @@ def filed(ledger: Ledger, metric: Metric, found: "Figure", **fields: Any) -> Fac
         f"{sign} {term.tag.partition(':')[2]} ({f'{term.start} to ' if term.start else ''}{term.end})"
         for sign, (_, term) in zip(signs, found.terms, strict=True)
     )
-    rebased = ", each counting the splits since its filing" * (set(ratios) != {1})
+    rebased = ", each counting the splits since its filing" if set(ratios) != {1} else ""
     params = {"signs": signs} | fields.pop("params", {})
     fact = computed(
         ledger,

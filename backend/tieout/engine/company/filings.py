@@ -72,7 +72,7 @@ def as_quotation(listing: Listing, filing: "Filing") -> Quotation:
     return Quotation(
         symbol=listing.symbol,
         kind="filing",
-        text=filing.about + undated * (not filing.is_dated),
+        text=filing.about if filing.is_dated else filing.about + undated,
         source=f"Form {filing.form}",
         day=filing.filed if filing.is_dated else None,
         trading_day=filing.trading_day,
@@ -230,7 +230,7 @@ class _Reader:
                 filing,
                 "passage",
                 passage.text,
-                ", ".join(filter(None, [passage.label, "part of a sentence" * passage.partial])),
+                ", ".join(filter(None, [passage.label, "part of a sentence" if passage.partial else ""])),
             )
 
     def section(self) -> None:
@@ -278,5 +278,5 @@ class _Reader:
             sentences = [
                 text for text in each.new_sentences if text != each.new.heading and len(text) <= LONGEST_QUOTATION
             ]
-            for text in sentences[: NEW_SENTENCES * (place < MOST_REWORDED)]:
+            for text in sentences[:NEW_SENTENCES] if place < MOST_REWORDED else ():
                 self._quote(newer, "new_sentence", text, label)

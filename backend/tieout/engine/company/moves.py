@@ -130,7 +130,7 @@ def _split(scope: Scope, market: History, is_one_day: bool) -> list[History]:
     inputs: list[Series | Fact] = [*during[:2], betas[0], *during[2:], *betas[1:]]
     basis = "total" if series[0].column == "adjusted" else "price"
     gather(scope, [f"{basis}_return"])
-    for name in ("market_part", *["industry_part"] * bool(peers), "own_part"):
+    for name in ("market_part", "industry_part", "own_part") if peers else ("market_part", "own_part"):
         computed(scope, name, inputs, {"basis": basis, **({"one_day": True} if is_one_day else {})})
     return peers
 

@@ -47,7 +47,7 @@ def headlines(call: Call, listing: Listing, first: date, last: date, limit: int)
     for each in fetched.value:
         moment = each.published.astimezone(exchange_zone(listing.symbol))
         is_late = moment.time() >= CLOSE and listing.kind != "crypto"
-        source = f"{each.publisher}{', through GDELT' * (each.feed == 'GDELT')}"
+        source = f"{each.publisher}, through GDELT" if each.feed == "GDELT" else each.publisher
         about = {"day": moment.date(), "trading_day": moment.date() + timedelta(days=is_late), "url": each.url}
         found.append(
             Quotation.model_validate(

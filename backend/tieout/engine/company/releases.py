@@ -36,8 +36,11 @@ def add_report_dates(call: Call, listing: Listing, fiscal_periods: list[str]) ->
         _add(call, listing, "report_date", filing, {"of": f"for the period to {periods.long_date(end)}"})
     if found:
         _add(call, listing, "last_report_date", found[-1][0], {})
-    for name in ["report_date"] * bool(fiscal_periods and not asked) + ["last_report_date"] * (not found):
-        call.withhold(listing.symbol, name, "no such release of results is among its SEC filings at hand")
+    missing = "no such release of results is among its SEC filings at hand"
+    if fiscal_periods and not asked:
+        call.withhold(listing.symbol, "report_date", missing)
+    if not found:
+        call.withhold(listing.symbol, "last_report_date", missing)
 
 
 def last_report_date(call: Call, symbol: str) -> Fact:

@@ -39,7 +39,7 @@ def financials(
         given[company.symbol] = [ledger.asked for ledger in ledgers]
         for ledger in reversed(ledgers):  # the latest first, which a compact reply keeps
             gather(ledger, metrics)
-            gather(ledger, lines or catalogue.OVERVIEW * (not metrics), optional=True)
+            gather(ledger, lines or ([] if metrics else catalogue.OVERVIEW), optional=True)
         for metric in named_ones[:8]:
             for ledger in ledgers[-8:] if metric.item else ():
                 add_as_first_filed(ledger, metric.name)

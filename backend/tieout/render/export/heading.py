@@ -26,9 +26,8 @@ def title(report: Report, listings: list[Listing]) -> str:
 def warnings(report: Report, listings: list[Listing]) -> list[str]:
     invented = [each.symbol for each in listings if each.invented and each.kind != "composite"]
     errors = [each.message for each in report.errors if each.message not in report.summary]
-    return list(
-        dict.fromkeys([f"The data of {listed(invented)} is invented."] * bool(invented) + report.warnings + errors)
-    )
+    caveats = [f"The data of {listed(invented)} is invented."] if invented else []
+    return list(dict.fromkeys([*caveats, *report.warnings, *errors]))
 
 
 def verdict(report: Report) -> str:
@@ -36,7 +35,8 @@ def verdict(report: Report) -> str:
         return "There are no figures to check."
     counts = Counter(claim.verdict for claim in report.check.claims)
     parts = [f"{counts[each]:,} {each}" for each in ("supported", "contradicted", "unchecked")]
-    parts += [f"{len(report.check.flags)} flagged"] * bool(report.check.flags)
+    if report.check.flags:
+        parts.append(f"{len(report.check.flags)} flagged")
     return f"Check {report.check.status}: {', '.join(parts)}."
 
 

@@ -24,8 +24,9 @@ def document(report: Report, listings: list[Listing]) -> str:
         report.text.strip() if report.sections else _line(report.summary),
         *_meaning(report),
         *(["## Sources", "\n".join(sources)] if sources else []),
-        *[NOT_ADVICE] * (NOT_ADVICE not in report.text),
     ]
+    if NOT_ADVICE not in report.text:
+        parts.append(NOT_ADVICE)
     return heading.printable("\n\n".join(parts)) + "\n"
 
 

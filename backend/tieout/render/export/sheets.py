@@ -95,7 +95,8 @@ def _unit(fact: Fact | None) -> str | None:
 
 def _field(value: str | float | date | None) -> str | float | date | None:
     if isinstance(value, str):
-        return "'" * bool(_STARTS_A_FORMULA.match(text := printable(value))) + text
+        text = printable(value)
+        return f"'{text}" if _STARTS_A_FORMULA.match(text) else text
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

@@ -61,8 +61,10 @@ def _write_text(page: Worksheet, report: Report, listings: list[Listing]) -> Non
         lines += [(section.title, _BOLD), *((each, None) for each in said)] if said else []
     if meaning := report.meaning():
         lines += [("Taken to mean", _BOLD), *((each, None) for each in meaning)]
-    lines += [(f"Sources: {'; '.join(report.sources)}.", None)] * bool(report.sources)
-    lines += [(NOT_ADVICE, None)] * (NOT_ADVICE not in report.text)
+    if report.sources:
+        lines.append((f"Sources: {'; '.join(report.sources)}.", None))
+    if NOT_ADVICE not in report.text:
+        lines.append((NOT_ADVICE, None))
     for row, (text, font) in enumerate(lines, 1):
         cell = _put(page.cell(row, 1), Entry(text))
         cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), font or Font()
@@ -112,7 +114,7 @@ def _number_format(fact: Fact) -> str:
     digits = 0 if fact.unit != "price" and (size.is_integer() or size >= 1000) else price_digits(size)
     if fact.unit == "price" and size < 3 and abs(round(size, 2) - size) > 1e-6:
         digits = max(digits, 4)
-    number = "#,##0" + ("." + "0" * digits) * bool(digits)
+    number = "#,##0." + "0" * digits if digits else "#,##0"
     if fact.currency in CURRENCY_SIGNS:
         return f'"{CURRENCY_SIGNS[fact.currency]}"{number}'
     suffix = "p" if fact.currency == "GBp" else f" {fact.currency}" if fact.currency else metric.suffix

@@ -82,11 +82,12 @@ def quoted(text: object, most: int = 90) -> str:
     """What cannot be seen, such as a no-break space, is written as its code."""
     words = str(text)
     shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words[:most])
-    return f"“{shown}{'…' * (len(words) > most)}”"
+    return f"“{shown}…”" if len(words) > most else f"“{shown}”"
 
 
 def contrasted(one: str, other: str) -> tuple[str, str]:
     """Each from a little before where they part."""
     place = next((n for n, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), None)
     start = one.rfind(" ", 0, max((min(len(one), len(other)) if place is None else place) - 25, 0)) + 1
-    return quoted("…" * bool(start) + one[start:]), quoted("…" * bool(start) + other[start:])
+    cut = "…" if start else ""
+    return quoted(cut + one[start:]), quoted(cut + other[start:])

@@ -39,9 +39,8 @@ def check(audit: Audit) -> None:
             if not faults:
                 for fault in _wording_faults(audit, chart):
                     audit.differs("chart", place, fault)
-            faults += [f"Nothing in the file is in its currency, {chart.currency}."] * (
-                chart.currency not in currencies
-            )
+            if chart.currency not in currencies:
+                faults.append(f"Nothing in the file is in its currency, {chart.currency}.")
             for fault in faults[:5]:
                 audit.altered("chart", place, fault)
             audit.counts.charts += not faults and given == audit.counts.chart_values_given

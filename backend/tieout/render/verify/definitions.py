@@ -188,7 +188,7 @@ def _wrong_dates(fact: Fact, metric: Metric, inputs: Inputs) -> Iterator[str]:
     latest = max(facts, key=lambda each: each.end or fact.end or date.min)
     is_a_sum = (fact.method or "").startswith("signed_sum")
     # A filing may give a period's end a few days off the company's calendar.
-    if not (fact.end and latest.end) or abs(fact.end - latest.end) > LONGEST_CLOSURE * is_a_sum:
+    if not (fact.end and latest.end) or abs(fact.end - latest.end) > (LONGEST_CLOSURE if is_a_sum else timedelta()):
         yield f"It is dated {_dates(fact)}, and its latest input {_dates(latest)}."
     elif metric.scope in ("window", "fiscal") and not is_a_sum and "mean" not in fact.params:
         alike = [each for each in facts if each.end == fact.end]

@@ -48,9 +48,10 @@ def of_symbol(store: "Store", written: str, source: str | None = None) -> Diff:
     runs = list(islice((run for run in _briefs(store, symbol) if store.runs.source(run.id) == source), 2))
     if len(runs) < 2:
         held = "is only one finished brief" if runs else "is no finished brief"
+        origin = "" if source is None else " from that source of data"
         raise NotFound(
             "too_few_briefs",
-            f"There {held} of {symbol}{' from that source of data' * (source is not None)}, and a diff needs two. "
+            f"There {held} of {symbol}{origin}, and a diff needs two. "
             f"Run `tieout brief {symbol}`; with --as-of it writes one for an earlier day.",
         )
     return _diff(store, runs)

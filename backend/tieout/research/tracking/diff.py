@@ -168,7 +168,7 @@ def _role(fact: Fact) -> object:
 def _move(old: Fact, new: Fact, as_of: date) -> Change:
     change = figures.change(old, new)
     if new.period == fiscal.TRAILING:
-        change.label += " (TTM)" * bool(new.start)
+        change.label += " (TTM)" if new.start else ""
     elif new.start and new.unit != "date" and not Period(new.period).is_day and not figures.is_filed(new):
         change.label += f" {describe(new.period or LATEST, as_of)}"
     return change
@@ -198,14 +198,14 @@ def _add_filings(result: Diff, old: Brief, new: Brief) -> None:
 def _add_risks(result: Diff, old: Brief, new: Brief) -> None:
     before, after, added = old.quoted("risk"), new.quoted("risk"), new.quoted("added")
     if not after and not added:
-        result.notes += ["The new brief has no risk factors, so it cannot tell which are new."] * bool(before)
+        if before:
+            result.notes.append("The new brief has no risk factors, so it cannot tell which are new.")
         return
     report = (after or added)[0]
     if not before:
         result.new_risks = added if report.day and report.day > old.run.as_of else []
-        result.notes += ["The old brief has no risk factors, so these are new since the 10-K before."] * bool(
-            result.new_risks
-        )
+        if result.new_risks:
+            result.notes.append("The old brief has no risk factors, so these are new since the 10-K before.")
     elif report.source != before[0].source:
         is_the_next = report.day and before[0].day and report.day - before[0].day < ONE_REPORT_APART
         was_compared = added or any(fact.metric == "risks_added" for fact in new.own)

@@ -118,7 +118,7 @@ def _summary(card: Scorecard) -> str:
     if card.brier is not None:
         over = f"{card.brier_count} {'thesis' if card.brier_count == 1 else 'theses'}"
         brier = f"The Brier score is {card.brier:.3f} over {over}; 0 is perfect, and always saying 50% gives 0.250."
-    hindsight = f" ({card.hindsight} in hindsight)" * bool(card.hindsight)
+    hindsight = f" ({card.hindsight} in hindsight)" if card.hindsight else ""
     return f"As of {long_date(card.as_of)}: {tally}{hindsight}. {brier}"
 
 

@@ -102,4 +102,5 @@ def _summary(symbols: list[SymbolChanges], as_of: date) -> str:
     else:
         told = "no change was found" if failed else "nothing is new"
     unseen = listed(failed) if len(failed) <= 5 else f"{len(failed)} symbols"
-    return f"As of {long_date(as_of)}, {told}." + f" {unseen} could not be looked at in full." * bool(failed)
+    caveat = f" {unseen} could not be looked at in full." if failed else ""
+    return f"As of {long_date(as_of)}, {told}.{caveat}"

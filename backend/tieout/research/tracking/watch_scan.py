@@ -54,7 +54,8 @@ class Looker:
             self.warnings.append("An earlier cutoff moves no mark. To see an earlier stretch, add --since DATE.")
             return
         parts = [self._price, self._events]
-        parts += [self._filings, self._figures, self._next_report] * (kind_of(self._symbol) == "equity")
+        if kind_of(self._symbol) == "equity":
+            parts += [self._filings, self._figures, self._next_report]
         problems = await asyncio.gather(*map(self._tried, parts))
         changes.errors = list({each.message: each for each in problems if each}.values())
         self.mark.as_of = today
@@ -187,7 +188,7 @@ class Looker:
         last = max((_day(fact) for fact in of(reply, "last_report_date")), default=date.min)
         if told := [day for day in map(_day, of(reply, "next_report_date")) if day >= today and day > last]:
             is_a_guess = any(each.code == "unconfirmed_date" for each in reply.notices)
-            day, how = told[0], ", by Yahoo's guess" * is_a_guess
+            day, how = told[0], ", by Yahoo's guess" if is_a_guess else ""
         else:
             # A quarter's release can come weeks before last year's did.
             ahead = [
@@ -195,8 +196,10 @@ class Looker:
             ]
             if not ahead or min(ahead) < today - 21 * DAY:
                 return
-            day, how = min(ahead), ", going by last year" + "; it is not out yet" * (min(ahead) < today)
-        text = f"{'about ' * bool(how)}{long_date(day)}{how}"
+            day, how = min(ahead), ", going by last year"
+            if day < today:
+                how += "; it is not out yet"
+        text = f"about {long_date(day)}{how}" if how else long_date(day)
         self.next_report = NextReport(symbol=self._symbol, day=day, estimated=bool(how), text=text)
 
 
@@ -235,7 +238,7 @@ def _notable(found: list[Fact]) -> Event:
     is_a_size = entry.unit != "price"
     fact = max(found, key=lambda each: abs(each.number)) if is_a_size else found[-1]
     assert fact.end
-    value = f" {'of' if is_a_size else 'at'} {show(fact)}" * ("cross" not in entry.name)
+    value = "" if "cross" in entry.name else f" {'of' if is_a_size else 'at'} {show(fact)}"
     text = f"{capitalized(entry.label)}{value} on {long_date(fact.end)}."
     if len(found) > 1:
         text = (

@@ -34,7 +34,7 @@ def _comparisons(test: Json) -> str:
     sides = [_measure(each) for each in (test["measure"], test["rival"]) if each]
     sides = [f"abs({each})" for each in sides] if test["by_size"] else sides
     ends = [
-        (sign + "=" * test[f"includes_{end}"], test[end])
+        (f"{sign}=" if test[f"includes_{end}"] else sign, test[end])
         for sign, end in ((">", "low"), ("<", "high"))
         if test[end] is not None
     ]
