@@ -12,13 +12,15 @@ _OPERAND = "PHRASE|FIGURE"
 
 def _binary(operator: str, left: Token, right: Token) -> Made:
     sides = [operand(left), operand(right)]
+    if not sides[0].slots and sides[0].marks & {"continuing", "it"} and sides[1].has_value:
+        sides[0] = sides[0].marked("previous")  # "that same figure as a share of revenue"
     if (
         left.has("SIDE", "VERSUS")
         or right.has("SIDE", "VERSUS")
         or not any(each.has_value or each.hints or each.has_subject for each in sides)
     ):
         return None
-    if any(set(each.views) - {"statements", "performance"} for each in sides):
+    if any(set(each.views) - {"statements", "performance", "peers"} for each in sides):
         return None
     if not sides[1].has_value and not (sides[1].has_subject or sides[1].has_period or sides[1].terms or sides[1].hints):
         return None

@@ -77,6 +77,8 @@ def of_a_word(word: Word) -> Token:
         "persons": "PERSON",
         "instructions": "INSTRUCTION",
         "narrowing": "NARROWING",
+        "requests": "REQUEST",
+        "reports": "REPORTS",
     }
     tags = {tag for name, tag in kinds.items() if low in lists[name]} | (
         {low.upper()} if low in ("and", "or") else set()
@@ -135,6 +137,7 @@ def _stems(word: str) -> set[str]:
         word.removesuffix("es"),
         *([f"{word[:-3]}y"] if word.endswith("ies") else []),
     }
+    stems |= {f"{word[:-3]}y"} if word.endswith("ied") else set()
     for ending in ("ed", "ing"):
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 2:
             stems |= {stem, f"{stem}e", *([stem[:-1]] if stem[-1] == stem[-2] else [])}

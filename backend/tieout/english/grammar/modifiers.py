@@ -5,7 +5,7 @@ from dataclasses import replace
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import MOVES, listed, metric_of
 
 _A_PART = "share|portion|proportion|fraction|part|chunk|slice|percent|percentage"
@@ -17,9 +17,35 @@ def a_verb_of_moving(_: Token | None, verb: Token) -> Made:
     return None if verb.has("#verb", "GROWTH") else replace(verb, phrase=verb.meaning.marked("verb"))
 
 
+@rules("<#opening ^COMMA? ^OVER|DIVIDED ^COUNT|PLAIN")
+def over_two(*tokens: Token | None) -> Made:
+    return [] if tokens[-1] and tokens[-1].figure.value == 2 else None
+
+
 @rules("#all >^DIVIDED|OVER|SLASH")
 def all_over(_: Token, __: Token) -> Made:
     return []
+
+
+@rules("<LINE ^COMMA ^AND? ^then? ^add|adding >#it? >LINE")
+def then_add(*_: Token | None) -> Made:
+    """In a recipe: "take R&D, add capex, and divide by revenue"."""
+    return [tagged("PLUS")]
+
+
+@rules("COMMA|AND|then ^AND|then? ^then? >^PLUS|MINUS|DIVIDED")
+def a_step_of_a_recipe(first: Token, *rest: Token | None) -> Made:
+    return [tagged("COMMA")] if not first.has("COMMA") or any(rest[:2]) else None
+
+
+@rules("<GROWTH|#gap ^between_them")
+def between_the_two(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"them"}))
+
+
+@rules("how_many ^more|fewer|less ^dollars")
+def how_many_more_dollars(_: Token, rank: Token, __: Token) -> Made:
+    return [tagged(phrase=Phrase(marks=frozenset({"how_much", "dollars"}))), rank]
 
 
 @rules("ADD >^LINE")
@@ -39,6 +65,13 @@ def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
 @rules("how_many ^of ^NAMED|#them >^OWNER?")
 def how_many_of_them(asking: Token, _: Token, named: Token, owner: Token | None) -> Made:
     return None if owner else join(asking, named)
+
+
+@rules("#points|#how_much ^of NAMED? OWNER? TIME? =return|=total_return from =dividends")
+def the_dividends_part(
+    asking: Token, _: Token, named: Token | None, __: Token | None, time: Token | None, *___: Token
+) -> Made:
+    return join(named, time, Phrase(measure="dividend_return")) if asking.has("#points") else None
 
 
 @rules("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
@@ -61,15 +94,13 @@ def shares_outstanding(_: Token, word: Token, of: Token | None) -> Made:
     return None if of and word.has("out") else Phrase(measure="shares_outstanding")
 
 
-@rules("without|but_not LINE")
-def without_a_figure(word: Token, line: Token) -> Made:
-    return [
-        replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})),
-        replace(line, phrase=line.meaning.marked("not")),
-    ]
+@rules("without|but_not #it|#them? TIME? LINE")
+def without_a_figure(word: Token, _: Token | None, time: Token | None, line: Token) -> Made:
+    denied = replace(line, phrase=line.meaning.marked("not"))
+    return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), *filter(None, [time]), denied]
 
 
-@rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME? LINE")
+@rules("<SIDE|than|of PERCENT|half ^of #it|their? TIME|#then? LINE")
 def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time: Token | None, whole: Token) -> Made:
     out_of = join(time, Phrase(terms={"out_of": whole.meaning.measure or ""}))
     level = replace(size, amount=Amount(size.figure.value, "percent"))
@@ -91,6 +122,13 @@ def a_yield(line: Token, word: Token) -> Made:
 @rules(f"HAS_RANK ^{_A_PART}? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE")
 def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
+
+
+@rules(f"LINE #spend? HAS_RANK ^{_A_PART} ^of #it|#them? LINE")
+def a_bigger_share_of(part: Token, _: Token | None, rank: Token, *rest: Token) -> Made:
+    return Phrase(
+        operator="share", parts=(part.meaning, rest[-1].meaning), rank=rank.meaning.rank, said=rank.meaning.said
+    )
 
 
 @rules("#mean|#median|RANK ^AND ^=close_variance|=price_range|=low|=high")
@@ -136,7 +174,8 @@ def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
 
 
 @rules(
-    "=operating_income|=ebitda ^=interest_cover", "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda"
+    "=operating_income|=ebitda ^HYPHEN? ^to|SLASH? ^HYPHEN? ^=interest_cover",
+    "=interest_cover ^out? ^of|from|with #it? =operating_income|=ebitda",
 )
 def cover_by(*tokens: Token | None) -> Made:
     line, cover = (
@@ -155,8 +194,8 @@ def how_much_cash_it_paid(*_: Token) -> Made:
     return Phrase(marks=frozenset({"spend"}), said={"spend": "cash"})
 
 
-@rules("<at|on|using TIME? ^=close >^STOP|COMMA?")
-def at_todays_price(_: Token, time: Token | None, price: Token, __: Token | None) -> Made:
+@rules("<at|on|using|into TIME? ^OWNER? ^=close >^STOP|COMMA?")
+def at_todays_price(_: Token, time: Token | None, __: Token | None, price: Token, ___: Token | None) -> Made:
     """It only says that a yield or a multiple is wanted as of now."""
     is_now = (time and time.has("NOW")) or price.word.startswith(("current", "latest"))
     return Phrase(hints=("close",), marks=frozenset({"present"})) if is_now else None
@@ -234,10 +273,16 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")
 
 
-@rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^UNIT")
-def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token) -> Made:
-    whole = None if rest[-1].has("ADJECTIVE", "#each") else join(owner, *rest)
+@rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT")
+def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token | None) -> Made:
+    whole = None if holds(filter(None, rest[-1:]), "ADJECTIVE|#each") else join(owner, *rest)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
+
+
+@rules("HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
+def its_fastest_growth_year(*tokens: Token | None) -> Made:
+    unit, whole = tokens[-2], join(*tokens[:-1])
+    return whole.marked("picks_time") if whole and unit and unit.has("year|quarter|yr|qtr") else None
 
 
 @rules("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")

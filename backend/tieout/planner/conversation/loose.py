@@ -70,10 +70,13 @@ def _is_a_later_period(own: Phrase, loose: Phrase) -> bool:
 
 
 def _with_its_subjects(own: Phrase, loose: Phrase, is_first: bool) -> Phrase:
-    if not (loose.subjects and own.subjects) or set(loose.subjects) == set(own.subjects):
+    if not (loose.subjects and (own.subjects or any(map(has_a_set, own.parts)))) or set(loose.subjects) == set(
+        own.subjects
+    ):
         return own
-    if has_a_set(own) and len(loose.subjects) > 1 and not has_a_set(loose):
-        return own.but(subjects=loose.subjects)  # "which banks...? The universe is JPM, BAC and GS"
+    if any(map(has_a_set, own.everything())) and len(loose.subjects) > 1 and not has_a_set(loose):
+        parts = tuple(each.but(subjects=()) if has_a_set(each) else each for each in own.parts)
+        return own.but(subjects=loose.subjects, parts=parts)  # "which banks...? The universe is JPM, BAC and GS"
     metric, is_among = catalogue.find(own.measure or ""), len(loose.subjects) > len(own.subjects) == 1
     compares = (
         own.rank
@@ -102,6 +105,8 @@ def _with_its_times(own: Phrase, loose: Phrase) -> Phrase:
     dated = tuple(each for each in times if each.calendar != LATEST)
     if "size" in own.terms | loose.terms or "bought" in own.marks | loose.marks:
         return own.marked("until_now").but(times=dated)
+    if "leaving" in loose.marks and len(dated) == len(own.times):
+        return own  # "something else now"
     if "run_on" not in loose.marks or "rates" in own.terms:  # a projection runs from the one to the other
         return own.but(times=times)
     if len(dated) != 1:

@@ -3,7 +3,7 @@
 from datetime import date
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase, Thread, Time
+from tieout.domain.meaning import Amount, Phrase, Thread, Time
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
 from tieout.planner.conversation.clauses import (
@@ -28,6 +28,8 @@ from tieout.planner.scenarios import ASSUMED
 
 def following(clauses: list[Phrase], thread: Thread, found: list[str], today: date) -> list[Phrase]:
     """A question's clauses, with what they leave to the conversation."""
+    if len(clauses) == 2 and not clauses[0].slots:  # "fine, I have ..."
+        clauses = [clauses[1].marked(*clauses[0].marks)]
     first = clauses[0] if clauses else Phrase()
     if (
         not thread.asked
@@ -56,7 +58,7 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     if thread.failed is not None and not first.marks & {"leaving"} and not is_whole:
         if (
             not asks(first)
-            or not (first.has_value or first.hints or first.views)
+            or not (first.has_value or first.hints or first.views or (thread.refusal == "forecast" and first.times))
             or "previous" in first.marks
             or (first.hints == ("return",) and "versus" in first.marks)
         ):
@@ -82,6 +84,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         and is_of_filings(settled(earlier[-1]))
     ):
         first = first.without("query", "forms", "about").but(views=())  # the report is only where the figure stands
+    if first.terms.get("dividends") == "with" and not first.has_value and is_of_filings(settled(earlier[-1])):
+        first = first.without("dividends").but(measure="dividends").marked("add")  # beside buybacks they are a sum paid
+        clauses = [first, *clauses[1:]]
+    if isinstance(figure := first.terms.get("figure"), Amount) and figure.unit == "shares" and asks(first):
+        clauses = [
+            first := first.without("figure", "mine", "them").but(terms=first.without("figure").terms | {"size": figure})
+        ]
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     return [
@@ -91,12 +100,24 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
 
 
 def _leans_back(phrase: Phrase) -> bool:
-    """ "Is that higher than Microsoft's?" and "how does that compare with Microsoft?" name only the other side."""
-    return not phrase.has_value and "it" in phrase.marks and "versus" in phrase.marks
+    """ "How does that compare with Microsoft?" and "its beta to QQQ" name only the other side."""
+    if "it" not in phrase.marks:
+        return False
+    metric = catalogue.find(phrase.measure or "")
+    if metric and metric.relative:
+        return len(phrase.subjects) == 1 and "owner" not in phrase.marks
+    return not phrase.has_value and "versus" in phrase.marks
 
 
 def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], today: date) -> Phrase:
     """Another thing is asked of the same companies: "and its P/E?", "as a % of sales?", "which is lowest?"."""
+    if "size" in new.terms and "back" in new.terms:  # "invested at the start of that year"
+        new = new.without("back").marked("then", *(["at_end"] if "it" in new.marks else []))
+    if new.terms.get("shift") in ("-year", "-quarter") and "versus" in new.marks and is_of_filings(settled(earlier)):
+        against = (
+            "yearly" if new.terms["shift"] == "-year" else "sequential"
+        )  # "how does that compare with a year before?"
+        new = new.without("shift", "versus").but(hints=(), steps=new.steps or frozenset({"move"})).marked(against)
     if shift := new.terms.get("shift"):
         earlier, new = moved(earlier, Phrase(terms={"shift": shift}), today), new.without("shift").marked("then")
     if earlier.measure in BUNDLES.get(new.measure or "", ()) and not says(new, "every_margin"):
@@ -163,7 +184,8 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
     if not names_a_subject(new):
         new = new.but(subjects=subjects, among=among)
     elif new.marks & {"add", "them"} or _leans_back(new):
-        new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects])))
+        against = [f"against {new.subjects[0]}"] if new.has_value and _leans_back(new) else []
+        new = new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects]))).marked(*against)
     base = earlier.but(
         rank=None,
         test=None,
@@ -184,6 +206,7 @@ def _asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str],
         return with_previous(new, earlier_two).but(subjects=new.subjects, among=new.among)
     names_its_own = (
         new.has_value
+        or ("spend" in new.marks and new.steps == {"per_share"} and not is_of_filings(settled(earlier)))
         or (new.views and not (new.views == ("performance",) and "chart" in new.terms))
         or (set(new.hints) - {"market_cap"} and not ("versus" in new.marks and not new.rank))
     )
