@@ -17,6 +17,8 @@ STAMP = VENV / "installed-from"
 def run_python(arguments: list[str]) -> NoReturn:
     """Run the environment's Python, and exit as it does."""
     ensure()
+    if sys.dont_write_bytecode:  # or each process would compile every file that has changed
+        _succeeds(str(PYTHON), "-m", "compileall", "-q", "backend", "frontend")
     command = [str(PYTHON), *arguments]
     if os.name != "nt":
         os.execv(PYTHON, command)
@@ -38,8 +40,6 @@ def ensure() -> None:
             "The packages could not be installed; the messages above say why. Check the network connection "
             "(on Debian and Ubuntu, also install python3-venv), then run this again."
         )
-    if sys.dont_write_bytecode:  # as for the libraries, below
-        _succeeds(str(PYTHON), "-m", "compileall", "-q", "backend", "frontend")
     STAMP.write_text(wanted)
 
 

@@ -1,5 +1,6 @@
 """No test reaches the network or the user's own folders."""
 
+import gc
 import os
 import runpy
 import signal
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from support import shortcuts
 from support.loopback import free_port
 from support.models import FakeModel
 from support.news import FakeGdelt, FakeNewsApi, FakeYahooNews
@@ -39,8 +41,27 @@ def _isolated(tmp_path_factory):
         for service in ("YAHOO", "SEC", "GDELT", "NEWSAPI", "WORLD_BANK"):
             patch.setenv(f"TEST_{service}_URL", f"http://127.0.0.1:{free_port()}")
         patch.setenv("PYTHONPATH", str(REDIRECT))
+        patch.setenv("SSL_CERT_DIR", str(scratch))  # no test speaks TLS, and each client would load every authority
+        patch.delenv("SSL_CERT_FILE", raising=False)
         runpy.run_path(str(REDIRECT / "sitecustomize.py"))
+        shortcuts.build_each_tools_schema_once(patch)
+        shortcuts.parse_each_price_file_once(patch)
+        shortcuts.retry_yahoo_at_once(patch)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _drawing(request):
+    with pytest.MonkeyPatch.context() as patch:
+        if not request.node.get_closest_marker("draws"):
+            shortcuts.draw_each_sort_of_chart_once(patch)
+        yield
+
+
+def pytest_collection_finish():
+    """The imported libraries are most of the heap, and none of it is garbage."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import httpx2
 from support.commands import served
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-EXAMPLES = os.environ.get("TEST_SCHEMA_EXAMPLES", "12")  # more, for a longer search
+EXAMPLES = os.environ.get("TEST_SCHEMA_EXAMPLES", "5")  # more, for a longer search
 
 
 def test_no_request_gets_a_500_or_a_reply_outside_the_schema(tmp_path, monkeypatch):

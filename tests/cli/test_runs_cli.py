@@ -39,6 +39,7 @@ def test_a_brief_tells_its_progress_and_is_listed_shown_followed_and_deleted(tie
     assert "no run" in tieout("runs", "show", run["id"], status=2).err
 
 
+@pytest.mark.draws
 def test_a_stored_runs_chart_is_drawn_again(tieout):
     chart = Path(json.loads(tieout("demo", "Chart IBM in 2009", "--json").out)["chart_path"])
     chart.unlink()
@@ -94,6 +95,7 @@ def test_the_output_folder_is_never_over_its_limit(tmp_path):
 
 
 @pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="Only Linux lists open files.")
+@pytest.mark.draws
 def test_drawing_from_many_threads_opens_no_more_files():
     from tieout.render.charts.png import png
 

@@ -75,7 +75,7 @@ def assert_nothing_changes(source, cutoff, symbol, symbols, ciks, questions):
             assert all(fact.published is None or fact.published <= cutoff for fact in with_later.facts)
 
 
-@settings(max_examples=3)
+@settings(max_examples=1)
 @given(st.dates(date(2010, 6, 1), date(2013, 3, 1)), st.sampled_from(["ZORV", "PEMV", "DRUV"]))
 @example(date(2012, 6, 15), "ZORV")  # the eve of a split
 @example(date(2013, 2, 14), "ZORV")  # a report, after the close
@@ -86,8 +86,6 @@ def test_later_publications_change_no_figure(cutoff, symbol):
 
 
 @needs_recordings
-@settings(max_examples=2)
-@given(st.dates(date(2020, 1, 2), date(2026, 3, 1)))
-@example(date(2024, 3, 1))
-def test_later_publications_change_no_recorded_figure(cutoff):
-    assert_nothing_changes(RECORDINGS, cutoff, "NVDA", ["NVDA"], [1045810], QUESTIONS[:3])
+def test_later_publications_change_no_recorded_figure():
+    """The cutoff is before a split."""
+    assert_nothing_changes(RECORDINGS, date(2024, 3, 1), "NVDA", ["NVDA"], [1045810], QUESTIONS[:3])

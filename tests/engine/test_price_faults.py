@@ -3,6 +3,9 @@
 import csv
 import random
 from datetime import date, timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -102,16 +105,22 @@ def figures(folder, year):
     return found
 
 
+@cache
+def sound(source, year):
+    """Apple's rows about that year, and their figures."""
+    lines = [
+        row for row in rows_of(source / "prices" / "AAPL.csv.gz") if f"{year - 2}" < row["Date"] < f"{year + 1}-04"
+    ]
+    with TemporaryDirectory() as folder:
+        return lines, figures(make_folder(Path(folder), AAPL=lines), year)
+
+
 @pytest.mark.parametrize(
     ("source", "year"), [(SAMPLE_FOLDER, 2012), pytest.param(RECORDINGS, 2024, marks=needs_recordings)]
 )
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_figure_is_right_or_withheld(tmp_path, source, year, fault):
-    spoil, due = FAULTS[fault]
-    lines = [
-        row for row in rows_of(source / "prices" / "AAPL.csv.gz") if f"{year - 2}" < row["Date"] < f"{year + 1}-04"
-    ]
-    true = figures(make_folder(tmp_path / "sound", AAPL=lines), year)
+    (spoil, due), (lines, true) = FAULTS[fault], sound(source, year)
     found = figures(make_folder(tmp_path, AAPL=spoil(lines, year)), year)
     assert true.keys() == ALL and due <= found.keys()
     assert found == pytest.approx({name: true[name] for name in found}, rel=4e-3)

@@ -33,9 +33,12 @@ def serving(folder, *flags):
 
 
 @pytest.fixture(scope="module")
-def api():
-    with serving(SAMPLE_FOLDER) as served:
-        yield served
+def api(tmp_path_factory):
+    """With a store of its own, since the screens list every run, and other files' tests leave theirs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TIEOUT_HOME", str(tmp_path_factory.mktemp("home")))
+        with serving(SAMPLE_FOLDER) as served:
+            yield served
 
 
 @pytest.fixture

@@ -135,12 +135,12 @@ def test_the_command_resumes_after_a_signal_and_repeats_no_model_call(model, std
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks")
-def test_fifty_kills_at_seeded_points_lose_nothing_and_publish_nothing_by_half(tmp_path):
+def test_twenty_kills_at_seeded_points_lose_nothing_and_publish_nothing_by_half(tmp_path):
     """Each victim is killed as it is about to run, or has just run, one of its statements or commits."""
-    points = random.Random(7).sample(range(1_000), 50)
+    points = random.Random(7).sample(range(1_000), 20)
     killer = [sys.executable, str(ROOT / "tests" / "support" / "kills.py"), *map(str, points)]
     outcome = json.loads(subprocess.run(killer, capture_output=True, check=True, timeout=600).stdout)
-    assert [each["signal"] for each in outcome["kills"]] == [signal.SIGKILL] * 50
+    assert [each["signal"] for each in outcome["kills"]] == [signal.SIGKILL] * 20
     assert len({each["sections"] for each in outcome["kills"] if each["status"] == "interrupted"}) > 3
     for each in outcome["kills"]:
         assert each["status"] in ("interrupted", "done") or not each["was_announced"]

@@ -112,6 +112,7 @@ def test_a_reply_is_under_20_kb_and_says_what_it_left_out(wide, tool, count):
 
 
 @pytest.mark.parametrize("kind", ["price", "normalized", "cumulative_return", "drawdown"])
+@pytest.mark.draws
 def test_a_chart_is_an_image_whose_lines_agree_with_the_facts(kind):
     over = {"symbols": ["IBM", "MSFT"], "period": "year:2008"}
     result, facts = (

@@ -13,6 +13,7 @@ from tieout.render.charts.axes import Scale
 from tieout.render.charts.plot import plot_of
 from tieout.render.charts.png import figure_of, png
 
+pytestmark = pytest.mark.draws
 WORDS = {"title": "From $1 to $2", "subtitle": "", "footer": "Source: a test."}
 
 

@@ -4,9 +4,11 @@ import asyncio
 import json
 import shutil
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import tieout
 from mcp import Client
@@ -62,18 +64,28 @@ def first_sentence(report):
     return report.summary.split(". ")[0]
 
 
-def with_tools(work, data=SAMPLE_FOLDER):
+def with_tools(work, data=SAMPLE_FOLDER, **options):
     """Run `work(client)` against the real server, through the SDK's own client."""
 
     async def run():
-        async with Client(build_server(Settings.load().replace(data=data))) as client:
+        async with Client(build_server(Settings.load().replace(data=data)), **options) as client:
             return await work(client)
 
     return asyncio.run(run())
 
 
 def call_tool(name, data=SAMPLE_FOLDER, **arguments):
-    return with_tools(lambda client: client.call_tool(name, arguments), data)
+    """The result is held to its published schema. The SDK's client would list and compile the schemas for each call."""
+    result = with_tools(lambda client: client.call_tool(name, arguments), data, validate_tool_results=False)
+    if not result.is_error:
+        _result_validators()[name].validate(result.structured_content)
+    return result
+
+
+@cache
+def _result_validators():
+    tools = with_tools(lambda client: client.list_tools()).tools
+    return {tool.name: Draft202012Validator(tool.output_schema) for tool in tools}
 
 
 def values(result):

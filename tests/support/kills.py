@@ -1,6 +1,6 @@
 """Kills a brief with SIGKILL at each point given (in thousandths of its work on the store), and resumes it.
 
-The victims are forks of this process, which has replayed the tools' replies once, so that fifty take seconds.
+The victims are forks of this process, which has replayed the tools' replies once, so that they are quick.
 """
 
 import asyncio

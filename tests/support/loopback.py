@@ -2,6 +2,7 @@
 
 import json
 import socket
+import ssl
 import threading
 import time
 from contextlib import suppress
@@ -12,6 +13,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import httpx2
 
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # the default loads every authority, for each try
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -21,7 +24,7 @@ def free_port():
 def wait_for(url):
     for _ in range(600):
         try:
-            return httpx2.get(url, trust_env=False, timeout=30)
+            return httpx2.get(url, trust_env=False, timeout=30, verify=_NO_TLS)
         except httpx2.TransportError:
             time.sleep(0.1)
     raise TimeoutError(url)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 QUEUE, TASK = "tieout", "tieout.brief"
 RESEND_SECONDS = 20  # a job that has waited so long is announced again, in case its message was lost
 SWEEP_SECONDS = 2
+LAST_SWEEP_SECONDS = 5  # a store that is down must not hold up a stop
 log = logging.getLogger("tieout")
 
 
@@ -94,13 +95,18 @@ class Queue:
 
         self._app.task(name=TASK, shared=False)(brief)
         self._app.set_default()  # the pool's threads look for the task there
-        threading.Thread(target=self._keep_sweeping, args=(store,), daemon=True).start()
+        stopped = threading.Event()
+        sweeper = threading.Thread(target=self._keep_sweeping, args=(store, stopped), daemon=True)
+        sweeper.start()
         options: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
         # Not Celery's own program, whose handlers of signals cannot end a pool of threads.
         worker = self._app.WorkController(
             pool="threads", concurrency=self._settings.jobs, ready_callback=lambda _: on_ready(), **options
         )
         worker.start()
+        # A sweep during the exit would use a store that is closed, and a sender that takes no more work.
+        stopped.set()
+        sweeper.join(LAST_SWEEP_SECONDS)
         return int(worker.exitcode or 0)
 
     @staticmethod
@@ -124,11 +130,11 @@ class Queue:
         else:
             background.submit(settings, lambda researcher: log_outcome(run_id, researcher.write(claim))).result()
 
-    def _keep_sweeping(self, store: "Store") -> None:
-        while True:
+    def _keep_sweeping(self, store: "Store", stopped: threading.Event) -> None:
+        while not stopped.is_set():
             with suppress(TieoutError):
                 self.sweep(store)
-            time.sleep(SWEEP_SECONDS)
+            stopped.wait(SWEEP_SECONDS)
 
     def _send(self, run_id: str, again: bool = False) -> None:
         if time.monotonic() < self._down_until:

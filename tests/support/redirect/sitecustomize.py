@@ -13,17 +13,15 @@ SERVICES = {
 }
 
 
-def redirect_yfinance():
-    from curl_cffi.requests import Session
-
-    send = Session.request
+def redirect_yfinance(module):
+    send = module.Session.request
 
     def request(self, method, url, *args, **kwargs):
         parts = urlsplit(url)
-        local = f"{os.environ['TEST_YAHOO_URL']}{parts.path or '/'}{'?' * bool(parts.query)}{parts.query}"
+        local = f"{os.environ['TEST_YAHOO_URL']}{parts.path or '/'}?{parts.query}".removesuffix("?")
         return send(self, method, local, *args, **kwargs | {"proxies": {"all": ""}})
 
-    Session.request = request
+    module.Session.request = request
 
 
 def redirect_client(client):
@@ -44,21 +42,22 @@ def redirect_httpx2(module):
     redirect_client(module.AsyncClient)
 
 
+REDIRECTS = {"httpx2": redirect_httpx2, "curl_cffi.requests": redirect_yfinance}
+
+
 class WhenImported:
-    """Waits for httpx2's own import, which most children never need."""
+    """Waits for a client's own import, which most children never need."""
 
     def find_spec(self, name, path=None, target=None):
-        if name != "httpx2":
+        if name not in REDIRECTS:
             return None
         spec = PathFinder.find_spec(name, path)
         run = spec.loader.exec_module
-        spec.loader.exec_module = lambda module: (run(module), redirect_httpx2(module))
+        spec.loader.exec_module = lambda module: (run(module), REDIRECTS[name](module))
         return spec
 
 
 if "TEST_YAHOO_URL" in os.environ:
-    redirect_yfinance()
-    if "httpx2" in sys.modules:
-        redirect_httpx2(sys.modules["httpx2"])
-    else:
-        sys.meta_path.insert(0, WhenImported())
+    for name in REDIRECTS.keys() & sys.modules.keys():
+        REDIRECTS[name](sys.modules[name])
+    sys.meta_path.insert(0, WhenImported())

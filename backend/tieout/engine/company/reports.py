@@ -59,8 +59,11 @@ class Company:
 
 def listed_splits(history: History) -> list[Split]:
     ratios = history.columns.get("splits", np.empty(0))
-    days = [*history.days.tolist(), *([history.live.day] if history.live else [history.share_basis])]
-    return [(days[place], float(ratios[place])) for place in np.flatnonzero(ratios > 0)]
+    after_the_last = history.live.day if history.live else history.share_basis
+    return [
+        (history.day(place) if place < len(history.days) else after_the_last, float(ratios[place]))
+        for place in np.flatnonzero(ratios > 0).tolist()
+    ]
 
 
 def company_of(call: Call, symbol: str) -> Company:
