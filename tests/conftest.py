@@ -44,7 +44,6 @@ def _isolated(tmp_path_factory):
         patch.setenv("SSL_CERT_DIR", str(scratch))  # no test speaks TLS, and each client would load every authority
         patch.delenv("SSL_CERT_FILE", raising=False)
         runpy.run_path(str(REDIRECT / "sitecustomize.py"))
-        shortcuts.build_each_tools_schema_once(patch)
         shortcuts.parse_each_price_file_once(patch)
         shortcuts.retry_yahoo_at_once(patch)
         yield

@@ -3,23 +3,8 @@
 import copy
 import hashlib
 
-from mcp.server.mcpserver.tools import Tool
-
 from tieout.render.charts import png
 from tieout.sources import folder, yahoo
-
-
-def build_each_tools_schema_once(patch):
-    """A server's schemas take a tenth of a second, and depend only on its tools' signatures."""
-    build, built = Tool.from_function, {}
-
-    def from_function(fn, **options):
-        key = fn.__code__, repr(options)
-        if key not in built:
-            built[key] = build(fn, **options)
-        return built[key].model_copy(update={"fn": fn})
-
-    patch.setattr(Tool, "from_function", from_function)
 
 
 def parse_each_price_file_once(patch):

@@ -26,6 +26,8 @@ def main(argv: list[str] | None = None) -> int:
     try:
         if arguments.function in ALWAYS_USE_TOOLS:
             arguments.child = startup.early_tool_server()
+        elif arguments.function == "mcp" and not arguments.http:
+            startup.defer_validators()
         telemetry.start(is_a_child=arguments.function == "mcp")
         status: int = getattr(importlib.import_module(f"tieout.cli.{arguments.module}"), arguments.function)(arguments)
     except TieoutError as error:

@@ -32,8 +32,6 @@ def mcp(arguments: Namespace) -> int:
     child.take_settings()
     settings = _settings(arguments).replace(vendor_variables=())  # there is no model in the tool server
     if not arguments.http:
-        startup.defer_validators()
-
         from tieout.mcp import stdio
         from tieout.mcp.server import build_server
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from inspect import Signature, signature
+from inspect import signature
 from typing import Any, get_args
 
 from mcp.server import MCPServer
@@ -52,25 +52,34 @@ class _Server(MCPServer):
     def __init__(self, series: Memo[Series], annotations: ToolAnnotations) -> None:
         super().__init__("tieout", instructions=INSTRUCTIONS, version=__version__, log_level=None)
         self._series, self._annotations = series, annotations
-        self._signatures: dict[str, Signature] = {}
+        self._tools: dict[str, Callable[..., Any]] = {}
+        self._added: set[str] = set()
 
     def register(self, tool: Callable[..., Any]) -> None:
         """`tool` returns `Annotated[CallToolResult, ITS_REPLY]`."""
-        # Result schemas wait for `list_tools`, which a command never calls. That saves an eighth of a cold `ask`.
-        self.add_tool(tool, annotations=self._annotations, structured_output=False)
-        self._signatures[tool.__name__] = signature(tool)
+        self._tools[tool.__name__] = tool
+
+    def _add(self, name: str) -> None:
+        """A tool's schemas wait until it is called or listed, since a command calls few and lists none."""
+        if name not in self._added:
+            self.add_tool(self._tools[name], annotations=self._annotations, structured_output=False)
+            self._added.add(name)
 
     async def list_tools(self) -> list[Tool]:
-        tools = await super().list_tools()
-        for tool in tools:
-            tool.output_schema = _result_schema(get_args(self._signatures[tool.name].return_annotation)[1])
-        return tools
+        for name in self._tools:
+            self._add(name)
+        listed = {tool.name: tool for tool in await super().list_tools()}
+        for name, tool in self._tools.items():
+            listed[name].output_schema = _result_schema(get_args(signature(tool).return_annotation)[1])
+        return [listed[name] for name in self._tools]
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
-        # The SDK would drop an argument that it does not know, and the call would then answer another question.
-        known = self._signatures[name].parameters if name in self._signatures else arguments
-        if unknown := [each for each in arguments if each not in known]:
-            raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(known)}.")
+        if name in self._tools:
+            self._add(name)
+            # The SDK would drop an argument that it does not know, and the call would then answer another question.
+            known = signature(self._tools[name]).parameters
+            if unknown := [each for each in arguments if each not in known]:
+                raise ToolError(f"{name} has no argument {unknown[0]!a:.40}. It takes: {', '.join(known)}.")
         result = await super().call_tool(name, arguments, context)
         if context and SERIES_META in (context.request_context.meta or ()) and isinstance(result, CallToolResult):
             result.meta = {SERIES_META: self._series_of(result.structured_content or {})}
