@@ -7,4 +7,6 @@ from environment import ROOT, run_python
 
 if __name__ == "__main__":
     os.chdir(ROOT)
-    run_python(["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *sys.argv[1:]])
+    # Reordered, the files with the fewest tests would start last, and those are the slowest.
+    side_by_side = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    run_python(["-m", "pytest", *side_by_side, *sys.argv[1:]])

@@ -1,7 +1,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from support.tracking import with_researcher
+from support.briefs import with_researcher
 from tieout.api.app import create_app
 from tieout.research.briefs.orders import BriefAsk
 from tieout.settings import SAMPLE_FOLDER, Settings

@@ -6,7 +6,9 @@ import pytest
 
 from support.data import make_folder, rows, weekdays
 from support.yahoo import chart_body
+from tieout.cli import startup
 from tieout.cli.main import main
+from tieout.mcp.child import Child
 
 
 def test_the_demo_runs_with_no_network_and_says_that_its_data_is_old(stdio, tmp_path):
@@ -73,3 +75,18 @@ def test_doctor_names_the_file_that_cannot_be_read(capsys, tmp_path):
 def test_the_api_is_not_opened_to_other_machines(capsys):
     assert main(["serve", "--host", "0.0.0.0"]) == 2
     assert "127.0.0.1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("env_file", "flags", "status"), [("TIEOUT_MCP=inprocess", [], 0), ("", ["--as-of", "soon"], 2)]
+)
+def test_a_tool_server_that_was_started_early_and_is_not_needed_is_stopped(
+    stdio, monkeypatch, tmp_path, env_file, flags, status
+):
+    started = []
+    monkeypatch.setattr(startup, "Child", lambda: started.append(Child()) or started[0])
+    monkeypatch.setattr(startup, "defer_validators", lambda: None)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text(env_file)
+    assert main(["ask", "IBM's price", "--demo", *flags]) == status
+    assert started[0].process.poll() is not None

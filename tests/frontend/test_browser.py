@@ -31,7 +31,8 @@ MARKUP = "<img src=x onerror=window.hit=1> <b>x</b> **y** $1 and $2 [a](b) :smil
 def browser():
     program = required(shutil.which("chromium"), "Chromium")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=program)) as launched:
+    options = {"executable_path": program, "args": ["--disable-gpu"]}
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(**options)) as launched:
         yield launched
 
 
@@ -51,23 +52,30 @@ def app(browser, vendor):
 @pytest.fixture(scope="module")
 def context(browser):
     """One for all tests, so that the app's scripts are fetched and compiled once."""
-    with browser.new_context(viewport={"width": 1280, "height": 900}) as shared:
+    with browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce") as shared:
         shared.set_default_timeout(PATIENCE_MS)
         yield shared
 
 
-@pytest.fixture
-def page(context):
-    """A visitor, whose browser must try no other host and meet no fault."""
+@pytest.fixture(scope="module")
+def tab(context):
+    """With the faults that it meets. A new tab costs two seconds, and each load of the app is a new visitor anyway."""
     opened, faults = context.new_page(), []
     opened.on(
         "request", lambda sent: re.match(r"http://127\.0\.0\.1:|blob:|data:", sent.url) or faults.append(sent.url)
     )
     opened.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
     opened.on("pageerror", faults.append)
+    return opened, faults
+
+
+@pytest.fixture
+def page(tab):
+    """A visitor, whose browser must try no other host and meet no fault."""
+    opened, faults = tab
+    faults.clear()
     yield opened
     assert not faults and not opened.get_by_test_id("stException").count() and not opened.evaluate("window.hit")
-    opened.close()
 
 
 def press(scope, name):
@@ -286,6 +294,7 @@ def test_markup_in_a_question_a_headline_or_a_cell_stays_text(app, page, tmp_pat
 
 
 def test_a_csv_cell_cannot_run_as_a_formula(page):
+    page.goto("about:blank")
     page.add_script_tag(path=ASSETS / "table.js")
     written = page.evaluate("cells => cells.map(csvCell)", ["=1+1", "@A1", "-2+3", " +cmd|x", "-27.1%", 'a "b"'])
     assert next(csv.reader([",".join(written)])) == ["'=1+1", "'@A1", "'-2+3", "' +cmd|x", "-27.1%", 'a "b"']

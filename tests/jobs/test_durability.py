@@ -19,6 +19,7 @@ import tieout
 from support.briefs import SHORT, brief, is_whole, open_store, resumed, with_researcher, words_of
 from support.data import ROOT, copy_of_the_sample
 from support.models import plain_answer
+from tieout.cli.main import main
 from tieout.research.briefs.observer import Observer
 from tieout.research.briefs.orders import BriefAsk
 from tieout.settings import SAMPLE_FOLDER
@@ -110,7 +111,7 @@ def test_a_deleted_run_is_not_brought_back_by_its_writer():
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, "interrupted"), (signal.SIGINT, "paused")])
-def test_the_command_resumes_after_a_signal_and_repeats_no_model_call(model, stdio, sent, status):
+def test_the_command_resumes_after_a_signal_and_repeats_no_model_call(model, stdio, monkeypatch, capsys, sent, status):
     reached = threading.Event()
 
     def slow_on_the_summary(material):
@@ -126,8 +127,9 @@ def test_the_command_resumes_after_a_signal_and_repeats_no_model_call(model, std
         assert any("Valuation" in line for line in process.stderr) and reached.wait(60)
         process.send_signal(sent)
     assert last_run().status == status
-    again = subprocess.run([*command, "runs", "resume", "last", "--json"], capture_output=True, check=True)
-    report = tieout.Report.model_validate_json(again.stdout)
+    monkeypatch.setenv("TIEOUT_MCP", "inprocess")
+    assert main(["runs", "resume", "last", "--json"]) == 0
+    report = tieout.Report.model_validate_json(capsys.readouterr().out)
     assert is_whole(report) and report.writing.accepted and "18.9" in words_of(report, "valuation")
     assert list(sections_asked(model).values()) == [1, 1] and any(
         "no call is made twice" in each for each in report.warnings

@@ -1,7 +1,8 @@
 import pytest
 
+from support.briefs import with_researcher
 from support.data import copy_of_the_sample
-from support.tracking import Commands, with_researcher
+from support.tracking import Commands
 from tieout.domain.facts import Fact
 from tieout.research.briefs.orders import BriefAsk
 from tieout.research.researcher import Ask

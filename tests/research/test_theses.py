@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.briefs import with_researcher
 from support.data import RECORDINGS, copy_of_the_sample, make_folder, needs_recordings, rows, weekdays
-from support.tracking import Commands, with_researcher
+from support.tracking import Commands
 from tieout.checker.claims import About, ValueClaim
 from tieout.checker.tolerance import holds
 from tieout.domain.errors import InvalidRequest

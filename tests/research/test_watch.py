@@ -3,8 +3,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
+from support.briefs import with_researcher
 from support.data import copy_of_the_sample, make_folder, rows, weekdays
-from support.tracking import Commands, with_researcher
+from support.tracking import Commands
 from support.yahoo import chart_body
 from tieout.research.tracking import watch
 

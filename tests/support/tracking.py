@@ -1,19 +1,8 @@
 """Running the commands thesis, watch and diff in this process, on a store of the test's own."""
 
-import asyncio
 import json
 
 from tieout.cli.main import main
-from tieout.research.researcher import Researcher
-from tieout.settings import SAMPLE_FOLDER, Settings
-
-
-def with_researcher(work, data=SAMPLE_FOLDER):
-    async def run():
-        async with Researcher(Settings.load(data)) as researcher:
-            return await work(researcher)
-
-    return asyncio.run(run())
 
 
 class Commands:
