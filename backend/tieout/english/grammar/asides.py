@@ -18,7 +18,12 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
     has_its_figure = holds(others, "VALUE|HAS_HINTS|HAS_TEST") or any(
         each.has("HAS_VIEWS") and not each.has("SOURCE") for each in others
     )
-    if holds(aside, "EXCEPT|PART|DEFINED|NO_PERIOD|#mean|#median") or any(_counts(each, aside) for each in aside):
+    is_left_out = holds(aside, "EXCEPT") and not (holds(others, "DEFINED") and not holds(aside, "NAMED|TIME"))
+    if (
+        is_left_out
+        or holds(aside, "PART|DEFINED|NO_PERIOD|#mean|#median")
+        or any(_counts(each, aside) for each in aside)
+    ):
         return True
     if (
         holds(aside, "#supposing")
@@ -31,11 +36,11 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
         return True
     if any(each.meaning.terms.keys() - _OF_ANY_VIEW for each in aside):
         return True
-    if holds(aside, "VALUE") and holds(aside, "DEFINES|DEFINE|MINUS|DIVIDED|SHARE"):
+    if holds(aside, "VALUE") and holds(aside, "DEFINES|DEFINE|MINUS|DIVIDED|SHARE|PLUS|TIMES"):
         return True
     if holds(aside, "NARROWING") and (holds(aside, "UNKNOWN") or names_a_figure(aside)):
         return True
-    stands_alone = holds(others, "NAMED") and has_its_figure and not holds(others, "#then")
+    stands_alone = holds(others, "NAMED|DEFINED") and has_its_figure and not holds(others, "#then")
     if not stands_alone and any(each.meaning.terms.get("refuse") not in (None, "forecast") for each in aside):
         return True
     if holds(aside, "VAGUE") and (holds(others, "#then") or not holds(others, "TIME")):
@@ -66,10 +71,15 @@ def _gives_the_figure(aside: list[Token], others: list[Token]) -> bool:
 def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
     """The company, period and measure that the question lacks, each with any unknown word that could narrow it."""
     wanted = [EDGES, "#leaving|#correcting"] if holds(aside[-1:], EDGES) else ["#leaving|#correcting"]
-    if not holds(others, "NAMED") or (holds(others, "#it") and sum(each.has("NAMED") for each in others) < 2):
+    if (
+        not holds(others, "NAMED")
+        or not holds(aside, "PERSON")
+        or (holds(others, "#it") and sum(each.has("NAMED") for each in others) < 2)
+    ):
         wanted.append("NAMED")
     is_of_now = holds(others, "is|are|whats|does|NOW") and holds(aside, "PERSON") and not holds(others, "#then")
-    if not holds(others, "TIME") and not is_of_now:
+    is_the_companys = holds(aside, "NAMED") and not holds(aside, "PERSON") and not holds(others, "NAMED")
+    if is_the_companys or (not holds(others, "TIME") and not is_of_now):
         wanted.append("TIME")
     if not holds(others, "VALUE|HAS_HINTS|HAS_TEST|HAS_VIEWS"):
         wanted.append("VALUE|OWNER")
@@ -91,6 +101,8 @@ def _bears_on(aside: list[Token], place: int, lent: set[int], needs_a_company: b
         return needs_a_company and (is_listed or not (holds(aside, "NAMED") or near(-1, "PERSON|THING|the")))
     if not aside[place].has("UNKNOWN") and "refuse" not in aside[place].meaning.terms:
         return False
-    is_owned = place - 2 in lent and near(-1, "OWNER")
+    is_owned = (place - 2 in lent and near(-1, "OWNER")) or (
+        place - 1 in lent and near(-1, "NAMED") and near(1, EDGES) and not near(0, "THING")
+    )
     is_its_source = place - 2 in lent and near(-2, "VALUE") and near(-1, "from|in|on|of")
     return is_owned or is_its_source or (place + 1 in lent and near(1, "VALUE"))

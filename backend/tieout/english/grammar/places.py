@@ -113,6 +113,13 @@ def listed_there(*tokens: Token | None) -> Made:
     return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None
 
 
+@rules("SUBJECT ^=close|HAS_HINTS ^in|on ^VENUE")
+def priced_there(subject: Token, price: Token, _: Token, venue: Token) -> Made:
+    """As in "what does Adidas cost in Frankfurt?"."""
+    there = listed_there(subject, venue)
+    return [there, price] if isinstance(there, Token) else None
+
+
 @rules("<a|an SUBJECT ^like|such_as|companies_like ^SUBJECT")
 def for_example(_: Token, __: Token, ___: Token, example: Token) -> Made:
     """In "an S&P fund like SPY" the first only describes the second."""
@@ -125,7 +132,8 @@ def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
 
 
 @rules("SWAP SUBJECT for|with|to SUBJECT")
-def swapped(_: Token, old: Token, __: Token, new: Token) -> Made:
+def swapped(verb: Token, old: Token, link: Token, new: Token) -> Made:
+    old, new = (new, old) if verb.has("substitute") and link.has("for") else (old, new)
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")
 
 
@@ -139,8 +147,8 @@ def not_what_is_declined(_: Token, word: Token) -> Made:
     return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None
 
 
-@rules("HAS_RANK ^first|on_top|at_the_top")
-def which_end_first(rank: Token, _: Token) -> Made:
+@rules("HAS_RANK ^spender? ^first|on_top|at_the_top")
+def which_end_first(rank: Token, *_: Token | None) -> Made:
     return (
         Phrase(marks=frozenset({"sorted"}), terms={"order": str(rank.meaning.rank)})
         if rank.word.endswith("st")
@@ -153,6 +161,37 @@ def that_and_no_more(*_: Token) -> Made:
     return []
 
 
+@rules("latter|former >OWNER|#spend|BOUGHT|VALUE|MOVE|HAS_HINTS|TIME")
+def one_of_two_companies(word: Token, _: Token) -> Made:
+    return Phrase(marks=frozenset({word.word}))
+
+
+@rules("ADD #them|#all ^up|together")
+def add_them_up(*_: Token) -> Made:
+    return Phrase(steps=frozenset({"sum"}), marks=frozenset({"them"}))
+
+
+@rules("SUBJECT ^as MARKET|benchmark|my_benchmark")
+def as_the_benchmark(subject: Token, *_: Token) -> Made:
+    return Phrase(terms={"benchmark": subject.meaning.subjects[0]})
+
+
+@rules("UNKNOWN|THING ^OPEN ^NAMED ^CLOSE")
+def a_kind_with_its_example(kind: Token, _: Token, named: Token, __: Token) -> Made:
+    """As in "bonds (AGG)"."""
+    return [named] if kind.word in ("bonds", "gold", "tech", "treasuries", "oil") else None
+
+
+@rules("low|high ^HYPHEN ^LINE >^#many|#stock")
+def of_a_low_or_high_kind(_: Token, __: Token, line: Token, ___: Token) -> Made:
+    return [line]
+
+
+@rules("wrong ^CLASS|UNKNOWN|THING|#stock|ticker")
+def the_wrong_one(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"continuing", "correcting"}))
+
+
 @rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
@@ -163,6 +202,13 @@ def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
 )
 def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
     return [whole, tagged("MINUS"), part]
+
+
+@rules("<UNIT|#then ^PLAIN")
+def a_year_after_its_noun(noun: Token, number: Token) -> Made:
+    """In "business year 2025" the longer phrase has taken the word "year"."""
+    year = int(number.figure.value)
+    return during(f"year:{year}", f"FY{year}") if noun.word.endswith("year") and year in range(1900, 2100) else None
 
 
 @rules("PLAIN ^bucks|dollars")
@@ -213,6 +259,11 @@ def the_first_of_the_second(*_: Token) -> Made:
     return Phrase(operator="share", parts=(former, latter))
 
 
+@rules("divide TIME? LINE NAMED? ^by", "divide NAMED ^OWNER? TIME? LINE ^by")
+def divide_its_line_by(_: Token, *rest: Token | None) -> Made:
+    return [*filter(None, rest[:-1]), tagged("DIVIDED")]
+
+
 @rules("divide ORDINAL|latter|first|former|#it|LINE by")
 def divide_one_by(_: Token, top: Token, __: Token) -> Made:
     return [top, tagged("DIVIDED")]
@@ -228,8 +279,8 @@ def one_of_the_last_two(*tokens: Token) -> Made:
     return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
 
 
-@rules("ADD LINE to|onto ^that|this|#it")
-def added_to_that(_: Token, line: Token, *__: Token) -> Made:
+@rules("ADD #it|#them? LINE to|onto|on ^that|this|#it|top")
+def added_to_that(_: Token, __: Token | None, line: Token, *___: Token) -> Made:
     return [tagged("PLUS"), line]
 
 

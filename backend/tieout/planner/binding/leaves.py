@@ -44,6 +44,8 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         left == ["how_many"] and metric.unit in ("shares", "number", "money", "ratio", "price") and not phrase.unit
     ):
         raise unused(phrase, left[0])
+    if says(phrase, "a_spender") and metric.unit != "money" and "part" not in phrase.marks:
+        raise unused(phrase, "spend")  # "the top spender's margin" is not the top margin
     subject = subject_of(binder, phrase, bound)
     benchmark, currency = phrase.terms.get("benchmark"), phrase.terms.get("currency")
     takes_dividends = bool({"performance", "like_pair"} & set(metric.inputs))
@@ -116,6 +118,8 @@ def _picked_time(binder: "Binder", picker: Phrase, bound: Bound) -> Node:
     if not picker.has_period and (picker.unit == "year" or says(picker, "a_peak")):
         picker = picker.but(times=(Time.of("max"),))
     if metric and (metric.dated_by or metric.unit == "date") and picker.unit in (None, "day"):
+        if picker.test:
+            raise unused(picker, "test")
         picked = leaf_of(binder, picker.but(measure=metric.dated_by or metric.name, unit=None, rank=None), bound)
     elif is_a_test(picker):
         picked = binder.verdict(picker.marked("which", "picks_time"), bound)

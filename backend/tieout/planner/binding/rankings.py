@@ -48,7 +48,7 @@ def pick(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
             "rank", Symbol(str(own)), among, key=key, lowest=None if _wants_the_highest(phrase, inner) else True
         )
         return call("==", ranked, Number(place or 1)) if "yes_no" in phrase.marks else ranked
-    if count or "sorted" in phrase.marks:
+    if count or ("sorted" in phrase.marks and not place):
         return call("top" if _wants_the_highest(phrase, inner) else "bottom", among, key=key, n=count)
     return call("max" if _wants_the_highest(phrase, inner) else "min", among, key=key, place=place)
 
@@ -69,7 +69,8 @@ def extreme(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     ):
         is_up = is_upward(str(phrase.rank), phrase)
         if "idle_rank" in phrase.marks or metric.name in ("high", "low", "best_day", "worst_day", "max_drawdown"):
-            if (metric.name, is_up) not in (("max_drawdown", True), ("high", False), ("low", True)):
+            is_turned = (metric.name, phrase.rank) in (("best_day", "worse"), ("worst_day", "better"))
+            if not is_turned and (metric.name, is_up) not in (("max_drawdown", True), ("high", False), ("low", True)):
                 return binder.figure(inner, bound)
         elif metric.scope == "day" and not phrase.unit:
             return over_days(binder, "high" if is_up else "low", inner, bound)

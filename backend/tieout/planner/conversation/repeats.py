@@ -33,6 +33,16 @@ def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]
             ),
         )
         return [each.but(parts=(line.but(test=test),)) if each is levels[0] else each for each in earlier]
+    rates = [each for each in earlier if len(each.terms.get("rates", ())) == 1]
+    figure = clauses[0].terms.get("figure") if len(clauses) == len(rates) == 1 else None
+    if (
+        figure
+        and figure.unit in ("percent", "plain")
+        and not levels
+        and not any("discount" in each.terms for each in earlier)
+    ):
+        rate = figure.value / (100 if figure.unit == "plain" else 1)  # "make it 15"
+        return [each.but(terms=each.terms | {"rates": (rate,)}) if each in rates else each for each in earlier]
     terms = {
         name: value for each in clauses for name, value in each.terms.items() if not (name == "years" and value == (0,))
     }
@@ -86,6 +96,9 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     if isinstance(figure := new.terms.get("figure"), Amount):  # "sorry, it was $8,000"
         if (metric := catalogue.find(earlier.measure or "")) and metric.length and figure.unit == "plain":
             return earlier.but(measure=f"{metric.family}_{figure.value:g}")
+        window = times_of(earlier)[0].meant(False) if len(times_of(earlier)) == 1 else None
+        if figure.unit == "plain" and window and window.form == "trailing" and figure.value in range(1, 100):
+            return with_times(earlier, (Time.of(Period.last(int(figure.value), window.length[1])),))  # "make it 6"
         size, level = earlier.terms.get("size"), earlier.test and earlier.test.other.number
         if (
             figure.unit == "shares"
@@ -135,6 +148,10 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
             earlier.without("back"),
             (*times_of(earlier), *times) if "add" in new.marks or "versus" in new.marks else times,
         )
+    if new.slots == {"unit"} and new.unit == "year" and "each" not in new.marks and not says(new, "each_period"):
+        whole = widened(times_of(earlier), new.but(said={"then": "year"}).marked("then"))  # "and the full year?"
+        if whole != times_of(earlier):
+            return with_times(earlier, whole)
     if (
         new.slots == {"unit"}
         and "each" not in new.marks
@@ -166,6 +183,9 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
 def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     """After 2024, "Q3" is that year's."""
     year = earlier[0].meant(True).year if earlier else None
+    if year and "no_year" in new.marks and (period := time.meant(False)).form in ("month", "half", "on"):
+        if not says(new, "the_past"):
+            return Time.of(period.replace(period.value[:4], str(year)))
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(
