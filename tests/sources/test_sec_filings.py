@@ -43,7 +43,7 @@ def recorded():
 def test_a_filer_and_a_filing_are_read_from_packed_files(folder):
     files = submissions(7, [filing("2024-08-01", "10-K", period="2024-06-30")])
     edgar = folder({f"{name}.gz": body for name, body in files.items()})
-    assert edgar.filer(edgar.cik_of("ACME")) == Filer(7, "Acme Corp", 3420, "Hand tools", ("ACME",), (6, 30))
+    assert edgar.filer(edgar.cik_of("ACME")) == Filer(7, "Acme Corp", 3420, ("ACME",))
     [report] = edgar.filings(7, LATER, ["10-k"]).value
     place = f"https://www.sec.gov/Archives/edgar/data/7/{report.accession.replace('-', '')}"
     assert (report.period_end, report.about, report.url) == (date(2024, 6, 30), "annual report", f"{place}/main.htm")

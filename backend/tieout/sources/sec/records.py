@@ -24,9 +24,7 @@ class Filer:
     cik: int
     name: str
     sic: int | None = None
-    sic_description: str | None = None
     tickers: tuple[str, ...] = ()
-    fiscal_year_end: tuple[int, int] | None = None  # month and day
     successor_since: date | None = None  # when it took the place of a company with another CIK
 
 

@@ -32,13 +32,11 @@ def parse_submissions(body: bytes) -> Json:
         {"name": str(page["name"]), "first": _day(page["filingFrom"]), "last": _day(page["filingTo"])}
         for page in sent["filings"].get("files") or []
     ]
-    sic, year_end = str(sent.get("sic")), re.fullmatch("([01][0-9])([0-3][0-9])", str(sent.get("fiscalYearEnd")))
+    sic = str(sent.get("sic"))
     return {
         "name": symbols.tidy_name(sent["name"]),
         "sic": (int(sic) or None) if sic.isdecimal() else None,
-        "sic_description": symbols.tidy_name(sent.get("sicDescription") or "") or None,
         "tickers": _tickers(sent),
-        "year_end": [int(part) for part in year_end.groups()] if year_end else None,
         "rows": _rows(sent["filings"]["recent"]),
         "older": sorted(older, key=lambda page: page["last"], reverse=True),
     }
@@ -110,9 +108,7 @@ def filer_of(cik: int, index: Json) -> Filer:
         cik=cik,
         name=index["name"],
         sic=index["sic"],
-        sic_description=index["sic_description"],
         tickers=tuple(index["tickers"]),
-        fiscal_year_end=tuple(index["year_end"]) if index["year_end"] else None,
         successor_since=date.fromisoformat(successions[-1]) if successions and not has_earlier_reports else None,
     )
 
