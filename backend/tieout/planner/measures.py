@@ -171,17 +171,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and "verb" in phrase.marks
     ):  # "fell 30% from its peak" says one thing twice
         phrase = phrase.without(*MOVES)
-    if (
-        name in ("below_high", "above_low")
-        and phrase.marks & {"present", "until_now"}
-        and not phrase.test
-        and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
-    ):
-        extreme = Phrase(
-            measure="high" if name == "below_high" else "low", times=phrase.times
-        )  # today's close, against that of then
-        gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
-        return phrase.but(measure=None, operator="share", parts=(gap, extreme), times=(), sign=0)
+    if name in ("below_high", "above_low") and _is_of_an_earlier_extreme(phrase):
+        return _from_the_extreme(phrase.but(measure=name))
     if name == "below_high" and phrase.marks & {"not", "ever"} and (phrase.has_period or "ever" in phrase.marks):
         name = "max_drawdown"
     if metric and metric.unit == "price":
@@ -211,7 +202,7 @@ def _implied(phrase: Phrase) -> str | None:
     level = phrase.test.other.number if phrase.test else None
     side = phrase.rank or (phrase.test.side if phrase.test else None)
     if not hint and not phrase.test and (phrase.steps == {"per_share"} or says(phrase, "a_distance")):
-        if "spend" in phrase.marks and phrase.has_period and "bought" not in phrase.marks:
+        if "spend" in phrase.marks and (phrase.has_period or phrase.rank) and "bought" not in phrase.marks:
             return "dividends"  # "what did it pay per share in 2025?"
         return "close" if phrase.steps == {"per_share"} else "return"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
@@ -254,6 +245,24 @@ def _implied(phrase: Phrase) -> str | None:
     return hint
 
 
+def _is_of_an_earlier_extreme(phrase: Phrase) -> bool:
+    """ "How far is it below its 2024 high?" is of today's close, and "how far did it fall in 2024?" is not."""
+    is_of_today = "present" in phrase.marks or not phrase.marks & {"past", "at_end", "ever", "not"}
+    return (
+        is_of_today
+        and not phrase.test
+        and any(each.meant(False).form in ("year", "quarter", "month") for each in phrase.times)
+    )
+
+
+def _from_the_extreme(phrase: Phrase) -> Phrase:
+    times = tuple(each for each in phrase.times if each.calendar != LATEST)
+    extreme = Phrase(measure="high" if phrase.measure == "below_high" else "low", times=times)
+    gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
+    whole = phrase.without(*MOVES).but(measure=None, times=(), sign=0)
+    return whole.measured_like(gap) if "dollars" in phrase.marks else whole.but(operator="share", parts=(gap, extreme))
+
+
 def _is_in_index_points(phrase: Phrase) -> bool:
     is_of_an_index = len(phrase.subjects) == 1 and phrase.subjects[0].startswith("^")
     return (
@@ -264,7 +273,9 @@ def _is_in_index_points(phrase: Phrase) -> bool:
 
 
 def _has_two_ends(phrase: Phrase) -> bool:
-    return "from_to" in phrase.marks or any(each.meant(False).form == "range" for each in phrase.times)
+    periods = [each.meant(False) for each in phrase.times]
+    is_of_years = any(each.form == "trailing" and each.length[1] == "year" and each.length[0] > 1 for each in periods)
+    return "from_to" in phrase.marks or is_of_years or any(each.form in ("range", "since") for each in periods)
 
 
 def _moves_over_a_window(phrase: Phrase) -> bool:
