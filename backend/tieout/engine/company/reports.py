@@ -59,7 +59,7 @@ class Company:
 
 def listed_splits(history: History) -> list[Split]:
     ratios = history.columns.get("splits", np.empty(0))
-    after_the_last = history.live.day if history.live else history.share_basis
+    after_the_last = history.live.day if history.live else history.share_basis or history.day(-1)
     return [
         (history.day(place) if place < len(history.days) else after_the_last, float(ratios[place]))
         for place in np.flatnonzero(ratios > 0).tolist()
