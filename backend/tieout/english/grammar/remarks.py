@@ -22,7 +22,9 @@ _ASKING = "what|how|#which|#how_much|#how_many|#when|ASKS|PORTION|HOW_MANY_TIMES
 _AUXILIARIES = "is|are|was|were|did|does|do|has|have"
 _CITING = "using|from|per|with|based|working|going_by|drawing|relying|taking|citing|referring|refer|according|looking"
 _LEADS_A_PURPOSE = "for|because|before|so|since|as|to|and|but|if|on|in"
-_STILL_COUNTS = "NAMED|TIME|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
+_STILL_COUNTS = (
+    "NAMED|TIME|#cagr|#annualized|#per_share|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
+)
 
 
 def without_remarks(tokens: list[Token]) -> list[Token]:
@@ -78,7 +80,11 @@ def _only_tells(sentence: list[Token], is_last: bool) -> bool:
 
 def _is_put_again(sentence: list[Token], following: list[Token]) -> bool:
     """As in "How much is on its shelves? I mean inventory."."""
-    return holds(following[:1], "i_mean") and holds(following, "VALUE") and not holds(sentence, "VALUE|HAS_RANK|SIDE")
+    return (
+        holds(following[:1], "i_mean")
+        and holds(following, "VALUE")
+        and not holds(sentence, "VALUE|HAS_RANK|HAS_TEST|SIDE")
+    )
 
 
 def _says_the_definition_is_whole(sentence: list[Token], others: list[Token]) -> bool:
@@ -100,10 +106,7 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
                 break
             is_its_noun = word.has("THING|PERSON|model|issue|note|valuation|review|weekly") and not word.has("i|we|you")
             if is_its_noun and not holds(tokens[end + 1 : end + 2], "VALUE|HAS_STEPS"):
-                has_a_topic = holds(tokens[end + 1 : end + 2], "on|about") and holds(tokens[end + 3 : end + 4], "COMMA")
-                idle |= set(
-                    range(start, end + (3 if has_a_topic and not holds(tokens[end : end + 3], "NAMED|TIME") else 1))
-                )
+                idle |= set(range(start, end + 1 + _length_of_a_topic(tokens[end + 1 : end + 6])))
             elif (
                 end - 1 in idle
                 and holds(tokens[end + 1 : end + 2] or [word], "COMMA|STOP|tomorrow")
@@ -111,6 +114,12 @@ def _without_purposes(tokens: list[Token]) -> list[Token]:
             ):
                 idle.add(end)
     return [each for place, each in enumerate(tokens) if place not in idle]
+
+
+def _length_of_a_topic(rest: list[Token]) -> int:
+    """Of "on defensive stocks" in "for my essay on defensive stocks, ..."."""
+    comma = next((n for n, each in enumerate(rest) if each.has("COMMA")), 0)
+    return comma if holds(rest[:1], "on|about") and not holds(rest[:comma], "NAMED|TIME|FIGURE") else 0
 
 
 def _asked_in(sentence: list[Token], text: list[Token], has_begun: bool) -> list[Token]:
@@ -220,9 +229,10 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
         or (holds(clause, "filter|screen|screener|check") and holds(others, "FIGURE") and not holds(clause, "TIME"))
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
+    is_a_title |= clause[-1].has("COLON") and holds(clause, "stories|coverage") and holds(others, "VALUE|HAS_HINTS|do")
     is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
     is_idle = not is_worked_on and not sets_a_term(clause, others)
-    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE")
+    return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE|do")
 
 
 def _is_a_lead_in(clause: list[Token], others: list[Token]) -> bool:
@@ -337,11 +347,16 @@ def _is_a_purpose(rest: list[Token], others: list[Token]) -> bool:
 
 def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     """As in "the desk wants ...", "for a project I need ..." and "I'd like to tell the Smiths how much ..."."""
-    if not holds(lead, STRANGE, "NAME|PLAIN") or not names_a_figure(rest):
+    if not holds(lead, STRANGE, "NAME|PLAIN|PERSON") or not names_a_figure(rest):
         return False
     if rest[0].has("REQUEST|REPORTS"):
         has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
-        return is_apart or (has_a_speaker and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST"))
+        is_apart = is_apart and not (holds(lead, "REQUEST") or holds(lead, "NAMED") and holds(lead, "VALUE"))
+        return is_apart or (
+            has_a_speaker
+            and holds(lead, STRANGE, "NAME|PLAIN")
+            and not holds(lead, "VALUE|HAS_VIEWS|SIDE|HAS_RANK|HAS_TEST")
+        )
     is_personal = holds(lead, "REQUEST|REPORTS|i|im|we|my|our|me") and not holds(lead, _ASKING, "#supposing")
-    return rest[0].has(_ASKING) and is_personal and not names_a_figure(lead)
+    return rest[0].has(_ASKING) and is_personal and holds(lead, STRANGE, "NAME") and not names_a_figure(lead)

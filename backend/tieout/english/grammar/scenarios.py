@@ -6,6 +6,7 @@ from itertools import pairwise
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import LATEST, Period
+from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.grammar.values import metric_of, number
@@ -93,6 +94,21 @@ def at_a_share_of_another(*tokens: Token | None) -> Made:
     size, times = next(each for each in found if each.amount), [each for each in found if each.has("TIME")]
     part = part.but(measure="dividends_paid") if part.measure == "dividends" else part
     return [*times, _given(part, Phrase(operator="*", parts=(whole, number(size.figure))))]
+
+
+@rules("UNCHANGED >^PERCENT")
+def at_a_constant_rate(*_: Token) -> Made:
+    return []
+
+
+@rules("<LINE ^results")
+def what_results(*_: Token) -> Made:
+    return []
+
+
+@rules("TIME? =dividends ^to >^=dividend_yield")
+def for_its_dividends_to_yield(time: Token | None, *_: Token) -> Made:
+    return [time] if time and time_of(time).meant(True).year else []
 
 
 @rules(
@@ -272,8 +288,8 @@ def a_multiple_on_it(_: Token | None, factor: Token, *__: Token) -> Made:
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
-@rules("MULTIPLE ^on|to ^NAMED ^OWNER?")
-def a_multiple_on(factor: Token, _: Token, named: Token, __: Token | None) -> Made:
+@rules("MULTIPLE ^multiple? ^on|to ^NAMED ^OWNER?")
+def a_multiple_on(factor: Token, _: Token | None, __: Token, named: Token, ___: Token | None) -> Made:
     return [named, factor]
 
 
@@ -401,6 +417,11 @@ def is_supposing(tokens: list[Token]) -> bool:
         return holds(tokens, "#supposing|#would|A_YEAR") and (is_moved or is_priced) and not is_dated
     has_a_rate = holds(tokens, "PERCENT|MULTIPLE")
     asks_a_price = any(one.has("what") and other.has("=close") for one, other in pairs)
+    asks_a_price |= (
+        holds(tokens, "MOVE")
+        and any(one.has("NOW") and other.has("OWNER|=close") for one, other in pairs)
+        and holds(tokens, "where|#worth")
+    )
     openers = [tokens[0], *(other for one, other in pairs if one.has("STOP|COMMA|AND"))] if tokens else []
     if (
         holds(tokens, "UNCHANGED")

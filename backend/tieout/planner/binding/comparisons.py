@@ -150,7 +150,7 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
         own = own.but(steps=own.steps | other.steps & MOVES)
     is_another_time = not own.has_period and not phrase.test.other.has_subject and not phrase.test.other.has_value
     is_another_time = is_another_time and set(phrase.test.other.hints) <= {*own.hints, "return"}
-    is_an_average = other.steps & set(GATHERS) and not own.steps & set(GATHERS)
+    is_an_average = other.steps & {"mean", "median"} and not own.steps & set(GATHERS)
     whole = Phrase(
         operator="/",
         parts=(
@@ -190,6 +190,8 @@ def _compared(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     else:
         sign = ">" if is_upward(side, own) else "<"
     if level:
+        if "by" in phrase.terms:
+            raise unused(phrase, "by")
         if level.unit == "times" and type_of(left, kinds_of(bound)).kind not in ("ratio", "number"):
             raise unused(phrase, "test")
         value = -level.value if is_a_fall and not level.signed else level.value

@@ -1,19 +1,22 @@
 """The answer to any formulas: first what was asked, then how it was chosen, then what is missing."""
 
+import re
 from datetime import date, timedelta
 
 from tieout.domain import catalogue, periods
 from tieout.domain.display import capitalized, show
 from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
 from tieout.domain.formula import steps
+from tieout.domain.formula.naming import possessive
 from tieout.domain.period import Period
 from tieout.domain.replies import CalculationReply, Result, Selection
 from tieout.domain.report import Table
-from tieout.render.text import working
+from tieout.render.text import selections, working
 from tieout.render.text.draft import Draft
 from tieout.render.text.sentences import MOST_TOLD, Wording
 
 MOST_JOINED = 3
+MOST_REFUSALS = 20
 MONTHS_APART = timedelta(days=100)
 _EDGES = {"first_day": "starts", "last_day": "ends"}
 _OF_PRICES = ("quote", "performance", "technicals", "valuation")
@@ -25,7 +28,7 @@ RETURNS = "Total return counts reinvested dividends, and price return does not. 
 
 
 def write(reply: CalculationReply) -> Draft:
-    wording, draft = Wording(reply.facts, reply.listings, reply.as_of), Draft()
+    wording, draft = Wording(reply.facts, reply.listings, reply.as_of, shortens=True), Draft()
     answered = [each for each in reply.results if each.answer is not None]
     refusals = _refusals(wording, reply)
     if not answered:
@@ -42,13 +45,16 @@ def write(reply: CalculationReply) -> Draft:
         leads[0] = f"for {stale[0].symbol} the data ends on {show(stale[0])}"
     if reply.results[0].answer is None and refusals:
         leads.insert(0, refusals.pop(0))  # the figure that was asked for first is missing, and that comes first
-    if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for each in answered for one in _deciding(each)):
+    rankings = [one for each in answered for one in _deciding(each) if one.ranking]
+    if len(values) > MOST_TOLD or any(len(one.chosen) > MOST_TOLD for one in rankings):
         leads.append("the table has them all")
-    clauses = [*leads, *rest[:MOST_TOLD], *refusals[:MOST_TOLD], *_caveats(wording, reply, values)]
+    told, untold = _divided(refusals)
+    told += ["more figures are missing, and the notes say why"] if untold else []
+    clauses = [*leads, *rest[:MOST_TOLD], *wording.definitions(), *told, *_caveats(wording, reply, values)]
     draft.summary = list(map(wording.sentence, dict.fromkeys(clauses)))
     figures = _figures(wording, [*values, *judged])
     draft.blocks += _tables(wording, figures, [*judged, *values])
-    draft.asides = asides_of(reply.facts, figures)
+    draft.asides = [*map(wording.sentence, untold[:MOST_REFUSALS]), *asides_of(reply.facts, figures)]
     if (gap := _widest_gap(wording, figures)) > MONTHS_APART:
         draft.summary.append("Each company's period is its own, and they end months apart.")
     elif gap > LONGEST_CLOSURE:
@@ -58,9 +64,18 @@ def write(reply: CalculationReply) -> Draft:
     return draft
 
 
+def _divided(refusals: list[str]) -> tuple[list[str], list[str]]:
+    """Those for the summary, and those for the notes. A few are told, and none that opens as an earlier one does."""
+    first_of_each = dict[str, str]()
+    for refusal in refusals:
+        first_of_each.setdefault(refusal.partition(": ")[0], refusal)
+    told = list(first_of_each.values())[: 1 if len(first_of_each) > MOST_JOINED else MOST_JOINED]
+    return told, [each for each in refusals if each not in told]
+
+
 def _tables(wording: Wording, figures: list[Fact], results: list[Fact]) -> list[Table]:
     found = []
-    if len(figures) > 2 or len({each.symbol for each in figures}) > 1:
+    if len(figures) > 2 or len({each.symbol for each in figures if each.symbol}) > 1:
         found.append(working.side_by_side(wording, figures))
     if len(figures) <= 3 * MOST_TOLD:
         found.append(working.working(wording, results))
@@ -75,10 +90,10 @@ def _deciding(result: Result) -> list[Selection]:
     return rankings if is_one_each and is_the_answer else result.selections[-1:]
 
 
-def _is_told_by(result: Result, selections: list[Selection]) -> bool:
+def _is_told_by(result: Result, deciding: list[Selection]) -> bool:
     """The answer is who was chosen, or the very figures that they were chosen by."""
-    chosen = [key for each in selections for key in each.chosen]
-    return bool(selections) and result.fact_ids in ([], chosen, [each.ranking for each in selections])
+    chosen = [key for each in deciding for key in each.chosen]
+    return bool(deciding) and result.fact_ids in ([], chosen, [each.ranking for each in deciding])
 
 
 def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[str]]:
@@ -99,7 +114,7 @@ def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[s
             if selection in told:
                 continue
             told.append(selection)
-            chosen, others = wording.selection(selection, not result.withheld)
+            chosen, others = selections.told(wording, selection, not result.withheld)
             if selection not in leading:
                 rest += [*chosen, *others]
                 continue
@@ -111,7 +126,12 @@ def _clauses(wording: Wording, results: list[Result]) -> tuple[list[str], list[s
 
 def _stated(wording: Wording, facts: list[Fact]) -> list[str]:
     clauses = wording.state(facts)
-    return ["; ".join(clauses)] if 0 < len(clauses) <= MOST_JOINED else clauses[:MOST_TOLD]
+    if not 0 < len(clauses) <= MOST_JOINED:
+        return clauses[:MOST_TOLD]
+    owners = {wording.title(each).subject for each in facts}
+    if len(owners) == 1 and (name := owners.pop()):  # one company is named once
+        clauses[1:] = [re.sub(f"^{re.escape(possessive(name))} ", "its ", each) for each in clauses[1:]]
+    return ["; ".join(clauses)]
 
 
 def _figures(wording: Wording, facts: list[Fact]) -> list[Fact]:
@@ -191,10 +211,12 @@ def _on_price_alone(wording: Wording, reply: CalculationReply) -> list[str]:
 
 
 def _edges_of_the_data(reply: CalculationReply) -> list[str]:
-    told = {(gap.symbol, gap.reason) for gap in reply.withheld}
+    def is_told(symbol: str, words: str) -> bool:
+        return any(gap.symbol == symbol and gap.reason.endswith(words) for gap in reply.withheld)
+
     edges = [(each, _EDGES[each.metric]) for each in reply.facts if each.metric in _EDGES]
     said = {(fact.symbol, f"data {verb} on {show(fact)}"): None for fact, verb in edges}
-    return [f"for {symbol} the {words}" for symbol, words in said if (symbol, f"its {words}") not in told]
+    return [f"for {symbol} the {words}" for symbol, words in said if not is_told(symbol, words)]
 
 
 def _kinds_of_dividend(wording: Wording, facts: list[Fact], values: list[Fact]) -> list[str]:
