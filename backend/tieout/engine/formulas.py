@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
+from tieout.domain.formula.nodes import Call as Operation
 from tieout.domain.facts import STEP, Fact
 from tieout.domain.formula import parse, text_of, type_of
 from tieout.domain.formula.naming import Namer
@@ -82,7 +83,7 @@ def evaluated(
     work.counts_its_steps = not screened
     results = [_result(work, each) for each in formulas]
     is_of_a_set = screened == "folder"
-    is_of_a_set |= any(isinstance(each, Name) and each.name in ("stocks", "symbols") for each in nodes)
+    is_of_a_set |= any(map(_is_a_set, nodes))
     lacking = [symbol for symbol, has_one in work.has_a_total.items() if not has_one]
     # In a named list one price index decides it for all. In a whole folder, a few such are set aside.
     work.on_price = len(lacking) > (len(work.has_a_total) / 2 if is_of_a_set else 0)
@@ -98,6 +99,11 @@ def evaluated(
     call.supporting |= call.facts
     call.facts = {key: call.supporting[key] for key in wanted}
     return results
+
+
+def _is_a_set(node: Node) -> bool:
+    """The user did not name its members, so one with short data does not shorten the window for all."""
+    return node in (Name("stocks"), Name("symbols")) or (isinstance(node, Operation) and node.function == "industry")
 
 
 def _result(work: Calculation, formula: Node) -> Result:

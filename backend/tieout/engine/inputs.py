@@ -22,15 +22,17 @@ from tieout.sources.history import History
 from tieout.sources.repair.payouts import TINY_DIVIDEND
 
 BILL = "^IRX"
+PLAUSIBLE_MOVE = 1.3  # how far a price paid in a month may lie from its first close
 NOTED_BARS = 260  # a fault further back has faded from a smoothed indicator
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Terms:
     """The parameters of a query."""
 
     benchmark: str | None = None
     amount: float | None = None
+    paid: float | None = None  # for a share, which tells the share basis that its buyer means
     currency: str | None = None
     dividends: bool = True
     at_least: float | None = None  # the smallest event that counts
@@ -264,9 +266,7 @@ def reported(scope: Scope, column: str) -> tuple[float | date, date]:
     if column == "rate" and not history.native:
         raise Withheld("nothing was converted")
     if column == "split_factor":
-        if history.split_factor_after(position) == 1:
-            raise Withheld("no listed split lies between that day and the cutoff, so the close is as it traded")
-        return history.split_factor_after(position), scope.days.last
+        return _later_splits(scope, position), scope.days.last
     if column == "previous_close":
         if position == 0 or not history.days_a_year or len(history.missing_up_to(history.day(position) - DAY)):
             raise Withheld("its data has no close for the day before")
@@ -277,3 +277,18 @@ def reported(scope: Scope, column: str) -> tuple[float | date, date]:
     if not math.isfinite(value) or (value == 0 and column != "close"):
         raise Withheld(f"its data has no {column} for that day")
     return value, scope.days.last
+
+
+def _later_splits(scope: Scope, position: int) -> float:
+    """A broker restates an old purchase after a split, and then its count of shares holds the split already."""
+    history, paid = scope.history, scope.terms.paid
+    if (factor := history.split_factor_after(position)) == 1:
+        raise Withheld("no listed split lies between that day and the cutoff, so the close is as it traded")
+    close = float(history.columns["close"][position])
+    if paid and abs(math.log(paid / (close * factor))) > max(abs(math.log(paid / close)), math.log(PLAUSIBLE_MOVE)):
+        scope.call.warn(
+            f"The price paid fits {scope.symbol}'s price of that time only as adjusted for later splits, so the shares "
+            "are taken as counted today."
+        )
+        raise Withheld("the price paid is adjusted for them already")
+    return factor

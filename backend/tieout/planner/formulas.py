@@ -18,7 +18,7 @@ from tieout.planner.views import Context, formula_of, names_in, view_of
 def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[Node]:
     if not clauses:
         raise clarify("no_subject")
-    binder, context = Binder(today, subjects.members), Context(today, subjects.notes)
+    binder, context = Binder(today, subjects.figures_members), Context(today, subjects.notes)
     if scenarios.is_a_scenario(clauses):
         found = scenarios.formulas(clauses, binder)
         for clause in clauses:
@@ -27,16 +27,20 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
         raise clarify("no_scenario", "answer")
     else:
         parts = [part for each in clauses for part in _by_view(subjects.placed(each))]
-        found = [each for part in parts for each in lots.formulas(part, binder) or _of_a_clause(part, binder, context)]
+        found = [
+            each
+            for part in parts
+            for each in lots.formulas(part, binder) or _of_a_clause(part, binder, context, subjects)
+        ]
     for each in found:
         type_of(each)
     return list(dict.fromkeys(found))
 
 
-def _of_a_clause(clause: Phrase, binder: Binder, context: Context) -> list[Node]:
+def _of_a_clause(clause: Phrase, binder: Binder, context: Context, subjects: Subjects) -> list[Node]:
     view = view_of(_without_its_source(clause) if "defined" in clause.marks else clause)
     found = (
-        [formula_of(view, clause, context, binder.members)]
+        [formula_of(view, clause, context, subjects.members)]
         if view
         else binder.formulas(_without_its_source(settled(clause)))
     )

@@ -8,7 +8,7 @@ from tieout.domain.period import Period
 from tieout.english import directory
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.spans import Unplaced
 from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope, which_company
 
@@ -50,6 +50,8 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
         )
         if holds(understood.left, "FUTURE"):
             clause = clause.marked("future")
+        if _wants_a_parts_figure(clause, understood.tokens):
+            raise out_of_scope("segments", clause.said["refuse"])
         if set(clause.views) & _SEARCHES:
             clause = _searching(clause, understood, text)
         found.append(clause)
@@ -62,6 +64,12 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
             or not ("run_on" in each.marks | search.marks and "search" in search.marks and not each.has_subject)
         ]
     return found
+
+
+def _wants_a_parts_figure(clause: Phrase, tokens: list[Token]) -> bool:
+    """ "Services sales in its 10-Q" asks for a figure, and "what does its 10-Q say of them?" for a passage."""
+    is_a_search = holds(tokens, "#search|#why|about") or "item" in clause.terms or clause.views != ("filings",)
+    return clause.terms.get("refuse") == "segments" and clause.has_value and not is_a_search
 
 
 def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
@@ -79,15 +87,7 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
     is_searched += [each for each in tokens if each.has("THING") and _follow([each], tokens, "about")]
     words = [understood.said(each) for each in sorted(is_searched, key=lambda each: each.start)]
     terms: dict[str, Term] = {"about": tuple(words)} if words else {}
-    undated = "".join(
-        text[start:end]
-        for start, end in zip(
-            [0, *(each.end for each in tokens if each.has("TIME"))],
-            [*(each.start for each in tokens if each.has("TIME")), len(text)],
-            strict=True,
-        )
-    )
-    terms["query"] = " ".join(undated.split())
+    terms["query"] = _undated(text, tokens)
     for before, token in pairwise(tokens):
         if token.has("COUNT|PLAIN") and before.has("last|latest|recent") and token.figure.value in range(1, 100):
             terms["limit"] = token.figure.value
@@ -104,6 +104,14 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         .but(terms=clause.without("refuse").terms | terms, views=views)
         .marked(*(["changed"] if is_changed else []))
     )
+
+
+def _undated(text: str, tokens: list[Token]) -> str:
+    """A period chooses the report, and is not searched for in it."""
+    for before, token in reversed(list(pairwise([NOTHING, *tokens]))):
+        if token.has("TIME"):
+            text = text[: before.start if before.has("in|for|during") else token.start].rstrip() + text[token.end :]
+    return " ".join(text.split())
 
 
 def check(understood: Understood, clauses: list[Phrase], held: KnownListings, has_a_thread: bool) -> None:

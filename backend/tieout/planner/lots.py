@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.domain import catalogue
 from tieout.domain.formula import type_of
-from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, Symbol, When, call, options_of
 from tieout.domain.meaning import Amount, Phrase
 from tieout.domain.period import LATEST, Period
 from tieout.planner.asking import as_asked, constant
@@ -36,7 +36,7 @@ def _is_valued_on_a_day(clause: Phrase) -> bool:
 
 
 def _bought(phrase: Phrase) -> list[Node]:
-    """Shares bought on a day or at a price. They are counted as they were then, so later splits multiply them."""
+    """Shares bought on a day or at a price. Later splits multiply them, unless the price is adjusted already."""
     size, paid = phrase.terms.get("size"), phrase.terms.get("paid")
     period = phrase.times[0].meant(False) if phrase.times else None
     if (
@@ -49,7 +49,8 @@ def _bought(phrase: Phrase) -> list[Node]:
         Symbol(phrase.subjects[0]),
         When(Period.on(period.window(date.max).start)) if period and period.form != "latest" else None,
     )
-    now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day))
+    basis = options_of({"paid": paid.value if isinstance(paid, Amount) else None})
+    now, splits = Measure("close", subject), call("optional", Measure("split_factor", subject, day, basis))
     count: Node = constant(size) if isinstance(size, Amount) else Number(1)
     held = call("*", count, splits) if day else count
     cost = (

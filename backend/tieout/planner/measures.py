@@ -30,6 +30,8 @@ DEFINED = {
 }
 # Asked for alone, each is all of its measures. In a ranking or a test it is the first, if it may stand for the rest.
 BUNDLES = {
+    "comps": ("pe_ratio", "ev_to_ebitda", "ps_ratio", "gross_margin", "operating_margin", "revenue_growth"),
+    "dupont": ("net_margin", "asset_turnover", "equity_multiplier", "return_on_equity"),
     "margin": ("gross_margin", "operating_margin", "net_margin"),
     "cash_flow": ("operating_cash_flow", "free_cash_flow"),
     "price_range": ("high", "low"),
@@ -40,7 +42,7 @@ BUNDLES = {
     "liquidity": ("current_ratio", "quick_ratio"),
     "leverage": ("debt_to_equity", "total_debt"),
     "day_range": ("day_high", "day_low"),
-    "flows_by_activity": ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow"),
+    "outside_flows": ("investing_cash_flow", "financing_cash_flow"),
     "gaps": ("gap_up", "gap_down"),
     "diversification": ("largest_weight", "sector_weight"),
 }
@@ -95,6 +97,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     phrase = _by_its_verb(_without_idle_steps(phrase), in_arithmetic)
     is_worked_on = bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     phrase = _where_it_stands(phrase)
+    if phrase.measure == "drawdown_recovery_date":
+        return _a_recovery(phrase)
     if phrase.measure == "dividends":
         return _dividends(phrase, in_arithmetic)
     phrase = _per_share(phrase.but(measure=_catalogue_name(phrase, is_worked_on)))
@@ -219,7 +223,18 @@ def _from_the_extreme(phrase: Phrase) -> Phrase:
     extreme = Phrase(measure="high" if phrase.measure == "below_high" else "low", times=times)
     gap = Phrase(operator="-", parts=(Phrase(measure="close", times=(Time.of(LATEST),)), extreme))
     whole = phrase.without(*MOVES).but(measure=None, times=(), sign=0)
+    if says(phrase, "nearness"):  # it may have passed that level since
+        whole = whole.but(steps=whole.steps | {"absolute"})
+    elif phrase.measure == "below_high" and phrase.rank in ("highest", "lowest"):  # further below is more negative
+        whole = whole.but(rank="highest" if phrase.rank == "lowest" else "lowest")
     return whole.measured_like(gap) if "dollars" in phrase.marks else whole.but(operator="share", parts=(gap, extreme))
+
+
+def _a_recovery(phrase: Phrase) -> Phrase:
+    """The period is that of the fall, and its peak may be regained long after."""
+    peak = Phrase(measure="drawdown_peak_date", subjects=phrase.subjects, times=phrase.times).marked("since")
+    name = "days_to_break_even" if "how_long" in phrase.terms else "break_even_date"
+    return phrase.without("how_long").but(measure=name, times=(), when=peak)
 
 
 def _is_in_index_points(phrase: Phrase) -> bool:

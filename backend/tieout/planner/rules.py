@@ -79,7 +79,8 @@ def plan(
 def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], understood: Understood) -> Thread:
     """An off-topic turn, or one that is all chatter, leaves the thread as it was."""
     is_idle = stop.reason == "off_topic" or not (understood.clauses or understood.left)
-    was_a_follow_up = stop.outcome == "clarify" and len(understood.left) < 2 and not holds(understood.left, "NAME")
+    is_nearly_read = len(understood.left) < 2 and not holds(understood.left, "NAME")
+    was_a_follow_up = stop.outcome == "clarify" and (is_nearly_read or not holds(understood.tokens, "VALUE|HAS_HINTS"))
     named = {"subjects": "NAMED", "times": "TIME|HAS_TERMS"} if was_a_follow_up else {}
     update = {
         "pending": asked if stop.awaits_a_reply else [],

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from tieout.domain import catalogue
 from tieout.domain.display import listed
-from tieout.domain.formula.nodes import Items, Name, Node, Symbol
+from tieout.domain.formula.nodes import Items, Name, Node, Symbol, Words, call
 from tieout.domain.meaning import Phrase
 from tieout.domain.request import Holding
 from tieout.domain.symbols import canonical_symbol, is_symbol
 from tieout.english import industries
 from tieout.english.directory import KnownListings
-from tieout.planner.asking import as_asked, is_a_test
+from tieout.planner.asking import as_asked, has_a_set, is_a_test
 from tieout.planner.measures import as_ranked, settled
 from tieout.planner.outcomes import clarify, unused
 
@@ -29,11 +29,13 @@ class Subjects:
     def placed(self, phrase: Phrase) -> Phrase:
         """With the set that it leaves unsaid, and with a benchmark told apart from its subjects."""
         phrase = as_ranked(phrase) if len(phrase.subjects) > 1 else phrase
+        if "comps" in phrase.marks and (len(phrase.subjects) > 1 or has_a_set(phrase)):
+            phrase = _as_a_comps_table(phrase)
         if (
             "peers" in phrase.views
             and len(phrase.subjects) > 2
             and (phrase.steps & {"mean", "median"} or phrase.test or "sorted" in phrase.marks)
-            and not phrase.marks & {"versus", "comps"}
+            and "versus" not in phrase.marks
         ):
             phrase = phrase.but(views=tuple(each for each in phrase.views if each != "peers"))  # they are the peers
         names_one = any(each.has_subject for each in (phrase, *phrase.parts))
@@ -98,7 +100,7 @@ class Subjects:
         metrics = [catalogue.find(each.measure or "") for each in (phrase, *phrase.parts)]
         if "peers" in phrase.views:
             broad = next((each for each in subjects[1:] if self.is_broad(each)), None)
-            own = tuple(each for each in subjects[1:] if each != broad) if against or "comps" in phrase.marks else ()
+            own = tuple(each for each in subjects[1:] if each != broad) if against else ()
             terms = (
                 phrase.without("versus").terms
                 | ({"benchmark": broad} if broad else {})
@@ -154,6 +156,12 @@ class Subjects:
             raise clarify("no_subject")
         return Symbol(symbols[0]) if len(symbols) == 1 and not sets else Items(tuple(map(Symbol, symbols)))
 
+    def figures_members(self, phrase: Phrase) -> Node:
+        """As `members`, but a class stays one, since a view alone needs its symbols spelt out."""
+        found, (first, *others) = self.members(phrase), phrase.subjects
+        is_a_class = first.startswith("@") and isinstance(found, Items) and not (others or phrase.terms.get("excluded"))
+        return call("industry", Words(first[1:])) if is_a_class else found
+
     def _holdings(self, sets: list[str], excluded: tuple[object, ...]) -> Node:
         starts = [
             industries.classes().get(each) or industries.classes()[each[:-1]] for each in sets if each != "holdings"
@@ -166,3 +174,9 @@ class Subjects:
         if not self.holdings:
             raise clarify("unknown_class", "the rest")
         return Name("holdings")
+
+
+def _as_a_comps_table(phrase: Phrase) -> Phrase:
+    """The companies are given, so no peers are chosen."""
+    views = tuple(each for each in phrase.views if each not in ("peers", "valuation"))
+    return phrase.but(views=views) if phrase.has_value else phrase.but(views=views, measure="comps")

@@ -111,6 +111,7 @@ MEASURE_OPTIONS: dict[str, Parameter] = {
     "benchmark": "subject",
     "dividends": "flag",
     "amount": "count",
+    "paid": "count",
     "at_least": "count",
     "currency": "words",
 }

@@ -117,6 +117,7 @@ def _check_nothing_is_idle(node: Measure) -> None:
         "benchmark": metric.relative,
         "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
         "amount": metric.name in ("invested_value", "amount_invested"),
+        "paid": metric.name == "split_factor",
         "at_least": "event" in metric.arguments,
         "currency": metric.topic not in ("fundamentals", "valuation"),
     }

@@ -48,6 +48,7 @@ def _terms(work: Work, node: Measure, within: Bindings) -> Terms:
     return Terms(
         benchmark=work.symbol(benchmark, within) if benchmark else None,
         amount=node.number("amount") or None,
+        paid=node.number("paid") or None,
         dividends=bool(node.number("dividends", True)),
         at_least=node.number("at_least") or None,
     )

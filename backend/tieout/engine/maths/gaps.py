@@ -30,7 +30,7 @@ _OF_THE_ENDS = frozenset({"growth", "last", "share_of_first", "share_of_last", "
 # Weekly or monthly closes would miss the true one.
 _EXTREMES = frozenset({
     "highest", "lowest", "day_of_highest", "day_of_lowest", "max_drawdown", "drawdown_peak", "drawdown_trough",
-    "drawdown_recovery",
+    "drawdown_recovery", "break_even", "days_to_break_even",
 })  # fmt: skip
 _UNSEEN = {"fraction": 2e-4, "points": 2e-4, "ratio": 0.01, "number": 0.1, "price": 0.005}  # about a printed digit
 

@@ -58,6 +58,19 @@ def drawdown_recovery(prices: Series) -> date:
 
 
 @method(version=1)
+def break_even(prices: Series) -> date:
+    regained = np.flatnonzero(prices.values[1:] >= prices.values[0])
+    if not len(regained):
+        raise Withheld("it had not regained that value by the end of the window")
+    return prices.day(1 + regained[0])
+
+
+@method(version=1)
+def days_to_break_even(prices: Series) -> float:
+    return (break_even(prices) - prices.day(0)).days
+
+
+@method(version=1)
 def sharpe_ratio(prices: Series, risk_free_rate: float) -> float:
     excess = _excess_returns(prices, risk_free_rate)
     return _ratio(excess.mean(), excess.std(ddof=1), "the price did not vary") * _root_of_a_year(prices)

@@ -50,6 +50,15 @@ def so_far_from_a_level(
     return join(found.marked("by_size") if side and side.has("within") else found, time)
 
 
+@rules("closest|closer|nearest|furthest|farthest|further|farther ^to|from #it|their? TIME? LINE")
+def closest_to_a_level(rank: Token, _: Token, __: Token | None, time: Token | None, line: Token) -> Made:
+    """A price may lie on either side of an average, so the gap's size is what ranks."""
+    if not (distance := _distance(line.meaning)):
+        return tagged("UNKNOWN")
+    is_two_sided = line.meaning.measure not in (*_LEVELS, "high_52w", "low_52w")
+    return join(rank, distance, time, Phrase(steps=frozenset({"absolute"})) if is_two_sided else None)
+
+
 @rules(
     "DISTANCE|from #it|their? TIME? LINE|=high|=low",
     f"<{_HOW_FAR} SUBJECT? SIDE|MOVE|from? OR? SIDE|DISTANCE|from #it|their? TIME? LINE",

@@ -156,6 +156,18 @@ def so_many_times_its_volume(factor: Token, volume: Token) -> Made:
     return volume.meaning.but(terms={"factor": factor.figure.value})
 
 
+@rules("#growth ^=volume_spike")
+def triple_its_volume(factor: Token, volume: Token) -> Made:
+    test = factor.meaning.test
+    rise = test and test.other.number
+    return volume.meaning.but(terms={"factor": rise.value + 1}) if rise else None
+
+
+@rules("=next_report_date #it|their? TIME? =earnings")
+def the_date_of_its_next_earnings(date: Token, *_: Token | None) -> Made:
+    return date if date.word == "set a date for" else None
+
+
 @rules("<#how_much ^=cash >NAMED|#it >#spend")
 def how_much_cash_it_paid(*_: Token) -> Made:
     return Phrase(marks=frozenset({"spend"}), said={"spend": "cash"})
@@ -171,3 +183,25 @@ def at_todays_price(_: Token, time: Token | None, __: Token | None, price: Token
 @rules("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")
 def a_surprise_in_revenue(*_: Token | None) -> Made:
     return Phrase(views=("earnings",), terms={"refuse": "revenue_estimates"})
+
+
+@rules("#contributes ^HAS_RANK >^STOP|COMMA|TIME|over|in?", "#contributes ^the ^HAS_RANK >^STOP|COMMA|TIME|over|in?")
+def contributed_the_most(*tokens: Token | None) -> Made:
+    rank = tokens[-2]
+    return None if not rank or rank.has("VALUE") else join(rank, Phrase(measure="return_contribution"))
+
+
+@rules("<#how_much|#portion <NAMED|#it =drawdown_recovery_date", tags="MOVE")
+def recovered_so_much(*_: Token) -> Made:
+    return Phrase(steps=frozenset({"move"}), sign=1, marks=frozenset({"verb"}))
+
+
+@rules("=drawdown_recovery_date from #it? TIME? =max_drawdown|crash|selloff|slump")
+def recovered_from_a_fall(verb: Token, _: Token, __: Token | None, time: Token | None, ___: Token) -> Made:
+    return join(verb, time)
+
+
+@rules("=macd CROSS bullish|bearish|up|down?")
+def the_macd_crossed(line: Token, *_: Token | None) -> Made:
+    """Its line, its signal and their gap tell which is on top."""
+    return line

@@ -47,7 +47,8 @@ def _mood_of(before: Token, token: Token, rest: list[Token], opens: bool) -> fro
     moods = {
         "yes_no": opens and token.has(_AUXILIARIES) and not holds(rest[:1], "you|there|same|the_same") and not is_do_it,
         "present": token.has("is|are|whats|does") or (token.has("s") and before.has("what|how|where")),
-        "past": token.has("did|was|were") and holds(rest[:1], "NAMED|#it|#them|the"),
+        "past": (token.has("did|was|were") and holds(rest[:1], "NAMED|#it|#them|the"))
+        or (token.has("was|were|fell|dropped|rose") and before.has("#which")),
         "whole": opens and token.has("of|out") and _names_a_whole(rest),
     }
     return frozenset(mark for mark, is_so in moods.items() if is_so)

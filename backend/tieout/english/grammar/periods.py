@@ -177,7 +177,7 @@ def at_a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Ma
     return [time, tagged(phrase=Phrase(hints=("close",)))] if is_a_day else None
 
 
-@rules("since|between|from|after? #it? VAGUE|=split|=last_split_date TIME", "TIME ^VAGUE")
+@rules("since|between|from|after? #it? VAGUE|=split|=last_split_date TIME", "since? TIME ^VAGUE")
 def an_occasion_with_its_date(*tokens: Token | None) -> Made:
     """In "since the election in November 2024" the date says all."""
     time = next(each for each in tokens if each and each.has("TIME"))

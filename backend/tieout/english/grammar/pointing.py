@@ -113,3 +113,9 @@ def one_of_the_last_two(*tokens: Token) -> Made:
 @rules("ADD #it|#them? LINE to|onto|on ^that|this|#it|top")
 def added_to_that(_: Token, __: Token | None, line: Token, *___: Token) -> Made:
     return [tagged("PLUS"), line]
+
+
+@rules("operating ^COMMA? ^=outside_flows")
+def flows_by_activity(*_: Token | None) -> Made:
+    flows = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow")
+    return Phrase(operator="list", parts=tuple(Phrase(measure=each) for each in flows))

@@ -21,8 +21,13 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
     clauses = with_the_period_before([with_the_one_meant(each, thread) for each in clauses], thread)
     first = clauses[0] if clauses else Phrase()
     is_of_a_run = any(each.meant(False).form == "range" for each in first.times)
-    if not thread.asked and "then" in first.marks and not first.when and is_of_a_run:
-        raise unused(first, "then")  # "that year" of several, with nothing to pick it
+    is_undated = len(clauses) == 1 and not names_a_period(first) and first.said.get("then", "then") != "then"
+    if (
+        not (thread.asked or thread.failed_times or first.when)
+        and "then" in first.marks
+        and (is_of_a_run or is_undated)
+    ):
+        raise unused(first, "then")  # "that year", with nothing to say which
     if thread.pending and not asks(first) and thread.awaits in first.slots:
         return [
             each.but(subjects=tuple(dict.fromkeys([*each.subjects, *first.subjects])), times=first.times or each.times)

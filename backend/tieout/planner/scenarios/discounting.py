@@ -1,7 +1,7 @@
 """The present value of a company's cash flow or dividends, on the user's assumptions."""
 
 from tieout.domain import catalogue
-from tieout.domain.formula.nodes import Items, Measure, Node, Number, call
+from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, call
 from tieout.domain.meaning import Amount
 from tieout.planner.asking import constant
 from tieout.planner.measures import settled
@@ -18,6 +18,8 @@ def of_dividends(scenario: Scenario) -> Node:
     """Gordon's model: next year's dividend, at a yield of the required return less its growth."""
     terms, levels = scenario.terms, scenario.levels()
     rates = [*terms.get("rates", ()), *filter(None, [terms.get("terminal")])]
+    if isinstance(rate := levels.pop("dividend_growth_1", None), Call) and isinstance(rate.arguments[0], Number):
+        rates.append(rate.arguments[0].value / 100)
     if len(rates) != 1 or any(terms.get("years", ())) or terms.get("discount", 0) <= rates[0]:
         raise clarify("bad_assumption", "growth or the required return")
     if levels.keys() - {"trailing_dividend"}:

@@ -99,6 +99,7 @@ def _as_asked(scenario: Scenario, asked: list[Phrase], name: str, value: Node, l
 def _of_a_holding(scenario: Scenario, size: Amount, name: str, price: Node) -> list[Node]:
     if name != "close":
         raise clarify("lots")
+    now: Node
     if size.unit == "shares":
         now, then = (call("*", each, constant(size)) for each in (scenario.actual(name), price))
     else:

@@ -39,7 +39,7 @@ def formula_of(view: str, phrase: Phrase, context: Context, members: Callable[[P
     if view == "news" and "why" in phrase.marks:
         is_of_a_move = phrase.sign or phrase.steps & MOVES or phrase.has_period or "return" in phrase.hints
         if any(each.is_filed for each in metrics):  # the company's own account of its figures
-            view, phrase = "filings", phrase.but(times=()).marked("search")
+            view, phrase = "filings", company.in_its_report(phrase).marked("search")
         elif is_of_a_move and all(each.topic in ("quote", "performance") for each in metrics):
             view = "move"
     phrase = phrase.placed_like(next(iter(phrase.parts), phrase))

@@ -9,6 +9,7 @@ from tieout.planner.measures import MOVES
 from tieout.planner.outcomes import out_of_scope, unused
 from tieout.planner.views.options import Context, Options, words
 
+REPORTS = ("10-K", "10-Q")
 NO_COUNTRY = "No country was named, so this is about the United States."
 
 
@@ -59,11 +60,8 @@ def earnings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Option
 
 
 def analysts(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-    own = [
-        "target_gap" if each == "upside" else each
-        for each in names
-        if each == "upside" or (catalogue.find(each) and catalogue.metric(each).topic == "analysts")
-    ]
+    own = [each for each in names if catalogue.find(each) and catalogue.metric(each).topic == "analysts"]
+    own += ["target_gap"] if "upside" in names or ("close" in names and "target_mean" in own) else []
     told = (
         "target_median"
         if "median" in phrase.steps
@@ -96,14 +94,18 @@ def news(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, P
     return {"about": words(list(about[:5])) if isinstance(about, tuple) else None}, phrase.but(times=times)
 
 
+def in_its_report(phrase: Phrase) -> Phrase:
+    """A year's figures are explained in its 10-K, and a quarter's in the report that first gave them."""
+    periods = [each.meant(True) for each in phrase.times]
+    is_of_a_year = any(each.form == "fiscal_year" or each == "last_1_years" for each in periods)
+    return phrase.but(terms={"forms": "10-K" if is_of_a_year else REPORTS} | phrase.terms)
+
+
 def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     terms = phrase.terms
-    forms, item, about = (
-        str(terms.get("forms", "")).replace("_", " "),
-        str(terms.get("item", "")).replace("_", " "),
-        terms.get("about"),
-    )
-    is_a_report = forms in ("", "10-K", "10-Q")
+    forms, item, about = terms.get("forms", ""), str(terms.get("item", "")).replace("_", " "), terms.get("about")
+    forms = forms if forms == REPORTS else str(forms).replace("_", " ")
+    is_a_report = forms in ("", REPORTS, *REPORTS)
     if (
         item == "risk factors"
         and (
@@ -135,7 +137,7 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
     )
     options: Options = {
         "action": action if action != "list" else None,
-        "forms": forms or None,
+        "forms": words(list(REPORTS)) if forms == REPORTS else forms or None,
         "item": item or None,
         "about": query,
         "limit": terms.get("limit"),

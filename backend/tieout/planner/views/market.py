@@ -6,8 +6,8 @@ from tieout.domain.meaning import Amount, Phrase, Time
 from tieout.domain.period import ALL_TIME, LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import is_upward
-from tieout.planner.measures import MOVES, as_ranked, is_of_filings, settled
-from tieout.planner.outcomes import clarify, unused
+from tieout.planner.measures import BUNDLES, MOVES, as_ranked, is_of_filings, settled
+from tieout.planner.outcomes import clarify, out_of_scope, unused
 from tieout.planner.views.options import OF_A_DAY, Context, Options, benchmarked, symbols, words
 
 _INTERVALS = {"day": "daily", "week": "weekly", "month": "monthly"}
@@ -145,8 +145,10 @@ def dividends(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
 def peers(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     phrase = as_ranked(phrase)
     plain = settled(phrase.but(views=()))
-    if "comps" in phrase.marks and len(phrase.subjects) > 1:
-        phrase = phrase.but(subjects=phrase.subjects[:1], terms=phrase.terms | {"versus": phrase.subjects[1:]})
+    if "comps" in phrase.marks and not (names or plain.measure):
+        if any(each.meant(True).quarter or "quarter" in each.fiscal for each in phrase.times):
+            raise out_of_scope("not_computed", "comparable sales")  # a retailer's "Q3 comps"
+        names = list(BUNDLES["comps"])
     if plain.measure and catalogue.find(plain.measure) and not names and plain.measure != "total_return":
         names = [plain.measure]
     if plain.steps & MOVES:
@@ -195,7 +197,7 @@ def portfolio(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
     context.notes += ["How often to rebalance was not said, so it is done quarterly."] if often == "unsaid" else []
     if plain.measure == "dividends" or "dividend_yield" in names:
         names = ["dividend_income" if "how_much" in phrase.marks else "portfolio_yield"]
-    elif invested and plain.measure in ("close", "market_cap"):
+    elif invested and (plain.measure in ("close", "market_cap") or not (plain.measure or names)):
         names = ["invested_value"]
     elif (
         ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap")
