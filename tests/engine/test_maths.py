@@ -33,6 +33,13 @@ def test_a_drawdown_has_its_peak_trough_and_recovery():
     assert risk.drawdown_recovery(closes) == date(2024, 1, 6)
 
 
+def test_a_purchase_breaks_even_on_the_first_day_back_at_its_price():
+    closes = series([120, 90, 110, 120, 100, 130])
+    assert risk.break_even(closes) == date(2024, 1, 4) and risk.days_to_break_even(closes) == 3
+    with pytest.raises(Withheld, match="not regained"):
+        risk.break_even(series([120, 90, 119]))
+
+
 def test_a_drawdown_that_is_still_open_has_no_recovery():
     with pytest.raises(Withheld, match="not regained"):
         risk.drawdown_recovery(series([100, 80, 90]))

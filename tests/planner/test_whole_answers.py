@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.data import answered, falsified, first_sentence, value
+from support.data import answered, falsified, first_sentence, make_folder, rows, value, weekdays
 from support.planning import planned
 
 
@@ -35,3 +35,28 @@ def test_a_screen_takes_filed_figures_from_the_period_named(year, revenue):
 def test_the_check_catches_a_selection_that_is_turned_round():
     report = answered("Which has the higher share price, Zorvane or Pemvolo? No chart.")
     assert falsified(report, "higher close", "lower close") == "failed"
+
+
+@pytest.mark.parametrize(("paid", "shares_now"), [(38, 200), (19, 100)])
+def test_a_split_counts_once_whether_the_price_paid_is_as_traded_or_restated(paid, shares_now):
+    report = answered(f"I bought 100 shares of Zorvane at ${paid} in June 2009. What's my gain? No chart.")
+    gain = shares_now * value(report, "ZORV", "close") - 100 * paid
+    assert f"${gain:,.0f} or" in first_sentence(report) and report.check.passed
+
+
+def test_a_peak_may_be_regained_after_the_year_of_its_fall():
+    report = answered("How long did it take IBM to recover from its 2008 drawdown? No chart.")
+    assert value(report, "IBM", "days_to_break_even") > 365 and " days" in first_sentence(report)
+    assert report.check.passed
+
+
+def test_a_member_of_a_class_whose_data_ends_early_does_not_shorten_the_window(tmp_path):
+    days = weekdays("2023-12-29", 263)
+    banks = {
+        "JPM": rows(days, range(100, 363)),
+        "BAC": rows(days, [100] * 263),
+        "C": rows(days[:9], range(10, 100, 10)),
+    }
+    report = answered("Which banks had the highest price return in 2024? No chart.", make_folder(tmp_path, **banks))
+    assert first_sentence(report).startswith("JPMorgan Chase had the higher price return in 2024")
+    assert "Citigroup: its data ends on" in report.summary

@@ -192,6 +192,9 @@ class KnownListings:
     def listing_of(self, symbol: str) -> Listing:
         return self._listings.get(symbol) or listing_of(symbol)
 
+    def of_its_folder(self) -> list[Listing]:
+        return list(self._listings.values()) if self.is_a_folder else []
+
     def name_of(self, symbol: str) -> str:
         return self.names.get(symbol) or (found.name if (found := entry(symbol)) else symbol)
 

@@ -60,4 +60,9 @@ def terms(benchmark: str | None, amount: float | None, currency: str | None, div
             "bad_currency",
             "`currency` is the code of `amount`, such as USD or GBP. Figures are not converted without `convert_to`.",
         )
-    return Terms(benchmark=canonical_symbol(benchmark) if benchmark else None, amount=amount, currency=currency and currency.upper(), dividends=dividends)
+    return Terms(
+        benchmark=canonical_symbol(benchmark) if benchmark else None,
+        amount=amount,
+        currency=currency and currency.upper(),
+        dividends=dividends,
+    )

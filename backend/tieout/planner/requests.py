@@ -13,6 +13,7 @@ from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Company, Topic
 from tieout.domain.symbols import canonical_symbol, check_holding_count, check_symbol_count, is_symbol
 from tieout.domain.views import View
+from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.outcomes import NoAnswer, clarify
 
@@ -28,7 +29,7 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
     owned = [canonical_symbol(each.symbol) if is_symbol(each.symbol) else each.symbol for each in request.holdings]
     left_out = symbols_in([each.option("exclude") or Items(()) for each in formulas if isinstance(each, Call)])
     named_ones = [each for each in symbols_in(formulas) if each not in left_out]
-    request.tickers = list(dict.fromkeys([*owned, *_in_order(named_ones, request)]))
+    request.tickers = list(dict.fromkeys([*owned, *_in_order(named_ones, request), *_of_classes(formulas, held)]))
     for formula in formulas:
         is_a_view = isinstance(formula, Call) and formula.function in VIEWS
         if is_a_view:
@@ -47,6 +48,12 @@ def answered(request: AnalysisRequest, formulas: list[Node], held: KnownListings
             request.start_date, request.end_date = window.start, window.end
     request.notes = list(dict.fromkeys(request.notes))
     return request
+
+
+def _of_classes(formulas: list[Node], held: KnownListings) -> list[str]:
+    calls = (each for formula in formulas for each in walk(formula) if isinstance(each, Call))
+    classes = [cast(Words, each.arguments[0]).text for each in calls if each.function == "industry"]
+    return [symbol for words in classes for symbol in industries.members_of(words, held.of_its_folder())]
 
 
 def _in_order(symbols: list[str], request: AnalysisRequest) -> list[str]:

@@ -80,7 +80,8 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], unders
     """An off-topic turn, or one that is all chatter, leaves the thread as it was."""
     is_idle = stop.reason == "off_topic" or not (understood.clauses or understood.left)
     is_nearly_read = len(understood.left) < 2 and not holds(understood.left, "NAME")
-    was_a_follow_up = stop.outcome == "clarify" and (is_nearly_read or not holds(understood.tokens, "VALUE|HAS_HINTS"))
+    is_only_a_period = holds(understood.tokens, "TIME") and not holds(understood.tokens, "VALUE|HAS_HINTS|NAMED")
+    was_a_follow_up = stop.outcome == "clarify" and (is_nearly_read or is_only_a_period)
     named = {"subjects": "NAMED", "times": "TIME|HAS_TERMS"} if was_a_follow_up else {}
     update = {
         "pending": asked if stop.awaits_a_reply else [],

@@ -141,7 +141,7 @@ class Subjects:
             return self._holdings(sets, excluded)
         for name in sets:
             kinds = ("equity",) if name == "stocks" else ("equity", "fund", "index", "crypto", "commodity")
-            listings = list(map(self._held.listing_of, self._held.names)) if self._held.is_a_folder else []
+            listings = self._held.of_its_folder()
             found = (
                 [each.symbol for each in listings if each.kind in kinds]
                 if name in ("stocks", "symbols")
