@@ -16,7 +16,7 @@ _SIGNS = {sign: code for code, sign in CURRENCY_SIGNS.items()} | {"US$": "USD", 
 _NAMES = {
     "dollar": "USD", "dollars": "USD", "bucks": "USD", "euro": "EUR", "euros": "EUR", "pounds": "GBP", "quid": "GBP",
     "yen": "JPY", "rupees": "INR", "francs": "CHF", "pence": "GBp", "p": "GBp", "usd": "USD",
-    "eur": "EUR", "gbp": "GBP",
+    "eur": "EUR", "gbp": "GBP", "cents": "USD",
 }  # fmt: skip
 _CODES = sorted(
     {"USD", *(currency for currency, _ in EXCHANGES.values()), *MINOR_CURRENCIES, *MINOR_CURRENCIES.values()}
@@ -77,6 +77,7 @@ def _figure(match: re.Match[str]) -> Figure:
     if match["percent"] or match["points"] or match["basis"]:
         unit = "percent" if match["percent"] else "points"
         scale /= 10_000 if match["basis"] else 100
+    scale /= 100 if named.lower() == "cents" else 1
     sign = match["sign"] or match["inner"]
     return Figure(
         *match.span(),

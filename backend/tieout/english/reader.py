@@ -13,7 +13,7 @@ from tieout.english.dates import find_periods
 from tieout.english.directory import KnownListings
 from tieout.english.figures import find_figures
 from tieout.english.spans import Figure, Mention, Span, Term, Unplaced, When
-from tieout.english.vocabulary import find_terms, vocabulary_words
+from tieout.english.vocabulary import by_their_heads, find_terms, vocabulary_words
 from tieout.english.words import Word, lexicon
 
 Kind = TypeVar("Kind", bound=Span)
@@ -47,7 +47,8 @@ def read(
     found = words.split(text)
     upper_tells, initial_tells = companies.capitals_tell(found)
     as_written, found = found, [_mended(word) for word in found] if mend_slips else found
-    others: list[Span] = [*find_periods(text, today), *find_terms(text, found, lexicon_file), *find_figures(text)]
+    terms = by_their_heads(list(find_terms(text, found, lexicon_file)), text)
+    others: list[Span] = [*find_periods(text, today), *terms, *find_figures(text)]
     candidates = [
         *companies.find_names(text, as_written, held, initial_tells),
         *companies.find_tickers(text, held, upper_tells),

@@ -138,6 +138,31 @@ def find_terms(text: str, words: list[Word], file: str) -> Iterator[Term]:
             node = node.following.get(words[last].low) if last < len(words) and words[last].joins else None
 
 
+def by_their_heads(terms: list[Term], text: str) -> list[Term]:
+    """Where two measures share a word, the later has it: "highest price return" is no highest price.
+
+    The earlier keeps it only where the rest of the later is a phrase by itself, as in "retained earnings per share".
+    """
+    measures = [each for each in terms if each.metric or any("measure:" in cue for cue in each.cues)]
+    others = {(each.start, each.end) for each in terms if not each.metric}
+
+    def yields(first: Term, later: Term) -> bool:
+        if not first.start < later.start < first.end < later.end or " " in text[first.start : later.start - 1]:
+            return False
+        is_ranked = (first.start, later.start - 1) in others and text[first.start : later.start - 1].lower() != "total"
+        return is_ranked or (first.end + 1, later.end) not in others
+
+    lost = {id(first) for first, later in _neighbours(measures) if yields(first, later)}
+    return [each for each in terms if id(each) not in lost]
+
+
+def _neighbours(terms: list[Term]) -> Iterator[tuple[Term, Term]]:
+    terms = sorted(terms, key=lambda each: each.start)
+    for place, first in enumerate(terms):
+        for later in terms[place + 1 : place + 9]:
+            yield first, later
+
+
 def _with_lengths(text: str, term: Term) -> Term:
     """Takes in an indicator's lengths, so that "50-day" is not read as a window."""
     if not term.metric or not catalogue.metric(term.metric).default_length:

@@ -1,9 +1,12 @@
 """Holds the formulas against the question's tokens, so that no word that matters is lost on the way."""
 
+from tieout.domain import catalogue
 from tieout.domain.formula import text_of, type_of
-from tieout.domain.formula.nodes import Call, Each, Node, Number, When, walk
+from tieout.domain.formula.nodes import Call, Each, Measure, Node, Number, When, walk
+from tieout.domain.formula.parser import parse_input
 from tieout.english.grammar import Understood
 from tieout.english.grammar.tokens import holds
+from tieout.planner.measures import DEFINED
 from tieout.planner.outcomes import clarify
 from tieout.planner.shapes import is_a_report, is_a_view
 
@@ -30,6 +33,24 @@ def check(understood: Understood, formulas: list[Node]) -> None:
     ]
     if years and not any(isinstance(each, When) or is_a_report(each) for formula in formulas for each in walk(formula)):
         raise clarify("not_used", understood.said(years[0]))
+
+
+def check_its_ratios(understood: Understood, formulas: list[Node]) -> None:
+    """A line may be named only as an input, but a ratio that is named is asked for, unless the question defines it."""
+    if any(map(is_a_view, formulas)) or holds(understood.asking, "DEFINED"):
+        return
+    given = _measures_in(formulas)
+    for token in understood.asking:
+        name = token.meaning.measure or ""
+        metric = catalogue.find(name)
+        is_a_ratio = metric and metric.topic in ("fundamentals", "valuation") and metric.unit in ("fraction", "ratio")
+        wanted = _measures_in([parse_input(DEFINED[name])]) if name in DEFINED else {name} if is_a_ratio else set()
+        if not all(any(each in other for other in given) for each in wanted):
+            raise clarify("not_used", understood.said(token))
+
+
+def _measures_in(formulas: list[Node]) -> set[str]:
+    return {each.name for formula in formulas for each in walk(formula) if isinstance(each, Measure)}
 
 
 def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: list[str]) -> None:

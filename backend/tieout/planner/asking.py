@@ -7,16 +7,6 @@ from tieout.english.grammar.senses import says
 from tieout.planner import measures
 from tieout.planner.measures import is_of_filings, settled
 
-_COSTS = (
-    "stock_compensation",
-    "total_debt",
-    "net_debt",
-    "total_liabilities",
-    "cost_of_revenue",
-    "selling_general_admin",
-    "operating_expenses",
-    "interest_expense",
-)
 GATHERS = ("mean", "median", "sum")
 
 
@@ -49,7 +39,9 @@ def as_asked(phrase: Phrase) -> Phrase:
         )  # "how much more did it spend from 2021 to 2024?"
     if {"yes_no", "how_much"} <= phrase.marks and phrase.test == Test(">", measures.zero()):
         return phrase.but(test=None)  # "does it make a profit? How much?"
-    asks = phrase.marks & {"yes_no", "which", "any", "how_many", "many"} and "how_much" not in phrase.marks
+    is_of_a_rate = "cagr" in phrase.steps and len(phrase.subjects) == 1 and not has_a_set(phrase)  # "at which rate"
+    choosing = {"yes_no", "any", "how_many", "many", *([] if is_of_a_rate else ["which"])}
+    asks = phrase.marks & choosing and "how_much" not in phrase.marks
     if not asks or phrase.test or phrase.operator in ("and", "or"):
         return phrase
     if (
@@ -100,9 +92,7 @@ def is_upward(rank: str, phrase: Phrase) -> bool:
     if rank in ("cheap", "dear"):
         return (rank == "cheap") == bool((metric and metric.unit == "fraction") or phrase.operator == "share")
     if rank in ("better", "worse"):
-        is_a_cost = next((each.measure for each in phrase.everything() if each.measure), None) in _COSTS
-        lower_is_better = is_a_cost or bool(metric and metric.better == "lowest" and not metric.by_size)
-        return (rank == "better") != lower_is_better
+        return (rank == "better") != measures.lower_is_better(phrase)
     if says(phrase, "a_loss") and metric and metric.is_filed:
         return rank == "lowest"  # the biggest loss is the lowest income
     if metric and metric.name in ("high_52w_distance", "below_high") and says(phrase, "nearness"):

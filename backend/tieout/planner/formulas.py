@@ -23,7 +23,7 @@ def formulas_of(clauses: list[Phrase], subjects: Subjects, today: date) -> list[
         found = scenarios.formulas(clauses, binder)
         for clause in clauses:
             shapes.check_its_unit(clause, found)
-    elif len(clauses) > 1 and _supposes_in_vain(clauses):
+    elif (len(clauses) > 1 and _supposes_in_vain(clauses)) or any(map(_supposes_a_move, clauses)):
         raise clarify("no_scenario", "answer")
     else:
         parts = [part for each in clauses for part in _by_view(subjects.placed(each))]
@@ -45,7 +45,8 @@ def _of_a_clause(clause: Phrase, binder: Binder, context: Context, subjects: Sub
         else binder.formulas(_without_its_source(settled(clause)))
     )
     shapes.check(clause, found)
-    if view == "performance" and "gain" in clause.marks and (size := clause.terms.get("size")):
+    is_of_a_gain = "gain" in clause.marks or clause.measure == "net_income"
+    if view == "performance" and is_of_a_gain and (size := clause.terms.get("size")):
         return [lots.gain_of(found[0], size), *found]
     return found
 
@@ -55,6 +56,12 @@ def _supposes_in_vain(clauses: list[Phrase]) -> bool:
     marks = frozenset[str]().union(*(each.marks for each in clauses))
     is_held = any(each.terms.keys() & {"size", "sizes", "paid"} for each in clauses)
     return {"supposing", "would"} <= marks and not is_held and any(each.measure == "close" for each in clauses)
+
+
+def _supposes_a_move(clause: Phrase) -> bool:
+    """Of no size, as in "if it cuts its dividend"."""
+    is_a_record = clause.has_period or clause.test or clause.rank or clause.terms or "past" in clause.marks
+    return {"supposing", "verb"} <= clause.marks and bool(clause.sign) and not is_a_record
 
 
 def _by_view(clause: Phrase) -> list[Phrase]:

@@ -121,7 +121,9 @@ def check(understood: Understood, clauses: list[Phrase], held: KnownListings, ha
     _check_its_scope(understood, clauses)
     tokens, views, has_a_company = understood.tokens, _views(understood), holds(understood.tokens, "NAMED")
     is_supposed = any("supposing" in each.marks and (each.terms or each.operator) for each in clauses)
-    is_of_a_dividend = any("ex_date" in str(each.measure) or each.measure == "dividends" for each in clauses)
+    is_of_a_dividend = any(
+        "ex_date" in str(each.measure) or (each.measure == "dividends" and not each.sign) for each in clauses
+    )
     may_look_ahead = is_supposed or is_of_a_dividend or views & {"earnings", "analysts", "brief"}
     left = [each for each in understood.left if not (each.has("FUTURE") and may_look_ahead)]
     if holds(left, "FUTURE") and (has_a_company or has_a_thread) and not views & _OPEN:

@@ -2,7 +2,7 @@
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Amount, Phrase, Test, Time
-from tieout.domain.period import LATEST, Period
+from tieout.domain.period import ALL_TIME, LATEST, Period
 from tieout.english.grammar.senses import says
 from tieout.english.grammar.values import MOVES as MOVES
 from tieout.planner.implied import implied
@@ -62,6 +62,10 @@ _PER_SHARE = {
     "dividends_paid": "dividends_declared_per_share",
     "equity": "book_value_per_share",
 }
+_COSTS = (
+    "stock_compensation", "total_debt", "net_debt", "total_liabilities", "cost_of_revenue", "selling_general_admin",
+    "operating_expenses", "interest_expense", "effective_tax_rate", "days_sales", "days_inventory", "cash_cycle", "beta",
+)  # fmt: skip
 _PRICED = frozenset({"ev_to_ebit", "dividend_return", "price_to_tangible_book"})
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
 
@@ -76,6 +80,12 @@ def is_of_filings(phrase: Phrase) -> bool:
         if metric
         else phrase.measure in (*DEFINED, "earnings", "margin") and phrase.measure not in _PRICED
     )
+
+
+def lower_is_better(phrase: Phrase) -> bool:
+    metric = catalogue.find(phrase.measure or "")
+    is_a_cost = next((each.measure for each in phrase.everything() if each.measure), None) in _COSTS
+    return is_a_cost or bool(metric and metric.better == "lowest" and not metric.by_size)
 
 
 def names_a_fiscal_period(phrase: Phrase) -> bool:
@@ -97,11 +107,16 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     phrase = _by_its_verb(_without_idle_steps(phrase), in_arithmetic)
     is_worked_on = bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     phrase = _where_it_stands(phrase)
+    if says(phrase, "of_all_time") and is_of_filings(phrase) and (phrase.rank or phrase.sign):  # in any of its years
+        phrase = phrase.but(unit=phrase.unit or "year", times=phrase.times or (Time.of(ALL_TIME),))
+        phrase = phrase.marked("each", "verb") if phrase.sign else phrase
     if phrase.measure == "drawdown_recovery_date":
         return _a_recovery(phrase)
     if phrase.measure == "dividends":
         return _dividends(phrase, in_arithmetic)
     phrase = _per_share(phrase.but(measure=_catalogue_name(phrase, is_worked_on)))
+    if says(phrase, "a_verdict") and lower_is_better(phrase):  # debt that improves falls
+        phrase = phrase.but(sign=-phrase.sign, said=phrase.said | {"sign": ""})
     return _a_return(phrase) if phrase.measure in (*catalogue.RETURNS, "price_change", "cagr") else _said_once(phrase)
 
 
@@ -126,6 +141,10 @@ def _by_its_verb(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     if name.startswith("dividend_growth") and _has_two_ends(phrase):
         return phrase.but(measure="dividends", steps=phrase.steps | {"growth"})
     is_bare = not phrase.steps and not phrase.test
+    if name == "cash" and "accrues" in phrase.marks:
+        return phrase.but(measure="cash_flow")  # what it generated is no balance
+    if name == "cash" and is_bare and {"add", "how_much", "past"} <= phrase.marks:
+        return phrase.without("add").but(steps=frozenset({"move"})).marked("dollars")
     trades_at = "close" in phrase.hints and ("ratio" in phrase.steps or (is_bare and says(phrase, "a_multiple")))
     is_valued = "valuation" in phrase.views or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
     if (trades_at or is_valued) and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:
@@ -183,12 +202,18 @@ def _said_once(phrase: Phrase) -> Phrase:
     if not (metric := catalogue.find(phrase.measure or "")):
         return phrase
     name, is_from_an_extreme = metric.name, metric.name in ("below_high", "above_low")
-    if "verb" in phrase.marks and (metric.by_size or "distance" in name or is_from_an_extreme):
+    if (
+        "verb" in phrase.marks
+        and not says(phrase, "a_verdict")
+        and (metric.by_size or "distance" in name or is_from_an_extreme)
+    ):
         phrase = phrase.without(*MOVES)
     if is_from_an_extreme and _is_of_an_earlier_extreme(phrase):
         return _from_the_extreme(phrase)
     if name == "below_high" and ("ever" in phrase.marks or ("not" in phrase.marks and phrase.has_period)):
         phrase = phrase.but(measure="max_drawdown")
+    if "idle_rank" in phrase.marks and says(phrase, "a_run_of_years") and not phrase.marks & {"which", "picks_time"}:
+        phrase = phrase.but(unit=None)  # "its worst drawdown over the years 2020 to 2023" may span two of them
     if metric.unit == "price":
         phrase = phrase.without("per_share")
     if "distance" in name and len(phrase.subjects) == 1:
@@ -276,7 +301,9 @@ def _a_return(phrase: Phrase) -> Phrase:
         phrase = phrase.without("mean").but(measure="average_daily_return", unit=None)
     elif phrase.unit == "day" and phrase.rank and not phrase.terms.keys() & {"count", "place"}:
         is_best = (phrase.rank in ("highest", "better")) == (phrase.sign >= 0 or phrase.rank in ("better", "worse"))
-        phrase = phrase.but(measure="best_day" if is_best else "worst_day", unit=None, rank=None, sign=0)
+        is_either_way = "move" in phrase.steps and not phrase.sign and phrase.rank == "highest"  # "its biggest move"
+        name = "best_and_worst_days" if is_either_way else "best_day" if is_best else "worst_day"
+        phrase = phrase.but(measure=name, unit=None, rank=None, sign=0)
     elif phrase.measure != "total_return":
         phrase = phrase.without("dividends")
     if "against_before" in phrase.marks and phrase.has_period:

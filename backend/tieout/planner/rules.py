@@ -51,6 +51,8 @@ def plan(
         asked = conversation.following(own, thread, follows.found if follows else [], as_of)
         formulas = formulas_of(asked, subjects, as_of)
         accounting.check(understood, formulas)
+        if not scenarios.is_a_scenario(asked):
+            accounting.check_its_ratios(understood, formulas)
         if follows and asked != own and thread.failed is None:
             accounting.check_a_follow_up(understood, formulas, follows.formulas)
         if owned and not subjects.holdings:

@@ -55,7 +55,16 @@ def _may_narrow(tokens: list[Token], place: int) -> bool:
     lead = [each for each in tokens[max(place - 3, 0) : place] if not each.has("the|HYPHEN")][-1:]
     takes_an_object = holds(lead, "SIDE|#spend|than|VERSUS|EXCEPT") and not holds(lead, "#cover")
     is_an_object = takes_an_object and not holds(after, "NAMED|#it|FIGURE")
-    return is_its_source or is_an_object or (tokens[place].has("THING") and holds(after, "VALUE"))
+    is_a_participle = tokens[place].word.endswith("ed") and holds(before[-1:], "OWNER|its|their")
+    is_an_owner = (
+        holds(before[-1:], "OWNER") and holds(after, "OWNER") and not holds(before[:1], "PERSON")
+    )  # "its parent's"
+    return (
+        is_an_owner
+        or is_its_source
+        or is_an_object
+        or ((is_a_participle or tokens[place].has("THING")) and holds(after, "VALUE"))
+    )
 
 
 def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:

@@ -54,6 +54,8 @@ def versus(left: Token | None, link: Token, right: Token) -> Made:
         return join(one, other, link)  # "vs 2024" of what was asked before
     if left and not one.has_value and "stock" in one.marks and other.has_value:
         one = one.but(measure="return")
+    if other.subjects and other.steps & {"mean", "median", "sum"} and not other.has_value and one.has_value:
+        return listed(one, other.measured_like(one)).marked("versus")  # "against the average of KO and PEP"
     if other.subjects and not other.has_value and not (other.times and one.times):
         against = Phrase(terms={"versus": other.subjects}) if one.has_subject or one.has_value or not left else other
         return join(one, other.but(subjects=()), against, link)

@@ -56,7 +56,7 @@ def _applied(definition: Definition, tokens: list[Token]) -> list[Token]:
         ]
 
     before, after = renamed(tokens[:start]), renamed(tokens[end:])
-    if len(name) > 1 and not any(_words([each]) == name[-1:] for each in own[len(name) :]):
+    if len(name) > 1 and _words(own).count(name[-1]) < 2:
         after = _renamed(after, name[-1:], meaning)  # "that margin"
     if not name:
         before = [

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from tieout.domain.meaning import Amount, Phrase, Test
+from tieout.domain.meaning import Amount, Phrase, Test, Time
+from tieout.domain.period import LATEST
 from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
@@ -10,7 +11,40 @@ from tieout.english.grammar.values import metric_of, number
 
 _LEVELS = {"high": "below_high", "low": "above_low"}
 _HOW_FAR = "#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many"
+_OPPOSITES = {">": "<", ">=": "<=", "better": "worse", "worse": "better"}
 rules = Rules()
+
+
+@rules("GOAL? MOVE BACK_TO #it|their? TIME? =high|=high_52w", "GOAL? MOVE BACK_TO|SIDE ^MONEY >^STOP|COMMA?")
+def the_way_back(_: Token | None, move: Token, link: Token, *rest: Token | None) -> Made:
+    """ "How far must it rise to regain its high?" is counted from today's close."""
+    level = next(each for each in rest if each and each.has("LINE|MONEY"))
+    if not link.has("BACK_TO") and not (link.has("#ever") and link.start - move.end == 4):  # "... to reach $100"
+        return None
+    times = [each for each in rest if each and each.has("TIME")]
+    goal = number(level.figure) if level.amount else join(level, *times) if times else Phrase(measure="high_52w")
+    now = Phrase(measure="close", times=(Time.of(LATEST),))
+    return Phrase(operator="share", parts=(Phrase(operator="-", parts=(goal, now)), now)) if goal else None
+
+
+@rules("SIDE ^by >^NAMED|VALUE|#it|their|the|TIME")
+def in_the_passive(verb: Token, *_: Token) -> Made:
+    """In "was its dividend covered by cash flow?" the second is to be the greater."""
+    side = _OPPOSITES.get(str(verb.meaning.terms.get("side")))
+    is_passive = side and verb.word.endswith(("ed", "en", "own", "done"))
+    return replace(verb, phrase=verb.meaning.but(terms={"side": str(side)})) if is_passive else None
+
+
+@rules("SIDE COUNT|PLAIN ^of >^NAMED|#them")
+def so_many_of_a_list(*_: Token) -> Made:
+    """ "At least two of them" counts companies, and is no level."""
+    return tagged("UNKNOWN")
+
+
+@rules("<MOVE ^to ^SIDE|HAS_RANK ^than? >^FIGURE")
+def moved_to_a_level(_: Token, __: Token, side: Token, than: Token | None, ___: Token) -> Made:
+    """ "Rose to more than $50 billion" says where it stands, and not how far it came."""
+    return [replace(side, phrase=side.meaning.marked("level")), *filter(None, [than])]
 
 
 @rules("HAS_RANK ^than", tags="SIDE")
@@ -152,3 +186,9 @@ def so_many_times_earnings(test: Token, time: Token | None, line: Token) -> Made
         return join(test, line)
     multiple = {"earnings": "pe_ratio", "sales": "ps_ratio", "revenue": "ps_ratio", "book": "pb_ratio"}.get(line.word)
     return join(test, Phrase(measure=multiple)) if multiple else None
+
+
+@rules("<=return|=total_return|=price_return|=above_low|=below_high ^up? ^to #it|their? TIME? =high|=low")
+def until_an_event(*_: Token | None) -> Made:
+    """A window may start at an event, but cannot end at one."""
+    return tagged("UNKNOWN")

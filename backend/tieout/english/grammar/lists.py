@@ -1,11 +1,23 @@
 """Rules for a measure's growth, and for lists of measures. They are the last that bind tightly."""
 
+from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.rules import Made, Rules, join
+from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import MOVES, listed
 
 rules = Rules()
+
+
+@rules(
+    "LINE ^growth|growth_rate ^TIME? ^MOVE", "change|drop|decline|rise|increase ^in ^TIME? ^LINE ^growth|growth_rate"
+)
+def a_move_of_its_growth(*tokens: Token | None) -> Made:
+    """ "Did revenue growth slow?" sets one year's rate against the last."""
+    line = next(each for each in tokens if each and each.has("LINE"))
+    if not catalogue.find(name := f"{line.meaning.measure}_growth"):
+        return None
+    return join(line.meaning.but(measure=name), *(each for each in tokens if each and not each.has("LINE|#growth")))
 
 
 @rules(
@@ -25,6 +37,11 @@ def per_share(line: Token, _: Token, step: Token) -> Made:
 @rules("MODIFIED ^GROWTH", tags="MODIFIED")
 def growth_per_share(line: Token, step: Token) -> Made:
     return None if line.meaning.steps & MOVES else join(line, step)
+
+
+@rules("PACE")
+def a_pace_of_no_growth(_: Token) -> Made:
+    return tagged("UNKNOWN")
 
 
 @rules("LINE ^OPEN ^LINE ^CLOSE", "LINE ^COMMA ^LINE ^COMMA")

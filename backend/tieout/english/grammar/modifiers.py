@@ -67,6 +67,15 @@ def from_the_highest_to_the_lowest(_: Token | None, first: Token, line: Token, _
     )
 
 
+@rules("from ^HAS_RANK ^to ^HAS_RANK ^LINE?")
+def from_one_end_to_the_other(_: Token, first: Token, __: Token, last: Token, line: Token | None) -> Made:
+    """As in "from calmest to most volatile"."""
+    if {first.meaning.rank, last.meaning.rank} != {"highest", "lowest"}:
+        return None
+    order = first.meaning.but(rank=None, terms={"order": str(first.meaning.rank)}).marked("sorted")
+    return [*filter(None, [line]), tagged(phrase=order)]
+
+
 @rules("better_investment|better_buy|worse_investment ^than")
 def a_better_investment(word: Token, than: Token) -> Made:
     return [replace(word, phrase=Phrase(rank=word.word.split()[0], hints=("return",), views=word.meaning.views)), than]
@@ -178,6 +187,12 @@ def at_todays_price(_: Token, time: Token | None, __: Token | None, price: Token
     """It only says that a yield or a multiple is wanted as of now."""
     is_now = (time and time.has("NOW")) or price.word.startswith(("current", "latest"))
     return Phrase(hints=("close",), marks=frozenset({"present"})) if is_now else None
+
+
+@rules("=annualized_volatility ^of >NAMED? >OWNER? >LINE")
+def the_deviation_of_a_line(*tokens: Token | None) -> Made:
+    metric = metric_of(line.meaning) if (line := tokens[-1]) else None
+    return tagged("UNKNOWN") if metric and metric.is_filed else None
 
 
 @rules("=eps_surprise ^on|for|in? ^=revenue", "=revenue ^=eps_surprise")

@@ -194,6 +194,14 @@ def against_the_same_part(_: Token, __: Token, ___: Token | None, time: Token) -
     )
 
 
+@rules("at ^the? ^start|beginning ^of ^TIME", "entering ^TIME", "going ^into ^TIME")
+def at_the_start_of_a_fiscal_period(*tokens: Token) -> Made:
+    period = time_of(tokens[-1]).meant(True)
+    if period.form not in ("fiscal_year", "fiscal_quarter"):
+        return tagged("UNKNOWN")
+    return tokens[-1].meaning.but(terms={"back": 1 if period.quarter else 4})
+
+
 @rules("when TIME ^closed|ended|finished")
 def when_it_ended(_: Token, time: Token, __: Token) -> Made:
     return time.meaning.marked("at_end")

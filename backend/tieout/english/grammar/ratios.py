@@ -17,6 +17,12 @@ def so_intensive(line: Token, *_: Token | None) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="revenue")))
 
 
+@rules("<OWNER|TIME|LINE ^share ^of", tags="SHARE")
+def its_share_of(*_: Token) -> Made:
+    """As in "SBC share of opex" and "Nike's share of their sales"."""
+    return tagged()
+
+
 @rules("as? PERCENT_WORD ^of", "in PERCENT_WORD ^of", tags="SHARE")
 def as_a_percent_of(_: Token, word: Token, __: Token) -> Made:
     return tagged()
@@ -84,7 +90,7 @@ def a_yield(line: Token, word: Token) -> Made:
     return Phrase(operator="share", parts=(line.meaning, Phrase(measure="market_cap")))
 
 
-@rules(f"HAS_RANK ^{_A_PART}? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|#spend LINE")
+@rules(f"HAS_RANK ^{_A_PART}? ^of|SHARE #them|#it? LINE #spend|back? into|on|to|in|for|as|#spend LINE")
 def more_of_its_sales(rank: Token, _: Token | None, __: Token, ___: Token | None, whole: Token, *rest: Token) -> Made:
     return join(rank, Phrase(operator="share", parts=(rest[-1].meaning, whole.meaning)))
 

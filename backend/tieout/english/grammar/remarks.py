@@ -107,7 +107,8 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
     is_a_title |= clause[-1].has("COLON") and holds(clause, "stories|coverage") and holds(others, "VALUE|HAS_HINTS|do")
-    is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not holds(clause, "PERSON")
+    is_the_speakers = holds(clause, "PERSON") or (holds(clause[-2:], "THING") and holds(others, "HAS_RANK"))
+    is_worked_on = holds(clause, "HAS_RANK|HAS_TEST|SIDE|HAS_STEPS") and not is_the_speakers
     is_idle = not is_worked_on and not sets_a_term(clause, others)
     return (is_a_purpose or is_a_title) and is_idle and holds(others, "VALUE|HAS_HINTS|HAS_TEST|SIDE|do")
 
@@ -227,7 +228,7 @@ def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     if not holds(lead, STRANGE, "NAME|PLAIN|PERSON") or not names_a_figure(rest):
         return False
     if rest[0].has("REQUEST|REPORTS"):
-        has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs")
+        has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs|asked")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
         is_apart = is_apart and not (holds(lead, "REQUEST") or (holds(lead, "NAMED") and holds(lead, "VALUE")))
         return is_apart or (

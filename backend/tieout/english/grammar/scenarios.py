@@ -53,8 +53,8 @@ def goes_to(*_: Token) -> Made:
     return [tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}))), Token(0, 0, "to", frozenset({"LINK"}))]
 
 
-@rules("LINE TIME? MOVE ^to ^PERCENT")
-def moved_to(line: Token, time: Token | None, _: Token, __: Token, level: Token) -> Made:
+@rules("LINE TIME? MOVE ^to ^PERCENT|MONEY|MULTIPLE ^#per_share?")
+def moved_to(line: Token, time: Token | None, _: Token, __: Token, level: Token, ___: Token | None) -> Made:
     """Before the rules for growth, since "falls to 5%" is no rate."""
     return _given(join(line, time) or line.meaning, number(level.figure))
 
@@ -300,6 +300,11 @@ def at_a_multiple(
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
 
+@rules("LINE TIME? MOVE ^by ^PLAIN|SHARES|MULTIPLE")
+def moved_by_a_number(line: Token, time: Token | None, move: Token, _: Token, size: Token) -> Made:
+    return moved_by(line, time, move, _, size, None) if move.meaning.sign else None
+
+
 @rules("LINE TIME? MOVE? by? POINTS|PERCENT|MONEY ^higher|lower|more|less|better|worse|bigger|smaller? ^than? ^#it?")
 def moved_by(
     line: Token,
@@ -356,6 +361,8 @@ def set_to(*tokens: Token | None) -> Made:
     unit = metric.unit if (metric := metric_of(line.meaning)) else "money" if line.has("=dividends|=earnings") else None
     if (size.has("PERCENT") and unit in ("money", "price")) or (size.has("MONEY") and unit in ("fraction", "ratio")):
         return None  # it is of the line on its other side
+    if size.has("half|twice"):  # "were half" is of what it is
+        return _given(line.meaning, number(Amount(size.figure.value - 1, "percent")), "by")
     return _given(
         join(line, *(each for each in tokens if each and each.has("TIME"))) or line.meaning, number(size.figure)
     )
@@ -386,6 +393,16 @@ def at_anothers(*tokens: Token | None) -> Made:
     line, subject = (next(each for each in found if each.has(tag)) for tag in ("LINE", "SUBJECT"))
     theirs = join(line, subject, *(each for each in found if each.has("TIME")))
     return _given(line.meaning, theirs) if theirs else None
+
+
+@rules("EXIT >GIVEN")
+def an_exit_at_a_price(*_: Token) -> Made:
+    return []
+
+
+@rules("GOAL >HAS_HINTS")
+def has_to_trade_at(*_: Token) -> Made:
+    return []
 
 
 @rules("UNCHANGED", "after|until")

@@ -37,8 +37,8 @@ from tieout.english.spoken import as_typed
 # Words that a rule may want, and that mean nothing where none does.
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
 _NEEDED_BY_RULES = (
-    "book|calendar|data|divide|each|earlier|every|exchange|first|got|held|hold|holds|last|later|latest|leave|leaving|like"
-    "|listed|listing|made|makes|next|once|one|operating|own|owns|part|past|prior|recent|take|taking|pull|using|as_reported|as_filed"
+    "beginning|book|calendar|data|divide|each|earlier|every|exchange|first|going|got|held|hold|holds|last|later|latest|leave|leaving|like"
+    "|listed|listing|made|makes|next|once|one|operating|own|owns|part|past|prior|recent|start|take|taking|pull|using|as_reported|as_filed"
 )
 
 

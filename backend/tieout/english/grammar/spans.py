@@ -80,7 +80,10 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
     elif period.form in ("year", "quarter") and not has_a_year:
         meant = (
             Period.last(1, period.form)
-            if words & {"last", "previous", "prior"} and period.form in words and len(words) < 5
+            if words & {"last", "previous", "prior"}
+            and period.form in words
+            and "before" not in words
+            and len(words) < 5
             else meant
         )
         meant = Period(f"Q{period.quarter}") if period.quarter and not is_relative and "this" not in words else meant

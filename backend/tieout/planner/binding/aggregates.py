@@ -46,6 +46,8 @@ def gathered(binder: "Binder", gather: str, phrase: Phrase, bound: Bound, in_ari
         return binder.figure(inner, inside, True)
 
     if gather == "sum" and len(phrase.subjects) > 1 and says(phrase, "across_companies"):
+        if metric and metric.unit in ("fraction", "ratio"):
+            raise unused(phrase, "sum")  # two companies' combined margin is not the sum of their margins
         return call("sum", looped(each, bound))
     if "of_a_run" in phrase.marks:
         loop = one_loop(each, bound, of_time=True) if is_a_run(inner) else None

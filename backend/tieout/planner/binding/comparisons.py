@@ -8,7 +8,7 @@ from tieout.domain.formula import type_of
 from tieout.domain.formula.nodes import Each, Items, Name, Node, call
 from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.english.grammar.senses import says
-from tieout.planner.asking import GATHERS, as_asked, constant, is_upward
+from tieout.planner.asking import GATHERS, as_asked, constant, has_a_set, is_upward
 from tieout.planner.binding.loops import Bound, Several, kinds_of, looped, one_loop
 from tieout.planner.binding.parts import PASSED_DOWN, listed, parts_of
 from tieout.planner.measures import MOVES, MULTIPLES, settled
@@ -120,6 +120,8 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
     side = side if side != "than" else phrase.rank or (">" if "ratio" in phrase.steps else "")
     if not side or (phrase.rank and phrase.test.side not in ("than", phrase.rank)):
         raise unused(phrase, "rank")
+    if "excluded" in phrase.terms and len(phrase.subjects) == 1 and len(other.subjects) == 1 and not has_a_set(phrase):
+        raise unused(phrase, "excluded")  # "did it beat Pepsi but not Nike?"
     own = phrase.but(test=None, rank=None).without(
         "not", "ever", "always", "how_many", "how_much", "by", "by_side", "ratio", "by_size"
     )
@@ -263,7 +265,7 @@ def margin(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         binder.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other)
     )
     if "ratio" in phrase.steps:
-        return call("/", left, right)
+        return call("/", right, left) if side == "lowest" else call("/", left, right)  # "how many times smaller"
     if "percent" in phrase.marks and type_of(left, kinds_of(bound)).kind not in ("fraction", "points"):
         return call("share", call("-", left, right), right)
     is_ahead = side[0] == ">" or (side not in _OPPOSITE and is_upward(side, own))

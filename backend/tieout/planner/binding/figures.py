@@ -105,7 +105,9 @@ def _of_two(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     elif len(phrase.subjects) == 2:
         two = [inner.but(subjects=(each,)) for each in phrase.subjects]
     elif len(phrase.times) == 2:
-        two = [inner.but(times=(each,)) for each in sorted(phrase.times, key=lambda each: each.fiscal, reverse=True)]
+        are_dated = "no_year" not in phrase.marks or len({len(each.fiscal) for each in phrase.times}) == 1
+        times = sorted(phrase.times, key=lambda each: each.fiscal, reverse=True) if are_dated else phrase.times
+        two = [inner.but(times=(each,)) for each in times]
     elif (
         len(phrase.times) == 1
         and step == "gap"

@@ -41,9 +41,8 @@ def formulas(binder: "Binder", phrase: Phrase) -> list[Node]:
         return [looped(partial(binder.verdict, phrase), {})]
     if phrase.rank and "ratio" not in phrase.steps and has_a_list(binder, phrase, True):
         gap = phrase.but(rank=None, steps=phrase.steps | {"gap"}).without("how_much")
-        is_by_how_much = (
-            "how_much" in phrase.marks and bool(phrase.marks & {"which", "points"}) and len(phrase.subjects) == 2
-        )
+        is_of_two = len(phrase.subjects) == 2 or (len(phrase.subjects), len(phrase.times)) == (1, 2)
+        is_by_how_much = "how_much" in phrase.marks and phrase.marks & {"which", "points", "basis_points"} and is_of_two
         return [
             looped(partial(binder.pick, phrase), {}),
             *([looped(partial(binder.figure, gap), {})] if is_by_how_much else []),
@@ -70,6 +69,8 @@ def _ways_to_give(phrase: Phrase) -> list[Phrase]:
     ):
         listed_parts, whole = phrase.parts
         return [phrase, *(phrase.but(parts=(part.placed_like(listed_parts), whole)) for part in listed_parts.parts)]
+    if phrase.operator == "share" and "dollars" in phrase.marks and not (phrase.steps or phrase.rank or phrase.test):
+        return [parts_of(phrase)[0], phrase]  # "how much of it did they keep, in dollars?"
     if (
         len(phrase.times) == 2
         and "versus" in phrase.marks

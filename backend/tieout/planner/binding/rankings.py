@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from tieout.domain import catalogue
 from tieout.domain.formula.nodes import Each, Items, Key, Node, Number, Symbol, call
 from tieout.domain.meaning import Phrase, Time
+from tieout.english.grammar.senses import says
 from tieout.planner.asking import GATHERS, is_upward
 from tieout.planner.binding.aggregates import over_days
 from tieout.planner.binding.loops import Bound, one_loop
@@ -60,6 +61,8 @@ def _wants_the_highest(phrase: Phrase, inner: Phrase) -> bool:
 def extreme(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     """The highest or lowest value itself, where no company or period is to be named."""
     inner, metric = phrase.but(rank=None), catalogue.find(phrase.measure or "")
+    if says(phrase, "a_comparative") and "yes_no" in phrase.marks:
+        raise unused(phrase, "rank")  # bigger than what?
     if (
         metric
         and not phrase.steps

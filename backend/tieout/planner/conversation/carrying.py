@@ -20,7 +20,7 @@ from tieout.planner.conversation.clauses import (
     times_of,
     with_previous,
 )
-from tieout.planner.conversation.ellipses import as_a_distance, as_a_pair, with_its_measure
+from tieout.planner.conversation.ellipses import as_a_comparison, as_a_distance, as_a_pair, with_its_measure
 from tieout.planner.conversation.repeats import in_its_year, moved, with_times
 from tieout.planner.measures import MOVES, is_of_filings, settled
 from tieout.planner.spans import widened
@@ -32,6 +32,10 @@ def asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], 
     """The new clause, with the companies, the measure and the period that it leaves unsaid."""
     earlier = settled(earlier) if not earlier.has_value and earlier.steps == {"per_share"} else earlier
     earlier, new = _shifted(earlier, new, today)
+    if new.measure == "price_change" and "them" in new.marks and len(thread.times) > 1:  # "between those two"
+        new = new.but(measure=None, steps=frozenset({"move"})).marked("dollars")
+    if whole := as_a_comparison(earlier, new):
+        return whole
     new = with_its_measure(earlier, new, thread)
     if whole := as_a_distance(earlier, new) or as_a_pair(earlier, new, thread):
         return whole
@@ -85,6 +89,9 @@ def _subjects_meant(
         if "it" in new.marks or ("all" not in new.marks and (is_of_those or asks_of_them)):
             return tuple(found), None
     subjects = () if earlier.among else subjects_of(earlier)
+    rival = earlier.test.other if earlier.test else Phrase()
+    if not rival.has_value and new.has_value and not (new.test or new.marks & {"it", "yes_no"}):
+        subjects = (*subjects, *rival.subjects)  # after "did it beat Pepsi?", "and revenue growth?" is of both
     is_of_each_asked = is_of_several and len(subjects) == 1 and len(thread.subjects) > 1
     return tuple(thread.subjects) if is_of_each_asked else subjects, earlier.among
 
@@ -179,6 +186,8 @@ def _with_a_period(earlier: Phrase, new: Phrase, asked: list[Time], has_its_own:
         new = new.without("base").but(times=tuple(dict.fromkeys([*new.times, *times])))
     if not has_its_own and new.rank and all(each.calendar == LATEST for each in new.times):
         new = new.but(times=())  # "who is on top now?" is of the same period
+    if new.test and new.test.other.times and not new.has_period and len(times) == 1 and not has_its_own:
+        return new.but(times=times)  # "was it higher than in 2023?"
     if names_a_period(new):
         new = with_times(new, new.times) if new.parts and new.times and not has_its_own else new
         return new.but(times=tuple(in_its_year(each, times, new) for each in new.times))

@@ -1,11 +1,11 @@
 """Words of a follow-up that have a sense only beside the question before: "the latter", "and net?", "its best?"."""
 
 from tieout.domain import catalogue
-from tieout.domain.meaning import Phrase, Thread
+from tieout.domain.meaning import Phrase, Test, Thread
 from tieout.english.grammar.senses import says
 from tieout.planner.conversation.clauses import OF_SEVERAL, as_a_figure, asks, picks_subjects, subjects_of, times_of
 from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
-from tieout.planner.outcomes import clarify
+from tieout.planner.outcomes import clarify, unused
 
 _OF_ONE_KIND = (BUNDLES["margin"], ("gross_profit", "operating_income", "net_income"))
 _OTHER_ENDS = {"better": "best_day", "worse": "worst_day", "highest": "high", "lowest": "low"}
@@ -101,6 +101,20 @@ def as_a_distance(earlier: Phrase, new: Phrase) -> Phrase | None:
         is_against_it = "against_it" in new.marks and new.measure in (None, "close")
         is_asked = bool(level and level.distance) and (is_how_far or is_against_it)
     return earlier.but(measure=name, marks=frozenset()) if is_asked else None
+
+
+def as_a_comparison(earlier: Phrase, new: Phrase) -> Phrase | None:
+    """ "Is Pepsi's bigger?" and "was it lower in 2023?" are held against the figure just given."""
+    if not (says(new, "a_comparative") and "yes_no" in new.marks) or new.has_value or new.test:
+        return None
+    if "ever" in new.marks:
+        raise unused(new, "ever")
+    is_of_one = len(subjects_of(earlier)) == 1 and earlier.has_value and not (earlier.rank or earlier.test)
+    if not is_of_one or new.steps or not (new.subjects or (new.times and times_of(earlier))):
+        return None
+    other = Phrase(subjects=subjects_of(earlier), times=times_of(earlier))
+    own = as_a_figure(earlier).but(subjects=new.subjects or other.subjects, times=new.times or other.times, views=())
+    return own.but(test=Test(str(new.rank), other)).marked("yes_no") if not earlier.parts else None
 
 
 def as_a_pair(earlier: Phrase, new: Phrase, thread: Thread) -> Phrase | None:

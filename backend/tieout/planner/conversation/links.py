@@ -76,6 +76,9 @@ def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tu
 
 
 def _at_its_time(own: Phrase, picker: Phrase, is_after: bool) -> tuple[Phrase, Phrase, bool]:
+    is_of_a_day = (metric := catalogue.find(picker.measure or "")) and metric.dated_by and not picker.unit
+    if is_of_a_day and own.unit not in (None, "day") and not is_of_filings(settled(own)):
+        raise unused(own, "unit")  # "in the month of its worst day"
     picker = picker if picker.has_subject else picker.but(subjects=own.subjects, among=own.among)
     picker = picker if picker.has_period or not own.times else picker.but(times=own.times)
     picker = picker.marked("since") if "from_there" in own.marks else picker

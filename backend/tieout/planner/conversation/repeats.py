@@ -192,6 +192,8 @@ def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     is_bare = "no_year" in new.marks and not says(new, "the_past")
     if year and is_bare and (period := time.meant(False)).form in ("month", "half", "on"):
         return Time.of(period.replace(period.value[:4], str(year)))
+    if year and (period := time.meant(False)).form == "since" and not any(map(str.isdigit, new.said.get("times", "0"))):
+        raise clarify("unknown_period", new.said["times"])  # "from March": of that year, or of this one?
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time
     return Time(

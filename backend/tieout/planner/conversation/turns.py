@@ -4,6 +4,7 @@ from datetime import date
 
 from tieout.domain.meaning import Phrase, Thread, Time
 from tieout.domain.period import LATEST
+from tieout.english.grammar.senses import says
 from tieout.planner.conversation.carrying import asked_again, leans_back
 from tieout.planner.conversation.clauses import asks, names_a_period, names_a_subject, subjects_of, times_of
 from tieout.planner.conversation.ellipses import in_the_light_of, with_the_one_meant, with_the_period_before
@@ -43,6 +44,15 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
         if all(each.measure == "upside" for each in clauses):
             return [*earlier, *clauses]
     first = in_the_light_of(earlier[-1], first, is_alone=len(clauses) == 1)
+    if (
+        "then" in first.marks
+        and first.subjects
+        and not asks(first)
+        and earlier[-1].measure in ("best_day", "worst_day")
+    ):
+        first = first.but(hints=("return",))  # "and Pepsi that day?"
+    if "all" in first.marks and not first.subjects and len(thread.subjects) > 1 and not asks(first):
+        first = first.but(subjects=tuple(thread.subjects)).without("all")  # "both in 2022"
     if len(clauses) <= 1 and not asks(first):
         return [moved(each, first, today) for each in earlier]
     rest = [
@@ -52,6 +62,9 @@ def following(clauses: list[Phrase], thread: Thread, found: list[str], today: da
 
 
 def _is_whole(phrase: Phrase) -> bool:
+    lacks_a_side = says(phrase, "a_comparative") and "yes_no" in phrase.marks and len(phrase.subjects) == 1
+    if lacks_a_side and not (phrase.test or phrase.has_value):
+        return False  # "is Pepsi bigger?"
     return names_a_subject(phrase) and asks(phrase) and not phrase.marks & _NEEDS_THE_THREAD
 
 

@@ -120,10 +120,20 @@ class Scenario:
                 and not each.marks & {"how_much", "percent", "dollars", "would"}
             ):
                 raise unused(each, "move")  # its size was not understood
+            if "rates" in each.terms and (
+                each.unit not in (None, "year") or "against_before" in each.marks and each.rank
+            ):
+                raise clarify("bad_assumption", "growth")  # "5% a quarter", "5% faster than last year"
             if each.terms.get("dividends") == "with":
                 raise unused(each, "dividends")
             if (left := {*each.terms, *each.views, *each.steps} - _USED) or (each.test and each.test.other.number):
                 raise unused(each, min(left, default="test"))
+        if (
+            not self.stages()
+            and "a_year" in self.marks
+            and any(each.test and each.test.side == "by" for each in self.given)
+        ):
+            raise clarify("bad_assumption", "growth")  # "by $1 billion a year"
         if len({each.terms["rates"] for each in self.clauses if "rates" in each.terms and not each.measure}) > 1:
             raise clarify("bad_assumption", "growth")
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from tieout.domain import catalogue
 from tieout.domain.formula.nodes import Call, Measure, Node, Number, call, walk
 from tieout.domain.meaning import Amount, Phrase
+from tieout.english.grammar.senses import says
 from tieout.planner.asking import constant
 from tieout.planner.measures import MOVES, settled
 from tieout.planner.outcomes import NoAnswer, clarify
@@ -42,6 +43,8 @@ def _after_growth(scenario: Scenario, levels: Levels, named: list[Phrase]) -> tu
         owner = scenario.where.but(measure="close")
     if not owner or not catalogue.find(name := owner.measure or ""):
         raise clarify("no_measure")
+    if any(says(each, "over_the_whole_span") or says(each, "in_all") for each in growing):
+        stages = [(rate, 0) for rate, _ in stages]  # "5% in total over three years"
     levels = levels | {name: grown(levels.get(name) or scenario.actual(name, owner), stages)}
     others = [each for each in named if each.measure != name and (each.said.get("measure") or len(levels) > 1)]
     return levels, others or ([owner] if len(levels) == 1 else [])
@@ -51,7 +54,10 @@ def _wanted(scenario: Scenario, asked: list[Phrase], levels: Levels) -> list[str
     names = [_WORKED_OUT_AS.get(each.measure, each.measure) for each in asked if each.measure]
     if any(each.operator for each in asked) or not all(catalogue.find(each) or each == "upside" for each in names):
         raise clarify("which_measure", asked[0].said.get("measure", ""))
-    wanted = [each for each in names if each not in levels or len(levels) == 1] or ["close"]
+    wanted = [each for each in names if each not in levels or len(levels) == 1]
+    is_of_its_price = scenario.marks & {"stock", "worth", "gain"} or any(each.hints for each in scenario.clauses)
+    is_only_moved = len(levels) == 1 and all(each.test and each.test.side == "by" for each in scenario.given)
+    wanted = wanted or (list(levels) if is_only_moved and not is_of_its_price else ["close"])
     is_of_a_share = "size" in scenario.terms or any(
         "stock" in each.marks or "per_share" in each.steps or each.said.get("measure") for each in scenario.clauses
     )

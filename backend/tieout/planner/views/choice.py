@@ -168,7 +168,7 @@ def _of_prices(phrase: Phrase, plain: Phrase, topics: set[str]) -> str | None:
     if not (phrase.has_value or phrase.views or "stock" in phrase.marks) and (
         names_a_fiscal_period(phrase) or is_its_quarter
     ):
-        if "close" in phrase.hints:
+        if "close" in phrase.hints or phrase.marks & {"spend", "bought"}:
             raise clarify("no_measure")
         return "statements"
     if plain.measure == "correlation" and len(phrase.subjects) > 2 and not names_a_fiscal_period(phrase):

@@ -61,6 +61,8 @@ def earnings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Option
 
 def analysts(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     own = [each for each in names if catalogue.find(each) and catalogue.metric(each).topic == "analysts"]
+    if set(names) - {*own, "close", "upside"}:
+        raise unused(phrase, "measure")
     own += ["target_gap"] if "upside" in names or ("close" in names and "target_mean" in own) else []
     told = (
         "target_median"

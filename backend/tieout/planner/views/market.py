@@ -37,12 +37,20 @@ def _invested(context: Context, phrase: Phrase) -> tuple[Options, Phrase]:
                 [] if period.form == "on" else ["The sum is taken as invested at the start of the period named."]
             )
             phrase = phrase.but(times=(Time.of(period.until(None)),))
+    elif isinstance(size, Amount) and len(phrase.times) == 2 and size.unit == "money":
+        phrase = _until_it_is_valued(phrase)
     options: Options = (
         {"amount": size.value, "amount_currency": size.currency}
         if isinstance(size, Amount) and size.unit == "money"
         else {}
     )
     return options, phrase.without("size") if options else phrase
+
+
+def _until_it_is_valued(phrase: Phrase) -> Phrase:
+    """As in "$1,000 in 2020: what was it worth at the end of 2022?"."""
+    first, last = sorted((each.meant(False) for each in phrase.times), key=lambda each: each.value)
+    return phrase.but(times=(Time.of(first.until(last)),)) if last.form == "on" and first.year else phrase
 
 
 def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
