@@ -107,7 +107,7 @@ _FISCAL = [
         rf"{_FISCAL_YEAR}[ -]?{_QUARTER}",
         rf"fiscal {_QUARTER} (?:of )?(?P<year>(?:19|20)\d\d)",
         rf"(?:(?:the )?(?P<half>first|second)[ -]half|h(?P<h>[12])) (?:of )?{_FISCAL_YEAR}",
-        rf"{_FISCAL_YEAR} ?[-–] ?(?P<until>(?:19|20)\d\d|\d\d)(?![-/.]\d)",
+        rf"{_FISCAL_YEAR}(?: ?[-–] ?| (?:to|through) (?=\d{{4}}))(?P<until>(?:19|20)\d\d|\d\d)(?![-/.]\d)",
         r"(?P<ttm>ttm|ltm)",
         rf"(?:last|latest|past|most recent|previous) (?:(?P<count>{COUNT}) )?fiscal (?P<latest>year|quarter)s?",
     )

@@ -28,6 +28,8 @@ def implied(phrase: Phrase) -> str | None:
         return None
     if hint in ("close", None) and (name := _by_its_unit(phrase)):
         return name
+    if hint == "net_income" and "add" in phrase.marks:
+        return "revenue"  # "how much money did it bring in?"
     if hint in ("money", "net_income"):
         return "return" if is_the_investors else "net_income"
     if side in ("cheap", "dear"):

@@ -1,6 +1,7 @@
 """Shares that the user bought on a day or at a price."""
 
 from datetime import date
+from functools import partial, reduce
 
 from tieout.domain import catalogue
 from tieout.domain.formula import type_of
@@ -24,6 +25,12 @@ def formulas(clause: Phrase, binder: Binder) -> list[Node]:
             return [call("*", close, constant(size))]
         if "bought" in clause.marks and any(each.calendar != LATEST for each in clause.times):
             return _bought(clause)
+    if clause.terms.get("sizes_in") == "shares" and _is_valued_on_a_day(clause.without("sum", "weak_sum")):
+        closes = (
+            binder.figure(Phrase(measure="close", subjects=(each,), times=clause.times), {}) for each in clause.subjects
+        )
+        counts = (constant(Amount(each, "shares")) for each in clause.terms["sizes"])
+        return [reduce(partial(call, "+"), map(partial(call, "*"), closes, counts))]
     return _bought(clause) if "paid" in clause.terms else []
 
 
@@ -32,7 +39,8 @@ def _is_valued_on_a_day(clause: Phrase) -> bool:
     is_plain = settled(clause).measure in (None, "close") and not (
         clause.steps or clause.test or clause.rank or "paid" in clause.terms
     )
-    return is_of_a_day and is_plain and len(clause.subjects) == 1 and not clause.marks & {"bought", "until_now"}
+    has_each_size = len(clause.subjects) == len(clause.terms.get("sizes", [0]))
+    return is_of_a_day and is_plain and has_each_size and not clause.marks & {"bought", "until_now"}
 
 
 def _bought(phrase: Phrase) -> list[Node]:

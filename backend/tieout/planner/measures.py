@@ -105,6 +105,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if not phrase.measure and (name := implied(phrase)):
         phrase = phrase.but(measure=name).marked("implied")
     phrase = _by_its_verb(_without_idle_steps(phrase), in_arithmetic)
+    if phrase.operator:
+        return phrase
     is_worked_on = bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
     phrase = _where_it_stands(phrase)
     if says(phrase, "of_all_time") and is_of_filings(phrase) and (phrase.rank or phrase.sign):  # in any of its years
@@ -149,6 +151,9 @@ def _by_its_verb(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     is_valued = "valuation" in phrase.views or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
     if (trades_at or is_valued) and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:
         return phrase.without("ratio").but(measure=MULTIPLES.get(name, name))
+    if "portion" in phrase.marks and phrase.hints == ("revenue",) and name != "revenue" and is_bare:
+        parts = (Phrase(measure=name), Phrase(measure="revenue"))  # "of what it took in, what share went on ...?"
+        return phrase.but(measure=None, hints=(), operator="share", parts=parts)
     is_open = phrase.marks & {"how_much", "how_many", "when"}
     if name == "dividend_yield" and says(phrase, "a_payment") and (is_open or phrase.has_period):
         return phrase.but(measure="dividends", test=None if is_open else phrase.test)

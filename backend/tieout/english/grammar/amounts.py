@@ -9,6 +9,7 @@ from tieout.english.grammar.rules import Made, Rules, tagged
 from tieout.english.grammar.tokens import Token
 
 A_COUNT_OF_SHARES = "PLAIN ^shares|share|shs|sh|units"
+A_HUNDRED = "out|of|for ^of? ^every? ^MONEY|PLAIN ^dollars?"
 rules = Rules()
 
 
@@ -59,7 +60,7 @@ def book_value(_: Token, __: Token) -> Made:
     return Token(0, 0, "book", phrase=Phrase(measure="equity"))
 
 
-@rules("<would|do|does|will ^PLAIN ^of ^them|those|these")
+@rules("<would|do|does|will|OWNS|had|held|bought|have|got ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 
@@ -69,7 +70,7 @@ def so_many_dollars(count: Token, _: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
 
 
-@rules("out|of|for ^of? ^every? ^MONEY|PLAIN ^dollars?")
+@rules(A_HUNDRED)
 def of_every_hundred(lead: Token, _: Token | None, __: Token | None, size: Token, ___: Token | None) -> Made:
     return [] if lead.has("out") and size.figure.value == 100 else None
 

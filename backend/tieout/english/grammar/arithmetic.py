@@ -1,7 +1,7 @@
 """Rules for arithmetic, from the tightest operator to the loosest."""
 
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.rules import Made, Rules, join
+from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token
 from tieout.english.grammar.values import operand, operation
 
@@ -72,6 +72,8 @@ def one_taken_out_of_another(_: Token, part: Token, __: Token, whole: Token) -> 
 def what_share_went_to(_: Token, whole: Token, part: Token) -> Made:
     if not (part.has("VALUE|HAS_TIMES|HAS_SUBJECTS|HAS_HINTS")):
         return None
+    if whole.has("#spend") and whole.has("HAS_SUBJECTS") and part.has("SUBJECT"):
+        return tagged("UNKNOWN")  # "how much of Microsoft's capex went to Nvidia?" is of a supplier
     return operation("share", part.meaning, whole.meaning)
 
 

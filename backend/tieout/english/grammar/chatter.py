@@ -51,7 +51,8 @@ def _may_narrow(tokens: list[Token], place: int) -> bool:
     before, after = tokens[max(place - 2, 0) : place], tokens[place + 1 : place + 2]
     if tokens[place].has("QUALIFIER"):
         return holds(after, "VALUE") and not holds(after, "=eps_diluted|=close|=pe_ratio|=dividend_yield")
-    is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from|in|on|by|per")
+    is_its_source = len(before) == 2 and before[0].has("VALUE") and before[1].has("from|in|on|by|per|to|of|at")
+    is_its_source |= len(before) == 2 and before[0].has("MOVE|HAS_HINTS") and before[1].has("on|from")
     lead = [each for each in tokens[max(place - 3, 0) : place] if not each.has("the|HYPHEN")][-1:]
     takes_an_object = holds(lead, "SIDE|#spend|than|VERSUS|EXCEPT") and not holds(lead, "#cover")
     is_an_object = takes_an_object and not holds(after, "NAMED|#it|FIGURE")

@@ -97,6 +97,8 @@ def one_test_after_another(
     one, other = (as_a_test(each.meaning) for each in (first, second))
     if one and second.has("TIME") and second.has("#not") and not one.operator:  # "in 2023 but not in 2025"
         other = one.but(times=second.meaning.times, subjects=()).marked("not")
+    if one and link and first.has("#which|#any") and second.meaning.sign and not second.has("HAS_RANK|#how_much"):
+        other = second.meaning.marked("verb")  # "growth over 20% or a fall in net income"
     if (
         link and first.has("#which|#any|#yes_no") and bool(one) != bool(other)
     ):  # "bought back stock but paid no dividend"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase
-from tieout.english.grammar.amounts import A_COUNT_OF_SHARES, so_many_shares
+from tieout.english.grammar.amounts import A_COUNT_OF_SHARES, A_HUNDRED, of_every_hundred, so_many_shares
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
 
@@ -122,7 +122,8 @@ def in_cash(size: Token, _: Token | None, __: Token) -> Made:
     return Phrase(views=("portfolio",), terms={"cash": size.figure.value})
 
 
-rules(A_COUNT_OF_SHARES)(so_many_shares)  # a holding needs it before its turn
+rules(A_COUNT_OF_SHARES)(so_many_shares)  # a holding needs these before their turn
+rules(A_HUNDRED)(of_every_hundred)
 
 
 @rules(

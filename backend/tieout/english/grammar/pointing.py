@@ -13,6 +13,12 @@ def taken_out(_: Token, line: Token, __: Token) -> Made:
     return [tagged("STRIP"), line]
 
 
+@rules("MOVE ^#it|that|this ^off|out|from >NAMED|VALUE")
+def takes_it_off(*_: Token) -> Made:
+    """In "knock it off free cash flow" nothing moves, and what is taken off stands elsewhere."""
+    return tagged("UNKNOWN")
+
+
 @rules("<=cash ^COMMA|OPEN? ^EXCEPT =short_term_investments ^AND? ^=short_term_investments? ^CLOSE?")
 def cash_alone(*_: Token | None) -> Made:
     return []

@@ -102,7 +102,9 @@ def _is_a_label(clause: list[Token], others: list[Token]) -> bool:
     ):
         return True  # "To judge whether ..., compute ..."
     is_a_title = clause[-1].has("COLON|DASH|—") and (
-        holds(clause, "THING|PERSON|test|exercise|turning_to|moving_to|switching_to|moving_on_to")
+        holds(
+            clause, "request|query|question|THING|PERSON|test|exercise|turning_to|moving_to|switching_to|moving_on_to"
+        )
         or (holds(clause, "filter|screen|screener|check") and holds(others, "FIGURE") and not holds(clause, "TIME"))
         or (holds(clause, "UNKNOWN|PLAIN") and not _is_a_bare_noun(clause) and not holds(clause, "NAMED|VALUE"))
     )
@@ -227,8 +229,8 @@ def _leads_in(lead: list[Token], rest: list[Token]) -> bool:
     """As in "the desk wants ...", "for a project I need ..." and "I'd like to tell the Smiths how much ..."."""
     if not holds(lead, STRANGE, "NAME|PLAIN|PERSON") or not names_a_figure(rest):
         return False
-    if rest[0].has("REQUEST|REPORTS"):
-        has_a_speaker = holds(lead, "PERSON") or rest[0].has("REPORTS|wants|needs|asked")
+    if rest[0].has("REQUEST|REPORTS") or (rest[0].has("say|claim|think|reckon") and holds(lead[-1:], "THING|PERSON")):
+        has_a_speaker = holds(lead, "PERSON") or not rest[0].has("REQUEST") or rest[0].has("REPORTS|wants|needs|asked")
         is_apart = holds(lead[-3:], "AND|so") and holds(rest, "VALUE")  # "I follow its margins and want ..."
         is_apart = is_apart and not (holds(lead, "REQUEST") or (holds(lead, "NAMED") and holds(lead, "VALUE")))
         return is_apart or (

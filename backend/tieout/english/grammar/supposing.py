@@ -67,7 +67,7 @@ def _projects(tokens: list[Token]) -> bool:
 
 def _is_at_a_level(tokens: list[Token]) -> bool:
     """As in "at 20 times earnings", "its P/E at $300" and "at a 20% margin on 2025 sales"."""
-    at_a_multiple = _follows(tokens, "at|worth|on|valued", "MULTIPLE") or _follows(tokens, "MULTIPLE", "on")
+    at_a_multiple = _follows(tokens, "at|worth|on|valued", "MULTIPLE") or _follows(tokens, "MULTIPLE", "on|multiple")
     at_a_price = _follows(tokens, "at", "MONEY") and holds(tokens, _OF_THE_PRICE)
     is_on_a_base = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
     at_a_rate = is_on_a_base and _follows(tokens, "PERCENT", "LINE")

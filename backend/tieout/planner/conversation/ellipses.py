@@ -127,6 +127,8 @@ def as_a_pair(earlier: Phrase, new: Phrase, thread: Thread) -> Phrase | None:
         and differ_alike
         and len(subjects_of(earlier)) < 2
     ):
+        if earlier.operator == "list" and len(earlier.parts) == 2:
+            return new.measured_like(earlier)
         if not (thread.before and thread.before[-1].has_value and earlier.has_value):
             raise clarify("no_measure")
         return new.but(operator="list", parts=(as_a_figure(thread.before[-1]), as_a_figure(earlier)))

@@ -56,7 +56,8 @@ class Scenario:
     def lasting(self) -> int:
         """A number of years that stands apart from any rate."""
         periods = (time.meant(False) for each in self.clauses if _is_to_come(each) for time in each.times)
-        count, unit = next((each.length for each in periods if each.form == "trailing"), (0, "year"))
+        later = self.terms.get("shifts", 1) if self.terms.get("shift") == "+year" else 0  # "four years later"
+        count, unit = next((each.length for each in periods if each.form == "trailing"), (later, "year"))
         if unit != "year":
             raise clarify("bad_assumption", "length of growth")
         return count

@@ -107,6 +107,8 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
     terms = phrase.terms
     forms, item, about = terms.get("forms", ""), str(terms.get("item", "")).replace("_", " "), terms.get("about")
     forms = forms if forms == REPORTS else str(forms).replace("_", " ")
+    if forms == "4" and "how_much" in phrase.marks:
+        raise out_of_scope("not_computed", "the size of insiders' trades")
     is_a_report = forms in ("", REPORTS, *REPORTS)
     if (
         item == "risk factors"
