@@ -5,6 +5,7 @@ from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.nodes import Call, Each, Measure, Node, Number, When, walk
 from tieout.domain.formula.parser import parse_input
 from tieout.english.grammar import Understood
+from tieout.english.grammar.asides import parted
 from tieout.english.grammar.tokens import holds
 from tieout.planner.measures import DEFINED
 from tieout.planner.outcomes import clarify
@@ -21,6 +22,9 @@ def check(understood: Understood, formulas: list[Node]) -> None:
     )
     if is_a_verdict and holds(asking, "what") and not holds(asking, _ASKS_WHETHER):
         raise clarify("no_measure")
+    questions = [each for each in parted(asking, "STOP") if each[-1].word == "?"]
+    if is_a_verdict and questions and questions[-1][0].has("what|whats") and not holds(questions[-1][:2], "about|if"):
+        raise clarify("no_measure")
     if any(isinstance(each, Number) for each in formulas):
         raise clarify("no_measure")
     costs = [each for each in asking if each.has("expense|expenses|provision|charge")]
@@ -33,6 +37,22 @@ def check(understood: Understood, formulas: list[Node]) -> None:
     ]
     if years and not any(isinstance(each, When) or is_a_report(each) for formula in formulas for each in walk(formula)):
         raise clarify("not_used", understood.said(years[0]))
+
+
+def check_its_remarks(understood: Understood, formulas: list[Node]) -> None:
+    """What was passed over as a remark may not hold the only fiscal year, or the only arithmetic."""
+    tokens, nodes = understood.tokens, [each for formula in formulas for each in walk(formula)]
+    is_filed = any(catalogue.metric(each).is_filed for each in _measures_in(formulas))
+    fiscal = [each for each in tokens if any(time.meant(False).form == "fiscal_year" for time in each.meaning.times)]
+    if fiscal and is_filed and not any(isinstance(each, When) for each in nodes):
+        raise clarify("not_used", understood.said(fiscal[0]))
+    signs = (
+        sign
+        for first, sign, second in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if first.has("VALUE") and sign.has("MINUS|LESS|DIVIDED") and second.has("VALUE")
+    )
+    if (sign := next(signs, None)) and all(is_a_view(each) and not is_a_report(each) for each in formulas):
+        raise clarify("not_used", understood.said(sign))
 
 
 def check_its_ratios(understood: Understood, formulas: list[Node]) -> None:

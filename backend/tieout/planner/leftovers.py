@@ -50,6 +50,8 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
         )
         if holds(understood.left, "FUTURE"):
             clause = clause.marked("future")
+        if is_only_said and "filings" in clause.views and holds(understood.tokens, "=close"):
+            raise clarify("not_used", clause.said.get("views", ""))  # no filing says anything of a day's close
         if _wants_a_parts_figure(clause, understood.tokens):
             raise out_of_scope("segments", clause.said["refuse"])
         if set(clause.views) & _SEARCHES:

@@ -51,6 +51,7 @@ def plan(
         asked = conversation.following(own, thread, follows.found if follows else [], as_of)
         formulas = formulas_of(asked, subjects, as_of)
         accounting.check(understood, formulas)
+        accounting.check_its_remarks(understood, formulas)
         if not scenarios.is_a_scenario(asked):
             accounting.check_its_ratios(understood, formulas)
         if follows and asked != own and thread.failed is None:
@@ -83,7 +84,7 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], unders
     is_idle = stop.reason == "off_topic" or not (understood.clauses or understood.left)
     is_nearly_read = len(understood.left) < 2 and not holds(understood.left, "NAME")
     is_only_a_period = holds(understood.tokens, "TIME") and not holds(understood.tokens, "VALUE|HAS_HINTS|NAMED")
-    was_a_follow_up = stop.outcome == "clarify" and (is_nearly_read or is_only_a_period)
+    was_a_follow_up = (stop.outcome == "clarify" and is_nearly_read) or (is_only_a_period and stop.reason != "forecast")
     named = {"subjects": "NAMED", "times": "TIME|HAS_TERMS"} if was_a_follow_up else {}
     update = {
         "pending": asked if stop.awaits_a_reply else [],

@@ -31,12 +31,7 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
         or any(_counts(each, aside) for each in aside)
     ):
         return True
-    if (
-        holds(aside, "#supposing")
-        and holds(aside, "VALUE|MOVE")
-        and not holds(aside, "#gordon")
-        and not holds(aside, "you")
-    ):
+    if holds(aside, "#supposing") and holds(aside, "VALUE|MOVE") and not holds(aside, "#gordon|you"):
         return True
     if not has_its_figure and _gives_the_figure(aside, others):
         return True
@@ -78,7 +73,7 @@ def _gives_the_figure(aside: list[Token], others: list[Token]) -> bool:
 
 def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
     """The company, period and measure that the question lacks, each with any unknown word that could narrow it."""
-    wanted = [EDGES, "#leaving|#correcting"] if holds(aside[-1:], EDGES) else ["#leaving|#correcting"]
+    wanted = ["#leaving|#correcting|#gordon", *([EDGES] if holds(aside[-1:], EDGES) else [])]
     if (
         not holds(others, "NAMED")
         or not holds(aside, "PERSON")

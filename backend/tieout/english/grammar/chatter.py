@@ -28,7 +28,7 @@ def _as_the_speakers(tokens: list[Token], place: int) -> Token:
         return Token(token.start, token.end, token.word, _A_THING)
     if _is_a_person(token, before, after):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "PERSON"}))
-    is_a_label = token.has("PLAIN") and _is_a_label(token, before, after)
+    is_a_label = token.has("PLAIN|COUNT") and _is_a_label(token, before, after)
     return Token(token.start, token.end, token.word, frozenset({"FILLER", "CHATTER"})) if is_a_label else token
 
 
@@ -83,4 +83,5 @@ def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:
     is_numbered = (
         not before or before[0].word in word_lists()["numbered"] or (len(before) == 1 and before[0].has("OPEN"))
     )
-    return is_an_hour or (is_numbered and holds(after[:1], "STOP|COMMA|OPEN|CLOSE") and len(after) > 1)
+    is_minutes = number.has("COUNT") and holds(before[:1], "in") and (not after or after[0].has("STOP|COMMA"))
+    return is_an_hour or is_minutes or (is_numbered and holds(after[:1], "STOP|COMMA|OPEN|CLOSE") and len(after) > 1)

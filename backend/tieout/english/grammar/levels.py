@@ -52,8 +52,8 @@ def more_than(rank: Token, _: Token) -> Made:
     return rank.meaning.but(rank=None, terms={"side": str(rank.meaning.rank)})
 
 
-@rules("AT_LEAST|AT_MOST >^FIGURE")
-def or_above_another(word: Token, _: Token) -> Made:
+@rules("AT_LEAST|AT_MOST >^FIGURE", "and_above|or_above|or_below >^the|#it|their >^LINE")
+def or_above_another(word: Token, *_: Token) -> Made:
     """In "below $60 or above $160" the words begin a second test."""
     link, side = word.word.split()
     told = ">" if word.has("AT_LEAST") else "<"
@@ -152,7 +152,11 @@ def than_zero(side: Token, zero: Token) -> Made:
 
 @rules("SIDE|than ^a|an|at|of|either? ^FIGURE >^PHRASE|as|LINK|COMMA|STOP|BREAK?")
 def against_a_level(side: Token, _: Token, level: Token, after: Token | None) -> Made:
-    if level.has("MULTIPLE") and after and after.has("as|SUBJECT|#it|that|their"):
+    if (
+        level.has("MULTIPLE")
+        and after
+        and (after.has("as|SUBJECT|#it|that|their") or (level.has("twice|half") and after.has("LINE")))
+    ):
         return None  # "more than twice Microsoft's" holds another phrase
     if side.has("OVER") and level.has("COUNT"):
         return None

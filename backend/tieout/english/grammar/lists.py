@@ -64,6 +64,12 @@ def named_twice(first: Token, _: Token, second: Token, after: Token) -> Made:
     return [second, *([] if after.has("CLOSE") else [after])] if is_the_same else None
 
 
+@rules("between ^LINE ^AND ^LINE ^COMMA >^#how_much", tags="MODIFIED")
+def between_the_two_of_them(_: Token, first: Token, __: Token, second: Token, *___: Token) -> Made:
+    """As in "between dividends and buybacks, how much did it hand back?"."""
+    return listed(first.meaning, second.meaning).but(steps=frozenset({"sum"}))
+
+
 @rules(
     "LINE|MODIFIED ^COMMA? ^AND|OR|VERSUS? ^#it|their? ^LINE|MODIFIED", "LINE ^COMMA? ^OR ^on|in ^LINE", tags="MODIFIED"
 )

@@ -160,6 +160,11 @@ def between_two_closes(*tokens: Token) -> Made:
     return a_range(*tokens)
 
 
+@rules("<from TIME ^close_to TIME ^=close?")
+def from_one_close_to_another(_: Token, first: Token, __: Token, last: Token, ___: Token | None) -> Made:
+    return a_range(first, last)
+
+
 @rules("<from|to|since|through|until|between|AND ^=close ^on|of >^TIME", "<at ^=close ^of >^TIME")
 def the_close_of_a_day(link: Token, close: Token, *_: Token) -> Made:
     """In "from the close on 3 May to ..." the word only says when in the day."""
@@ -287,7 +292,7 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     is_last_year = time.word in ("last year", "a year ago", "1 year ago", "one year ago", "this time last year")
     is_prior = (
         any(each in time.word.split() for each in ("prior", "previous", "preceding"))
-        and link.has("VERSUS|than")
+        and link.has("VERSUS|than|SIDE")
         and not any(map(str.isdigit, time.word))
     )
     shift = str(
@@ -302,8 +307,8 @@ def against_the_period_before(link: Token, time: Token) -> Made:
     )
 
 
-@rules("SIDE BEFORE")
-def above_the_period_before(side: Token, time: Token) -> Made:
+@rules("SIDE BEFORE|NO_YEAR ^OWNER?")
+def above_the_period_before(side: Token, time: Token, _: Token | None) -> Made:
     moved, sign = against_the_period_before(side, time), {">": 1, "<": -1}.get(side.meaning.terms["side"])
     return moved.but(sign=sign).marked("verb") if isinstance(moved, Phrase) and sign else None
 
@@ -316,9 +321,10 @@ def in_how_many_of_them(asking: Token, _: Token, time: Token) -> Made:
     return join(asking, time, Phrase(unit=unit)) if unit in ("quarter", "year") else None
 
 
-@rules("<up|down ^on ^TIME")
+@rules("<up|down ^on ^TIME", "<PERCENT_WORD|#how_much ^on ^TIME")
 def up_on_a_year(_: Token, __: Token, time: Token) -> Made:
-    return time.meaning.marked("versus", "base") if time_of(time).meant(True).form == "fiscal_year" else None
+    is_a_year = time_of(time).meant(False).form in ("fiscal_year", "year") and not time.has("NO_YEAR")
+    return time.meaning.marked("versus", "base") if is_a_year else None
 
 
 @rules("TIME ^COMMA|OPEN? ^DEFINES ^COMMA? TIME")

@@ -135,6 +135,8 @@ def companies(first: Token, between: Token | None, link: Token | None, second: T
     is_far = not link and second.start - first.end > 6  # words that were passed over stand between
     if is_far or (between and between.has("COLON")) or first.has("CLASS_NAMED") != second.has("CLASS_NAMED"):
         return None
+    if first.meaning.subjects == ("@symbols",) and not link:
+        return second  # "the universe A, B and C"
     marks = first.meaning.marks | second.meaning.marks
     marks |= {"versus"} if link and link.has("VERSUS|to|with") else {"either"} if link and link.has("OR") else set()
     terms = {"last_versus": second.meaning.subjects[0]} if link and link.has("VERSUS") else {}

@@ -19,6 +19,11 @@ def takes_it_off(*_: Token) -> Made:
     return tagged("UNKNOWN")
 
 
+@rules("that >^VALUE|GROWTH >^for >NAMED")
+def that_figure_for_another(*_: Token) -> Made:
+    return Phrase(marks=frozenset({"continuing"}))
+
+
 @rules("<=cash ^COMMA|OPEN? ^EXCEPT =short_term_investments ^AND? ^=short_term_investments? ^CLOSE?")
 def cash_alone(*_: Token | None) -> Made:
     return []

@@ -28,7 +28,7 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         raise clarify("no_measure")
     if phrase.measure in DEFINED:
         return _defined(binder, parse_input(DEFINED[phrase.measure]), phrase, bound)
-    is_of_a_day = len(phrase.times) == 1 and phrase.times[0].meant(False).form == "on"
+    is_of_a_day = len(phrase.times) == 1 and phrase.times[0].meant(False).is_day
     metric = catalogue.find(
         f"day_{phrase.measure}" if is_of_a_day and phrase.measure in ("high", "low") else phrase.measure
     )

@@ -58,6 +58,11 @@ def _check_they_are_two(first: Phrase, second: Phrase) -> None:
     is_apart = first.views or second.views or "versus" in first.marks or ("owner" in second.marks and first.has_subject)
     if "run_on" in second.marks and first.has_value and second.has_value and not (is_picked or is_apart):
         raise unused(second, "measure")  # two measures with nothing between them are a name that is not known
+    is_its_rest = second.subjects and not second.has_value and second.hints and second.hints == first.hints
+    if first.steps & OF_SEVERAL and is_its_rest:
+        raise clarify("not_used", second.subjects[0])  # "add up a share of A, of B and a share of C"
+    if "defined" in first.marks & second.marks and "after_and" not in second.marks:
+        raise clarify("no_measure")  # each was a term of a definition that was not understood
     if "after_or" in second.marks and is_a_test(first) != is_a_test(second) and not second.views:
         raise unused(second, "measure")
     if second.marks & {"run_on", "unjoined"} and not _may_stand_unjoined(first, second):

@@ -32,6 +32,8 @@ def of_cash_flow(scenario: Scenario) -> list[Node]:
     stages, terms, is_reverse = scenario.stages(), scenario.terms, "implied_growth" in scenario.measures
     if len({each.terms["rates"] for each in scenario.clauses if "rates" in each.terms}) > 1:
         raise clarify("bad_assumption", "growth")
+    if "gordon" in scenario.marks and len(stages) == 1 and not stages[0][1] and "terminal" not in terms:
+        terms["terminal"], stages = stages[0][0], []  # its one rate holds for ever
     if _is_the_standard_one(scenario, stages):
         return [_as_a_view(scenario, stages, is_reverse)]
     if not stages and "terminal" in terms:
@@ -55,6 +57,7 @@ def _is_the_standard_one(scenario: Scenario, stages: list[Stage]) -> bool:
     """One stage from today's free cash flow, which a view gives with its sensitivities."""
     has_its_own_start = scenario.given or scenario.where.times or any(each.operator for each in scenario.named)
     has_its_own_end = scenario.terms.keys() & {"exit", "net_cash", "shares"} or "with_net_cash" in scenario.marks
+    has_its_own_end = has_its_own_end or "gordon" in scenario.marks
     return len(stages) < 2 and not (has_its_own_start or has_its_own_end or _grows_its_revenue(scenario))
 
 
