@@ -1,31 +1,25 @@
 """Holds the formulas against the question's tokens, so that no word that matters is lost on the way."""
 
+from itertools import pairwise
+
 from tieout.domain import catalogue
 from tieout.domain.formula import text_of, type_of
 from tieout.domain.formula.nodes import Call, Each, Measure, Node, Number, When, walk
 from tieout.domain.formula.parser import parse_input
 from tieout.english.grammar import Understood
 from tieout.english.grammar.asides import parted
-from tieout.english.grammar.tokens import holds
+from tieout.english.grammar.tokens import NOTHING, holds
 from tieout.planner.measures import DEFINED
 from tieout.planner.outcomes import clarify
 from tieout.planner.shapes import is_a_report, is_a_view
 
-_ASKS_WHETHER = "#yes_no|#which|#any|#supposing|is|are|was|were|did|does|has|have"
+_YEARLY = ("cagr", "annualized", "sharpe")
 
 
 def check(understood: Understood, formulas: list[Node]) -> None:
     """Raises where "what" gets a yes or no, a cost gets no measure, or a year is in no period."""
     asking = understood.asking
-    is_a_verdict = all(
-        not (isinstance(each, Each) or is_a_view(each)) and type_of(each).kind == "truth" for each in formulas
-    )
-    if is_a_verdict and holds(asking, "what") and not holds(asking, _ASKS_WHETHER):
-        raise clarify("no_measure")
-    questions = [each for each in parted(asking, "STOP") if each[-1].word == "?"]
-    if is_a_verdict and questions and questions[-1][0].has("what|whats") and not holds(questions[-1][:2], "about|if"):
-        raise clarify("no_measure")
-    if any(isinstance(each, Number) for each in formulas):
+    if any(isinstance(each, Number) for each in formulas) or _is_an_unasked_verdict(understood, formulas):
         raise clarify("no_measure")
     costs = [each for each in asking if each.has("expense|expenses|provision|charge")]
     if costs and not holds(asking, "VALUE|HAS_HINTS|HAS_VIEWS|MOVE|GROWTH"):
@@ -39,13 +33,29 @@ def check(understood: Understood, formulas: list[Node]) -> None:
         raise clarify("not_used", understood.said(years[0]))
 
 
+def _is_an_unasked_verdict(understood: Understood, formulas: list[Node]) -> bool:
+    """A question that opens with no "is" or "did", and asks what, which or how much, wants no yes or no."""
+    verdicts = [not (isinstance(each, Each) or is_a_view(each)) and type_of(each).kind == "truth" for each in formulas]
+    marks = {mark for clause in understood.clauses for each in clause.everything() for mark in each.marks}
+    is_open = any(
+        word.has("what|whats|#how_much|#how_many|#which") and not after.has("about|if")
+        for word, after in pairwise([*understood.asking, NOTHING])
+    )
+    questions = [each for each in parted(understood.asking, "STOP") if each[-1].word == "?"]
+    ends_with_what = bool(questions) and questions[-1][0].has("what|whats") and not holds(questions[-1][:2], "about|if")
+    return (any(verdicts) and is_open and not marks & {"yes_no", "any"}) or (all(verdicts) and ends_with_what)
+
+
 def check_its_remarks(understood: Understood, formulas: list[Node]) -> None:
-    """What was passed over as a remark may not hold the only fiscal year, or the only arithmetic."""
+    """What was passed over as a remark may not hold the only fiscal year, yearly rate or arithmetic."""
     tokens, nodes = understood.tokens, [each for formula in formulas for each in walk(formula)]
     is_filed = any(catalogue.metric(each).is_filed for each in _measures_in(formulas))
     fiscal = [each for each in tokens if any(time.meant(False).form == "fiscal_year" for time in each.meaning.times)]
     if fiscal and is_filed and not any(isinstance(each, When) for each in nodes):
         raise clarify("not_used", understood.said(fiscal[0]))
+    yearly = [each for each in tokens if each.has("#annualized|#cagr") and each not in understood.asking]
+    if yearly and all(map(is_a_view, formulas)) and not any(name in text_of(formulas[0]) for name in _YEARLY):
+        raise clarify("not_used", understood.said(yearly[0]))
     signs = (
         sign
         for first, sign, second in zip(tokens, tokens[1:], tokens[2:], strict=False)

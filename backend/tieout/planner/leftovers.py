@@ -99,6 +99,12 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
             terms["which"] = "previous" if before.has("previous|prior") else "oldest"
     if year := next(filter(None, map(_year_before, understood.left)), None):
         clause = clause.but(times=(Time.of(Period(f"year:{FIRST_YEAR_OF_EDGAR}").until(Period(f"year:{year}"))),))
+    if (
+        sum(each.has("HAS_VIEWS") for each in tokens) == 1
+        and "search" in clause.marks
+        and not (words or holds(tokens, "NAMED"))
+    ):
+        raise clarify("no_measure")  # "it also mentions 2022"
     is_changed = holds(tokens, *_NEW, "what_s_new")
     views = tuple(each for each in clause.views if each != "news" or "filings" not in clause.views)
     return (

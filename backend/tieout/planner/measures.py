@@ -175,9 +175,7 @@ def _catalogue_name(phrase: Phrase, is_worked_on: bool) -> str | None:
         if "dollars" in phrase.marks:
             return "price_change"
         return "total_return" if dividends == "with" else "price_return"
-    if name == "return" and (
-        ("dollars" in phrase.marks and "per_share" in phrase.steps) or _is_in_index_points(phrase)
-    ):
+    if name == "return" and (_is_in_dollars_a_share(phrase) or _is_in_index_points(phrase)):
         return "price_change"
     if name in ("return", "total_return"):
         return "price_return" if dividends == "without" else "total_return"
@@ -265,6 +263,13 @@ def _a_recovery(phrase: Phrase) -> Phrase:
     peak = Phrase(measure="drawdown_peak_date", subjects=phrase.subjects, times=phrase.times).marked("since")
     name = "days_to_break_even" if "how_long" in phrase.terms else "break_even_date"
     return phrase.without("how_long").but(measure=name, times=(), when=peak)
+
+
+def _is_in_dollars_a_share(phrase: Phrase) -> bool:
+    """Of a listing abroad, "in dollars" asks for its return in that currency."""
+    is_at_home = len(phrase.subjects) == 1 and not set(phrase.subjects[0]) & set(".^=@")
+    is_plain = not (phrase.terms.keys() - {"currency"} or phrase.test or phrase.rank or "percent" in phrase.marks)
+    return "dollars" in phrase.marks and ("per_share" in phrase.steps or (is_at_home and is_plain))
 
 
 def _is_in_index_points(phrase: Phrase) -> bool:

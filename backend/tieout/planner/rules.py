@@ -86,6 +86,8 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], unders
     is_only_a_period = holds(understood.tokens, "TIME") and not holds(understood.tokens, "VALUE|HAS_HINTS|NAMED")
     was_a_follow_up = (stop.outcome == "clarify" and is_nearly_read) or (is_only_a_period and stop.reason != "forecast")
     named = {"subjects": "NAMED", "times": "TIME|HAS_TERMS"} if was_a_follow_up else {}
+    if holds(understood.tokens, "ticker|symbol"):  # "another ticker: ...", and its name was not known
+        named["subjects"] = "ticker|symbol"
     update = {
         "pending": asked if stop.awaits_a_reply else [],
         "awaits": "times" if stop.reason in ("unknown_period", "no_such_date") else "subjects",

@@ -87,8 +87,6 @@ def _check_its_kind(clause: Phrase, kinds: set[str]) -> None:
     asks_which = "which" in marks and len(clause.subjects) > 1 and not marks & {"how_much", "how_many"}
     if asks_which and not kinds & {"subject", "period", "truth", "number"}:
         raise clarify("which_by_what")
-    if asks_which and kinds == {"truth"} and "yes_no" not in marks and "ever" in marks:
-        raise unused(clause, "ever")
     if "when" in marks and "yes_no" not in marks and kinds == {"truth"}:
         raise unused(clause, "when")
     if "yes_no" not in marks or marks & {"which", "either", "how_much"}:

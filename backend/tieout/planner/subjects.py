@@ -38,6 +38,8 @@ class Subjects:
             and "versus" not in phrase.marks
         ):
             phrase = phrase.but(views=tuple(each for each in phrase.views if each != "peers"))  # they are the peers
+        if "money" in phrase.hints and any(map(self.is_broad, phrase.subjects)):
+            phrase = phrase.marked("stock")  # a fund makes or loses money only for its holders
         names_one = any(each.has_subject for each in (phrase, *phrase.parts))
         if (
             not names_one

@@ -60,7 +60,7 @@ def book_value(_: Token, __: Token) -> Made:
     return Token(0, 0, "book", phrase=Phrase(measure="equity"))
 
 
-@rules("<would|do|does|will|OWNS|had|held|bought|have|got ^PLAIN ^of ^them|those|these")
+@rules("<would|do|does|will|OWNS|had|held|bought|have|has|holds|owns|got ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
 

@@ -85,7 +85,7 @@ def lent_by(aside: list[Token], others: list[Token]) -> list[Token]:
     if is_the_companys or (not holds(others, "TIME") and not is_of_now):
         wanted.append("TIME")
     if not holds(others, "VALUE|HAS_HINTS|HAS_TEST|HAS_VIEWS"):
-        wanted.append("VALUE|OWNER")
+        wanted.append("VALUE|OWNER|#annualized|#cagr|#per_share")
     wanted += ["#stock"] if any("money" in each.meaning.hints for each in others) else []  # whose money it is
     is_projected = holds(others, "#supposing") and holds(others, "A_YEAR") and not holds(others, "DURATION")
     wanted += ["DURATION"] if is_projected else []

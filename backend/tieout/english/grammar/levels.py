@@ -52,7 +52,7 @@ def more_than(rank: Token, _: Token) -> Made:
     return rank.meaning.but(rank=None, terms={"side": str(rank.meaning.rank)})
 
 
-@rules("AT_LEAST|AT_MOST >^FIGURE", "and_above|or_above|or_below >^the|#it|their >^LINE")
+@rules("AT_LEAST|AT_MOST >^FIGURE", "and_above|or_above|or_below >the|#it|their? >^LINE")
 def or_above_another(word: Token, *_: Token) -> Made:
     """In "below $60 or above $160" the words begin a second test."""
     link, side = word.word.split()

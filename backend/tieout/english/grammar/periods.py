@@ -380,7 +380,7 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
     lengths = [
         each
         for each in tokens
-        if each.has("TIME")
+        if each.has("TIME|DURATION")
         and time_of(each).meant(False).form == "trailing"
         and len(each.meaning.times) == 1
         and (each.has("DURATION") or (holds(tokens, "#cagr") and sum(other.has("TIME") for other in tokens) == 2))

@@ -13,7 +13,10 @@ def ranked_by(rank: Token, *rest: Token | None) -> Made:
     return None if rank.has("VALUE|SIDE") or holds(filter(None, rest[-1:]), "SIDE|VERSUS") else join(rank, *rest)
 
 
-@rules("=beta|=correlation ^to|with|VERSUS ^SUBJECT >^AND >^HAS_RANK|#it|LINE|#which|#how_much|what")
+@rules(
+    "=beta|=correlation ^to|with|VERSUS ^SUBJECT >^AND >^HAS_RANK|#it|LINE|#which|#how_much|what",
+    "=beta|=correlation ^to|with|VERSUS ^SUBJECT >^on|for|of >^SUBJECT",
+)
 def against_its_benchmark(line: Token, _: Token, subject: Token, *__: Token) -> Made:
     return (
         join(line, Phrase(terms={"benchmark": subject.meaning.subjects[0]}))

@@ -70,7 +70,7 @@ def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Tok
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
 
 
-@rules("HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
+@rules("HAS_RANK ^HYPHEN? ^LINE ^HYPHEN? ^GROWTH? ^UNIT >^TIME|LINK|COMMA|STOP?")
 def its_fastest_growth_year(*tokens: Token | None) -> Made:
     unit, whole = tokens[-2], join(*tokens[:-1])
     return whole.marked("picks_time") if whole and unit and unit.has("year|quarter|yr|qtr") else None

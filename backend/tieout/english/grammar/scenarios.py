@@ -53,10 +53,16 @@ def goes_to(*_: Token) -> Made:
     return [tagged("MOVE", phrase=Phrase(steps=frozenset({"move"}))), Token(0, 0, "to", frozenset({"LINK"}))]
 
 
-@rules("LINE TIME? MOVE ^to ^PERCENT|MONEY|MULTIPLE ^#per_share?")
-def moved_to(line: Token, time: Token | None, _: Token, __: Token, level: Token, ___: Token | None) -> Made:
+@rules("LINE TIME? FUTURE|#would? MOVE ^to ^PERCENT|MONEY|MULTIPLE ^#per_share?")
+def moved_to(line: Token, time: Token | None, *rest: Token | None) -> Made:
     """Before the rules for growth, since "falls to 5%" is no rate."""
+    level = next(each for each in rest if each and each.amount)
     return _given(join(line, time) or line.meaning, number(level.figure))
+
+
+@rules("MOVE ^to >^PERCENT")
+def moved_to_a_level_of_no_line(*_: Token) -> Made:
+    return tagged("UNKNOWN")
 
 
 @rules("SUPPOSED")
@@ -361,6 +367,8 @@ def set_to(*tokens: Token | None) -> Made:
     unit = metric.unit if (metric := metric_of(line.meaning)) else "money" if line.has("=dividends|=earnings") else None
     if (size.has("PERCENT") and unit in ("money", "price")) or (size.has("MONEY") and unit in ("fraction", "ratio")):
         return None  # it is of the line on its other side
+    if size.has("COUNT") and unit in ("money", "price"):
+        return None
     if size.has("half|twice"):  # "were half" is of what it is
         return _given(line.meaning, number(Amount(size.figure.value - 1, "percent")), "by")
     return _given(

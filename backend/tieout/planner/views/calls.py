@@ -65,7 +65,7 @@ def formula_of(view: str, phrase: Phrase, context: Context, members: Callable[[P
         if "sum" in phrase.steps and "weak_sum" not in phrase.marks and len(phrase.times) > 1:
             left.add("sum")
         is_a_count = "size" in phrase.terms or any(each.unit in ("number", "days", "shares") for each in metrics)
-        if "how_many" in phrase.marks and view in ("quote", "performance") and not is_a_count:
+        if "how_many" in phrase.marks and view in ("quote", "performance", "peers") and not is_a_count:
             left.add("how_many")
         if left:
             raise unused(phrase, min(left))
