@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
-from tieout.domain.formula.nodes import Call as Operation
 from tieout.domain.facts import STEP, Fact
 from tieout.domain.formula import parse, text_of, type_of
 from tieout.domain.formula.naming import Namer
+from tieout.domain.formula.nodes import Call as Operation
 from tieout.domain.formula.nodes import Each, FormulaError, Measure, Name, Node, symbols_in, walk
 from tieout.domain.formula.simplifying import simplified
 from tieout.domain.replies import CalculationReply, Result

@@ -16,7 +16,7 @@ _SET_AGAINST = re.compile(
     r"\s+(?:with|to|than|(?:/ )?short|beat|outperform(?:ed)?|trail(?:ed)?|next to|compared? (?:to|with))\s+(?:the\s+)?",
     re.I,
 )
-_OWNS = re.compile(r"['’]s\b|\s+(?:stock|shares?|ticker|stock's)\b", re.I)
+_OWNS = re.compile(r"['’]s\b|\s+(?:stock|shares|share(?! of)|ticker|stock's)\b", re.I)
 _LEADS_A_SUBJECT = frozenset(
     {
         "of",

@@ -42,7 +42,7 @@ _FIGURE = re.compile(
     rf"|(?i:{'|'.join(_WORD_NUMBERS)})(?= (?:thousand|million|grand)))"
     r"(?i:(?P<scale> ?(?:thousand|grand|million|billion|trillion|bn)|mm|mn|tn|[kmbt])\b)?"
     r"(?i:(?P<percent> ?%| ?per ?cent\b| pct\b)|(?P<points> (?:percentage )?points?\b| ?pp\b)"
-    r"|(?P<basis> ?bps\b| basis points?\b))?"
+    r"|(?P<basis> ?bps?\b| basis points?\b))?"
     rf"(?P<after>p\b| ?(?:{_CODE})\b|(?i: ?(?:{'|'.join(name for name in _NAMES if name != 'p')})\b)|[$€](?!\d))?"
     r"(?:[x×](?!\w))?"
 )

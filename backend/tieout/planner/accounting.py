@@ -67,7 +67,10 @@ def check_its_remarks(understood: Understood, formulas: list[Node]) -> None:
 
 def check_its_ratios(understood: Understood, formulas: list[Node]) -> None:
     """A line may be named only as an input, but a ratio that is named is asked for, unless the question defines it."""
-    if any(map(is_a_view, formulas)) or holds(understood.asking, "DEFINED"):
+    views = [each for each in formulas if isinstance(each, Call) and is_a_view(each)]
+    if any(each.function != "filings" or each.option("action") for each in views) or holds(
+        understood.asking, "DEFINED"
+    ):
         return
     given = _measures_in(formulas)
     for token in understood.asking:

@@ -66,6 +66,8 @@ def _supposes_a_move(clause: Phrase) -> bool:
 
 def _by_view(clause: Phrase) -> list[Phrase]:
     """ "Its price, its P/E and its next dividend" are answered by three tools."""
+    if clause.views == ("brief",) and clause.times and catalogue.find(clause.measure or "") and not clause.steps:
+        clause = clause.but(views=())  # "for due diligence, its drawdown in 2022"
     if clause.test and (rival := catalogue.find(clause.test.other.measure or "")) and rival.topic == "macro":
         own = clause.but(test=None).placed_like(clause.test.other)  # an economy's figures come only side by side
         return [own.but(hints=("return",)), clause.test.other.but(times=own.times)]

@@ -48,6 +48,8 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
             else None
         )
         return call(f"fiscal_{kind}s", subject, When(period or _DEFAULT_RUNS[kind])) if kind else None
+    if unit == "year" and period and period.form == "on" and metric.scope == "window":
+        raise clarify("one_period")  # "at the start of 2025: its return for the year?"
     if unit in (None, "day") or (
         period and (period.form in (unit, "on", "latest") or (period.form == "trailing" and period.length == (1, unit)))
     ):

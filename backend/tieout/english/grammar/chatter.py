@@ -74,7 +74,14 @@ def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:
     is_served = (
         is_listed and holds(before[:1], "the|our|my") and holds(before[1:2], "for") and holds(after[:1], "COMMA")
     )
-    return is_served or (holds(after[:1], "wants|needs|asks|asked") and (is_listed or holds(before[:1], "my|our")))
+    is_a_department = (
+        not before and token.has("marketing|sales|research|treasury") and holds(after[:1], "REPORTS|wants|needs")
+    )
+    return (
+        is_served
+        or is_a_department
+        or (holds(after[:1], "wants|needs|asks|asked") and (is_listed or holds(before[:1], "my|our")))
+    )
 
 
 def _is_a_label(number: Token, before: list[Token], after: list[Token]) -> bool:

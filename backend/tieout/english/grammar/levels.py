@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tieout.domain.meaning import Amount, Phrase, Test, Time
-from tieout.domain.period import LATEST
+from tieout.domain.period import ALL_TIME, LATEST
 from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.tokens import Token, holds
@@ -13,6 +13,12 @@ _LEVELS = {"high": "below_high", "low": "above_low"}
 _HOW_FAR = "#how_much|PERCENT_WORD|#portion|HAS_RANK|#how_many"
 _OPPOSITES = {">": "<", ">=": "<=", "better": "worse", "worse": "better"}
 rules = Rules()
+
+
+@rules("=high|=low|=below_high ^ever")
+def of_all_time(level: Token, _: Token) -> Made:
+    """Its period stands first, as in "its 2021 high"."""
+    return [tagged(phrase=Phrase(times=(Time.of(ALL_TIME),))), level]
 
 
 @rules("GOAL? MOVE BACK_TO #it|their? TIME? =high|=high_52w", "GOAL? MOVE BACK_TO|SIDE ^MONEY >^STOP|COMMA?")

@@ -55,6 +55,11 @@ def an_average_by_its_length(_: Token, __: Token | None, length: Token, after: T
     return Phrase(measure=f"sma_{period.length[0]}") if is_one else None
 
 
+@rules("<OWNER|#it ^DURATION >^MOVE|SIDE|CROSS")
+def an_average_that_moves(owner: Token, length: Token, _: Token) -> Made:
+    return an_average_by_its_length(owner, None, length, None)
+
+
 @rules("<LINE ^ma|sma|dma")
 def the_average_by_its_initials(average: Token, _: Token) -> Made:
     return [] if str(average.meaning.measure).startswith("sma_") else None
@@ -380,7 +385,7 @@ def with_lengths_placed(tokens: list[Token]) -> list[Token]:
     lengths = [
         each
         for each in tokens
-        if each.has("TIME|DURATION")
+        if (each.has("TIME") or (each.has("DURATION") and not holds(tokens, "#sum|DEFINED")))
         and time_of(each).meant(False).form == "trailing"
         and len(each.meaning.times) == 1
         and (each.has("DURATION") or (holds(tokens, "#cagr") and sum(other.has("TIME") for other in tokens) == 2))

@@ -25,6 +25,11 @@ def against_its_benchmark(line: Token, _: Token, subject: Token, *__: Token) -> 
     )
 
 
+@rules("<OWNER|#it <TIME? =beta ^to|VERSUS ^SUBJECT")
+def an_owners_beta(_: Token, __: Token | None, *rest: Token) -> Made:
+    return against_its_benchmark(*rest)
+
+
 @rules("<with|AND|OR|but TIME ^HYPHEN? ^LINE|MODIFIED")
 def a_period_before_its_measure(_: Token, time: Token, __: Token | None, line: Token) -> Made:
     return tagged(*line.own_tags, phrase=whole) if (whole := join(time, line)) else None

@@ -62,7 +62,7 @@ def so_much_of_a_whole(_: Token, size: Token, __: Token, ___: Token | None, time
     return [level, tagged(phrase=out_of)] if whole.meaning.measure and not _.has("of") else None
 
 
-@rules("=margin ^on ^that|#it|this", "what ^=margin ^is|was ^that|this")
+@rules("#it|that|this ^into|as ^a ^=margin", "=margin ^on ^that|#it|this", "what ^=margin ^is|was ^that|this")
 def the_margin_on_that(*_: Token) -> Made:
     return Phrase(operator="share", parts=(Phrase(marks=frozenset({"previous"})), Phrase(measure="revenue")))
 

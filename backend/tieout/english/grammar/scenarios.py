@@ -306,6 +306,15 @@ def at_a_multiple(
     return _given(join(line, time, later) or line.meaning, number(factor.figure), "times")
 
 
+@rules("ADD|MINUS|MOVE POINTS|PERCENT|MONEY ^to|onto|off|from #it|their|NAMED? OWNER? TIME? LINE")
+def added_to_a_line(verb: Token, size: Token, link: Token, owner: Token | None, *rest: Token | None) -> Made:
+    line = join(*rest[1:])
+    if not line or link.has("to|onto") != verb.has("ADD") or line.measure == "close":
+        return None
+    change = replace(size.figure, value=size.figure.value * (1 if verb.has("ADD") else -1))
+    return [*filter(None, [owner]), _given(line, number(change), "by")]
+
+
 @rules("LINE TIME? MOVE ^by ^PLAIN|SHARES|MULTIPLE")
 def moved_by_a_number(line: Token, time: Token | None, move: Token, _: Token, size: Token) -> Made:
     return moved_by(line, time, move, _, size, None) if move.meaning.sign else None
@@ -367,7 +376,7 @@ def set_to(*tokens: Token | None) -> Made:
     unit = metric.unit if (metric := metric_of(line.meaning)) else "money" if line.has("=dividends|=earnings") else None
     if (size.has("PERCENT") and unit in ("money", "price")) or (size.has("MONEY") and unit in ("fraction", "ratio")):
         return None  # it is of the line on its other side
-    if size.has("COUNT") and unit in ("money", "price"):
+    if size.has("POINTS") or (size.has("COUNT") and unit in ("money", "price")):
         return None
     if size.has("half|twice"):  # "were half" is of what it is
         return _given(line.meaning, number(Amount(size.figure.value - 1, "percent")), "by")

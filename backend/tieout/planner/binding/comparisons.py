@@ -265,7 +265,7 @@ def margin(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         binder.figure(each.but(sign=0).without("percent", "basis_points"), bound, True) for each in (own, other)
     )
     if "ratio" in phrase.steps:
-        return call("/", right, left) if side == "lowest" else call("/", left, right)  # "how many times smaller"
+        return call("/", left, right)
     if "percent" in phrase.marks and type_of(left, kinds_of(bound)).kind not in ("fraction", "points"):
         return call("share", call("-", left, right), right)
     is_ahead = side[0] == ">" or (side not in _OPPOSITE and is_upward(side, own))

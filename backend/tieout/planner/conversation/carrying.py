@@ -102,7 +102,8 @@ def _with_subjects(new: Phrase, subjects: tuple[str, ...], among: Phrase | None)
     if not (new.marks & {"add", "them"} or leans_back(new)):
         return new
     against = [f"against {new.subjects[0]}"] if new.has_value and leans_back(new) else []
-    return new.but(subjects=tuple(dict.fromkeys([*subjects, *new.subjects]))).marked(*against)
+    others = (each for each in subjects if each not in new.subjects or "add" in new.marks)
+    return new.but(subjects=tuple(dict.fromkeys([*others, *new.subjects]))).marked(*against)
 
 
 def _as_a_base(earlier: Phrase) -> Phrase:

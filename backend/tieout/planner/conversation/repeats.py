@@ -76,6 +76,8 @@ def supposed_again(earlier: list[Phrase], clauses: list[Phrase]) -> list[Phrase]
 def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
     """The same question of another company or period: "and Tesla?", "what about Q3?", "drop Apple"."""
     excluded = new.terms.get("excluded", ())
+    if "benchmark" in earlier.terms and len(new.terms.get("versus", ())) == 1:  # "and against SPY?"
+        new = new.but(terms=new.terms | {"benchmark": new.terms["versus"][0]}).without("versus")
     if new.subjects or excluded:
         owner = earlier
         while owner.among:

@@ -122,7 +122,7 @@ class Scenario:
             ):
                 raise unused(each, "move")  # its size was not understood
             if "rates" in each.terms and (
-                each.unit not in (None, "year") or "against_before" in each.marks and each.rank
+                each.unit not in (None, "year") or ("against_before" in each.marks and each.rank)
             ):
                 raise clarify("bad_assumption", "growth")  # "5% a quarter", "5% faster than last year"
             if each.terms.get("dividends") == "with":

@@ -50,6 +50,8 @@ def _invested(context: Context, phrase: Phrase) -> tuple[Options, Phrase]:
 def _until_it_is_valued(phrase: Phrase) -> Phrase:
     """As in "$1,000 in 2020: what was it worth at the end of 2022?"."""
     first, last = sorted((each.meant(False) for each in phrase.times), key=lambda each: each.value)
+    if "supposing" in phrase.marks and first.form == last.form == "trailing":
+        raise clarify("one_period")  # one of them lies ahead
     return phrase.but(times=(Time.of(first.until(last)),)) if last.form == "on" and first.value else phrase
 
 
