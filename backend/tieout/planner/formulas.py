@@ -52,10 +52,15 @@ def _of_a_clause(clause: Phrase, binder: Binder, context: Context, subjects: Sub
 
 
 def _supposes_in_vain(clauses: list[Phrase]) -> bool:
-    """It asks what would follow from a price, and no scenario was made of it."""
+    """It asks what would follow from something, and no scenario was made of it."""
     marks = frozenset[str]().union(*(each.marks for each in clauses))
     is_held = any(each.terms.keys() & {"size", "sizes", "paid"} for each in clauses)
-    return {"supposing", "would"} <= marks and not is_held and any(each.measure == "close" for each in clauses)
+    is_a_premise = "supposing" in clauses[0].marks and not (clauses[0].rank or clauses[0].test)
+    return (
+        {"supposing", "would"} <= marks
+        and not is_held
+        and (is_a_premise or any(each.measure == "close" for each in clauses))
+    )
 
 
 def _supposes_a_move(clause: Phrase) -> bool:

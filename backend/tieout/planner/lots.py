@@ -36,7 +36,7 @@ def formulas(clause: Phrase, binder: Binder) -> list[Node]:
 
 def _is_valued_on_a_day(clause: Phrase) -> bool:
     is_of_a_day = len(clause.times) == 1 and clause.times[0].meant(False).form == "on"
-    is_plain = settled(clause).measure in (None, "close") and not (
+    is_plain = settled(clause).measure in (None, "close", "market_cap") and not (
         clause.steps or clause.test or clause.rank or "paid" in clause.terms
     )
     has_each_size = len(clause.subjects) == len(clause.terms.get("sizes", [0]))

@@ -154,7 +154,11 @@ def _by_its_verb(phrase: Phrase, in_arithmetic: bool) -> Phrase:
     if name == "cash" and is_bare and {"add", "how_much", "past"} <= phrase.marks:
         return phrase.without("add").but(steps=frozenset({"move"})).marked("dollars")
     trades_at = "close" in phrase.hints and ("ratio" in phrase.steps or (is_bare and says(phrase, "a_multiple")))
-    is_valued = "valuation" in phrase.views or {phrase.rank, phrase.test and phrase.test.side} & {"cheap", "dear"}
+    is_valued = "valuation" in phrase.views or {
+        phrase.rank,
+        phrase.terms.get("order"),
+        phrase.test and phrase.test.side,
+    } & {"cheap", "dear"}
     if (trades_at or is_valued) and name in (*MULTIPLES, "forward_pe") and not in_arithmetic:
         return phrase.without("ratio").but(measure=MULTIPLES.get(name, name))
     if "portion" in phrase.marks and phrase.hints == ("revenue",) and name != "revenue" and is_bare:

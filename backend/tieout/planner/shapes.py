@@ -18,6 +18,8 @@ def check(clause: Phrase, formulas: list[Node]) -> None:
     _check_its_places(clause, formulas, views)
     check_its_unit(clause, formulas)
     _check_its_sense(clause, views)
+    if views == {"technicals"} and "which" in clause.marks and len(clause.subjects) > 1:
+        raise clarify("which_by_what")
     if not views - _OF_FIGURES:
         _check_its_kind(clause, {"view"} if views else {type_of(each).kind for each in formulas})
         _check_its_sides(formulas)

@@ -24,7 +24,9 @@ def with_chatter_placed(tokens: list[Token]) -> list[Token]:
 def _as_the_speakers(tokens: list[Token], place: int) -> Token:
     """ "The headline claims ..." asks for no news, and "the CFO wants ..." for no cash flow."""
     token, before, after = tokens[place], tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
-    if token.has("headline|article|story|broker|analyst") and holds(after[:1], "REPORTS"):
+    if token.has("headline|article|story|broker|analyst") and (
+        holds(after[:1], "REPORTS") or (holds(before[:1], "a|an") and holds(before[1:2], "for"))
+    ):
         return Token(token.start, token.end, token.word, _A_THING)
     if _is_a_person(token, before, after):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "PERSON"}))

@@ -1,5 +1,7 @@
 """Rules for whole clauses: comparisons, their conjunctions, and what is said between commas."""
 
+from dataclasses import replace
+
 from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.english.grammar.rules import Made, Rules, join, tagged
 from tieout.english.grammar.senses import says
@@ -96,7 +98,10 @@ def one_test_after_another(
 ) -> Made:
     one, other = (as_a_test(each.meaning) for each in (first, second))
     if one and second.has("TIME") and second.has("#not") and not one.operator:  # "in 2023 but not in 2025"
-        other = one.but(times=second.meaning.times, subjects=()).marked("not")
+        test = one.test and replace(one.test, other=one.test.other.but(times=()))
+        other = one.but(times=second.meaning.times, subjects=(), test=test).marked("not")
+    if one and not (other or one.operator or one.test) and second.has("VALUE") and second.has("#not"):
+        other = join(second, Phrase(steps=one.steps, sign=one.sign).marked("verb"))  # "grew sales but not profit"
     if one and link and first.has("#which|#any") and second.meaning.sign and not second.has("HAS_RANK|#how_much"):
         other = second.meaning.marked("verb")  # "growth over 20% or a fall in net income"
     if (

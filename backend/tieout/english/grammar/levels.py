@@ -202,3 +202,13 @@ def so_many_times_earnings(test: Token, time: Token | None, line: Token) -> Made
 def until_an_event(*_: Token | None) -> Made:
     """A window may start at an event, but cannot end at one."""
     return tagged("UNKNOWN")
+
+
+@rules("<HAS_TEST <TIME? ^with >TIME? >LINE >^HAS_TEST")
+def with_another_test(*_: Token | None) -> Made:
+    return tagged("AND", "BREAK")
+
+
+@rules("<VALUE ^avg")
+def the_average_said_again(distance: Token, _: Token) -> Made:
+    return [] if "distance" in str(distance.meaning.measure) else None

@@ -78,7 +78,7 @@ def measures(first: Token, comma: Token | None, link: Token | None, _: Token | N
         return None  # "..., and tell me its ..." begins another request
     if link and link.word in ("relative to", "in relation to"):
         return Phrase(operator="/", parts=(first.meaning, second.meaning))
-    if not (comma or link) or (comma and comma.has("COLON|DASH")) or first.has("GIVEN") or second.has("GIVEN"):
+    if not (comma or link) or (comma and comma.has("COLON|DASH")) or first.has("GIVEN") or second.has("GIVEN|#not"):
         return None
     whole = listed(first.meaning, second.meaning)
     return whole.marked("versus") if link and link.has("VERSUS") else whole

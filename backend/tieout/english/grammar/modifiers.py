@@ -70,7 +70,7 @@ def from_the_highest_to_the_lowest(_: Token | None, first: Token, line: Token, _
 @rules("from ^HAS_RANK ^to ^HAS_RANK ^LINE?")
 def from_one_end_to_the_other(_: Token, first: Token, __: Token, last: Token, line: Token | None) -> Made:
     """As in "from calmest to most volatile"."""
-    if {first.meaning.rank, last.meaning.rank} != {"highest", "lowest"}:
+    if {first.meaning.rank, last.meaning.rank} not in ({"highest", "lowest"}, {"cheap", "dear"}):
         return None
     order = first.meaning.but(rank=None, terms={"order": str(first.meaning.rank)}).marked("sorted")
     return [*filter(None, [line]), tagged(phrase=order)]

@@ -353,6 +353,8 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         or (link and link.has("OVER") and not (time_of(second).meant(True).year or time_of(second).meant(False).year))
     ):
         return None
+    if first.meaning.times == second.meaning.times:
+        return None  # "up in 2025 with 2025 volatility under 40%" says it again for another measure
     times = [*first.meaning.times, *second.meaning.times]
     year = Period(fiscal.as_fiscal(times[-1].fiscal)).year
     if (

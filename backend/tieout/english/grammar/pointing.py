@@ -73,7 +73,7 @@ def one_from_another(_: Token, part: Token, __: Token, whole: Token) -> Made:
     return [whole, tagged("MINUS"), part]
 
 
-@rules("<HAS_RANK ^one|spender >^OWNER")
+@rules("<HAS_RANK ^one|spender >^OWNER", "runner_up >^OWNER")
 def the_higher_ones(*_: Token) -> Made:
     """What it was ranked by stands in another clause, and is not the measure that follows."""
     return tagged("UNKNOWN")

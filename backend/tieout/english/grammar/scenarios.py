@@ -17,6 +17,11 @@ def _term(name: str, value: float | Amount) -> Phrase:
     return Phrase(terms={name: value}, marks=frozenset({"supposing"}), said={name: name})
 
 
+@rules("from_here")
+def from_where_it_stands(_: Token) -> Made:
+    return []
+
+
 @rules("#stock|=close ^#not MOVE|move|change")
 def the_price_stays(*_: Token) -> Made:
     return []
@@ -26,15 +31,15 @@ def the_price_stays(*_: Token) -> Made:
     "IDLE_ASSUMPTION ^adjustment|adjustments?",
     "LINE ^AND|COMMA ^LINE #always? UNCHANGED|as_reported|as_filed",
     "OPEN ^END_OF ^CLOSE",
-    "UNCHANGED? TIME? OWNER? LINE #always? UNCHANGED",
+    "UNCHANGED? TIME? OWNER? LINE|costs #always? UNCHANGED",
     "same|keep|UNCHANGED|holding #it? TIME? OWNER? LINE UNCHANGED?",
 )
 def already_so(*tokens: Token | None) -> Made:
-    return [
-        each
-        for each in tokens
-        if each and each.has("TIME") and any(time.meant(True).year for time in each.meaning.times)
-    ]
+    """What is held stays as it is anyway, but it tells which of the other figures may not."""
+    found = [each for each in tokens if each]
+    years = [each for each in found if each.has("TIME") and any(time.meant(True).year for time in each.meaning.times)]
+    held = [f"held {each.meaning.measure or each.word}" for each in found if each.has("LINE|costs")]
+    return [*years, *([tagged("LINK", phrase=Phrase().marked(*held))] if held else [])]
 
 
 @rules("alone|only")
@@ -277,6 +282,11 @@ def in_the_third(stage: Token, *_: Token | None) -> Made:
 def stages(first: Token, *rest: Token) -> Made:
     one, other = first.meaning.terms, rest[-1].meaning.terms
     return first.meaning.but(terms={name: (*one[name], *other[name]) for name in ("rates", "years")})
+
+
+@rules("<NAMED|#it|#stock ^STAGE")
+def a_move_of_the_company(_: Token, stage: Token) -> Made:
+    return None if stage.has("#unowned") else replace(stage, phrase=stage.meaning.marked("unowned"))
 
 
 def _given(line: Phrase, value: Phrase, how: str = "=") -> Token:

@@ -160,7 +160,9 @@ def _by_its_neighbours(tokens: list[Token], place: int) -> Token:
     ):
         return replace(token, own_tags=frozenset({"MINUS"}), phrase=None)
     if token.has("OVER"):
-        named = next((each for each in after if not each.has("LINK|#mean|#it|TIME|SUBJECT|#weak_sum|END_OF")), None)
+        named = next(
+            (each for each in after if not each.has("LINK|#mean|#it|their|TIME|SUBJECT|#weak_sum|END_OF")), None
+        )
         is_of_values = (
             named
             and named.has("VALUE|OPEN")

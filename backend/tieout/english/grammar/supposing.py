@@ -48,7 +48,6 @@ def _asks_for_an_outcome(tokens: list[Token]) -> bool:
     """As in "what price gives a 5% yield?" and "bear case: ..."."""
     is_from_here = holds(tokens, "MOVE") and _follows(tokens, "NOW", "OWNER|=close") and holds(tokens, "where|#worth")
     is_of_a_rate = _follows(tokens, "what", "=close") or is_from_here or holds(tokens, "CASE|bear_case|bull_case")
-    is_of_a_rate = is_of_a_rate or (holds(tokens, "MOVE") and _follows(tokens, "PERCENT", "from_here"))
     is_an_upside = holds(tokens, "=upside") and holds(tokens, "MULTIPLE|multiple")
     return (
         holds(tokens, "=dcf_value|deserves|deserve")

@@ -88,11 +88,10 @@ def truth(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         return truth(binder, Phrase(operator="and", parts=tests, marks=phrase.marks - {"not"}), bound)
     if phrase.test.side == "between":
         low, high = phrase.test.other.parts
-        return call(
-            "and",
-            *(truth(binder, phrase.but(test=Test(side, each)), bound) for side, each in ((">=", low), ("<=", high))),
-        )
-    found = _compared(binder, phrase, bound)
+        ends = (phrase.without("not").but(test=Test(side, each)) for side, each in ((">=", low), ("<=", high)))
+        found: Node = call("and", *(truth(binder, each, bound) for each in ends))
+    else:
+        found = _compared(binder, phrase, bound)
     return call("not", found) if "not" in phrase.marks else found
 
 
@@ -127,6 +126,8 @@ def _sides(phrase: Phrase) -> tuple[Phrase, Phrase, str]:
     )
     if other.number:
         return own, other, side
+    if other.steps & set(GATHERS) and "them" in other.marks and not (other.has_subject or other.has_period):
+        raise unused(other, "them")  # "the average of the two" is not each one's own
     if side in ("cheap", "dear") and other.measure in MULTIPLES:  # "cheaper than Apple on earnings"
         other = other.but(measure=MULTIPLES[other.measure])
     if (

@@ -89,6 +89,7 @@ def _subjects_meant(
         if "it" in new.marks or ("all" not in new.marks and (is_of_those or asks_of_them)):
             return tuple(found), None
     subjects = () if earlier.among else subjects_of(earlier)
+    subjects = (*subjects, *earlier.terms.get("versus", ())) if is_of_several else subjects
     rival = earlier.test.other if earlier.test else Phrase()
     if not rival.has_value and new.has_value and not (new.test or new.marks & {"it", "yes_no"}):
         subjects = (*subjects, *rival.subjects)  # after "did it beat Pepsi?", "and revenue growth?" is of both

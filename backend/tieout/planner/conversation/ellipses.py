@@ -27,6 +27,8 @@ def with_the_one_meant(phrase: Phrase, thread: Thread) -> Phrase:
 
 def with_the_period_before(clauses: list[Phrase], thread: Thread) -> list[Phrase]:
     """After 2025 "the prior year" is 2024, whatever today is."""
+    if len(clauses) == 1 and thread.asked and _is_against_a_year_ago(clauses[0], thread.asked[-1]):
+        return [clauses[0].but(times=()).marked("yearly", "then")]
     if not (
         clauses and thread.asked and says(new := clauses[0], "the_one_before") and (times := times_of(thread.asked[-1]))
     ):
@@ -37,6 +39,12 @@ def with_the_period_before(clauses: list[Phrase], thread: Thread) -> list[Phrase
     if any(each.meant(True).year for each in times) and any(each.meant(False).form == "trailing" for each in new.times):
         raise clarify("unknown_period", new.said["times"])  # before today, or before that year?
     return clauses
+
+
+def _is_against_a_year_ago(new: Phrase, earlier: Phrase) -> bool:
+    """Of a filed figure it is the same period a year before, and no day."""
+    is_a_move = bool(new.steps & MOVES) and not new.has_value and says(new, "a_year_ago")
+    return is_a_move and is_of_filings(settled(earlier))
 
 
 def in_the_light_of(earlier: Phrase, new: Phrase, is_alone: bool) -> Phrase:

@@ -4,6 +4,7 @@ from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
 from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
+from tieout.english.grammar.values import operation
 from tieout.planner.asking import has_a_set
 from tieout.planner.conversation.clauses import OF_SEVERAL, asks, names_a_period, names_a_subject
 from tieout.planner.outcomes import clarify, unused
@@ -48,6 +49,8 @@ def without_loose_parts(clauses: list[Phrase]) -> list[Phrase]:
             found.insert(
                 target + 1, own.but(subjects=loose.subjects, times=loose.times).without("run_on")
             )  # "Apple in 2023 and IBM in 2024"
+        elif "whole" in own.marks and "portion" in loose.marks and loose.slots == {"times"}:
+            found[target] = operation("share", loose.without("portion"), own)  # "of 2025's, what share came in Q1?"
         elif _is_a_later_period(own, loose):
             found[target] = Phrase(hints=("return",), among=own, times=loose.times)
         else:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tieout.domain import catalogue
-from tieout.domain.formula.nodes import Call, Measure, Node, Number, call
+from tieout.domain.formula.nodes import Call, Measure, Node, Number, call, walk
 from tieout.domain.formula.parser import parse_input
 from tieout.planner.outcomes import clarify
 from tieout.planner.scenarios.assumptions import Levels, Scenario
@@ -15,15 +15,23 @@ Way = tuple[Node, frozenset[str]]  # a formula, and the suppositions that it use
 
 IDENTITIES = tomllib.loads(Path(__file__).with_name("identities.toml").read_text(encoding="utf-8"))
 DEEPEST = 3
+_HELD_COSTS = frozenset({"held costs", "held cost_of_revenue", "held operating_expenses"})
 
 
 def derived(scenario: Scenario, name: str, levels: Levels) -> Node:
     """By the shortest chain of identities that uses every supposition."""
     for depth in range(DEEPEST + 1):
         for node, used in _ways(scenario, name, levels, depth, frozenset()):
-            if used == levels.keys():
+            if used == levels.keys() and not _moves_a_held_cost(scenario, node, levels):
                 return node
     raise clarify("no_scenario", catalogue.metric(name).label if catalogue.find(name) else name)
+
+
+def _moves_a_held_cost(scenario: Scenario, formula: Node, levels: Levels) -> bool:
+    """With costs unchanged a margin cannot stay as it is, unless it is held too."""
+    actual = {each.name for each in walk(formula) if isinstance(each, Measure)} - levels.keys()
+    margins = {f"held {each}" for each in actual if "margin" in each}
+    return bool(scenario.marks & _HELD_COSTS and margins - scenario.marks)
 
 
 def _ways(scenario: Scenario, name: str, levels: Levels, depth: int, above: frozenset[str]) -> list[Way]:

@@ -39,7 +39,11 @@ def _after_growth(scenario: Scenario, levels: Levels, named: list[Phrase]) -> tu
     if not stages[0][1] and any("a_year" in each.marks and "rates" in each.terms for each in scenario.clauses):
         raise clarify("bad_assumption", "length of growth")
     owner = next((each for each in [*growing, *named] if each.measure), None)
-    if "size" in scenario.terms or (owner and owner.measure in catalogue.RETURNS):
+    metric = catalogue.find(owner.measure or "") if owner else None
+    is_of_the_price = (
+        "unowned" in scenario.marks and metric and not metric.is_filed and metric.unit != "price"
+    )  # "it falls 20%: its P/E?"
+    if "size" in scenario.terms or is_of_the_price or (owner and owner.measure in catalogue.RETURNS):
         owner = scenario.where.but(measure="close")
     if not owner or not catalogue.find(name := owner.measure or ""):
         raise clarify("no_measure")
