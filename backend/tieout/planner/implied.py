@@ -24,6 +24,8 @@ def implied(phrase: Phrase) -> str | None:
     side = phrase.rank or (phrase.test.side if phrase.test else None)
     if not hint and (name := _by_its_steps(phrase)):
         return name
+    if not hint and "a_year" in phrase.marks and phrase.has_period and not (phrase.steps or "spend" in phrase.marks):
+        return "return"  # "what does it come to per year?"
     if not hint and "accrues" in phrase.marks and not phrase.steps:
         return None
     if hint in ("close", None) and (name := _by_its_unit(phrase)):

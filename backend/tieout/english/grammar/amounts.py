@@ -23,7 +23,10 @@ def points_in_words(count: Token, _: Token, unit: Token) -> Made:
     return Token(0, 0, "", amount=Amount(count.figure.value / (100 if unit.has("#points") else 1e4), "points"))
 
 
-@rules("<by ^a|one? ^quarter|third|half|fifth|tenth >^STOP|COMMA|AND|from|in|TIME?")
+@rules(
+    "<by ^a|one? ^quarter|third|half|fifth|tenth >^STOP|COMMA|AND|from|in|TIME?",
+    "<than|SIDE ^a|one ^quarter|third|fifth|tenth >^of",
+)
 def by_a_fraction(_: Token, one: Token | None, part: Token, __: Token | None) -> Made:
     size = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}[part.word]
     return Token(0, 0, "", amount=Amount(1 / size, "percent")) if one or size == 2 else None

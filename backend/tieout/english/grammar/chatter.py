@@ -59,6 +59,10 @@ def _may_narrow(tokens: list[Token], place: int) -> bool:
     takes_an_object = holds(lead, "SIDE|#spend|than|VERSUS|EXCEPT") and not holds(lead, "#cover")
     is_an_object = takes_an_object and not holds(after, "NAMED|#it|FIGURE")
     is_a_participle = tokens[place].word.endswith("ed") and holds(before[-1:], "OWNER|its|their")
+    is_its_own = [
+        each.has(tag) for each, tag in zip(tokens[max(place - 3, 0) : place], ("of", "a|an", "NAMED"), strict=False)
+    ]
+    is_its_source |= is_its_own == [True] * 3  # "the income of an Etsy seller"
     is_an_owner = (
         holds(before[-1:], "OWNER") and holds(after, "OWNER") and not holds(before[:1], "PERSON")
     )  # "its parent's"

@@ -122,6 +122,8 @@ def one_test_after_another(
         (second.has("#yes_no|#which") and (link or comma)) and second.meaning.has_subject
     ):
         return None
+    if "dropping" in other.marks - one.marks:  # "keep those that ..., but drop any that ..."
+        other = other.without("dropping").marked("not")
     operator = "or" if link and link.has("OR") else "and"
     parts = one.parts if one.operator == operator and one.slots == {"operator", "parts"} else (one,)
     return Phrase(operator=operator, parts=(*parts, other), marks=(one.marks | other.marks) - {"not", "always", "ever"})

@@ -34,6 +34,11 @@ def not_that_comparison(*_: Token | None) -> Made:
     return []
 
 
+@rules("not ^#per_share")
+def not_per_share(*_: Token) -> Made:
+    return []
+
+
 @rules("not ^HAS_TERMS")
 def not_what_is_declined(_: Token, word: Token) -> Made:
     return [] if "refuse" in word.meaning.terms and word.meaning.terms["refuse"] in ("intraday", "forecast") else None

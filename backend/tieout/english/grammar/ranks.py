@@ -59,6 +59,13 @@ def the_worst_drawdown(rank: Token, line: Token, _: Token | None) -> Made:
     )
 
 
+@rules("<in|during|for #it|their ^HAS_RANK ^UNIT", tags="OPENS")
+def in_its_most_profitable_year(_: Token, owner: Token, rank: Token, unit: Token) -> Made:
+    """The word ranks by a measure of its own, and not by the one that is asked for."""
+    whole = join(owner, rank, unit) if set(rank.meaning.hints) - {"market_cap"} else None
+    return whole and whole.marked("picks_time", "relative")
+
+
 @rules("HAS_RANK ^=dividends|#growth? ^=margin|=earnings? ^HAS_UNIT >^PHRASE|LINK|COMMA|STOP?")
 def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, ___: Token | None) -> Made:
     return None if _ or __ or unit.has("#each") else (join(rank, unit) or Phrase()).marked("picks_time")

@@ -197,10 +197,10 @@ def a_rate_of_growth(
     return [*filter(None, [line]), stage]
 
 
-@rules("PERCENT ^premium_to|discount_to|premium|above|below TIME? OWNER? =close")
-def at_a_premium(size: Token, side: Token, *_: Token | None) -> Made:
+@rules("PERCENT ^premium_to|discount_to|premium|above|below NAMED? OWNER? TIME? OWNER? =close")
+def at_a_premium(size: Token, side: Token, named: Token | None, *_: Token | None) -> Made:
     change = replace(size.figure, value=size.figure.value * (-1 if side.has("discount_to|below") else 1))
-    return _given(Phrase(measure="close"), number(change), "by")
+    return [*filter(None, [named]), _given(Phrase(measure="close"), number(change), "by")]
 
 
 @rules("MOVE ^NAMED ^OWNER? ^TIME? ^LINE")

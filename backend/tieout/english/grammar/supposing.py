@@ -71,4 +71,5 @@ def _is_at_a_level(tokens: list[Token]) -> bool:
     at_a_price = _follows(tokens, "at", "MONEY") and holds(tokens, _OF_THE_PRICE)
     is_on_a_base = holds(tokens, "at|GOES_TO") and holds(tokens, "on") and not holds(tokens, "#yes_no|#any")
     at_a_rate = is_on_a_base and _follows(tokens, "PERCENT", "LINE")
+    at_a_price = at_a_price or _follows(tokens, "PERCENT", "premium_to")
     return at_a_multiple or at_a_price or at_a_rate or _follows(tokens, "PLAIN", "=pe_ratio")

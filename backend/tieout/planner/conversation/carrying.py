@@ -32,8 +32,9 @@ def asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], 
     """The new clause, with the companies, the measure and the period that it leaves unsaid."""
     earlier = settled(earlier) if not earlier.has_value and earlier.steps == {"per_share"} else earlier
     earlier, new = _shifted(earlier, new, today)
-    if new.measure == "price_change" and "them" in new.marks and len(thread.times) > 1:  # "between those two"
-        new = new.but(measure=None, steps=frozenset({"move"})).marked("dollars")
+    if new.measure in ("price_change", "price_return") and "them" in new.marks and len(thread.times) > 1:
+        unit = "dollars" if new.measure == "price_change" else "percent"  # "between those two"
+        new = new.but(measure=None, steps=frozenset({"move"})).marked(unit)
     if whole := as_a_comparison(earlier, new):
         return whole
     new = with_its_measure(earlier, new, thread)

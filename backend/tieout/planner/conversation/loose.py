@@ -99,6 +99,8 @@ def _with_its_subjects(own: Phrase, loose: Phrase, is_first: bool) -> Phrase:
         or own.steps & OF_SEVERAL
         or (metric and metric.relative)
     )
+    if own.rank and own.unit and len(own.subjects) == len(loose.subjects) == 1 and "it" in loose.marks:
+        raise clarify("two_things", loose.subjects[0])  # "in Intel's worst year, how did it go for Nvidia?"
     if "run_on" in loose.marks and "owner" in own.marks - loose.marks and len(own.subjects) == 1 and not compares:
         raise clarify("two_things", loose.subjects[0])  # "Morgan Stanley's price target for Nike"
     if (

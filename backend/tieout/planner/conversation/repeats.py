@@ -190,11 +190,13 @@ def moved(earlier: Phrase, new: Phrase, today: date) -> Phrase:
 
 def in_its_year(time: Time, earlier: tuple[Time, ...], new: Phrase) -> Time:
     """After 2024, "Q3" is that year's."""
-    year = earlier[0].meant(True).year if earlier else None
+    first = earlier[0].meant(True) if earlier else None
+    year = first and (int(first.value[:4]) if first.form in ("month", "on") else first.year)
     is_bare = "no_year" in new.marks and not says(new, "the_past")
     if year and is_bare and (period := time.meant(False)).form in ("month", "half", "on"):
         return Time.of(period.replace(period.value[:4], str(year)))
-    if year and (period := time.meant(False)).form == "since" and not any(map(str.isdigit, new.said.get("times", "0"))):
+    is_since_a_month = (period := time.meant(False)).form == "since" and period.ends[0].form == "month"
+    if year and is_since_a_month and not any(map(str.isdigit, new.said.get("times", "0"))):
         raise clarify("unknown_period", new.said["times"])  # "from March": of that year, or of this one?
     if not year or Period(time.fiscal).form != "latest_quarter":
         return time

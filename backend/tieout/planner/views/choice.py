@@ -183,7 +183,8 @@ def _of_prices(phrase: Phrase, plain: Phrase, topics: set[str]) -> str | None:
         phrase.unit and (plain.measure in catalogue.RETURNS and (phrase.measure or phrase.steps))
     ):
         return None if plain.measure or "each" in phrase.marks else "performance"
-    if {"bought", "how_much"} <= phrase.marks and "net_income" in phrase.hints and "mine" not in phrase.marks:
+    is_of_a_flow = "how_much" in phrase.marks and phrase.marks & {"bought", "spend"} and "net_income" in phrase.hints
+    if is_of_a_flow and "mine" not in phrase.marks:
         raise clarify("no_measure")  # "how much money did people put into it?"
     if (
         not plain.measure
