@@ -45,7 +45,7 @@ def _of_a_clause(clause: Phrase, binder: Binder, context: Context, subjects: Sub
         else binder.formulas(_without_its_source(settled(clause)))
     )
     shapes.check(clause, found)
-    is_of_a_gain = "gain" in clause.marks or clause.measure == "net_income"
+    is_of_a_gain = "gain" in clause.marks or clause.measure == "net_income" or {"dollars", "verb"} <= clause.marks
     if view == "performance" and is_of_a_gain and (size := clause.terms.get("size")):
         return [lots.gain_of(found[0], size), *found]
     return found

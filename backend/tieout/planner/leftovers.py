@@ -175,6 +175,8 @@ def _check_its_scope(understood: Understood, clauses: list[Phrase]) -> None:
                     "regular purchases",
                 ),
             )
+    if all(holds(tokens, each) for each in ("=income_tax", "=dividends|#gain", "my|our")):
+        raise out_of_scope("not_computed", "a holder's own tax")
     if "revenue_estimates" in reasons:
         raise out_of_scope("not_computed", "results against estimates, other than of EPS")
     if unread := reasons & {"lots", "two_portfolios", "unclear"}:

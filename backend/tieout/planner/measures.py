@@ -102,6 +102,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
         and all(each.subjects and not each.has_value for each in phrase.parts)
     ):
         return phrase.but(parts=tuple(each.but(measure="return") for each in phrase.parts))  # "XOM minus CVX in points"
+    if phrase.operator == "list" and says(phrase, "a_delta") and "move" in phrase.steps and len(phrase.times) < 2:
+        return phrase.but(steps=phrase.steps - {"move"} | {"gap"})  # "the delta between its two averages"
     if phrase.operator or phrase.number:
         return phrase
     if not phrase.measure and (name := implied(phrase)):

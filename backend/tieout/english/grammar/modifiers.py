@@ -57,11 +57,13 @@ def the_best_performer(*tokens: Token | None) -> Made:
     return join(*found, Phrase(measure="return")) if is_by_return else None
 
 
-@rules("from? HAS_RANK ^LINE ^to ^HAS_RANK")
-def from_the_highest_to_the_lowest(_: Token | None, first: Token, line: Token, __: Token, last: Token) -> Made:
+@rules("from? HAS_RANK ^TIME? ^LINE ^to ^HAS_RANK")
+def from_the_highest_to_the_lowest(
+    _: Token | None, first: Token, time: Token | None, line: Token, __: Token, last: Token
+) -> Made:
     is_an_order = first.meaning.rank != last.meaning.rank and not last.has("VALUE")
     return (
-        [line, tagged(phrase=Phrase(terms={"order": str(first.meaning.rank)}).marked("sorted"))]
+        [*filter(None, [time]), line, tagged(phrase=Phrase(terms={"order": str(first.meaning.rank)}).marked("sorted"))]
         if is_an_order
         else None
     )

@@ -29,6 +29,11 @@ def cash_alone(*_: Token | None) -> Made:
     return []
 
 
+@rules("<=total_assets|=current_assets|=equity ^excluding|ex|without >^=goodwill|=inventory|=intangible_assets|=cash")
+def less_one_of_its_parts(*_: Token) -> Made:
+    return tagged("MINUS")
+
+
 @rules("<#yearly|#sequential ^COMMA? ^not ^#yearly|#sequential")
 def not_that_comparison(*_: Token | None) -> Made:
     return []

@@ -40,6 +40,12 @@ def the_dividends_part(
     return join(named, time, Phrase(measure="dividend_return")) if asking.has("#points") else None
 
 
+@rules("OF_THAT ^UNIT")
+def of_that_years(_: Token, unit: Token) -> Made:
+    """In "what share of that year's profit" the word "that" belongs to the year."""
+    return [tagged("PORTION_OF"), tagged(phrase=Phrase(marks=frozenset({"then"}), said={"then": f"that {unit.word}"}))]
+
+
 @rules("what|which ^SHARE", "PORTION|how_much|how_many ^of", "how_many ^SHARE", tags="PORTION_OF")
 def what_share_of(*_: Token) -> Made:
     return tagged()

@@ -166,6 +166,13 @@ def shares_given(_: Token | None, count: Token, *__: Token | None) -> Made:
     return _term("shares", count.figure.value)
 
 
+@rules("taxed ^at ^an|a? ^effective? ^PERCENT ^rate?")
+def taxed_at(*tokens: Token | None) -> Made:
+    return _given(
+        Phrase(measure="effective_tax_rate"), number(next(each for each in tokens if each and each.amount).figure)
+    )
+
+
 @rules("<EXIT|TERMINAL|DISCOUNT|PHRASE|COMMA|BREAK|LINK? DIVIDED|OVER TIME? =share_count|=shares_outstanding")
 def by_its_shares(*_: Token | None) -> Made:
     return Phrase(steps=frozenset({"per_share"}))

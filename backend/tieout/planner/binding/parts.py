@@ -30,7 +30,7 @@ def _with_a_measure(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase
     if not part.has_value and part.sign and "stock" in part.marks:
         return part.but(measure="return")
     is_its_own_move = (
-        part.sign and "verb" in part.marks and whole.operator in ("and", "or") and not any(each.sign for each in others)
+        part.sign and "verb" in part.marks and whole.operator in ("and", "or") and not any(map(_lends_its_move, others))
     )
     is_its_own_test = part.test and (
         part.test.side in ("better", "worse") or (part.test.other.has_value and not part.test.other.number)
@@ -39,6 +39,12 @@ def _with_a_measure(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase
     if not like or part.has_value or part.hints or is_its_own_move or is_its_own_test:
         return part
     return part.measured_like(like).but(hints=like.hints, steps=part.steps or like.steps)
+
+
+def _lends_its_move(phrase: Phrase) -> bool:
+    """As "revenue rose" does to "but fell in 2024". A fall from a peak is no figure that rises."""
+    metric = catalogue.find(phrase.measure or "")
+    return bool(phrase.sign) and not (metric and metric.by_size)
 
 
 def _with_a_subject(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:

@@ -3,6 +3,7 @@
 from itertools import pairwise, permutations
 
 from tieout.domain.meaning import Phrase, Time
+from tieout.english.grammar.senses import says
 from tieout.english.grammar.values import operation
 from tieout.planner.asking import is_a_test
 from tieout.planner.conversation.clauses import OF_SEVERAL, as_a_figure, asks, names_a_subject, with_previous
@@ -14,6 +15,8 @@ def merged(clauses: list[Phrase]) -> list[Phrase]:
     """Those that are halves of one, before any leans on another."""
     if len(clauses) > 1 and clauses[-2].rank and _only_points_back(clauses[-1], clauses[-2]):
         clauses = clauses[:-1]  # "which is cheapest, and what is its ratio?"
+    if len(clauses) == 2 and "relative" in clauses[0].marks and says(last := clauses[1], "an_outcome"):
+        clauses = [clauses[0], last.without("why", "query", "about").but(views=(), hints=("return",))]  # on that day
     return _with_averages_folded(_with_tests_joined(_with_sides_measured(clauses)))
 
 

@@ -92,7 +92,15 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
             *(
                 each
                 for each in names
-                if each not in ("net_income", "invested_value", "amount_invested", "end_close", "dividend_income")
+                if each
+                not in (
+                    "net_income",
+                    "invested_value",
+                    "amount_invested",
+                    "end_close",
+                    "dividend_income",
+                    "price_change",
+                )
             ),
         ]
         if any(catalogue.metric(each).topic != "performance" for each in names if each):
@@ -104,6 +112,17 @@ def performance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opt
 
 
 def technicals(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    days = [period.length for each in phrase.times if (period := each.meant(False)).form == "trailing"]
+    lengths = {(length, "day") for each in names if (length := catalogue.metric(each).length)}
+    if (
+        lengths
+        and days
+        and days[0][1] == "day"
+        and days[0] not in lengths
+        and not says(phrase, "the_past")
+        and "chart" not in phrase.terms
+    ):
+        raise unused(phrase, "times")  # a bare "100-day" that its indicator did not take
     return {"measures": words([each for each in names if each != "close"])}, phrase.but(
         unit=None
     ) if phrase.unit == "day" else phrase
