@@ -60,3 +60,10 @@ def test_a_member_of_a_class_whose_data_ends_early_does_not_shorten_the_window(t
     report = answered("Which banks had the highest price return in 2024? No chart.", make_folder(tmp_path, **banks))
     assert first_sentence(report).startswith("JPMorgan Chase had the higher price return in 2024")
     assert "Citigroup: its data ends on" in report.summary
+
+
+@pytest.mark.parametrize(
+    "question", ["Google's worst drawdown over the last 20 years", "Zorvane % off the 52 week low"]
+)
+def test_an_answer_on_a_fall_or_a_rebound_passes_its_own_check(question):
+    assert answered(f"{question}, no chart").check.claims

@@ -39,6 +39,11 @@ def each_of_a_run(_: Token, __: Token, time: Token) -> Made:
     )
 
 
+@rules("DURATION ^HYPHEN? ^old")
+def an_age(*_: Token | None) -> Made:
+    return []
+
+
 @rules("HAS_RANK ^DURATION >^#percent|MOVE|=return|PERCENT_WORD")
 def in_one_day(rank: Token, length: Token, _: Token) -> Made:
     """ "Its largest one-day gain" is of any day, and not of the last."""

@@ -38,7 +38,7 @@ from tieout.english.spoken import as_typed
 _SPARE = ("FILLER", "IDLE_ASSUMPTION", "DEFINE")
 _NEEDED_BY_RULES = (
     "beginning|book|calendar|data|divide|each|earlier|every|exchange|first|going|got|held|hold|holds|last|later|latest|leave|leaving|like"
-    "|listed|listing|made|makes|next|once|one|operating|own|owns|part|past|prior|recent|start|take|taking|pull|using|as_reported|as_filed"
+    "|listed|listing|made|makes|next|old|once|one|operating|own|owns|part|past|prior|recent|start|take|taking|pull|using|as_reported|as_filed"
 )
 
 

@@ -152,6 +152,7 @@ def _drawdown(sheet: Sheet, symbol: str) -> str:
         return ""
     regained = f"regained that peak on {show(recovery)}" if recovery else "had not regained it by the end of the window"
     who = sheet.names[symbol] if sheet.symbols[1:] else "it"
+    who = f"{sheet.when(peak)}, {who}" if peak.params.get("cut_short") else who  # not the window that was asked for
     return f"{who} fell from a peak on {show(peak)} to a trough on {show(trough)}, and {regained}"
 
 
