@@ -22,7 +22,10 @@ def _binary(operator: str, left: Token, right: Token) -> Made:
         return None
     if any(set(each.views) - {"statements", "performance", "peers"} for each in sides):
         return None
-    if not sides[1].has_value and not (sides[1].has_subject or sides[1].has_period or sides[1].terms or sides[1].hints):
+    is_a_total = operator == "share" and sides[1].steps == {"sum"} and sides[0].has_subject
+    if not sides[1].has_value and not (
+        sides[1].has_subject or sides[1].has_period or sides[1].terms or sides[1].hints or is_a_total
+    ):
         return None
     return operation(operator, *sides)
 

@@ -35,6 +35,7 @@ def gathered(tokens: list[Token]) -> tuple[list[Phrase], list[Token]]:
         elif (token.phrase is not None and not token.has("SIDE")) or (operator and token.amount):
             phrase = _on_what_came_before(operator, values.operand(token)) if operator else values.operand(token)
             is_apart = is_apart or bool(operator)
+            phrase = phrase.marked("after_or") if not found and holds(between[:1], "OR") else phrase
             whole = join(found[-1], phrase) if found and not _are_two(found[-1], phrase, token, is_apart) else None
             found[-1:] = (
                 [whole] if whole else [*found[-1:], phrase.marked(*_link(between, is_apart)) if found else phrase]

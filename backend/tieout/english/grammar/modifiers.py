@@ -113,11 +113,17 @@ def without_a_figure(word: Token, _: Token | None, time: Token | None, line: Tok
     return [replace(word, word="and", own_tags=frozenset({"AND", "BREAK"})), *filter(None, [time]), denied]
 
 
-@rules("<AND|#continuing ^on ^LINE >^STOP?")
-def and_on_another(_: Token, __: Token, line: Token, stop: Token | None) -> Made:
-    return (
-        line.meaning.marked("on") if stop and line.has("=revenue|=equity|=earnings|=free_cash_flow|=ebitda") else None
-    )
+@rules("<AND|#continuing ^on ^LINE >^STOP?", "on ^LINE >^#correcting")
+def and_on_another(*tokens: Token | None) -> Made:
+    line, end = tokens[-2:]
+    is_a_base = line and line.has("=revenue|=equity|=earnings|=free_cash_flow|=ebitda")
+    return line.meaning.marked("on") if line and end and is_a_base else None
+
+
+@rules("<OWNER|#it <^LINE <^be? ^in ^DURATION >^MOVE|SIDE|HAS_RANK?", "<VALUE <^in ^DURATION >^at")
+def in_so_many_years(*tokens: Token | None) -> Made:
+    """ "Its EPS in 5 years" may lie ahead, and no assumption has taken it."""
+    return None if tokens[-1] and not tokens[-1].has("at") else tagged("VAGUE")
 
 
 @rules("=return|returned|hand|handed|give|gave ^HAS_RANK? ^to? ^shareholders|stockholders|investors")

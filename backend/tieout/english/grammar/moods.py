@@ -36,8 +36,9 @@ def with_moods(tokens: list[Token]) -> list[Token]:
     if not moods and not is_open and holds(tokens[-1:], "?") and holds(found, "up|down"):  # "inventory down yoy?"
         moods.append((0, frozenset({"yes_no"})))
     takers = [n for n, each in enumerate(found) if each.has(_TAKES_A_MOOD)]
+    undated = [n for n in takers if not found[n].has("TIME|both")] or takers  # two periods join, and keep no mood
     for start, marks in moods if takers else ():
-        place = next((n for n in takers if found[n].start >= start), takers[-1])
+        place = next((n for n in takers if found[n].start >= start), undated[-1])
         found[place] = replace(found[place], phrase=found[place].meaning.marked(*marks))
     return found
 

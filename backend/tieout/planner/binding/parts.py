@@ -17,6 +17,7 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
     found = []
     for place, part in enumerate(phrase.parts):
         others = [*reversed(phrase.parts[:place]), *phrase.parts[place + 1 :]]
+        part = part.but(steps=part.steps | {"sum"}) if _is_the_total(part, phrase) else part
         part = _with_a_subject(_with_a_measure(part, phrase, others), phrase, others)
         part = _in_the_wholes_year(_with_a_period(part, phrase, others), phrase, others)
         lent_unit = next((each.unit for each in others if "lent" in part.marks and each.unit), None)
@@ -24,6 +25,13 @@ def parts_of(phrase: Phrase) -> list[Phrase]:
         part = part.but(unit=part.unit or phrase.unit or lent_unit, terms=terms)
         found.append(part.marked(*phrase.marks & {"each", "trend", "stock", "at_end", "wants_a_run", "gathered"}))
     return found
+
+
+def _is_the_total(part: Phrase, whole: Phrase) -> bool:
+    """In "Nike's share of the revenue of Nike and Adidas" the two are summed."""
+    first = whole.parts[0]
+    is_one_of_them = len(first.subjects) == 1 < len(part.subjects) and not first.has_value
+    return whole.operator == "share" and part is not first and is_one_of_them and first.subjects[0] in part.subjects
 
 
 def _with_a_measure(part: Phrase, whole: Phrase, others: list[Phrase]) -> Phrase:

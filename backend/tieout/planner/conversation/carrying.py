@@ -20,7 +20,14 @@ from tieout.planner.conversation.clauses import (
     times_of,
     with_previous,
 )
-from tieout.planner.conversation.ellipses import as_a_comparison, as_a_distance, as_a_pair, with_its_measure
+from tieout.planner.conversation.ellipses import (
+    as_a_comparison,
+    as_a_distance,
+    as_a_pair,
+    as_a_part_of_all,
+    as_another_test,
+    with_its_measure,
+)
 from tieout.planner.conversation.repeats import in_its_year, moved, with_times
 from tieout.planner.measures import MOVES, is_of_filings, settled
 from tieout.planner.spans import widened
@@ -35,7 +42,12 @@ def asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], 
     if new.measure in ("price_change", "price_return") and "them" in new.marks and len(thread.times) > 1:
         unit = "dollars" if new.measure == "price_change" else "percent"  # "between those two"
         new = new.but(measure=None, steps=frozenset({"move"})).marked(unit)
-    if whole := as_a_comparison(earlier, new):
+    everyone = subjects_of(earlier) if len(subjects_of(earlier)) > 1 else tuple(thread.subjects)
+    if (
+        whole := as_a_comparison(earlier, new)
+        or as_another_test(earlier, new)
+        or as_a_part_of_all(earlier, new, everyone)
+    ):
         return whole
     new = with_its_measure(earlier, new, thread)
     if whole := as_a_distance(earlier, new) or as_a_pair(earlier, new, thread):

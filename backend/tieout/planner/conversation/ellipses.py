@@ -3,6 +3,7 @@
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase, Test, Thread
 from tieout.english.grammar.senses import says
+from tieout.planner.asking import is_a_test
 from tieout.planner.conversation.clauses import OF_SEVERAL, as_a_figure, asks, picks_subjects, subjects_of, times_of
 from tieout.planner.measures import BUNDLES, MOVES, MULTIPLES, is_of_filings, settled
 from tieout.planner.outcomes import clarify, unused
@@ -58,6 +59,8 @@ def in_the_light_of(earlier: Phrase, new: Phrase, is_alone: bool) -> Phrase:
         return (
             new.without("kind").but(measure=next(each for each in family if each.startswith(kind))).marked("correcting")
         )
+    if "on" in new.marks and earlier.operator == "given":
+        raise unused(new, "measure")  # the multiple that was supposed is of another figure
     if "on" in new.marks and new.measure in MULTIPLES and plain.measure in MULTIPLES.values():  # "and on sales?"
         return new.but(measure=MULTIPLES[new.measure or ""]).marked("correcting")
     if new.terms.get("dividends") == "with" and not new.has_value and is_of_filings(plain):
@@ -146,3 +149,31 @@ def as_a_pair(earlier: Phrase, new: Phrase, thread: Thread) -> Phrase | None:
         steps = frozenset() if {"all", "weak_sum"} <= new.marks else new.steps & OF_SEVERAL  # "both numbers together"
         return Phrase(operator="list", parts=parts, steps=steps, subjects=earlier.subjects, said=new.said)
     return None
+
+
+def is_a_part_of_all(phrase: Phrase) -> bool:
+    """As "Nike's share of the total" is, which leaves unsaid who the others are."""
+    if phrase.operator != "share":
+        return False
+    part, total = phrase.parts
+    return len(part.subjects) == 1 and not part.has_value and "sum" in total.steps and not total.has_subject
+
+
+def as_a_part_of_all(earlier: Phrase, new: Phrase, subjects: tuple[str, ...]) -> Phrase | None:
+    if not is_a_part_of_all(new) or not set(new.parts[0].subjects) < set(subjects) or earlier.steps - OF_SEVERAL:
+        return None
+    part, total = new.parts
+    total = total if total.has_value else total.measured_like(earlier)
+    if not total.has_value or settled(total).measure in catalogue.RETURNS:
+        return None
+    total = total.without("weak_sum").but(subjects=subjects, times=total.times or part.times or times_of(earlier))
+    return new.but(parts=(part, total))
+
+
+def as_another_test(earlier: Phrase, new: Phrase) -> Phrase | None:
+    """After a screen, "or a yield over 3%" lets more through."""
+    if "after_or" not in new.marks or not new.test or new.has_subject or not is_a_test(earlier):
+        return None
+    if not (new.has_value and new.measure != earlier.measure):
+        return None  # "or under 15?" tries another level
+    return Phrase(operator="or", parts=(earlier, new.without("after_or")), marks=earlier.marks)

@@ -17,6 +17,7 @@ from tieout.planner.conversation.clauses import (
     picks_subjects,
     times_of,
 )
+from tieout.planner.conversation.ellipses import as_a_part_of_all
 from tieout.planner.conversation.loose import without_loose_parts
 from tieout.planner.conversation.pairs import as_requests, merged
 from tieout.planner.conversation.sources import without_inputs, without_sources
@@ -58,6 +59,8 @@ def _linked(clauses: list[Phrase]) -> list[Phrase]:
 
 def _leaning(own: Phrase, theirs: Phrase, is_joined: bool, is_after: bool) -> tuple[Phrase, Phrase, bool]:
     """The two once `own` has what it needs of the other, and whether the other now only picks for it."""
+    if is_after and (part := as_a_part_of_all(theirs, own, theirs.subjects)):
+        return part, theirs, False
     if _wants_its_time(own, theirs, is_joined, is_after):
         return _at_its_time(own, theirs, is_after)
     is_folded, is_a_ranking = False, theirs.rank and not theirs.has_subject and (theirs.has_value or theirs.hints)

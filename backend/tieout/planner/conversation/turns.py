@@ -7,7 +7,12 @@ from tieout.domain.period import LATEST
 from tieout.english.grammar.senses import says
 from tieout.planner.conversation.carrying import asked_again, leans_back
 from tieout.planner.conversation.clauses import asks, names_a_period, names_a_subject, subjects_of, times_of
-from tieout.planner.conversation.ellipses import in_the_light_of, with_the_one_meant, with_the_period_before
+from tieout.planner.conversation.ellipses import (
+    in_the_light_of,
+    is_a_part_of_all,
+    with_the_one_meant,
+    with_the_period_before,
+)
 from tieout.planner.conversation.repeats import moved, supposed_again
 from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios import ASSUMED, is_a_scenario
@@ -65,6 +70,8 @@ def _is_whole(phrase: Phrase) -> bool:
     lacks_a_side = says(phrase, "a_comparative") and "yes_no" in phrase.marks and len(phrase.subjects) == 1
     if lacks_a_side and not (phrase.test or phrase.has_value):
         return False  # "is Pepsi bigger?"
+    if is_a_part_of_all(phrase):
+        return False
     return names_a_subject(phrase) and asks(phrase) and not phrase.marks & _NEEDS_THE_THREAD
 
 
