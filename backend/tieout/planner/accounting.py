@@ -17,13 +17,16 @@ _YEARLY = ("cagr", "annualized", "sharpe")
 
 
 def check(understood: Understood, formulas: list[Node]) -> None:
-    """Raises where "what" gets a yes or no, a cost gets no measure, or a year is in no period."""
+    """Raises where "what" gets a yes or no, a cost gets no measure, a breakdown gets one figure, or a year is in no period."""
     asking = understood.asking
     if any(isinstance(each, Number) for each in formulas) or _is_an_unasked_verdict(understood, formulas):
         raise clarify("no_measure")
     costs = [each for each in asking if each.has("expense|expenses|provision|charge")]
     if costs and not holds(asking, "VALUE|HAS_HINTS|HAS_VIEWS|MOVE|GROWTH"):
         raise clarify("which_measure", understood.said(costs[0]))
+    lines = [each for each in formulas if isinstance(each, Measure) and type_of(each).kind == "money"]
+    if len(lines) == len(formulas) == 1 and holds(asking, "IN_PARTS"):  # a ratio's parts are in its working
+        raise clarify("not_used", *(understood.said(each) for each in asking if each.has("IN_PARTS")))
     years = [
         each
         for each in asking

@@ -33,6 +33,7 @@ DEFINED = {
 BUNDLES = {
     "comps": ("pe_ratio", "ev_to_ebitda", "ps_ratio", "gross_margin", "operating_margin", "revenue_growth"),
     "dupont": ("net_margin", "asset_turnover", "equity_multiplier", "return_on_equity"),
+    "return_in_parts": ("total_return", "price_return"),
     "margin": ("gross_margin", "operating_margin", "net_margin"),
     "cash_flow": ("operating_cash_flow", "free_cash_flow"),
     "price_range": ("high", "low"),
@@ -57,6 +58,7 @@ MULTIPLES = {
     "free_cash_flow": "price_to_free_cash_flow",
     "ebitda": "ev_to_ebitda",
 }
+_IN_PARTS = {"return_on_equity": "dupont", "return": "return_in_parts", "total_return": "return_in_parts"}
 _PER_SHARE = {
     "net_income": "eps_diluted",
     "eps_diluted": "eps_diluted",
@@ -112,6 +114,8 @@ def settled(phrase: Phrase, in_arithmetic: bool = False) -> Phrase:
     if phrase.operator:
         return phrase
     is_worked_on = bool(in_arithmetic or phrase.rank or phrase.test or phrase.steps)
+    if "in_parts" in phrase.marks and phrase.measure in _IN_PARTS and not (is_worked_on or phrase.unit):
+        return phrase.without("in_parts").but(measure=_IN_PARTS[phrase.measure])
     phrase = _where_it_stands(phrase)
     if says(phrase, "of_all_time") and is_of_filings(phrase) and (phrase.rank or phrase.sign):  # in any of its years
         phrase = phrase.but(unit=phrase.unit or "year", times=phrase.times or (Time.of(ALL_TIME),))

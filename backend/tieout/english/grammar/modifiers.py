@@ -25,6 +25,11 @@ def all_over(_: Token, __: Token) -> Made:
     return []
 
 
+@rules("<=dupont <for|on? <NAMED|#it? <OWNER? <TIME? =return_on_equity")
+def what_dupont_is_of(*_: Token | None) -> Made:
+    return []
+
+
 @rules("<LINE ^COMMA ^AND? ^then? ^add|adding >#it? >LINE")
 def then_add(*_: Token | None) -> Made:
     """In a recipe: "take R&D, add capex, and divide by revenue"."""

@@ -53,6 +53,8 @@ def in_the_light_of(earlier: Phrase, new: Phrase, is_alone: bool) -> Phrase:
     plain = settled(earlier)
     if "correcting" in new.marks and new.times and new.views == ("filings",) and is_of_filings(plain):
         new = new.without("query", "forms", "about").but(views=())  # the report is only where the figure stands
+    if "in_parts" in new.marks and earlier.measure and not (new.has_value or new.has_subject):
+        new = new.but(measure=earlier.measure, hints=(), steps=earlier.steps)  # "give me a breakdown"
     if kind := new.terms.get("kind"):  # "and net?"
         if not (family := next((each for each in _OF_ONE_KIND if plain.measure in each), None)):
             raise clarify("not_understood", kind)
