@@ -174,9 +174,13 @@ def test_a_table_sorts_by_value_and_a_question_back_has_buttons(app, page):
 
 def test_a_brief_of_chosen_sections_downloads_in_every_format_and_verifies(app, page):
     page.goto(f"{app.url}/brief")
+    page.get_by_text("Sections and their tools").wait_for()
+    settle(page)
     page.get_by_text("Sections and their tools").click()
-    page.get_by_text("Recent news", exact=True).click()
+    page.wait_for_function("!document.getAnimations().length")  # a click on a list that is opening can miss
     page.get_by_text("plot_chart").click()
+    page.get_by_text("Recent news", exact=True).click()
+    expect(page.get_by_role("checkbox", name="Recent news")).not_to_be_checked()
     page.get_by_role("textbox", name="Company").fill("Zorvane")
     press(page, "Write the brief")
     expect(page.locator(".verdict")).to_contain_text("Check passed")

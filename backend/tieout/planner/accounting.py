@@ -17,7 +17,7 @@ _YEARLY = ("cagr", "annualized", "sharpe")
 
 
 def check(understood: Understood, formulas: list[Node]) -> None:
-    """Raises where "what" gets a yes or no, a cost gets no measure, a breakdown gets one figure, or a year is in no period."""
+    """Raises where "what" gets a yes or no, a cost no measure, a breakdown one figure, or a year no period."""
     asking = understood.asking
     if any(isinstance(each, Number) for each in formulas) or _is_an_unasked_verdict(understood, formulas):
         raise clarify("no_measure")
@@ -94,7 +94,15 @@ def check_a_follow_up(understood: Understood, formulas: list[Node], earlier: lis
     if understood.pointers:
         raise clarify("not_understood", *map(understood.said, understood.pointers))
     tokens = understood.tokens
+    if holds(tokens, "use|using") and _are_inputs(_measures_in(formulas), earlier):
+        raise clarify("not_used", "use")  # after a return on equity, "use closing equity" asks for no equity
     is_open = any(isinstance(each, Call) and each.function in ("news", "filings", "brief") for each in formulas)
     may_repeat = any(each.has("again|repeat|#when") or "dividends" in each.meaning.terms for each in tokens)
     if list(map(text_of, formulas)) == earlier and not may_repeat and (not is_open or holds(tokens, "TIME")):
         raise clarify("nothing_new")
+
+
+def _are_inputs(names: set[str], earlier: list[str]) -> bool:
+    asked = _measures_in([parse_input(each) for each in earlier])
+    definitions = " ".join(catalogue.metric(each).definition or "" for each in asked)
+    return bool(names) and all(each in definitions for each in names)

@@ -49,8 +49,12 @@ def product_or_quotient(left: Token, sign: Token, right: Token) -> Made:
 
 @rules(f"{_OPERAND} ^COMMA? PLUS|MINUS|DASH|after|FROM_THE_SECOND {_OPERAND}")
 def sum_or_difference(left: Token, comma: Token | None, sign: Token, right: Token) -> Made:
-    if comma and sign.has("plus") and left.has("HAS_RANK") and right.has("#it"):
-        return [left, comma, tagged("AND", "BREAK"), right]  # "the highest yielder, plus its return"
+    if (
+        ((sign.has("DASH") and left.has("VALUE")) or (comma and sign.has("plus")))
+        and left.has("HAS_RANK")
+        and right.has("#it")
+    ):
+        return [left, comma or tagged("COMMA"), tagged("AND", "BREAK"), right]  # "the highest yielder, plus its return"
     both = operand(left).has_value and operand(right).has_value
     if sign.has("DASH|after") and not both:
         return None

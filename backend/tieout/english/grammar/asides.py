@@ -31,6 +31,8 @@ def sets_a_term(aside: list[Token], others: list[Token]) -> bool:
         or any(_counts(each, aside) for each in aside)
     ):
         return True
+    if holds(aside, "#gap") and holds(others, "between"):
+        return True
     if holds(aside, "#supposing") and holds(aside, "VALUE|MOVE") and not holds(aside, "#gordon|you"):
         return True
     if not has_its_figure and _gives_the_figure(aside, others):

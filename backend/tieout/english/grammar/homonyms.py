@@ -10,7 +10,11 @@ from tieout.english.words import data_file
 
 def in_its_place(before: Token, token: Token, after: Token, opens: bool) -> Token:
     for entry in data_file("homonyms.toml").values():
-        is_the_word = token.has(entry["word"]) and entry.get("opens", opens) == opens
+        is_the_word = (
+            token.has(entry["word"])
+            and not token.has(entry.get("not_word", "NEVER"))
+            and entry.get("opens", opens) == opens
+        )
         if is_the_word and _fits(entry, "before", before, "START") and _fits(entry, "after", after, "END"):
             tags, phrase = entry_of(entry["means"].format(word=token.word))
             said = dict.fromkeys(phrase.terms if phrase else (), token.word)

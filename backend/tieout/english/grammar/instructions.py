@@ -105,6 +105,7 @@ def is_an_instruction(clause: list[Token], is_spelt_out: bool = False) -> bool:
         or "refuse" in each.meaning.terms
         for each in clause
     )
+    asks = asks or (holds(clause, "#mean|#median") and holds(clause, "TIME|DURATION"))
     is_of_a_source = holds(clause, "SOURCE|REPORT") and not clause[0].has("#which|what|AND")
     has_a_link = holds(clause, "from|using|use|per|on|in|within|to|at")
     return not asks and (cites or (is_of_a_source and has_a_link) or holds(clause, "INSTRUCTION"))

@@ -30,6 +30,11 @@ def what_dupont_is_of(*_: Token | None) -> Made:
     return []
 
 
+@rules("=eps_diluted|=earnings ^=eps_surprise")
+def eps_against_the_consensus(line: Token, surprise: Token) -> Made:
+    return join(line.meaning.but(measure=None), surprise)
+
+
 @rules("<LINE ^COMMA ^AND? ^then? ^add|adding >#it? >LINE")
 def then_add(*_: Token | None) -> Made:
     """In a recipe: "take R&D, add capex, and divide by revenue"."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from itertools import takewhile
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
@@ -14,6 +15,7 @@ from tieout.english.spans import Term
 from tieout.english.words import data_file, lexicon
 
 _SPEAKS = (" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like")
+_JOINS = "COMMA|AND|OR|VERSUS"
 _IS_COMPARED = (" >", " <", " above", " below", " over", " under")
 
 
@@ -55,7 +57,9 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
         return "FILLER CHATTER"  # "its R&D bill"
     if said.isupper() and rest.startswith((" =", "=", " is defined")):
         return "UNKNOWN"
-    if name.word in lists["persons"] | lists["things"] and (rest.startswith(_SPEAKS) or before.has("my|our")):
+    if name.word in lists["persons"] | lists["things"] and (
+        rest.startswith(_SPEAKS) or before.has("my|our") or (before.has("the") and said.islower())
+    ):
         return "PERSON FILLER"  # "the MD wants ..."
     return "CLASS UNKNOWN" if name.word in industries.classes() and not said.isupper() else None
 
@@ -79,9 +83,7 @@ def with_plain_names(tokens: list[Token]) -> list[Token]:
     found, has_a_company = list(tokens), holds(tokens, "NAMED")
     for place, token in ((n, each) for n, each in enumerate(tokens) if each.has("UNKNOWN")):
         before, after = tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
-        sides = [
-            next((each for each in side if not each.has("COMMA|AND|OR|VERSUS")), NOTHING) for side in (before, after)
-        ]
+        sides = [next((each for each in side if not each.has(_JOINS)), NOTHING) for side in (before, after)]
         is_listed = holds(sides, "NAMED") and not holds(sides, "VALUE|OWNER")
         is_expected = not token.span and (is_listed or sides[0].has("as|than|SIDE") or not has_a_company)
         plain = known.get(token.word) or known.get(token.word.removesuffix("s"))
@@ -101,3 +103,30 @@ def _as_an_owner(token: Token, after: list[Token]) -> str | None:
     if name and len(name.symbols) == 1:
         return name.symbols[0]
     return stem.upper() if len(stem) > 2 and directory.rank_of(stem.upper()) < companies.KNOWN else None
+
+
+def with_listed_names(tokens: list[Token], text: str) -> list[Token]:
+    """In "hd vs low", "Gap, Nike and Target" and "CRM ADBE NOW" a word of our own is a company."""
+    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["in_a_list"].split())
+    found = list(tokens)
+    for place, token in enumerate(tokens):
+        said = text[token.start : token.end]
+        if token.has("NAMED") or not (symbol := known.get(token.word) or known.get(said)):
+            continue
+        before, after = found[:place][::-1], found[place + 1 :]
+        beside = [each for side in (before, after) for each in takewhile(lambda each: each.has("NAMED"), side)]
+        if (said.isupper() and len(beside) > 1 and not text.isupper()) or _is_listed(before, after):
+            found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(symbol,)))
+    return found
+
+
+def _is_listed(before: list[Token], after: list[Token]) -> bool:
+    """`before` runs backwards. A comma alone joins it to a list only at the head, or between two names."""
+    links = [list(takewhile(lambda each: each.has(_JOINS) and not each.has("COLON"), side)) for side in (before, after)]
+    last, following = (
+        next(iter(side[len(link) :]), NOTHING) for side, link in zip((before, after), links, strict=True)
+    )
+    if links[1] and following.has("NAMED"):
+        return (last is NOTHING and not links[0]) or last.has("NAMED|COLON|compare|rank|of|among|between")
+    is_the_last = not links[1] and (following is NOTHING or following.has("STOP|TIME|COLON|in|for|by|on|since|over"))
+    return last.has("NAMED") and is_the_last and holds(links[0], "AND|OR|VERSUS")

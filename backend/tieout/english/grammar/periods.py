@@ -20,6 +20,13 @@ def during(calendar: str, meant: str | None = None) -> Phrase:
     return Phrase(times=(Time(calendar, meant or calendar),))
 
 
+def _are_listed(first: Token, second: Token) -> bool:
+    """Beside a plain year, a period after a comma is another one, unless it says when that year ended."""
+    plain = [time_of(each).meant(False) for each in (first, second)]
+    years = [each.value for each in plain if each.form == "year"]
+    return bool(years) and not any(each.form == "year_ended" and each.value.startswith(years[0]) for each in plain)
+
+
 @rules("in ^both ^TIME >^AND >in? >^TIME")
 def in_both(link: Token, _: Token, time: Token, *__: Token | None) -> Made:
     return [link, replace(time, phrase=time.meaning.marked("each"))]
@@ -71,10 +78,12 @@ def the_average_by_its_initials(average: Token, _: Token) -> Made:
 
 
 @rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA ^TIME ^COMMA|STOP?")
-def a_period_twice(first: Token, _: Token, second: Token, after: Token | None) -> Made:
+def a_period_twice(first: Token, link: Token, second: Token, after: Token | None) -> Made:
     """As in "fiscal 2025 (year ended September 2025)" and "the December quarter (fiscal Q1)"."""
     one, other = time_of(first).meant(True), time_of(second).meant(True)
     kinds = {one.form, other.form}
+    if link.has("COMMA") and _are_listed(first, second):
+        return None
     if kinds in ({"fiscal_year", "year_ended"}, {"fiscal_quarter", "quarter_ended"}, {"ttm"}):
         kept = first if one.form != "year_ended" and one.form != "quarter_ended" else second
         return [kept, *([after] if after and not after.has("CLOSE") else [])]
@@ -126,8 +135,10 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
     return None
 
 
-@rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA TIME >^COMMA|STOP")
-def a_quarter_glossed(first: Token, _: Token, second: Token, __: Token) -> Made:
+@rules("TIME ^OPEN ^TIME ^CLOSE", "TIME ^COMMA TIME >^COMMA|STOP >^AND? >^TIME?")
+def a_quarter_glossed(first: Token, link: Token, second: Token, *after: Token | None) -> Made:
+    if link.has("COMMA") and (after[-1] or _are_listed(first, second)):
+        return None
     kinds = {time_of(each).meant(True).form: each for each in (first, second)}
     named = next((kinds[form] for form in ("fiscal_year", "fiscal_quarter", "latest_quarter") if form in kinds), None)
     return (
@@ -369,8 +380,17 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         and year
     ):
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
+    if (
+        times[0].meant(False).form == "year" and times[0].meant(True).form == "year_ended"
+    ):  # "calendar 2021 and 2022" says it of both
+        times = [_as_a_calendar_year(each) for each in times]
     marks = {"versus"} if link and link.has("VERSUS|OVER|with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
+
+
+def _as_a_calendar_year(time: Time) -> Time:
+    period = time.meant(False)
+    return Time(period, Period.ended("year", period.window(date.max).end)) if period.form == "year" else time
 
 
 @rules("COUNTRY ^COMMA? ^AND|OR|VERSUS? ^COUNTRY", tags="COUNTRY")

@@ -93,7 +93,7 @@ def glossed(name: Token, _: Token, symbol: Token, __: Token) -> Made:
     return symbol if name.has("MARKET") or name.meaning.subjects == symbol.meaning.subjects else None
 
 
-@rules("SWAP SUBJECT for|with|to SUBJECT")
+@rules("SWAP SUBJECT for|with|to|by SUBJECT")
 def swapped(verb: Token, old: Token, link: Token, new: Token) -> Made:
     old, new = (new, old) if verb.has("substitute") and link.has("for") else (old, new)
     return new.meaning.but(terms={"excluded": old.meaning.subjects}).marked("add")

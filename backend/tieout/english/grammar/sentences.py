@@ -28,6 +28,7 @@ from tieout.english.grammar import (
 )
 from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.moods import with_moods
+from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
 from tieout.english.grammar.supposing import is_supposing
 from tieout.english.grammar.tokens import Token, holds
@@ -70,7 +71,9 @@ def understand(
     else:
         tokens = with_moods(
             remarks.without_remarks(
-                definitions.with_definitions(places.with_the_market_placed(periods.without_the_cutoff(read)), _composed)
+                definitions.with_definitions(
+                    places.with_the_market_placed(periods.without_the_cutoff(without_slips(read))), _composed
+                )
             )
         )
     asking = tokens
