@@ -106,21 +106,24 @@ def _as_an_owner(token: Token, after: list[Token]) -> str | None:
 
 
 def with_listed_names(tokens: list[Token], text: str) -> list[Token]:
-    """In "hd vs low", "Gap, Nike and Target" and "CRM ADBE NOW" a word of our own is a company."""
+    """In "hd vs low", "Gap, Nike and Target" and "VZ TMUS T" a word of our own is a company."""
     known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["in_a_list"].split())
     found = list(tokens)
-    for place, token in enumerate(tokens):
-        said = text[token.start : token.end]
-        if token.has("NAMED") or not (symbol := known.get(token.word) or known.get(said)):
-            continue
-        before, after = found[:place][::-1], found[place + 1 :]
+    for place, token in ((n, each) for n, each in enumerate(tokens) if not each.has("NAMED")):
+        said, before, after = text[token.start : token.end], found[:place][::-1], found[place + 1 :]
         beside = [each for side in (before, after) for each in takewhile(lambda each: each.has("NAMED"), side)]
-        if (said.isupper() and len(beside) > 1 and not text.isupper()) or _is_listed(before, after):
-            found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(symbol,)))
+        is_a_ticker = (
+            said.isupper() and not text.isupper() and (token.word in known or not token.has("VALUE|TIME|AND|OR|VERSUS"))
+        )
+        if is_a_ticker and len(beside) > 1 and directory.rank_of(said) < companies.KNOWN:
+            symbol = said
+        elif not ((symbol := known.get(token.word, "")) and _is_listed(before, token, after)):
+            continue
+        found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=Phrase(subjects=(symbol,)))
     return found
 
 
-def _is_listed(before: list[Token], after: list[Token]) -> bool:
+def _is_listed(before: list[Token], word: Token, after: list[Token]) -> bool:
     """`before` runs backwards. A comma alone joins it to a list only at the head, or between two names."""
     links = [list(takewhile(lambda each: each.has(_JOINS) and not each.has("COLON"), side)) for side in (before, after)]
     last, following = (
@@ -128,5 +131,6 @@ def _is_listed(before: list[Token], after: list[Token]) -> bool:
     )
     if links[1] and following.has("NAMED"):
         return (last is NOTHING and not links[0]) or last.has("NAMED|COLON|compare|rank|of|among|between")
-    is_the_last = not links[1] and (following is NOTHING or following.has("STOP|TIME|COLON|in|for|by|on|since|over"))
+    ends = "STOP|TIME|COLON|in|for|by|on|since|over" + ("" if word.has("low|net|key") else "|VALUE")
+    is_the_last = not links[1] and (following is NOTHING or following.has(ends))
     return last.has("NAMED") and is_the_last and holds(links[0], "AND|OR|VERSUS")
