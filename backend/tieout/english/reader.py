@@ -65,7 +65,7 @@ def read(
     others = [
         span for span in others if not (isinstance(span, When) and lengths.intersection(range(span.start, span.end)))
     ]
-    entries = [(span, _PRECEDENCE[type(span)] - 0.5 * bool(getattr(span, "metric", None))) for span in others]
+    entries = [(span, _PRECEDENCE[type(span)] - (0.5 if getattr(span, "metric", None) else 0)) for span in others]
     by_span = {id(each.span): each for each in candidates}
     contest, _ = _longest(text, [*entries, *((each.span, _standing(text, each)) for each in candidates)])
     context = Context(text, found, others)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from tieout.domain.formula.nodes import Call, Each, Items, Key, Measure, Name, Node, Number, Options
 
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+DENIED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}  # the sign that "not" turns each into
 
 
 def simplified(node: Node) -> Node:
     match node := _with_simple_parts(node):
-        case Call("not", (Call(sign) as test,)) if sign in _OPPOSITES:
-            return replace(test, function=_OPPOSITES[sign])
+        case Call("not", (Call(sign) as test,)) if sign in DENIED:
+            return replace(test, function=DENIED[sign])
         case Call("*", (figure, Number(1))):
             return figure
         case Each(body, ((own, Each(Name(kept), ((looped, _),) as loops, Node() as first)),), Node() as second):

@@ -13,14 +13,18 @@ A_HUNDRED = "out|of|for ^of? ^every? ^MONEY|PLAIN ^dollars?"
 rules = Rules()
 
 
+def _figure(amount: Amount) -> Token:
+    return Token(0, 0, "", amount=amount)
+
+
 @rules("COUNT ^PERCENT_WORD")
 def percent_in_words(count: Token, _: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value / 100, "percent"))
+    return _figure(Amount(count.figure.value / 100, "percent"))
 
 
 @rules("COUNT|PLAIN ^HYPHEN? ^#points|#basis_points")
 def points_in_words(count: Token, _: Token, unit: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value / (100 if unit.has("#points") else 1e4), "points"))
+    return _figure(Amount(count.figure.value / (100 if unit.has("#points") else 1e4), "points"))
 
 
 @rules(
@@ -29,12 +33,12 @@ def points_in_words(count: Token, _: Token, unit: Token) -> Made:
 )
 def by_a_fraction(_: Token, one: Token | None, part: Token, __: Token | None) -> Made:
     size = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}[part.word]
-    return Token(0, 0, "", amount=Amount(1 / size, "percent")) if one or size == 2 else None
+    return _figure(Amount(1 / size, "percent")) if one or size == 2 else None
 
 
 @rules("PLAIN ^times|x")
 def so_many_times(count: Token, _: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value, "times"))
+    return _figure(Amount(count.figure.value, "times"))
 
 
 @rules("PLAIN ^times_earnings|times_sales|times_book|times_trailing_earnings")
@@ -44,7 +48,7 @@ def so_many_times_a_line(count: Token, multiple: Token) -> Made:
 
 @rules(A_COUNT_OF_SHARES)
 def so_many_shares(count: Token, _: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
+    return _figure(Amount(count.figure.value, "shares"))
 
 
 @rules("how_many ^PERCENT_WORD? ^#points|#basis_points|dollars|percent|euros")
@@ -54,7 +58,7 @@ def how_many_points(_: Token, __: Token | None, unit: Token) -> Made:
 
 @rules("more_than_double|more_than_triple >^#it|SUBJECT|TIME|that|what >^TIME|LINE|OWNER|of")
 def more_than_double_that(words: Token, _: Token, after: Token) -> Made:
-    factor = Token(0, 0, "", amount=Amount(2 if words.has("more_than_double") else 3, "times"))
+    factor = _figure(Amount(2 if words.has("more_than_double") else 3, "times"))
     return [tagged("SIDE", phrase=Phrase(terms={"side": ">"})), factor] if after.has("TIME|OWNER|of") else None
 
 
@@ -65,12 +69,12 @@ def book_value(_: Token, __: Token) -> Made:
 
 @rules("<would|do|does|will|OWNS|had|held|bought|have|has|holds|owns|got ^PLAIN ^of ^them|those|these")
 def so_many_of_those_shares(_: Token, count: Token, *__: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value, "shares"))
+    return _figure(Amount(count.figure.value, "shares"))
 
 
 @rules("PLAIN ^bucks|dollars")
 def so_many_dollars(count: Token, _: Token) -> Made:
-    return Token(0, 0, "", amount=Amount(count.figure.value, "money", "USD"))
+    return _figure(Amount(count.figure.value, "money", "USD"))
 
 
 @rules(A_HUNDRED)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tieout.domain.meaning import Amount, Phrase
 from tieout.english.grammar.amounts import A_COUNT_OF_SHARES, A_HUNDRED, of_every_hundred, so_many_shares
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import Token, first_with, holds
 
 rules = Rules()
 SMALLEST_BARE_SUM = 100  # below it, a number with no currency is more likely a count
@@ -231,7 +231,7 @@ def as_terms(held: Token) -> Made:
     "MONEY ^in|into HAS_VIEWS",
 )
 def a_sum_invested(*tokens: Token | None) -> Made:
-    size = next(each for each in tokens if each and each.amount)
+    size = first_with(tokens, "FIGURE")
     word = next(each for each in tokens if each and each.phrase)
     if (not word.has("BOUGHT|growth|split") and "portfolio" not in word.meaning.views) or (
         size.has("PLAIN") and size.figure.value < SMALLEST_BARE_SUM

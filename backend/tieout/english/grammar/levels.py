@@ -6,7 +6,7 @@ from tieout.domain.meaning import Amount, Phrase, Test, Time
 from tieout.domain.period import ALL_TIME, LATEST
 from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import Token, first_with, holds
 from tieout.english.grammar.values import metric_of, number
 
 _LEVELS = {"high": "below_high", "low": "above_low"}
@@ -24,7 +24,7 @@ def of_all_time(level: Token, _: Token) -> Made:
 @rules("GOAL? MOVE BACK_TO #it|their? TIME? =high|=high_52w", "GOAL? MOVE BACK_TO|SIDE ^MONEY >^STOP|COMMA?")
 def the_way_back(_: Token | None, move: Token, link: Token, *rest: Token | None) -> Made:
     """ "How far must it rise to regain its high?" is counted from today's close."""
-    level = next(each for each in rest if each and each.has("LINE|MONEY"))
+    level = first_with(rest, "LINE|MONEY")
     if not link.has("BACK_TO") and not (link.has("#ever") and link.start - move.end == 4):  # "... to reach $100"
         return None
     times = [each for each in rest if each and each.has("TIME")]
@@ -113,7 +113,7 @@ def the_distance_from(*tokens: Token | None) -> Made:
         and "low" not in str(distance.measure)
     ):
         return None
-    distance = distance.marked("present") if holds(filter(None, tokens), "#present") else distance
+    distance = distance.marked("present") if holds(tokens, "#present") else distance
     return join(distance, *(each for each in tokens[1:] if each and each.has("SUBJECT|TIME")))
 
 

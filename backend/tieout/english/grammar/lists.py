@@ -3,7 +3,7 @@
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, first_with
 from tieout.english.grammar.values import MOVES, listed
 
 rules = Rules()
@@ -14,7 +14,7 @@ rules = Rules()
 )
 def a_move_of_its_growth(*tokens: Token | None) -> Made:
     """ "Did revenue growth slow?" sets one year's rate against the last."""
-    line = next(each for each in tokens if each and each.has("LINE"))
+    line = first_with(tokens, "LINE")
     if not catalogue.find(name := f"{line.meaning.measure}_growth"):
         return None
     return join(line.meaning.but(measure=name), *(each for each in tokens if each and not each.has("LINE|#growth")))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from itertools import takewhile
 
 from tieout.domain import catalogue
@@ -77,9 +78,14 @@ def _is_short_for(key: str, name: Token, before: Token, text: str) -> bool:
     return is_dated or is_tested or (metric.label in text.lower() and before.has("where|when|its|the|OWNER|HAS_RANK"))
 
 
+@cache
+def _plain_names(key: str) -> dict[str, str]:
+    return dict(each.split(":") for each in data_file(LEXICON)["plain_names"][key].split())
+
+
 def with_plain_names(tokens: list[Token]) -> list[Token]:
     """Where a company is expected, "intel" and "apples" are one."""
-    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["names"].split())
+    known = _plain_names("names")
     found, has_a_company = list(tokens), holds(tokens, "NAMED")
     for place, token in ((n, each) for n, each in enumerate(tokens) if each.has("UNKNOWN")):
         before, after = tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
@@ -107,7 +113,7 @@ def _as_an_owner(token: Token, after: list[Token]) -> str | None:
 
 def with_listed_names(tokens: list[Token], text: str) -> list[Token]:
     """In "hd vs low", "Gap, Nike and Target" and "VZ TMUS T" a word of our own is a company."""
-    known = dict(each.split(":") for each in data_file(LEXICON)["plain_names"]["in_a_list"].split())
+    known = _plain_names("in_a_list")
     found = list(tokens)
     for place, token in ((n, each) for n, each in enumerate(tokens) if not each.has("NAMED")):
         said, before, after = text[token.start : token.end], found[:place][::-1], found[place + 1 :]

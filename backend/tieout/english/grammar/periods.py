@@ -7,7 +7,7 @@ from tieout.domain import fiscal
 from tieout.domain.meaning import Phrase, Time
 from tieout.domain.period import Period
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import Token, first_with, holds
 
 rules = Rules()
 
@@ -99,8 +99,8 @@ def one_of_a_run(unit: Token, _: Token | None, __: Token, time: Token, *___: Tok
 @rules("TIME ^OWNER? ^HYPHEN? ^UNIT", "UNIT ^that|which? ^ended|ending|END_OF|to|of? ^in|on? ^TIME")
 def a_period_with_its_unit(*tokens: Token | None) -> Made:
     """As in "the September quarter", "full year 2025" and "the year ended June 2024"."""
-    time = next(each for each in tokens if each and each.has("TIME"))
-    unit = next(each for each in tokens if each and each.has("UNIT"))
+    time = first_with(tokens, "TIME")
+    unit = first_with(tokens, "UNIT")
     period, kind, link = time_of(time).meant(False), unit.meaning.unit, tokens[-3]
     if unit.has("ADJECTIVE|#each") or len(time.meaning.times) > 1:
         return None
@@ -123,15 +123,9 @@ def a_period_with_its_unit(*tokens: Token | None) -> Made:
         ("month", "month"),
         ("on", "day"),
     ):
-        calendar = (
-            Period.ended("year", period.window(date.max).end)
-            if "calendar" in unit.word and period.form == "year"
-            else None
-        )
+        meant = _as_a_calendar_year(time_of(time)) if "calendar" in unit.word else time_of(time)
         is_fiscal = unit.word.startswith(("fiscal", "financial", "fy"))
-        return replace(
-            time, phrase=during(time_of(time).fiscal if is_fiscal else period, calendar or time_of(time).fiscal)
-        )
+        return replace(time, phrase=during(time_of(time).fiscal if is_fiscal else period, meant.fiscal))
     return None
 
 
@@ -206,8 +200,8 @@ def at_a_days_close(_: Token, time: Token, close: Token, __: Token | None) -> Ma
 @rules("since|between|from|after? #it? VAGUE|=split|=last_split_date TIME", "since? TIME ^VAGUE")
 def an_occasion_with_its_date(*tokens: Token | None) -> Made:
     """In "since the election in November 2024" the date says all."""
-    time = next(each for each in tokens if each and each.has("TIME"))
-    is_led = bool(tokens[0] and not tokens[0].has("TIME")) or holds(filter(None, tokens), "VAGUE")
+    time = first_with(tokens, "TIME")
+    is_led = bool(tokens[0] and not tokens[0].has("TIME")) or holds(tokens, "VAGUE")
     return time if is_led and time_of(time).meant(False).form in ("since", "range") else None
 
 
@@ -380,10 +374,8 @@ def periods(first: Token, comma: Token | None, link: Token | None, *rest: Token 
         and year
     ):
         times[0] = Time.of(f"FY{year}-{times[0].fiscal}")  # "Q1 and Q2 of fiscal 2025"
-    if (
-        times[0].meant(False).form == "year" and times[0].meant(True).form == "year_ended"
-    ):  # "calendar 2021 and 2022" says it of both
-        times = [_as_a_calendar_year(each) for each in times]
+    if times[0].meant(False).form == "year" and times[0].meant(True).form == "year_ended":
+        times = [_as_a_calendar_year(each) for each in times]  # "calendar 2021 and 2022" says it of both
     marks = {"versus"} if link and link.has("VERSUS|OVER|with") else set()
     return Phrase(times=tuple(dict.fromkeys(times)), marks=first.meaning.marks | marks)
 
@@ -405,58 +397,3 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None
-
-
-def with_lengths_placed(tokens: list[Token]) -> list[Token]:
-    """In "the 3-year CAGR through 2023" one period is given in two parts, and in "3-year, 2021 to 2024" twice."""
-    lengths = [
-        each
-        for each in tokens
-        if (each.has("TIME") or (each.has("DURATION") and not holds(tokens, "#sum|DEFINED")))
-        and time_of(each).meant(False).form == "trailing"
-        and len(each.meaning.times) == 1
-        and (each.has("DURATION") or (holds(tokens, "#cagr") and sum(other.has("TIME") for other in tokens) == 2))
-    ]
-    others = [
-        each
-        for each in tokens
-        if each.has("HAS_TIMES")
-        and not each.has("DURATION|NOW")
-        and time_of(each).fiscal != "ttm"
-        and not any(each is other for other in lengths)
-    ]
-    if len(lengths) == 1 and others and not holds(tokens, "performer|performers"):
-        (count, unit), period = time_of(lengths[0]).meant(False).length, time_of(others[0]).meant(True)
-        is_a_run = period.form in ("range", "fiscal_run") or len(others[0].meaning.times) > 1
-        if is_a_run or (
-            unit == "year"
-            and period.form == "fiscal_year"
-            and len(others) == 1
-            and (others[0].has("UNTIL") or "-" in lengths[0].word)
-        ):
-            ending = (
-                replace(others[0], phrase=others[0].meaning.but(unit=lengths[0].meaning.unit))
-                if is_a_run
-                else replace(others[0], own_tags=frozenset(), phrase=others[0].meaning.but(terms={"span": count}))
-            )
-            tokens = [ending if each is others[0] else each for each in tokens if each is not lengths[0]]
-    tokens = [
-        replace(each, own_tags=frozenset())
-        if each.has("UNTIL") and n and tokens[n - 1].has("#all|held|right")
-        else each
-        for n, each in enumerate(tokens)
-    ]
-    since = [each for each in tokens if each.has("TIME") and time_of(each).meant(False).form == "since"]
-    until = [each for each in tokens if each.has("UNTIL")]
-    if len(since) == len(until) == 1 and isinstance(whole := a_range(since[0], until[0]), Phrase):
-        tokens = [replace(each, phrase=whole) if each is since[0] else each for each in tokens if each is not until[0]]
-    return [
-        Token(each.start, each.end, each.word, frozenset({"NO_PERIOD"})) if each.has("UNTIL") else each
-        for each in tokens
-    ]
-
-
-def without_the_cutoff(tokens: list[Token]) -> list[Token]:
-    """Beside another period, "as of" says only what was known by then."""
-    has_another = any(each.has("TIME") and not each.has("CUTOFF|NOW") for each in tokens)
-    return [each for each in tokens if not (has_another and each.has("CUTOFF"))]

@@ -10,7 +10,7 @@ rules = Rules()
 
 @rules("HAS_RANK ^TIME? ^by|on|in? ^TIME? LINE|MODIFIED|HAS_HINTS", tags="RANKED")
 def ranked_by(rank: Token, *rest: Token | None) -> Made:
-    return None if rank.has("VALUE|SIDE") or holds(filter(None, rest[-1:]), "SIDE|VERSUS") else join(rank, *rest)
+    return None if rank.has("VALUE|SIDE") or holds(rest[-1:], "SIDE|VERSUS") else join(rank, *rest)
 
 
 @rules(

@@ -5,14 +5,14 @@ from dataclasses import replace
 from tieout.domain.meaning import Phrase
 from tieout.english import directory
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import NOTHING, Token, holds
+from tieout.english.grammar.tokens import NOTHING, Token, first_with, holds
 
 rules = Rules()
 
 
 @rules("PEERS ^UNKNOWN? ^CLASSES|CLASS ^sector|#many?", "<#it|SIDE|VERSUS ^UNKNOWN ^PEERS", tags="PEERS")
 def rivals_of_a_kind(*tokens: Token | None) -> Made:
-    return next(each for each in tokens if each and each.has("PEERS")).meaning
+    return first_with(tokens, "PEERS").meaning
 
 
 @rules("CLASS|CLASSES ^#many|#stock? >TIME? >^OPEN|COLON >^NAMED")
@@ -69,7 +69,7 @@ def with_its_stock(subject: Token, noun: Token) -> Made:
 )
 def listed_there(*tokens: Token | None) -> Made:
     """ "Toyota in Tokyo" is 7203.T."""
-    subject, venue = (next(each for each in tokens if each and each.has(tag)) for tag in ("SUBJECT", "VENUE"))
+    subject, venue = (first_with(tokens, tag) for tag in ("SUBJECT", "VENUE"))
     symbol = subject.meaning.subjects[0]
     there = symbol if symbol.endswith(venue.word) else directory.listing_at(symbol, venue.word)
     return replace(subject, phrase=subject.meaning.but(subjects=(there,)).marked("listed_there")) if there else None

@@ -2,7 +2,7 @@
 
 from tieout.domain.meaning import Phrase
 from tieout.english.grammar.rules import Made, Rules, tagged
-from tieout.english.grammar.tokens import Token
+from tieout.english.grammar.tokens import Token, first_with
 
 _A_FIGURE = "ORDINAL|latter|first|former|#it|that|LINE"
 rules = Rules()
@@ -126,7 +126,7 @@ def divide_one_by(_: Token, top: Token, __: Token) -> Made:
     "<of|DIVIDED|MINUS|OVER|SHARE|LESS ^ORDINAL|latter|first|former >STOP?",
 )
 def one_of_the_last_two(*tokens: Token) -> Made:
-    word = next(each for each in tokens if each.has("ORDINAL|latter|first|former"))
+    word = first_with(tokens, "ORDINAL|latter|first|former")
     which = "latter" if word.has("second|latter") else "former" if word.has("first|former") else None
     return Phrase(measure=which, marks=frozenset({"previous"})) if which else None
 

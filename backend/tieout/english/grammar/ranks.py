@@ -73,7 +73,7 @@ def the_best_year(rank: Token, _: Token | None, __: Token | None, unit: Token, _
 
 @rules("<in|during|for #it|SUBJECT? OWNER? ^HAS_RANK ^LINE ^HYPHEN? ^GROWTH? ^UNIT")
 def in_its_peak_year(_: Token, owner: Token | None, __: Token | None, *rest: Token | None) -> Made:
-    whole = None if holds(filter(None, rest[-1:]), "ADJECTIVE|#each") else join(owner, *rest)
+    whole = None if holds(rest[-1:], "ADJECTIVE|#each") else join(owner, *rest)
     return tagged("OPENS", phrase=whole.marked("picks_time", "relative")) if whole else None
 
 

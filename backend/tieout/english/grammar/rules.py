@@ -56,9 +56,9 @@ class Rules:
     def apply(self, tokens: list[Token]) -> list[Token]:
         present = set[str]().union(*(each.tags for each in tokens))
         for rule in self._rules:
-            if all(each.is_optional or not present.isdisjoint(each.tags) for each in rule.elements):
-                tokens = _applied(rule, tokens)
-                present = set[str]().union(*(each.tags for each in tokens))
+            may_match = all(each.is_optional or not present.isdisjoint(each.tags) for each in rule.elements)
+            if may_match and (made := _applied(rule, tokens)) != tokens:
+                tokens, present = made, set[str]().union(*(each.tags for each in made))
         return tokens
 
 

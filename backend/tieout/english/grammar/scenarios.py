@@ -7,7 +7,7 @@ from tieout.domain.meaning import Amount, Phrase, Test
 from tieout.domain.period import Period
 from tieout.english.grammar.periods import time_of
 from tieout.english.grammar.rules import Made, Rules, join, tagged
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import Token, first_with, holds
 from tieout.english.grammar.values import metric_of, number
 
 rules = Rules()
@@ -61,7 +61,7 @@ def goes_to(*_: Token) -> Made:
 @rules("LINE TIME? FUTURE|#would? MOVE ^to ^PERCENT|MONEY|MULTIPLE ^#per_share?")
 def moved_to(line: Token, time: Token | None, *rest: Token | None) -> Made:
     """Before the rules for growth, since "falls to 5%" is no rate."""
-    level = next(each for each in rest if each and each.amount)
+    level = first_with(rest, "FIGURE")
     return _given(join(line, time) or line.meaning, number(level.figure))
 
 
@@ -100,7 +100,7 @@ def so_much_of_a_line(move: Token, size: Token, _: Token, __: Token | None, line
 def at_a_share_of_another(*tokens: Token | None) -> Made:
     found = [each for each in tokens if each]
     part, whole = [each.meaning for each in found if each.has("LINE")][:: 1 if found[0].has("LINE") else -1]
-    size, times = next(each for each in found if each.amount), [each for each in found if each.has("TIME")]
+    size, times = first_with(found, "FIGURE"), [each for each in found if each.has("TIME")]
     part = part.but(measure="dividends_paid") if part.measure == "dividends" else part
     return [*times, _given(part, Phrase(operator="*", parts=(whole, number(size.figure))))]
 
@@ -126,12 +126,12 @@ def for_its_dividends_to_yield(time: Token | None, *_: Token) -> Made:
     "MOVE PERCENT ^A_YEAR? ^TERMINAL",
 )
 def terminal_growth(*tokens: Token | None) -> Made:
-    return _term("terminal", next(each for each in tokens if each and each.amount).figure.value)
+    return _term("terminal", first_with(tokens, "FIGURE").figure.value)
 
 
 @rules("PERCENT ^DISCOUNT", "DISCOUNT #it|#all|#them? COLON|DEFINES? PERCENT ^A_YEAR?")
 def discount_rate(*tokens: Token | None) -> Made:
-    return _term("discount", next(each for each in tokens if each and each.amount).figure.value)
+    return _term("discount", first_with(tokens, "FIGURE").figure.value)
 
 
 @rules("DISCOUNT|TERMINAL ^at|of? ^PLAIN >^COMMA|STOP|AND|EXCEPT|IDLE_ASSUMPTION|what|DISCOUNT|TERMINAL?")
@@ -143,16 +143,12 @@ def a_bare_rate(word: Token, _: Token | None, rate: Token, after: Token | None) 
 @rules("EXIT|TERMINAL #it? COLON|DEFINES? MULTIPLE|PLAIN NTH_YEAR? LINE?", "MULTIPLE ^LINE? ^EXIT|TERMINAL ^multiple?")
 def exit_multiple(*tokens: Token | None) -> Made:
     line = next((each.meaning.measure for each in tokens if each and each.has("LINE")), "free_cash_flow")
-    return (
-        _term("exit", next(each for each in tokens if each and each.amount).figure.value)
-        if line in ("free_cash_flow", "cash_flow")
-        else None
-    )
+    return _term("exit", first_with(tokens, "FIGURE").figure.value) if line in ("free_cash_flow", "cash_flow") else None
 
 
 @rules("ADD|PLUS|MINUS|less|with? MONEY =net_cash|=net_debt", "ADD|PLUS|MINUS|less|with? =net_cash|=net_debt MONEY")
 def net_cash_given(*tokens: Token | None) -> Made:
-    size = next(each for each in tokens if each and each.amount).figure
+    size = first_with(tokens, "FIGURE").figure
     return _term("net_cash", size.value * (1 if any(each and each.has("=net_cash") for each in tokens) else -1))
 
 
@@ -168,9 +164,7 @@ def shares_given(_: Token | None, count: Token, *__: Token | None) -> Made:
 
 @rules("taxed ^at ^an|a? ^effective? ^PERCENT ^rate?")
 def taxed_at(*tokens: Token | None) -> Made:
-    return _given(
-        Phrase(measure="effective_tax_rate"), number(next(each for each in tokens if each and each.amount).figure)
-    )
+    return _given(Phrase(measure="effective_tax_rate"), number(first_with(tokens, "FIGURE").figure))
 
 
 @rules("<EXIT|TERMINAL|DISCOUNT|PHRASE|COMMA|BREAK|LINK? DIVIDED|OVER TIME? =share_count|=shares_outstanding")
@@ -199,7 +193,7 @@ _LASTS = "for|over|in? next|another|first|further? DURATION|NTH_YEAR|next_year|n
 def a_rate_of_growth(
     rate: Token, each_year: Token | None, line: Token | None, move: Token, *rest: Token | None
 ) -> Made:
-    is_yearly = holds(filter(None, [each_year, *rest]), "A_YEAR|ADJECTIVE|#each")
+    is_yearly = holds([each_year, *rest], "A_YEAR|ADJECTIVE|#each")
     stage = _stage(rate.figure.value * (move.meaning.sign or 1), _years(rest[-1]), is_yearly)
     return [*filter(None, [line]), stage]
 
@@ -234,7 +228,7 @@ def no_more_than(denial: Token | None, verb: Token | None, *_: Token | None) -> 
 
 @rules("multiple MOVE|#always|SIDE? MULTIPLE|PLAIN", "PLAIN ^multiple")
 def the_multiple(*tokens: Token | None) -> Made:
-    factor = next(each for each in tokens if each and each.amount)
+    factor = first_with(tokens, "FIGURE")
     return _given(Phrase(measure="pe_ratio"), number(factor.figure))
 
 
@@ -389,7 +383,7 @@ def a_yield_on_its_dividends(line: Token, level: Token, *_: Token | None) -> Mad
     "STARTING? LINE TIME? MOVE|#always|#would|SIDE? COLON|DEFINES? FIGURE ^#per_share? STARTING? next_year?",
 )
 def set_to(*tokens: Token | None) -> Made:
-    size, line = (next(each for each in tokens if each and each.has(tag)) for tag in ("FIGURE", "LINE"))
+    size, line = (first_with(tokens, tag) for tag in ("FIGURE", "LINE"))
     unit = metric.unit if (metric := metric_of(line.meaning)) else "money" if line.has("=dividends|=earnings") else None
     if (size.has("PERCENT") and unit in ("money", "price")) or (size.has("MONEY") and unit in ("fraction", "ratio")):
         return None  # it is of the line on its other side
@@ -424,7 +418,7 @@ def trades_at(_: Token, factor: Token, __: Token | None) -> Made:
 )
 def at_anothers(*tokens: Token | None) -> Made:
     found = [each for each in tokens[1:] if each]
-    line, subject = (next(each for each in found if each.has(tag)) for tag in ("LINE", "SUBJECT"))
+    line, subject = (first_with(found, tag) for tag in ("LINE", "SUBJECT"))
     theirs = join(line, subject, *(each for each in found if each.has("TIME")))
     return _given(line.meaning, theirs) if theirs else None
 

@@ -9,6 +9,7 @@ from tieout.domain.meaning import Phrase
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import (
     amounts,
+    apart,
     arithmetic,
     clauses,
     deadlines,
@@ -72,7 +73,7 @@ def understand(
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(
-                    places.with_the_market_placed(periods.without_the_cutoff(without_slips(read))), _composed
+                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(read))), _composed
                 )
             )
         )
@@ -121,7 +122,7 @@ def _placed(tokens: list[Token]) -> list[Token]:
 
 
 def _composed(tokens: list[Token]) -> list[Token]:
-    tokens = _without_filler(periods.with_lengths_placed(_placed(tokens)))
+    tokens = _without_filler(apart.with_lengths_placed(_placed(tokens)))
     tokens = _through(tokens, modifiers, ratios, ranks, lists, levels)
     opened: list[list[Token]] = [[]]
     for token in (_by_its_neighbours(tokens, place) for place in range(len(tokens))):  # brackets first, innermost out

@@ -58,9 +58,14 @@ class Token:
 NOTHING = Token(0, 0, "")  # stands before a text's first token and after its last
 
 
-def holds(tokens: Iterable[Token], *tags: str) -> bool:
+def first_with(tokens: Iterable[Token | None], tag: str) -> Token:
+    """Of those that a rule's pattern matched, which are None where an element is absent."""
+    return next(each for each in tokens if each and each.has(tag))
+
+
+def holds(tokens: Iterable[Token | None], *tags: str) -> bool:
     wanted = _parted(tags)
-    return any(not wanted.isdisjoint(each.tags) for each in tokens)
+    return any(each is not None and not wanted.isdisjoint(each.tags) for each in tokens)
 
 
 @cache

@@ -8,12 +8,12 @@ from tieout.domain.catalogue import Metric
 from tieout.domain.formula import text_of
 from tieout.domain.formula.functions import COMPARISONS, MOVES
 from tieout.domain.formula.nodes import Call, Measure, Node, Number, Symbol, children, walk
+from tieout.domain.formula.simplifying import DENIED
 from tieout.domain.meaning import Amount, Phrase
 from tieout.planner.critic import items
 from tieout.planner.critic.items import Item
 from tieout.planner.critic.question import Places, Question
 
-_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "==": "!=", "!=": "=="}
 _UPWARD = {">": 1, ">=": 1, "highest": 1, "<": -1, "<=": -1, "lowest": -1}
 _PICKS = {"max": 1, "top": 1, "rank": 1, "daily_high": 1, "min": -1, "bottom": -1, "daily_low": -1}
 _ASSUMED = {"discount": "discount", "terminal_growth": "terminal", "exit_multiple": "exit"}
@@ -27,7 +27,7 @@ def check(formulas: list[Node], question: Question, places: Places) -> list[str]
 def _comparisons(node: Node, is_denied: bool = False) -> Iterator[Comparison]:
     """With each `not` worked into the signs, and any constant on the right."""
     if isinstance(node, Call) and node.function in COMPARISONS:
-        (left, right), sign = node.arguments, _OPPOSITES[node.function] if is_denied else node.function
+        (left, right), sign = node.arguments, DENIED[node.function] if is_denied else node.function
         is_turned = items.constant(left) is not None
         yield (right, sign.translate(str.maketrans("<>", "><")), left) if is_turned else (left, sign, right)
     for child in children(node):
@@ -137,7 +137,7 @@ class _Order:
         side, is_denied = self._side_before(place)
         if not turn or side is None:  # the word for it was the model's to read, but not the order
             return turn == 1 and self._may_compare
-        sign = _OPPOSITES[sign] if is_denied else sign
+        sign = DENIED[sign] if is_denied else sign
         is_as_strict = ("=" in sign) == ("=" in side)
         return is_as_strict and _UPWARD.get(sign, 0) * turn == _direction(side, left, self._falls)
 
@@ -187,7 +187,7 @@ class _Order:
             moves = {each.sign for each in self._question.phrases if each.sign}
             is_a_lead = isinstance(figure, Call) and figure.function == "-" and bool(dict(self._sides()))
             wanted = {1} if is_a_lead else moves if not items.constant(level) and moves else None
-            upward = _UPWARD.get(_OPPOSITES[sign] if self._question.has("#not") else sign)
+            upward = _UPWARD.get(DENIED[sign] if self._question.has("#not") else sign)
             if ({upward} != wanted if wanted else not self._may_compare) or (items.constant(level) or 0) < 0:
                 yield f"It has {text_of(figure)} {sign} {text_of(level)}, which was not asked for."
 
@@ -198,7 +198,7 @@ class _Order:
         is_a_size = isinstance(figure, Call) and figure.function in ("abs", "negative")
         is_a_loss = (falls or bool(metric and metric.by_size)) and not amount.signed
         wanted = -abs(amount.value) if is_a_loss and not is_a_size else amount.value
-        sign = _OPPOSITES[sign] if "not" in phrase.marks else sign
+        sign = DENIED[sign] if "not" in phrase.marks else sign
         named = items.measure(phrase.measure)[0] if catalogue.find(phrase.measure or "") and phrase.measure else None
         return (
             (not named or "measure" not in phrase.said or named in self._measures(figure))

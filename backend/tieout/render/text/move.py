@@ -103,7 +103,8 @@ def _add_days(sheet: Sheet, reply: MoveReply, is_one_day: bool, draft: Draft) ->
         draft.blocks.append(quotations.records("Filings of those days", ["Filed", "Form", "About"], filings))
     headlines = [each for each in reply.quotations if each.kind == "headline"]
     draft.blocks += quotations.quoted("Headlines of those days", headlines)
-    draft.asides += [news.UNCHECKED] * bool(headlines)
+    if headlines:
+        draft.asides.append(news.UNCHECKED)
 
 
 def _beside(day: date, found: list[Quotation]) -> str:

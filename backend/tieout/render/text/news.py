@@ -26,5 +26,6 @@ def write(view: View, results: Results) -> Draft:
             draft.blocks += quotations.quoted(f"Headlines about {sheet.headers[symbol]}", found)
         else:
             draft.summary.append(f"No headline was found for {sheet.names[symbol]} {when}.")
-    draft.asides += [UNCHECKED] * bool(draft.blocks)
+    if draft.blocks:
+        draft.asides.append(UNCHECKED)
     return draft

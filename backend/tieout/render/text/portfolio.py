@@ -34,10 +34,12 @@ def _asked_of_the_whole(view: View) -> list[str]:
 
 
 def calls(view: View) -> list[ToolCall]:
+    metrics = [name for name in catalogue.with_companions(_asked_of_the_whole(view)) if name != "invested_value"]
+    if INCOME & set(view.metrics):
+        metrics.append("portfolio_yield")
     arguments = given(
         holdings=[each.model_dump(exclude_none=True) for each in view.holdings],
-        metrics=[name for name in catalogue.with_companions(_asked_of_the_whole(view)) if name != "invested_value"]
-        + ["portfolio_yield"] * bool(INCOME & set(view.metrics)),
+        metrics=metrics,
         rebalancing=view.rebalancing,
         cash_weight=view.cash_weight,
     )

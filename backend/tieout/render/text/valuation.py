@@ -35,7 +35,7 @@ def calls(view: View) -> list[ToolCall]:
         arguments = given(
             symbols=view.tickers,
             period=period,
-            metrics=asked or ["market_cap"] * bool(view.assumptions),
+            metrics=asked or (["market_cap"] if view.assumptions else []),
             history=with_history and not place,
             dcf=view.assumptions and view.assumptions.model_dump(exclude_none=True),
             chart=view.chart != "none",
