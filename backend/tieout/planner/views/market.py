@@ -229,7 +229,7 @@ def portfolio(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
     elif invested and (plain.measure in ("close", "market_cap") or not (plain.measure or names)):
         names = ["invested_value"]
     elif (
-        ("worth" in phrase.marks or unit == "shares" or plain.measure == "market_cap")
+        ("worth" in phrase.marks or phrase.steps == {"sum"} or unit == "shares" or plain.measure == "market_cap")
         and not invested
         and plain.measure in (None, "close", "market_cap")
         and all(each.calendar == LATEST for each in phrase.times)
