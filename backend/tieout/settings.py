@@ -33,8 +33,9 @@ def _data_folder(given: Path) -> Path:
             f"The data folder {folder} does not exist, or is not a folder. Check --data or TIEOUT_DATA, "
             "or leave it out to use Yahoo.",
         )
-    if not (folder / "prices").is_dir():
-        remedy = "Name the folder above it." if folder.name == "prices" else "Save each symbol as prices/SYMBOL.csv."
+    if not any((folder / each).is_dir() for each in ("prices", "sec")):
+        remedy = "Save each symbol as prices/SYMBOL.csv, or filings under sec/."
+        remedy = "Name the folder above it." if folder.name in ("prices", "sec") else remedy
         raise InvalidRequest("missing_folder", f"The data folder {folder} has no prices folder in it. {remedy}")
     return folder
 

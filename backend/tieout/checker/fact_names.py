@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.domain.facts import CONSTANT, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, as_of_a_flow, comparative, event_in, nth, possessive
+from tieout.domain.formula.naming import Namer, as_of_a_flow, comparative, event_in, guidance_words, nth, possessive
 from tieout.domain.formula.relations import Sides, ends_of, short_names, sides_of
 from tieout.domain.periods import MONTHS
 from tieout.english.figures import figure_at
@@ -18,7 +18,7 @@ from tieout.english.spans import Figure
 _PLAIN_LINKS = (
     ",", "and", "or", "the", "that", "its", "it", "they", "was", "were", "is", "would be", "had", "at", "of", "on",
     "for", "from", "to", "followed by", "against", "ahead of", "passed the test of", "comes to", "dated",
-    "a year", "unchanged", "company", "period", "figure", "value", "a shorter window than was asked",
+    "with a midpoint of", "a year", "unchanged", "company", "period", "figure", "value", "a shorter window than was asked",
 )  # fmt: skip
 SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {
@@ -96,7 +96,8 @@ class FactNames:
 
     def _measures(self, fact: Fact) -> set[str]:
         measure = self.namer(fact).measure
-        return {each.lower() for each in (measure, event_in(measure), self._short_names.get(measure, measure))}
+        whole = guidance_words(str(fact.params["label"]), "") if fact.params.get("end") == "middle" else measure
+        return {each.lower() for each in (measure, whole, event_in(measure), self._short_names.get(measure, measure))}
 
     def whens(self, fact: Fact) -> set[str]:
         """The ways to say its period, in lower case."""

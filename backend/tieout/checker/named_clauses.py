@@ -11,7 +11,7 @@ from tieout.domain.display import show
 from tieout.domain.facts import CONSTANT, Fact
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import comparative, extreme, nth
-from tieout.domain.formula.relations import ends_of, is_the_same
+from tieout.domain.formula.relations import ends_of, is_the_same, range_of
 
 _NAMES = ("subject", "measure", "when")
 # What may follow a move's verb, token by token.
@@ -60,6 +60,8 @@ class Clause:
                 return claims + self._unchanged(token)
             if token.kind == "move":
                 claims += self._move(token)
+            elif token.value and self._coming(5) == ["to", "figure", "when", ",", "with a midpoint of"]:
+                claims += self._range(token)
             elif token.value and self._is_a_size():
                 self._sizes.append(token)
             elif token.value:
@@ -104,6 +106,16 @@ class Clause:
             claims += [_on_its_side(token, self._leader, "above", fact)] if self._leader else []
         self._waiting, self._sizes = [], []
         return claims
+
+    def _range(self, low: Token) -> list[Settled]:
+        """As in "$9 to $11 for 2026, with a midpoint of $10"."""
+        _, high, when, _, _, *middle = self._tokens[self._place : self._place + 6]
+        self._context.when, self._place = when.said, self._place + 6
+        facts = [each for each in figures_about(self._names, self._context) if range_of(each, self._facts)]
+        if not (middle and facts):
+            raise Unreadable
+        ends = range_of(facts[0], self._facts) or ()
+        return [judged(token, [fact]) for token, fact in zip((low, high, middle[0]), (*ends, facts[0]), strict=True)]
 
     def _candidates(self, before: str) -> list[Fact]:
         """The facts that the figure just read may stand for."""

@@ -6,8 +6,9 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field, field_validator
 
+from tieout.domain.parts import Division
 from tieout.domain.checks import CheckStatus, Claim, Flag
-from tieout.domain.facts import Fact, Gap, Listing, Problem
+from tieout.domain.facts import Fact, FactUnit, Gap, Listing, Problem
 from tieout.domain.notices import Notice
 from tieout.domain.request import ChartKind, Interval
 
@@ -193,3 +194,22 @@ class SourceInfo(BaseModel):
     as_of: date | None = None
     notice: str | None = None
     listings: list[Listing] = Field(default=[], description="All that a data folder holds; empty for a live source.")
+
+
+class Label(BaseModel):
+    """What some words name in a company's documents."""
+
+    said: str = Field(description="The words as they were given.")
+    name: str = Field(description="The company's own words.")
+    formula: str
+    unit: FactUnit | None = Field(default=None, description="Null for a part.")
+    used: list[int] = Field(default=[], description="Of a line: which of the words name it, counted from 0.")
+    is_plain: bool = Field(default=True, description="Of a line: its label says little that the words do not.")
+    measures: list[str] = Field(default=[], description="Of a part: what the company gives for it.")
+
+
+class LabelsReply(Reply):
+    parts: dict[Division, list[str]] = Field(default={}, description="Those with a revenue, in the company's order.")
+    measures: list[str] = Field(default=[], description="What it gives for its segments.")
+    found: list[Label] = Field(default=[], description="Of each phrase's lines, the likeliest first.")
+    read: list[str] = Field(default=[], description="The documents that were searched.")

@@ -6,7 +6,7 @@ from typing import Literal
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import MAX_HOLDINGS, MAX_SYMBOLS, printable_line
 
-Kind = Literal["equity", "fund", "index", "rate", "crypto", "currency", "commodity", "composite", "economy"]
+Kind = Literal["equity", "fund", "index", "rate", "crypto", "currency", "commodity", "composite", "economy", "part"]
 DEFAULT_BENCHMARKS = ("SPY", "^GSPC")
 
 _SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&_]{0,14}(?:[.-][A-Z0-9]{1,6}){0,3}(?:=[XF])?")
@@ -33,7 +33,7 @@ EXCHANGES = {
 }  # fmt: skip
 # Listings quoted in hundredths of a currency.
 MINOR_CURRENCIES = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS", "USX": "USD"}
-UNLISTED = frozenset({"composite", "economy"})  # the kinds of subject that have a name and no ticker
+UNLISTED = frozenset({"composite", "economy", "part"})  # the kinds of subject that have a name and no ticker
 PORTFOLIO, CASH, PEERS_SUFFIX = "PORTFOLIO", "UNINVESTED_CASH", ":PEERS"  # subjects that are no listing
 RATES = frozenset({"^IRX", "^FVX", "^TNX", "^TYX"})
 _INDEX_CURRENCIES = {

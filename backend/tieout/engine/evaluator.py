@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from tieout.domain.parts import is_a_part
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import currency_name
@@ -99,7 +100,7 @@ def evaluate(place: Place, name: str) -> Fact:
     metric = catalogue.metric(name)
     if metric.name not in place.facts:
         if isinstance(place, Ledger):
-            place.facts[metric.name] = _of_the_statements(place, metric)
+            place.facts[metric.name] = _of_a_part(place, metric) if is_a_part(place.symbol) else _of_the_statements(place, metric)
         elif metric.scope == "fiscal":
             place.facts[metric.name] = evaluate(multiples.ledger_in(place), name)
         else:
@@ -116,10 +117,25 @@ def if_any(ledger: Ledger, name: str) -> Fact | None:
     return None
 
 
+def _of_a_part(ledger: Ledger, metric: Metric) -> Fact:
+    from tieout.engine.company import own_lines
+
+    try:
+        return _of_the_statements(ledger, metric)
+    except Withheld:
+        if metric.name == f"{metric.follows}_growth" and (rate := own_lines.stated_growth(ledger, metric)):
+            return rate
+        raise
+
+
 def _of_the_statements(ledger: Ledger, metric: Metric) -> Fact:
     figures.check_it_applies(metric, ledger.books)
     if metric.needs_a_year and ledger.period.kind == "quarter":
         raise Withheld("it is given for a year or twelve months, and not for a quarter")
+    if metric.is_labelled:
+        from tieout.engine.company import own_lines
+
+        return own_lines.fact(ledger, metric)
     if metric.item:
         return figures.filed(ledger, metric, ledger.books.figure(metric.item, ledger.period))
     inputs = list(filter(None, (_input(ledger, metric, parse_input(each)) for each in metric.inputs)))

@@ -35,6 +35,7 @@ class Terms:
     paid: float | None = None  # for a share, which tells the share basis that its buyer means
     currency: str | None = None
     dividends: bool = True
+    label: str = ""  # the company's own words for a line
     at_least: float | None = None  # the smallest event that counts
     averages: tuple[int, int] = (GOLDEN_FAST, GOLDEN_SLOW)  # the lengths that cross; 1 is the close
 

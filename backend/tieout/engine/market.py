@@ -56,12 +56,14 @@ class Call:
         self._loaded: dict[str, History | TieoutError] = {}
         self._converted: dict[tuple[str, str], History] = {}
         self.companies: dict[str, Any] = {}  # engine/company/reports.py keeps each one's here
+        self.documents: dict[str, Any] = {}  # and engine/company/documents.py theirs
         self.unconverted: dict[str, TieoutError] = {}
 
     def apart(self) -> "Call":
         """One with the same data, whose facts and remarks are not kept."""
         other = Call(self.market, self.as_of, self.currency)
         other._loaded, other._converted, other.companies = self._loaded, self._converted, {}
+        other.documents = self.documents
         return other
 
     def start_again(self) -> None:

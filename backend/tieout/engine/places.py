@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 
+from tieout.domain.parts import is_a_part
 from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import show
@@ -37,14 +38,28 @@ class Places:
 
     def of(self, metric: Metric, symbol: str, span: Span | None, back: int, terms: Terms) -> Place:
         """`back` is how many quarters before the span it lies."""
-        key = (metric.scope, symbol, span, back, terms, self._call.currency)
+        key = (metric.scope, symbol, metric.is_labelled and metric.unit, span, back, terms, self._call.currency)
         if key not in self._kept:
             if metric.scope == "fiscal":
-                ledger = self._ledger(symbol, span or Span(TTM))
+                ledger = self._with_its_line(metric, symbol, span, terms.label)
                 self._kept[key] = figures.earlier(ledger, back) if back else ledger
+            elif is_a_part(symbol):
+                raise Withheld("a part of a company has no price of its own")
             else:
                 self._kept[key] = self._scope(metric, symbol, self.in_calendar(metric, symbol, span, back), terms)
         return self._kept[key]
+
+    def _with_its_line(self, metric: Metric, symbol: str, span: Span | None, label: str) -> Ledger:
+        company = company_of(self._call, symbol)
+        if label and span and span.period.form == "month":  # a year or a quarter may end with it
+            span = Span(Period.on(span.period.whole.end))
+        is_open = not span or span.period == LATEST
+        if not (is_open and (label or is_a_part(symbol) or not company.statements.accounts)):
+            return replace(self._ledger(symbol, span or Span(TTM)), label=label)
+        from tieout.engine.company import own_lines
+
+        ledger = replace(self._ledger(symbol, Span(TTM if company.statements.accounts else Period.last(1, "quarter"))), label=label)
+        return own_lines.latest(ledger, metric) if label or is_a_part(symbol) else ledger
 
     def _ledger(self, symbol: str, span: Span) -> Ledger:
         period = Period(fiscal.as_fiscal(span.period))

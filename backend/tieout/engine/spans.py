@@ -32,7 +32,7 @@ class Span:
 
 def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]:
     """A company's years or quarters that lie in a span, oldest first."""
-    books, period = company_of(call, symbol).books(call.as_of), _as_fiscal(span.period)
+    books, period = company_of(call, symbol).newest_books(), _as_fiscal(span.period)
     among = books.years if kind == "year" else books.quarters
     if span.start and span.end:
         found = _mostly_in(among, Window(span.start, span.end))
@@ -54,6 +54,7 @@ def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]
         found = _mostly_in(among, period.window(call.as_of))
     if not found:
         raise Withheld(f"its reports at hand hold no whole {kind} of that time")
+    books.prepare(found)
     return [Span(Period(name_of(each) or Period.ended(kind, each.end)), symbol, each.start, each.end) for each in found]
 
 

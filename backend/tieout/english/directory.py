@@ -64,6 +64,11 @@ def entry(symbol: str) -> Entry | None:
     return Entry(name, kind, currency, int(rank))
 
 
+def names_of(symbol: str) -> list[str]:
+    """Its name, and those by which people know it."""
+    return [listing_of(symbol).name, *_curated().get(symbol, ("", []))[1]]
+
+
 def rank_of(symbol: str) -> int:
     return found.rank if (found := entry(symbol)) else UNRANKED
 

@@ -205,6 +205,7 @@ def _numbered_month(match: re.Match[str], today: date) -> Point:
 @_reads(
     "q1|q2|q3|q4|h1|h2|h3|h4|1q|2q|3q|4q|1h|2h|3h|4h|quarter|half",
     rf"(?P<kind>[qh])(?P<number>[1-4]){_OF_YEAR}",
+    r"(?P<kind>q)(?P<number>[1-4]) ?(?P<year>[12]\d)(?![%.,\d]| (?:billion|million|bn|percent))",
     r"(?P<number>[1-4])(?P<kind>[qh]) ?(?P<year>\d{4}|['’]?\d\d)",
     rf"(?P<year>{_FULL_YEAR})[ -]?(?P<kind>[qh])(?P<number>[1-4])",
     rf"(?:the )?(?P<number>{'|'.join(_ORDINALS)})[ -](?:calendar |fiscal )?(?P<kind>quarter|half){_OF_YEAR}",

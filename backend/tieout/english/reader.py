@@ -1,5 +1,6 @@
 """One reader for questions and for prose: it finds companies, periods, metrics and figures, as typed spans."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -17,6 +18,7 @@ from tieout.english.vocabulary import by_their_heads, find_terms, vocabulary_wor
 from tieout.english.words import Word, lexicon
 
 Kind = TypeVar("Kind", bound=Span)
+_A_QUARTER = re.compile("[Qq][1-4]")  # and not Q2 Holdings
 NOTHING_HELD = KnownListings()
 # Of two spans of one length, the lower number stands, and a metric before another term.
 _PRECEDENCE: dict[type, int] = {When: 2, Unplaced: 2, Term: 3, Figure: 4}
@@ -56,6 +58,7 @@ def read(
 
     # Jargon comes before a ticker: SBC is stock compensation, unless it is marked as a ticker or is at hand.
     measures = {(span.start, span.end) for span in others if isinstance(span, Term) and span.metric}
+    candidates = [each for each in candidates if not _A_QUARTER.fullmatch(text, each.span.start, each.span.end)]
     candidates = [
         each for each in candidates if (each.span.start, each.span.end) not in measures or _is_meant(each, held)
     ]

@@ -33,6 +33,7 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
         or reply.withheld
         or (reply.listings and not reply.errors)
         or getattr(reply, "bars", None)
+        or getattr(reply, "read", None)
         or getattr(reply, "status", None)
         or any(each.answer is not None for each in getattr(reply, "results", ()))
         or images

@@ -80,7 +80,13 @@ def check_its_ratios(understood: Understood, formulas: list[Node]) -> None:
         name = token.meaning.measure or ""
         metric = catalogue.find(name)
         is_a_ratio = metric and metric.topic in ("fundamentals", "valuation") and metric.unit in ("fraction", "ratio")
-        wanted = _measures_in([parse_input(DEFINED[name])]) if name in DEFINED else {name} if is_a_ratio else set()
+        wanted = (
+            _measures_in([parse_input(DEFINED[name])])
+            if name in DEFINED
+            else {metric.name}
+            if metric and is_a_ratio
+            else set()
+        )
         if not all(any(each in other for other in given) for each in wanted):
             raise clarify("not_used", understood.said(token))
 

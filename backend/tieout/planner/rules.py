@@ -7,10 +7,12 @@ from tieout.domain import catalogue
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.formula.nodes import FormulaError
 from tieout.domain.meaning import Phrase, Thread
+from tieout.domain.parts import owner_of
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Holding
 from tieout.english.directory import KnownListings
 from tieout.english.grammar import Understood, understand
+from tieout.english.grammar.own_words import OwnWords
 from tieout.english.grammar.tokens import holds
 from tieout.english.reader import NOTHING_HELD
 from tieout.planner import accounting, conversation, leftovers, scenarios, suggestions
@@ -30,10 +32,11 @@ def plan(
     follows: AnalysisRequest | None = None,
     owned: Sequence[Holding] = (),
     suggests: bool = True,
+    own: OwnWords | None = None,
 ) -> AnalysisRequest:
     request, thread = AnalysisRequest(question=text, as_of=today), thread_of(follows) if follows else Thread()
     understood, asked = (
-        understand(text, today, held, in_a_scenario=scenarios.is_a_scenario(thread.asked)),
+        understand(text, today, held, in_a_scenario=scenarios.is_a_scenario(thread.asked), own=own),
         list[Phrase](),
     )
     try:
@@ -41,20 +44,22 @@ def plan(
         cutoff = stated or _carried_cutoff(understood, thread)
         if cutoff and (stated or cutoff < today):
             request.as_of = cutoff
-            understood = understand(understood.text, cutoff, held, in_a_scenario=scenarios.is_a_scenario(thread.asked))
+            understood = understand(
+                understood.text, cutoff, held, in_a_scenario=scenarios.is_a_scenario(thread.asked), own=own
+            )
             understood.notes += [] if stated else [SAME_CUTOFF]
         as_of, request.tickers = request.as_of or today, _named_in(understood)
         subjects = Subjects(held, owned or (follows.holdings if follows else ()), understood.notes)
         said = asked = leftovers.clauses_of(understood, understood.text, bool(stated))
         leftovers.check(understood, said, held, has_a_thread=bool(thread.asked or owned))
-        own = asked = conversation.linked(said)
-        asked = conversation.following(own, thread, follows.found if follows else [], as_of)
+        linked = asked = conversation.linked(said)
+        asked = conversation.following(linked, thread, follows.found if follows else [], as_of)
         formulas = formulas_of(asked, subjects, as_of)
         accounting.check(understood, formulas)
         accounting.check_its_remarks(understood, formulas)
         if not scenarios.is_a_scenario(asked):
             accounting.check_its_ratios(understood, formulas)
-        if follows and asked != own and thread.failed is None:
+        if follows and asked != linked and thread.failed is None:
             accounting.check_a_follow_up(understood, formulas, follows.formulas)
         if owned and not subjects.holdings:
             understood.notes.insert(0, "The question names its own subject, so the holdings were not used.")
@@ -101,7 +106,9 @@ def _after_no_answer(thread: Thread, stop: NoAnswer, asked: list[Phrase], unders
 
 def _named_in(understood: Understood) -> list[str]:
     return list(
-        dict.fromkeys(symbol for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects)
+        dict.fromkeys(
+            owner_of(symbol) for each in understood.tokens if each.has("NAMED") for symbol in each.meaning.subjects
+        )
     )
 
 

@@ -5,6 +5,7 @@ from tieout.domain.formula import type_of
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, Each, Name, Node, When, Words, symbols_in, walk
 from tieout.domain.meaning import Phrase
+from tieout.domain.parts import owner_of
 from tieout.english.grammar.senses import says
 from tieout.planner.outcomes import clarify, unused
 
@@ -60,7 +61,7 @@ def _check_its_places(clause: Phrase, formulas: list[Node], views: set[str]) -> 
         years = [time.meant(True).year for time in phrase.times if "no_year" not in phrase.marks]
         if any(year and str(year) not in written for year in years):
             raise unused(phrase, "times")
-    named = {each for phrase in clause.everything() for each in phrase.subjects if each[0] != "@"}
+    named = {owner_of(each) for phrase in clause.everything() for each in phrase.subjects if each[0] != "@"}
     lost = named - {*symbols_in(formulas), *clause.terms.get("excluded", ())}
     if lost and not views & {"macro", "news"}:
         raise clarify("not_used", min(lost))

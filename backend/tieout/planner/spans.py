@@ -104,9 +104,9 @@ def one_period(phrase: Phrase, metric: Metric) -> Period | None:
             phrase.unit or "", LAST_YEAR if "at_end" in phrase.marks else None
         )
     assert period
-    if period.form == "month" and not metric.is_a_balance:
+    if period.form == "month" and not (metric.is_a_balance or metric.is_labelled):
         raise clarify("by_report", phrase.said.get("times", period))
-    if period.form == "on" and not metric.is_a_balance and period.value[5:] == "12-31":
+    if period.form == "on" and not (metric.is_a_balance or metric.is_labelled) and period.value[5:] == "12-31":
         return Period.ended(phrase.unit or "year", date.fromisoformat(period.value))
     return LAST_QUARTER if period == "last_3_months" else period
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, parts
 from tieout.domain.display import listed
 from tieout.domain.formula.nodes import Items, Name, Node, Symbol, Words, call
 from tieout.domain.meaning import Phrase
@@ -24,7 +24,7 @@ class Subjects:
         self.holdings: list[Holding] = []  # those that were used
 
     def is_broad(self, symbol: str) -> bool:
-        return not symbol.startswith("@") and self._held.listing_of(symbol).kind in ("index", "fund")
+        return not symbol.startswith("@") and self._held.listing_of(parts.owner_of(symbol)).kind in ("index", "fund")
 
     def placed(self, phrase: Phrase) -> Phrase:
         """With the set that it leaves unsaid, and with a benchmark told apart from its subjects."""
@@ -156,7 +156,7 @@ class Subjects:
                 self.notes.append(f'"{name}" is read as {listed(found)}, from a model-labelled table of industries.')
         if not (symbols := [each for each in dict.fromkeys(symbols) if each not in excluded]):
             raise clarify("no_subject")
-        return Symbol(symbols[0]) if len(symbols) == 1 and not sets else Items(tuple(map(Symbol, symbols)))
+        return subject_node(symbols[0]) if len(symbols) == 1 and not sets else Items(tuple(map(subject_node, symbols)))
 
     def figures_members(self, phrase: Phrase) -> Node:
         """As `members`, but a class stays one, since a view alone needs its symbols spelt out."""
@@ -182,3 +182,11 @@ def _as_a_comps_table(phrase: Phrase) -> Phrase:
     """The companies are given, so no peers are chosen."""
     views = tuple(each for each in phrase.views if each not in ("peers", "valuation"))
     return phrase.but(views=views) if phrase.has_value else phrase.but(views=views, measure="comps")
+
+
+def subject_node(symbol: str) -> Node:
+    return (
+        call("part", Symbol(parts.owner_of(symbol)), Words(parts.name_of(symbol)))
+        if parts.is_a_part(symbol)
+        else Symbol(symbol)
+    )

@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING
 
+from functools import partial
+from tieout.planner import rules
+from tieout.planner.labels import in_its_own_words
 from tieout.domain.checks import Check
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing, Problem
@@ -228,6 +231,10 @@ class Researcher:
         today, found = as_of or info.as_of or date.today(), list[Listing]()
         while True:
             request = (await planner.plan(question, today, held, provider, follows, trace, owned)).request
+            if not owned:
+                reread = partial(rules.plan, question, today, held, follows, (), False)
+                earlier = follows.tickers if follows else []
+                request = await in_its_own_words(request, earlier, held, reread, self.client, trace)
             searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data
             listing = await look_up(request, self.client, trace) if searchable and len(found) < MOST_LOOK_UPS else None
             if not listing:

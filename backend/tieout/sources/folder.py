@@ -149,6 +149,8 @@ class Folder:
         manifest = self._prices / "manifest.json"
         try:
             names = tuple(sorted(os.listdir(self._prices), reverse=True))  # noqa: PTH208 - on every call, so kept cheap
+        except FileNotFoundError:  # it may hold filings alone
+            names = ()
         except OSError as error:
             raise MissingData("missing_folder", f"{self._prices} cannot be read ({error.strerror}).") from None
         if index := self._indexes.get(key := (names, file_version(manifest))):

@@ -20,6 +20,8 @@ from tieout.sources.storage import Storage
 
 if TYPE_CHECKING:
     from tieout.sources.accounts import Accounts
+    from tieout.sources.disclosures.disclosure import Disclosure
+    from tieout.sources.disclosures.records import Content
     from tieout.sources.documents import Document, Embedder, Index
     from tieout.sources.news import News
     from tieout.sources.sec import Edgar, Filing
@@ -27,12 +29,14 @@ if TYPE_CHECKING:
 
 # Raise one whenever its parser's result changes, so that the cache is parsed again.
 ACCOUNTS_VERSION, DOCUMENT_VERSION = "accounts-2", "document-1"
+DISCLOSURE_VERSION = "numbers-1"
+REPORTS = ("10-K", "10-Q", "20-F", "40-F", "10-KT", "10-QT")
 YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be another's successor
 
 
 @dataclass(frozen=True)
 class Statements:
-    accounts: "Accounts"
+    accounts: "Accounts | None"  # None for a company that is known only by an earnings release
     cik: int | None  # None for Yahoo's
     warnings: tuple[Notice, ...] = ()
     earlier_ciks: dict[str, int] = field(default_factory=dict)  # by accession, of the reports that a predecessor filed
@@ -44,6 +48,7 @@ class Library:
         # By the stored text, whose hash Python keeps, and which the sources hand out again as the same object.
         self._accounts: Memo[Accounts] = Memo(40)
         self._documents: Memo[Document] = Memo(12)
+        self._disclosures: Memo[Disclosure] = Memo(24)
         self._indexes: Memo[Index] = Memo(8)
         self._indexing = threading.Lock()
 
@@ -121,7 +126,7 @@ class Library:
 
         named = successors.known_predecessor(cik)
         try:
-            own = self._filed_under(cik, as_of)
+            own = self._with_the_folders_reports(cik, as_of)
         except MissingData:  # it has yet to file a report of its own
             if not (named := named or successors.declared_predecessor(self.edgar, cik)):
                 raise
@@ -145,6 +150,64 @@ class Library:
                 ciks = dict.fromkeys(theirs, other) | earlier.earlier_ciks
                 return Statements(joined, cik, (*own.warnings, *earlier.warnings), ciks)
         return own
+
+    def _with_the_folders_reports(self, cik: int, as_of: date) -> Statements:
+        """A data folder may hold reports that its company facts lack, or no company facts at all."""
+        from tieout.sources.accounts import Accounts
+        from tieout.sources.sec import EdgarFolder
+
+        held = self.edgar.reports_held(cik, REPORTS) if isinstance(self.edgar, EdgarFolder) else []
+        try:
+            own = self._filed_under(cik, as_of)
+        except MissingData:
+            if not held:
+                raise
+            own = None
+        last = own.accounts.filing_days[-1] if own else date.min
+        if not (newer := [each for each in reversed(held) if last < each.filed and not (own and each.accession in own.accounts.accessions)]) and own:
+            return own
+        from tieout.sources.disclosures.standard import as_accounts
+
+        reports, warnings = [], list(own.warnings if own else ())
+        for filing in (each for each in newer if each.filed <= as_of):
+            try:
+                reports.append(self.disclosure(filing).value)
+            except TieoutError as error:
+                warnings.append(Notice.of(error))
+        if not (own or any(each.content.tagged for each in reports)):
+            causes = " ".join(each.message for each in warnings)
+            raise MissingData("no_statements", f"The data folder has no company facts for CIK {cik}, and no tagged report filed by {as_of}. {causes}".strip())
+        key = (own and own.accounts, *reports)
+        if not (accounts := self._accounts.get(key)):
+            filings = [as_accounts(each) for each in reports if each.content.tagged]
+            accounts = self._accounts.put(key, own.accounts.with_reports(filings) if own else Accounts(filings))
+        return Statements(accounts, cik, tuple(warnings))
+
+    def disclosure(self, filing: "Filing") -> "Fetched[Disclosure]":
+        """Of a report, or of the earnings release that an 8-K carries."""
+        from tieout.sources.disclosures import reading
+        from tieout.sources.disclosures.disclosure import RELEASE, Disclosure
+        from tieout.sources.disclosures.records import Content
+
+        filing = self.edgar.exhibit(filing) if filing.form.startswith(RELEASE) else filing
+        parsed = list[Content]()
+
+        def parse(body: bytes) -> Json:
+            parsed.append(reading.read(body, f"The {filing.form} filed on {filing.filed}"))
+            return {"text": parsed[0].to_json()}
+
+        fetched = self.edgar.document(filing, parse, DISCLOSURE_VERSION)
+        key = (filing, fetched.value["text"])
+        if not (found := self._disclosures.get(key)):
+            content = parsed[0] if parsed else Content.from_json(fetched.value["text"])
+            found = self._disclosures.put(key, Disclosure(filing, content, self._names_of(filing.cik, content)))
+        return Fetched(found, fetched.warnings)
+
+    def _names_of(self, cik: int, content: "Content") -> str:
+        from tieout.english import directory
+
+        symbols = self.edgar.tickers_of(cik)[:1]
+        return " ".join([content.cover.get("EntityRegistrantName", ""), *(name for each in symbols for name in directory.names_of(each))])
 
     def _filed_under(self, cik: int, as_of: date) -> Statements:
         from tieout.sources.accounts import Accounts

@@ -15,6 +15,8 @@ from tieout.domain.facts import FactUnit, Params
 from tieout.domain.request import Statement, Topic
 
 RETURNS = frozenset({"total_return", "price_return"})
+GUIDED, ENDS = "guided_figure", ("low", "middle", "high")
+LABELLED = {"money": "own_amount", "number": "own_count", "fraction": "own_rate", "price": "own_per_share"}
 KINDS_OF_DIVIDEND = ["regular_dividends", "special_dividends"]
 OVERVIEW = [
     "revenue", "revenue_growth", "net_income", "eps_diluted", "gross_margin", "operating_margin", "net_margin",
@@ -89,6 +91,11 @@ class Metric:
         return self.topic == "fundamentals"
 
     @property
+    def is_labelled(self) -> bool:
+        """It is whichever line of the company's documents a formula's `label=` names."""
+        return self.name in LABELLED.values()
+
+    @property
     def is_a_balance(self) -> bool:
         """It stands on a period's last day, and does not build up over the period."""
         parts = [metrics().get(each.removeprefix("optional(").removesuffix(")")) for each in self.inputs]
@@ -101,7 +108,7 @@ class Metric:
 
     @property
     def is_computed(self) -> bool:
-        return self.scope != "group" and bool(self.column or self.item or self.profile or self.method)
+        return self.scope != "group" and bool(self.column or self.item or self.profile or self.method or self.is_labelled)
 
     def size(self, value: float) -> float:
         return abs(value) if self.by_size else value
@@ -148,6 +155,8 @@ def _following_from(entry: Metric) -> Iterator[Metric]:
             digits=0,
             follows=entry.name,
         )
+    if entry.is_labelled:
+        return
     if entry.scope == "fiscal":
         yield _follower(
             entry,
@@ -236,6 +245,8 @@ def metric(name: str) -> Metric:
 
 
 def find(name: str) -> Metric | None:
+    """In a question's phrase, a labelled metric carries its label after a colon."""
+    name = name.partition(":")[0]
     match = _WITH_LENGTH.fullmatch(name)
     return (
         metric(name)
@@ -266,7 +277,7 @@ def computed(*topics: Topic) -> list[str]:
     return [
         metric(name).name
         for name, entry in metrics().items()
-        if entry.is_computed and (not topics or entry.topic in topics)
+        if entry.is_computed and not entry.is_labelled and (not topics or entry.topic in topics)
     ]
 
 

@@ -104,6 +104,9 @@ FUNCTIONS: dict[str, Function] = {
     **{name: Function(("period",), "periods", f"the {name} {{0}}") for name in CALENDAR_UNITS},
     "fiscal_years": Function(("subject", "period"), "periods", "the fiscal years {1}"),
     "fiscal_quarters": Function(("subject", "period"), "periods", "the fiscal quarters {1}"),
+    "part": Function(("subject", "words"), "subject", "{0} {1}"),
+    "parts": Function(("subject", "words"), "subjects", "the {1} of {0}"),
+    "guidance": Function(("value",), "same", "{0} guidance", options={"end": "words", "horizon": "words"}),
     "industry": Function(("words",), "subjects", "the {0}"),
 }
 
@@ -114,6 +117,7 @@ MEASURE_OPTIONS: dict[str, Parameter] = {
     "paid": "count",
     "at_least": "count",
     "currency": "words",
+    "label": "words",
 }
 
 # A view is a whole part of an answer, such as a statement or the news. It stands alone, and in no other formula.

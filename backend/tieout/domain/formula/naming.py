@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from tieout.domain import catalogue, fiscal, periods
+from tieout.domain import catalogue, fiscal, parts, periods
 from tieout.domain.display import in_currency, listed, named, ordinal, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula.functions import FUNCTIONS, RESTATED, Function
@@ -107,6 +107,8 @@ def is_plural(measure: str) -> bool:
 def possessive(name: str) -> str:
     if name == "it":
         return "its"
+    if name.endswith(parts.NOUN) and "'" in name:  # "Apple's Services revenue"
+        return name.removesuffix(parts.NOUN)
     return name if name.endswith(("'s", "’s")) else f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
@@ -290,6 +292,10 @@ class Namer:
 
     def _measure(self, fact: Fact) -> str:
         terms = fact.params
+        if fact.metric == catalogue.GUIDED:
+            return guidance_words(str(terms["label"]), str(terms.get("end", "")))
+        if "label" in terms:
+            return str(terms["label"])
         if "mean" in terms:
             return f"average {catalogue.metric(str(terms['mean'])).label}"
         label, benchmark = catalogue.metric(fact.metric).label, str(terms.get("benchmark", ""))
@@ -310,6 +316,8 @@ class Namer:
         metric = catalogue.metric(fact.metric)
         if not fact.end or not fact.period:
             return "", ""
+        if fact.metric == catalogue.GUIDED:  # the period's days are not known yet
+            return (words := f"for {fiscal.name_of(fact.period)}"), words
         if metric.is_filed or "mean" in fact.params or Period(fact.period).is_fiscal:
             return _filed_when(fact)
         if metric.scope == "day" or not fact.start or Period(fact.period).is_day:
@@ -319,6 +327,10 @@ class Namer:
         else:
             words = periods.between(fact.start, fact.end)
         return words, words
+
+
+def guidance_words(label: str, end: str) -> str:
+    return f"{label} guidance" + {"low": " at its low end", "high": " at its high end", "middle": " at its midpoint"}.get(end, "")
 
 
 def _filed_when(fact: Fact) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
+from tieout.domain.parts import NOUN
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, in_currency, listed, show
 from tieout.domain.facts import Params
@@ -21,6 +22,8 @@ from tieout.domain.formula.naming import (
     moved,
     noun,
     nth,
+    guidance_words,
+    possessive,
     some_of,
 )
 from tieout.domain.formula.nodes import (
@@ -115,6 +118,8 @@ class _Reading:
                 return some_of(list(map(self.words, items)), "in all")
             case Each():
                 return self._each(node)
+            case Call("part", (owner, Words(text))):
+                return f"{possessive(self.words(owner))} {text}{NOUN}"
             case Call(function) if function in VIEWS:
                 return self._view(node)
             case Call(function) if function != "rank" and isinstance(key := node.option("key"), Key):
@@ -221,6 +226,10 @@ class _Reading:
                 return self._measure(node)
             case Call(function) if function in CONSTANTS:
                 return Title(measure=show(steps.stated(node)), is_constant=True)
+            case Call("guidance", (Measure() as measure,)):
+                title = self._measure(measure)
+                when = f"for {noun(title.when)}" if measure.period else f"for the coming {node.words('horizon') or 'period'}"
+                return Title(title.subject, guidance_words(title.measure, node.words("end")), when, when)
             case Call("count" | "rank"):
                 return self._counted(node)
             case Call(function, (figures,)) if FUNCTIONS[function].parameters in (("values",), ("members",)):
@@ -233,8 +242,9 @@ class _Reading:
 
     def _measure(self, node: Measure) -> Title:
         metric = catalogue.metric(node.name)
-        words = [event_in(metric.label), *(self._option(name, each) for name, each in node.options)]
-        if metric.unit == "date" and metric.scope != "window" and not node.period:
+        words = [event_in(metric.label), *(self._option(name, each) for name, each in node.options if name != "label")]
+        words = [f"“{node.words('label')}”"] if metric.is_labelled else words
+        if (metric.is_labelled or (metric.unit == "date" and metric.scope != "window")) and not node.period:
             when = ""
         elif metric.scope == "day" and node.period in (None, When(Period("latest"))):
             when, words[0] = "", _LATEST + words[0].removeprefix(_LATEST)

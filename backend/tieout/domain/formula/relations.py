@@ -6,6 +6,7 @@ The writer chooses its sentence by these, and the checker finds the same steps a
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from tieout.domain.catalogue import GUIDED
 from tieout.domain.facts import CONSTANT, STEP, Fact
 from tieout.domain.formula.functions import MOVES, RESTATED
 from tieout.domain.formula.naming import RESULT, Namer
@@ -41,6 +42,16 @@ def ends_of(fact: Fact, facts: Facts) -> tuple[Fact, Fact] | None:
     earlier, later = (facts.get(key) for key in fact.inputs)
     is_of_one = earlier and later and earlier.symbol == later.symbol and earlier.end != later.end
     return (earlier, later) if earlier and later and is_of_one else None
+
+
+def range_of(fact: Fact, facts: Facts) -> tuple[Fact, Fact] | None:
+    """The low and the high end of the guidance whose midpoint this is."""
+    like = {each.params.get("end"): each for each in facts.values() if _of_guidance(each) == _of_guidance(fact)}
+    return (like["low"], like["high"]) if fact.metric == GUIDED and like.keys() >= {"low", "high"} else None
+
+
+def _of_guidance(fact: Fact) -> tuple[object, ...]:
+    return fact.symbol, fact.metric, fact.params.get("label"), fact.period, fact.published
 
 
 def sides_of(fact: Fact, facts: Facts, namer: Namer) -> Sides | None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tieout.domain.parts import DIVISIONS
 from tieout.domain import catalogue
 from tieout.domain.formula import units
 from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, MOVES, OVER_DAYS, SETS, VIEWS, Parameter
@@ -117,6 +118,7 @@ def _check_nothing_is_idle(node: Measure) -> None:
         "benchmark": metric.relative,
         "dividends": bool({"performance", "like_pair"} & set(metric.inputs)),
         "amount": metric.name in ("invested_value", "amount_invested"),
+        "label": metric.is_labelled,
         "paid": metric.name == "split_factor",
         "at_least": "event" in metric.arguments,
         "currency": metric.topic not in ("fundamentals", "valuation"),
@@ -124,6 +126,8 @@ def _check_nothing_is_idle(node: Measure) -> None:
     for name, option in node.options:
         if not applies[name]:
             raise FormulaError(f"{name}= has no effect on {node.name}. Leave it out.", option.place)
+    if metric.is_labelled and not node.words("label").strip():
+        raise FormulaError(f'{node.name} needs the company\'s words for the line: {node.name}(AAPL, label="commercial paper").')
     if node.period and node.name == "last_report_date":
         raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
 
@@ -198,8 +202,8 @@ def _check_its_list(node: Call, last: Type) -> None:
         raise FormulaError(f"{name} needs to know by what, as in key=pe_ratio.")
     if name in ("any", "all") and last.kind != "truth":
         raise FormulaError(f"{name} is given {last}, and needs a list of comparisons.")
-    if name == "industry" and last.many:
-        raise FormulaError("industry takes one name.")
+    if name in ("industry", "part", "parts") and last.many:
+        raise FormulaError(f"{name} takes one name.")
 
 
 def _check_option_values(node: Call | Measure) -> None:
@@ -224,6 +228,10 @@ def _check_its_own_rules(node: Call) -> None:
         measure = node.arguments[0]
         if not isinstance(measure, Measure) or not _is_daily(measure):
             raise FormulaError(f"{name} takes a measure of one day, as in {name}(pe_ratio(AAPL, last_5_years)).")
+    if name == "parts" and node.arguments[1] not in map(Words, DIVISIONS):
+        raise FormulaError(f"parts takes one of: {', '.join(DIVISIONS)}.", node.arguments[1].place)
+    if name == "guidance":
+        _check_its_guidance(node)
     if name == "dcf":
         stages = [len(each.items) if isinstance(each, Items) else 1 for each in map(options.get, ("growth", "years"))]
         endings = options.keys() & {"terminal_growth", "exit_multiple"}
@@ -231,6 +239,14 @@ def _check_its_own_rules(node: Call) -> None:
             raise FormulaError(
                 "dcf needs growth= and years= for each stage, discount=, and terminal_growth= or exit_multiple=."
             )
+
+
+def _check_its_guidance(node: Call) -> None:
+    measure = node.arguments[0]
+    if not (isinstance(measure, Measure) and catalogue.metric(measure.name).scope == "fiscal"):
+        raise FormulaError("guidance takes one figure of the statements, as in guidance(revenue(AMD, FY2026_Q1)).")
+    if node.words("end") not in ("", *catalogue.ENDS) or node.words("horizon") not in ("", "quarter", "year"):
+        raise FormulaError('end= is "low", "middle" or "high", and horizon= is "quarter" or "year".')
 
 
 def _is_daily(measure: Measure) -> bool:

@@ -33,6 +33,8 @@ _OPERATIONS: dict[str, Callable[[Work, Call, Bindings], Value]] = {
     **dict.fromkeys(CALENDAR_UNITS, members.calendar_run),
     **dict.fromkeys(("fiscal_years", "fiscal_quarters"), members.fiscal_run),
     "industry": members.industry,
+    **dict.fromkeys(("part", "parts"), members.part),
+    "guidance": measures.guidance,
 }
 
 

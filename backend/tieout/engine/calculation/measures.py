@@ -11,7 +11,7 @@ from tieout.domain.errors import MissingData, Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import OVER_DAYS
-from tieout.domain.formula.nodes import Call, Measure, Symbol, When
+from tieout.domain.formula.nodes import Call, Measure, Symbol, When, options_of
 from tieout.domain.period import LATEST, PAST_YEAR, Period
 from tieout.domain.periods import long_date
 from tieout.engine import evaluator
@@ -49,6 +49,7 @@ def _terms(work: Work, node: Measure, within: Bindings) -> Terms:
         benchmark=work.symbol(benchmark, within) if benchmark else None,
         amount=node.number("amount") or None,
         paid=node.number("paid") or None,
+        label=node.words("label"),
         dividends=bool(node.number("dividends", True)),
         at_least=node.number("at_least") or None,
     )
@@ -109,11 +110,25 @@ def move(work: Work, node: Call, within: Bindings) -> Fact:
     is_of_a_year = len(node.arguments) == 1 and back == 4
     if node.function == "growth" and is_of_a_year and isinstance(last, Measure) and catalogue.metric(last.name).grows:
         return measure(work, replace(last, name=f"{last.name}_growth"), within)  # the catalogue's name for it
+    if node.function == "growth" and is_of_a_year and isinstance(last, Measure) and last.words("label"):
+        return _growth_of_a_line(work, last, within)
     later = work.fact(last, within)
     earlier = work.fact(node.arguments[0], within if node.arguments[1:] else within.earlier(back))
     if earlier.symbol == later.symbol and earlier.share_basis != later.share_basis:
         _check_no_split_between(work, earlier, later)
     return work.step(node.function, alike([earlier, later]))
+
+
+def _growth_of_a_line(work: Work, line: Measure, within: Bindings) -> Fact:
+    """Where a document lacks the level of a year before, it may state the rate."""
+    try:
+        return work.step("growth", [work.fact(line, within.earlier(4)), work.fact(line, within)])
+    except Missing as lack:
+        label = options_of({"label": f"{line.words('label')} growth"})
+        try:
+            return measure(work, replace(line, name=catalogue.LABELLED["fraction"], options=label), within)
+        except Missing:
+            raise lack from None
 
 
 def _check_no_split_between(work: Work, earlier: Fact, later: Fact) -> None:
@@ -190,3 +205,14 @@ def over_days(work: Work, node: Call, within: Bindings) -> Fact:
 
     inner = cast(Measure, node.arguments[0])
     return measure(work, inner if inner.period else replace(inner, period=When(PAST_YEAR)), within, read)
+
+
+def guidance(work: Work, node: Call, within: Bindings) -> Fact:
+    from tieout.engine.company.guidance import Asked, guided
+
+    inner = cast(Measure, node.arguments[0])
+    assert inner.subject
+    symbol, span = work.symbol(inner.subject, within), work.span(inner.period, within) if inner.period else None
+    asked = Asked(catalogue.metric(inner.name), inner.words("label"), span and span.period, node.words("horizon"))
+    with missing_on_failure(symbol):
+        return guided(work.call, symbol, asked)[node.words("end") or "middle"]

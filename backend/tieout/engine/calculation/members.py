@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
+from tieout.domain.parts import Division, is_a_part, name_of, owner_of
 from tieout.domain.errors import TieoutError
 from tieout.domain.formula.functions import CALENDAR_UNITS
 from tieout.domain.formula.nodes import Call, Words
@@ -51,3 +52,15 @@ def _with_prices(work: Work) -> Window:
 
 def industry(work: Work, node: Call, within: Bindings) -> list[Value]:
     return [*sets.industry(work.call, cast(Words, node.arguments[0]).text)]
+
+
+def part(work: Work, node: Call, within: Bindings) -> Value:
+    from tieout.engine.company import parts
+
+    owner, said = work.symbol(node.arguments[0], within), cast(Words, node.arguments[1]).text
+    with missing_on_failure(owner):
+        if is_a_part(owner):
+            owner, said = owner_of(owner), f"{name_of(owner)} {said}"
+        if node.function == "part":
+            return parts.part_of(work.call, owner, said)
+        return [*parts.parts_of(work.call, owner, cast(Division, said))]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar, cast
 
+from tieout.domain.parts import is_a_part
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import CONSTANT, STEP, Fact, Gap, Params
 from tieout.domain.formula import steps
@@ -107,7 +108,7 @@ class Work(ABC):
     def members(self, node: Node, within: Bindings) -> list[Member]:
         found = self.value(node, within.unmoved())
         members = cast(list[Member], found if isinstance(found, list) else [found])
-        self.call.fetch(each for each in members if isinstance(each, str))
+        self.call.fetch(each for each in members if isinstance(each, str) and not is_a_part(each))
         return list(dict.fromkeys(members))
 
     def each_of(self, items: Iterable[Item], find: Callable[[Item], Found]) -> list[Found]:

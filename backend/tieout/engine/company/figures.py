@@ -39,6 +39,7 @@ class Ledger:
     asked: str  # the period in words
     day: date  # from which its age is counted
     supporting: bool = False
+    label: str = ""  # the words for a line of the company's own
     facts: dict[str, Fact] = field(default_factory=dict)
 
     @property
@@ -88,7 +89,7 @@ def filed(ledger: Ledger, metric: Metric, found: "Figure", **fields: Any) -> Fac
     terms = [_term(ledger, metric, term, ratio) for (_, term), ratio in zip(found.terms, ratios, strict=True)]
     signs = "".join("+" if sign > 0 else "-" for sign, _ in found.terms)
     parts = " ".join(
-        f"{sign} {term.tag.partition(':')[2]} ({f'{term.start} to ' if term.start else ''}{term.end})"
+        f"{sign} {term.tag.rpartition(':')[2]} ({f'{term.start} to ' if term.start else ''}{term.end})"
         for sign, (_, term) in zip(signs, found.terms, strict=True)
     )
     rebased = ", each counting the splits since its filing" if set(ratios) != {1} else ""
@@ -146,7 +147,7 @@ def _check_one_basis(ledger: Ledger, per_share: Fact) -> None:
 
 def _origin(ledger: Ledger, term: "Filed") -> dict[str, Any]:
     formula = f"{term.tag}, as the {term.form} gives it" if term.form else term.tag
-    return {"source": ledger.company.source_of(term), "published": term.filed, "formula": formula}
+    return {"place": term.place, "source": ledger.company.source_of(term), "published": term.filed, "formula": formula}
 
 
 def _term(ledger: Ledger, metric: Metric, term: "Filed", ratio: float) -> Fact:
@@ -251,6 +252,7 @@ def _currency(ledger: Ledger, metric: Metric) -> str | None:
 def _stated(ledger: Ledger, metric: Metric, value: float | date, kind: str, **fields: Any) -> Fact:
     company, period = ledger.company, ledger.period
     params: Params = {"fiscal": name_of(period) or ""} | fields.pop("params", {})
+    params |= place.as_params() if (place := fields.pop("place", None)) else {}
     if ledger.is_stale and Period(ledger.asked).form in ("ttm", "trailing"):
         params["cut_short"] = True
     told = {

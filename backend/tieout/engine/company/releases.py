@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
+from tieout.engine.company.documents import RESULTS_ITEM
 from tieout.domain import periods
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing, Params
@@ -14,7 +15,6 @@ from tieout.engine.market import Call
 if TYPE_CHECKING:
     from tieout.sources.sec import Filing
 
-RESULTS_ITEM = "2.02"
 RECENT = timedelta(days=400)
 Release = tuple["Filing", date | None]  # with its period's last day, once the 10-Q or 10-K tells it
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tieout.engine.company.documents import documents_of
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Listing
 from tieout.domain.splits import is_a_true_split
@@ -14,6 +15,7 @@ from tieout.sources.history import History
 from tieout.sources.library import Statements
 
 if TYPE_CHECKING:
+    from tieout.engine.company.disclosed_books import DisclosedBooks
     from tieout.sources.accounts import Books, Filed
 
 Split = tuple[date, float]
@@ -25,13 +27,28 @@ class Company:
     listing: Listing
     statements: Statements
     conflicts: dict[bool, str | None] = field(default_factory=dict)  # receipts.py keeps its findings here
+    lines: dict[object, object] = field(default_factory=dict)  # and own_lines.py its own
+    _newest: "DisclosedBooks | None" = None
 
     @property
     def symbol(self) -> str:
         return self.listing.symbol
 
     def books(self, cutoff: date) -> "Books":
+        """Of a company that is known only by a release, that release's."""
+        if not self.statements.accounts:
+            return self.newest_books()
         return self.statements.accounts.known_on(min(cutoff, self.call.as_of))
+
+    def newest_books(self) -> "DisclosedBooks":
+        """With the quarter of any earnings release that has no report yet."""
+        if not self._newest:
+            from tieout.engine.company.disclosed_books import DisclosedBooks
+
+            filed = self.books(self.call.as_of) if self.statements.accounts else None
+            documents = documents_of(self.call, self.symbol)
+            self._newest = DisclosedBooks(filed, documents, documents.release_after(filed) if self.statements.cik else None)
+        return self._newest
 
     def source_of(self, filed: "Filed") -> str:
         from tieout.sources.sec import filing_url
@@ -40,6 +57,8 @@ class Company:
             return f"invented data: {filed.form} filed on {filed.filed}"
         if not (self.statements.cik and filed.accession):
             return "Yahoo Finance: not point-in-time"
+        if filed.url:
+            return f"SEC EDGAR: {filed.url}"
         cik = self.statements.earlier_ciks.get(filed.accession, self.statements.cik)
         return f"SEC EDGAR: {filing_url(cik, filed.accession)}"
 
@@ -70,10 +89,7 @@ def company_of(call: Call, symbol: str) -> Company:
     """Raises where it has no statements."""
     if symbol not in call.companies:
         try:
-            listing = call.listing(symbol)
-            company = Company(call, listing, call.market.library.statements(listing, call.as_of))
-            company.books(call.as_of)
-            call.companies[symbol] = company
+            call.companies[symbol] = _opened(call, call.listing(symbol))
         except (MissingData, SourceUnavailable) as error:
             call.companies[symbol] = error
     if isinstance(found := call.companies[symbol], TieoutError):
@@ -82,6 +98,18 @@ def company_of(call: Call, symbol: str) -> Company:
     call.named.setdefault(symbol, found.listing)
     call.warnings += [warning for warning in found.statements.warnings if warning not in call.warnings]
     return found
+
+
+def _opened(call: Call, listing: Listing) -> Company:
+    try:
+        company = Company(call, listing, call.market.library.statements(listing, call.as_of))
+        company.books(call.as_of)
+    except MissingData as error:
+        is_a_filer = listing.kind == "equity" and error.code in ("not_in_folder", "no_statements", "not_at_sec")
+        if not (is_a_filer and (release := documents_of(call, listing.symbol).newest_release())):
+            raise
+        return Company(call, listing, Statements(None, release.filing.cik))
+    return company
 
 
 def companies_of(call: Call, symbols: list[str], quietly: bool = False) -> list[Company]:

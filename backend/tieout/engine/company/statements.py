@@ -71,7 +71,8 @@ def ledgers_of(company: Company, asked: list[str], metrics: list[str]) -> list[L
 def ledgers_in(company: Company, words: str) -> list[Ledger]:
     """A period that was asked for alone keeps the words in which it was."""
     call, period = company.call, Period(words)
-    books = company.books(call.as_of)
+    # Twelve months are those of the reports, as in the multiples: a release has too few lines to make them whole.
+    books = company.books(call.as_of) if period.form == "ttm" else company.newest_books()
     if not (periods := periods_of(books, words)):
         return [trailing_on(company, day := date.fromisoformat(period.value), day)]
     is_one = words in ("last_1_years", "last_1_quarters") or period.form in ("ttm", "year_ended", "quarter_ended")

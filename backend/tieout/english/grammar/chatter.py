@@ -1,10 +1,12 @@
 """Nouns and numbers that are the speaker's own, unless they touch a measure and so could narrow it."""
 
 from dataclasses import replace
+from itertools import dropwhile
 
 from tieout.english.grammar.lexicon import word_lists
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 
+_OF_PARTS = "=revenue|=operating_income|=operating_margin|=gross_margin|=gross_profit"
 _A_THING = frozenset({"FILLER", "CHATTER", "THING"})
 
 
@@ -15,7 +17,7 @@ def with_chatter_placed(tokens: list[Token]) -> list[Token]:
             tokens[place] = replace(tokens[place], own_tags=_A_THING)
     return [
         replace(each, own_tags=frozenset({"UNKNOWN"}))
-        if each.has("CHATTER|QUALIFIER") and _may_narrow(tokens, n)
+        if (each.has("CHATTER|QUALIFIER") and _may_narrow(tokens, n)) or _may_be_a_part(tokens, n)
         else each
         for n, each in enumerate(tokens)
     ]
@@ -72,6 +74,24 @@ def _may_narrow(tokens: list[Token], place: int) -> bool:
         or is_an_object
         or ((is_a_participle or tokens[place].has("THING")) and holds(after, "VALUE"))
     )
+
+
+def _may_be_a_part(tokens: list[Token], place: int) -> bool:
+    """Any word can name a segment: "Visa's data processing revenue", "revenue from search", "sales in the US"."""
+    token, earlier = tokens[place], tokens[:place]
+    if not token.has("FILLER") or token.has("LINK|the") or token.word in word_lists()["modifiers"] or " " in token.word:
+        return False
+    if token.has("us") and holds(earlier[-1:], "the|NAMED|OWNER|its"):
+        return holds(tokens, "VALUE") and not holds(
+            tokens[place + 1 : place + 2], "MARKET|#stock|listing|dollar|dollars"
+        )
+    lead = list(dropwhile(lambda each: each.has("FILLER|UNKNOWN|TIME") and not each.has("the"), reversed(earlier)))
+    if holds(lead[:1], "from") and holds(lead[1:2], _OF_PARTS):
+        return not token.has("COURTESY") and not holds(tokens[place:][:4], "HAS_VIEWS")
+    after = next((each for each in tokens[place + 1 :] if not each.has("FILLER|UNKNOWN") or each.has("the")), NOTHING)
+    is_a_noun = not token.word.endswith("ly") and (not token.has("CHATTER|COURTESY") or token.word.endswith("ing"))
+    is_owned = holds(lead[:1], "OWNER") and not token.word.endswith("ly") or (holds(lead[:1], "NAMED") and is_a_noun)
+    return is_owned and after.has(_OF_PARTS, "=share_count|=shares_outstanding")
 
 
 def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:

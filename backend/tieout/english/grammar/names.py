@@ -42,6 +42,8 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     """Its tags, where it is one."""
     said, rest, lists = text[name.start : name.end], text[name.end :], word_lists()
     opens = before is NOTHING or before.has("STOP")
+    if before.has("class|series|customer") and len(name.word) == 1:
+        return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
         return "FILLER COURTESY"  # "Great, ..."
     if (

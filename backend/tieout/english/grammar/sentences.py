@@ -18,6 +18,7 @@ from tieout.english.grammar import (
     levels,
     lists,
     modifiers,
+    own_words,
     periods,
     phrases,
     places,
@@ -28,6 +29,7 @@ from tieout.english.grammar import (
     scenarios,
 )
 from tieout.english.grammar.gathering import gathered
+from tieout.english.grammar.guidance import with_guidance
 from tieout.english.grammar.moods import with_moods
 from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
@@ -61,19 +63,26 @@ class Understood:
 
 
 def understand(
-    text: str, today: date, held: KnownListings, is_a_statement: bool = False, in_a_scenario: bool = False
+    text: str,
+    today: date,
+    held: KnownListings,
+    is_a_statement: bool = False,
+    in_a_scenario: bool = False,
+    own: own_words.OwnWords | None = None,
 ) -> Understood:
     text = as_typed(text)
     read, reading = tokens_of(text, today, held)
     if len(read) > MAX_QUESTION_WORDS or sum(each.has("VALUE") for each in read) > MAX_QUESTION_MEASURES:
         return Understood([], read[:1], text, read[:1], is_too_long=True)
+    read = own_words.placed(read, own) if own else read
     if is_a_statement:
         tokens = read = deadlines.as_stated(read, reading, today)
     else:
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(
-                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(read))), _composed
+                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(with_guidance(read)))),
+                    _composed,
                 )
             )
         )

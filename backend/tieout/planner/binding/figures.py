@@ -6,9 +6,11 @@ from tieout.domain import catalogue
 from tieout.domain.formula import type_of
 from tieout.domain.formula.nodes import Call, Node, Number, call
 from tieout.domain.meaning import Phrase
+from tieout.domain.parts import owner_of
 from tieout.planner.asking import GATHERS, constant
 from tieout.planner.binding.aggregates import gathered
 from tieout.planner.binding.comparisons import margin
+from tieout.planner.binding.guidance import guided
 from tieout.planner.binding.leaves import leaf_of
 from tieout.planner.binding.loops import Bound, kinds_of
 from tieout.planner.binding.moves import move
@@ -40,6 +42,8 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         phrase = phrase.but(unit=None).without("how_many")  # "as a number of days"
     if back := phrase.terms.get("back"):
         return call("before", binder.figure(phrase.without("back"), bound), quarters=back)
+    if "guidance" in steps:
+        return guided(binder, phrase, bound)
     if "absolute" in steps:
         return call("abs", binder.figure(phrase.without("absolute"), bound, True))
     if phrase.terms.get("factor") == 4 or any(each.measure == "annualized_volatility" for each in phrase.parts):
@@ -63,6 +67,10 @@ def _unshown(binder: "Binder", phrase: Phrase, bound: Bound, in_arithmetic: bool
         return gathered(binder, gather, phrase, bound, in_arithmetic)
     if steps & MOVES:
         return move(binder, phrase, bound)
+    if "of_the_whole" in steps:
+        own = phrase.without("of_the_whole")
+        whole = own.but(subjects=tuple(dict.fromkeys(map(owner_of, phrase.subjects))))
+        return call("share", binder.figure(own, bound, True), binder.figure(whole, bound, True))
     if "annualized" in steps:
         quarter = phrase.without("annualized").but(unit=None if phrase.times else "quarter")
         if not is_of_filings(phrase) or any(

@@ -55,6 +55,7 @@ def leaf_of(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     if "dividends" in phrase.terms and metric.is_filed and "part" not in phrase.marks:
         raise unused(phrase, "dividends")
     options = {
+        "label": phrase.measure.partition(":")[2] or None,
         "benchmark": Symbol(str(benchmark)) if benchmark and metric.relative else None,
         "dividends": False if phrase.terms.get("dividends") == "without" and takes_dividends else None,
         "currency": currency if metric.topic not in ("fundamentals", "valuation") else None,

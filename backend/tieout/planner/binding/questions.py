@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tieout.domain import catalogue
 from tieout.domain.formula.nodes import Node
 from tieout.domain.meaning import Phrase
+from tieout.domain.parts import is_a_part
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import GATHERS, as_asked, is_a_run, is_a_test
 from tieout.planner.binding.loops import has_a_list, looped
@@ -72,6 +73,12 @@ def _ways_to_give(phrase: Phrase) -> list[Phrase]:
     if phrase.operator == "share" and "dollars" in phrase.marks and not (phrase.steps or phrase.rank or phrase.test):
         return [parts_of(phrase)[0], phrase]  # "how much of it did they keep, in dollars?"
     if (
+        phrase.steps == {"of_the_whole"}
+        and len(phrase.subjects) == 1
+        and not (phrase.rank or phrase.test or phrase.unit)
+    ):
+        return [phrase, phrase.without("of_the_whole", "percent")]
+    if (
         len(phrase.times) == 2
         and "versus" in phrase.marks
         and not phrase.steps
@@ -82,7 +89,9 @@ def _ways_to_give(phrase: Phrase) -> list[Phrase]:
     if {"yearly", "sequential"} <= phrase.marks:
         return [phrase.without("yearly").marked("percent"), phrase.without("sequential").marked("percent")]
     if _is_either_move(phrase):
-        return [phrase.without("percent").marked("dollars"), phrase.without("dollars").marked("percent")]
+        ways = [phrase.without("percent").marked("dollars"), phrase.without("dollars").marked("percent")]
+        # A company may give only the rate of a part, or of a line of its own.
+        return ways[::-1] if any(map(is_a_part, phrase.subjects)) or ":" in (phrase.measure or "") else ways
     return [phrase]
 
 

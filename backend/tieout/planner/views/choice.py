@@ -2,6 +2,7 @@
 
 from tieout.domain import catalogue
 from tieout.domain.meaning import Phrase
+from tieout.domain.parts import is_a_part
 from tieout.english.grammar.senses import says
 from tieout.planner.asking import as_asked, has_a_set, is_a_test
 from tieout.planner.measures import BUNDLES, DEFINED, MULTIPLES, names_a_fiscal_period, settled
@@ -26,6 +27,12 @@ def names_in(phrase: Phrase) -> list[str] | None:
 
 def view_of(phrase: Phrase) -> str | None:
     """The view that answers it, or None where it is a formula of figures."""
+    if "guidance" in phrase.steps:
+        if not phrase.has_value:
+            raise clarify("no_measure")
+        return None
+    if any(is_a_part(symbol) for each in phrase.everything() for symbol in each.subjects):
+        return None
     if settled(phrase).measure in MULTIPLES.values() and phrase.measure in MULTIPLES and "peers" not in phrase.views:
         return None
     views = [each for each in phrase.views if each not in ("performance", "statements") or len(phrase.views) == 1]

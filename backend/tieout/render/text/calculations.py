@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from tieout.domain import catalogue, periods
-from tieout.domain.display import capitalized, show
+from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import LONGEST_CLOSURE, STEP, Fact, Problem
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import possessive
@@ -192,6 +192,7 @@ def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> l
     ]
     found = [
         *map(wording.one, _picked_days(reply.facts, values)[:MOST_JOINED]),
+        *_whose_word(reply.facts),
         *_on_price_alone(wording, reply),
         *_edges_of_the_data(reply)[:MOST_JOINED],
         *filter(None, map(_day_without_a_close, values[:MOST_JOINED])),
@@ -199,6 +200,15 @@ def _caveats(wording: Wording, reply: CalculationReply, values: list[Fact]) -> l
         *(wording.one(each, dated=False) for each in stood[:2] if each not in values),
     ]
     return list(dict.fromkeys(found))
+
+
+def _whose_word(facts: list[Fact]) -> list[str]:
+    days = sorted({each.published for each in facts if each.metric == catalogue.GUIDED and each.published})
+    release = f"release{'s' if days[1:] else ''} of {listed(list(map(periods.long_date, days)))}"
+    found = [f"the guidance is the company's own, from its earnings {release}"] if days else []
+    if any("own_measure" in each.params for each in facts):
+        found.append("a non-GAAP or adjusted figure is the company's own measure, by its own definition")
+    return found
 
 
 def _on_price_alone(wording: Wording, reply: CalculationReply) -> list[str]:

@@ -8,8 +8,8 @@ from tieout.domain import catalogue
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
 from tieout.domain.formula import steps
-from tieout.domain.formula.naming import Namer, Title, as_of_a_flow, event_in, possessive
-from tieout.domain.formula.relations import Sides, ends_of, identity, short_names, sides_of
+from tieout.domain.formula.naming import Namer, Title, as_of_a_flow, event_in, guidance_words, possessive
+from tieout.domain.formula.relations import Sides, ends_of, identity, range_of, short_names, sides_of
 
 MOST_TOLD = 8
 MOST_TESTS = MOST_MOVES = 4
@@ -146,6 +146,9 @@ class Wording:
         if self._parts(fact):
             return self._related([fact], digits)
         title = self.spoken(fact)
+        if fact.params.get("end") == "middle" and (ends := range_of(fact, self.facts)):
+            whole = owned(replace(title, measure=guidance_words(str(fact.params["label"]), "")))
+            return f"{whole} was {show(ends[0])} to {show(ends[1])} {title.when}, with a midpoint of {show(fact)}"
         if fact.unit == "date":
             when = "" if steps.is_timeless(fact) else title.when
             event = replace(title, measure=event_in(title.measure), when=when)
@@ -172,7 +175,7 @@ class Wording:
         return "were" if title.is_plural else "was"
 
     def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
-        label = "figure" if metric == STEP else f"figure for the {catalogue.metric(metric).label}"
+        label = "figure" if metric == STEP or catalogue.metric(metric).is_labelled else f"figure for the {catalogue.metric(metric).label}"
         names = [self.title.names.get(symbol, symbol) for symbol in dict.fromkeys(symbols) if symbol]
         who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
         for one, several in _OF_SEVERAL.items() if names[1:] else ():

@@ -73,6 +73,9 @@ class Accounts:
         alike = [math.isclose(own[key], past[key], rel_tol=0.01) for key in own.keys() & past.keys()]
         return sum(alike) > len(alike) / 2 if alike else None
 
+    def with_reports(self, reports: list[Filing]) -> "Accounts":
+        return Accounts(sorted([*self._filings, *reports], key=lambda each: each.filed or date.min))
+
     def after(self, earlier: "Accounts") -> "Accounts":
         """These accounts, with a predecessor's reports put before them."""
         return Accounts([*earlier._filings_before(self), *self._filings])

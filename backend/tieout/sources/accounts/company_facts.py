@@ -21,7 +21,7 @@ def read_filings(facts: dict[str, Any]) -> list[Filing]:
     for tag, currency, entry in _rows(facts):
         if entry["form"].removesuffix("/A") in rules().forms:
             grouped[entry["filed"], entry["accn"], entry["form"]].append((tag, currency, entry))
-    filings = [_filing(*key, rows) for key, rows in sorted(grouped.items())]
+    filings = [filing_of(*key, rows) for key, rows in sorted(grouped.items())]
     return [filing for filing in filings if filing.role != "recast" or _has_balance_sheet(filing)]
 
 
@@ -34,7 +34,7 @@ def _rows(facts: dict[str, Any]) -> Iterator[Row]:
                 yield from ((tag, match[1], entry) for entry in entries)
 
 
-def _filing(filed: str, accession: str, form: str, rows: list[Row]) -> Filing:
+def filing_of(filed: str, accession: str, form: str, rows: list[Row]) -> Filing:
     # A translation into dollars covers only the latest year, so the accounts' own currency has most facts.
     counts = Counter(currency for tag, currency, _ in rows if currency and tag != FLOAT_TAG)
     currency = max(counts, key=lambda code: (counts[code], code != "USD"), default=None)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from tieout.domain.places import Place
+
 WRONG_SCALE = 0.995  # a gap of 200 times: one of the numbers was filed in thousands or millions
 
 
@@ -34,6 +36,8 @@ class Filed:
     accession: str | None
     form: str | None
     tag: str
+    place: Place | None = None  # where its document was read
+    url: str | None = None
 
 
 Terms = list[tuple[int, Filed]]

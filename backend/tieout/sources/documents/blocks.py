@@ -36,12 +36,18 @@ class Run(NamedTuple):
     marks: str
 
 
-def read_blocks(body: bytes) -> list[Block]:
+def parse_html(body: bytes) -> "Element | None":
+    """The HTML parser knows no DTD, so it fetches and expands nothing."""
     from lxml import etree
 
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    root = etree.fromstring(_as_utf8(body), parser) if body.strip() else None
-    if root is None:
+    return etree.fromstring(_as_utf8(body), parser) if body.strip() else None
+
+
+def read_blocks(body: bytes) -> list[Block]:
+    from lxml import etree
+
+    if (root := parse_html(body)) is None:
         return []
     walk = _Walk()
     for event, element in etree.iterwalk(root, events=("start", "end")):

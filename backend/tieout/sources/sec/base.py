@@ -32,6 +32,9 @@ class Edgar(Protocol):
     def company_facts(self, cik: int, as_of: date, parse: Parser, version: str) -> Fetched[Json]:
         """Current at least up to `as_of`. Later facts are among them, for the caller to leave out."""
 
+    def exhibit(self, filing: Filing) -> Filing:
+        """An 8-K, with its first exhibit 99 in the place of its main document."""
+
     def document(self, filing: Filing, parse: Parser, version: str) -> Fetched[Json]: ...
 
 
@@ -66,3 +69,7 @@ def not_a_filer(symbol: str, where: str) -> MissingData:
         f"{symbol} is not among the SEC's filers {where}. Funds, indices, delisted companies and listings outside "
         "the US usually are not. Check the symbol, or use the company's US listing if it has one.",
     )
+
+
+def no_exhibit(filing: Filing) -> MissingData:
+    return MissingData("no_exhibit", f"No earnings release (exhibit 99) is at hand for the 8-K filed on {filing.filed}.")

@@ -5,7 +5,8 @@ import re
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from tieout.domain import symbols
@@ -18,7 +19,7 @@ from tieout.sources.files.table import BadFile
 from tieout.sources.memo import Memo, file_version
 from tieout.sources.names import bare_name, has_namesake, leads_to
 from tieout.sources.sec import submissions
-from tieout.sources.sec.base import Parser, not_a_filer, parse_tickers, whole_document, whole_facts
+from tieout.sources.sec.base import Parser, no_exhibit, not_a_filer, parse_tickers, whole_document, whole_facts
 from tieout.sources.sec.records import Filer, Filing, document_path, file_name
 from tieout.sources.web import MALFORMED
 
@@ -27,11 +28,18 @@ TABLE = "company_tickers.json"
 _OWN_FILE = re.compile(r"CIK([0-9]{10})\.json(?:\.gz)?")
 _ENTITY_NAME = re.compile(rb'"entityName"\s*:\s*("(?:[^"\\]|\\.)*")')
 
+_A_DAY = re.compile(rb"[A-Z][a-z]{2,8} \d\d?, 20\d\d")
 _DOCUMENT_TYPE = re.compile(rb'name="dei:DocumentType"[^>]*>(?:<[^>]+>)*([\w/-]+)')
 
 
 def _cover_of(body: bytes) -> Json:
-    return {"form": match[1].decode() if (match := _DOCUMENT_TYPE.search(body)) else ""}
+    """Its form, and the days that its signatures bear."""
+    signatures = body[max(body.rfind(b"SIGNATURE"), body.rfind(b"Pursuant to the requirements")) :]
+    days = set[str]()
+    for written in _A_DAY.findall(re.sub(rb"&#160;|&nbsp;|\xc2\xa0", b" ", signatures)):
+        with suppress(ValueError):
+            days.add(str(datetime.strptime(written.decode(), "%B %d, %Y").date()))
+    return {"form": match[1].decode() if (match := _DOCUMENT_TYPE.search(body)) else "", "signed": sorted(days)}
 
 
 class EdgarFolder:
@@ -77,19 +85,43 @@ class EdgarFolder:
         name = f"companyfacts/{file_name(cik)}"
         return Fetched(self._read(name, "financial statements", lambda body: parse(whole_facts(body)), version))
 
+    def exhibit(self, filing: Filing) -> Filing:
+        """It is the first file in the 8-K's folder that is not the 8-K."""
+        names = (path.name.removesuffix(".gz") for path in sorted(self._folder_of(filing).glob("*.htm*")))
+        if not (name := next((each for each in names if each != filing.primary_document), None)):
+            raise no_exhibit(filing)
+        return replace(filing, primary_document=name)
+
+    def reports_held(self, cik: int, forms: Collection[str]) -> list[Filing]:
+        """Those whose documents are in the folder, whatever their dates."""
+        if not (self._root / "filings" / str(cik)).is_dir():
+            return []
+        try:
+            listed = self.filings(cik, date.max, forms).value
+        except MissingData:
+            return []
+        return [each for each in listed if self._folder_of(each).is_dir()]
+
+    def _folder_of(self, filing: Filing) -> Path:
+        return self._root / "filings" / str(filing.cik) / filing.accession.replace("-", "")
+
     def document(self, filing: Filing, parse: Parser, version: str) -> Fetched[Json]:
         name, subject = f"filings/{document_path(filing)}", f"copy of the {filing.form} filed on {filing.filed}"
         return Fetched(self._read(name, subject, lambda body: parse(whole_document(body)), version))
 
     def _unlisted(self, cik: int) -> Iterator[Filing]:
-        """Reports with no list to date them. The accession number holds the year, and the text its form and period."""
+        """Reports with no list to date them. Each is taken to be filed by the day after it was signed, or else by the
+        end of the year that its accession number holds.
+        """
         for path in sorted((self._root / "filings" / str(cik)).glob("*/*.htm*")):
             if number := re.fullmatch(r"(\d{10})(\d\d)(\d{6})", path.parent.name):
                 name = path.relative_to(self._root).as_posix().removesuffix(".gz")
-                form = self._read(name, "filing", _cover_of, "cover")["form"]
+                cover = self._read(name, "filing", _cover_of, "cover")
                 ends = re.search(r"-(20\d\d)(\d\d)(\d\d)\.htm", path.name)
                 period_end = date(*map(int, ends.groups())) if ends else None
-                latest = date(2000 + int(number[2]), 12, 31)
+                latest, form = date(2000 + int(number[2]), 12, 31), cover["form"]
+                signed = [day for day in map(date.fromisoformat, cover["signed"]) if (period_end or latest) < day < latest]
+                latest = signed[-1] + timedelta(days=1) if signed else latest
                 yield Filing(
                     cik, form, latest, period_end, "-".join(number.groups()), name.rpartition("/")[2], is_dated=False
                 )

@@ -3,15 +3,16 @@
 import time
 import zlib
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from datetime import date, datetime
 
 from tieout.domain import symbols
 from tieout.sources.fetched import DAY, FOR_EVER, HOUR, MINUTE, Fetched, Json, ParsedCache
 from tieout.sources.pacing import Pacer
 from tieout.sources.sec import submissions
-from tieout.sources.sec.base import Parser, not_a_filer, parse_tickers, whole_document, whole_facts
+from tieout.sources.sec.base import Parser, no_exhibit, not_a_filer, parse_tickers, whole_document, whole_facts
 from tieout.sources.sec.client import PACER, WEB, SecClient
-from tieout.sources.sec.records import ARCHIVES, SITE, Filer, Filing, document_path, file_name
+from tieout.sources.sec.records import ARCHIVES, SITE, Filer, Filing, document_path, file_name, filing_url
 from tieout.sources.sec.stamps import NEW_YORK
 from tieout.sources.storage import Storage
 from tieout.sources.web import Web
@@ -66,6 +67,15 @@ class EdgarOnline:
             _current_up_to(as_of),
             lambda body: parse(whole_facts(body)),
         )
+
+    def exhibit(self, filing: Filing) -> Filing:
+        from tieout.sources.sec import exhibits
+
+        url = self._site + filing_url(filing.cik, filing.accession).removeprefix(SITE)
+        key, subject = f"{exhibits.VERSION}-{filing.accession}", f"index of the filing {filing.accession}"
+        if not (names := self._get(key, url, subject, lambda _: FOR_EVER, exhibits.parse_index).value["names"]):
+            raise no_exhibit(filing)
+        return replace(filing, primary_document=names[0])
 
     def document(self, filing: Filing, parse: Parser, version: str) -> Fetched[Json]:
         path = document_path(filing)

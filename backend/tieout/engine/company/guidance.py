@@ -1,0 +1,137 @@
+"""Guidance: what a company said in an earnings release that it expected of a coming period."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from tieout.domain import catalogue, parts
+from tieout.domain.catalogue import GUIDED, Metric
+from tieout.domain.display import listed
+from tieout.domain.errors import Withheld
+from tieout.domain.facts import Fact, Params
+from tieout.domain.period import Period
+from tieout.domain.periods import DAY, months_before
+from tieout.engine.company.documents import NEAR, YEAR, documents_of
+from tieout.engine.company.own_lines import UNITS
+from tieout.engine.company.periods import periods_of
+from tieout.engine.company.reports import Company, company_of
+from tieout.engine.market import Call
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.disclosure import Disclosure
+from tieout.sources.disclosures.entries import Entry
+from tieout.sources.disclosures.search import Match, Query, label_of, rivals
+from tieout.sources.disclosures.times import Own, When
+
+Ends = dict[str, Fact]  # low, middle and high, which are one fact where it gave no range
+MOST_TOLD = 12
+
+
+class Asked(NamedTuple):
+    metric: Metric
+    label: str
+    period: Period | None  # None: the nearest that the newest release guides for
+    horizon: str = ""  # "quarter" or "year", where no period is named
+
+
+def guided(call: Call, symbol: str, asked: Asked) -> Ends:
+    """The last that was given before the period's results."""
+    company, documents = company_of(call, symbol), documents_of(call, parts.owner_of(symbol))
+    if not (newest := documents.newest_release()) or not newest.own:
+        raise Withheld(f"guidance is read from earnings releases, and none is at hand.{documents.cause(0)}".rstrip("."))
+    when = _when(company, asked.period, newest)
+    for release in _releases(company, when, newest):
+        if found := _matches(release, symbol, asked, when):
+            if rivals(found):
+                labels = list(dict.fromkeys(f'"{words.printable(each.label)}"' for each in (found[0], *rivals(found))))
+                raise Withheld(f"its {release} has several: {listed(labels[:5])}; say which is meant")
+            return _facts(company, release, found[0].entry, found[0].label)
+    given = list(dict.fromkeys(f"{words.in_a_sentence(label_of(each))} ({_named(newest.own, each.when).replace('-', ' ')})" for each in newest.guidance()))
+    has = f"gives guidance only for {listed(given[:MOST_TOLD])}" if given else "gives none in figures"
+    raise Withheld(f"no such guidance is in its releases at hand, and its {newest} {has}")
+
+
+def outlook(company: Company, release: Disclosure) -> list[Ends]:
+    """All that one release guides to."""
+    entries = {(each.line, each.when): each for each in release.guidance() if words.firm(each.names[0].stems)}
+    return [_facts(company, release, each, label_of(each)) for each in entries.values()]
+
+
+def _releases(company: Company, when: When | None, newest: Disclosure) -> Iterator[Disclosure]:
+    documents = company.newest_books().documents
+    if not when:
+        yield newest
+        return
+    for filing in documents.releases_since(when.end - YEAR * when.months / 12 - NEAR):
+        if filing.filed <= when.end and (release := documents.read(filing)):
+            yield release
+
+
+def _when(company: Company, period: Period | None, newest: Disclosure) -> When | None:
+    assert newest.own
+    if not period or period.form in ("ttm", "latest"):
+        return None
+    period, books, own = period.as_fiscal, company.newest_books(), newest.own
+    # The company's calendar names its years, where the release alone might name them otherwise.
+    own = next((Own(own.end, each.year, each.quarter) for each in books.quarters if each.quarter and abs(each.end - own.end) <= NEAR), own)
+    if period.is_a_fiscal_name:
+        return When(3 if period.quarter else 12, own.end_of(period.year or 0, period.quarter or 4))
+    if period.form == "latest_quarter" and period.quarter == own.quarter % 4 + 1:
+        return When(3, months_before(own.end, -3))
+    if period.form == "month" or period.is_ended:
+        day = period.window(date.max).end if period.form == "month" else period.day
+        ahead = round((day - own.end).days / 91.3)
+        return When(12 if period.form == "year_ended" else 3, months_before(own.end, -3 * ahead))
+    last = periods_of(books, period)[-1]
+    return When(3 if last.kind == "quarter" else 12, last.end)
+
+
+def _matches(release: Disclosure, symbol: str, asked: Asked, when: When | None) -> list[Match]:
+    metric, part = asked.metric, parts.name_of(symbol)
+    for name in [asked.label] if asked.label else words.names_of_an_item(metric.item or "", metric.label):
+        needed = words.stems(f"{part} {name}")
+        query = Query(needed, units=UNITS.get(metric.unit, ()), is_guidance=True, close=needed)
+        # Some guide only on their own measure, which the answer then names.
+        found = release.find(query) or (release.find(query._replace(hints=words.stems("adjusted"))) if not when or when.end > (release.own or when).end else [])
+        months = {"quarter": (3,), "year": (12,)}.get(asked.horizon, (3, 12))
+        found = [each for each in found if (each.entry.is_of(when) if when else each.entry.when.months in months) and each.cost <= 1]
+        if found:
+            nearest = min((each.entry.when for each in found if each.cost <= found[0].cost + 0.3), key=lambda each: (each.end, each.months))
+            return [each for each in found if each.entry.is_of(nearest)]
+    return []
+
+
+def _named(own: Own, when: When) -> str:
+    year, rest = divmod(4 * own.year + own.quarter - 1 + round((when.end - own.end).days / 91.3), 4)
+    return f"FY{year}-Q{rest + 1}" if when.months == 3 else f"FY{year}"
+
+
+def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> Ends:
+    assert release.own
+    quarters = company.newest_books().quarters
+    own = next((Own(each.end, each.year, each.quarter) for each in quarters if each.quarter and abs(each.end - release.own.end) <= NEAR), release.own)
+    name, is_invented = _named(own, entry.when), company.listing.invented
+    symbol = parts.owner_of(company.symbol)
+    params: Params = {"label": words.in_a_sentence(label), "fiscal": name} | entry.place.as_params()
+    params |= {"own_measure": True} if words.stems(label) & words.stems("adjusted") else {}
+
+    def fact(value: float, end: str) -> Fact:
+        found = Fact.about(
+            symbol=symbol,
+            metric=GUIDED,
+            period=name,
+            params=params | ({"end": end} if end else {}),
+            value=value,
+            unit=entry.unit,
+            currency=entry.currency,
+            start=months_before(entry.when.end, entry.when.months) + DAY,
+            end=entry.when.end,
+            published=release.filing.filed,
+            kind="invented" if is_invented else "estimate",
+            source=f"invented data: {release}" if is_invented else f"SEC EDGAR: {entry.place.link(release.filing.url)}",
+            formula=f"the company's own guidance, in its {release}",
+        )
+        return company.call.facts.setdefault(found.id, found)
+
+    if not entry.ends:
+        return dict.fromkeys(catalogue.ENDS, fact(entry.value, ""))
+    return dict(zip(catalogue.ENDS, map(fact, (entry.ends[0], entry.value, entry.ends[1]), catalogue.ENDS), strict=True))

@@ -1,0 +1,78 @@
+"""The work of `look_up_labels`: which of some phrases name a part of a company, or a line of its documents."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+
+from tieout.domain.catalogue import LABELLED
+from tieout.domain.errors import MissingData
+from tieout.domain.parts import DIVISIONS
+from tieout.domain.replies import Label, LabelsReply
+from tieout.engine.company import parts
+from tieout.engine.company.disclosed_books import PartBooks
+from tieout.engine.company.documents import documents_of
+from tieout.engine.company.own_lines import UNITS
+from tieout.engine.company.reports import company_of
+from tieout.engine.market import Call
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.disclosure import Disclosure
+from tieout.sources.disclosures.search import Match, Query
+
+PLAIN = 0.5
+
+
+def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], guidance: bool) -> LabelsReply:
+    documents = documents_of(call, symbol)
+    books, newest = company_of(call, symbol).newest_books(), documents.newest()
+    if not newest:
+        raise MissingData("no_documents", f"No report or earnings release of {symbol} is at hand.{documents.cause(0)}")
+    found = list[Label]()
+    for said in part_names:
+        try:
+            part = parts.find(call, symbol, said)
+        except MissingData as error:
+            call.fail(error)
+            continue
+        if part:
+            name, given = words.printable(part.name), PartBooks(books, part, said).items_given()
+            found.append(Label(said=said, name=name, formula=f"part({symbol}, {json.dumps(name)})", measures=given))
+    found += [each for said in lines for each in _lines(newest, symbol, said, guidance)]
+    reply = call.reply(LabelsReply)
+    reply.parts = {each: names for each in DIVISIONS if (names := [part.name for part in parts.divided(call, symbol, each)])}
+    first = parts.divided(call, symbol, "segments")[:1]
+    reply.measures = [item for each in first for item in PartBooks(books, each, each.name).items_given()]
+    reply.found, reply.read = found, list(map(str, newest))
+    return reply
+
+
+def _lines(documents: list[Disclosure], symbol: str, said: str, is_guidance: bool) -> Iterator[Label]:
+    """The best of each unit. A word that ends in "?" counts only where the label has it."""
+    written = said.split()
+    runs = (" ".join(run) for is_a_hint, run in groupby(written, lambda each: each.endswith("?")) if is_a_hint)
+    every = words.stems(said)
+    hints = every & words.stems(*runs) - words.stems(*(each for each in written if not each.endswith("?")))
+    query = Query(every - hints, hints, is_guidance=is_guidance)
+    best: dict[str, Match] = {}
+    found = [match for each in documents for match in each.find(query)] if words.firm(query.needed) else []
+    for match in sorted(found, key=lambda each: each.cost):
+        best.setdefault(next(LABELLED[unit] for unit, alike in UNITS.items() if match.entry.unit in alike), match)
+    for measure, match in best.items():
+        used = [n for n in range(len(written)) if _is_used(written, n, every, match)]
+        label = json.dumps(" ".join(written[n].rstrip("?") for n in used))
+        yield Label(
+            said=said,
+            name=words.printable(match.label),
+            formula=f"{measure}({symbol}, label={label})",
+            unit=next(unit for unit, name in LABELLED.items() if name == measure),
+            used=used,
+            is_plain=match.cost <= PLAIN,
+        )
+
+
+def _is_used(written: list[str], place: int, every: words.Stems, match: Match) -> bool:
+    """A hint is used where the phrase without it would lose a word that the label has."""
+    if not written[place].endswith("?"):
+        return True
+    rest = words.stems(" ".join([*written[:place], *written[place + 1 :]]))
+    own = words.stems(written[place])
+    return bool((every - rest) & match.used) or bool(own and own <= match.used | words.listed("soft"))

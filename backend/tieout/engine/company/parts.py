@@ -1,0 +1,98 @@
+"""A company's parts as subjects: which one some words name, and which it has."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING
+
+from tieout.domain import parts
+from tieout.domain.display import listed
+from tieout.domain.errors import MissingData, Withheld
+from tieout.domain.formula.naming import possessive
+from tieout.domain.parts import DIVISIONS, Division
+from tieout.engine.company.disclosed_books import PartBooks
+from tieout.engine.company.documents import documents_of
+from tieout.engine.company.reports import Company, company_of
+from tieout.engine.market import Call
+from tieout.sources.disclosures import standard, words
+from tieout.sources.disclosures.parts import Part
+
+if TYPE_CHECKING:
+    from tieout.sources.history import History
+
+MOST_NAMED = 30
+
+
+@dataclass(kw_only=True)
+class PartOfACompany(Company):
+    owner: Company
+    own_books: PartBooks
+
+    def books(self, cutoff: date) -> PartBooks:
+        return self.own_books
+
+    def newest_books(self) -> PartBooks:
+        return self.own_books
+
+    def history(self) -> "History | None":
+        return self.owner.history()
+
+
+def find(call: Call, owner: str, said: str) -> Part | None:
+    """Raises where the words fit two parts alike."""
+    documents, stems = documents_of(call, owner), words.stems(said)
+    for report in documents.newest_reports():
+        if named := report.parts.named(stems):
+            best = report.parts.cost_of(named[0], stems)
+            rivals = {words.firm(words.stems(each.name)): each.name for each in named if report.parts.cost_of(each, stems) - best < 0.05}
+            if len(rivals) > 1:
+                raise MissingData("which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.')
+            return named[0]
+    release = documents.newest_release()
+    name = release and standard.has_a_revenue(release, said)
+    return Part((), name) if name else None
+
+
+def part_of(call: Call, owner: str, said: str) -> str:
+    """Its symbol. Raises, with the parts that the company does report, where it has none of that name."""
+    company = company_of(call, owner)
+    if not (part := find(call, owner, said)):
+        raise MissingData("no_such_part", no_such_part(call, owner, said))
+    return _as_a_subject(company, part, said)
+
+
+def parts_of(call: Call, owner: str, division: Division) -> list[str]:
+    company = company_of(call, owner)
+    if not (found := divided(call, owner, division)):
+        raise MissingData("no_such_part", f"{company.listing.name} gives no revenue by {division} in the reports at hand. {_its_parts(call, owner)}")
+    return [_as_a_subject(company, each, each.name) for each in found]
+
+
+def divided(call: Call, owner: str, division: Division) -> list[Part]:
+    return next(filter(None, (each.parts.of(division) for each in documents_of(call, owner).newest_reports())), [])
+
+
+def no_such_part(call: Call, owner: str, said: str) -> str:
+    return f'{call.listing(owner).name} reports no figures for "{said[:80]}". {_its_parts(call, owner)}'
+
+
+def _its_parts(call: Call, owner: str) -> str:
+    documents = documents_of(call, owner)
+    if not any(documents.newest_reports()):
+        return f"Only its 10-K, 10-Q or 20-F lists its parts, and none is at hand.{documents.cause(0)}"
+    lists = {tuple(each.name for each in divided(call, owner, division)): division for division in reversed(DIVISIONS)}
+    told = [f"{division}: {'; '.join(names[:MOST_NAMED])}" for names, division in reversed(lists.items()) if names]
+    return f"It reports these {'. And these '.join(told)}." if told else "It reports itself as one whole."
+
+
+def _as_a_subject(company: Company, part: Part, said: str) -> str:
+    call, name = company.call, words.printable(part.name)
+    symbol = parts.symbol_of(company.symbol, name)
+    if symbol not in call.companies:
+        told = f"{possessive(company.listing.name)} {name.removeprefix(f'{company.listing.name} ')}{parts.NOUN}"
+        listing = company.listing.model_copy(update={"symbol": symbol, "name": told, "kind": "part"})
+        books = PartBooks(company.newest_books(), part._replace(name=name), said)
+        call.companies[symbol] = PartOfACompany(call, listing, company.statements, owner=company, own_books=books)
+    call.named.setdefault(symbol, call.companies[symbol].listing)
+    return symbol
+
+

@@ -1,0 +1,50 @@
+"""In a question about guidance, the future is the company's own word, and "beat" sets a result against it."""
+
+from dataclasses import replace
+
+from tieout.domain.meaning import Phrase
+from tieout.english.grammar.tokens import Token, holds
+
+_AHEAD = {"next_quarter": "quarter", "the_next_quarter": "quarter", "next_year": "year", "next_fiscal_year": "year"}
+_FORECASTS = "expect|expects|expecting|expected|forecast|forecasts|forecasting|forecasted|target|targets|targeting|projecting|outlook"
+_OF_OTHERS = "analyst|analysts|street|consensus|you|price|stock|shares|market"
+_AGAINST = "SIDE|VERSUS|than|beat|miss|missed|meet|met|hit|exceed|exceeded|against|compare|compared|within"
+_IDLE = "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|new|updated|current|latest"
+
+
+def with_guidance(tokens: list[Token]) -> list[Token]:
+    if not _is_asked(tokens):
+        return tokens
+    is_held = holds(tokens, _AGAINST) and sum(each.has("NAMED") for each in tokens) < 2 and not holds(tokens, "FIGURE")
+    marks = {"against_guidance"} if is_held else set()
+    marks |= {"missed"} if is_held and holds(tokens, "miss|missed|below|short") else set()
+    ends = {key: each.meaning.terms[key] for each in tokens for key in ("end",) if key in each.meaning.terms}
+    made = Phrase(steps=frozenset({"guidance"}), marks=frozenset(marks), terms=ends)
+    found, is_placed = list[Token](), False
+    for token in tokens:
+        if unit := _AHEAD.get(token.word.replace(" ", "_")):
+            found.append(replace(token, own_tags=frozenset(), phrase=Phrase(unit=unit)))
+        elif _names_it(token):
+            found += (
+                [] if is_placed else [replace(token, own_tags=frozenset(), phrase=made.but(said={"steps": token.word}))]
+            )
+            is_placed = True
+        elif not (token.has(_IDLE) or (is_held and token.has(_AGAINST))):
+            found.append(token)
+    return found
+
+
+def _is_asked(tokens: list[Token]) -> bool:
+    """ "Expects" is guidance only of a filed figure, and where no analyst is named."""
+    if any("filings" in each.meaning.views and each.has("#search") for each in tokens) or holds(
+        tokens, "news|headlines"
+    ):
+        return False
+    is_of_its_own = holds(tokens, "VALUE") and not holds(
+        tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|HAS_VIEWS|FIGURE|i|we"
+    )
+    return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))
+
+
+def _names_it(token: Token) -> bool:
+    return token.has("GUIDANCE", _FORECASTS) and not token.has("NAMED")

@@ -1,0 +1,229 @@
+"""A company's own words in a question: which tokens may be some, and their meaning once its documents know them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from tieout.domain import parts
+from tieout.domain.catalogue import LABELLED
+from tieout.domain.meaning import Phrase
+from tieout.english.grammar.tokens import NOTHING, Token, holds
+from tieout.english.words import data_file
+
+LONGEST_NAME = 7  # tokens
+_MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|GUIDANCE|END_OF_RANGE"
+_OPERATORS = "PLUS|MINUS|DIVIDED|VERSUS|SHARE|PERCENT_WORD|PORTION|SIDE|than|AND|COMMA"
+_NAMING = "UNKNOWN|NAME|PART|VALUE|CLASS|CLASSES|THING|QUALIFIER|NAMED|PLAIN|MARKET|DIVISION"
+_PROFITS = ("operating_income", "net_income", "pretax_income", "gross_profit")
+
+
+class OwnPart(NamedTuple):
+    starts: tuple[int, ...]  # of its tokens
+    symbols: tuple[str, ...]
+    measures: tuple[str, ...] = ()  # what the company gives for it
+
+
+class OwnLine(NamedTuple):
+    starts: tuple[int, ...]
+    measure: str  # with its label
+
+
+class OwnWords(NamedTuple):
+    owners: tuple[str, ...] = ()  # those that the question leaves unnamed
+    parts: tuple[OwnPart, ...] = ()
+    lines: tuple[OwnLine, ...] = ()
+
+
+def owners_of_brands(tokens: Sequence[Token]) -> list[str]:
+    """ "AWS" names its company."""
+    said = f" {' '.join(each.word for each in tokens)} "
+    brands = data_file("nicknames.toml")["brands"]
+    return [
+        symbol
+        for symbol, names in brands.items()
+        if any(f" {each.strip()} " in said for each in names.lower().split("|"))
+    ]
+
+
+def may_want_a_figure(tokens: Sequence[Token], is_of_prices: bool) -> bool:
+    """Though it names a filing or the media, as "notes payable, from the 10-Q" and "digital media ARR" do; or was taken
+    for a question about prices only because it names nothing else.
+    """
+    if is_of_prices:
+        is_bare = not holds(tokens, "VALUE|HAS_HINTS|HAS_VIEWS|HAS_STEPS|HAS_TEST|HAS_RANK|HAS_TERMS|#stock")
+        return is_bare and any(before.has("NAMED|OWNER") and _is_own(each) for before, each in pairwise(tokens))
+    is_a_search = holds(tokens, "#search|#why|about|news|headline|headlines|risk|risks|item|summarize|summary|mention")
+    return not is_a_search and any(map(_is_own, tokens))
+
+
+def _is_its_owner(token: Token, owner: str) -> bool:
+    return token.has("NAMED") and owner in token.meaning.subjects
+
+
+def names_of_parts(tokens: Sequence[Token], owner: str) -> Iterator[Sequence[Token]]:
+    """The runs that could name one, the longest first. The last is all that was not understood, wherever it stands."""
+    is_apart = [each.has(_MARKS, "=revenue|MOVE|GROWTH|#sum") or _is_its_owner(each, owner) for each in tokens]
+    is_apart = [
+        apart and not (each.has("OWNER") and before.has("NAME|UNKNOWN"))
+        for apart, each, before in zip(is_apart, tokens, [NOTHING, *tokens], strict=False)
+    ]
+    for length in range(LONGEST_NAME, 0, -1):
+        for first in range(len(tokens) - length + 1):
+            run = tokens[first : first + length]
+            has_plain_ends = not any(each.has("LINK|AND|OR|COMMA|HYPHEN|DIVISION") for each in (run[0], run[-1]))
+            if (
+                has_plain_ends
+                and not any(is_apart[first : first + length])
+                and any(_is_own(each) or each.has("NAMED|PEERS|HAS_VIEWS") for each in run)
+            ):
+                yield run
+    if len(unknown := [each for each in tokens if _is_own(each) and not each.has("DIVISION")]) > 1:
+        yield unknown
+
+
+def _is_own(token: Token) -> bool:
+    return token.has("UNKNOWN|NAME|PART|CLASS|CLASSES|THING|QUALIFIER") or "refuse" in token.meaning.terms
+
+
+def names_of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]]:
+    """All of the question's words as one name, and then each side of an operator that has a word of the company's."""
+    kept = [
+        each
+        for each in tokens
+        if not (each.has(_MARKS, "FUTURE|UNIT|#it") and not each.has("per|current"))
+        and not any(_is_its_owner(each, owner) for owner in owners)
+        if "filings" not in each.meaning.views and "kinds" not in each.meaning.terms
+    ]
+    sides = [list(run) for is_between, run in groupby(kept, lambda each: each.has(_OPERATORS)) if not is_between]
+    return [kept, *(each for each in sides if len(sides) > 1 and any(map(_is_own, each)))]
+
+
+def is_needed(token: Token) -> bool:
+    """It must be in the line's label. Any other word may be, or else keeps its usual meaning."""
+    is_a_view = bool(token.meaning.views) and not token.has("#reports|PEERS") or token.has("comps|comp")
+    return bool(
+        (token.has(_NAMING) and not token.has("DIVISION|COUNT")) or "refuse" in token.meaning.terms or is_a_view
+    )
+
+
+def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
+    """Those that a line may have, the likeliest first. The "portion" of its own name asks for no percentage."""
+    is_a_count = holds(tokens, "#how_many|number|count|headcount")
+    if holds(tokens, "#per_share|=eps_diluted|eps"):
+        return ["price"]
+    if holds(tokens, "GROWTH|MOVE"):
+        return ["number", "fraction"] if is_a_count else ["money", "number", "price", "fraction"]
+    if holds(tokens, "PERCENT_WORD|#percent") and not holds(
+        (each for each in tokens if each.start in starts), "portion"
+    ):
+        return ["fraction"]
+    return ["money", "price"] if holds(tokens, "#dollars") else ["number"] if is_a_count else []
+
+
+def placed(tokens: list[Token], own: OwnWords) -> list[Token]:
+    for line in own.lines:
+        tokens = _as_one(tokens, line.starts, Token(0, 0, "", phrase=Phrase(measure=line.measure)))
+        if line.measure.startswith(LABELLED["fraction"]) and len(own.lines) == 1:
+            tokens = [each for each in tokens if not each.has("PORTION|PERCENT_WORD|share")]
+    for part in own.parts:
+        tokens = _as_one(tokens, part.starts, _subject(part.symbols))
+    if own.parts:
+        return _about_parts(tokens, own.parts)
+    return [*([_subject(own.owners)] if own.owners else []), *tokens]
+
+
+def _subject(symbols: tuple[str, ...]) -> Token:
+    return Token(0, 0, "", frozenset({"NAMED"}), Phrase(subjects=symbols))
+
+
+def _as_one(tokens: list[Token], starts: tuple[int, ...], made: Token) -> list[Token]:
+    """It stands where the first of its tokens that names something did, and takes the links between them."""
+    own = [each for each in tokens if each.start in starts]
+    first = next((each for each in own if is_needed(each)), own[0])
+    said = " ".join(each.word for each in own)
+    phrase = made.meaning.but(said=dict.fromkeys(made.meaning.slots, said))
+    inner = {
+        each.start
+        for run in _between(tokens, starts)
+        if all(one.has("LINK|AND|HYPHEN|COMMA|SLASH") for one in run)
+        for each in run
+    }
+    return [
+        replace(made, start=first.start, end=first.end, word=said, phrase=phrase) if each is first else each
+        for each in tokens
+        if each is first or each.start not in {*starts, *inner}
+    ]
+
+
+def _between(tokens: list[Token], starts: tuple[int, ...]) -> Iterator[list[Token]]:
+    places = [n for n, each in enumerate(tokens) if each.start in starts]
+    return (tokens[first + 1 : last] for first, last in pairwise(places))
+
+
+def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...]) -> list[Token]:
+    """The parts take their owner's place, and its revenue is what a part is measured by unless more is said."""
+    owners, kept = {parts.owner_of(each) for part in named for each in part.symbols}, list[Token]()
+    is_a_share = _asks_for_a_share(tokens)
+    for before, token in pairwise([NOTHING, *tokens]):
+        is_an_owner = token.has("NAMED") and set(token.meaning.subjects) <= owners
+        is_compared = before.has("than|VERSUS") and not holds(tokens[tokens.index(token) + 1 :][:2], "NAMED|OWNER")
+        is_repeated = (
+            is_a_share and token.has("VALUE") and token.meaning.measure in (each.meaning.measure for each in kept)
+        )
+        is_idle = token.has("DIVISION|IN_PARTS|business|company|overall|consolidated") or (
+            token.has("OWNER") and before not in kept
+        )
+        if is_a_share and token.has("PORTION|PERCENT_WORD|SHARE|mix|#contributes|#sum|#stock|share|#how_much"):
+            continue
+        if not ((is_an_owner and not is_compared) or is_repeated or is_idle):
+            kept.append(token)
+    kept = _with_its_measure(kept, named[0].measures)
+    if is_a_share:
+        kept = [
+            replace(each, phrase=each.meaning.but(steps=each.meaning.steps | {"of_the_whole"}))
+            if each.has("VALUE")
+            else each
+            for each in kept
+        ]
+    return kept
+
+
+def _asks_for_a_share(tokens: list[Token]) -> bool:
+    is_of = any(
+        each.has("PORTION|SHARE|mix|#contributes") or (each.has("PERCENT_WORD|share|#how_much") and after.has("of"))
+        for each, after in pairwise([*tokens, NOTHING])
+    )
+    return (
+        is_of
+        and len({each.meaning.measure for each in tokens if each.has("VALUE")}) < 2
+        and not holds(tokens, "GROWTH")
+    )
+
+
+def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token]:
+    """A segment's "profit" is whichever the company gives for it, and its size is its revenue."""
+    profit = next((each for each in _PROFITS if each in given), _PROFITS[0])
+    margin = {"net_income": "net_margin", "gross_profit": "gross_margin"}.get(profit, "operating_margin")
+    has_a_value, found = holds(tokens, "VALUE"), list[Token]()
+    is_a_loss = not has_a_value and holds(tokens, "lose|lost|loss|losses|losing") and not holds(tokens, "HAS_TEST")
+    for token in tokens:
+        phrase, hints = token.meaning, set(token.meaning.hints)
+        name = phrase.measure
+        if is_a_loss and token.has("lose|lost|loss|losses|losing"):
+            name, phrase = profit, Phrase()
+        elif (name in ("earnings", "net_income") and "net" not in token.word) or (
+            not has_a_value and hints & {"net_income", "money"} and not is_a_loss
+        ):
+            name = "revenue" if hints and not phrase.test and holds(tokens, "ADD|sell|sold") else profit
+        elif name == "margin" or (not has_a_value and "net_margin" in hints):
+            name = margin
+        if name != token.meaning.measure or hints & {"market_cap", "net_income", "money", "return", "brief"}:
+            phrase = phrase.but(measure=name, hints=())
+            token = replace(token, own_tags=token.own_tags - {"MOVE"}, phrase=phrase if phrase != Phrase() else None)
+        found += [token] if token.phrase or token.own_tags or token.amount else []
+    if holds(found, "VALUE") or holds(found, "#spend"):
+        return [each for each in found if not each.has("ADD")]
+    place = max(n for n, each in enumerate(found) if each.has("NAMED")) + 1
+    revenue = Token(found[place - 1].end, found[place - 1].end, "revenue", phrase=Phrase(measure="revenue"))
+    return [each for each in (*found[:place], revenue, *found[place:]) if not each.has("ADD|sell|sold")]

@@ -1,0 +1,137 @@
+"""One document's figures: a report's tagged numbers and parts, and the untagged ones of a report or a release."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cached_property
+
+from tieout.domain.periods import long_date, months_before
+from tieout.domain.places import Place
+from tieout.sources.disclosures import members, search, tagged, times, words
+from tieout.sources.disclosures.entries import NEAR, Entry, Name
+from tieout.sources.disclosures.parts import Parts
+from tieout.sources.disclosures.records import Content, Paragraph, Table
+from tieout.sources.disclosures.search import Match, Query
+from tieout.sources.disclosures.times import Own
+from tieout.sources.disclosures.untagged import Reader
+from tieout.sources.disclosures.words import Stems
+from tieout.sources.sec import Filing
+
+RELEASE = "8-K"
+LATEST_RELEASE = timedelta(days=110)  # after its quarter's end
+
+
+class Disclosure:
+    def __init__(self, filing: Filing, content: Content, company: str) -> None:
+        """`company` is its name, and any other by which it is known."""
+        self.filing, self.content = filing, content
+        self.own_name = words.stems(company) - words.stems("us international america services group products")
+        self._untagged: dict[int, list[Entry]] = {}  # by the id of a table or a paragraph
+
+    @property
+    def is_a_release(self) -> bool:
+        return self.filing.form.startswith(RELEASE)
+
+    @property
+    def kind(self) -> str:
+        return "earnings release" if self.is_a_release else self.filing.form
+
+    def __str__(self) -> str:
+        return f"{self.kind} of {long_date(self.filing.filed)}"
+
+    @cached_property
+    def own(self) -> Own | None:
+        """None where it does not say which period it is about."""
+        cover, period = self.content.cover, self.content.period
+        if self.is_a_release:
+            return _of_a_release(self.content, self.filing.filed)
+        if not (end := period[1] if period else self.filing.period_end):
+            return None
+        part, year = cover.get("DocumentFiscalPeriodFocus", ""), cover.get("DocumentFiscalYearFocus", "")
+        quarter = int(part[1]) if re.fullmatch("Q[1-4]", part) else 0 if self.filing.form.startswith("10-Q") else 4
+        return Own(end, int(year) if re.fullmatch(r"\d{4}", year) else end.year, quarter) if quarter else None
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        return tagged.places_of(self.content)
+
+    @cached_property
+    def members(self) -> dict[str, tuple[Name, ...]]:
+        return members.names_of(self.content)
+
+    @cached_property
+    def parts(self) -> Parts:
+        return Parts(self.content, self.members, self.own_name)
+
+    @cached_property
+    def glossary(self) -> dict[str, str]:
+        return words.glossary(each.text for each in self.content.paragraphs)
+
+    def find(self, query: Query) -> list[Match]:
+        """The best first. A short form that the document defines is tried both as it is and spelt out."""
+        # Earnings per share are diluted, unless basic ones are asked for.
+        diluted = words.stems("diluted" if words.stems("per share") <= query.needed else "")
+        query = query._replace(own_name=self.own_name, hints=query.hints | diluted)
+        spelt = frozenset(stem for each in query.needed for stem in words.stems(self.glossary.get(each, "")) or [each])
+        found = [
+            match._replace(used=match.used | query.needed)
+            for needed in dict.fromkeys([query.needed, spelt])
+            for match in search.matches(self._entries_with(words.firm(needed)), query._replace(needed=needed))
+        ]
+        return sorted(found, key=lambda each: (each.cost, each.entry.step))
+
+    def guidance(self) -> list[Entry]:
+        return [each for each in self._entries_with(frozenset()) if each.is_guidance]
+
+    def _entries_with(self, needed: Stems) -> Iterator[Entry]:
+        yield from self._tagged
+        if not self._reader:
+            return
+        for block, its_words in self._blocks:
+            if needed - self.own_name - words.stems("growth income percent") <= its_words:
+                if id(block) not in self._untagged:
+                    read = self._reader.table(block) if isinstance(block, Table) else self._reader.paragraph(block)
+                    self._untagged[id(block)] = list(read)
+                yield from self._untagged[id(block)]
+
+    @cached_property
+    def _tagged(self) -> list[Entry]:
+        return tagged.entries_of(self.content, self.places, self.members)
+
+    @cached_property
+    def _reader(self) -> Reader | None:
+        return self.own and Reader(self.own, self.is_a_release, self.own_name, self.parts.names())
+
+    @cached_property
+    def _blocks(self) -> list[tuple[Table | Paragraph, Stems]]:
+        """Each with its words, so that only those which may answer a question are read."""
+        found: list[tuple[Table | Paragraph, Stems]] = []
+        for table in self.content.tables:
+            labels = (text for row in table.rows for cell in row.cells for text in (row.label, *row.sections, *cell.headers, cell.text[:9]))
+            found.append((table, words.stems(*table.headings, table.lead, table.corner, *set(labels))))
+        paragraphs = (each for each in self.content.paragraphs if not each.tagged and re.search(r"\d", each.text))
+        return found + [(each, words.stems(each.text, *each.headings)) for each in paragraphs]
+
+
+def _of_a_release(content: Content, filed: date) -> Own | None:
+    """Its title names the quarter, and its tables give the last day."""
+    headers = {" ".join((table.corner, *cell.headers)) for table in content.tables for row in table.rows for cell in row.cells}
+    dated = [said for said in map(times.said_in, headers) if said.month and said.year and said.months]
+    dated += map(times.said_in, re.findall(r"(?i)(?:quarter|weeks|months),? end(?:ed|ing) \w+\.? \d+, \d{4}", content.opening))
+    ends = (when.end for said in dated if (when := times.when(said, Own(filed, filed.year, 4))))
+    end = max((each for each in ends if timedelta(0) < filed - each < LATEST_RELEASE), default=None)
+    phrases = [said for each in times.PHRASE.finditer(content.opening) if (said := times.said_in(each[0])).quarter]
+    if not end or not phrases:
+        return None
+    quarter = phrases[0].quarter or 0
+    return Own(end, _fiscal_year(content, end, quarter), quarter)
+
+
+def _fiscal_year(content: Content, end: date, quarter: int) -> int:
+    """A year that ends early in a calendar year is named for it by some companies, and for the one before by others."""
+    last = months_before(end, -3 * (4 - quarter)) - timedelta(days=NEAR)
+    if last.month > 3:
+        return last.year
+    text = " ".join([content.opening, *(each.text for each in content.paragraphs[:12])])
+    named = re.findall(r"(?i)quarter(?: and [\w -]{0,20}?year)? (?:of )?(?:fiscal |FY ?)?(?:year )?(20\d\d)", text)
+    return next((year for year in map(int, named) if year in (last.year, last.year - 1)), last.year)

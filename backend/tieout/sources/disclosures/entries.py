@@ -1,0 +1,58 @@
+"""An entry is one number of a document, with its period, its place and the words by which it may be asked for."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from tieout.domain.facts import FactUnit
+from tieout.domain.places import Place
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.times import When
+from tieout.sources.disclosures.words import Stems
+
+NEAR = 12  # days: a year of 52 weeks ends near a month's end, and not on it
+
+
+class Name(NamedTuple):
+    text: str
+    stems: Stems
+
+    @classmethod
+    def of(cls, text: str) -> "Name":
+        text = words.without_asides(text).strip(" :,;—–-")
+        return cls(" ".join(text.split()), words.stems(text))
+
+
+class Qualifier(NamedTuple):
+    """It narrows the entry, as a segment or a column's header does. `cost` is that of leaving it unasked."""
+
+    names: tuple[Name, ...]
+    cost: float
+    is_told: bool = True  # in its label, even where it was not asked
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    value: float
+    step: float  # the worth of its last digit
+    unit: FactUnit
+    currency: str | None
+    when: When
+    place: Place
+    line: Hashable  # the same for each period of one line
+    names: tuple[Name, ...]  # any one of them names it
+    qualifiers: tuple[Qualifier, ...] = ()
+    context: Stems = frozenset()  # words around it, which a question may use and need not
+    tag: str = ""
+    start: date | None = None  # where it is known to the day
+    ends: tuple[float, float] | None = None  # of a range
+    is_guidance: bool = False
+    is_in_a_statement: bool = False  # and not in a note
+
+    def is_of(self, when: When) -> bool:
+        return self.when.months == when.months and abs((self.when.end - when.end).days) <= NEAR
+
+    def agrees_with(self, other: "Entry") -> bool:
+        """To the digits of the rounder, and whichever sign a table gave it."""
+        return abs(abs(self.value) - abs(other.value)) <= max(self.step, other.step) * 0.51

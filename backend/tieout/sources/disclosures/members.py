@@ -1,0 +1,84 @@
+"""What a company calls the members of its dimensions. The document has no list of labels, so its tables tell."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from tieout.sources.disclosures import times, words
+from tieout.sources.disclosures.entries import Name
+from tieout.sources.disclosures.records import Content, Dimensions, Table
+
+# They say that a figure is a segment's own, which its other member has said already.
+_IDLE_MEMBERS = ("OperatingSegmentsMember", "ReportableSegmentsMember", "ReportableSubsegmentsMember")
+_IDLE_MEMBERS += ("ReportableGeographicalComponentsMember", "OperatingSegmentsExcludingIntersegmentEliminationMember")
+_NO_PART_OF_A_NAME = re.compile(
+    r"(?i)^total |,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |operating )?segments?)(?:, net)?:?$|:$|^revenues? from "
+)
+_OF_A_FIGURE = words.stems("revenue income operating expense goodwill assets total net third party intersegment")
+
+
+def telling(dimensions: Dimensions) -> Dimensions:
+    return tuple(each for each in dimensions if not each[1].endswith(_IDLE_MEMBERS))
+
+
+def names_of(content: Content) -> dict[str, tuple[Name, ...]]:
+    """The first of each is the one to print."""
+    labels: dict[str, Counter[str]] = defaultdict(Counter)
+    for table in content.tables:
+        for member, label in _labels_in(table, content):
+            labels[member][label] += 1
+    members = {member for each in content.tagged for _, member in each.dimensions}
+    return {member: _names(member, labels[member]) for member in members}
+
+
+
+
+def _names(member: str, labels: Counter[str]) -> tuple[Name, ...]:
+    own = _trimmed(words.spelt_out(member))
+
+    def likeness(label: str) -> tuple[bool, bool, int, int]:
+        has_more = bool((words.stems(label) - words.stems(own)) & _OF_A_FIGURE)  # "Cloud costs and expenses"
+        return not has_more, _are_alike(label, own), labels[label], -len(label)
+
+    # "Rest of world" is tagged as non-US, and is not all that lies abroad.
+    is_a_rest = "NonUs" in member and any(words.stems(each) & words.stems("rest other") for each in labels)
+    found = [Name.of(each) for each in (*sorted(labels, key=likeness, reverse=True), *([] if is_a_rest else [own]))]
+    return tuple({each.stems: each for each in reversed(found) if each.stems}.values())[::-1] or (Name.of(own),)
+
+
+def _trimmed(label: str) -> str:
+    return _NO_PART_OF_A_NAME.sub("", words.without_asides(label).strip()).strip() or label
+
+
+def _are_alike(label: str, own: str) -> bool:
+    squeezed = (re.sub(r"\W|\band\b", "", each.lower()) for each in (label, own))
+    return bool(
+        words.firm(words.stems(label) & words.stems(own))
+        or len(set(squeezed)) == 1
+        or label.lower() in words.initials(own)
+        or own.lower() in words.initials(label)
+    )
+
+
+def _labels_in(table: Table, content: Content) -> Iterator[tuple[str, str]]:
+    """A text is a member's label where it stands by that member's numbers and by no others."""
+    by_text: dict[str, set[int]] = defaultdict(set)
+    by_member: dict[str, set[int]] = defaultdict(set)
+    for row in table.rows:
+        for cell in row.cells:
+            for place in cell.tagged:
+                for text in (row.label, *row.sections, *cell.headers):
+                    by_text[text].add(place)
+                for _, member in telling(content.tagged[place].dimensions):
+                    by_member[member].add(place)
+    count = len(set[int]().union(*by_text.values()))
+    for text, places in by_text.items() if by_member else ():
+        label = _trimmed(text)
+        if not words.stems(times.without_periods(label)) - _OF_A_FIGURE or len(label) > 70:
+            continue
+        owners = [member for member, its in by_member.items() if places <= its]
+        alike = [each for each in owners if words.stems(label) - _OF_A_FIGURE <= words.stems(words.spelt_out(each))]
+        exact = [each for each in owners if by_member[each] == places and len(places) < count]
+        exact = [each for each in exact if len(exact) == 1 or _are_alike(label, words.spelt_out(each))]
+        if chosen := exact or [each for each in alike if words.firm(words.stems(words.spelt_out(each))) <= words.stems(label)]:
+            yield chosen[0], label

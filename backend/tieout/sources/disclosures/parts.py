@@ -1,0 +1,153 @@
+"""The parts that a company reports: its segments, products and regions, and the words that name each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from tieout.domain.parts import Division
+from tieout.english import countries
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.entries import Name
+from tieout.sources.disclosures.members import telling
+from tieout.sources.disclosures.records import Content, Dimensions, Tagged
+from tieout.sources.disclosures.words import Stems
+
+_REVENUE = re.compile(r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$")
+_NO_REVENUE = re.compile(r"Cost|Deferred|Liability|Percent|Increase|Unearned|Expense(?!Net)|ProForma|Intersegment")
+_SEGMENT_AXES = ("StatementBusinessSegmentsAxis", "SegmentsAxis", "SubsegmentsAxis")
+_NO_PARTS = re.compile(
+    r"Restatement|Scenario|Reclassification|Hedg|Derivative|EquityMethod|RelatedParty|Concentration|Acquisition|Disposal|"
+    r"Elimination|Reconcil|EquityComponents|IncomeStatementLocation|Adjustments?For|Range|Counterparty|Consolidat\w+Axis"
+)
+_MAY_GO_UNSAID = words.stems("greater services products revenue solutions group ads global")
+_NEEDS_ALL = words.stems("other non rest all")
+_PLACES = words.stems("americas america europe asia pacific africa international us world emerging")
+
+
+class Part(NamedTuple):
+    members: Dimensions
+    name: str
+
+
+class Parts:
+    def __init__(self, content: Content, names: Mapping[str, tuple[Name, ...]], own_name: Stems) -> None:
+        self._content, self._names, self._own_name = content, names, own_name
+        self.numbers: dict[Dimensions, list[int]] = defaultdict(list)  # each part's tagged ones
+        for place, number in enumerate(content.tagged):
+            self.numbers[telling(number.dimensions)].append(place)
+        self._with_revenue = [
+            key
+            for key, places in self.numbers.items()
+            if key and not _NO_PARTS.search(str(key)) and any(self._tells_of_a_part(content.tagged[n]) for n in places)
+        ]
+        wholes = ((each,) for key in self._with_revenue for each in key if each[0].endswith(_SEGMENT_AXES))
+        self._keys = list(dict.fromkeys([*self._with_revenue, *wholes]))
+
+    @staticmethod
+    def _tells_of_a_part(number: Tagged) -> bool:
+        return is_revenue(number) or number.tag.endswith(":OperatingIncomeLoss")
+
+    def names(self) -> list[Name]:
+        return [name for key in self._keys for _, member in key for name in self._names[member]]
+
+    def named(self, said: Stems) -> list[Part]:
+        """Those that all of the words name, the best first. More than one are other ways to say the first, or rivals."""
+        costs = [(cost, n) for n, key in enumerate(self._keys) if (cost := self._cost(key, said)) is not None]
+        return [self._part(self._keys[n]) for cost, n in sorted(costs)]
+
+    def cost_of(self, part: Part, said: Stems) -> float:
+        return self._cost(part.members, said) or 0.0
+
+    def _cost(self, key: Dimensions, said: Stems) -> float | None:
+        left, cost = words.firm(said) - self._own_name - words.stems("revenue") or said - words.listed("soft"), 0.0
+        wanted = left
+        for pair in key:
+            fits = [(gap, name) for name in self._names[pair[1]] if (gap := self._gap(pair, name, said)) is not None]
+            if fits:
+                gap, name = min(fits, key=lambda each: (-len(each[1].stems & wanted), each[0]))
+                left, cost = left - name.stems - words.initials(name.text), cost + gap
+            elif self._is_implied(pair, key):
+                cost += 0.25
+            else:
+                return None
+        is_a_segment = any(axis.endswith(_SEGMENT_AXES) for axis, _ in key)
+        return None if left or not wanted else cost + (0.1 if bool(said & words.stems("segment")) != is_a_segment else 0)
+
+    def _gap(self, pair: tuple[str, str], name: Name, said: Stems) -> float | None:
+        """How much of a name is left unsaid. A list, such as "Wearables, Home and Accessories", may go by its first."""
+        order = [each for each in words.in_order(name.text) if each in words.firm(name.stems) - self._own_name]
+        unsaid = [each for each in order if each not in said]
+        if not order:
+            return 0.0 if name.stems - words.listed("soft") <= said - words.listed("soft") and name.stems & said else None
+        if not unsaid or any(len(each) > 1 and each in said for each in words.initials(name.text)):
+            return 0.0
+        if len(unsaid) == len(order) or order[0] in _NEEDS_ALL:
+            return None
+        if set(unsaid) <= _MAY_GO_UNSAID and not set(order) - set(unsaid) <= _MAY_GO_UNSAID:
+            return 0.5
+        is_a_list = re.search(r",| and |&", name.text) and not _is_a_place(pair[1], name)
+        return 1.0 + len(unsaid) / 10 if is_a_list and order[0] in said else None
+
+    def _is_implied(self, pair: tuple[str, str], key: Dimensions) -> bool:
+        """As "Walmart International" is by "China", where no other segment has a China."""
+        rest = set(key) - {pair}
+        return bool(rest) and all(set(other) >= set(key) for other in self._keys if rest <= set(other))
+
+    def _part(self, key: Dimensions) -> Part:
+        needed = [each for each in key if not self._is_implied(each, key)] or list(key[-1:])
+        ordered = sorted(needed, key=lambda each: not each[0].endswith(_SEGMENT_AXES))
+        return Part(key, " ".join(self._names[member][0].text for _, member in ordered))
+
+    def of(self, division: Division) -> list[Part]:
+        """In the company's order, without subtotals."""
+        segments = self._on(lambda axis: axis.endswith(_SEGMENT_AXES[:2]))
+        places = self._on(lambda axis: "Geograph" in axis)
+        are_places = segments and all(_is_a_place(each.members[0][1], Name.of(each.name)) for each in segments)
+        products = self._on(lambda axis: "Product" in axis)
+        if division == "regions":
+            return segments if are_places else places
+        return {"segments": segments, "products": products, "countries": places}[division]
+
+    def _on(self, is_its_axis: Callable[[str], bool]) -> list[Part]:
+        """The table with the most members of that axis lists them."""
+        def own(number: Tagged) -> Dimensions:
+            key = telling(number.dimensions)
+            found = tuple(each for each in key if is_its_axis(each[0]))
+            is_alone = found and all(each in found or self._is_implied(each, key) for each in key)
+            return key if is_alone and key in self._keys else found if found in self._keys and found[0][0].endswith(_SEGMENT_AXES) else ()
+
+        lists = [list(self._listed(places, own)) for places in self._tables()]
+        longest = max(lists, key=len, default=[])
+        return [self._part(key) for key in _without_subtotals(longest)] if len(longest) > 1 else []
+
+    def _tables(self) -> Iterator[list[int]]:
+        for table in self._content.tables:
+            yield [place for row in table.rows for cell in row.cells for place in cell.tagged]
+
+    def _listed(self, places: list[int], own: Callable[[Tagged], Dimensions]) -> Iterator[tuple[Dimensions, float]]:
+        numbers = [each for each in map(self._content.tagged.__getitem__, places) if is_revenue(each) and own(each)]
+        newest = max(((each.end, each.start) for each in numbers if each.start), default=None)
+        yield from {own(each): each.value for each in numbers if (each.end, each.start) == newest}.items()
+
+
+def is_revenue(number: Tagged) -> bool:
+    return bool(number.start and number.unit == "money" and _REVENUE.search(number.tag) and not _NO_REVENUE.search(number.tag))
+
+
+def _is_a_place(member: str, name: Name) -> bool:
+    return member.startswith("country:") or bool(name.stems & _PLACES or countries.find(name.text))
+
+
+def _without_subtotals(listed: Sequence[tuple[Dimensions, float]]) -> list[Dimensions]:
+    """A sum that stands above its terms is a part, and they are its details. One that stands below is a subtotal."""
+    values, dropped = [value for _, value in listed], set[int]()
+    for first, last in combinations(range(len(listed)), 2):
+        terms = [n for n in range(first, last) if n not in dropped]
+        if len(terms) > 1 and abs(sum(values[n] for n in terms) - values[last]) <= abs(values[last]) * 1e-4:
+            dropped.add(last)
+    for first, last in combinations(range(len(listed)), 2):
+        if last - first > 1 and abs(sum(values[first + 1 : last + 1]) - values[first]) <= abs(values[first]) * 1e-4:
+            dropped |= set(range(first + 1, last + 1))
+    return [key for n, (key, _) in enumerate(listed) if n not in dropped]

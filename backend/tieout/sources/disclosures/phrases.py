@@ -1,0 +1,132 @@
+"""What each number of a sentence is the figure for, and of which period, as far as the sentence settles that."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tieout.sources.disclosures import times, words
+from tieout.sources.disclosures.amounts import Amount, amounts_in
+from tieout.sources.disclosures.times import Said
+
+_COMPARED = re.compile(r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|against|than the|(?:(?:up|down) )?from(?= (?:\w+ ){0,4}(?:of )?$))")
+_NEW_CLAUSE = re.compile(r";|, (?:and|while|but|with)\b")
+_OPENS_A_NAME = re.compile(
+    r"(?i)[;:,(“\"]|\b(?:that|which|while|with|including|includes?|included|driven by|due to|reflecting|representing|"
+    r"offset by|led by|of which|where|as a result of)\b|^\s*(?:and|or)\b"
+)
+_ENDS_A_NAME = re.compile(
+    r"(?i)[;:,()“”\"]|\.(?: |$)|\b(?:or|which|that|while|with|including|driven|due|reflecting|compared|versus|from|as|"
+    r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|and (?:the|an?|our|increased|decreased)|"
+    r"in (?!constant)(?=the|fiscal|\d|Q\d|\s|$))\b"
+)
+_FALLS = re.compile(r"(?i)\b(?:decreas\w+|declin\w+|down|fell|lower|dropped|reduction)\b")
+_MOVED_BY = re.compile(
+    r"(?i)\b(?:(?:in|de)creas\w+|declin\w+|up|down|fell|rose|grew|growth|dropped|improved)(?: (?:by|of|was|is))?"
+    r"(?: (?:approximately|about|nearly|over|more than))? $"
+)
+_IS_A_MOVE = re.compile(r"(?i) ?(?:year[ -]over[ -]year |sequential )?(?:growth|increase|decrease|decline|higher|lower)\b")
+_MOVES = re.compile(r"(?i)\b(?:(?:in|de)creas\w+|declin\w+|fell|rose|grew|dropped|improved)\b")
+_FROM_THE_QUARTER_BEFORE = re.compile(r"(?i)[^,;\d]*?(?:sequential|(?:previous|prior|last) quarter|quarter[ -]o\w+[ -]quarter|from Q\d)")
+_A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
+_GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
+_BOTH_BASES = re.compile(r"(?i)GAAP and non-GAAP")
+_PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}share\b|\bEPS\b|\ba share\b")
+
+
+class Phrase(NamedTuple):
+    amount: Amount
+    name: str
+    period: Said
+
+
+def name_at(sentence: str, offset: int) -> list[str]:
+    return [each.name for each in phrases_of(sentence) if each.amount.start <= offset < each.amount.end]
+
+
+def phrases_of(sentence: str) -> list[Phrase]:
+    """Figures that it only compares with are left out."""
+    dated = [match.span() for match in times.PHRASE.finditer(sentence)]
+    amounts = [
+        each
+        for each in amounts_in(sentence)
+        if each.unit != "number" or not (each.value < 0 or any(first <= each.start < last for first, last in dated))
+    ]
+    found = list(_in_turn(sentence, amounts))
+    return _paired(sentence, found) if "respectively" in sentence or _BOTH_BASES.search(sentence) else found
+
+
+def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
+    subject, period, is_compared, taken = "", Said(), False, 0
+    for amount, following in zip(amounts, [*(each.start for each in amounts[1:]), len(sentence)], strict=False):
+        before, after = sentence[taken : amount.start], sentence[amount.end : following]
+        tail = _ENDS_A_NAME.split(_NEW_CLAUSE.split(after)[0], 1)[0]
+        tail = "" if following < len(sentence) and " and " in tail and amount.unit != "number" else tail
+        taken = amount.end + len(tail)
+        if clause := list(_NEW_CLAUSE.finditer(before)):
+            before, is_compared = before[clause[-1].end() :], False
+        is_compared = is_compared or bool(_COMPARED.search(before) and (subject or not _MOVES.search(before)) and subject)
+        if is_compared:
+            continue
+        head = _head(before, has_a_subject=bool(subject))
+        subject = head or subject
+        own = times.said_in(_COMPARED.split(before)[0]) if head or not subject else Said()
+        later = times.said_in(_COMPARED.split(re.split(r";|, (?!\d|respectively)|\b(?:from|up|down)\b", after)[0])[0])
+        period = (later if own.is_empty else own.within(later)).within(period) if head or not later.is_unclear else period
+        yield _phrase(amount, subject, before, tail, after, period)
+
+
+def _head(before: str, has_a_subject: bool) -> str:
+    """The last run of words before a figure that could name it."""
+    pieces = _OPENS_A_NAME.split(re.sub(r"\([^()]*\)", " ", times.without_periods(before)))
+    for piece in reversed(pieces[-1:] if has_a_subject else pieces):
+        kept = [word for word in _MOVES.sub(" ", piece).split() if not _is_a_link(word, inside=True)]
+        while kept and _is_a_link(kept[0]):
+            kept.pop(0)
+        while kept and _is_a_link(kept[-1]):
+            kept.pop()
+        if words.stems(" ".join(kept)) - words.stems("growth sequential"):
+            return " ".join(kept)
+    return ""
+
+
+def _is_a_link(word: str, inside: bool = False) -> bool:
+    """Inside a name, "of" and "and" stay."""
+    stems = words.stems(word)
+    is_small = not stems and not (inside and word.lower() in ("of", "and", "from", "in", "on", "&", "for", "to"))
+    return is_small or bool(stems and stems <= words.listed("verbs"))
+
+
+def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, period: Said) -> Phrase:
+    moved = _MOVED_BY.search(before) or _IS_A_MOVE.match(after)
+    has_a_noun = not re.match(r" (?:on|in|for|of) ", tail)
+    tail = " ".join(word for word in times.without_periods(tail).split() if not _is_a_link(word, inside=True))
+    tail = re.sub(r"^(?:of|in|on) |(?: (?:of|in|on|and))+$", "", _IS_A_MOVE.sub("", tail).strip())
+    is_a_count = amount.unit == "number" and has_a_noun and bool(words.firm(words.stems(tail))) and not moved
+    name = re.split(r" (?:of|in|on) ", tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
+    if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
+        amount = amount._replace(unit="price")
+    is_negative = _FALLS.search(moved[0]) if moved else _A_LOSS.search(subject) and not _GAINS.search(subject)
+    if is_negative and amount.value > 0:
+        amount = amount._replace(value=-amount.value, ends=amount.ends and (-amount.ends[1], -amount.ends[0]))
+    if moved:
+        is_sequential = _FROM_THE_QUARTER_BEFORE.match(after) or "sequential" in before
+        name = name if "growth" in name else f"{name} growth"
+        name = f"sequential {name}" if is_sequential and "sequential" not in name else name
+    return Phrase(amount, name, period)
+
+
+def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:
+    """ "$5 and $4 in 2024 and 2023, respectively" gives each figure its year, and "GAAP and non-GAAP" its basis."""
+    if _BOTH_BASES.search(sentence) and 1 <= len(found) <= 2:
+        name = _BOTH_BASES.sub("{}", found[0].name.replace("{", "").replace("}", ""))
+        return [each._replace(name=name.replace("{}", basis)) for each, basis in ((found[0], "GAAP"), (found[-1], "non-GAAP"))]
+    years = [match for match in times.PHRASE.finditer(sentence) if match["year"] or match["its_year"]]
+    if len(years) < 2:
+        return found
+    if len(years) != len(found) or len({each.amount.unit for each in found}) > 1:
+        return []
+    name = max((each.name for each in (found[0], found[-1])), key=len) if found[0].amount.unit != "number" else found[-1].name
+    first = times.said_in(sentence[: years[0].end()])
+    return [
+        Phrase(each.amount, name, times.said_in(year[0]).within(first)) for each, year in zip(found, years, strict=True)
+    ]

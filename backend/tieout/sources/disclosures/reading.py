@@ -1,0 +1,137 @@
+"""From a document's bytes to its numbers and the places where they stand. Nothing in it is fetched, expanded or run."""
+
+import re
+from typing import TYPE_CHECKING
+
+from tieout.domain.errors import MissingData
+from tieout.domain.limits import MAX_DOCUMENT_BYTES
+from tieout.sources.disclosures import marks, tables
+from tieout.sources.disclosures.inline import Inline
+from tieout.sources.disclosures.records import Content, Paragraph, Row, Table
+from tieout.sources.documents.blocks import BLOCK_TAGS, parse_html
+from tieout.sources.documents.sentences import BULLET, ends_sentence, sentences
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+LONGEST_HEADING = 130
+LONGEST_PARAGRAPH = 6_000
+MOST_HEADINGS = 5
+OPENING_BLOCKS = 40
+_RAISED = "//span[contains(@style,'top:-') or contains(@style,'super')]|//font[contains(@style,'top:-')]|//sup"
+_FOOTNOTE_SIGN = re.compile(r"[\s(),*]*(?:(?:\d\d?|[a-z]|TM)\b[\s(),*]*){0,4}")
+_AN_AMOUNT = re.compile(r"[$€£]\d|\d%")
+_FURNITURE = re.compile(r"(?i)table of contents|(?:page )?[-–F ]*\d{1,3}[- ]*|.*\| *\d{1,3}|\W*|\(\w\).*")
+
+
+def read(body: bytes, name: str = "The document") -> Content:
+    from lxml import etree
+
+    if len(body) > MAX_DOCUMENT_BYTES:
+        raise MissingData(
+            "document_too_large",
+            f"{name} has {len(body) / 1e6:,.0f} MB, and the limit is {MAX_DOCUMENT_BYTES // 10**6} MB. Open it at the SEC.",
+        )
+    if (root := parse_html(body)) is None:
+        return Content("", {}, None, (), (), ())
+    inline = Inline(root)
+    cover, period = inline.cover()
+    elements = inline.numbers()
+    numbers = [(element, number) for element in elements if (number := inline.number(element))]
+    if marks.ANY.search(etree.tostring(root, method="text", encoding="unicode")):
+        _remove_marks(root)
+    for place, (element, _) in enumerate(numbers):
+        element.text = f"{marks.NUMBER}{place}{marks.END}{_settable(element.text)}"
+    etree.strip_elements(root, "head", "script", "style", inline.name("header"), with_tail=False)
+    grids = _mark_the_structure(root)
+    blocks = _blocks(etree.tostring(root, method="text", encoding="unicode"))
+    opening = marks.ANY.sub(" ", " | ".join(blocks[:OPENING_BLOCKS]))[:LONGEST_PARAGRAPH]
+    found = _in_order(blocks, grids)
+    tagged = tuple(number for _, number in numbers)
+    return Content(opening, cover, period and (period.start, period.end), tagged, *found, len(elements) - len(numbers))
+
+
+def _settable(text: str | None) -> str:
+    """lxml reads control characters, and refuses to be given them. Our own marks are not printable either."""
+    if not text or text.isprintable():
+        return text or ""
+    return "".join(each if each.isprintable() else " " for each in marks.UNSEEN.sub("", text))
+
+
+def _remove_marks(root: "Element") -> None:
+    for element in root.iter():
+        element.text, element.tail = (_settable(each) for each in (element.text, element.tail))
+
+
+def _mark_the_structure(root: "Element") -> list[tuple[str, tuple[Row, ...]]]:
+    """Marks where each paragraph ends, and puts a mark in the place of each table of figures. Gives those tables."""
+    for note in root.xpath(_RAISED):  # type: ignore[union-attr]
+        if _FOOTNOTE_SIGN.fullmatch("".join(note.itertext())):
+            note.clear(keep_tail=True)
+    for element in root.iter(*BLOCK_TAGS, "tr", "br"):
+        element.tail = marks.BREAK + _settable(element.tail)
+    grids = list[tuple[str, tuple[Row, ...]]]()
+    for table in [each for each in root.iter("table") if next(each.iterdescendants("table"), None) is None]:
+        rows = tables.boxes_of(table)
+        is_of_figures = tables.holds_figures(rows)
+        if is_of_figures:
+            grids.append(tables.read(rows))
+            table.clear(keep_tail=True)
+            table.text = f"{marks.BREAK}{marks.TABLE}{len(grids) - 1}"
+        else:
+            _as_lines(table)
+    return grids
+
+
+def _as_lines(table: "Element") -> None:
+    for cell in table.iter("td", "th"):
+        cell.tail = " "
+
+
+def _in_order(
+    blocks: list[str], grids: list[tuple[str, tuple[Row, ...]]]
+) -> tuple[tuple[Table, ...], tuple[Paragraph, ...]]:
+    found, paragraphs, headings, lead = list[Table](), list[Paragraph](), list[str](), ""
+    is_in_a_run = False  # of headings
+    for block in blocks:
+        if block[0] == marks.TABLE:
+            found.append(Table(tuple(headings), lead, *grids[int(block[1:])]))
+            lead, is_in_a_run = "", False
+        elif _is_a_heading(block):
+            headings, lead, is_in_a_run = [*(headings if is_in_a_run else []), block][-MOST_HEADINGS:], "", True
+        else:
+            paragraph = _paragraph(block, tuple(headings))
+            paragraphs.append(paragraph)
+            lead, is_in_a_run = sentences(paragraph.text[-600:])[-1], False
+    return tuple(found), tuple(paragraphs)
+
+
+def _blocks(text: str) -> list[str]:
+    """Without page numbers and running heads. A sentence that a page break cuts is joined again."""
+    found: list[str] = []
+    for block in filter(None, map(marks.tidy, text.split(marks.BREAK))):
+        if len(block) < 60 and block[0] != marks.TABLE and marks.NUMBER not in block and _FURNITURE.fullmatch(block):
+            continue
+        is_cut = found and len(found[-1]) > LONGEST_HEADING and found[-1][-1] not in ".:;)" and block[0].islower()
+        if is_cut and block[1:2].islower():
+            found[-1] += f" {block}"
+        else:
+            found.append(block)
+    return found
+
+
+def _is_a_heading(block: str) -> bool:
+    is_a_line = len(block) <= LONGEST_HEADING and marks.NUMBER not in block
+    is_a_line = is_a_line and not (BULLET.match(block) or _AN_AMOUNT.search(block))
+    is_a_name = block.lower().endswith(("inc.", "corp.", "co.", "u.s.", "ltd."))
+    return is_a_line and (is_a_name or not ends_sentence(block)) and not (block.endswith(":") and len(block) > 50)
+
+
+def _paragraph(block: str, headings: tuple[str, ...]) -> Paragraph:
+    text, tagged = "", list[tuple[int, int]]()
+    for place, piece in enumerate(marks.NUMBERED.split(block)):
+        if place % 2:
+            tagged.append((len(text), int(piece)))
+        else:
+            text += piece
+    return Paragraph(headings, text if tagged else text[:LONGEST_PARAGRAPH], tuple(tagged))

@@ -1,0 +1,102 @@
+"""Finds the line that some words ask for. Each word must stand by the number, and little may stand there unasked."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tieout.domain.facts import FactUnit
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.entries import Entry, Name, Qualifier
+from tieout.sources.disclosures.words import Stems
+
+# What a match costs: a word of its name that was not asked, one that narrows it, and one found only near by.
+UNASKED, NARROWING, NEAR_BY = 0.8, 3.0, 0.5
+IN_A_TABLE, IN_A_SENTENCE = 0.15, 0.3  # an untagged number is less sure
+DEAREST = 2.5
+A_TIE = 0.1
+
+
+class Query(NamedTuple):
+    needed: Stems
+    hints: Stems = frozenset()  # words that count where a label has them
+    own_name: Stems = frozenset()  # the company's, which says nothing
+    units: tuple[FactUnit, ...] = ()
+    is_guidance: bool = False
+    close: Stems = frozenset()  # needed words that have to be in its very name, and not only near by
+
+
+class Match(NamedTuple):
+    cost: float
+    entry: Entry
+    label: str
+    used: Stems  # of the question's words
+
+
+def matches(entries: Iterable[Entry], query: Query) -> list[Match]:
+    """The best first. Each entry of a line goes by the best name that any of them has."""
+    fitting = [
+        each for each in entries if each.is_guidance == query.is_guidance and (not query.units or each.unit in query.units)
+    ]
+    best: dict[object, Match] = {}
+    for entry in fitting:
+        for match in filter(None, (_match(entry, name, query) for name in entry.names)):
+            if entry.line not in best or match.cost < best[entry.line].cost:
+                best[entry.line] = match
+    found = [best[each.line]._replace(entry=each) for each in fitting if each.line in best]
+    return sorted(found, key=lambda each: (each.cost, each.entry.step))
+
+
+def rivals(found: list[Match]) -> list[Match]:
+    """Of one period's matches, those of other lines that are as good as the first and say otherwise."""
+    first = found[0]
+    tied = (each for each in found if each.cost <= first.cost + A_TIE)
+    return [each for each in tied if not each.entry.agrees_with(first.entry)]
+
+
+def _match(entry: Entry, name: Name, query: Query) -> Match | None:
+    needed, asked = words.firm(query.needed), query.needed | query.hints
+    named = [_as_asked(each, asked, query.own_name) for each in entry.qualifiers]
+    own = name.stems.union(*(each.stems for each in named if each))
+    if not needed <= own | entry.context | query.own_name or not (needed or query.needed) & own:
+        return None
+    near_by = needed - own - query.own_name
+    unasked = words.firm(name.stems) - asked - query.own_name
+    if near_by & (query.close | words.stems("adjusted growth")) or len(unasked) > len(own & asked):
+        return None
+    cost = sum(NARROWING if each in words.listed("narrowing") else UNASKED for each in unasked) + NEAR_BY * len(near_by)
+    cost += sum(
+        qualifier.cost
+        for qualifier, its_name in zip(entry.qualifiers, named, strict=True)
+        if not its_name and not any(words.firm(each.stems) <= name.stems for each in qualifier.names)
+    )
+    cost += UNASKED / 2 * sum(len(words.firm(each.stems) - asked - name.stems - query.own_name) for each in named if each)
+    cost += 0 if entry.tag else IN_A_SENTENCE if entry.place.sentence else IN_A_TABLE
+    if cost > DEAREST:
+        return None
+    # Between equals, the soft words and the hints decide: "total", "net", "gross".
+    cost += 0.12 * len(query.needed - needed - own) - 0.15 * len(query.hints & own) + 0.02 * len(name.stems - asked)
+    cost -= 0.35 if entry.tag.startswith("dei:") else 0.15 if entry.is_in_a_statement else 0
+    return Match(cost, entry, _label(entry, name, named), (own | near_by) & asked | query.needed)
+
+
+def _as_asked(qualifier: Qualifier, asked: Stems, own_name: Stems) -> Name | None:
+    """Its name, where the question has at least half of that, and all of it that narrows."""
+    for name in qualifier.names:
+        firm = words.firm(name.stems) - own_name or name.stems
+        if len(firm & asked) * 2 >= len(firm) and not (firm - asked) & words.listed("narrowing"):
+            return name
+    return None
+
+
+def _label(entry: Entry, name: Name, named: list[Name | None]) -> str:
+    """In the company's words, with all that narrows it."""
+    told = [
+        its_name or qualifier.names[0]
+        for qualifier, its_name in zip(entry.qualifiers, named, strict=True)
+        if its_name or qualifier.is_told
+    ]
+    more = [each.text for each in told if not words.firm(each.stems) <= name.stems]
+    return f"{name.text} ({', '.join(more)})" if more else name.text
+
+
+def label_of(entry: Entry) -> str:
+    return _label(entry, entry.names[0], [None] * len(entry.qualifiers))

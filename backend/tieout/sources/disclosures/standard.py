@@ -1,0 +1,152 @@
+"""A document's numbers as lines of the standard statements, for the whole company or for a part of it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
+
+from tieout.domain.facts import FactUnit
+from tieout.domain.places import Place
+from tieout.sources.accounts.columns import Column
+from tieout.sources.accounts.company_facts import filing_of
+from tieout.sources.accounts.figures import Figure, Filed, gap
+from tieout.sources.accounts.filings import Filing
+from tieout.sources.accounts.items import line_items, used_tags
+from tieout.sources.accounts.shares import COVER_TAG
+from tieout.sources.disclosures import tagged, words
+from tieout.sources.disclosures.disclosure import Disclosure
+from tieout.sources.disclosures.entries import NEAR, Entry
+from tieout.sources.disclosures.records import Dimensions, Tagged
+from tieout.sources.disclosures.search import Query, rivals
+from tieout.sources.disclosures.times import When
+
+PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line
+LIKE_CLASSES = 0.1  # classes whose sum is further from the diluted count do not carry one claim each
+_UNITS: dict[str, tuple[FactUnit, ...]] = {"money": ("money",), "per_share": ("price",), "shares": ("shares",)}
+
+
+@lru_cache(maxsize=64)
+def as_accounts(report: Disclosure) -> Filing:
+    """What the SEC's company facts would hold of it, and its cover's count of shares."""
+    filing, cover = report.filing, report.content.cover
+    about = {"fy": report.own and report.own.year, "fp": cover.get("DocumentFiscalPeriodFocus")}
+    rows = [
+        (each.tag, None if each.unit == "shares" else each.measure, about | _as_the_sec_lists_it(each, filing.filed))
+        for each in sorted(report.content.tagged, key=_precision)
+        if not each.dimensions and each.unit != "number" and each.tag in used_tags()
+    ]
+    found = filing_of(str(filing.filed), filing.accession, filing.form, rows)
+    counts = cover_count(report)
+    diluted = [each.value for each in report.content.tagged if "WeightedAverageNumberOfDiluted" in each.tag]
+    if counts and (len(counts.terms) == 1 or any(gap(counts.value, each) < LIKE_CLASSES for each in diluted)):
+        found.cover = [(term.end, term.value) for _, term in counts.terms]
+    return found
+
+
+def _as_the_sec_lists_it(number: Tagged, filed: date) -> dict[str, object]:
+    return {"val": number.value, "start": number.start and str(number.start), "end": str(number.end), "filed": str(filed)}
+
+
+def _precision(number: Tagged) -> float:
+    return 99 if number.decimals is None else number.decimals
+
+
+def cover_count(report: Disclosure) -> Figure | None:
+    """The shares outstanding, of all classes."""
+    numbers = {each.dimensions: n for n, each in enumerate(report.content.tagged) if each.tag == COVER_TAG and each.value}
+    classes = [numbers[()]] if () in numbers else [n for key, n in numbers.items() if "LegalEntity" not in str(key)]
+    return Figure([(1, _tagged(report, each)) for each in classes]) if classes else None
+
+
+def _tagged(report: Disclosure, place: int) -> Filed:
+    number = report.content.tagged[place]
+    return _filed(report, number.value, number.start, number.end, number.tag, report.places.get(place))
+
+
+def filed(report: Disclosure, entry: Entry, start: date | None) -> Filed:
+    """`start` stands for the first day of an untagged figure's period, which its header does not give."""
+    first = entry.start or (start if entry.when.months else None)
+    return _filed(report, entry.value, first, entry.when.end, entry.tag or "an untagged figure", entry.place)
+
+
+def _filed(report: Disclosure, value: float, start: date | None, end: date, tag: str, place: Place | None) -> Filed:
+    filing = report.filing
+    url = place.link(filing.url) if place else filing.url
+    return Filed(value, start, end, filing.filed, filing.accession, report.kind, tag, place=place, url=url)
+
+
+def of_a_part(report: Disclosure, members: Dimensions, item: str, when: When) -> Figure | None:
+    """From its tagged numbers. One that is tagged only by its own parts is their sum, where they are proved whole."""
+    if figure := _read(report, report.parts.numbers.get(members, ()), item, when):
+        return figure
+    for axis in dict.fromkeys(each for key in report.parts.numbers for each, _ in key if set(members) < set(key)):
+        axes = {axis, *dict(members)}
+        grid = {key: places for key, places in report.parts.numbers.items() if dict(key).keys() == axes != dict(members).keys()}
+        figures = {key: figure for key, places in grid.items() if (figure := _read(report, places, item, when))}
+        own = [figure for key, figure in figures.items() if set(members) < set(key)]
+        if len(own) > 1 and _is_a_total(report, Figure.sum_of((1, each) for each in figures.values()), when):
+            return Figure.sum_of((1, each) for each in own)
+    return None
+
+
+def _is_a_total(report: Disclosure, whole: Figure, when: When) -> bool:
+    wholes = (report.content.tagged[each] for each in report.parts.numbers[()])
+    return any(_is_of(each, when) and gap(each.value, whole.value) < 1e-4 for each in wholes)
+
+
+def _is_of(number: Tagged, when: When) -> bool:
+    return abs((number.end - when.end).days) <= NEAR and tagged.when_of(number).months == when.months
+
+
+def _read(report: Disclosure, places: Iterable[int], item: str, when: When) -> Figure | None:
+    """A segment's own figure, which counts its sales to the others, comes before that of its outside sales."""
+    numbers = report.content.tagged
+    own = sorted(
+        (each for each in places if _is_of(numbers[each], when)),
+        key=lambda each: (len(numbers[each].dimensions), _precision(numbers[each])),
+    )
+    by_tag = {numbers[each].tag: each for each in own}
+    if not by_tag:
+        return None
+    like = numbers[own[0]]
+    values = {tag: numbers[each].value for tag, each in by_tag.items()}
+    if not (reading := Column(as_accounts(report), 0, like.start, like.end, values).read(item)):
+        return None
+    return Figure([(sign, _tagged(report, by_tag[term.tag])) for sign, term in reading.figure.terms])
+
+
+def by_its_label(report: Disclosure, item: str, when: When, start: date, part: str = "") -> Figure | None:
+    """Where no tag gives it: in a release, or under a tag of the company's own."""
+    line = line_items()[item]
+    for name in words.names_of_an_item(item, line.label):
+        needed = words.stems(f"{part} {name}")
+        if entry := plainly(report, Query(needed, units=_UNITS[line.unit], close=needed), when):
+            # A cash flow statement shows what is spent as negative.
+            return Figure([(1, filed(report, entry if line.signed else replace(entry, value=abs(entry.value)), start))])
+    return None
+
+
+def plainly(report: Disclosure, query: Query, when: When | None = None) -> Entry | None:
+    found = [each for each in report.find(query) if each.cost <= PLAINLY and (not when or each.entry.is_of(when))]
+    if not found or (when and rivals(found)):
+        return None
+    return min((each.entry for each in found if each.entry.agrees_with(found[0].entry)), key=lambda each: each.step)
+
+
+def stated_growth(report: Disclosure, name: str, when: When | None = None) -> Entry | None:
+    needed = words.stems(f"{name} growth")
+    return plainly(report, Query(needed, units=("fraction",), close=needed), when)
+
+
+def has_a_revenue(release: Disclosure, name: str) -> str | None:
+    """The release's own words for a part whose revenue, or its growth, it gives."""
+    said, needed = words.stems(name), words.stems(f"{name} revenue")
+    if not words.firm(said) - release.own_name or said & (words.listed("narrowing") | words.stems("revenue income")):
+        return None
+    entry = plainly(release, Query(needed, units=("money",), close=needed)) or stated_growth(release, f"{name} revenue")
+    if not entry:
+        return None
+    texts = [entry.names[0].text, *(each.names[0].text for each in entry.qualifiers)]
+    own = max(texts, key=lambda text: len(words.stems(text) & said))
+    return " ".join(re.sub(r"(?i)\b(?:total|net|revenues?(?: in| from)?|sales|segment|business|growth)\b", " ", own).split()) or name

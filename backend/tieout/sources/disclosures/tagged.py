@@ -1,0 +1,167 @@
+"""The entries of a document's tagged numbers."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from tieout.domain.places import Place
+from tieout.sources.disclosures import phrases, times, words
+from tieout.sources.disclosures.entries import Entry, Name, Qualifier
+from tieout.sources.disclosures.members import telling
+from tieout.sources.disclosures.records import Cell, Content, Paragraph, Row, Table, Tagged
+from tieout.sources.disclosures.times import When
+from tieout.sources.documents.sentences import sentence_spans
+
+UNASKED_MEMBER = 2.0
+Members = Mapping[str, tuple[Name, ...]]
+LARGEST_CUSTOMER = "largest customer's share of revenue"
+_OF_THE_LARGEST = ("largest customer", "largest customer revenue", "largest direct customer revenue", "customer concentration")
+_STATEMENT = re.compile(
+    r"(?i)(?:condensed )?consolidated (?:condensed )?(?:balance sheets?|(?:income|cash flows?) statements?|"
+    r"statements? of [a-z’'() ,-]+)(?! ?(?:data|information))"
+)
+_UNTELLING_AXES = ("StartDateAxis", "ConcentrationRiskByTypeAxis")
+# A row of a note may say only "Inventories", and its tag which figure about inventories that is.
+_KINDS = (
+    (":DeferredTax(?:Assets|Liabilities).", ("deferred tax", "tax"), UNASKED_MEMBER),
+    (":IncreaseDecrease", ("change",), UNASKED_MEMBER),
+    (":Business(?:Combination|Acquisition)", ("of an acquisition", "acquired"), UNASKED_MEMBER),
+    (":DisposalGroup", ("held for sale", "discontinued"), UNASKED_MEMBER),
+    ("(?:IncomeTax(?:Rate)?Reconciliation)", ("effect on tax",), UNASKED_MEMBER),
+    ("(?<!And)Current$", ("current",), 0.2),
+    ("(?<!And)Noncurrent$", ("noncurrent", "long-term"), 0.3),
+)
+# What the taxonomy's long names say, and people do not.
+_TAG_WORDING = re.compile(
+    r"(?i) ?\b(?:from contract with customer|(?:excluding|including) assessed tax|net of reserves|at carrying value|"
+    r"including portion attributable to noncontrolling interest|fair value disclosure|and capital lease obligations|1$|"
+    r"^entity\b|net of allowances customer advances and progress billings|for (?=claims)|^standard product\b)"
+)
+
+
+def places_of(content: Content) -> dict[int, Place]:
+    """By each tagged number's place in the list."""
+    found = {
+        number: _in_a_table(table, row, cell, content.tagged[number])
+        for table in content.tables
+        for row in table.rows
+        for cell in row.cells
+        for number in cell.tagged
+    }
+    for paragraph in content.paragraphs:
+        for offset, number in paragraph.tagged:
+            first, last = _sentence_at(paragraph, offset)
+            shown = paragraph.text[offset:].partition(" ")[0].rstrip(".,;")
+            heading, anchor = heading_of(paragraph.headings), content.tagged[number].anchor
+            found[number] = Place(shown, heading, sentence=paragraph.text[first:last], anchor=anchor)
+    return found
+
+
+def statement_in(table: Table) -> str | None:
+    """The title of the financial statement that it is, if it is one."""
+    texts = (*table.headings, table.corner, *(row.label for row in table.rows[:3] if not row.cells))
+    return next((match[0] for text in reversed(texts) if (match := _STATEMENT.search(text))), None)
+
+
+def heading_of(headings: tuple[str, ...]) -> str:
+    return next((each for each in reversed(headings) if not each.startswith("(")), "")
+
+
+def place_in(table: Table, row: Row, cell: Cell) -> Place:
+    label = " / ".join(each.rstrip(":") for each in (*row.sections, row.label) if each)
+    return Place(cell.text, heading_of(table.headings), label, " / ".join(cell.headers))
+
+
+def _in_a_table(table: Table, row: Row, cell: Cell, number: Tagged) -> Place:
+    return place_in(table, row, cell)._replace(anchor=number.anchor, shown=cell.text or f"{number.value:,g}")
+
+
+def _sentence_at(paragraph: Paragraph, offset: int) -> tuple[int, int]:
+    spans = sentence_spans(paragraph.text)
+    return next((span for span in spans if offset < span[1]), spans[-1])
+
+
+def when_of(number: Tagged) -> When:
+    days = (number.end - number.start).days if number.start else 0
+    return When(3 * round(days / 91.3) if days > 75 else -1 if number.start else 0, number.end)
+
+
+def entries_of(content: Content, places: Mapping[int, Place], members: Members) -> list[Entry]:
+    found = list[Entry]()
+    for table in content.tables:
+        around = words.stems(*table.headings, table.lead, table.corner)
+        is_a_statement = bool(statement_in(table))
+        for row in table.rows:
+            context = around | words.stems(row.label, *row.sections)
+            found += (
+                replace(
+                    _entry(content.tagged[each], places[each], _row_names(row, cell), context, cell.headers, members),
+                    is_in_a_statement=is_a_statement,
+                )
+                for cell in row.cells
+                for each in cell.tagged
+            )
+    for paragraph in content.paragraphs:
+        for offset, each in paragraph.tagged:
+            number, place = content.tagged[each], places[each]
+            said = phrases.name_at(place.sentence, offset - _sentence_at(paragraph, offset)[0])
+            found.append(_entry(number, place, said, words.stems(place.sentence, place.heading), (), members))
+    return [*found, *_largest_customers(found)]
+
+
+def _row_names(row: Row, cell: Cell) -> list[str]:
+    """Under "Inventories:", a row may say only "Total"; and in a roll-forward only "Balance at 31 December"."""
+    if not cell.text:
+        return []
+    label = times.without_periods(row.label) if words.stems(row.label) & words.stems("balance") else row.label
+    section = [times.without_periods(each) for each in row.sections[-1:]]
+    return [label] if words.firm(words.stems(label)) else section
+
+
+def _entry(
+    number: Tagged, place: Place, said: list[str], context: words.Stems, headers: tuple[str, ...], members: Members
+) -> Entry:
+    dimensions = tuple(each for each in telling(number.dimensions) if not each[0].endswith(_UNTELLING_AXES))
+    spelt = words.spelt_out(number.tag)
+    names = [*map(Name.of, said), Name.of(_TAG_WORDING.sub("", spelt).lower())]
+    unit, is_the_cover = number.unit, number.tag.startswith("dei:")
+    names = [Name("shares outstanding", words.stems("shares outstanding"))] if is_the_cover and unit == "shares" else names
+    context |= words.stems("cover page") if is_the_cover else set()
+    if unit == "number" and number.measure == "pure" and "%" in place.shown:
+        unit = "fraction"
+    return Entry(
+        number.value,
+        10.0 ** -(number.decimals if number.decimals is not None else 6),
+        unit,
+        number.measure if unit in ("money", "price") else None,
+        when_of(number),
+        place,
+        (number.tag, number.dimensions),
+        tuple(each for each in names if each.stems),
+        (*(Qualifier(members[member], UNASKED_MEMBER) for _, member in dimensions), *_kinds_of(number.tag)),
+        context | words.stems(spelt, *headers),
+        number.tag,
+        number.start,
+    )
+
+
+@lru_cache(maxsize=5_000)
+def _kinds_of(tag: str) -> tuple[Qualifier, ...]:
+    return tuple(Qualifier(tuple(map(Name.of, names)), cost) for pattern, names, cost in _KINDS if re.search(pattern, tag))
+
+
+def _largest_customers(entries: list[Entry]) -> Iterator[Entry]:
+    """Filers tag each large customer's share, under names such as "Customer A" that nobody would ask for."""
+    largest: dict[When, Entry] = {}
+    for entry in entries:
+        tag, dimensions = entry.line  # type: ignore[misc]
+        members = " ".join(member for _, member in dimensions)
+        is_of_revenue = "ConcentrationRiskPercentage" in tag and re.search("Revenue|Sales", members)
+        is_of_one = "MajorCustomersAxis" in str(dimensions) and not re.search(r"(?i)customers|top|distributors", members)
+        if is_of_revenue and is_of_one and "CustomerConcentration" in members:
+            largest[entry.when] = max(largest.get(entry.when, entry), entry, key=lambda each: each.value)
+    for entry in largest.values():
+        names = tuple(Name(LARGEST_CUSTOMER, words.stems(each)) for each in _OF_THE_LARGEST)
+        context = entry.context | words.stems("percent share revenue single")
+        yield replace(entry, line=LARGEST_CUSTOMER, names=names, qualifiers=(), context=context, unit="fraction")

@@ -1,0 +1,205 @@
+"""The entries of untagged tables and sentences. A number whose period or scale is in doubt makes none."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from tieout.domain.places import Place
+from tieout.sources.disclosures import phrases, scales, times, words
+from tieout.sources.disclosures.amounts import Amount, amounts_in
+from tieout.sources.disclosures.entries import NEAR, Entry, Name, Qualifier
+from tieout.sources.disclosures.records import Cell, Paragraph, Row, Table
+from tieout.sources.disclosures.tables import UNKNOWN
+from tieout.sources.disclosures.tagged import UNASKED_MEMBER, heading_of, place_in
+from tieout.sources.disclosures.times import Own, Said, When
+from tieout.sources.documents.sentences import sentences
+
+UNASKED_SECTION, UNASKED_PART, UNASKED_BASIS = 0.6, 2.1, 3.0
+_AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
+_EXPECTS = re.compile(r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b")
+_SUPPOSES = re.compile(r"(?i)\b(?:would|could|may|might|if|hypothetical|will|up to|plans?|intends?)\b")
+_ADJUSTED = re.compile(r"(?i)non-gaap|adjusted")
+_BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
+_OTHER_BASIS = words.stems("adjusted growth percent forma excluding currency organic")
+_CHANGE = words.stems("growth")
+_END_OF_A_RANGE = re.compile(r"(?i)(?:low|high)(?:[ -]end)?")
+
+
+@dataclass(frozen=True)
+class Reader:
+    own: Own
+    is_a_release: bool
+    own_name: words.Stems
+    parts: Sequence[Name]  # of the company; what stands under one's name is that part's alone
+
+    def table(self, table: Table) -> Iterator[Entry]:
+        above = (*table.headings, table.lead, table.corner)
+        caption = f"{heading_of(table.headings)} {table.corner}"
+        looks_ahead = bool(_AHEAD.search(f"{caption} {table.lead}"))
+        outer = _merged(table.corner, table.lead, *reversed(table.headings))
+        qualifiers = self._under(table.headings)
+        if _ADJUSTED.search(caption) and not _BOTH.search(caption):
+            qualifiers += (Qualifier((Name.of("non-GAAP"),), UNASKED_BASIS),)
+        context = words.stems(*above)
+        for row in _under_their_lists(table.rows):
+            periods = _periods_of(row, outer)
+            for cell, said in zip(row.cells, periods, strict=True):
+                is_headed = cell.headers or not any(each.headers for each in row.cells)
+                if cell.tagged or UNKNOWN in cell.headers or not is_headed:
+                    continue
+                is_ahead = looks_ahead or bool(_AHEAD.search(" ".join((*cell.headers, *row.sections))))
+                amount, when = _amount_of(table, row, cell), self._when(said, is_ahead)
+                if amount and when:
+                    yield self._of_a_cell(table, row, cell, amount, when, qualifiers, context)
+
+    def _of_a_cell(
+        self, table: Table, row: Row, cell: Cell, amount: Amount, when: When, outer: tuple[Qualifier, ...], context: words.Stems
+    ) -> Entry:
+        basis = cell.text[: amount.start].strip(": ") if "gaap" in cell.text.lower() else ""
+        label, sections = times.without_periods(row.label), [_named(each) for each in row.sections]
+        headers = [_named(each) for each in (*cell.headers, basis) if not _END_OF_A_RANGE.fullmatch(each)]
+        name = Name.of(label) if words.firm(words.stems(label)) or not sections else Name.of(f"{sections.pop().text} {label.lower()}")
+        qualifiers = [
+            *(Qualifier((each,), UNASKED_BASIS if each.stems & _OTHER_BASIS else UNASKED_MEMBER) for each in headers),
+            *(Qualifier((each,), cost := self._cost_of(each), cost > UNASKED_SECTION) for each in sections),
+        ]
+        kept = tuple(each for each in qualifiers if words.firm(each.names[0].stems)) + outer
+        line = (name.stems, tuple(each.names[0].stems for each in kept), amount.unit)
+        entry = self._entry(amount, when, place_in(table, row, cell), name, kept, context | words.stems(row.label))
+        return replace(entry, line=line)
+
+    def paragraph(self, paragraph: Paragraph) -> Iterator[Entry]:
+        heading = heading_of(paragraph.headings)
+        outer, qualifiers = times.said_in(heading), self._under(paragraph.headings)
+        outer = Said() if outer.is_unclear else outer
+        for sentence in sentences(paragraph.text):
+            is_ahead = bool(_EXPECTS.search(sentence) or _AHEAD.search(heading))
+            found = phrases.phrases_of(sentence) if is_ahead or not _SUPPOSES.search(sentence) else []
+            for amount, text, said in found:
+                said = self._by_default(said if said.year and said.months is not None else said.within(outer), amount, is_ahead)
+                if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
+                    place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
+                    yield self._entry(amount, when, place, self._less_its_owner(text), qualifiers, words.stems(sentence, heading))
+            if not (own := times.said_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
+                outer = own
+
+    def _less_its_owner(self, text: str) -> Name:
+        """As in "AMD expects revenue"."""
+        said = text.split()
+        while said[1:] and words.stems(said[0]) <= self.own_name | words.stems("company incorporated inc"):
+            said.pop(0)
+        return Name.of(" ".join(said))
+
+    def _by_default(self, said: Said, amount: Amount, is_ahead: bool) -> Said:
+        """A release is about its quarter, and an annual report's counts are those at its year's end."""
+        if not said.is_empty or is_ahead:
+            return said
+        if self.is_a_release:
+            return Said(3)
+        return Said(0, self.own.end.month, self.own.end.day) if amount.unit == "number" and self.own.quarter == 4 else said
+
+    def _when(self, said: Said, is_ahead: bool) -> When | None:
+        """Only a release's guidance may be of a period that has yet to end."""
+        when = times.when(said, self.own, is_ahead)
+        is_to_come = when and (when.end - self.own.end).days > (NEAR if when.months else 75)
+        return when if not is_to_come or (is_ahead and self.is_a_release) else None
+
+    def _entry(
+        self, amount: Amount, when: When, place: Place, name: Name, qualifiers: tuple[Qualifier, ...], context: words.Stems
+    ) -> Entry:
+        if amount.unit == "number":  # what a segment counts, the others seldom have
+            qualifiers = tuple(each._replace(cost=UNASKED_SECTION) if each.cost == UNASKED_PART else each for each in qualifiers)
+        return Entry(
+            amount.value,
+            amount.step,
+            amount.unit,
+            amount.currency,
+            when,
+            place,
+            (name.stems, tuple(each.names[0].stems for each in qualifiers), amount.unit),
+            (name,),
+            qualifiers,
+            context,
+            ends=amount.ends,
+            is_guidance=bool(when.months) and (when.end - self.own.end).days > NEAR,
+        )
+
+    def _under(self, headings: tuple[str, ...]) -> tuple[Qualifier, ...]:
+        named = [each for each in map(_named, headings[-2:]) if self._is_a_part(each)]
+        return tuple(Qualifier((each,), UNASKED_PART) for each in named[-1:])
+
+    def _is_a_part(self, heading: Name) -> bool:
+        return any(words.firm(heading.stems) == words.firm(each.stems) for each in self.parts if words.firm(each.stems))
+
+    def _cost_of(self, section: Name) -> float:
+        if section.stems & _OTHER_BASIS and not _BOTH.search(section.text):
+            return UNASKED_BASIS
+        return UNASKED_MEMBER if self._is_a_part(section) else UNASKED_SECTION
+
+
+def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
+    """A heading that ends with a colon holds over those that do not, up to its total."""
+    opening = ""
+    for row in rows:
+        opening = row.label if not row.cells and row.label.endswith(":") else opening
+        yield row._replace(sections=(opening, *row.sections)) if opening and opening not in row.sections else row
+        if row.cells and row.label.lower().startswith("total") and words.stems(opening) <= words.stems(row.label):
+            opening = ""
+        elif row.cells and opening in row.sections[-1:] and row.label.lower().startswith(("total", "net ")):
+            opening = ""
+
+
+def _named(text: str) -> Name:
+    """A header or a heading, less its period and its scale."""
+    text = re.sub(r"(?i)\b(?:for the|as of|ended|ending|fiscal|period)\b", " ", times.without_periods(scales.without_notes(text)))
+    return Name.of(text)
+
+
+def _merged(*texts: str) -> Said:
+    """The first that says anything has the last word."""
+    return reduce(Said.within, (Said() if each.is_unclear else each for each in map(times.said_in, texts)), Said())
+
+
+def _periods_of(row: Row, outer: Said) -> list[Said]:
+    """A column of changes is of the first period beside it, unless its own header names two."""
+    beside = times.said_in(row.label)
+    beside = (Said() if beside.is_unclear and not beside.month else beside).within(_merged(*reversed(row.sections)))
+    found = list[Said]()
+    for place, cell in enumerate(row.cells):
+        header = " ".join(cell.headers)
+        said = times.said_in(header)
+        if _is_a_change(cell) and not (said.year and not said.is_unclear):
+            levels = [n for n in range(place) if not _is_a_change(row.cells[n]) and _shares_a_header(row.cells[n], cell)]
+            years = list(map(int, re.findall(r"\b20\d\d\b", header)))
+            own = [found[n] for n in levels if found[n].year and (not years or found[n].year == max(years))]
+            alike = [each for each in own if each.months == own[-1].months]
+            found.append(max(alike, key=lambda each: (each.year, each.quarter or each.month or 0), default=said.within(outer)))
+        else:
+            said = said.within(beside).within(outer)
+            found.append(said if said.year or said.quarter else Said(is_unclear=True))
+    return found
+
+
+def _is_a_change(cell: Cell) -> bool:
+    return bool(words.stems(*cell.headers) & _CHANGE) or any(" vs" in each.lower() for each in cell.headers)
+
+
+def _shares_a_header(level: Cell, change: Cell) -> bool:
+    return len(change.headers) < 2 or _is_a_change(change._replace(headers=change.headers[:1])) or level.headers[:1] == change.headers[:1]
+
+
+def _amount_of(table: Table, row: Row, cell: Cell) -> Amount | None:
+    """With its table's unit and scale. Of a "Low" column and a "High" one, the first gives the range."""
+    found = amounts_in(cell.text)
+    if len(found) != 1 or cell.text[0] in "<>" or not (scaled := scales.applied(found[0], table, row, cell)):
+        return None
+    if cell.text.lower().startswith("down") and not scaled.ends:
+        scaled = scaled._replace(value=-abs(scaled.value))
+    if not any(map(_END_OF_A_RANGE.fullmatch, cell.headers)):
+        return scaled
+    pair = row.cells[row.cells.index(cell) + 1 :][:1] if cell.headers[-1].lower().startswith("low") else ()
+    high = next((scales.applied(each, table, row, other) for other in pair for each in amounts_in(other.text)), None)
+    return high and scaled._replace(value=round((scaled.value + high.value) / 2, 10), ends=(scaled.value, high.value))
+
+
