@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import date
 
 from tieout.domain.errors import Withheld
+from tieout.sources.accounts import identities, quarters, sums
 from tieout.sources.accounts.columns import Column
 from tieout.sources.accounts.debt import DEBT_ITEMS
-from tieout.sources.accounts.figures import Figure, Filed, FiscalPeriod
-from tieout.sources.accounts.filings import DAY, YEAR_DAYS, Filing, near
+from tieout.sources.accounts.figures import Figure, Filed, FiscalPeriod, Remark
+from tieout.sources.accounts.filings import DAY, YEAR_DAYS, Filing, Span, near
 from tieout.sources.accounts.fiscal import Calendar
 from tieout.sources.accounts.items import Item, line_items
 from tieout.sources.accounts.ledger import Ledger
@@ -20,6 +21,9 @@ FINANCIAL_KINDS = ("bank", "insurer", "broker")
 # How far comparatives may have been revised before a sum across the revision is withheld. A quarter is a small
 # difference of large figures, which magnifies the error.
 TOLERANCE = {"quarter": 0.01, "ttm": 0.03, "year": 0.01}
+APART_FROM_ITS_YEAR = Remark(
+    "unfooted", "is as filed, but that year's quarters do not add up to the year, as happens after a restatement"
+)
 
 
 class Books:
@@ -35,6 +39,8 @@ class Books:
         self._filings = filings
         self._calendar = calendar
         self._ledger = Ledger(by_end, len(filings), self.currency)
+        self._findings: dict[tuple[str, Span], quarters.Findings] = {}
+        self._years_that_foot: dict[tuple[str, FiscalPeriod], bool] = {}
 
     def trailing(self, ending: FiscalPeriod | None = None) -> FiscalPeriod:
         """The twelve months that end with a period, by default the latest. At a year's end, that is the year."""
@@ -55,11 +61,13 @@ class Books:
         raise Withheld(f"its reports hold no like period a year before the one that ended on {period.end}")
 
     def figure(self, item: str, period: FiscalPeriod) -> Figure:
-        """A flow over the period, or a balance at its end."""
+        """A flow over the period, or a balance at its end. One that does not foot is withheld, or has a remark."""
         line = line_items()[item]
         if line.instant:
             return self._balance(line, period.end)
-        return self._ledger.latest(item, period.start, period.end) or self._derived(line, period)
+        figure = self._flow(line, period)
+        is_apart = period.kind == "quarter" and line.unit == "money" and not self._year_foots(line, period)
+        return figure.remarked(APART_FROM_ITS_YEAR if is_apart and not figure.remarks else None)
 
     def opening(self, item: str, period: FiscalPeriod) -> Figure:
         """The balance with which the period began."""
@@ -81,11 +89,48 @@ class Books:
 
     def _balance(self, line: Item, day: date) -> Figure:
         debt = line.name in DEBT_ITEMS
-        if figure := self._ledger.debt(line.name, day) if debt else self._ledger.latest(line.name, None, day):
+        if figure := self._ledger.debt(line.name, day) if debt else self._filed(line.name, None, day):
             return figure
         if debt:
             raise Withheld(f"its reports show no debt on {day}, or too little of it to give its {line.label}")
         raise Withheld(f"the lines read from its statements give no {line.label} for {day}")
+
+    def _filed(self, name: str, start: date | None, end: date) -> Figure | None:
+        if figure := self._ledger.latest(name, start, end):
+            return figure.remarked(identities.unexplained(name, lambda other: self._ledger.latest(other, start, end)))
+        if fault := self._ledger.fault(name, start, end):
+            raise Withheld(fault)
+        return None
+
+    def _flow(self, line: Item, period: FiscalPeriod) -> Figure:
+        if isinstance(finding := self._finding(line, Span(period.start, period.end)), str):
+            raise Withheld(finding)
+        return finding or self._filed(line.name, period.start, period.end) or self._derived(line, period)
+
+    def _finding(self, line: Item, span: Span) -> Figure | str | None:
+        """What the other periods of its year say against a span's filed figure."""
+        frame = next((each for each in reversed(self._calendar.frames) if each.start < span.end <= each.end), None)
+        if not frame or not line.additive:
+            return None
+        if (line.name, frame) not in self._findings:
+            inside = [Span(q.start, q.end) for q in self.quarters if frame.start < q.end <= frame.end]
+            unbroken = [each for count, each in enumerate(inside, 1) if Span(frame.start, each.end).quarters == count]
+            self._findings[line.name, frame] = quarters.findings(line, self._ledger, frame, unbroken)
+        return self._findings[line.name, frame].get(span)
+
+    def _year_foots(self, line: Item, quarter: FiscalPeriod) -> bool:
+        """True, too, where the year or one of its quarters has no figure."""
+        year = next((each for each in self.years if each.start < quarter.end <= each.end), None)
+        if not year:
+            return True
+        if (line.name, year) not in self._years_that_foot:
+            parts = [each for each in self.quarters if year.start < each.end <= year.end]
+            try:
+                terms = [(-1 if each is year else 1, self._flow(line, each).value) for each in (year, *parts)]
+                self._years_that_foot[line.name, year] = len(parts) != 4 or sums.adds_up(terms)
+            except Withheld:
+                self._years_that_foot[line.name, year] = True
+        return self._years_that_foot[line.name, year]
 
     def _derived(self, line: Item, period: FiscalPeriod) -> Figure:
         missing = f"the lines read from its statements give no {line.label} for {period.start} to {period.end}"
@@ -94,6 +139,9 @@ class Books:
         open_routes = [route for route in routes(period, self._calendar) if self._ledger.covers(line.name, route)]
         if not open_routes:
             raise Withheld(missing)
+        open_routes = [route for route in open_routes if not any(self._finding(line, span) for _, span in route)]
+        if not open_routes:
+            raise Withheld(f"its {line.label} would be worked out from periods that do not add up as filed")
         # A split changes per-share comparatives but not the basis of the accounts, and the caller rebases for it.
         rebased = line.unit == "per_share" and period.kind == "ttm"
         for route in open_routes:

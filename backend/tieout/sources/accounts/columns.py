@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
+from tieout.sources.accounts import identities
 from tieout.sources.accounts.debt import DEBT_ITEMS
-from tieout.sources.accounts.figures import WRONG_SCALE, Figure, Filed, gap
+from tieout.sources.accounts.figures import WRONG_SCALE, Figure, Filed, Remark, gap
 from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.items import Item, Part, Recipe, all_items
 
@@ -35,6 +37,27 @@ class Column:
         if name not in self._readings:
             self._readings[name] = self._read_debt(name) if name in DEBT_ITEMS else self._read(all_items()[name])
         return self._readings[name]
+
+    def footed(self, name: str) -> Reading | str | None:
+        """The reading, mended where the column's other lines prove it wrong; or why it cannot be believed."""
+        reading = self.read(name)
+        if not reading or not self._findings:
+            return reading
+        if isinstance(finding := self._findings.get(name), Figure):
+            return reading._replace(figure=finding, value=finding.value)
+        own = {filed for _, filed in reading.figure.terms}
+        for other in self._findings:
+            spoilt = self._figure(other)
+            if not finding and spoilt and own > {filed for _, filed in spoilt.terms}:
+                finding = f"it is worked out from its {all_items()[other].label}, which does not add up as filed"
+        return finding or reading
+
+    @cached_property
+    def _findings(self) -> identities.Findings:
+        def alternatives(name: str) -> list[Figure]:
+            return list(reading.recipes.values()) if (reading := self.read(name)) else []
+
+        return identities.findings(self._figure, alternatives, instant=not self.start)
 
     def _read_debt(self, name: str) -> Reading | None:
         # Away from a balance sheet, a note's one loan would pass for the whole.
@@ -73,7 +96,12 @@ class Column:
                 found.append((part.sign, figure))
             elif not part.optional:
                 return None
-        return Figure.sum_of(found) if found else None
+        figure = Figure.sum_of(found) if found else None
+        if figure and recipe.most_of:
+            room = self._figure(recipe.most_of)
+            if not room or not room.value / 2 <= figure.value <= room.value:
+                return None
+        return figure.remarked(Remark("from_a_note", recipe.remark)) if figure and recipe.remark else figure
 
     def _first(self, part: Part) -> Figure | None:
         return next(filter(None, map(self._figure, part.names)), None)

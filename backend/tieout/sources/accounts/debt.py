@@ -36,7 +36,18 @@ def long_term_debt(read: Read) -> Figure | None:
     return Figure.sum_of([(1, total), (-1, current)]) if current and current.value <= total.value else None
 
 
-DEBT_ITEMS = {"total_debt": total_debt, "long_term_debt": long_term_debt}
+def finance_leases_beside_debt(read: Read) -> Figure | None:
+    """None where the main line of debt is tagged as holding them."""
+    total = total_debt(read)
+    main = max((filed for _, filed in total.terms), key=lambda filed: filed.value) if total else None
+    return None if main and "Lease" in main.tag else read("finance_leases")
+
+
+DEBT_ITEMS = {
+    "total_debt": total_debt,
+    "long_term_debt": long_term_debt,
+    "finance_leases_beside_debt": finance_leases_beside_debt,
+}
 
 
 def _from_parts(read: Read) -> Figure | None:

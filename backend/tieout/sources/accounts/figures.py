@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 WRONG_SCALE = 0.995  # a gap of 200 times: one of the numbers was filed in thousands or millions
 
@@ -39,11 +39,19 @@ class Filed:
 Terms = list[tuple[int, Filed]]
 
 
+class Remark(NamedTuple):
+    """Why a figure is no plain fact. `words` follow the figure's name: "was filed with the wrong sign, and..."."""
+
+    kind: Literal["repaired", "unfooted", "from_a_note"]
+    words: str
+
+
 @dataclass(frozen=True)
 class Figure:
     """Per-share terms stand as filed: where a split lies between their filings, rebase each before summing."""
 
     terms: Terms
+    remarks: tuple[Remark, ...] = ()
 
     @property
     def value(self) -> float:
@@ -51,7 +59,12 @@ class Figure:
 
     @classmethod
     def sum_of(cls, parts: Iterable[tuple[int, "Figure"]]) -> "Figure":
-        return cls([(sign * inner, filed) for sign, part in parts for inner, filed in part.terms])
+        parts = list(parts)
+        terms = [(sign * inner, filed) for sign, part in parts for inner, filed in part.terms]
+        return cls(terms, tuple(dict.fromkeys(remark for _, part in parts for remark in part.remarks)))
+
+    def remarked(self, remark: Remark | None) -> "Figure":
+        return replace(self, remarks=(*self.remarks, remark)) if remark else self
 
 
 def gap(one: float, other: float) -> float:

@@ -25,6 +25,8 @@ class Recipe:
     unless: frozenset[str]
     only_for: tuple[str, ...]
     not_for: tuple[str, ...]
+    most_of: str | None
+    remark: str | None
 
     def suits(self, kind: str | None, tags: frozenset[str]) -> bool:
         return kind not in self.not_for and (not self.only_for or kind in self.only_for) and not self.unless & tags
@@ -56,10 +58,23 @@ class Kind:
 
 
 @dataclass(frozen=True)
+class Identity:
+    """A total and its parts, as rules.toml explains."""
+
+    total: str
+    parts: tuple[str, ...]
+    optional: tuple[tuple[int, str], ...]
+    rest: Literal["none", "positive", "any"]
+    fault: str
+    gap: str | None
+
+
+@dataclass(frozen=True)
 class Rules:
     forms: dict[str, str]
     kinds: tuple[Kind, ...]
     workings: dict[str, Item]
+    identities: tuple[Identity, ...]
 
 
 @cache
@@ -79,6 +94,7 @@ def rules() -> Rules:
         forms={form: role for role, forms in found["forms"].items() for form in forms},
         kinds=tuple(_kind(entry) for entry in found["kinds"]),
         workings={name: _item(name, entry) for name, entry in found["workings"].items()},
+        identities=tuple(map(_identity, found["identities"])),
     )
 
 
@@ -135,7 +151,15 @@ def _recipe(taxonomy: str, entry: str | dict[str, Any]) -> Recipe:
         for sign, names in re.findall(r"([+-]?)([^+-]+)", table["sum"].strip())
     )
     unless = frozenset(_names(taxonomy, table.get("unless", "")))
-    return Recipe(parts, unless, tuple(table.get("only_for", ())), tuple(table.get("not_for", ())))
+    only_for, not_for = (tuple(table.get(key, ())) for key in ("only_for", "not_for"))
+    return Recipe(parts, unless, only_for, not_for, table.get("most_of"), table.get("remark"))
+
+
+def _identity(entry: dict[str, Any]) -> Identity:
+    parts = _recipe("", entry["parts"]).parts
+    needed = tuple(part.names[0] for part in parts if not part.optional)
+    optional = tuple((part.sign, part.names[0]) for part in parts if part.optional)
+    return Identity(entry["total"], needed, optional, entry["rest"], entry["fault"], entry.get("gap"))
 
 
 def _kind(entry: dict[str, Any]) -> Kind:

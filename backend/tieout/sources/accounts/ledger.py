@@ -25,8 +25,11 @@ class Ledger:
 
     def history(self, name: str, start: date | None, end: date) -> list[Reading]:
         """Each filing's reading of a span, or of a day's balance, oldest first."""
-        columns = (c for c in self._columns(end) if (near(c.start, start) if c.start and start else c.start == start))
-        return _without_retracted_values([reading for column in columns if (reading := column.read(name))])
+        return _without_retracted_values([each for each in self._footed(name, start, end) if isinstance(each, Reading)])
+
+    def fault(self, name: str, start: date | None, end: date) -> str | None:
+        """Why a figure that was filed is left out of its history."""
+        return next((each for each in reversed(self._footed(name, start, end)) if isinstance(each, str)), None)
 
     def latest(self, name: str, start: date | None, end: date) -> Figure | None:
         history = self.history(name, start, end)
@@ -44,6 +47,11 @@ class Ledger:
 
     def covers(self, name: str, route: Route) -> bool:
         return all(self.history(name, *span) for _, span in route)
+
+    def on_one_basis(self, name: str, route: Route) -> bool:
+        """Whether the latest figures of these spans measure one thing, with no restatement between them."""
+        readings, bases = [_accepted_reading(self.history(name, *span)) for _, span in route], self._bases_of(name)
+        return bases.shared(readings, ROUNDING) and bases.same_measure(readings)
 
     def combine(self, name: str, route: Route, basis_of: str, tolerance: float) -> Figure | None:
         """From the latest filings that share a basis exactly, or else within the tolerance."""
@@ -72,6 +80,10 @@ class Ledger:
         if not history or history[-1].column.order != order:
             return False
         return history[-1].value < _accepted_reading(history).value * (1 - UNTAGGED_DEBT)
+
+    def _footed(self, name: str, start: date | None, end: date) -> list[Reading | str | None]:
+        columns = (c for c in self._columns(end) if (near(c.start, start) if c.start and start else c.start == start))
+        return [column.footed(name) for column in columns]
 
     def _columns(self, end: date) -> list[Column]:
         columns = self._by_end.get(end, ())
