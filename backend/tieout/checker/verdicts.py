@@ -11,12 +11,13 @@ from tieout.checker.tolerance import holds, unit_fits
 from tieout.domain import catalogue, fiscal
 from tieout.domain.checks import Claim, Verdict
 from tieout.domain.display import show
-from tieout.domain.facts import Fact
+from tieout.domain.facts import Fact, with_inputs
 from tieout.domain.period import Period
 from tieout.english.spans import Figure
 
 Finding = tuple[Verdict, list[Fact], str]
 MOST_SLIPS = 400
+INEXACT = ("derived", "from_a_note")  # remarks on figures that the company may state otherwise
 
 
 class Judge:
@@ -36,11 +37,17 @@ class Judge:
                 reason=claim.reason,
             )
         verdict, facts, reason = self._finding(claim)
+        if verdict == "contradicted" and self._is_foreign and self._are_inexact(facts):
+            verdict, reason = "unchecked", f"The company's own figure is not at hand. As worked out, {reason}"
         span, words, ids = (claim.start, claim.end), self._text[claim.start : claim.end], [fact.id for fact in facts]
         right = None
         if verdict == "contradicted" and isinstance(claim, ValueClaim) and not claim.minus:
             right = correction(claim, words, facts[0])
         return Claim(text=words, span=span, verdict=verdict, fact_ids=ids, reason=reason, correction=right)
+
+    def _are_inexact(self, facts: list[Fact]) -> bool:
+        rested_on = with_inputs([fact.id for fact in facts], {fact.id: fact for fact in self._evidence.all})
+        return any(each.params.get("remark") in INEXACT for each in rested_on)
 
     def _finding(self, claim: ValueClaim | Comparison | LabelClaim | Unread) -> Finding:
         if isinstance(claim, LabelClaim):

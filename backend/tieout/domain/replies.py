@@ -137,6 +137,7 @@ class PeersReply(AnalysisReply):
 
 class FinancialsReply(AnalysisReply):
     periods: dict[str, list[str]] = Field(default={}, description="Each symbol's periods, oldest first.")
+    banks: list[str] = Field(default=[], description="The symbols whose statements are a bank's.")
 
 
 class MoveReply(AnalysisReply):

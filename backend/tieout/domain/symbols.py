@@ -35,6 +35,7 @@ EXCHANGES = {
 MINOR_CURRENCIES = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS", "USX": "USD"}
 UNLISTED = frozenset({"composite", "economy"})  # the kinds of subject that have a name and no ticker
 PORTFOLIO, CASH, PEERS_SUFFIX = "PORTFOLIO", "UNINVESTED_CASH", ":PEERS"  # subjects that are no listing
+COMPS_MEDIAN = "COMPS" + PEERS_SUFFIX
 RATES = frozenset({"^IRX", "^FVX", "^TNX", "^TYX"})
 _INDEX_CURRENCIES = {
     symbol: currency

@@ -113,12 +113,15 @@ class View(BaseModel):
         for metric in map(catalogue.metric, self.metrics):
             is_a_column = self.interval and metric.topic == "quote"
             is_crossed = self.name == "events" and metric.family == "sma"
-            if metric.topic not in topics and not (self.name == "peers" or is_a_column or is_crossed):
+            is_compared = self.name == "peers" or (self.name == "comps" and metric.is_comparable)
+            if metric.topic not in topics and not (is_compared or is_a_column or is_crossed):
                 return f"The {self.name} view does not give the {metric.label}. Ask for that figure apart."
         if self.fiscal_periods and self.name not in _OF_REPORTS:
             return f"The {self.name} view takes calendar periods, and no fiscal ones."
         if self.name == "quote" and not all(Period(each).is_day for each in self.periods):
             return "A quote is of one day. For a window, ask for the performance."
+        if self.name == "comps" and not (len(self.periods) < 2 and all(Period(each).is_day for each in self.periods)):
+            return "Comps are of one day. Give one day, or none for the latest."
         return None
 
 

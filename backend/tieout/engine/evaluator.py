@@ -22,7 +22,7 @@ from tieout.domain.formula.nodes import Measure, Node
 from tieout.domain.formula.parser import parse_input
 from tieout.domain.symbols import whole_currency
 from tieout.engine import own_past
-from tieout.engine.company import figures, multiples
+from tieout.engine.company import figures, fourth_quarter, multiples
 from tieout.engine.company.figures import Ledger
 from tieout.engine.inputs import SERIES, Scope, Terms, reported
 from tieout.engine.market import Call
@@ -121,7 +121,7 @@ def _of_the_statements(ledger: Ledger, metric: Metric) -> Fact:
     if metric.needs_a_year and ledger.period.kind == "quarter":
         raise Withheld("it is given for a year or twelve months, and not for a quarter")
     if metric.item:
-        return figures.filed(ledger, metric, ledger.books.figure(metric.item, ledger.period))
+        return _of_a_line(ledger, metric)
     inputs = list(filter(None, (_input(ledger, metric, parse_input(each)) for each in metric.inputs)))
     params: Params = {"days": (ledger.period.end - ledger.period.start).days + 1} if metric.method == "days_of" else {}
     is_per_share = metric.method == "yearly_growth" and inputs[0].unit in ("price", "shares")
@@ -129,6 +129,25 @@ def _of_the_statements(ledger: Ledger, metric: Metric) -> Fact:
         figures.check_no_split_between(figures.earlier(ledger, 4 * (metric.length or 1)), ledger)
     start = ledger.period.start if any(each.start for each in inputs) else None
     return figures.computed(ledger, metric, inputs, params, start=start)
+
+
+def _of_a_line(ledger: Ledger, metric: Metric) -> Fact:
+    try:
+        found = ledger.books.figure(metric.item or "", ledger.period)
+    except Withheld:
+        if fourth_quarter.can_derive(ledger, metric):
+            return fourth_quarter.derived_eps(ledger, metric)
+        raise
+    return figures.filed(ledger, metric, found)
+
+
+def average_balance(ledger: Ledger, name: str) -> Fact:
+    """The mean of a closing balance and the one with which its period began."""
+    own, metric = evaluate(ledger, name), catalogue.metric(name)
+    if metric.item:
+        return figures.mean_balance(ledger, figures.opening_balance(ledger, metric), own)
+    before = figures.earlier(ledger, 1 if ledger.period.kind == "quarter" else 4)
+    return figures.mean_balance(ledger, evaluate(before, name), own)
 
 
 def _input(place: Place, metric: Metric, formula: Node) -> Fact | None:
@@ -141,7 +160,7 @@ def _input(place: Place, metric: Metric, formula: Node) -> Fact | None:
         case Operation("optional"), Ledger() as ledger:
             return if_any(ledger, measure.name)
         case Operation("average"), Ledger() as ledger:
-            return figures.average_balance(ledger, evaluate(ledger, measure.name))
+            return average_balance(ledger, measure.name)
         case Operation("before") as before, Ledger() as ledger:
             return evaluate(figures.earlier(ledger, 4 * int(before.number("years", 1))), measure.name)
     return evaluate(place, measure.name)

@@ -9,7 +9,7 @@ from tieout.domain import fiscal, periods
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS, MAX_SYMBOLS, MAX_WINDOWS
 from tieout.domain.replies import AnalysisReply, FilingsReply, FinancialsReply, MoveReply, Reply
 from tieout.domain.request import Assumptions, FilingsAction, FilingsAsk, Statement, Which
-from tieout.engine.company import estimates, filings, macro, moves, news, statements, valuation
+from tieout.engine.company import comps, estimates, filings, macro, moves, news, statements, valuation
 from tieout.mcp.answering import Answer, Register
 from tieout.mcp.arguments import AsOf, Benchmark, Drawn, Level, Metrics, Period, Symbols, names_of, terms
 
@@ -67,6 +67,20 @@ def register(tool: Register, answer: Answer) -> None:
         return await answer(
             as_of, detail, lambda call: valuation.valuation(call, symbols, period, metrics, history, dcf, chart)
         )
+
+    @tool
+    async def get_comps(
+        symbols: Symbols,
+        period: Annotated[Period, Field(description="Figures are of its last day.")] = periods.LATEST,
+        metrics: Annotated[Metrics, Field(description="Any of get_valuation's or get_financials'.")] | None = None,
+        as_of: AsOf = None,
+        detail: Level = "compact",
+    ) -> Annotated[CallToolResult, Reply]:
+        """Size, multiples, growth and margins of the companies named, on trailing figures, with each measure's median.
+
+        Banks get their own measures. The medians have the symbol COMPS:PEERS. To have peers chosen use compare_peers.
+        """
+        return await answer(as_of, detail, lambda call: comps.comps(call, symbols, period, metrics))
 
     @tool
     async def get_estimates(

@@ -12,7 +12,6 @@ from tieout.planner.implied import implied
 DEFINED = {
     "net_cash": "-net_debt",
     "cash_and_investments": "cash + optional(short_term_investments)",
-    "debt_with_leases": "total_debt + operating_leases + optional(finance_leases)",
     "shareholder_returns": "buybacks + optional(dividends_paid)",
     "incremental_margin": "share(change(operating_income), change(revenue))",
     "cash_conversion": "share(free_cash_flow, net_income)",
@@ -21,12 +20,9 @@ DEFINED = {
     "cash_ratio": "cash / current_liabilities",
     "fixed_asset_turnover": "revenue / average(property_and_equipment)",
     "retention_ratio": "share(net_income - dividends_paid, net_income)",
-    "efficiency_ratio": "share(noninterest_expense, net_interest_income + noninterest_income)",
     "ev_to_ebit": "enterprise_value / operating_income",
     "capital_employed": "total_assets - current_liabilities",
     "dividend_return": "total_return - price_return",
-    "tangible_equity": "equity - optional(goodwill) - optional(intangible_assets)",
-    "price_to_tangible_book": "market_cap / (equity - optional(goodwill) - optional(intangible_assets))",
     "nopat": "after_tax(operating_income, effective_tax_rate)",
 }
 # Asked for alone, each is all of its measures. In a ranking or a test it is the first, if it may stand for the rest.
@@ -55,6 +51,7 @@ MULTIPLES = {
     "revenue": "ps_ratio",
     "equity": "pb_ratio",
     "book_value_per_share": "pb_ratio",
+    "tangible_equity": "price_to_tangible_book",
     "free_cash_flow": "price_to_free_cash_flow",
     "ebitda": "ev_to_ebitda",
 }
@@ -70,7 +67,7 @@ _COSTS = (
     "operating_expenses", "interest_expense", "effective_tax_rate", "days_sales", "days_inventory", "cash_cycle",
     "beta",
 )  # fmt: skip
-_PRICED = frozenset({"ev_to_ebit", "dividend_return", "price_to_tangible_book"})
+_PRICED = frozenset({"ev_to_ebit", "dividend_return"})
 _STANDS_FOR_THE_REST = frozenset({"risk", "liquidity", "leverage", "cash_flow"})
 
 

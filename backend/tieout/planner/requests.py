@@ -17,7 +17,12 @@ from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.outcomes import NoAnswer, clarify
 
-_TOPICS_OF_VIEWS = {"statements": ["fundamentals"], "scenarios": ["valuation"], "move": ["news", "performance"]}
+_TOPICS_OF_VIEWS = {
+    "statements": ["fundamentals"],
+    "scenarios": ["valuation"],
+    "comps": ["valuation", "fundamentals"],
+    "move": ["news", "performance"],
+}
 _ALSO = {"shares_outstanding": ["fundamentals"], "golden_cross": ["technicals"], "death_cross": ["technicals"]}
 _OF_PRICES = frozenset({"quote", "performance", "portfolio", "technicals", "events", "peers"})
 

@@ -14,6 +14,7 @@ from tieout.english.directory import KnownListings
 from tieout.planner.asking import as_asked, has_a_set, is_a_test
 from tieout.planner.measures import as_ranked, settled
 from tieout.planner.outcomes import clarify, unused
+from tieout.planner.views.choice import names_in
 
 HOLDINGS = "@holdings"
 
@@ -179,6 +180,13 @@ class Subjects:
 
 
 def _as_a_comps_table(phrase: Phrase) -> Phrase:
-    """The companies are given, so no peers are chosen."""
+    """The companies are given, so no peers are chosen. Other periods, and figures that are worked on, are formulas."""
     views = tuple(each for each in phrase.views if each not in ("peers", "valuation"))
+    metrics = [catalogue.find(name) for name in names_in(phrase) or ()]
+    is_plain = not (phrase.rank or phrase.test or phrase.unit or phrase.when or phrase.steps - {"median"})
+    is_of_a_day = all(each.meant(False).is_day or each.calendar == "ttm" for each in phrase.times)
+    has_columns = all(each and each.is_comparable for each in metrics) and (metrics or not phrase.has_value)
+    if is_plain and is_of_a_day and has_columns and len(phrase.times) < 2:
+        times = tuple(each for each in phrase.times if each.calendar != "ttm")
+        return phrase.without("median").but(views=("comps",), times=times)
     return phrase.but(views=views) if phrase.has_value else phrase.but(views=views, measure="comps")

@@ -23,6 +23,7 @@ from tieout.settings import Settings
 from tieout.trace import Trace
 
 Answers = list[tuple[ToolCall, Answer[Reply]]]
+MOST_REMARKS = 3
 
 
 async def run(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, author: Author) -> Drafted:
@@ -136,7 +137,8 @@ def _write(report: Report, answers: dict[Part, Answers], settings: Settings) -> 
     if unconverted := _unconverted(report, [call for part in answers for call in part.calls], listings):
         report.success = False
         next(iter(drafts.values())).summary.insert(0, unconverted)
-    sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *caveats]
+    remarks = _remarks(report, needed)
+    sentences = [*(sentence for draft in drafts.values() for sentence in draft.summary), *remarks, *caveats]
     report.summary = " ".join(sentences)
     for part, draft in drafts.items():
         charts = charts_of(report, answers[part], settings)
@@ -145,6 +147,14 @@ def _write(report: Report, answers: dict[Part, Answers], settings: Settings) -> 
     report.text = as_markdown(report.summary, report.sections)
     report.metrics = headlines_of(replies)
     return sentences
+
+
+def _remarks(report: Report, replies: list[Reply]) -> list[str]:
+    """Moves the first remarks on figures from the warnings to the summary, so that none passes for plain fact."""
+    found = list(dict.fromkeys(each.message for reply in replies for each in reply.notices if each.code == "remark"))
+    told = found[:MOST_REMARKS]
+    report.warnings = [each for each in report.warnings if each not in told]
+    return told + (["Other figures are not plainly as filed, and the warnings say which."] if found != told else [])
 
 
 def sources_of(replies: list[Reply], facts: list[Fact]) -> list[str]:

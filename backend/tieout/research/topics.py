@@ -13,6 +13,7 @@ from tieout.domain.request import AnalysisRequest
 from tieout.domain.views import View, is_a_view
 from tieout.render.text import (
     calculations,
+    comps,
     dividends,
     estimates,
     events,
@@ -41,6 +42,7 @@ HANDLERS: dict[str, Handler] = {
     "portfolio": ("Portfolio", portfolio.calls, portfolio.write),
     "statements": ("Statements", fundamentals.calls, fundamentals.write),
     "valuation": ("Valuation", valuation.calls, valuation.write),
+    "comps": ("Comps", comps.calls, comps.write),
     "scenarios": ("Valuation", valuation.calls, valuation.write),
     "earnings": ("Earnings", estimates.earnings_calls, estimates.write_earnings),
     "analysts": ("The market's view", estimates.analysts_calls, estimates.write_analysts),

@@ -20,6 +20,36 @@ OVERVIEW = [
     "revenue", "revenue_growth", "net_income", "eps_diluted", "gross_margin", "operating_margin", "net_margin",
     "operating_cash_flow", "free_cash_flow", "return_on_equity", "cash", "total_debt", "debt_to_equity",
 ]  # fmt: skip
+BANK_OVERVIEW = [
+    "revenue", "revenue_growth", "net_interest_income", "noninterest_income", "credit_loss_provision",
+    "noninterest_expense", "net_income", "eps_diluted", "efficiency_ratio", "return_on_assets", "return_on_equity",
+    "return_on_tangible_equity", "loans", "deposits", "loans_to_deposits", "allowance_to_loans",
+]  # fmt: skip
+BANK_STATEMENTS: dict[Statement, list[str]] = {
+    "income": [
+        "interest_income", "interest_expense", "net_interest_income", "noninterest_income", "revenue",
+        "credit_loss_provision", "noninterest_expense", "pretax_income", "income_tax", "net_income", "income_to_common",
+        "eps_basic", "eps_diluted", "share_count", "dividends_declared_per_share",
+    ],
+    "balance": [
+        "cash", "loans", "loan_allowance", "property_and_equipment", "goodwill", "intangible_assets", "total_assets",
+        "deposits", "long_term_debt", "total_debt", "total_liabilities", "preferred_stock", "retained_earnings",
+        "minority_interest", "equity", "tangible_equity",
+    ],
+    "ratios": [
+        "return_on_assets", "return_on_equity", "return_on_tangible_equity", "efficiency_ratio", "net_margin",
+        "net_interest_to_assets", "loans_to_deposits", "allowance_to_loans", "net_charge_off_rate",
+        "effective_tax_rate", "payout_ratio",
+    ],
+}  # fmt: skip
+COMPS = [
+    "market_cap", "enterprise_value", "pe_ratio", "ev_to_ebitda", "ev_to_sales", "revenue_growth", "gross_margin",
+    "operating_margin", "net_margin",
+]  # fmt: skip
+BANK_COMPS = [
+    "market_cap", "pe_ratio", "pb_ratio", "price_to_tangible_book", "revenue_growth", "return_on_tangible_equity",
+    "efficiency_ratio", "loans_to_deposits",
+]  # fmt: skip
 MULTIPLES = [
     "market_cap", "enterprise_value", "pe_ratio", "ps_ratio", "pb_ratio", "ev_to_ebitda", "free_cash_flow_yield",
 ]  # fmt: skip
@@ -63,6 +93,7 @@ class Metric:
     follows: str | None = None  # the metric from whose entry this one was made
     estimated: bool = False
     not_for_banks: bool = False  # nor insurers or brokers
+    for_banks: bool = False  # and for no other company
     needs_a_year: bool = False
     at_the_end: bool = False  # of a window, and true of its last day as well
     over_a_year: bool = False
@@ -87,6 +118,11 @@ class Metric:
     def is_filed(self) -> bool:
         """Its periods are fiscal ones."""
         return self.topic == "fundamentals"
+
+    @property
+    def is_comparable(self) -> bool:
+        """It can be a column of comps: a trailing figure, or a price against one."""
+        return self.is_computed and (self.is_filed or (self.topic, self.scope) == ("valuation", "day"))
 
     @property
     def is_a_balance(self) -> bool:
@@ -191,6 +227,7 @@ def _follower(entry: Metric, suffix: str, label: str, **fields: Any) -> Metric:
         topic=entry.topic,
         follows=entry.name,
         not_for_banks=entry.not_for_banks,
+        for_banks=entry.for_banks,
         **kept | fields,
     )
 
@@ -268,6 +305,13 @@ def computed(*topics: Topic) -> list[str]:
         for name, entry in metrics().items()
         if entry.is_computed and (not topics or entry.topic in topics)
     ]
+
+
+def lines_of(statement: Statement, is_a_bank: bool) -> list[str]:
+    """Those that a whole statement shows, in its order."""
+    if is_a_bank and statement in BANK_STATEMENTS:
+        return BANK_STATEMENTS[statement]
+    return [name for name, entry in metrics().items() if entry.statement == statement and not entry.for_banks]
 
 
 def with_companions(names: list[str]) -> list[str]:

@@ -137,6 +137,7 @@ _VIEWS: dict[str, tuple[str, dict[str, Parameter]]] = {
     ),
     "statements": ("the statements", _PRICED | {"kinds": "words"}),
     "valuation": ("the valuation", _PRICED),
+    "comps": ("the comps", {"measures": "words"}),
     "scenarios": ("discounted cash flow scenarios", _PRICED | _DCF),
     "earnings": ("the earnings reports", _SHOWN),
     "analysts": ("the market's view", _SHOWN),

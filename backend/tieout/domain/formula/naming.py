@@ -30,7 +30,7 @@ _BEFORE_THE_OWNER = re.compile(
     rf"(?:discounted value of|{_FIGURE}%? (?:times|of|less|plus|divided by|as a share of)) (?=[A-Za-z])"
 )
 _COUNT = re.compile(r"(number of (?:year|quarter|month|week)s) with ")
-_AFTER_THE_NOUN = re.compile(r" (?:per|as|of|in|on|from|to|against|with|paid|outstanding)\b|,")
+_AFTER_THE_NOUN = re.compile(r" (?:per|as|of|in|on|from|to|against|with|for|including|paid|outstanding)\b|,")
 _PLURAL = re.compile(r"(?!days\b|\d+ )[^/]*[a-rt-z]s")
 _A_NAME_THAT_OWNS = re.compile(r"[A-Z\d]\S*(?:'s|s') ")  # and not "shareholders' equity"
 _OWN_DATES = re.compile(r" \([^()]*\)")

@@ -129,7 +129,7 @@ def average(work: Work, node: Call, within: Bindings) -> Fact:
     """Of a figure at its period's start and at its end."""
 
     def read(place: Place, name: str) -> Fact:
-        return figures.average_balance(cast(Ledger, place), evaluate(place, name))
+        return evaluator.average_balance(cast(Ledger, place), name)
 
     (inner,) = node.arguments
     if isinstance(inner, Measure) and catalogue.metric(inner.name).statement == "balance":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, Params
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 STALE_QUARTER, STALE_YEAR = 200, 500
 # Where splits are not known, share counts that differ by more may stand on two bases.
 ONE_BASIS = 1.35
-MATERIAL = 0.02  # of total assets
+MATERIAL = 0.02  # of total assets; for a bank, whose assets dwarf all else, of its equity
 
 
 @dataclass
@@ -68,6 +68,8 @@ class Ledger:
 
 
 def check_it_applies(metric: Metric, books: "Books") -> None:
+    if metric.for_banks and books.financial_kind != "bank":
+        raise Withheld("it is a measure of banks, and its statements are not a bank's")
     if metric.not_for_banks and (kind := books.financial_kind):
         raise Withheld(
             f"it has no meaning for {'an' if kind == 'insurer' else 'a'} {kind}, whose cash and debt are its "
@@ -77,10 +79,41 @@ def check_it_applies(metric: Metric, books: "Books") -> None:
 
 def filed(ledger: Ledger, metric: Metric, found: "Figure", **fields: Any) -> Fact:
     """One number of a filing, or a signed sum of them, each first put on the share basis of the cutoff."""
+    if found.remarks:
+        fields["params"] = fields.get("params", {}) | {"remark": found.remarks[0].kind}
+    fact = _as_filed(ledger, metric, found, fields)
+    for kind, words in found.remarks:
+        remark_on(ledger, fact, kind, words)
+    return fact
+
+
+def as_an_input(ledger: Ledger, like: Metric, found: "Figure") -> Fact:
+    """A filed figure in the unit of `like`, which goes under no metric's name, with its own dates."""
+    apart, part = replace(ledger, supporting=True), replace(like, name="filed_figure")
+    if len(found.terms) == 1:
+        term = found.terms[0][1]
+        return _term(apart, like, term, _shares_per_share(ledger, term) if like.unit == "shares" else 1)
+    return _as_filed(apart, part, found, {"params": {"tag": found.terms[0][1].tag}})
+
+
+def remark_on(ledger: Ledger, fact: Fact, kind: str, words: str) -> None:
+    """Says why a figure is no plain fact."""
+    label = catalogue.metric(fact.metric).label
+    if kind == "an_average":
+        subject = "the share count"
+    elif kind == "apart_from_its_year":
+        subject = f"the figures for {label} in the quarters of fiscal {ledger.period.year}"
+    else:
+        own = fiscal.name_of(str(fact.params.get("fiscal", ""))) if fact.start else None
+        subject = f"the figure for {label} {f'in {own}' if own else fiscal.describe(fact, in_full=True)}"
+    ledger.call.warn(f"For {ledger.symbol}, {subject} {words}.", "remark")
+
+
+def _as_filed(ledger: Ledger, metric: Metric, found: "Figure", fields: dict[str, Any]) -> Fact:
     is_a_balance = found.terms[0][1].start is None
     fields = {"start": None if is_a_balance else ledger.period.start} | fields
     if metric.unit in ("price", "shares"):
-        fields["share_basis"] = _share_basis(ledger, found)
+        fields["share_basis"] = share_basis(ledger, found)
     ratios = [_shares_per_share(ledger, term) if metric.unit in ("price", "shares") else 1.0 for _, term in found.terms]
     if len(found.terms) == 1 and found.terms[0][0] > 0 and ratios == [1]:
         term = found.terms[0][1]
@@ -122,7 +155,7 @@ def as_it_stood(ledger: Ledger, metric: Metric, term: "Filed") -> Fact:
     )
 
 
-def _share_basis(ledger: Ledger, found: "Figure") -> date | None:
+def share_basis(ledger: Ledger, found: "Figure") -> date | None:
     """The cutoff where the splits since are known, and else the day of the filing."""
     days = [term.filed for _, term in found.terms if term.filed]
     is_known = all(ledger.company.splits_after(day) is not None for day in days)
@@ -172,10 +205,11 @@ def _term(ledger: Ledger, metric: Metric, term: "Filed", ratio: float) -> Fact:
 def check_it_has_none(ledger: Ledger, name: str) -> None:
     """Of a balance that a company need not have. One that it lately had in size has more likely lost its tag."""
     books, metric, end = ledger.books, catalogue.metric(name), ledger.period.end
+    whole = "equity" if books.financial_kind else "total_assets"
     lately = [each for each in (*books.years, *books.quarters) if 0 < (end - each.end).days < 380]
     for period in sorted(lately, key=lambda each: each.end, reverse=True):
         try:
-            share = books.figure(metric.item or "", period).value / books.figure("total_assets", period).value
+            share = books.figure(metric.item or "", period).value / books.figure(whole, period).value
         except (Withheld, ZeroDivisionError):
             continue
         if abs(share) < MATERIAL:
@@ -185,18 +219,13 @@ def check_it_has_none(ledger: Ledger, name: str) -> None:
         )
 
 
-def average_balance(ledger: Ledger, own: Fact) -> Fact:
-    """The mean of a closing balance and the one with which its period began."""
-    name = own.metric
-    line, start = catalogue.metric(name), ledger.period.start - DAY
-    apart = replace(ledger, supporting=True)
-    opening = filed(
-        replace(apart, asked=f"on:{start}"),
-        line,
-        ledger.books.opening(line.item or "", ledger.period),
-        end=start,
-        params={"fiscal": ""},
-    )
+def opening_balance(ledger: Ledger, line: Metric) -> Fact:
+    start, found = ledger.period.start - DAY, ledger.books.opening(line.item or "", ledger.period)
+    return filed(replace(ledger, supporting=True, asked=f"on:{start}"), line, found, end=start, params={"fiscal": ""})
+
+
+def mean_balance(ledger: Ledger, opening: Fact, own: Fact) -> Fact:
+    name, line, apart = own.metric, catalogue.metric(own.metric), replace(ledger, supporting=True)
     about = {"unit": line.unit, "currency": own.currency, "formula": f"mean of the opening and closing {line.label}"}
     return computed(apart, catalogue.metric("filed_figure"), [opening, own], {"mean": name}, method="mean_of", **about)
 

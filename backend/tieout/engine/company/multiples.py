@@ -88,6 +88,8 @@ def shares_on(ledger: Ledger, period: str) -> Fact:
     found, metric = ledger.books.shares_outstanding(), catalogue.metric("shares_outstanding")
     # It is dated by the day on which it was the latest count, so that it stands beside that day's price.
     params = {"fiscal": "", "counted": str(found.terms[0][1].end)}
+    if found.terms[0][1].start:
+        params["of"] = "on the weighted average"
     return figures.filed(ledger, metric, found, start=None, end=ledger.day, period=period, params=params)
 
 

@@ -32,14 +32,18 @@ def financials(
     named_ones = [catalogue.metric(name) for name in metrics]
     if wrong := next((each for each in named_ones if each.scope != "fiscal"), None):
         raise InvalidRequest("bad_metric", f"{wrong.name} is not of the statements. Use get_facts or get_valuation.")
-    lines = [name for each in statements for name, entry in catalogue.metrics().items() if entry.statement == each]
     asked, leads, given, names = list(map(checked, periods)), [], {}, set[str]()
-    for company in companies_of(call, call.symbols(written)):
+    companies = companies_of(call, call.symbols(written))
+    banks = [each.symbol for each in companies if each.books(call.as_of).financial_kind == "bank"]
+    for company in companies:
         ledgers = ledgers_of(company, asked, metrics[:1] or ["revenue"])
+        is_a_bank = company.symbol in banks
+        lines = [name for each in statements for name in catalogue.lines_of(each, is_a_bank)]
+        overview = catalogue.BANK_OVERVIEW if is_a_bank else catalogue.OVERVIEW
         given[company.symbol] = [ledger.asked for ledger in ledgers]
         for ledger in reversed(ledgers):  # the latest first, which a compact reply keeps
             gather(ledger, metrics)
-            gather(ledger, lines or ([] if metrics else catalogue.OVERVIEW), optional=True)
+            gather(ledger, lines or ([] if metrics else overview), optional=True)
         for metric in named_ones[:8]:
             for ledger in ledgers[-8:] if metric.item else ():
                 add_as_first_filed(ledger, metric.name)
@@ -47,11 +51,11 @@ def financials(
         leads += [
             fact
             for ledger in ledgers
-            for name in (metrics or lines or catalogue.OVERVIEW)[:1]
+            for name in (metrics or lines or overview)[:1]
             if (fact := ledger.facts.get(catalogue.metric(name).name))
         ]
     reply = call.reply(FinancialsReply)
-    reply.periods = given
+    reply.periods, reply.banks = given, banks
     reply.charts = [drawn] if chart and (drawn := _bars(call, leads, names)) else []
     return reply
 
@@ -99,7 +103,7 @@ def add_as_first_filed(ledger: Ledger, name: str) -> None:
         return
     with suppress(Withheld, MissingData):
         terms = company.books(cutoff).figure(metric.item or "", ledger.period).terms
-        if len(terms) == 1 and abs(terms[0][1].value - now.number) > RESTATED * abs(now.number):
+        if len(terms) == 1 and terms[0][0] > 0 and abs(terms[0][1].value - now.number) > RESTATED * abs(now.number):
             figures.as_it_stood(replace(ledger, facts={}), metric, terms[0][1])
 
 

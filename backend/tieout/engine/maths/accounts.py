@@ -23,6 +23,20 @@ def yearly_growth(earlier: float, later: float, *, length: int = 1) -> float:
     return float((later / earlier) ** (1 / length) - 1)
 
 
+def average_of_the_rest(whole: float, earlier: float, days: float, earlier_days: float) -> float:
+    """Of a period's last part, from the averages of the whole and of its earlier days."""
+    return (whole * days - earlier * earlier_days) / (days - earlier_days)
+
+
+@method(version=1)
+def eps_of_the_rest(
+    income: float, shares: float, earlier_shares: float, *diluted: float, days: int, earlier_days: int
+) -> float:
+    """A last quarter's, to the cent as it is reported. The year's `diluted` count adds its dilution to basic ones."""
+    count = average_of_the_rest(shares, earlier_shares, days, earlier_days) + sum(each - shares for each in diluted)
+    return round(ratio(income, count), 2)
+
+
 @method(version=1)
 def share_of_sum(whole: float, *parts: float) -> float:
     return ratio(math.fsum(parts), whole)

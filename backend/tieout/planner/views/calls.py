@@ -22,6 +22,7 @@ _MAKERS: dict[str, Callable[[Context, Phrase, list[str]], tuple[Options, Phrase]
     "move": market.move,
     "statements": company.statements,
     "valuation": company.valuation,
+    "comps": company.comps,
     "earnings": company.earnings,
     "analysts": company.analysts,
     "macro": company.macro,

@@ -26,6 +26,8 @@ def names_in(phrase: Phrase) -> list[str] | None:
 
 def view_of(phrase: Phrase) -> str | None:
     """The view that answers it, or None where it is a formula of figures."""
+    if "comps" in phrase.views:
+        return "comps"
     if settled(phrase).measure in MULTIPLES.values() and phrase.measure in MULTIPLES and "peers" not in phrase.views:
         return None
     views = [each for each in phrase.views if each not in ("performance", "statements") or len(phrase.views) == 1]

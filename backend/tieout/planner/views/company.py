@@ -34,6 +34,12 @@ def valuation(context: Context, phrase: Phrase, names: list[str]) -> tuple[Optio
     return {"measures": words([*names, *usual])}, phrase
 
 
+def comps(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    if term := next((each for each in ("currency", "chart") if phrase.terms.get(each) not in (None, "none")), None):
+        raise unused(phrase, term)
+    return {"measures": words(names)}, phrase.without("chart")
+
+
 def earnings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     names = [] if phrase.measure == "earnings" and "expected" not in phrase.marks else names
     own = [each for each in names if catalogue.metric(each).topic == "earnings"]

@@ -247,7 +247,7 @@ def asides_of(facts: list[Fact], figures: list[Fact]) -> list[str]:
         for each in asked[:4]
         if each.definition and each.formula and not any(map(str.isdigit, each.formula))
     ]
-    if any(each.name == "total_debt" for each in metrics):
+    if {each.name for each in metrics} & {"total_debt", "debt_with_leases"} == {"total_debt"}:
         found.append("Debt leaves out leases, unless the company reports the two as one line.")
     found += [FILED] if any(each.is_filed for each in metrics) else []
     return found + (

@@ -20,6 +20,13 @@ LEADS: dict[Statement, list[str]] = {
     "cash_flow": ["operating_cash_flow", "capex", "free_cash_flow"],
     "ratios": ["gross_margin", "operating_margin", "net_margin", "return_on_equity"],
 }
+BANK_LEADS_OF_ALL = ["revenue", "net_interest_income", "net_income", "eps_diluted", "return_on_tangible_equity"]
+BANK_LEADS: dict[Statement, list[str]] = {
+    "income": ["revenue", "net_interest_income", "credit_loss_provision", "net_income", "eps_diluted"],
+    "balance": ["total_assets", "loans", "deposits", "equity"],
+    "cash_flow": ["operating_cash_flow", "buybacks", "dividends_paid"],
+    "ratios": ["efficiency_ratio", "return_on_assets", "return_on_tangible_equity", "loans_to_deposits"],
+}
 
 
 def calls(view: View) -> list[ToolCall]:
@@ -44,16 +51,19 @@ def write(view: View, results: Results) -> Draft:
         return draft
     asked = answers.asked_of(view, "fundamentals")
     sheets = by_period(whole, reply)
-    leads = asked or [name for kind in view.statements for name in LEADS[kind]][:6] or LEADS_OF_ALL
+    banks = [symbol in reply.banks for symbol in whole.symbols]
+    by_kind, of_all = (BANK_LEADS, BANK_LEADS_OF_ALL) if all(banks) else (LEADS, LEADS_OF_ALL)
+    leads = asked or [name for kind in view.statements for name in by_kind[kind]][:6] or of_all
     if not asked:
         leads = [name for name in leads if any(sheet.across(name) for sheet in sheets)] or leads[:1]
     _tell(whole, sheets, leads, view, draft)
     _tell_the_periods(sheets, leads[0], draft)
     first_filed = [fact for fact in whole.facts if fact.params.get("of") == "as first filed"]
     draft.summary += whole.sentences(*(whole.wording.one(fact, dated=False) for fact in first_filed[-2:]))
-    for title, names in _tables_wanted(view, asked):
+    wanted = _tables_wanted(view, asked, sorted(set(banks)))
+    for title, names in wanted:
         draft.blocks += fiscal_tables.figures(title, sheets, names)
-    draft.blocks += fiscal_tables.filings(sheets, [name for _, names in _tables_wanted(view, asked) for name in names])
+    draft.blocks += fiscal_tables.filings(sheets, [name for _, names in wanted for name in names])
     if view.currency and any(fact.currency not in (None, view.currency) for fact in whole.facts):
         draft.summary.append("Filed figures are in the currency of the accounts, and are not converted.")
     draft.asides += calculations.asides_of(whole.facts, whole.among(asked))
@@ -108,11 +118,12 @@ def _tell_the_periods(sheets: list[Sheet], lead: str, draft: Draft) -> None:
         )
 
 
-def _tables_wanted(view: View, asked: list[str]) -> list[tuple[str, list[str]]]:
+def _tables_wanted(view: View, asked: list[str], banks: list[bool]) -> list[tuple[str, list[str]]]:
+    """`banks` holds True if any of the companies is a bank, and False if any is not."""
     inputs = [each for name in asked[:2] for each in catalogue.metric(name).parts]
     shown = list(dict.fromkeys([*asked, *inputs * (len(view.tickers) == 1)]))
-    found = [("From the statements", shown or catalogue.OVERVIEW)] if asked or not view.statements else []
-    entries = catalogue.metrics().items()
-    return found + [
-        (TITLES[kind], [name for name, entry in entries if entry.statement == kind]) for kind in view.statements
-    ]
+    overview = [name for each in banks for name in (catalogue.BANK_OVERVIEW if each else catalogue.OVERVIEW)]
+    found = [("From the statements", shown or overview)] if asked or not view.statements else []
+    for kind in view.statements:
+        found.append((TITLES[kind], [name for each in banks for name in catalogue.lines_of(kind, each)]))
+    return [(title, list(dict.fromkeys(names))) for title, names in found]

@@ -100,7 +100,9 @@ def _methods(fact: Fact, metric: Metric) -> set[str | None]:
     if fact.symbol.endswith(PEERS_SUFFIX):
         return {"median_of", metric.method}
     if fact.metric == "filed_figure":
-        return {None, "rebased", "mean_of"}
+        return {None, "rebased", "mean_of", "signed_sum"}
+    if fact.metric in ("eps_basic", "eps_diluted") and fact.params.get("remark") == "derived":
+        return {"eps_of_the_rest"}
     if metric.item or fact.metric == "shares_outstanding":
         return {None, "signed_sum"}
     if (metric.column and metric.unit == "price") or fact.metric == "share_price":
@@ -137,7 +139,7 @@ def _wrong_inputs(fact: Fact, metric: Metric, method: str, inputs: Inputs) -> It
     elif method == "median_of" or fact.metric == "peer_rank":
         fits = set(names) == {fact.params.get("metric", fact.metric)}
         fits = fits and fact.params.get("among", len(names)) == len(set(fact.inputs))
-    elif method in ("signed_sum", "rebased"):
+    elif method in ("signed_sum", "rebased", "eps_of_the_rest"):
         fits = set(names) == {"filed_figure"}
     elif method == "product" and metric.column:
         fits = names == [fact.metric, "exchange_rate"]
@@ -186,7 +188,7 @@ def _wrong_dates(fact: Fact, metric: Metric, inputs: Inputs) -> Iterator[str]:
     if fact.metric == "shares_outstanding":
         return  # it is dated by the price beside it
     latest = max(facts, key=lambda each: each.end or fact.end or date.min)
-    is_a_sum = (fact.method or "").startswith("signed_sum")
+    is_a_sum = _method_of(fact) in ("signed_sum", "eps_of_the_rest")
     # A filing may give a period's end a few days off the company's calendar.
     if not (fact.end and latest.end) or abs(fact.end - latest.end) > (LONGEST_CLOSURE if is_a_sum else timedelta()):
         yield f"It is dated {_dates(fact)}, and its latest input {_dates(latest)}."

@@ -150,6 +150,8 @@ async def _worked(formula: Node, calls: Calls, cutoff: date | None = None) -> _W
             is_to_come = gap.reason.startswith("no report of that period")
             raise _Open(f"No filing gives {words} yet." if is_to_come else f"{words} is withheld: {gap.reason}.")
     facts = with_inputs(result.fact_ids, {each.id: each for each in reply.facts})
+    if any(each.params.get("remark") == "derived" for each in facts):
+        raise _Open("No filing gives that quarter's EPS, and a final verdict does not rest on a derived one.")
     days = (
         (each.published or reply.as_of) if figures.is_filed(each) else Period(each.period).whole.end
         for each in _measured(facts[:1], facts)

@@ -21,9 +21,7 @@ FINANCIAL_KINDS = ("bank", "insurer", "broker")
 # How far comparatives may have been revised before a sum across the revision is withheld. A quarter is a small
 # difference of large figures, which magnifies the error.
 TOLERANCE = {"quarter": 0.01, "ttm": 0.03, "year": 0.01}
-APART_FROM_ITS_YEAR = Remark(
-    "unfooted", "is as filed, but that year's quarters do not add up to the year, as happens after a restatement"
-)
+APART_FROM_ITS_YEAR = Remark("apart_from_its_year", "cannot be added up to the year's, as happens after a restatement")
 
 
 class Books:

@@ -42,7 +42,7 @@ Terms = list[tuple[int, Filed]]
 class Remark(NamedTuple):
     """Why a figure is no plain fact. `words` follow the figure's name: "was filed with the wrong sign, and..."."""
 
-    kind: Literal["repaired", "unfooted", "from_a_note"]
+    kind: Literal["repaired", "unfooted", "apart_from_its_year", "from_a_note", "an_average"]
     words: str
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tieout.domain.errors import Withheld
-from tieout.sources.accounts.figures import WRONG_SCALE, Figure, Filed, FiscalPeriod, gap
+from tieout.sources.accounts.figures import WRONG_SCALE, Figure, Filed, FiscalPeriod, Remark, gap
 from tieout.sources.accounts.filings import Filing
 from tieout.sources.accounts.ledger import Ledger
 
@@ -16,7 +16,7 @@ def shares_outstanding(filings: Sequence[Filing], ledger: Ledger, latest: Sequen
     cover = _cover(filings)
     fresh = cover if cover and all(cover.terms[0][1].end >= period.end for period in latest) else None
     balances = [ledger.latest("balance_sheet_shares", None, period.end) for period in latest[:1]]
-    averages = [ledger.latest(name, p.start, p.end) for p in latest for name in ("diluted_shares", "basic_shares")]
+    averages = [_average(ledger, kind, period) for period in latest for kind in ("diluted", "basic")]
     counts = [count for count in (fresh, *balances, next(filter(None, averages), None)) if count and count.value > 0]
     if not counts:
         raise Withheld("its latest report gives no share count for the company as a whole")
@@ -24,6 +24,12 @@ def shares_outstanding(filings: Sequence[Filing], ledger: Ledger, latest: Sequen
         if len(counts) == 1 or sum(gap(count.value, other.value) < WRONG_SCALE for other in counts) > 1:
             return count
     raise Withheld("the share counts in its latest report contradict each other")
+
+
+def _average(ledger: Ledger, kind: str, period: FiscalPeriod) -> Figure | None:
+    figure = ledger.latest(f"{kind}_shares", period.start, period.end)
+    words = f"is the {kind} average of its latest report, as no count of all its classes on one day is at hand"
+    return figure and figure.remarked(Remark("an_average", words))
 
 
 def _cover(filings: Sequence[Filing]) -> Figure | None:
