@@ -83,7 +83,11 @@ def _by_view(clause: Phrase) -> list[Phrase]:
     is_a_plain_list = (
         clause.operator == "list" and not (clause.steps or clause.rank or clause.test) and names_in(clause)
     )
-    if not is_a_plain_list or set(clause.views) & {"portfolio", "peers", "comps", "filings", "news"} or "size" in clause.terms:
+    if (
+        not is_a_plain_list
+        or set(clause.views) & {"portfolio", "peers", "comps", "filings", "news"}
+        or "size" in clause.terms
+    ):
         return [clause]
     groups: dict[str | None, list[Phrase]] = {}
     for part in clause.parts:

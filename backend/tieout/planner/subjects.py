@@ -13,7 +13,7 @@ from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.asking import as_asked, has_a_set, is_a_test
 from tieout.planner.measures import as_ranked, settled
-from tieout.planner.outcomes import clarify, unused
+from tieout.planner.outcomes import clarify, out_of_scope, unused
 from tieout.planner.views.choice import names_in
 
 HOLDINGS = "@holdings"
@@ -182,6 +182,8 @@ class Subjects:
 def _as_a_comps_table(phrase: Phrase) -> Phrase:
     """The companies are given, so no peers are chosen. Other periods, and figures that are worked on, are formulas."""
     views = tuple(each for each in phrase.views if each not in ("peers", "valuation"))
+    if not phrase.has_value and any(each.meant(True).quarter or "quarter" in each.fiscal for each in phrase.times):
+        raise out_of_scope("not_computed", "comparable sales")  # retailers' "Q3 comps"
     metrics = [catalogue.find(name) for name in names_in(phrase) or ()]
     is_plain = not (phrase.rank or phrase.test or phrase.unit or phrase.when or phrase.steps - {"median"})
     is_of_a_day = all(each.meant(False).is_day or each.calendar == "ttm" for each in phrase.times)

@@ -1,7 +1,5 @@
 """Companies side by side on trailing figures, with the median of each measure."""
 
-
-
 from datetime import date
 
 from tieout.domain import catalogue, periods

@@ -83,7 +83,7 @@ def filed(ledger: Ledger, metric: Metric, found: "Figure", **fields: Any) -> Fac
         fields["params"] = fields.get("params", {}) | {"remark": found.remarks[0].kind}
     fact = _as_filed(ledger, metric, found, fields)
     for kind, words in found.remarks:
-        remark_on(ledger, fact, kind, words)
+        _remark_on(ledger, fact, kind, words)
     return fact
 
 
@@ -96,7 +96,7 @@ def as_an_input(ledger: Ledger, like: Metric, found: "Figure") -> Fact:
     return _as_filed(apart, part, found, {"params": {"tag": found.terms[0][1].tag}})
 
 
-def remark_on(ledger: Ledger, fact: Fact, kind: str, words: str) -> None:
+def _remark_on(ledger: Ledger, fact: Fact, kind: str, words: str) -> None:
     """Says why a figure is no plain fact."""
     label = catalogue.metric(fact.metric).label
     if kind == "an_average":

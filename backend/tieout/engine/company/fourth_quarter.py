@@ -24,9 +24,11 @@ INCOMES = {"eps_basic": ["income_to_common", "net_income"]}
 INCOMES["eps_diluted"] = [*INCOMES["eps_basic"], "diluted_income"]
 COUNTS = {"eps_basic": "basic_shares", "eps_diluted": "diluted_shares"}
 CENT, CLOSE = 0.01, 0.01  # how nearly income over shares must give the EPS that was filed
+STEADY_DILUTION = 0.015  # of the basic count; subtraction triples it
+MOST_PUT_BACK = 0.1
 HOW = (
-    "is derived, as no filing gives it: the quarter's income over its average share count, each worked out from the "
-    "year and the year to date. The company's own figure may differ slightly"
+    "fourth-quarter EPS is derived, as no filing gives it: it is the quarter's income over its average share count, "
+    "each worked out from the year and the year to date. The company's own figure may differ"
 )
 
 
@@ -40,18 +42,25 @@ def derived_eps(ledger: Ledger, metric: Metric) -> Fact:
     books, quarter, name = ledger.books, ledger.period, metric.item or ""
     year = next(each for each in books.years if each.end == quarter.end)
     earlier = replace(quarter, start=year.start, end=quarter.start - DAY)
-    earned = books.figure(_income_behind(books, name, [year, earlier]), quarter)
-    wanted = [(COUNTS[name], year), (COUNTS[name], earlier)]
-    # A period with a loss counts no dilution. So a loss has none, and a profit after losses takes the year's.
-    if name == "eps_diluted" and (earned.value < 0 or books.figure(name, earlier).value < 0):
-        wanted = [("basic_shares", year), ("basic_shares", earlier), *(wanted[:1] if earned.value > 0 else [])]
+    income, wanted = _income_behind(books, name, [year, earlier]), [(COUNTS[name], year), (COUNTS[name], earlier)]
+    if name == "eps_diluted" and _dilution_changed(books, quarter, year, earlier):
+        # A loss has no dilution, and a profit takes the year's. What is put back for it changes with the dilution.
+        common = _income_behind(books, "eps_basic", [year, earlier])
+        is_a_profit = books.figure(common, quarter).value > 0
+        whole, own = (books.figure(each, year).value for each in (income, common))
+        if is_a_profit and abs(whole - own) > MOST_PUT_BACK * abs(whole):
+            raise Withheld("no filing gives it, and its dilution changed too much in that year for it to be derived")
+        income = common
+        wanted = [("basic_shares", year), ("basic_shares", earlier), *(wanted[:1] if is_a_profit else [])]
+    earned = books.figure(income, quarter)
     found = [books.figure(item, period) for item, period in wanted]
     counts = [figures.as_an_input(ledger, catalogue.metric("share_count"), each) for each in found]
     days: Params = {"days": _days(year), "earlier_days": _days(earlier)}
-    own = average_of_the_rest(counts[0].number, counts[1].number, _days(year), _days(earlier))
-    if not 1 / ONE_BASIS < own / counts[1].number < ONE_BASIS:
+    count = average_of_the_rest(counts[0].number, counts[1].number, _days(year), _days(earlier))
+    if not 1 / ONE_BASIS < count / counts[1].number < ONE_BASIS:
         raise Withheld("no filing gives it, and its share count moved too far in that year for it to be derived")
-    fact = figures.computed(
+    ledger.call.warn(f"For {ledger.symbol}, {HOW}.", "remark")
+    return figures.computed(
         ledger,
         metric,
         [figures.as_an_input(ledger, catalogue.metric("net_income"), earned), *counts],
@@ -60,8 +69,17 @@ def derived_eps(ledger: Ledger, metric: Metric) -> Fact:
         formula="derived: the quarter's income / the average shares that those of the year and of nine months leave it",
         share_basis=figures.share_basis(ledger, found[0]),
     )
-    figures.remark_on(ledger, fact, "derived", HOW)
-    return fact
+
+
+def _dilution_changed(books: "Books", quarter: "FiscalPeriod", year: "FiscalPeriod", earlier: "FiscalPeriod") -> bool:
+    """Then the diluted counts of the year and of nine months hold different things, and cannot be subtracted."""
+    if any(books.figure("net_income", each).value < 0 for each in (quarter, earlier)):
+        return True
+    whole, before = (
+        books.figure("diluted_shares", each).value / books.figure("basic_shares", each).value
+        for each in (year, earlier)
+    )
+    return abs(whole - before) > STEADY_DILUTION
 
 
 def _income_behind(books: "Books", eps: str, periods: list["FiscalPeriod"]) -> str:

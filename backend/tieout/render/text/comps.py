@@ -68,7 +68,9 @@ def _table(sheet: Sheet, names: list[str]) -> Table:
     dated = next((fact for fact in own if not catalogue.metric(fact.metric).is_filed), own[0])
     facts = [fact for symbol in (*sheet.symbols, COMPS_MEDIAN) for fact in sheet.among(names, [symbol])]
     columns = list(dict.fromkeys(map(header, own)))
-    return tables.grid(f"Comps {_when(sheet, dated)}", "", facts, lambda fact: sheet.headers[fact.symbol], header, columns)
+    return tables.grid(
+        f"Comps {_when(sheet, dated)}", "", facts, lambda fact: sheet.headers[fact.symbol], header, columns
+    )
 
 
 def _when(sheet: Sheet, fact: Fact) -> str:
