@@ -55,6 +55,7 @@ BUYING_BACK = without_a_fourth(earning(300e6, 100e6, 102e6), earning(500e6, 94.9
         (BUYING_BACK, "diluted", "$2.44"),
         (without_a_fourth(earning(300e6, 1e8, 1.1e8), earning(200e6, 1e8, 1.1e8)), "diluted", "-$1.00"),
         (without_a_fourth(earning(-50e6, 1e8, 1e8), earning(170e6, 1e8, 1.1e8)), "diluted", "$2.00"),
+        (without_a_fourth(earning(300e6, 1e8, 1.1e8), earning(540e6, 1e8, 1.2e8)), "diluted", "$2.00"),
         (without_a_fourth(earning(330e6, 1e8, 1e8, 30e6), earning(440e6, 1e8, 1e8, 40e6)), "diluted", "$1.00"),
     ],
 )

@@ -230,6 +230,12 @@ def test_the_figure_as_first_filed_decides_whenever_it_is_scored_and_a_restateme
         assert score["status"] == "held" and "from $82.70 million to $78.80 million" in score["notes"][0]
 
 
+def test_a_derived_eps_settles_no_thesis(run):
+    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2012", "--demo", "--as-of", RECORDED)
+    (score,) = scores(run, "--demo")
+    assert score["status"] == "open" and "derived" in score["reason"]
+
+
 def test_a_level_per_share_keeps_the_share_basis_of_its_day(run):
     for statement in ("ZORV closes above $80 on 29 June 2012", "ZORV's EPS is above $4 in fiscal 2012"):
         run("thesis", "add", statement, "--demo", "--as-of", RECORDED)

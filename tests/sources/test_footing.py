@@ -48,6 +48,16 @@ def test_a_quarter_in_the_wrong_scale_or_with_its_years_figure_is_repaired(filed
     assert revenues(with_quarters(filed, [211, 434, 671, 920])) == due
 
 
+@pytest.mark.parametrize("slip", [249_000, 920])
+def test_a_slip_that_replaces_a_right_figure_is_repaired(slip):
+    company = Company().annual(2022, sales(900))
+    for count, so_far in enumerate([211, 434, 671], 1):
+        company.interim(2023, count, sales(so_far))
+    for form, filed, fourth in (("10-K", "2024-02-15", 249), ("10-K/A", "2024-04-15", slip)):
+        company.file(form, filed, {year(2023): sales(920), quarter(2023, 4): sales(fourth)}, fy=2023, fp="FY")
+    assert revenues(company.books())[-1] == (249, ["repaired"])
+
+
 def test_a_slip_in_a_year_to_date_reaches_no_derived_figure():
     company = Company().annual(2022, sales(900))
     for count, (own, so_far) in enumerate([(211, 211), (223, 434), (237, 671_000)], 1):

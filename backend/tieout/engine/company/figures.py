@@ -90,7 +90,7 @@ def filed(ledger: Ledger, metric: Metric, found: "Figure", **fields: Any) -> Fac
 def as_an_input(ledger: Ledger, like: Metric, found: "Figure") -> Fact:
     """A filed figure in the unit of `like`, which goes under no metric's name, with its own dates."""
     apart, part = replace(ledger, supporting=True), replace(like, name="filed_figure")
-    if len(found.terms) == 1:
+    if len(found.terms) == 1 and found.terms[0][0] > 0:
         term = found.terms[0][1]
         return _term(apart, like, term, _shares_per_share(ledger, term) if like.unit == "shares" else 1)
     return _as_filed(apart, part, found, {"params": {"tag": found.terms[0][1].tag}})

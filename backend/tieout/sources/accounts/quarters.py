@@ -43,12 +43,17 @@ def _sums(frame: Span, quarters: Sequence[Span]) -> Iterator[Route]:
 
 
 def _ever_added_up(name: str, ledger: Ledger, route: Route) -> bool:
-    """In any of their versions, since a restatement reaches one period before another. A turned sign is no version."""
-    versions = []
-    for _, span in route:
-        latest = _filed(name, ledger, span).value
-        values = {reading.value for reading in ledger.history(name, *span)}
-        versions.append({value for value in values if value == latest or not sums.slips([(1, latest), (-1, value)])})
+    """In any of their versions, since a restatement reaches one period before another.
+
+    A right figure does not excuse a later one that is it with a slip, or that is the whole year to date.
+    """
+    latest = [_filed(name, ledger, span).value for _, span in route]
+    versions = [
+        {each.value for each in ledger.history(name, *span) if not sums.slips([(1, own), (-1, each.value)])} | {own}
+        for own, (_, span) in zip(latest, route, strict=True)
+    ]
+    if latest[-1] == latest[0]:
+        versions[-1] = {latest[-1]}
     signs = [sign for sign, _ in route]
     return any(sums.adds_up(list(zip(signs, values, strict=True))) for values in product(*versions))
 
