@@ -48,14 +48,19 @@ def test_a_quarter_in_the_wrong_scale_or_with_its_years_figure_is_repaired(filed
     assert revenues(with_quarters(filed, [211, 434, 671, 920])) == due
 
 
-@pytest.mark.parametrize("slip", [249_000, 920])
-def test_a_slip_that_replaces_a_right_figure_is_repaired(slip):
+def with_a_fourth_amended_to(slip):
     company = Company().annual(2022, sales(900))
     for count, so_far in enumerate([211, 434, 671], 1):
         company.interim(2023, count, sales(so_far))
     for form, filed, fourth in (("10-K", "2024-02-15", 249), ("10-K/A", "2024-04-15", slip)):
         company.file(form, filed, {year(2023): sales(920), quarter(2023, 4): sales(fourth)}, fy=2023, fp="FY")
-    assert revenues(company.books())[-1] == (249, ["repaired"])
+    return company.books()
+
+
+def test_a_slip_that_replaces_a_right_figure_is_not_taken_for_a_restatement():
+    assert revenues(with_a_fourth_amended_to(249_000))[-1] == (249, ["repaired"])
+    with pytest.raises(Withheld, match="do not add up"):
+        revenues(with_a_fourth_amended_to(920))
 
 
 def test_a_slip_in_a_year_to_date_reaches_no_derived_figure():
