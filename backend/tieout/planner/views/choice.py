@@ -33,6 +33,8 @@ def view_of(phrase: Phrase) -> str | None:
         return None
     if any(is_a_part(symbol) for each in phrase.everything() for symbol in each.subjects):
         return None
+    if "comps" in phrase.views:
+        return "comps"
     if settled(phrase).measure in MULTIPLES.values() and phrase.measure in MULTIPLES and "peers" not in phrase.views:
         return None
     views = [each for each in phrase.views if each not in ("performance", "statements") or len(phrase.views) == 1]
