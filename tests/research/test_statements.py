@@ -252,5 +252,5 @@ def test_recorded_figures(question, as_of, metric, period, expected):
 @needs_recordings
 def test_statements_that_stopped_long_ago_are_never_called_the_latest_twelve_months():
     report = recorded("Tesla's financials, no chart")
-    assert report.check.passed and "twelve months to 30 September 2022" in first_sentence(report)
+    assert report.check.passed and "twelve months to 30 June 2025" in first_sentence(report)
     assert "Trailing" not in report.text and any("newer ones may be missing" in each for each in report.warnings)

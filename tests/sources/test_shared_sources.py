@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -180,7 +180,7 @@ def test_a_silent_redis_costs_one_timeout_and_its_password_is_not_logged(worker,
 def test_prices_headlines_and_the_economy_are_shared_too_and_every_key_expires(
     store, redis_server, yahoo_news, gdelt, world_bank, tmp_path
 ):
-    today = date.today()
+    today = date.today() - timedelta(days=2)  # a day that has begun in every time zone
     yahoo_news.charts["KO"] = chart_body("KO", rows(weekdays("2024-01-08", 3), [60, 61, 62]))
     yahoo_news.stories = [story("Coca-Cola opens a plant", f"{today}T12:00")]
     world_bank.values = {"NY.GDP.MKTP.CD": {"USA": {2020: 5.0}}}
@@ -188,7 +188,7 @@ def test_prices_headlines_and_the_economy_are_shared_too_and_every_key_expires(
         settings = Settings.load().replace(home=tmp_path / home, redis_url=redis_server.url)
         library = Library(settings, prices := open_source(settings))
         assert prices.history("KO", date(2024, 1, 10)).columns["close"].tolist() == [60, 61, 62]
-        assert len(library.news.headlines(listing_of("KO"), today.replace(day=1), today, 5).value) == 1
+        assert len(library.news.headlines(listing_of("KO"), today - timedelta(days=5), today, 5).value) == 1
         assert library.world_bank.series(["USA"], "gdp", 2020, 2020).value.values == {"USA": {2020: 5.0}}
         yahoo_news.stories = []
     assert (yahoo_news.downloads, len(world_bank.requests)) == (["KO"], 1)

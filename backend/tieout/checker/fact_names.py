@@ -18,7 +18,8 @@ from tieout.english.spans import Figure
 _PLAIN_LINKS = (
     ",", "and", "or", "the", "that", "its", "it", "they", "was", "were", "is", "would be", "had", "at", "of", "on",
     "for", "from", "to", "followed by", "against", "ahead of", "passed the test of", "comes to", "dated",
-    "with a midpoint of", "a year", "unchanged", "company", "period", "figure", "value", "a shorter window than was asked",
+    "with a midpoint of", "a year", "unchanged", "company", "period", "figure", "value",
+    "a shorter window than was asked",
 )  # fmt: skip
 SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {

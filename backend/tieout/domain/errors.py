@@ -57,5 +57,9 @@ class Withheld(Exception):
     """One figure does not apply, or cannot be given honestly. The text is the reason."""
 
 
+class NotFiled(Withheld):
+    """No standard tag gives it. The company may have it under one of its own."""
+
+
 class StoppedPaying(Withheld):
     """Its past dividends say nothing of what it pays now."""

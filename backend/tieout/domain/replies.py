@@ -6,10 +6,10 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field, field_validator
 
-from tieout.domain.parts import Division
 from tieout.domain.checks import CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, FactUnit, Gap, Listing, Problem
 from tieout.domain.notices import Notice
+from tieout.domain.parts import Division
 from tieout.domain.request import ChartKind, Interval
 
 SOURCE_URI = "tieout://source"

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from tieout.domain.parts import is_a_part
 from tieout.domain import catalogue, periods
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import currency_name
@@ -21,6 +20,7 @@ from tieout.domain.facts import Fact, Params
 from tieout.domain.formula.nodes import Call as Operation
 from tieout.domain.formula.nodes import Measure, Node
 from tieout.domain.formula.parser import parse_input
+from tieout.domain.parts import is_a_part
 from tieout.domain.symbols import whole_currency
 from tieout.engine import own_past
 from tieout.engine.company import figures, fourth_quarter, multiples
@@ -100,7 +100,9 @@ def evaluate(place: Place, name: str) -> Fact:
     metric = catalogue.metric(name)
     if metric.name not in place.facts:
         if isinstance(place, Ledger):
-            place.facts[metric.name] = _of_a_part(place, metric) if is_a_part(place.symbol) else _of_the_statements(place, metric)
+            place.facts[metric.name] = (
+                _of_a_part(place, metric) if is_a_part(place.symbol) else _of_the_statements(place, metric)
+            )
         elif metric.scope == "fiscal":
             place.facts[metric.name] = evaluate(multiples.ledger_in(place), name)
         else:

@@ -4,19 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 
-from tieout.domain.parts import is_a_part
 from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.display import show
 from tieout.domain.errors import Withheld
 from tieout.domain.limits import MAX_SYMBOLS
+from tieout.domain.parts import is_a_part
 from tieout.domain.period import LATEST, PAST_YEAR, TTM, Period
 from tieout.domain.periods import DAY, Unit, Window, months_before
 from tieout.engine.company import figures
 from tieout.engine.company.figures import Ledger
 from tieout.engine.company.periods import checked, periods_of
 from tieout.engine.company.reports import company_of
-from tieout.engine.company.statements import ledgers_in
+from tieout.engine.company.statements import joined_ledger, ledgers_in
 from tieout.engine.evaluator import Place, evaluate
 from tieout.engine.inputs import Scope, Terms
 from tieout.engine.market import Call
@@ -50,16 +50,21 @@ class Places:
         return self._kept[key]
 
     def _with_its_line(self, metric: Metric, symbol: str, span: Span | None, label: str) -> Ledger:
-        company = company_of(self._call, symbol)
-        if label and span and span.period.form == "month":  # a year or a quarter may end with it
-            span = Span(Period.on(span.period.whole.end))
-        is_open = not span or span.period == LATEST
-        if not (is_open and (label or is_a_part(symbol) or not company.statements.accounts)):
-            return replace(self._ledger(symbol, span or Span(TTM)), label=label)
+        """With no period named, a part or a line of the company's own is of the latest period that has it."""
+        has_only_a_release = company_of(self._call, symbol).statements.accounts.are_empty
+        if span and span.period != LATEST:
+            is_a_month = label and span.period.form == "month"  # a year or a quarter may end with it
+            return replace(
+                self._ledger(symbol, Span(Period.on(span.period.whole.end)) if is_a_month else span), label=label
+            )
+        ledger = replace(
+            self._ledger(symbol, Span(Period.last(1, "quarter") if has_only_a_release else TTM)), label=label
+        )
+        if not (label or is_a_part(symbol)):
+            return ledger
         from tieout.engine.company import own_lines
 
-        ledger = replace(self._ledger(symbol, Span(TTM if company.statements.accounts else Period.last(1, "quarter"))), label=label)
-        return own_lines.latest(ledger, metric) if label or is_a_part(symbol) else ledger
+        return own_lines.latest(ledger, metric)
 
     def _ledger(self, symbol: str, span: Span) -> Ledger:
         period = Period(fiscal.as_fiscal(span.period))
@@ -69,6 +74,8 @@ class Places:
             period = Period.ended("year" if (span.end - span.start).days > 350 else "quarter", span.end)
         elif period.form == "month":
             period = Period.ended("quarter", period.window(date.max).end)
+        if span.is_joined:
+            return joined_ledger(company_of(self._call, symbol), period, self._call.as_of)
         ledgers = ledgers_in(company_of(self._call, symbol), checked(period))
         if len(ledgers) > 1:
             raise Withheld("that period holds several reports: take each of its fiscal_years or fiscal_quarters")

@@ -28,6 +28,7 @@ class Span:
     owner: str | None = None
     start: date | None = None
     end: date | None = None
+    is_joined: bool = False  # its quarters are taken as one period
 
 
 def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]:

@@ -98,10 +98,10 @@ _ENDING = re.compile(
     r"(?: on| in)?|leading up to) ",
     _FLAGS,
 )
-_FISCAL_YEAR = r"(?:fy|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
+_FISCAL_YEAR = r"(?:fye?|ye|fiscal(?: years?)?) ?['’]?(?P<year>(?:19|20)\d\d|\d\d)"
 _QUARTER = r"(?:q(?P<quarter>[1-4])|(?P<ordinal>first|second|third|fourth)[ -](?:fiscal )?quarter)"
 _FISCAL = [
-    Gated("fy|fiscal|ttm|ltm", rf"\b{pattern}\b")
+    Gated("fy|ye|fiscal|ttm|ltm", rf"\b{pattern}\b")
     for pattern in (
         rf"(?:{_QUARTER},? ?(?:of |in )?)?{_FISCAL_YEAR}",
         rf"{_FISCAL_YEAR}[ -]?{_QUARTER}",

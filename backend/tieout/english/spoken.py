@@ -27,6 +27,7 @@ _SPOKEN = re.compile(
     re.IGNORECASE,
 )
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
+_DOTTED = re.compile(r"(?<![\w.])(?:u\.s|u\.k|e\.u)\b\.?(?!\w)", re.I)
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
     r"(?<=property), (?=plant)|(?<=plant), (?=and equip)"
@@ -70,6 +71,7 @@ def as_typed(text: str) -> str:
     text = _AMPERSANDS.sub(lambda match: f"{match[1].replace(' ', '')}&{match[2]}", _SPOKEN.sub(_in_digits, text))
     text = _ONE_LESS.sub("1", _INNER_COMMAS.sub(" ", text))
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
+    text = _DOTTED.sub(lambda match: match[0].replace(".", "").upper(), text)
     text = _OWNING_TIMES.sub("'s", _ACTUAL.sub("", text))
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
 

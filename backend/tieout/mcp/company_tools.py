@@ -34,8 +34,8 @@ def register(tool: Register, answer: Answer) -> None:
         """Filed figures and their ratios, by fiscal year, quarter or trailing twelve months, as known on as_of.
 
         By default the main figures of the trailing twelve months and the last three years. Years bear the company's
-        own names, so quote each fact's dates. For segments use look_up_labels. For ratios to the price use get_valuation, and
-        for analysts' estimates get_estimates.
+        own names, so quote each fact's dates. For segments use look_up_labels, for ratios to the price
+        get_valuation, and for analysts' estimates get_estimates.
         """
         asked = periods or [fiscal.TRAILING, "last_3_years"]
         return await answer(

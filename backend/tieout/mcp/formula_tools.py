@@ -5,16 +5,15 @@ from typing import Annotated
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from tieout.engine.market import Call
-from tieout.domain.symbols import canonical_symbol
-from tieout.domain.limits import MAX_FORMULAS, MAX_HOLDINGS, MAX_PHRASES
+from tieout.domain.limits import MAX_FORMULAS, MAX_HOLDINGS, MAX_PHRASE_CHARACTERS, MAX_PHRASES
 from tieout.domain.replies import CalculationReply, LabelsReply
+from tieout.domain.symbols import canonical_symbol
 from tieout.engine import formulas
+from tieout.engine.market import Call
 from tieout.mcp.answering import Answer, Register
 from tieout.mcp.arguments import AsOf, Drawn, Level
 
-
-Phrases = Annotated[list[Annotated[str, Field(max_length=300)]], Field(max_length=MAX_PHRASES)]
+Phrases = Annotated[list[Annotated[str, Field(max_length=MAX_PHRASE_CHARACTERS)]], Field(max_length=MAX_PHRASES)]
 
 
 def register(tool: Register, answer: Answer) -> None:
@@ -54,7 +53,8 @@ def register(tool: Register, answer: Answer) -> None:
         symbol: Annotated[str, Field(max_length=20)],
         parts: Annotated[Phrases, Field(description='Words that may name a part, such as "China".')] | None = None,
         lines: Annotated[
-            Phrases, Field(description='Words that may name a figure, such as "backlog". End an optional word with "?".')
+            Phrases,
+            Field(description='Words for a figure, such as "backlog". End an optional one with "?".'),
         ]
         | None = None,
         guidance: Annotated[bool, Field(description="Search what it guides to, and not its results.")] = False,
@@ -62,7 +62,8 @@ def register(tool: Register, answer: Answer) -> None:
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, LabelsReply]:
         """A company's segments, products and regions, and the lines that its latest filings and earnings release
-        give under its own words: notes, operating figures, non-GAAP measures. Each comes with its formula.
+        give under its own words: notes, operating figures, non-GAAP measures. Each comes with its formula,
+        for calculate.
         """
 
         def work(call: Call) -> LabelsReply:

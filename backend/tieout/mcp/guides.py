@@ -103,7 +103,7 @@ def _catalogue_entry(entry: catalogue.Metric) -> dict[str, Any]:
         "label": entry.label.replace("{n}", "N"),
         "unit": entry.unit,
         "topic": entry.topic,
-        "scope": entry.scope if entry.is_computed else "group",
+        "scope": entry.scope if entry.is_computed and not entry.is_labelled else "group",
         "formula": (entry.formula or "").replace("{n}", "N"),
         "default_length": entry.default_length,
         # Named and not described: there are several for each line of the statements.

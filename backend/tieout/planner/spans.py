@@ -6,6 +6,7 @@ from tieout.domain import fiscal
 from tieout.domain.catalogue import Metric
 from tieout.domain.formula.nodes import Node, When, call
 from tieout.domain.meaning import Phrase, Time
+from tieout.domain.parts import is_a_part
 from tieout.domain.period import LATEST, TTM, Period
 from tieout.domain.periods import Unit, months_before
 from tieout.english.grammar.senses import says
@@ -24,6 +25,8 @@ def period_of(phrase: Phrase, metric: Metric) -> Period | None:
     if not phrase.times:
         return None
     period = phrase.times[0].meant(metric.is_filed)
+    if period == "qtd" and (metric.is_labelled or any(map(is_a_part, phrase.subjects))):
+        return LAST_QUARTER  # "this quarter", of what a company has just reported
     if span := phrase.terms.get("span"):  # "the three years through 2023"
         if not period.year:
             raise clarify("unknown_period", phrase.said.get("times", period))

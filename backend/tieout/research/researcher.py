@@ -6,11 +6,9 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING
 
-from functools import partial
-from tieout.planner import rules
-from tieout.planner.labels import in_its_own_words
 from tieout.domain.checks import Check
 from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing, Problem
@@ -25,6 +23,8 @@ from tieout.english.reader import NOTHING_HELD
 from tieout.llm import providers
 from tieout.mcp.child import Child
 from tieout.mcp.client import ToolClient
+from tieout.planner import rules
+from tieout.planner.labels import Rereader
 from tieout.planner.lookup import look_up, note_of
 from tieout.planner.planner import Planner
 from tieout.render.text.draft import Drafted
@@ -229,12 +229,16 @@ class Researcher:
         check_holding_count(len(owned))
         info, held = await self.source()
         today, found = as_of or info.as_of or date.today(), list[Listing]()
+
+        def has_prices(symbol: str) -> bool:
+            return not self.settings.data or any(each.symbol == symbol for each in info.listings)
+
         while True:
             request = (await planner.plan(question, today, held, provider, follows, trace, owned)).request
             if not owned:
-                reread = partial(rules.plan, question, today, held, follows, (), False)
+                plan = partial(rules.plan, question, today, held, follows, (), False)
                 earlier = follows.tickers if follows else []
-                request = await in_its_own_words(request, earlier, held, reread, self.client, trace)
+                request = await Rereader(held, self.client, trace, plan, earlier, has_prices).read(request)
             searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data
             listing = await look_up(request, self.client, trace) if searchable and len(found) < MOST_LOOK_UPS else None
             if not listing:

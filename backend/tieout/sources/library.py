@@ -36,7 +36,7 @@ YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be a
 
 @dataclass(frozen=True)
 class Statements:
-    accounts: "Accounts | None"  # None for a company that is known only by an earnings release
+    accounts: "Accounts"
     cik: int | None  # None for Yahoo's
     warnings: tuple[Notice, ...] = ()
     earlier_ciks: dict[str, int] = field(default_factory=dict)  # by accession, of the reports that a predecessor filed
@@ -159,29 +159,29 @@ class Library:
         held = self.edgar.reports_held(cik, REPORTS) if isinstance(self.edgar, EdgarFolder) else []
         try:
             own = self._filed_under(cik, as_of)
-        except MissingData:
-            if not held:
+        except MissingData as error:
+            if not held or error.code != "not_in_folder":
                 raise
-            own = None
-        last = own.accounts.filing_days[-1] if own else date.min
-        if not (newer := [each for each in reversed(held) if last < each.filed and not (own and each.accession in own.accounts.accessions)]) and own:
-            return own
-        from tieout.sources.disclosures.standard import as_accounts
-
-        reports, warnings = [], list(own.warnings if own else ())
-        for filing in (each for each in newer if each.filed <= as_of):
+            own = Statements(Accounts([]), cik)
+        last, known = max(own.accounts.filing_days, default=date.min), own.accounts.accessions
+        reports, warnings = list["Disclosure"](), list(own.warnings)
+        for filing in (each for each in held if last < each.filed <= as_of and each.accession not in known):
             try:
-                reports.append(self.disclosure(filing).value)
+                reports += [report] if (report := self.disclosure(filing).value).content.tagged else []
             except TieoutError as error:
                 warnings.append(Notice.of(error))
-        if not (own or any(each.content.tagged for each in reports)):
-            causes = " ".join(each.message for each in warnings)
-            raise MissingData("no_statements", f"The data folder has no company facts for CIK {cik}, and no tagged report filed by {as_of}. {causes}".strip())
-        key = (own and own.accounts, *reports)
-        if not (accounts := self._accounts.get(key)):
-            filings = [as_accounts(each) for each in reports if each.content.tagged]
-            accounts = self._accounts.put(key, own.accounts.with_reports(filings) if own else Accounts(filings))
-        return Statements(accounts, cik, tuple(warnings))
+        if not reports and own.accounts.are_empty:
+            lack = f"The data folder has no company facts for CIK {cik}, and no tagged report filed by {as_of}."
+            raise MissingData("no_statements", " ".join([lack, *(each.message for each in warnings)]))
+        return Statements(self._joined(own.accounts, reports) if reports else own.accounts, cik, tuple(warnings))
+
+    def _joined(self, accounts: "Accounts", reports: "list[Disclosure]") -> "Accounts":
+        from tieout.sources.disclosures.standard import as_accounts
+
+        key = (None if accounts.are_empty else accounts, *reports)
+        return self._accounts.get(key) or self._accounts.put(
+            key, accounts.with_reports(list(map(as_accounts, reports)))
+        )
 
     def disclosure(self, filing: "Filing") -> "Fetched[Disclosure]":
         """Of a report, or of the earnings release that an 8-K carries."""
@@ -207,7 +207,12 @@ class Library:
         from tieout.english import directory
 
         symbols = self.edgar.tickers_of(cik)[:1]
-        return " ".join([content.cover.get("EntityRegistrantName", ""), *(name for each in symbols for name in directory.names_of(each))])
+        return " ".join(
+            [
+                content.cover.get("EntityRegistrantName", ""),
+                *(name for each in symbols for name in directory.names_of(each)),
+            ]
+        )
 
     def _filed_under(self, cik: int, as_of: date) -> Statements:
         from tieout.sources.accounts import Accounts

@@ -144,7 +144,9 @@ class Metric:
 
     @property
     def is_computed(self) -> bool:
-        return self.scope != "group" and bool(self.column or self.item or self.profile or self.method or self.is_labelled)
+        return self.scope != "group" and bool(
+            self.column or self.item or self.profile or self.method or self.is_labelled
+        )
 
     def size(self, value: float) -> float:
         return abs(value) if self.by_size else value

@@ -330,7 +330,11 @@ class Namer:
 
 
 def guidance_words(label: str, end: str) -> str:
-    return f"{label} guidance" + {"low": " at its low end", "high": " at its high end", "middle": " at its midpoint"}.get(end, "")
+    return f"{label} guidance" + {
+        "low": " at its low end",
+        "high": " at its high end",
+        "middle": " at its midpoint",
+    }.get(end, "")
 
 
 def _filed_when(fact: Fact) -> tuple[str, str]:
@@ -338,6 +342,8 @@ def _filed_when(fact: Fact) -> tuple[str, str]:
     own, dated = fiscal.name_of(str(fact.params.get("fiscal", ""))), fiscal.describe(fact, in_full=True)
     if not own and fact.start:
         length = "the twelve months" if (fact.end - fact.start).days > 350 else "the quarter"
+        months = round((fact.end - fact.start).days / 30.4)
+        length = {6: "the six months", 9: "the nine months"}.get(months, length)
         dated = f"in {length} to {long_date(fact.end)}"
     if fact.period in _SHARED and not fact.params.get("cut_short"):
         return _SHARED[fact.period][not fact.start], dated

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from tieout.domain.parts import NOUN
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.display import capitalized, in_currency, listed, show
 from tieout.domain.facts import Params
@@ -18,11 +17,11 @@ from tieout.domain.formula.naming import (
     Title,
     composed,
     event_in,
+    guidance_words,
     holding,
     moved,
     noun,
     nth,
-    guidance_words,
     possessive,
     some_of,
 )
@@ -46,6 +45,7 @@ from tieout.domain.formula.simplifying import simplified
 from tieout.domain.formula.types import type_of
 from tieout.domain.formula.units import BARE
 from tieout.domain.formula.view_reading import view_words
+from tieout.domain.parts import NOUN
 from tieout.domain.period import PAST_YEAR, TTM, Period
 
 _SETS = {"stocks": "the folder's stocks", "symbols": "the folder's symbols", "holdings": "the holdings"}
@@ -228,7 +228,11 @@ class _Reading:
                 return Title(measure=show(steps.stated(node)), is_constant=True)
             case Call("guidance", (Measure() as measure,)):
                 title = self._measure(measure)
-                when = f"for {noun(title.when)}" if measure.period else f"for the coming {node.words('horizon') or 'period'}"
+                when = (
+                    f"for {noun(title.when)}"
+                    if measure.period
+                    else f"for the coming {node.words('horizon') or 'period'}"
+                )
                 return Title(title.subject, guidance_words(title.measure, node.words("end")), when, when)
             case Call("count" | "rank"):
                 return self._counted(node)

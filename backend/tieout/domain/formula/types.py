@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from tieout.domain.parts import DIVISIONS
 from tieout.domain import catalogue
 from tieout.domain.formula import units
 from tieout.domain.formula.functions import FUNCTIONS, MEASURE_OPTIONS, MOVES, OVER_DAYS, SETS, VIEWS, Parameter
@@ -23,6 +22,7 @@ from tieout.domain.formula.nodes import (
     walk,
 )
 from tieout.domain.formula.units import BARE, NUMBERS, WORDS
+from tieout.domain.parts import DIVISIONS
 
 MOST_YEARS = 100
 _MOST = {"years": MOST_YEARS, "quarters": MOST_YEARS, "place": 1_000, "n": 1_000}  # options that are whole numbers
@@ -127,7 +127,9 @@ def _check_nothing_is_idle(node: Measure) -> None:
         if not applies[name]:
             raise FormulaError(f"{name}= has no effect on {node.name}. Leave it out.", option.place)
     if metric.is_labelled and not node.words("label").strip():
-        raise FormulaError(f'{node.name} needs the company\'s words for the line: {node.name}(AAPL, label="commercial paper").')
+        raise FormulaError(
+            f'{node.name} needs the company\'s words for the line: {node.name}(AAPL, label="commercial paper").'
+        )
     if node.period and node.name == "last_report_date":
         raise FormulaError("last_report_date takes no period. For an earlier report, move the cutoff.")
 
@@ -228,7 +230,7 @@ def _check_its_own_rules(node: Call) -> None:
         measure = node.arguments[0]
         if not isinstance(measure, Measure) or not _is_daily(measure):
             raise FormulaError(f"{name} takes a measure of one day, as in {name}(pe_ratio(AAPL, last_5_years)).")
-    if name == "parts" and node.arguments[1] not in map(Words, DIVISIONS):
+    if name == "parts" and node.arguments[1] not in [Words(each) for each in DIVISIONS]:
         raise FormulaError(f"parts takes one of: {', '.join(DIVISIONS)}.", node.arguments[1].place)
     if name == "guidance":
         _check_its_guidance(node)

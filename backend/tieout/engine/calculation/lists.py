@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple, cast
@@ -10,7 +11,7 @@ from tieout.domain import catalogue
 from tieout.domain.facts import STEP, Fact, Gap
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import FUNCTIONS
-from tieout.domain.formula.nodes import Call, Each, Key, Name, Node
+from tieout.domain.formula.nodes import Call, Each, Key, Measure, Name, Node, When
 from tieout.domain.replies import Selection
 from tieout.engine.calculation.arithmetic import alike
 from tieout.engine.calculation.work import Bindings, Missing, Value, Work, missing
@@ -95,11 +96,29 @@ def _with_gaps(work: Work, node: Node, within: Bindings) -> tuple[list[Value], l
 def aggregate(work: Work, node: Call, within: Bindings) -> Fact:
     """Nothing may be missing from it. Part of a year belongs in a sum, and would skew a mean."""
     name = node.function
+    if name == "sum" and (whole := _to_date(work, node.arguments[0], within)):
+        return whole
     found, gaps = _with_gaps(work, node.arguments[0], replace(within, only_finished=name != "sum"))
     if gaps or not found:
         raise gaps[0] if gaps else missing(NONE_PASSES)
     facts = cast(list[Fact], found)
+    if (
+        name == "sum"
+        and len({each.end for each in facts if not each.start and "label" in each.params and each.metric != STEP}) > 1
+    ):
+        raise missing("it is a balance, and balances of different days do not add up")
     return facts[0] if len(facts) == 1 and name != "stdev" else work.step(name, alike(facts))
+
+
+def _to_date(work: Work, listed: Node, within: Bindings) -> Fact | None:
+    """A 10-Q gives its year to date whole, so its quarters need not be read one by one."""
+    match listed:
+        case Each(Measure(period=Name(used)) as body, ((variable, Call("fiscal_quarters", (_, When(period)))),), None):
+            with suppress(Missing):
+                if used == variable and catalogue.metric(body.name).unit == "money":
+                    found = work.fact(body, within.bound(variable, Span(period, is_joined=True)))
+                    return found if found.start else None
+    return None
 
 
 def count(work: Work, node: Call, within: Bindings) -> Fact:

@@ -7,7 +7,7 @@ from typing import cast
 
 from tieout.domain import catalogue
 from tieout.domain.catalogue import Metric
-from tieout.domain.errors import MissingData, Withheld
+from tieout.domain.errors import MissingData, NotFiled, Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.formula import steps
 from tieout.domain.formula.functions import OVER_DAYS
@@ -87,7 +87,14 @@ def _with_a_late_start(place: Place, name: str, read: Read) -> Fact:
 
 
 def with_companions(place: Place, name: str) -> Fact:
-    fact = evaluate(place, name)
+    try:
+        fact = evaluate(place, name)
+    except NotFiled:
+        from tieout.engine.company import own_lines
+
+        if isinstance(place, Ledger) and (own := own_lines.in_the_place_of(place, catalogue.metric(name))):
+            return own
+        raise
     if isinstance(place, Scope):
         companions = {"close": ["close_as_traded"], "dividends_per_share": catalogue.KINDS_OF_DIVIDEND}
         evaluator.gather(place, [name, *companions.get(name, ())], optional=True)
@@ -213,6 +220,8 @@ def guidance(work: Work, node: Call, within: Bindings) -> Fact:
     inner = cast(Measure, node.arguments[0])
     assert inner.subject
     symbol, span = work.symbol(inner.subject, within), work.span(inner.period, within) if inner.period else None
-    asked = Asked(catalogue.metric(inner.name), inner.words("label"), span and span.period, node.words("horizon"))
+    asked = Asked(
+        catalogue.metric(inner.name), inner.words("label"), span.period if span else None, node.words("horizon")
+    )
     with missing_on_failure(symbol):
         return guided(work.call, symbol, asked)[node.words("end") or "middle"]

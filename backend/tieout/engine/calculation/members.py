@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from tieout.domain.parts import Division, is_a_part, name_of, owner_of
 from tieout.domain.errors import TieoutError
 from tieout.domain.formula.functions import CALENDAR_UNITS
 from tieout.domain.formula.nodes import Call, Words
+from tieout.domain.parts import Division, is_a_part, name_of, owner_of
 from tieout.domain.period import ALL_TIME
 from tieout.domain.periods import Window
 from tieout.engine import sets

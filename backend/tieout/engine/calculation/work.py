@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar, cast
 
-from tieout.domain.parts import is_a_part
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import CONSTANT, STEP, Fact, Gap, Params
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import Namer
 from tieout.domain.formula.nodes import FormulaError, Node
 from tieout.domain.limits import MAX_NUMBER, MAX_STEPS
+from tieout.domain.parts import is_a_part
 from tieout.domain.period import Period
 from tieout.domain.replies import Selection
 from tieout.engine.calculation import share_bases

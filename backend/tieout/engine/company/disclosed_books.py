@@ -22,7 +22,6 @@ from tieout.sources.disclosures.times import Own, When
 Read = Callable[[Disclosure, When, date], Figure | None]  # the date is the period's first day
 Found = tuple[Disclosure, Figure]
 RECAST = 0.002
-MONTHS = {"year": 12, "quarter": 3}
 
 
 class DisclosedBooks(Books):
@@ -57,17 +56,17 @@ class DisclosedBooks(Books):
 
     def _as_released(self, item: str, period: FiscalPeriod) -> Figure | None:
         release = self.documents.release_of(period.end)
-        return release and standard.by_its_label(release, item, When(3, period.end), period.start)
+        return standard.by_its_label(release, item, When(3, period.end), period.start) if release else None
 
     def in_a_release(self, read: Read, period: FiscalPeriod, is_a_balance: bool) -> Figure | None:
-        when = When(0 if is_a_balance else MONTHS.get(period.kind, -1), period.end)
+        when = When(0 if is_a_balance else _months_in(period), period.end)
         releases = (self.documents.release_of(period.end + each) for each in (YEAR * 0, YEAR, YEAR / 4))
         return next(filter(None, (read(each, when, period.start) for each in releases if each)), None)
 
     def stated(self, read: Read, period: FiscalPeriod, is_a_balance: bool) -> Found | None:
         """As one document gives it."""
-        months = 0 if is_a_balance else MONTHS.get(period.kind)
-        return None if months is None else self._first(read, When(months, period.end), period.start)
+        months = 0 if is_a_balance else _months_in(period)
+        return None if months < 0 else self._first(read, When(months, period.end), period.start)
 
     def summed(self, read: Read, period: FiscalPeriod) -> list[tuple[int, Found]]:
         """From other periods, as a fourth quarter is the year less nine months. Empty where a term is missing."""
@@ -100,7 +99,13 @@ class PartBooks(DisclosedBooks):
         line, read, known = line_items()[item], self._reader(item), len(self.documents.failures)
         may_be_summed = line.additive and not line.instant
         # Reports give no fourth quarter, so it is worked out before a release is fetched for it.
-        legs = self.summed(read, period) if may_be_summed and (period.kind == "ttm" or (period.kind, period.quarter) == ("quarter", 4)) and period.end <= self._filed_until else []
+        legs = (
+            self.summed(read, period)
+            if may_be_summed
+            and (period.kind == "ttm" or (period.kind, period.quarter) == ("quarter", 4))
+            and period.end <= self._filed_until
+            else []
+        )
         if not legs and (found := self.stated(read, period, line.instant)):
             legs = [(1, found)]
         if not (legs := legs or (self.summed(read, period) if may_be_summed else [])):
@@ -109,7 +114,9 @@ class PartBooks(DisclosedBooks):
         fresh = list(dict.fromkeys(document for _, (document, _) in legs if document not in used))
         for one, other in (*combinations(fresh, 2), *((each, old) for each in fresh for old in used)):
             if not self._share_a_basis(read, *sorted((one, other), key=lambda each: each.filing.filed)):
-                raise Withheld(f"the company recast it between its {one} and its {other}, and the two bases are not mixed")
+                raise Withheld(
+                    f"the company recast it between its {one} and its {other}, and the two bases are not mixed"
+                )
         used += fresh
         return Figure.sum_of((sign, figure) for sign, (_, figure) in legs)
 
@@ -120,7 +127,7 @@ class PartBooks(DisclosedBooks):
         raise Withheld("a part of a company has no shares")
 
     def prepare(self, periods: Sequence[FiscalPeriod]) -> None:
-        """For a run: the newest basis is settled first, and each annual report that is read overlaps the last by a year."""
+        """The newest basis is settled first, and each annual report that is read overlaps the last by a year."""
         for period in reversed(periods):
             if period.kind == "year" and self._used and not self.documents.has_read(period.end, 2):
                 self.documents.report_ending(period.end + (YEAR if period != periods[0] else YEAR * 2))
@@ -130,17 +137,24 @@ class PartBooks(DisclosedBooks):
                 continue
 
     def ways_to_say(self, document: Disclosure) -> list[Part]:
-        """This part in one document: under its members, or else under its name; and whatever else that name fits as well."""
+        """This part in one document, which may tag it both as a segment and as a product, or under a new member."""
         said = words.stems(self._said if document.parts.numbers.get(self.part.members) else self.part.name)
         named = document.parts.named(said)
-        own = [each for each in named if each.members == self.part.members or words.firm(words.stems(each.name)) == words.firm(words.stems(self.part.name))]
+        own = [
+            each
+            for each in named
+            if each.members == self.part.members
+            or words.firm(words.stems(each.name)) == words.firm(words.stems(self.part.name))
+        ]
         return own or ([self.part] if self.part.members else [])
 
     def _reader(self, item: str) -> Read:
         def read(document: Disclosure, when: When, start: date) -> Figure | None:
             ways = [] if document.is_a_release else self.ways_to_say(document)
             tagged = (standard.of_a_part(document, each.members, item, when) for each in ways)
-            return next(filter(None, tagged), None) or standard.by_its_label(document, item, when, start, self.part.name)
+            return next(filter(None, tagged), None) or standard.by_its_label(
+                document, item, when, start, self.part.name
+            )
 
         return read
 
@@ -169,7 +183,9 @@ class PartBooks(DisclosedBooks):
             return lack + self._cause(known)
         if item in given:
             return lack + self._cause(known)
-        return f"the company reports no {line.label} for it, only {', '.join(line_items()[each].label for each in given)}"
+        return (
+            f"the company reports no {line.label} for it, only {', '.join(line_items()[each].label for each in given)}"
+        )
 
     def items_given(self) -> list[str]:
         """In the newest documents."""
@@ -196,6 +212,11 @@ def _agree(read: Read, old: Disclosure, new: Disclosure) -> bool | None:
     return next((gap(one.value, other.value) <= RECAST for one, other in pairs if one and other), None)
 
 
+def _months_in(period: FiscalPeriod) -> int:
+    """No document gives trailing twelve months."""
+    return {"year": 12, "quarter": 3, "to_date": 3 * (period.quarter or 0)}.get(period.kind, -1)
+
+
 def _for(period: FiscalPeriod, is_a_balance: bool) -> str:
     return f"on {long_date(period.end)}" if is_a_balance else between(period.start, period.end)
 
@@ -216,7 +237,9 @@ def _with_a_quarter(calendar: Calendar, own: Own) -> Calendar:
     else:
         ends = [_quarters_before(own.end, count) for count in range(9)]
         named = [divmod(4 * own.year + own.quarter - 1 - count, 4) for count in range(8)]
-        added = [FiscalPeriod("quarter", ends[n + 1] + DAY, ends[n], year, rest + 1) for n, (year, rest) in enumerate(named)][::-1]
+        added = [
+            FiscalPeriod("quarter", ends[n + 1] + DAY, ends[n], year, rest + 1) for n, (year, rest) in enumerate(named)
+        ][::-1]
         added = [each for each in added if not last or each.start > last.end - NEAR]
     quarters = [*calendar.quarters, *added]
     years = [
@@ -224,8 +247,20 @@ def _with_a_quarter(calendar: Calendar, own: Own) -> Calendar:
         for first, each in zip(quarters, quarters[3:], strict=False)
         if each in added and (first.quarter, each.quarter) == (1, 4)
     ]
-    frames = [each for each in calendar.frames if not years or each.start < years[0].start - NEAR]
-    return replace(calendar, frames=[*frames, *(Span(each.start, each.end) for each in years)], years=[*calendar.years, *years], quarters=quarters)
+    firsts = [each for each in added if each.quarter == 1]
+    begun = [
+        Span(each.start, each.start + YEAR + NEAR / 2)
+        for each in firsts
+        if each.start not in (year.start for year in years)
+    ]
+    new = sorted([*(Span(each.start, each.end) for each in years), *begun])
+    frames = [each for each in calendar.frames if not new or each.start < new[0].start - NEAR]
+    return replace(
+        calendar,
+        frames=[*frames, *new],
+        years=[*calendar.years, *years],
+        quarters=quarters,
+    )
 
 
 def _quarters_before(end: date, count: int) -> date:

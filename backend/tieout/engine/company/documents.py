@@ -1,14 +1,13 @@
 """The reports and earnings releases of one company that a call may see. Each is fetched only when it is needed."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date, timedelta
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from tieout.domain.periods import long_date
 from tieout.domain.errors import MissingData, TieoutError
 from tieout.domain.notices import Notice
+from tieout.domain.periods import long_date
 from tieout.engine.market import Call
 from tieout.sources.library import REPORTS
 
@@ -51,7 +50,9 @@ class Documents:
         found = fetched.value
         self._call.warnings += fetched.warnings
         if found.content.unread:
-            self._call.warn(f"{self.symbol}: {found.content.unread:,} tagged numbers of the {found} are faulty, and were left out.")
+            self._call.warn(
+                f"{self.symbol}: {found.content.unread:,} tagged numbers of the {found} are faulty, and were left out."
+            )
         if not found.own:
             lacks = "does not date its quarter in a table or a sentence" if found.is_a_release else "has no inline XBRL"
             return MissingData("undated_document", f"Its {found} {lacks}, so its figures are not read.")
@@ -79,7 +80,9 @@ class Documents:
         for latest in islice(self._at_hand(listed), 1):
             yield latest
             if latest.filing.form.startswith("10-Q"):
-                earlier = [each for each in listed if each.filed < latest.filing.filed and not each.form.startswith("10-Q")]
+                earlier = [
+                    each for each in listed if each.filed < latest.filing.filed and not each.form.startswith("10-Q")
+                ]
                 yield from islice(self._at_hand(earlier), 1)
 
     def releases_since(self, day: date) -> list["Filing"]:
@@ -112,7 +115,9 @@ class Documents:
         reach = YEAR * (2 if months == 12 else 1) + NEAR
         near = [each for each in self._listed(REPORTS, end) if -NEAR <= _ending(each) - end <= reach]
         in_season = [each for each in near if (_ending(each) - end + NEAR) % YEAR <= NEAR * 2]
-        others = [each for each in near if each not in in_season] if not months else []  # a year's last balance is in each
+        others = (
+            [each for each in near if each not in in_season] if not months else []
+        )  # a year's last balance is in each
         for filing in [*sorted(in_season, key=lambda each: each.accession not in self._read), *others]:
             if found := self.read(filing):
                 yield found
@@ -123,7 +128,11 @@ class Documents:
 
     def has_read(self, end: date, years: int) -> bool:
         """A report that ends then, or up to so many years later."""
-        read = (each.own.end - end for each in self._read.values() if not isinstance(each, TieoutError) and each.own and not each.is_a_release)
+        read = (
+            each.own.end - end
+            for each in self._read.values()
+            if not isinstance(each, TieoutError) and each.own and not each.is_a_release
+        )
         return any(-NEAR <= each <= YEAR * years + NEAR and (each + NEAR) % YEAR <= NEAR * 2 for each in read)
 
     def release_of(self, end: date) -> "Disclosure | None":

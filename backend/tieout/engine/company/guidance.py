@@ -45,7 +45,12 @@ def guided(call: Call, symbol: str, asked: Asked) -> Ends:
                 labels = list(dict.fromkeys(f'"{words.printable(each.label)}"' for each in (found[0], *rivals(found))))
                 raise Withheld(f"its {release} has several: {listed(labels[:5])}; say which is meant")
             return _facts(company, release, found[0].entry, found[0].label)
-    given = list(dict.fromkeys(f"{words.in_a_sentence(label_of(each))} ({_named(newest.own, each.when).replace('-', ' ')})" for each in newest.guidance()))
+    given = list(
+        dict.fromkeys(
+            f"{words.in_a_sentence(label_of(each))} ({_named(newest.own, each.when).replace('-', ' ')})"
+            for each in newest.guidance()
+        )
+    )
     has = f"gives guidance only for {listed(given[:MOST_TOLD])}" if given else "gives none in figures"
     raise Withheld(f"no such guidance is in its releases at hand, and its {newest} {has}")
 
@@ -72,7 +77,14 @@ def _when(company: Company, period: Period | None, newest: Disclosure) -> When |
         return None
     period, books, own = period.as_fiscal, company.newest_books(), newest.own
     # The company's calendar names its years, where the release alone might name them otherwise.
-    own = next((Own(own.end, each.year, each.quarter) for each in books.quarters if each.quarter and abs(each.end - own.end) <= NEAR), own)
+    own = next(
+        (
+            Own(own.end, each.year, each.quarter)
+            for each in books.quarters
+            if each.quarter and abs(each.end - own.end) <= NEAR
+        ),
+        own,
+    )
     if period.is_a_fiscal_name:
         return When(3 if period.quarter else 12, own.end_of(period.year or 0, period.quarter or 4))
     if period.form == "latest_quarter" and period.quarter == own.quarter % 4 + 1:
@@ -91,11 +103,22 @@ def _matches(release: Disclosure, symbol: str, asked: Asked, when: When | None) 
         needed = words.stems(f"{part} {name}")
         query = Query(needed, units=UNITS.get(metric.unit, ()), is_guidance=True, close=needed)
         # Some guide only on their own measure, which the answer then names.
-        found = release.find(query) or (release.find(query._replace(hints=words.stems("adjusted"))) if not when or when.end > (release.own or when).end else [])
+        found = release.find(query) or (
+            release.find(query._replace(hints=words.stems("adjusted")))
+            if not when or when.end > (release.own or when).end
+            else []
+        )
         months = {"quarter": (3,), "year": (12,)}.get(asked.horizon, (3, 12))
-        found = [each for each in found if (each.entry.is_of(when) if when else each.entry.when.months in months) and each.cost <= 1]
+        found = [
+            each
+            for each in found
+            if (each.entry.is_of(when) if when else each.entry.when.months in months) and each.cost <= 1
+        ]
         if found:
-            nearest = min((each.entry.when for each in found if each.cost <= found[0].cost + 0.3), key=lambda each: (each.end, each.months))
+            nearest = min(
+                (each.entry.when for each in found if each.cost <= found[0].cost + 0.3),
+                key=lambda each: (each.end, each.months),
+            )
             return [each for each in found if each.entry.is_of(nearest)]
     return []
 
@@ -108,7 +131,14 @@ def _named(own: Own, when: When) -> str:
 def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> Ends:
     assert release.own
     quarters = company.newest_books().quarters
-    own = next((Own(each.end, each.year, each.quarter) for each in quarters if each.quarter and abs(each.end - release.own.end) <= NEAR), release.own)
+    own = next(
+        (
+            Own(each.end, each.year, each.quarter)
+            for each in quarters
+            if each.quarter and abs(each.end - release.own.end) <= NEAR
+        ),
+        release.own,
+    )
     name, is_invented = _named(own, entry.when), company.listing.invented
     symbol = parts.owner_of(company.symbol)
     params: Params = {"label": words.in_a_sentence(label), "fiscal": name} | entry.place.as_params()
@@ -134,4 +164,6 @@ def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> E
 
     if not entry.ends:
         return dict.fromkeys(catalogue.ENDS, fact(entry.value, ""))
-    return dict(zip(catalogue.ENDS, map(fact, (entry.ends[0], entry.value, entry.ends[1]), catalogue.ENDS), strict=True))
+    return dict(
+        zip(catalogue.ENDS, map(fact, (entry.ends[0], entry.value, entry.ends[1]), catalogue.ENDS), strict=True)
+    )

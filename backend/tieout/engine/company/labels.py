@@ -16,9 +16,7 @@ from tieout.engine.company.reports import company_of
 from tieout.engine.market import Call
 from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.search import Match, Query
-
-PLAIN = 0.5
+from tieout.sources.disclosures.search import PLAIN, Match, Query
 
 
 def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], guidance: bool) -> LabelsReply:
@@ -38,7 +36,9 @@ def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], gu
             found.append(Label(said=said, name=name, formula=f"part({symbol}, {json.dumps(name)})", measures=given))
     found += [each for said in lines for each in _lines(newest, symbol, said, guidance)]
     reply = call.reply(LabelsReply)
-    reply.parts = {each: names for each in DIVISIONS if (names := [part.name for part in parts.divided(call, symbol, each)])}
+    reply.parts = {
+        each: names for each in DIVISIONS if (names := [part.name for part in parts.divided(call, symbol, each)])
+    }
     first = parts.divided(call, symbol, "segments")[:1]
     reply.measures = [item for each in first for item in PartBooks(books, each, each.name).items_given()]
     reply.found, reply.read = found, list(map(str, newest))

@@ -19,7 +19,7 @@ from tieout.sources.accounts import Figure
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
-from tieout.sources.disclosures.search import A_TIE, Match, Query, rivals
+from tieout.sources.disclosures.search import A_TIE, DEAREST, PLAIN, Match, Query, rivals
 from tieout.sources.disclosures.times import When
 
 if TYPE_CHECKING:
@@ -41,12 +41,17 @@ class Line:
     def __init__(self, query: Query) -> None:
         self.query = query
         self.first: Match | None = None
+        self.dearest = DEAREST
 
     def read(self, document: Disclosure, when: When, start: date) -> Figure | None:
-        found = document.find(self.query)
+        found = [each for each in document.find(self.query) if each.cost <= self.dearest]
         if self.first and (same := [each for each in found if each.entry.line == self.first.entry.line]):
             found = same
-        near = [each for each in found if each.cost <= min(found[0].cost, self.first.cost if self.first else 9) + NEARLY_AS_GOOD]
+        near = [
+            each
+            for each in found
+            if each.cost <= min(found[0].cost, self.first.cost if self.first else DEAREST) + NEARLY_AS_GOOD
+        ]
         exact = [each for each in near if each.entry.is_of(when)]
         later = [each for each in near if _is_counted_later(each.entry, when, document)]
         fitting = later if later and (not exact or later[0].cost < exact[0].cost - A_TIE) else exact
@@ -58,7 +63,9 @@ class Line:
                 raise Withheld(f"its {document} gives several figures under {labels[0]}; say which is meant")
             raise Withheld(f"in its {document} that could be {listed(labels[:5], 'or')}; say which is meant")
         self.first = self.first or fitting[0]
-        finest = min((each.entry for each in fitting if each.entry.agrees_with(fitting[0].entry)), key=lambda each: each.step)
+        finest = min(
+            (each.entry for each in fitting if each.entry.agrees_with(fitting[0].entry)), key=lambda each: each.step
+        )
         value = abs(finest.value) * (-1 if fitting[0].entry.value < 0 else 1)
         return Figure([(1, standard.filed(document, replace(finest, value=value), start))])
 
@@ -77,7 +84,9 @@ def _line(ledger: Ledger, metric: Metric) -> Line:
 def _figure(ledger: Ledger, metric: Metric, period: "FiscalPeriod") -> Figure | None:
     books, line = ledger.company.newest_books(), _line(ledger, metric)
     is_a_balance = _is_a_balance(books, line)
-    for as_a_balance in (is_a_balance, not is_a_balance) if not line.first or not line.first.entry.tag else (is_a_balance,):
+    for as_a_balance in (
+        (is_a_balance, not is_a_balance) if not line.first or not line.first.entry.tag else (is_a_balance,)
+    ):
         if found := books.stated(line.read, period, as_a_balance):
             return found[1]
         if not as_a_balance and metric.unit == "money" and (legs := books.summed(line.read, period)):
@@ -86,7 +95,11 @@ def _figure(ledger: Ledger, metric: Metric, period: "FiscalPeriod") -> Figure | 
 
 
 def _is_a_balance(books: DisclosedBooks, line: Line) -> bool:
-    found = [line.first] if line.first else [each for document in books.documents.newest() for each in document.find(line.query)[:1]]
+    found = (
+        [line.first]
+        if line.first
+        else [each for document in books.documents.newest() for each in document.find(line.query)[:1]]
+    )
     return bool(found) and not min(found, key=lambda each: each.cost).entry.when.months
 
 
@@ -95,14 +108,33 @@ def fact(ledger: Ledger, metric: Metric) -> Fact:
     known = len(documents.failures)
     if not (found := _figure(ledger, metric, ledger.period)) or not line.first:
         when = between(ledger.period.start, ledger.period.end)
-        raise Withheld(f'its filings at hand give no figure for "{ledger.label[:80]}" {when}.{documents.cause(known)}'.rstrip("."))
+        raise Withheld(
+            f'its filings at hand give no figure for "{ledger.label[:80]}" {when}.{documents.cause(known)}'.rstrip(".")
+        )
     entry, term = line.first.entry, found.terms[0][1]
     params: Params = {"label": words.in_a_sentence(line.first.label)}
-    params |= {"own_measure": True} if line.first.used & words.stems("adjusted") or "non-gaap" in line.first.label.lower() else {}
+    params |= (
+        {"own_measure": True}
+        if line.first.used & words.stems("adjusted") or "non-gaap" in line.first.label.lower()
+        else {}
+    )
     fields: dict[str, object] = {"currency": entry.currency, "unit": entry.unit}
     if not term.start and abs(term.end - ledger.period.end) > NEAR:
         fields, params = fields | {"end": term.end, "period": f"on:{term.end}"}, params | {"fiscal": ""}
     return figures.filed(ledger, metric, found, params=params, **fields)
+
+
+def in_the_place_of(ledger: Ledger, metric: Metric) -> Fact | None:
+    """A line that bears a standard line's very name."""
+    if not metric.item or metric.unit != "money" or not ledger.company.statements.cik:
+        return None
+    own, named = catalogue.metric(catalogue.LABELLED["money"]), replace(ledger, label=metric.label)
+    _line(named, own).dearest = PLAIN
+    try:
+        found = fact(named, own)
+    except Withheld:
+        return None
+    return found if bool(found.start) != metric.is_a_balance else None
 
 
 def latest(ledger: Ledger, metric: Metric) -> Ledger:
@@ -114,13 +146,21 @@ def latest(ledger: Ledger, metric: Metric) -> Ledger:
         periods.insert(0, ledger.period)
     for period in periods:
         try:
-            if books.figure("revenue", period) if isinstance(books, PartBooks) and not ledger.label else _figure(ledger, metric, period):
+            if (
+                books.figure("revenue", period)
+                if isinstance(books, PartBooks) and not ledger.label
+                else _figure(ledger, metric, period)
+            ):
                 asked = ledger.asked if period is ledger.period else name_of(period) or ledger.asked
                 return replace(ledger, books=books, period=period, asked=asked)
         except Withheld:
             if ledger.label:
                 raise
-    return replace(ledger, books=books, period=periods[0], asked=name_of(periods[0]) or ledger.asked) if periods and periods[0] is not ledger.period else ledger
+    return (
+        replace(ledger, books=books, period=periods[0], asked=name_of(periods[0]) or ledger.asked)
+        if periods and periods[0] is not ledger.period
+        else ledger
+    )
 
 
 def stated_growth(ledger: Ledger, metric: Metric) -> Fact | None:
@@ -130,7 +170,7 @@ def stated_growth(ledger: Ledger, metric: Metric) -> Fact | None:
 
     def read(document: Disclosure, when: When, start: date) -> Figure | None:
         entry = standard.stated_growth(document, name, when)
-        return entry and Figure([(1, standard.filed(document, entry, start))])
+        return Figure([(1, standard.filed(document, entry, start))]) if entry else None
 
     found = books.stated(read, ledger.period, is_a_balance=False)
     return found and figures.filed(ledger, metric, found[1])

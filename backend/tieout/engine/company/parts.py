@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tieout.domain import parts
 from tieout.domain.display import listed
-from tieout.domain.errors import MissingData, Withheld
+from tieout.domain.errors import MissingData
 from tieout.domain.formula.naming import possessive
 from tieout.domain.parts import DIVISIONS, Division
 from tieout.engine.company.disclosed_books import PartBooks
@@ -18,8 +18,6 @@ from tieout.sources.disclosures.parts import Part
 
 if TYPE_CHECKING:
     from tieout.sources.history import History
-
-MOST_NAMED = 30
 
 
 @dataclass(kw_only=True)
@@ -43,9 +41,15 @@ def find(call: Call, owner: str, said: str) -> Part | None:
     for report in documents.newest_reports():
         if named := report.parts.named(stems):
             best = report.parts.cost_of(named[0], stems)
-            rivals = {words.firm(words.stems(each.name)): each.name for each in named if report.parts.cost_of(each, stems) - best < 0.05}
+            rivals = {
+                words.firm(words.stems(each.name)): each.name
+                for each in named
+                if report.parts.cost_of(each, stems) - best < 0.05
+            }
             if len(rivals) > 1:
-                raise MissingData("which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.')
+                raise MissingData(
+                    "which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.'
+                )
             return named[0]
     release = documents.newest_release()
     name = release and standard.has_a_revenue(release, said)
@@ -63,7 +67,10 @@ def part_of(call: Call, owner: str, said: str) -> str:
 def parts_of(call: Call, owner: str, division: Division) -> list[str]:
     company = company_of(call, owner)
     if not (found := divided(call, owner, division)):
-        raise MissingData("no_such_part", f"{company.listing.name} gives no revenue by {division} in the reports at hand. {_its_parts(call, owner)}")
+        raise MissingData(
+            "no_such_part",
+            f"{company.listing.name} gives no revenue by {division} in the reports at hand. {_its_parts(call, owner)}",
+        )
     return [_as_a_subject(company, each, each.name) for each in found]
 
 
@@ -79,9 +86,8 @@ def _its_parts(call: Call, owner: str) -> str:
     documents = documents_of(call, owner)
     if not any(documents.newest_reports()):
         return f"Only its 10-K, 10-Q or 20-F lists its parts, and none is at hand.{documents.cause(0)}"
-    lists = {tuple(each.name for each in divided(call, owner, division)): division for division in reversed(DIVISIONS)}
-    told = [f"{division}: {'; '.join(names[:MOST_NAMED])}" for names, division in reversed(lists.items()) if names]
-    return f"It reports these {'. And these '.join(told)}." if told else "It reports itself as one whole."
+    told = parts.in_words({division: [each.name for each in divided(call, owner, division)] for division in DIVISIONS})
+    return f"It reports these {told}." if told else "It reports itself as one whole."
 
 
 def _as_a_subject(company: Company, part: Part, said: str) -> str:
@@ -94,5 +100,3 @@ def _as_a_subject(company: Company, part: Part, said: str) -> str:
         call.companies[symbol] = PartOfACompany(call, listing, company.statements, owner=company, own_books=books)
     call.named.setdefault(symbol, call.companies[symbol].listing)
     return symbol
-
-

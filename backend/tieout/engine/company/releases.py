@@ -3,11 +3,11 @@
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from tieout.engine.company.documents import RESULTS_ITEM
 from tieout.domain import periods
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing, Params
 from tieout.domain.notices import Notice
+from tieout.engine.company.documents import RESULTS_ITEM
 from tieout.engine.company.filings import REPORTS, link
 from tieout.engine.company.periods import lies_in
 from tieout.engine.market import Call

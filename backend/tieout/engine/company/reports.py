@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tieout.engine.company.documents import documents_of
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Listing
 from tieout.domain.splits import is_a_true_split
+from tieout.engine.company.documents import documents_of
 from tieout.engine.market import Call
 from tieout.sources.history import History
 from tieout.sources.library import Statements
@@ -36,7 +36,7 @@ class Company:
 
     def books(self, cutoff: date) -> "Books":
         """Of a company that is known only by a release, that release's."""
-        if not self.statements.accounts:
+        if self.statements.accounts.are_empty:
             return self.newest_books()
         return self.statements.accounts.known_on(min(cutoff, self.call.as_of))
 
@@ -45,9 +45,11 @@ class Company:
         if not self._newest:
             from tieout.engine.company.disclosed_books import DisclosedBooks
 
-            filed = self.books(self.call.as_of) if self.statements.accounts else None
+            filed = None if self.statements.accounts.are_empty else self.books(self.call.as_of)
             documents = documents_of(self.call, self.symbol)
-            self._newest = DisclosedBooks(filed, documents, documents.release_after(filed) if self.statements.cik else None)
+            self._newest = DisclosedBooks(
+                filed, documents, documents.release_after(filed) if self.statements.cik else None
+            )
         return self._newest
 
     def source_of(self, filed: "Filed") -> str:
@@ -108,7 +110,9 @@ def _opened(call: Call, listing: Listing) -> Company:
         is_a_filer = listing.kind == "equity" and error.code in ("not_in_folder", "no_statements", "not_at_sec")
         if not (is_a_filer and (release := documents_of(call, listing.symbol).newest_release())):
             raise
-        return Company(call, listing, Statements(None, release.filing.cik))
+        from tieout.sources.accounts import Accounts
+
+        return Company(call, listing, Statements(Accounts([]), release.filing.cik))
     return company
 
 

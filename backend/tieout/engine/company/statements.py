@@ -15,7 +15,7 @@ from tieout.domain.request import Statement
 from tieout.engine.company import figures
 from tieout.engine.company.figures import Ledger
 from tieout.engine.company.multiples import trailing_on
-from tieout.engine.company.periods import checked, name_of, periods_of
+from tieout.engine.company.periods import NEAR_ITS_END, checked, name_of, periods_of
 from tieout.engine.company.reports import Company, companies_of
 from tieout.engine.evaluator import gather
 from tieout.engine.market import Call
@@ -92,6 +92,30 @@ def ledgers_in(company: Company, words: str) -> list[Ledger]:
             "newer ones may be missing."
         )
     return ledgers
+
+
+def joined_ledger(company: Company, period: Period, as_of: date) -> Ledger:
+    """A year's first two or three quarters as the one period that a 10-Q gives."""
+    books = company.newest_books()
+    whole = (
+        Period(f"FY{period.year}-Q1..FY{period.year}-Q2")
+        if period.form == "half" and period.value[-1] == "1"
+        else period
+    )
+    if whole.form not in ("fiscal_run", "range", "to_date"):
+        raise Withheld("that period does not start with a fiscal year")
+    last = books.quarters[-1:] if whole.form == "to_date" else periods_of(books, whole)[-1:]
+    if not (last and (to_date := books.year_to(last[0]))):
+        raise Withheld("its reports hold no such part of a year")
+    if whole.form == "range":
+        is_it = (
+            abs((whole.whole.start - to_date.start).days) <= NEAR_ITS_END >= abs((whole.whole.end - to_date.end).days)
+        )
+    else:
+        is_it = whole == "ytd" or whole == f"FY{last[0].year}-Q1..{name_of(last[0])}"
+    if not is_it:
+        raise Withheld("that period does not start with a fiscal year")
+    return Ledger(company, books, to_date, f"range:{to_date.start}..{to_date.end}", as_of)
 
 
 def add_as_first_filed(ledger: Ledger, name: str) -> None:

@@ -46,6 +46,8 @@ def _describes_a_thing(tokens: list[Token], place: int) -> bool:
     ):
         return False
     is_a_noun = after.has("THING|PERSON") and not after.has("i|we|you|me|us|he|she|my|our|your")
+    if holds(tokens[max(place - 3, 0) : place], "NAMED") and holds(tokens[max(place - 2, 0) : place], "OWNER"):
+        return False  # "Exxon's upstream business"
     is_ours = before.has("my|our") or (before.has("THING") and holds(tokens[place - 2 : place - 1], "my|our"))
     return is_ours or (is_a_noun and before.has("a|an|the|for|UNKNOWN|CHATTER"))
 
@@ -90,7 +92,7 @@ def _may_be_a_part(tokens: list[Token], place: int) -> bool:
         return not token.has("COURTESY") and not holds(tokens[place:][:4], "HAS_VIEWS")
     after = next((each for each in tokens[place + 1 :] if not each.has("FILLER|UNKNOWN") or each.has("the")), NOTHING)
     is_a_noun = not token.word.endswith("ly") and (not token.has("CHATTER|COURTESY") or token.word.endswith("ing"))
-    is_owned = holds(lead[:1], "OWNER") and not token.word.endswith("ly") or (holds(lead[:1], "NAMED") and is_a_noun)
+    is_owned = (holds(lead[:1], "OWNER") and not token.word.endswith("ly")) or (holds(lead[:1], "NAMED") and is_a_noun)
     return is_owned and after.has(_OF_PARTS, "=share_count|=shares_outstanding")
 
 

@@ -6,10 +6,16 @@ from tieout.domain.meaning import Phrase
 from tieout.english.grammar.tokens import Token, holds
 
 _AHEAD = {"next_quarter": "quarter", "the_next_quarter": "quarter", "next_year": "year", "next_fiscal_year": "year"}
-_FORECASTS = "expect|expects|expecting|expected|forecast|forecasts|forecasting|forecasted|target|targets|targeting|projecting|outlook"
+_FORECASTS = (
+    "expect|expects|expecting|expected|forecast|forecasts|forecasting|forecasted|target|targets|targeting|projecting|"
+    "outlook"
+)
 _OF_OTHERS = "analyst|analysts|street|consensus|you|price|stock|shares|market"
 _AGAINST = "SIDE|VERSUS|than|beat|miss|missed|meet|met|hit|exceed|exceeded|against|compare|compared|within"
-_IDLE = "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|new|updated|current|latest"
+_IDLE = (
+    "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|new|updated|"
+    "current|latest"
+)
 
 
 def with_guidance(tokens: list[Token]) -> list[Token]:
@@ -40,8 +46,10 @@ def _is_asked(tokens: list[Token]) -> bool:
         tokens, "news|headlines"
     ):
         return False
-    is_of_its_own = holds(tokens, "VALUE") and not holds(
-        tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|HAS_VIEWS|FIGURE|i|we"
+    if any("analysts" in each.meaning.views or "earnings" in each.meaning.views for each in tokens):
+        return holds(tokens, "GUIDANCE")
+    is_of_its_own = holds(tokens, "VALUE|UNKNOWN|arr") and not holds(
+        tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"
     )
     return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))
 

@@ -397,3 +397,15 @@ def economies(first: Token, _: Token, __: Token, second: Token) -> Made:
 def so_many_of_them(lead: Token, count: Token, *_: Token) -> Made:
     is_a_count = count.figure.value in range(2, 13)
     return Phrase(marks=frozenset({"them", *lead.meaning.marks})) if is_a_count else None
+
+
+@rules("first ^DURATION TIME")
+def the_first_months_of_a_year(_: Token, length: Token, year: Token) -> Made:
+    months = {"last_3_months": 3, "last_6_months": 6, "last_9_months": 9, "last_2_quarters": 6, "last_3_quarters": 9}
+    count, named = months.get(length.meaning.times[0].fiscal), year.meaning.times[0].meant(True)
+    if not count or named.form != "fiscal_year":
+        return None
+    run = f"{named}-Q1..{named}-Q{count // 3}" if count > 3 else f"{named}-Q1"
+    is_fiscal = year.meaning.times[0].meant(False).is_fiscal
+    time = Time(run if is_fiscal else f"range:{named.year}-01..{named.year}-{count:02}", run)
+    return Phrase(times=(time,), said={"times": f"first {length.word} {year.word}"})

@@ -175,7 +175,11 @@ class Wording:
         return "were" if title.is_plural else "was"
 
     def refusal(self, metric: str, symbols: Sequence[str], reason: str) -> str:
-        label = "figure" if metric == STEP or catalogue.metric(metric).is_labelled else f"figure for the {catalogue.metric(metric).label}"
+        label = (
+            "figure"
+            if metric == STEP or catalogue.metric(metric).is_labelled
+            else f"figure for the {catalogue.metric(metric).label}"
+        )
         names = [self.title.names.get(symbol, symbol) for symbol in dict.fromkeys(symbols) if symbol]
         who = listed([*names[:MOST_TOLD], *(["others"] if names[MOST_TOLD:] else [])], "or")
         for one, several in _OF_SEVERAL.items() if names[1:] else ():

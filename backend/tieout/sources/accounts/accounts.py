@@ -22,12 +22,9 @@ class Accounts:
     """`point_in_time` is false for Yahoo's statements, which are today's whatever the cutoff."""
 
     def __init__(self, filings: list[Filing]) -> None:
-        if not any(filing.columns for filing in filings):
-            raise MissingData(
-                "no_statements",
-                "The source holds no financial statements for it, as with funds and indices. Ask about a company.",
-            )
-        self.point_in_time = filings[0].filed is not None
+        """With no filings, they are those of a company that is known only by an earnings release."""
+        self.point_in_time = not filings or filings[0].filed is not None
+        self.are_empty = not filings
         self._filings = filings
         self._books: dict[int, Books] = {}
         self._by_end: dict[date, list[Column]] = {}
@@ -39,13 +36,13 @@ class Accounts:
     def parse(cls, body: bytes) -> "Accounts":
         """From the SEC's company-facts reply."""
         with _readable("The SEC's company facts"):
-            return cls(read_filings(json.loads(body)["facts"]))
+            return cls(_with_statements(read_filings(json.loads(body)["facts"])))
 
     @classmethod
     def from_yahoo(cls, body: dict[str, Any]) -> "Accounts":
         """From the reply to a request for `yahoo_types()`."""
         with _readable("Yahoo's statements"):
-            return cls(read_series(body["timeseries"]["result"]))
+            return cls(_with_statements(read_series(body["timeseries"]["result"])))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Accounts":
@@ -95,6 +92,15 @@ class Accounts:
                 )
             self._books[len(known)] = Books(known, self._by_end, calendar)
         return self._books[len(known)]
+
+
+def _with_statements(filings: list[Filing]) -> list[Filing]:
+    if not any(filing.columns for filing in filings):
+        raise MissingData(
+            "no_statements",
+            "The source holds no financial statements for it, as with funds and indices. Ask about a company.",
+        )
+    return filings
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from tieout.domain.errors import Withheld
+from tieout.domain.errors import NotFiled, Withheld
 from tieout.sources.accounts import identities, quarters, sums
 from tieout.sources.accounts.columns import Column
 from tieout.sources.accounts.debt import DEBT_ITEMS
@@ -20,7 +20,7 @@ FINANCIAL_KINDS = ("bank", "insurer", "broker")
 
 # How far comparatives may have been revised before a sum across the revision is withheld. A quarter is a small
 # difference of large figures, which magnifies the error.
-TOLERANCE = {"quarter": 0.01, "ttm": 0.03, "year": 0.01}
+TOLERANCE = {"quarter": 0.01, "ttm": 0.03, "year": 0.01, "to_date": 0.01}
 APART_FROM_ITS_YEAR = Remark("apart_from_its_year", "cannot be added up to the year's, as happens after a restatement")
 
 
@@ -51,8 +51,20 @@ class Books:
                 return replace(last, kind="ttm", start=start)
         raise Withheld(f"its reports do not cover the twelve months to {last.end}")
 
+    def year_to(self, quarter: FiscalPeriod) -> FiscalPeriod | None:
+        """The year to date that ends with a second or a third quarter."""
+        frame = next((each for each in reversed(self._calendar.frames) if each.start < quarter.end <= each.end), None)
+        return replace(quarter, kind="to_date", start=frame.start) if frame and quarter.quarter in (2, 3) else None
+
     def year_before(self, period: FiscalPeriod) -> FiscalPeriod:
-        among = {"year": self.years, "quarter": self.quarters, "ttm": [*self._calendar.trailing, *self.quarters]}
+        if period.kind == "to_date" and (earlier := self.year_to(self.year_before(replace(period, kind="quarter")))):
+            return earlier
+        among = {
+            "to_date": [],
+            "year": self.years,
+            "quarter": self.quarters,
+            "ttm": [*self._calendar.trailing, *self.quarters],
+        }
         for earlier in among[period.kind]:
             if (period.end - earlier.end).days in YEAR_DAYS:
                 return self.trailing(earlier) if period.kind == "ttm" else earlier
@@ -91,7 +103,7 @@ class Books:
             return figure
         if debt:
             raise Withheld(f"its reports show no debt on {day}, or too little of it to give its {line.label}")
-        raise Withheld(f"the lines read from its statements give no {line.label} for {day}")
+        raise NotFiled(f"the lines read from its statements give no {line.label} for {day}")
 
     def _filed(self, name: str, start: date | None, end: date) -> Figure | None:
         if figure := self._ledger.latest(name, start, end):
@@ -136,7 +148,7 @@ class Books:
             raise Withheld(f"{missing}, and that cannot be worked out from other periods")
         open_routes = [route for route in routes(period, self._calendar) if self._ledger.covers(line.name, route)]
         if not open_routes:
-            raise Withheld(missing)
+            raise NotFiled(missing)
         open_routes = [route for route in open_routes if not any(self._finding(line, span) for _, span in route)]
         if not open_routes:
             raise Withheld(f"its {line.label} would be worked out from periods that do not add up as filed")

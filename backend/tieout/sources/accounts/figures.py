@@ -18,7 +18,7 @@ class FiscalPeriod:
     A quarter that belongs to no fiscal year, such as one between an old year end and a new, has no number.
     """
 
-    kind: Literal["year", "quarter", "ttm"]
+    kind: Literal["year", "quarter", "ttm", "to_date"]
     start: date
     end: date
     year: int

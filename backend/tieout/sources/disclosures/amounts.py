@@ -9,7 +9,8 @@ SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12, "m"
 CURRENCIES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "RMB": "CNY", "C$": "CAD"}
 CURRENCIES |= {"A$": "AUD", "NT$": "TWD", "HK$": "HKD", "R$": "BRL"}
 _NUMBER = re.compile(
-    r"(?<![\w.,/])(?P<minus>\(|(?<![\d%] )(?<![\d%)])[-−])?(?P<currency>(?:US|NT|HK|[ACR])?\$|[€£¥₹]|RMB)? ?(?P<inner>[(\-−] ?)?"
+    r"(?<![\w.,/])(?P<minus>\(|(?<![\d%] )(?<![\d%)])[-−])?(?P<currency>(?:US|NT|HK|[ACR])?\$|[€£¥₹]|"
+    r"RMB)? ?(?P<inner>[(\-−] ?)?"
     r"(?P<digits>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,6})?|\d{1,15}(?:\.\d{1,6})?|\.\d{1,6})(?P<closed> ?\))?"
     r"(?: ?(?P<unit>%|per ?cent\b|percentage points?\b|basis points?\b|bps\b|p?pts?\b|cents\b"
     r"|(?i:thousand|million|billion|trillion)\b)|(?P<letter>MM?|[mB]|bn)\b)?(?P<shut>\))?(?![\w/]|[.,]\d)"
@@ -68,9 +69,11 @@ def _is_a_range(text: str, first: Amount, link: str, second: Amount) -> bool:
     """In "rose 3% to $5 million" and "from $4 to $5" the two are no range."""
     before = text[max(first.start - 30, 0) : first.start].lower()
     is_linked = _TO.fullmatch(link) or (link == " and " and before.endswith("between "))
-    is_a_move = re.search(r"(?:creased|rose|fell|grew|declined|improved|up|down)(?: by| from)? $|(?<!range )from $", before)
+    is_a_move = re.search(
+        r"(?:creased|rose|fell|grew|declined|improved|up|down)(?: by| from)? $|(?<!range )from $", before
+    )
     are_alike = first.unit == second.unit or (first.unit == "number" and first.scale == 1) or second.unit == "number"
-    return bool(is_linked and are_alike and not (is_a_move and link.strip() == "to" and "fraction" != second.unit))
+    return bool(is_linked and are_alike and not (is_a_move and link.strip() == "to" and second.unit != "fraction"))
 
 
 def _between(first: Amount, second: Amount) -> Amount:

@@ -107,7 +107,12 @@ class Disclosure:
         """Each with its words, so that only those which may answer a question are read."""
         found: list[tuple[Table | Paragraph, Stems]] = []
         for table in self.content.tables:
-            labels = (text for row in table.rows for cell in row.cells for text in (row.label, *row.sections, *cell.headers, cell.text[:9]))
+            labels = (
+                text
+                for row in table.rows
+                for cell in row.cells
+                for text in (row.label, *row.sections, *cell.headers, cell.text[:9])
+            )
             found.append((table, words.stems(*table.headings, table.lead, table.corner, *set(labels))))
         paragraphs = (each for each in self.content.paragraphs if not each.tagged and re.search(r"\d", each.text))
         return found + [(each, words.stems(each.text, *each.headings)) for each in paragraphs]
@@ -115,9 +120,13 @@ class Disclosure:
 
 def _of_a_release(content: Content, filed: date) -> Own | None:
     """Its title names the quarter, and its tables give the last day."""
-    headers = {" ".join((table.corner, *cell.headers)) for table in content.tables for row in table.rows for cell in row.cells}
+    headers = {
+        " ".join((table.corner, *cell.headers)) for table in content.tables for row in table.rows for cell in row.cells
+    }
     dated = [said for said in map(times.said_in, headers) if said.month and said.year and said.months]
-    dated += map(times.said_in, re.findall(r"(?i)(?:quarter|weeks|months),? end(?:ed|ing) \w+\.? \d+, \d{4}", content.opening))
+    dated += map(
+        times.said_in, re.findall(r"(?i)(?:quarter|weeks|months),? end(?:ed|ing) \w+\.? \d+, \d{4}", content.opening)
+    )
     ends = (when.end for said in dated if (when := times.when(said, Own(filed, filed.year, 4))))
     end = max((each for each in ends if timedelta(0) < filed - each < LATEST_RELEASE), default=None)
     phrases = [said for each in times.PHRASE.finditer(content.opening) if (said := times.said_in(each[0])).quarter]

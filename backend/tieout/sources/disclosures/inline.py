@@ -43,9 +43,9 @@ class Inline:
         for element in (each for resources in root.iter(self.name("resources")) for each in resources):
             with suppress(*_FAULTS):
                 if _local(element) == "context":
-                    self._contexts[element.attrib["id"]] = _context(element)
+                    self._contexts[_attribute(element, "id")] = _context(element)
                 elif _local(element) == "unit":
-                    self._units[element.attrib["id"]] = _unit(element)
+                    self._units[_attribute(element, "id")] = _unit(element)
 
     def name(self, local: str) -> str:
         return f"{self._prefix}:{local}"
@@ -56,18 +56,20 @@ class Inline:
     def number(self, element: "Element") -> Tagged | None:
         """None where it is faulty."""
         try:
-            start, end, dimensions = self._contexts[element.attrib["contextref"]]
-            unit, measure = self._units[element.attrib["unitref"]]
+            start, end, dimensions = self._contexts[_attribute(element, "contextref")]
+            unit, measure = self._units[_attribute(element, "unitref")]
             size = _size(_text(element), element.get("format", "")).scaleb(int(element.get("scale", "0")))
             decimals = element.get("decimals", "INF")
             value = float(-size if element.get("sign") == "-" else size)
             precision = None if decimals == "INF" else max(-18, min(int(decimals), 18))
-            tag, anchor = element.attrib["name"], element.get("id", "")
+            tag, anchor = _attribute(element, "name"), element.get("id", "")
         except _FAULTS:
             return None
         if unit == "number" and measure == "pure" and element.get("scale") in ("-2", "-4"):
             unit = "fraction"
-        return Tagged(tag, value, unit, measure, start, end, dimensions, precision, anchor) if size <= MAX_NUMBER else None
+        return (
+            Tagged(tag, value, unit, measure, start, end, dimensions, precision, anchor) if size <= MAX_NUMBER else None
+        )
 
     def cover(self) -> tuple[dict[str, str], Context | None]:
         """The SEC's own fields, and the period that they are of."""
@@ -81,6 +83,10 @@ def _local(element: "Element") -> str:
     return str(element.tag).rpartition(":")[2]
 
 
+def _attribute(element: "Element", name: str) -> str:
+    return str(element.attrib[name])
+
+
 def _text(element: "Element") -> str:
     return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
 
@@ -91,7 +97,7 @@ def _context(element: "Element") -> Context:
         if (name := _local(each)) in ("startdate", "enddate", "instant"):
             days[name] = date.fromisoformat(_text(each)[:10])
         elif name in ("explicitmember", "typedmember"):
-            dimensions.append((each.attrib["dimension"], _text(each)))
+            dimensions.append((_attribute(each, "dimension"), _text(each)))
     return Context(days.get("startdate"), days.get("instant") or days["enddate"], tuple(sorted(dimensions)))
 
 

@@ -9,10 +9,13 @@ from tieout.sources.disclosures.entries import Name
 from tieout.sources.disclosures.records import Content, Dimensions, Table
 
 # They say that a figure is a segment's own, which its other member has said already.
-_IDLE_MEMBERS = ("OperatingSegmentsMember", "ReportableSegmentsMember", "ReportableSubsegmentsMember")
-_IDLE_MEMBERS += ("ReportableGeographicalComponentsMember", "OperatingSegmentsExcludingIntersegmentEliminationMember")
+_IDLE_MEMBERS = (
+    "OperatingSegmentsMember", "ReportableSegmentsMember", "ReportableSubsegmentsMember",
+    "ReportableGeographicalComponentsMember", "OperatingSegmentsExcludingIntersegmentEliminationMember",
+)  # fmt: skip
 _NO_PART_OF_A_NAME = re.compile(
-    r"(?i)^total |,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |operating )?segments?)(?:, net)?:?$|:$|^revenues? from "
+    r"(?i)^total |,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |operating )?segments?)(?:, net)?:?$|"
+    r":$|^revenues? from "
 )
 _OF_A_FIGURE = words.stems("revenue income operating expense goodwill assets total net third party intersegment")
 
@@ -29,8 +32,6 @@ def names_of(content: Content) -> dict[str, tuple[Name, ...]]:
             labels[member][label] += 1
     members = {member for each in content.tagged for _, member in each.dimensions}
     return {member: _names(member, labels[member]) for member in members}
-
-
 
 
 def _names(member: str, labels: Counter[str]) -> tuple[Name, ...]:
@@ -80,5 +81,7 @@ def _labels_in(table: Table, content: Content) -> Iterator[tuple[str, str]]:
         alike = [each for each in owners if words.stems(label) - _OF_A_FIGURE <= words.stems(words.spelt_out(each))]
         exact = [each for each in owners if by_member[each] == places and len(places) < count]
         exact = [each for each in exact if len(exact) == 1 or _are_alike(label, words.spelt_out(each))]
-        if chosen := exact or [each for each in alike if words.firm(words.stems(words.spelt_out(each))) <= words.stems(label)]:
+        if chosen := exact or [
+            each for each in alike if words.firm(words.stems(words.spelt_out(each))) <= words.stems(label)
+        ]:
             yield chosen[0], label

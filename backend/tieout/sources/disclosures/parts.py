@@ -14,7 +14,9 @@ from tieout.sources.disclosures.members import telling
 from tieout.sources.disclosures.records import Content, Dimensions, Tagged
 from tieout.sources.disclosures.words import Stems
 
-_REVENUE = re.compile(r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$")
+_REVENUE = re.compile(
+    r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$"
+)
 _NO_REVENUE = re.compile(r"Cost|Deferred|Liability|Percent|Increase|Unearned|Expense(?!Net)|ProForma|Intersegment")
 _SEGMENT_AXES = ("StatementBusinessSegmentsAxis", "SegmentsAxis", "SubsegmentsAxis")
 _NO_PARTS = re.compile(
@@ -53,7 +55,7 @@ class Parts:
         return [name for key in self._keys for _, member in key for name in self._names[member]]
 
     def named(self, said: Stems) -> list[Part]:
-        """Those that all of the words name, the best first. More than one are other ways to say the first, or rivals."""
+        """Those that all of the words name, the best first."""
         costs = [(cost, n) for n, key in enumerate(self._keys) if (cost := self._cost(key, said)) is not None]
         return [self._part(self._keys[n]) for cost, n in sorted(costs)]
 
@@ -73,20 +75,28 @@ class Parts:
             else:
                 return None
         is_a_segment = any(axis.endswith(_SEGMENT_AXES) for axis, _ in key)
-        return None if left or not wanted else cost + (0.1 if bool(said & words.stems("segment")) != is_a_segment else 0)
+        return (
+            None if left or not wanted else cost + (0.1 if bool(said & words.stems("segment")) != is_a_segment else 0)
+        )
 
     def _gap(self, pair: tuple[str, str], name: Name, said: Stems) -> float | None:
         """How much of a name is left unsaid. A list, such as "Wearables, Home and Accessories", may go by its first."""
         order = [each for each in words.in_order(name.text) if each in words.firm(name.stems) - self._own_name]
         unsaid = [each for each in order if each not in said]
         if not order:
-            return 0.0 if name.stems - words.listed("soft") <= said - words.listed("soft") and name.stems & said else None
+            return (
+                0.0 if name.stems - words.listed("soft") <= said - words.listed("soft") and name.stems & said else None
+            )
         if not unsaid or any(len(each) > 1 and each in said for each in words.initials(name.text)):
             return 0.0
         if len(unsaid) == len(order) or order[0] in _NEEDS_ALL:
             return None
         if set(unsaid) <= _MAY_GO_UNSAID and not set(order) - set(unsaid) <= _MAY_GO_UNSAID:
             return 0.5
+        if unsaid == ["us"] and not any(
+            set(order[:-1]) <= each.stems != name.stems and each not in self._names[pair[1]] for each in self.names()
+        ):
+            return 0.8  # "Sam's Club", for the only one that there is
         is_a_list = re.search(r",| and |&", name.text) and not _is_a_place(pair[1], name)
         return 1.0 + len(unsaid) / 10 if is_a_list and order[0] in said else None
 
@@ -112,11 +122,18 @@ class Parts:
 
     def _on(self, is_its_axis: Callable[[str], bool]) -> list[Part]:
         """The table with the most members of that axis lists them."""
+
         def own(number: Tagged) -> Dimensions:
             key = telling(number.dimensions)
             found = tuple(each for each in key if is_its_axis(each[0]))
             is_alone = found and all(each in found or self._is_implied(each, key) for each in key)
-            return key if is_alone and key in self._keys else found if found in self._keys and found[0][0].endswith(_SEGMENT_AXES) else ()
+            return (
+                key
+                if is_alone and key in self._keys
+                else found
+                if found in self._keys and found[0][0].endswith(_SEGMENT_AXES)
+                else ()
+            )
 
         lists = [list(self._listed(places, own)) for places in self._tables()]
         longest = max(lists, key=len, default=[])
@@ -133,7 +150,9 @@ class Parts:
 
 
 def is_revenue(number: Tagged) -> bool:
-    return bool(number.start and number.unit == "money" and _REVENUE.search(number.tag) and not _NO_REVENUE.search(number.tag))
+    return bool(
+        number.start and number.unit == "money" and _REVENUE.search(number.tag) and not _NO_REVENUE.search(number.tag)
+    )
 
 
 def _is_a_place(member: str, name: Name) -> bool:

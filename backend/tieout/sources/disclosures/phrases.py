@@ -8,7 +8,9 @@ from tieout.sources.disclosures import times, words
 from tieout.sources.disclosures.amounts import Amount, amounts_in
 from tieout.sources.disclosures.times import Said
 
-_COMPARED = re.compile(r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|against|than the|(?:(?:up|down) )?from(?= (?:\w+ ){0,4}(?:of )?$))")
+_COMPARED = re.compile(
+    r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|against|than the|(?:(?:up|down) )?from(?= (?:\w+ ){0,4}(?:of )?$))"
+)
 _NEW_CLAUSE = re.compile(r";|, (?:and|while|but|with)\b")
 _OPENS_A_NAME = re.compile(
     r"(?i)[;:,(“\"]|\b(?:that|which|while|with|including|includes?|included|driven by|due to|reflecting|representing|"
@@ -16,7 +18,8 @@ _OPENS_A_NAME = re.compile(
 )
 _ENDS_A_NAME = re.compile(
     r"(?i)[;:,()“”\"]|\.(?: |$)|\b(?:or|which|that|while|with|including|driven|due|reflecting|compared|versus|from|as|"
-    r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|and (?:the|an?|our|increased|decreased)|"
+    r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|and (?:the|an?|our|increased|"
+    r"decreased)|"
     r"in (?!constant)(?=the|fiscal|\d|Q\d|\s|$))\b"
 )
 _FALLS = re.compile(r"(?i)\b(?:decreas\w+|declin\w+|down|fell|lower|dropped|reduction)\b")
@@ -24,9 +27,13 @@ _MOVED_BY = re.compile(
     r"(?i)\b(?:(?:in|de)creas\w+|declin\w+|up|down|fell|rose|grew|growth|dropped|improved)(?: (?:by|of|was|is))?"
     r"(?: (?:approximately|about|nearly|over|more than))? $"
 )
-_IS_A_MOVE = re.compile(r"(?i) ?(?:year[ -]over[ -]year |sequential )?(?:growth|increase|decrease|decline|higher|lower)\b")
+_IS_A_MOVE = re.compile(
+    r"(?i) ?(?:year[ -]over[ -]year |sequential )?(?:growth|increase|decrease|decline|higher|lower)\b"
+)
 _MOVES = re.compile(r"(?i)\b(?:(?:in|de)creas\w+|declin\w+|fell|rose|grew|dropped|improved)\b")
-_FROM_THE_QUARTER_BEFORE = re.compile(r"(?i)[^,;\d]*?(?:sequential|(?:previous|prior|last) quarter|quarter[ -]o\w+[ -]quarter|from Q\d)")
+_FROM_THE_QUARTER_BEFORE = re.compile(
+    r"(?i)[^,;\d]*?(?:sequential|(?:previous|prior|last) quarter|quarter[ -]o\w+[ -]quarter|from Q\d)"
+)
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
 _BOTH_BASES = re.compile(r"(?i)GAAP and non-GAAP")
@@ -64,14 +71,20 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         taken = amount.end + len(tail)
         if clause := list(_NEW_CLAUSE.finditer(before)):
             before, is_compared = before[clause[-1].end() :], False
-        is_compared = is_compared or bool(_COMPARED.search(before) and (subject or not _MOVES.search(before)) and subject)
+        is_compared = is_compared or bool(
+            _COMPARED.search(before) and (subject or not _MOVES.search(before)) and subject
+        )
         if is_compared:
             continue
+        if subject and amount.unit == "number" and re.match(r" (?:were|are|was|is)\b", after):
+            continue  # its name comes after a verb: "and 600 were in sales"
         head = _head(before, has_a_subject=bool(subject))
         subject = head or subject
         own = times.said_in(_COMPARED.split(before)[0]) if head or not subject else Said()
         later = times.said_in(_COMPARED.split(re.split(r";|, (?!\d|respectively)|\b(?:from|up|down)\b", after)[0])[0])
-        period = (later if own.is_empty else own.within(later)).within(period) if head or not later.is_unclear else period
+        period = (
+            (later if own.is_empty else own.within(later)).within(period) if head or not later.is_unclear else period
+        )
         yield _phrase(amount, subject, before, tail, after, period)
 
 
@@ -102,7 +115,9 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
     tail = " ".join(word for word in times.without_periods(tail).split() if not _is_a_link(word, inside=True))
     tail = re.sub(r"^(?:of|in|on) |(?: (?:of|in|on|and))+$", "", _IS_A_MOVE.sub("", tail).strip())
     is_a_count = amount.unit == "number" and has_a_noun and bool(words.firm(words.stems(tail))) and not moved
-    name = re.split(r" (?:of|in|on) ", tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
+    name = (
+        re.split(r" (?:of|in|on) ", tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
+    )
     if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
         amount = amount._replace(unit="price")
     is_negative = _FALLS.search(moved[0]) if moved else _A_LOSS.search(subject) and not _GAINS.search(subject)
@@ -119,13 +134,20 @@ def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:
     """ "$5 and $4 in 2024 and 2023, respectively" gives each figure its year, and "GAAP and non-GAAP" its basis."""
     if _BOTH_BASES.search(sentence) and 1 <= len(found) <= 2:
         name = _BOTH_BASES.sub("{}", found[0].name.replace("{", "").replace("}", ""))
-        return [each._replace(name=name.replace("{}", basis)) for each, basis in ((found[0], "GAAP"), (found[-1], "non-GAAP"))]
+        return [
+            each._replace(name=name.replace("{}", basis))
+            for each, basis in ((found[0], "GAAP"), (found[-1], "non-GAAP"))
+        ]
     years = [match for match in times.PHRASE.finditer(sentence) if match["year"] or match["its_year"]]
     if len(years) < 2:
         return found
     if len(years) != len(found) or len({each.amount.unit for each in found}) > 1:
         return []
-    name = max((each.name for each in (found[0], found[-1])), key=len) if found[0].amount.unit != "number" else found[-1].name
+    name = (
+        max((each.name for each in (found[0], found[-1])), key=len)
+        if found[0].amount.unit != "number"
+        else found[-1].name
+    )
     first = times.said_in(sentence[: years[0].end()])
     return [
         Phrase(each.amount, name, times.said_in(year[0]).within(first)) for each, year in zip(found, years, strict=True)

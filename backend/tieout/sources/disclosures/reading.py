@@ -1,7 +1,7 @@
 """From a document's bytes to its numbers and the places where they stand. Nothing in it is fetched, expanded or run."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from tieout.domain.errors import MissingData
 from tieout.domain.limits import MAX_DOCUMENT_BYTES
@@ -30,7 +30,8 @@ def read(body: bytes, name: str = "The document") -> Content:
     if len(body) > MAX_DOCUMENT_BYTES:
         raise MissingData(
             "document_too_large",
-            f"{name} has {len(body) / 1e6:,.0f} MB, and the limit is {MAX_DOCUMENT_BYTES // 10**6} MB. Open it at the SEC.",
+            f"{name} has {len(body) / 1e6:,.0f} MB, and the limit is {MAX_DOCUMENT_BYTES // 10**6} MB. Open it at "
+            f"the SEC.",
         )
     if (root := parse_html(body)) is None:
         return Content("", {}, None, (), (), ())
@@ -65,9 +66,9 @@ def _remove_marks(root: "Element") -> None:
 
 def _mark_the_structure(root: "Element") -> list[tuple[str, tuple[Row, ...]]]:
     """Marks where each paragraph ends, and puts a mark in the place of each table of figures. Gives those tables."""
-    for note in root.xpath(_RAISED):  # type: ignore[union-attr]
-        if _FOOTNOTE_SIGN.fullmatch("".join(note.itertext())):
-            note.clear(keep_tail=True)
+    for note in cast(list["Element"], root.xpath(_RAISED)):
+        if _FOOTNOTE_SIGN.fullmatch("".join(map(str, note.itertext()))):
+            _replace(note, "")
     for element in root.iter(*BLOCK_TAGS, "tr", "br"):
         element.tail = marks.BREAK + _settable(element.tail)
     grids = list[tuple[str, tuple[Row, ...]]]()
@@ -76,11 +77,15 @@ def _mark_the_structure(root: "Element") -> list[tuple[str, tuple[Row, ...]]]:
         is_of_figures = tables.holds_figures(rows)
         if is_of_figures:
             grids.append(tables.read(rows))
-            table.clear(keep_tail=True)
-            table.text = f"{marks.BREAK}{marks.TABLE}{len(grids) - 1}"
+            _replace(table, f"{marks.BREAK}{marks.TABLE}{len(grids) - 1}")
         else:
             _as_lines(table)
     return grids
+
+
+def _replace(element: "Element", text: str) -> None:
+    del element[:]
+    element.text = text
 
 
 def _as_lines(table: "Element") -> None:

@@ -7,8 +7,12 @@ from tieout.sources.disclosures import words
 from tieout.sources.disclosures.amounts import CURRENCIES, SCALES, Amount
 from tieout.sources.disclosures.records import Cell, Row, Table
 
-_NOTE = re.compile(r"(?i)(?P<of>[^,;().]*?)\b(?P<scale>thousand|million|billion)s\b|\(\$ ?(?P<letter>[MB])M?\)|\(\$?000['’]?s?\b")
-_WHOLE_NOTE = re.compile(r"(?i)\([^()]*(?:thousands|millions|billions|unaudited|000|\$)[^()]*\)|(?:\$ )?in (?:thous|mill|bill)\w+.*")
+_NOTE = re.compile(
+    r"(?i)(?P<of>[^,;().]*?)\b(?P<scale>thousand|million|billion)s\b|\(\$ ?(?P<letter>[MB])M?\)|\(\$?000['’]?s?\b"
+)
+_WHOLE_NOTE = re.compile(
+    r"(?i)\([^()]*(?:thousands|millions|billions|unaudited|000|\$)[^()]*\)|(?:\$ )?in (?:thous|mill|bill)\w+.*"
+)
 _EXCEPT = re.compile(r"(?i)(?:except|excluding|other than)\b([^()]*)")
 _SIGN = re.compile(r"(?:US|NT|HK|[ACR])?\$|[€£¥₹]|RMB")
 _PER_SHARE = re.compile(r"(?i)\bper[ -](?:\w+ ){0,3}(?:share|unit|ADS)\b|\bEPS\b")
@@ -17,7 +21,8 @@ _A_RATE = re.compile(r"(?i)%|\bpercent|\bmargin\b|\brate\b|\byield\b")
 _PER_UNIT = re.compile(r"(?i)\bper\b|/|\baverage (?:\w+ )?(?:price|fare|ticket)|\bAR[PM]")
 _COUNTED = re.compile(
     r"(?i)\b(?:number|counts?|units?|employees|headcount|stores|clubs|restaurants|members(?:hips)?|subscribers|users|"
-    r"customers|accounts(?! [pr])|square f\w+|volumes?|deliveries|carloads|tons|barrels|miles|days|transactions|ratio)\b"
+    r"customers|accounts(?! [pr])|square f\w+|volumes?|deliveries|carloads|tons|barrels|miles|days|transactions|"
+    r"ratio)\b"
 )
 _GENERAL = words.stems("in dollar amount all figure usd us unaudited of table following stated expressed yen euro")
 
@@ -65,8 +70,12 @@ def _unit(amount: Amount, table: Table, row: Row, cell: Cell) -> tuple[FactUnit,
 
 
 def _scale(unit: FactUnit, table: Table, row: Row, cell: Cell) -> float | None:
-    own = words.firm(words.stems(row.label, *row.sections[-1:])) | (words.stems("shares") if unit == "shares" else set())
-    for place, text in enumerate((row.label, *reversed(row.sections), *cell.headers, table.corner, table.lead, *reversed(table.headings))):
+    own = words.firm(words.stems(row.label, *row.sections[-1:])) | (
+        words.stems("shares") if unit == "shares" else set()
+    )
+    for place, text in enumerate(
+        (row.label, *reversed(row.sections), *cell.headers, table.corner, table.lead, *reversed(table.headings))
+    ):
         notes = [(words.stems(note["of"] or "") - _GENERAL, _size(note), note) for note in _NOTE.finditer(text)]
         if not notes:
             continue

@@ -11,7 +11,7 @@ from tieout.sources.disclosures.words import Stems
 # What a match costs: a word of its name that was not asked, one that narrows it, and one found only near by.
 UNASKED, NARROWING, NEAR_BY = 0.8, 3.0, 0.5
 IN_A_TABLE, IN_A_SENTENCE = 0.15, 0.3  # an untagged number is less sure
-DEAREST = 2.5
+PLAIN, DEAREST = 0.5, 2.5
 A_TIE = 0.1
 
 
@@ -34,7 +34,9 @@ class Match(NamedTuple):
 def matches(entries: Iterable[Entry], query: Query) -> list[Match]:
     """The best first. Each entry of a line goes by the best name that any of them has."""
     fitting = [
-        each for each in entries if each.is_guidance == query.is_guidance and (not query.units or each.unit in query.units)
+        each
+        for each in entries
+        if each.is_guidance == query.is_guidance and (not query.units or each.unit in query.units)
     ]
     best: dict[object, Match] = {}
     for entry in fitting:
@@ -58,8 +60,12 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
     own = name.stems.union(*(each.stems for each in named if each))
     if not needed <= own | entry.context | query.own_name or not (needed or query.needed) & own:
         return None
+    if words.firm(name.stems) and not name.stems & asked:  # only its column or its segment was asked for
+        return None
     near_by = needed - own - query.own_name
     unasked = words.firm(name.stems) - asked - query.own_name
+    if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
+        return None
     if near_by & (query.close | words.stems("adjusted growth")) or len(unasked) > len(own & asked):
         return None
     cost = sum(NARROWING if each in words.listed("narrowing") else UNASKED for each in unasked) + NEAR_BY * len(near_by)
@@ -68,7 +74,9 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         for qualifier, its_name in zip(entry.qualifiers, named, strict=True)
         if not its_name and not any(words.firm(each.stems) <= name.stems for each in qualifier.names)
     )
-    cost += UNASKED / 2 * sum(len(words.firm(each.stems) - asked - name.stems - query.own_name) for each in named if each)
+    cost += (
+        UNASKED / 2 * sum(len(words.firm(each.stems) - asked - name.stems - query.own_name) for each in named if each)
+    )
     cost += 0 if entry.tag else IN_A_SENTENCE if entry.place.sentence else IN_A_TABLE
     if cost > DEAREST:
         return None
@@ -82,7 +90,8 @@ def _as_asked(qualifier: Qualifier, asked: Stems, own_name: Stems) -> Name | Non
     """Its name, where the question has at least half of that, and all of it that narrows."""
     for name in qualifier.names:
         firm = words.firm(name.stems) - own_name or name.stems
-        if len(firm & asked) * 2 >= len(firm) and not (firm - asked) & words.listed("narrowing"):
+        is_its_first = "," in name.text and words.in_order(name.text)[0] in asked
+        if (is_its_first or len(firm & asked) * 2 >= len(firm)) and not (firm - asked) & words.listed("narrowing"):
             return name
     return None
 

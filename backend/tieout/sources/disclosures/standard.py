@@ -45,7 +45,12 @@ def as_accounts(report: Disclosure) -> Filing:
 
 
 def _as_the_sec_lists_it(number: Tagged, filed: date) -> dict[str, object]:
-    return {"val": number.value, "start": number.start and str(number.start), "end": str(number.end), "filed": str(filed)}
+    return {
+        "val": number.value,
+        "start": number.start and str(number.start),
+        "end": str(number.end),
+        "filed": str(filed),
+    }
 
 
 def _precision(number: Tagged) -> float:
@@ -54,7 +59,9 @@ def _precision(number: Tagged) -> float:
 
 def cover_count(report: Disclosure) -> Figure | None:
     """The shares outstanding, of all classes."""
-    numbers = {each.dimensions: n for n, each in enumerate(report.content.tagged) if each.tag == COVER_TAG and each.value}
+    numbers = {
+        each.dimensions: n for n, each in enumerate(report.content.tagged) if each.tag == COVER_TAG and each.value
+    }
     classes = [numbers[()]] if () in numbers else [n for key, n in numbers.items() if "LegalEntity" not in str(key)]
     return Figure([(1, _tagged(report, each)) for each in classes]) if classes else None
 
@@ -82,7 +89,11 @@ def of_a_part(report: Disclosure, members: Dimensions, item: str, when: When) ->
         return figure
     for axis in dict.fromkeys(each for key in report.parts.numbers for each, _ in key if set(members) < set(key)):
         axes = {axis, *dict(members)}
-        grid = {key: places for key, places in report.parts.numbers.items() if dict(key).keys() == axes != dict(members).keys()}
+        grid = {
+            key: places
+            for key, places in report.parts.numbers.items()
+            if dict(key).keys() == axes != dict(members).keys()
+        }
         figures = {key: figure for key, places in grid.items() if (figure := _read(report, places, item, when))}
         own = [figure for key, figure in figures.items() if set(members) < set(key)]
         if len(own) > 1 and _is_a_total(report, Figure.sum_of((1, each) for each in figures.values()), when):
@@ -148,5 +159,10 @@ def has_a_revenue(release: Disclosure, name: str) -> str | None:
     if not entry:
         return None
     texts = [entry.names[0].text, *(each.names[0].text for each in entry.qualifiers)]
-    own = max(texts, key=lambda text: len(words.stems(text) & said))
-    return " ".join(re.sub(r"(?i)\b(?:total|net|revenues?(?: in| from)?|sales|segment|business|growth)\b", " ", own).split()) or name
+    own = re.sub(r"\(.*\)", "", max(texts, key=lambda text: len(words.stems(text) & said)))
+    return (
+        " ".join(
+            re.sub(r"(?i)\b(?:total|net|revenues?(?: in| from)?|sales|segment|business|growth)\b", " ", own).split()
+        )
+        or name
+    )

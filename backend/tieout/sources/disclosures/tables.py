@@ -13,9 +13,13 @@ if TYPE_CHECKING:
 WIDEST = 400  # columns
 DEEPEST = 8  # rows of headers, or of headings
 LONGEST_CELL = 400  # characters; a longer one holds prose
-_OPENERS, _CLOSERS = re.compile(r"(?:[A-Z]{0,3}[$€£¥₹]|RMB|\() ?\(?"), re.compile(r"[)%]+ ?\)?|\)? ?(?:pts?|bps?|ppt)\.?")
+_OPENERS, _CLOSERS = (
+    re.compile(r"(?:[A-Z]{0,3}[$€£¥₹]|RMB|\() ?\(?"),
+    re.compile(r"[)%]+ ?\)?|\)? ?(?:pts?|bps?|ppt)\.?"),
+)
 _FIGURE = re.compile(
-    r"(?:(?:non-)?gaap:? ?)?(?:approximately |about |up |down |~|[<>])?[(+\-−– ]*(?:[A-Z]{0,3}[$€£¥₹]|RMB)?[(\-−– ]*\.?\d"
+    r"(?:(?:non-)?gaap:? ?)?(?:approximately |about |up |down |~|[<>])?[(+\-−– ]*(?:[A-Z]{0,3}[$€£¥₹]|"
+    r"RMB)?[(\-−– ]*\.?\d"
     r"(?:[\d,.%()$€£¥₹+\-−–—±/* ]|to|[mb]illion|pts?|ppts?|bps?|cents|[mbx]\b)*|[$€£ ]*[—–-]+[ %]*|n/?[am]\.?",
     re.I,
 )
@@ -99,10 +103,17 @@ def read(rows: list[list[Box]]) -> tuple[str, tuple[Row, ...]]:
         if any(box.is_a_figure for box in boxes) and (has_figures or not _are_names(label, boxes, headers)):
             found.append(Row(label, tuple(sections), tuple(_cells(boxes, headers, row[0]))))
             is_a_total = not label or label.lower().startswith("total")
-            sections, last, has_figures = sections[:-1] or _dated(sections, "") if is_a_total else sections, "figures", True
+            sections, last, has_figures = (
+                sections[:-1] or _dated(sections, "") if is_a_total else sections,
+                "figures",
+                True,
+            )
         elif not boxes:
             found.append(Row(label, (), ()))
-            sections, last = [*(sections if last != "figures" else _dated(sections, label)), label][-DEEPEST:], "heading"
+            sections, last = (
+                [*(sections if last != "figures" else _dated(sections, label)), label][-DEEPEST:],
+                "heading",
+            )
         elif not has_figures:
             corner += [*sections, label]
             headers, sections, found = [*headers, _if_aligned(boxes, figures)][-DEEPEST:], [], []
@@ -157,7 +168,9 @@ def _cells(boxes: list[Box], headers: list[list[Box]], opening: Box) -> Iterator
     for box in boxes:
         if box.is_a_figure:
             above = (_over(box, row) for row in headers)
-            yield Cell(box.text[:LONGEST_CELL], tuple(_FOOTNOTES.sub("", each.text) for each in above if each), box.tagged)
+            yield Cell(
+                box.text[:LONGEST_CELL], tuple(_FOOTNOTES.sub("", each.text) for each in above if each), box.tagged
+            )
 
 
 def _over(box: Box, headers: list[Box]) -> Box | None:

@@ -4,19 +4,25 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
 from tieout.domain.places import Place
 from tieout.sources.disclosures import phrases, times, words
 from tieout.sources.disclosures.entries import Entry, Name, Qualifier
 from tieout.sources.disclosures.members import telling
-from tieout.sources.disclosures.records import Cell, Content, Paragraph, Row, Table, Tagged
+from tieout.sources.disclosures.records import Cell, Content, Dimensions, Paragraph, Row, Table, Tagged
 from tieout.sources.disclosures.times import When
 from tieout.sources.documents.sentences import sentence_spans
 
 UNASKED_MEMBER = 2.0
 Members = Mapping[str, tuple[Name, ...]]
 LARGEST_CUSTOMER = "largest customer's share of revenue"
-_OF_THE_LARGEST = ("largest customer", "largest customer revenue", "largest direct customer revenue", "customer concentration")
+_OF_THE_LARGEST = (
+    "largest customer",
+    "largest customer revenue",
+    "largest direct customer revenue",
+    "customer concentration",
+)
 _STATEMENT = re.compile(
     r"(?i)(?:condensed )?consolidated (?:condensed )?(?:balance sheets?|(?:income|cash flows?) statements?|"
     r"statements? of [a-z’'() ,-]+)(?! ?(?:data|information))"
@@ -26,9 +32,9 @@ _UNTELLING_AXES = ("StartDateAxis", "ConcentrationRiskByTypeAxis")
 _KINDS = (
     (":DeferredTax(?:Assets|Liabilities).", ("deferred tax", "tax"), UNASKED_MEMBER),
     (":IncreaseDecrease", ("change",), UNASKED_MEMBER),
-    (":Business(?:Combination|Acquisition)", ("of an acquisition", "acquired"), UNASKED_MEMBER),
+    (":Business(?:Combination|Acquisition)", ("of an acquisition", "acquired"), 1.5),
     (":DisposalGroup", ("held for sale", "discontinued"), UNASKED_MEMBER),
-    ("(?:IncomeTax(?:Rate)?Reconciliation)", ("effect on tax",), UNASKED_MEMBER),
+    ("(?:IncomeTax(?:Rate)?Reconciliation)", ("effect on tax", "tax"), UNASKED_MEMBER),
     ("(?<!And)Current$", ("current",), 0.2),
     ("(?<!And)Noncurrent$", ("noncurrent", "long-term"), 0.3),
 )
@@ -126,7 +132,9 @@ def _entry(
     spelt = words.spelt_out(number.tag)
     names = [*map(Name.of, said), Name.of(_TAG_WORDING.sub("", spelt).lower())]
     unit, is_the_cover = number.unit, number.tag.startswith("dei:")
-    names = [Name("shares outstanding", words.stems("shares outstanding"))] if is_the_cover and unit == "shares" else names
+    names = (
+        [Name("shares outstanding", words.stems("shares outstanding"))] if is_the_cover and unit == "shares" else names
+    )
     context |= words.stems("cover page") if is_the_cover else set()
     if unit == "number" and number.measure == "pure" and "%" in place.shown:
         unit = "fraction"
@@ -148,17 +156,21 @@ def _entry(
 
 @lru_cache(maxsize=5_000)
 def _kinds_of(tag: str) -> tuple[Qualifier, ...]:
-    return tuple(Qualifier(tuple(map(Name.of, names)), cost) for pattern, names, cost in _KINDS if re.search(pattern, tag))
+    return tuple(
+        Qualifier(tuple(map(Name.of, names)), cost) for pattern, names, cost in _KINDS if re.search(pattern, tag)
+    )
 
 
 def _largest_customers(entries: list[Entry]) -> Iterator[Entry]:
     """Filers tag each large customer's share, under names such as "Customer A" that nobody would ask for."""
     largest: dict[When, Entry] = {}
     for entry in entries:
-        tag, dimensions = entry.line  # type: ignore[misc]
+        tag, dimensions = cast(tuple[str, Dimensions], entry.line)
         members = " ".join(member for _, member in dimensions)
         is_of_revenue = "ConcentrationRiskPercentage" in tag and re.search("Revenue|Sales", members)
-        is_of_one = "MajorCustomersAxis" in str(dimensions) and not re.search(r"(?i)customers|top|distributors", members)
+        is_of_one = "MajorCustomersAxis" in str(dimensions) and not re.search(
+            r"(?i)customers|top|distributors", members
+        )
         if is_of_revenue and is_of_one and "CustomerConcentration" in members:
             largest[entry.when] = max(largest.get(entry.when, entry), entry, key=lambda each: each.value)
     for entry in largest.values():

@@ -15,16 +15,22 @@ PHRASE = re.compile(
     rf"\b(?:(?P<month>{_MONTH}) ?(?P<day>\d\d?(?!\d))?(?:,? ?(?P<its_year>{_YEAR}))?"
     rf"|(?P<slashed>\d\d?/\d\d?/(?:20)?\d\d)"
     rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)})[ -]?(?:fiscal )?(?P<unit>month|week)s?"
-    rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?:quarter|qtr)|Q(?P<number>[1-4])(?: ?(?:FY ?)?['’]?(?P<short>\d\d)(?!\d))?"
+    rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?:quarter|qtr)|"
+    rf"Q(?P<number>[1-4])(?: ?(?:FY ?)?['’]?(?P<short>\d\d)(?!\d))?"
     rf"|(?P<leading>[1-4])Q(?: ?(?:FY)?['’]?(?P<trailing>\d\d)(?!\d))?"
     rf"|(?P<to_date>year[ -]to[ -]date|ytd|first half)"
-    rf"|(?P<other>(?:prior|previous|last|preceding)[ -](?:fiscal )?(?:year|quarter)|year[ -]ago|year[ -]earlier|trailing|ttm|since)"
-    rf"|(?P<idle>(?:year|quarter)[ -](?:over|on)[ -](?:year|quarter)|(?:one|\w+ than one|per|a) year|(?:quarter|year)[ -]end(?:ing)?|end of (?:the )?(?:fiscal )?(?:year|quarter|period))"
+    rf"|(?P<other>(?:prior|previous|last|preceding)[ -](?:fiscal )?(?:year|quarter)|year[ -]ago|year[ -]earlier|"
+    rf"trailing|ttm|since)"
+    rf"|(?P<idle>(?:year|quarter)[ -](?:over|on)[ -](?:year|quarter)|(?:one|\w+ than one|per|a) year|(?:quarter|"
+    rf"year)[ -]end(?:ing)?|end of (?:the )?(?:fiscal )?(?:year|quarter|period))"
     rf"|(?P<quarter>quarters?(?:ly)?)|(?P<whole>(?:full[ -])?years?|annual(?! recurring))"
     rf"|(?:FY ?['’]?(?P<fy>\d\d)|(?:FY ?)?(?P<year>{_YEAR})))(?!\w)",
     re.I,
 )
-_BALANCE = re.compile(rf"(?i)\b(?:as of|as at|at|on) (?:the end|(?:fiscal )?(?:year|quarter)[ -]end|{_MONTH})|exiting|\bended (?:the|fiscal|20)")
+_BALANCE = re.compile(
+    rf"(?i)\b(?:as of|as at|at|on) (?:the end|(?:fiscal )?(?:year|quarter)[ -]end|{_MONTH})|exiting|\bended (?:the|"
+    rf"fiscal|20)"
+)
 
 
 class Own(NamedTuple):
@@ -77,11 +83,17 @@ def said_in(text: str) -> Said:
         is_unclear |= bool(match["other"])
         for name, value in _fields_of(match).items():
             fields[name].add(value)
-    if fields["months"] >= {3, 12} and not re.search(r"(?i)\b(?:and|&)\b|full", text):  # "the first quarter of fiscal year 2023"
+    if fields["months"] >= {3, 12} and not re.search(
+        r"(?i)\b(?:and|&)\b|full", text
+    ):  # "the first quarter of fiscal year 2023"
         fields["months"].discard(12)
-    if fields["months"] == {-1, 12} or (3 in fields["months"] and -1 in fields["months"] and len(fields["months"]) == 2):
+    if fields["months"] == {-1, 12} or (
+        3 in fields["months"] and -1 in fields["months"] and len(fields["months"]) == 2
+    ):
         fields["months"] = {-1}
-    if _BALANCE.search(text) and not re.search(r"(?i)(?:months?|weeks?|years?|quarters?|periods?) end(?:ed|ing) ", text):
+    if _BALANCE.search(text) and not re.search(
+        r"(?i)(?:months?|weeks?|years?|quarters?|periods?) end(?:ed|ing) ", text
+    ):
         fields["months"] = {0}
     is_unclear |= any(len(each) > 1 for each in fields.values())
     months, month, day, year, quarter = (next(iter(each)) if len(each) == 1 else None for each in fields.values())
@@ -92,7 +104,9 @@ def _fields_of(match: re.Match[str]) -> dict[str, int]:
     part = {name: text.lower() for name, text in match.groupdict().items() if text}
     if "month" in part:
         month = [each[:3].lower() for each in MONTHS].index(part["month"][:3]) + 1
-        return {"month": month} | {name: int(part[key]) for name, key in (("day", "day"), ("year", "its_year")) if key in part}
+        return {"month": month} | {
+            name: int(part[key]) for name, key in (("day", "day"), ("year", "its_year")) if key in part
+        }
     if "slashed" in part:
         month, day, year = map(int, part["slashed"].split("/"))
         return {"month": month, "day": day, "year": year % 2000 + 2000}
@@ -104,7 +118,8 @@ def _fields_of(match: re.Match[str]) -> dict[str, int]:
     if number := _ORDINALS.get(part.get("ordinal", "")) or int(part.get("number") or part.get("leading") or 0):
         return found | {"months": 3, "quarter": number}
     lengths = {"to_date": -1, "quarter": 3, "whole": 12, "fy": 12}
-    return found | {"months": months for key, months in lengths.items() if key in part}
+    months = next((each for key, each in lengths.items() if key in part), None)
+    return found | ({"months": months} if months else {})
 
 
 def without_periods(text: str) -> str:

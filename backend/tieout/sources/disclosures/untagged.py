@@ -17,7 +17,9 @@ from tieout.sources.documents.sentences import sentences
 
 UNASKED_SECTION, UNASKED_PART, UNASKED_BASIS = 0.6, 2.1, 3.0
 _AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
-_EXPECTS = re.compile(r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b")
+_EXPECTS = re.compile(
+    r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b"
+)
 _SUPPOSES = re.compile(r"(?i)\b(?:would|could|may|might|if|hypothetical|will|up to|plans?|intends?)\b")
 _ADJUSTED = re.compile(r"(?i)non-gaap|adjusted")
 _BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
@@ -54,12 +56,23 @@ class Reader:
                     yield self._of_a_cell(table, row, cell, amount, when, qualifiers, context)
 
     def _of_a_cell(
-        self, table: Table, row: Row, cell: Cell, amount: Amount, when: When, outer: tuple[Qualifier, ...], context: words.Stems
+        self,
+        table: Table,
+        row: Row,
+        cell: Cell,
+        amount: Amount,
+        when: When,
+        outer: tuple[Qualifier, ...],
+        context: words.Stems,
     ) -> Entry:
         basis = cell.text[: amount.start].strip(": ") if "gaap" in cell.text.lower() else ""
         label, sections = times.without_periods(row.label), [_named(each) for each in row.sections]
         headers = [_named(each) for each in (*cell.headers, basis) if not _END_OF_A_RANGE.fullmatch(each)]
-        name = Name.of(label) if words.firm(words.stems(label)) or not sections else Name.of(f"{sections.pop().text} {label.lower()}")
+        name = (
+            Name.of(label)
+            if words.firm(words.stems(label)) or not sections
+            else Name.of(f"{sections.pop().text} {label.lower()}")
+        )
         qualifiers = [
             *(Qualifier((each,), UNASKED_BASIS if each.stems & _OTHER_BASIS else UNASKED_MEMBER) for each in headers),
             *(Qualifier((each,), cost := self._cost_of(each), cost > UNASKED_SECTION) for each in sections),
@@ -77,10 +90,14 @@ class Reader:
             is_ahead = bool(_EXPECTS.search(sentence) or _AHEAD.search(heading))
             found = phrases.phrases_of(sentence) if is_ahead or not _SUPPOSES.search(sentence) else []
             for amount, text, said in found:
-                said = self._by_default(said if said.year and said.months is not None else said.within(outer), amount, is_ahead)
+                said = self._by_default(
+                    said if said.year and said.months is not None else said.within(outer), amount, is_ahead
+                )
                 if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
-                    yield self._entry(amount, when, place, self._less_its_owner(text), qualifiers, words.stems(sentence, heading))
+                    yield self._entry(
+                        amount, when, place, self._less_its_owner(text), qualifiers, words.stems(sentence, heading)
+                    )
             if not (own := times.said_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
                 outer = own
 
@@ -97,7 +114,9 @@ class Reader:
             return said
         if self.is_a_release:
             return Said(3)
-        return Said(0, self.own.end.month, self.own.end.day) if amount.unit == "number" and self.own.quarter == 4 else said
+        return (
+            Said(0, self.own.end.month, self.own.end.day) if amount.unit == "number" and self.own.quarter == 4 else said
+        )
 
     def _when(self, said: Said, is_ahead: bool) -> When | None:
         """Only a release's guidance may be of a period that has yet to end."""
@@ -106,10 +125,18 @@ class Reader:
         return when if not is_to_come or (is_ahead and self.is_a_release) else None
 
     def _entry(
-        self, amount: Amount, when: When, place: Place, name: Name, qualifiers: tuple[Qualifier, ...], context: words.Stems
+        self,
+        amount: Amount,
+        when: When,
+        place: Place,
+        name: Name,
+        qualifiers: tuple[Qualifier, ...],
+        context: words.Stems,
     ) -> Entry:
         if amount.unit == "number":  # what a segment counts, the others seldom have
-            qualifiers = tuple(each._replace(cost=UNASKED_SECTION) if each.cost == UNASKED_PART else each for each in qualifiers)
+            qualifiers = tuple(
+                each._replace(cost=UNASKED_SECTION) if each.cost == UNASKED_PART else each for each in qualifiers
+            )
         return Entry(
             amount.value,
             amount.step,
@@ -144,16 +171,18 @@ def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
     for row in rows:
         opening = row.label if not row.cells and row.label.endswith(":") else opening
         yield row._replace(sections=(opening, *row.sections)) if opening and opening not in row.sections else row
-        if row.cells and row.label.lower().startswith("total") and words.stems(opening) <= words.stems(row.label):
-            opening = ""
-        elif row.cells and opening in row.sections[-1:] and row.label.lower().startswith(("total", "net ")):
+        if (row.cells and row.label.lower().startswith("total") and words.stems(opening) <= words.stems(row.label)) or (
+            row.cells and opening in row.sections[-1:] and row.label.lower().startswith(("total", "net "))
+        ):
             opening = ""
 
 
 def _named(text: str) -> Name:
     """A header or a heading, less its period and its scale."""
-    text = re.sub(r"(?i)\b(?:for the|as of|ended|ending|fiscal|period)\b", " ", times.without_periods(scales.without_notes(text)))
-    return Name.of(text)
+    text = re.sub(
+        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period)\b", " ", times.without_periods(scales.without_notes(text))
+    )
+    return Name.of(re.split(r"(?i) by (?!operat|invest|financ)", text)[0])
 
 
 def _merged(*texts: str) -> Said:
@@ -170,11 +199,15 @@ def _periods_of(row: Row, outer: Said) -> list[Said]:
         header = " ".join(cell.headers)
         said = times.said_in(header)
         if _is_a_change(cell) and not (said.year and not said.is_unclear):
-            levels = [n for n in range(place) if not _is_a_change(row.cells[n]) and _shares_a_header(row.cells[n], cell)]
+            levels = [
+                n for n in range(place) if not _is_a_change(row.cells[n]) and _shares_a_header(row.cells[n], cell)
+            ]
             years = list(map(int, re.findall(r"\b20\d\d\b", header)))
             own = [found[n] for n in levels if found[n].year and (not years or found[n].year == max(years))]
             alike = [each for each in own if each.months == own[-1].months]
-            found.append(max(alike, key=lambda each: (each.year, each.quarter or each.month or 0), default=said.within(outer)))
+            found.append(
+                max(alike, key=lambda each: (each.year, each.quarter or each.month or 0), default=said.within(outer))
+            )
         else:
             said = said.within(beside).within(outer)
             found.append(said if said.year or said.quarter else Said(is_unclear=True))
@@ -186,7 +219,11 @@ def _is_a_change(cell: Cell) -> bool:
 
 
 def _shares_a_header(level: Cell, change: Cell) -> bool:
-    return len(change.headers) < 2 or _is_a_change(change._replace(headers=change.headers[:1])) or level.headers[:1] == change.headers[:1]
+    return (
+        len(change.headers) < 2
+        or _is_a_change(change._replace(headers=change.headers[:1]))
+        or level.headers[:1] == change.headers[:1]
+    )
 
 
 def _amount_of(table: Table, row: Row, cell: Cell) -> Amount | None:
@@ -201,5 +238,3 @@ def _amount_of(table: Table, row: Row, cell: Cell) -> Amount | None:
     pair = row.cells[row.cells.index(cell) + 1 :][:1] if cell.headers[-1].lower().startswith("low") else ()
     high = next((scales.applied(each, table, row, other) for other in pair for each in amounts_in(other.text)), None)
     return high and scaled._replace(value=round((scaled.value + high.value) / 2, 10), ends=(scaled.value, high.value))
-
-

@@ -32,6 +32,7 @@ def _stem(word: str) -> str:
     if len(word) <= 3:
         return word
     word = word[:-3] + "y" if word.endswith("ies") else word if word.endswith(("ss", "us")) else word.removesuffix("s")
+    word = word.removesuffix("ion") if word.endswith("ation") and len(word) > 7 else word
     for ending in ("ing", "ed"):
         word = word.removesuffix(ending) if len(word) > len(ending) + 3 else word
     return word.rstrip("ey") if len(word) > 4 else word
@@ -109,7 +110,9 @@ def names_of_an_item(item: str, label: str) -> list[str]:
 
 def printable(label: str) -> str:
     """A filer's words, short and plain enough to stand in a sentence, a table and Markdown."""
-    plain = re.sub(r"[^\w &,'’/%()+.-]|_|\.(?!\w)(?<!\.\w\.)|\.(?= [A-Z])", " ", label.replace("U.S.", "US").replace("U.K.", "UK"))
+    plain = re.sub(
+        r"[^\w &,'’/%()+.-]|_|\.(?!\w)(?<!\.\w\.)|\.(?= [A-Z])", " ", label.replace("U.S.", "US").replace("U.K.", "UK")
+    )
     return " ".join(plain.split())[:LONGEST_LABEL].strip(" ,-")
 
 
@@ -117,4 +120,6 @@ def in_a_sentence(label: str) -> str:
     """Without the capital that opens a row, or the capitals of a heading. Those of a name stay."""
     said = printable(label.lower() if label.isupper() and len(label) > 6 else label).split()
     is_a_name = len(said) > 1 and said[1][0].isupper()
-    return " ".join([said[0].lower() if said[0].istitle() and not is_a_name else said[0], *said[1:]]) if said else "figure"
+    return (
+        " ".join([said[0].lower() if said[0].istitle() and not is_a_name else said[0], *said[1:]]) if said else "figure"
+    )

@@ -72,4 +72,6 @@ def not_a_filer(symbol: str, where: str) -> MissingData:
 
 
 def no_exhibit(filing: Filing) -> MissingData:
-    return MissingData("no_exhibit", f"No earnings release (exhibit 99) is at hand for the 8-K filed on {filing.filed}.")
+    return MissingData(
+        "no_exhibit", f"No earnings release (exhibit 99) is at hand for the 8-K filed on {filing.filed}."
+    )

@@ -120,7 +120,9 @@ class EdgarFolder:
                 ends = re.search(r"-(20\d\d)(\d\d)(\d\d)\.htm", path.name)
                 period_end = date(*map(int, ends.groups())) if ends else None
                 latest, form = date(2000 + int(number[2]), 12, 31), cover["form"]
-                signed = [day for day in map(date.fromisoformat, cover["signed"]) if (period_end or latest) < day < latest]
+                signed = [
+                    day for day in map(date.fromisoformat, cover["signed"]) if (period_end or latest) < day < latest
+                ]
                 latest = signed[-1] + timedelta(days=1) if signed else latest
                 yield Filing(
                     cik, form, latest, period_end, "-".join(number.groups()), name.rpartition("/")[2], is_dated=False
