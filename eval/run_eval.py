@@ -65,13 +65,21 @@ def run_claims(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _downloaded_model() -> Path:
+    from tieout.settings import Settings
+    from tieout.sources import search_model
+
+    search_model.fetch(home := Settings.load().home)
+    return search_model.folder_in(home)
+
+
 def run_search(arguments: argparse.Namespace) -> int:
     import grade_search
     from tieout.domain.errors import TieoutError
     from tieout.sources.documents import Embedder
 
     try:
-        embedder = Embedder(arguments.model) if arguments.search == "embeddings" else None
+        embedder = Embedder(arguments.model or _downloaded_model()) if arguments.search == "embeddings" else None
     except TieoutError as error:
         print(error, file=sys.stderr)
         return 2
@@ -143,7 +151,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument(
         "--search", nargs="?", const="keywords", choices=("keywords", "embeddings"), help="grade filing search instead"
     )
-    parser.add_argument("--model", type=Path, metavar="FOLDER", help="the embedding model (default: from the hub)")
+    parser.add_argument("--model", type=Path, metavar="FOLDER", help="the embedding model (default: Tieout's own)")
     parser.add_argument("--claims", nargs="?", const="", metavar="FILE", help="grade the checker instead")
     parser.add_argument("--writing", action="store_true", help="grade each provider's writing instead")
     parser.add_argument("--verbose", action="store_true", help="list every miss")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from tieout_ui import actions, page, report, sheet, visitor, words
+from tieout_ui import actions, page, report, sec_contact, sheet, visitor, words
 from tieout_ui.api import Api, ApiError, Json
 
 LONGEST_QUESTION = 2_000
@@ -16,6 +16,7 @@ LONGEST_QUESTION = 2_000
 class Turn:
     question: str
     cutoff: str | None = None
+    prompt: str | None = None  # what was sent, which a chosen company's name may stand for. None if it was reopened
     key: str = field(default_factory=lambda: uuid.uuid4().hex[:8])
     steps: list[str] = field(default_factory=list)
     parts: list[Json] = field(default_factory=list)
@@ -56,7 +57,7 @@ class Conversation:
         return [turn.report["request_id"] for turn in self.turns if turn.report]
 
     def ask(self, question: str, shown: str | None = None) -> None:
-        turn = Turn(shown or question, visitor.cutoff())
+        turn = Turn(shown or question, visitor.cutoff(), question)
         body: Json = {"prompt": question, "as_of": turn.cutoff, "follows": self._followed(), "holdings": self.holdings}
         body |= visitor.model_choice() | {"critic": visitor.critic()}
         arguments = visitor.api(), body, visitor.key_for(body["provider"])
@@ -71,7 +72,8 @@ class Conversation:
         return None
 
     def _ask_again(self) -> None:
-        self.ask(self.turns.pop().question)
+        turn = self.turns.pop()
+        self.ask(turn.prompt or turn.question, turn.question)
 
     def input(self, placeholder: str, key: str) -> None:
         def submit() -> None:
@@ -99,6 +101,9 @@ class Conversation:
             if is_last:
                 st.button("Ask again", on_click=self._ask_again, icon=":material/refresh:")
             return
+        if is_last and turn.prompt and sec_contact.was_given(turn.report):
+            self._ask_again()
+            st.rerun()
         report.draw(turn.report, turn.key)
         if is_last and (candidates := turn.report["extracted_request"]["candidates"]):
             with st.container(horizontal=True):

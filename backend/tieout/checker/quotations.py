@@ -16,6 +16,7 @@ Lookup = Callable[[str, tuple[int, int]], tuple[Verdict, str]]
 _NO_CLAIM = re.compile(r"\]\(https?://[^\s()]*\)|<https?://[^\s<>]*>|\b(?:Form|Item) \d[\w.]*\b")
 # A filing's subject and a rating's change are told in our words, so the date and the source vouch for them.
 _RECORDS = ("filing", "rating")
+_BEFORE_THE_USERS_WORDS = ("does not compute ", "the word ", "the words ")
 _NO_SOURCE: tuple[Verdict, str] = ("unchecked", "These words are not in any source at hand.")
 
 
@@ -44,7 +45,7 @@ def take_out(text: str, quotations: Iterable[Quotation], lookup: Lookup | None =
     for match in _QUOTED.finditer("".join(rest)):
         if len(match[0].split()) < FEWEST_WORDS and (lookup or match[0].startswith('"')):
             continue
-        if not lookup and text.endswith("does not compute ", 0, match.start()):
+        if not lookup and text.endswith(_BEFORE_THE_USERS_WORDS, 0, match.start()):
             blank(*match.span())  # the user's own words
             continue
         verdict, reason = lookup(match[0][1:-1], match.span()) if lookup else _NO_SOURCE

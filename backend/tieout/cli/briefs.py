@@ -46,7 +46,7 @@ def brief(arguments: Namespace) -> int:
         with Progress() as progress:
             return await researcher.brief(_brief_requests(symbols, arguments)[0], progress)
 
-    return common.show(common.with_researcher(settings, write), arguments)
+    return common.show(common.researched(arguments, settings, write), arguments)
 
 
 def worker(arguments: Namespace) -> int:
@@ -115,7 +115,7 @@ def _write_several(symbols: list[str], arguments: Namespace, settings: Settings)
         return list(await asyncio.gather(*(_write_in_process(researcher, order) for order in orders)))
 
     startup.resume_collector()
-    reports = list(filter(None, common.with_researcher(settings, write, uses_tools=not settings.redis_url)))
+    reports = list(filter(None, common.researched(arguments, settings, write, uses_tools=not settings.redis_url)))
     if arguments.json:
         common.print_json(reports)
     for report in () if arguments.json else reports:

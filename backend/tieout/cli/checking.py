@@ -26,7 +26,7 @@ def check(arguments: Namespace) -> int:
         raise InvalidRequest("bad_flags", "Give --fix or --json, and not both. The JSON holds each correction.")
     text, settings = common.text_of(arguments.file, MAX_TEXT_BYTES), common.settings_of(arguments)
     shown, as_of = checked_text(text), common.as_of(arguments)
-    result = common.with_researcher(settings, lambda researcher: researcher.check(text, as_of), child=arguments.child)
+    result = common.researched(arguments, settings, lambda researcher: researcher.check(text, as_of))
     if arguments.json:
         common.print_json(result)
     elif arguments.fix:

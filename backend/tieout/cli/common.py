@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from tieout.cli.sec_contact import asking_if_needed
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.limits import checked_as_of
 from tieout.mcp.child import Child
@@ -44,6 +45,7 @@ def with_researcher(
     work: Callable[["Researcher"], Awaitable[Result]],
     uses_tools: bool = True,
     child: Child | None = None,
+    stops_for_contact: bool = False,
 ) -> Result:
     """`child` is the tool server that `main` started, if it did."""
     # Before the heavy imports below, so that the two processes warm up side by side.
@@ -55,9 +57,22 @@ def with_researcher(
 
     async def once() -> Result:
         async with Researcher(settings, child) as researcher:
+            researcher.client.stops_for_contact = stops_for_contact
             return await work(researcher)
 
     return asyncio.run(once())
+
+
+def researched(
+    arguments: Namespace, settings: Settings, work: Callable[["Researcher"], Awaitable[Result]], uses_tools: bool = True
+) -> Result:
+    """As `with_researcher`, for work that may need the SEC: a person is asked for the contact, if there is none."""
+    children = [arguments.child]  # a tool server serves one attempt
+
+    def attempt(stops_for_contact: bool) -> Result:
+        return with_researcher(settings, work, uses_tools, children.pop() if children else None, stops_for_contact)
+
+    return asking_if_needed(settings, arguments, attempt)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
+from tieout import contact
 from tieout.cli import terminal
 from tieout.domain.errors import TieoutError
 from tieout.domain.replies import Reply
@@ -63,6 +64,7 @@ async def _run_checks(arguments: Namespace) -> list[Finding]:
     # In an empty home and without Redis, so that no cached reply can hide a dead source, and no probe is kept.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         isolated = settings.replace(home=Path(scratch), output=Path(scratch), redis_url=None, database_url=None)
+        isolated = isolated.replace(sec_contact=contact.current(settings))
         source = (
             _as_finding("Data folder", _check_data_folder(isolated))
             if settings.data
@@ -172,7 +174,7 @@ async def _check_sec(settings: Settings) -> Finding:
     if settings.data:
         return Finding("SEC EDGAR", "skipped", "a data folder replaces it.")
     if not settings.sec_contact:
-        needs = "set TIEOUT_SEC_CONTACT to your name and e-mail address, for filings and point-in-time statements."
+        needs = "filings need your name and e-mail address: give them to `tieout contact`, or in TIEOUT_SEC_CONTACT."
         return Finding("SEC EDGAR", "skipped", needs)
     return await _as_finding("SEC EDGAR", newest_filing())
 

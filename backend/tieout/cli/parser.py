@@ -173,6 +173,11 @@ def _add_servers(commands: _Commands) -> None:
     mcp = commands.add("mcp", "servers", "Serve the MCP tools, by default over stdio.", *_DATA, "--host")
     mcp.add_argument("--http", action="store_true", help="serve streamable HTTP at /mcp instead")
     mcp.add_argument("--port", type=_port, default=8001, metavar="N", help="default: 8001")
+    contact = commands.add(
+        "contact", "sec_contact.show_or_change", "Show or set the name and e-mail address that the SEC requires."
+    )
+    contact.add_argument("words", nargs="*", metavar="WORD", help="your name and e-mail address, to be remembered")
+    contact.add_argument("--forget", action="store_true", help="forget it, and be asked when it is next needed")
     commands.add("worker", "briefs", "Write the briefs that are queued in Redis.")
     commands.add(
         "doctor", "doctor", "Try each source and provider, and say what to mend.", "--data", "--provider", "--json"

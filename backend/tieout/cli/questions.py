@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tieout.cli import common, startup
+from tieout.cli.sec_contact import asking_if_needed
 from tieout.domain.errors import TieoutError
 from tieout.domain.limits import checked_question
 from tieout.settings import Settings
@@ -30,7 +31,7 @@ def ask(arguments: Namespace) -> int:
     async def answer(researcher: "Researcher") -> "Report":
         return await _answer(researcher, _ask(question, arguments))
 
-    return common.show(common.with_researcher(settings, answer, child=arguments.child), arguments)
+    return common.show(common.researched(arguments, settings, answer), arguments)
 
 
 def calc(arguments: Namespace) -> int:
@@ -42,7 +43,7 @@ def calc(arguments: Namespace) -> int:
         with Progress() as progress:
             return await researcher.calc(arguments.formulas, as_of, _portfolio(arguments), progress)
 
-    return common.show(common.with_researcher(settings, answer, child=arguments.child), arguments)
+    return common.show(common.researched(arguments, settings, answer), arguments)
 
 
 def demo(arguments: Namespace) -> int:
@@ -92,16 +93,29 @@ def chat(arguments: Namespace) -> int:
             follows = None if word else follows
             continue
         asking = replace(first, question=line, follows=follows)
-        answer = background.submit(settings, partial(_answer, asking=asking))
         try:
-            report = answer.result()
+            report = asking_if_needed(settings, arguments, partial(_in_background, settings, asking))
         except KeyboardInterrupt:
-            answer.cancel()
+            continue
         except TieoutError as error:
             print(f"tieout: {error}", file=sys.stderr)
         else:
             common.show(report, arguments)
             follows = report.extracted_request  # a refused one carries the conversation too
+
+
+def _in_background(settings: Settings, asking: "Ask", stops_for_contact: bool) -> "Report":
+    from tieout.research import background
+
+    async def work(researcher: "Researcher") -> "Report":
+        researcher.client.stops_for_contact = stops_for_contact
+        return await _answer(researcher, asking)
+
+    answer = background.submit(settings, work)
+    try:
+        return answer.result()
+    finally:
+        answer.cancel()  # after Ctrl-C
 
 
 async def _answer(researcher: "Researcher", asking: "Ask") -> "Report":

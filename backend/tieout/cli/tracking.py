@@ -24,7 +24,7 @@ def add_thesis(arguments: Namespace) -> int:
             researcher, " ".join(arguments.statement), arguments.probability, arguments.by, as_of
         )
 
-    _print(common.with_researcher(common.settings_of(arguments), work), arguments)
+    _print(common.researched(arguments, common.settings_of(arguments), work), arguments)
     return 0
 
 
@@ -36,7 +36,7 @@ def scorecard(arguments: Namespace) -> int:
 
         return await theses.scorecard(researcher, as_of)
 
-    _print(card := common.with_researcher(common.settings_of(arguments), work), arguments)
+    _print(card := common.researched(arguments, common.settings_of(arguments), work), arguments)
     return 1 if card.errors else 0
 
 
@@ -102,7 +102,7 @@ def look(arguments: Namespace) -> int:
 
         return await watch.look(researcher, as_of, arguments.since, arguments.peek, deliver)
 
-    return 0 if common.with_researcher(common.settings_of(arguments), work).complete else 1
+    return 0 if common.researched(arguments, common.settings_of(arguments), work).complete else 1
 
 
 def diff(arguments: Namespace) -> int:

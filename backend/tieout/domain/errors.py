@@ -53,6 +53,10 @@ class ToolServerDown(TieoutError):
     """The MCP server could not be started or revived."""
 
 
+class ContactNeeded(Exception):
+    """Stops work that needs the SEC contact, for a front that can ask for it. Nothing of the work is stored."""
+
+
 class Withheld(Exception):
     """One figure does not apply, or cannot be given honestly. The text is the reason."""
 

@@ -14,7 +14,7 @@ NoticeCode = Literal[
     "predecessor_not_listed",  # earlier filings are under another CIK
     "remark",  # a figure is derived, repaired or does not foot, which the answer itself must say
     "routine_filings_hidden",
-    "sec_contact",  # the SEC was not asked, for lack of a usable TIEOUT_SEC_CONTACT
+    "sec_contact",  # the SEC was not asked, for lack of a usable contact
     "stale_cache",  # a source is down, and an old copy stands in
     "unconfirmed_date",  # the next report date is an estimate
 ]

@@ -138,6 +138,7 @@ class Report(BaseModel):
     metrics: dict[str, Headline] = {}
     warnings: list[str] = []
     errors: list[Problem] = []
+    needs_sec_contact: bool = Field(default=False, description="It went without the SEC, for lack of a contact.")
 
     def meaning(self) -> list[str]:
         """What the question was taken to mean: in words, and then as its formulas. Empty for a brief or a refusal."""

@@ -18,7 +18,7 @@ Interval = Literal["daily", "weekly", "monthly"]
 Rank = Literal["highest", "lowest"]
 Side = Literal["above", "below"]
 Statement = Literal["income", "balance", "cash_flow", "ratios"]
-FilingsAction = Literal["list", "search", "section", "compare"]
+FilingsAction = Literal["list", "search", "mention", "section", "compare"]
 Which = Literal["previous", "oldest"]
 Rebalancing = Literal["daily", "weekly", "monthly", "quarterly", "half-yearly", "yearly"]
 
@@ -74,6 +74,7 @@ class FilingsAsk(BaseModel):
     item: str | None = Field(default=None, description="A section, by its number or its common name.")
     limit: int | None = None
     which: Which | None = Field(default=None, description="Null: the newest.")
+    keywords_only: bool = Field(default=False, description="A search that is quick, and finds less.")
 
 
 class AnalysisRequest(BaseModel):

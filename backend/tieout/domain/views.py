@@ -30,6 +30,7 @@ _RENAMED = {
 }
 _LISTS = ("measures", "kinds", "exclude", "countries", "peers", "weights", "shares", "values", "currencies", "forms")
 _TOPICS = {"statements": ("fundamentals",), "scenarios": ("valuation",), "portfolio": ("portfolio", "performance")}
+MOST_SOUGHT = 5
 _OF_REPORTS = ("statements", "earnings", "filings", "peers", "brief")
 
 
@@ -64,6 +65,8 @@ class View(BaseModel):
     assumptions: Assumptions | None = None
     filings: FilingsAsk | None = None
     news_words: list[str] = []
+    sought: list[str] = Field(default=[], description="Words whose mention is asked about, each apart.")
+    absent: bool = Field(default=False, description="Who does not mention them is asked.")
     countries: list[str] = []
     premise: Literal["rose", "fell"] | None = None
 
@@ -97,6 +100,7 @@ class View(BaseModel):
                 fields["assumptions"] = Assumptions(**stated, discount_rate=given.get("discount"))
             elif name == "filings":
                 fields["filings"] = FilingsAsk(query=given.pop("about", None), **given)
+                fields["sought"] = _values(formula.option("about") or Items(()))
             told = {_RENAMED.get(option, option): each for option, each in given.items() if option != "weights"}
             view = cls(name=name, as_of=request.as_of, **told | fields)
         except ValidationError as error:
@@ -118,6 +122,8 @@ class View(BaseModel):
                 return f"The {self.name} view does not give the {metric.label}. Ask for that figure apart."
         if self.fiscal_periods and self.name not in _OF_REPORTS:
             return f"The {self.name} view takes calendar periods, and no fiscal ones."
+        if self.filings and self.filings.action == "mention" and not 0 < len(self.sought) <= MOST_SOUGHT:
+            return f"A question about mentions needs from 1 to {MOST_SOUGHT} things to look for."
         if self.name == "quote" and not all(Period(each).is_day for each in self.periods):
             return "A quote is of one day. For a window, ask for the performance."
         if self.name == "comps" and not (len(self.periods) < 2 and all(Period(each).is_day for each in self.periods)):

@@ -14,6 +14,7 @@ from tieout.domain.period import LATEST, PAST_YEAR, TTM, Period
 from tieout.domain.periods import DAY, Unit, Window, months_before
 from tieout.engine.company import figures
 from tieout.engine.company.figures import Ledger
+from tieout.engine.company.foreign import reporting
 from tieout.engine.company.periods import checked, periods_of
 from tieout.engine.company.reports import company_of
 from tieout.engine.company.statements import ledgers_in
@@ -82,7 +83,8 @@ class Places:
         elif period.form == "trailing" and period.length[1] == "quarter":
             period = Period.last(period.length[0] * 3, "month")
         elif span and period.is_fiscal:
-            whole = periods_of(company_of(self._call, span.owner or symbol).books(self._call.as_of), period)
+            company = reporting(company_of(self._call, span.owner or symbol), period)
+            whole = periods_of(company.books(self._call.as_of), period)
             period = Period.on(whole[0].start - DAY).until(Period.on(whole[-1].end))
         return self._earlier(period, back) if back else period
 

@@ -9,6 +9,7 @@ from tieout.domain import fiscal
 from tieout.domain.errors import Withheld
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY, Unit, Window, counted_back
+from tieout.engine.company.foreign import reporting_quarters
 from tieout.engine.company.periods import name_of, periods_of
 from tieout.engine.company.reports import company_of
 from tieout.engine.market import Call
@@ -32,7 +33,8 @@ class Span:
 
 def fiscal_periods(call: Call, symbol: str, span: Span, kind: str) -> list[Span]:
     """A company's years or quarters that lie in a span, oldest first."""
-    books, period = company_of(call, symbol).newest_books(), _as_fiscal(span.period)
+    company, period = company_of(call, symbol), _as_fiscal(span.period)
+    books = (company if kind == "year" else reporting_quarters(company)).newest_books()
     among = books.years if kind == "year" else books.quarters
     if span.start and span.end:
         found = _mostly_in(among, Window(span.start, span.end))

@@ -10,7 +10,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from mcp.types import CallToolResult, ImageContent, TextContent, TextResourceContents, Tool
 
 from mcp import Client, ConnectionClosedError, MCPError, RequestTimeoutError, SessionNotFoundError
-from tieout.domain.errors import MissingData, SourceUnavailable, ToolServerDown
+from tieout.domain.errors import ContactNeeded, MissingData, SourceUnavailable, ToolServerDown
 from tieout.domain.facts import Problem
 from tieout.domain.inputs import SERIES_META, PackedSeries
 from tieout.domain.limits import check_encodable
@@ -93,6 +93,7 @@ class ToolClient:
         """`child` is one that the caller has already started, and configured with these settings."""
         self._settings, self._prestarted, self._spawn = settings, child, spawn
         self._connection: _Connection | None = None
+        self.stops_for_contact = False  # set by a front that can ask for it
 
     async def tools(self) -> dict[str, Tool]:
         """The server's tools, by name."""
@@ -126,6 +127,8 @@ class ToolClient:
                 )
             except MCPError as error:
                 answer = _failed_answer(kind, arguments, "tool_failed", f"{name} failed: {error}. Run `tieout doctor`.")
+            if self.stops_for_contact and answer.reply.lacks_sec_contact():
+                raise ContactNeeded
             if answer.reply.errors:
                 step.detail = " ".join(problem.message for problem in answer.reply.errors)
                 if step.outcome == "ok" and not (answer.reply.facts or answer.reply.listings):

@@ -118,13 +118,15 @@ def register(tool: Register, answer: Answer) -> None:
         fiscal_periods: FiscalPeriods | None = None,
         which: Annotated[Which | None, Field(description="By default the newest comes first.")] = None,
         limit: Annotated[int | None, Field(ge=1, le=200)] = None,
+        keywords_only: Annotated[bool, Field(description="A search that is quick, and finds less.")] = False,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, FilingsReply]:
-        """SEC filings: list them, search a 10-K or 10-Q, read a section's opening, or compare two 10-Ks' risk factors.
+        """SEC filings: list them, search a 10-K, 10-Q or 20-F, read a section's opening, or compare risk factors.
 
         Results are `quotations`, exact and with their Item and link. A search that finds nothing does not show that
-        the filing is silent. For figures of the statements use get_financials.
+        the filing is silent. "mention" looks for the query's very words: only a quotation of that kind holds them.
+        For figures of the statements use get_financials.
         """
         chosen = action or ("search" if query else "section" if item else "list")
         ask = FilingsAsk(
@@ -134,6 +136,7 @@ def register(tool: Register, answer: Answer) -> None:
             item=item,
             limit=limit,
             which=which,
+            keywords_only=keywords_only,
         )
         return await answer(
             as_of, detail, lambda call: filings.filings(call, symbols, ask, period, fiscal_periods or [])

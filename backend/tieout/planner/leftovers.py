@@ -1,5 +1,6 @@
 """What no rule of the grammar took. It is the subject of a search, or else there is no answer."""
 
+import re
 from itertools import pairwise
 
 from tieout.domain.limits import MAX_QUESTION_MEASURES, MAX_QUESTION_WORDS
@@ -16,6 +17,7 @@ from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope, which_compa
 _SEARCHES, _OPEN = frozenset({"news", "filings"}), frozenset({"news", "filings", "brief"})
 FIRST_YEAR_OF_EDGAR = 1993
 _NEW = ("new", "added", "dropped", "removed", "reworded", "updated", "add", "remove")
+_ITEM_NUMBER = re.compile(r"\d+(?:\.?[a-k]\b)?", re.I)
 _ORDERS = ("buy", "sell", "short", "purchase", "dump")
 _OF_MARKETS = (
     "VALUE|HAS_VIEWS|#stock|#many|ticker|company|that_company|the_company|etf|fund|MARKET|BOUGHT|CLASSES|HAS_TEST"
@@ -94,15 +96,19 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         if token.has("COUNT|PLAIN") and before.has("last|latest|recent") and token.figure.value in range(1, 100):
             terms["limit"] = token.figure.value
         if before.has("item") and token.word[:1].isdigit():
-            terms["item"] = text[token.start : token.start + 3].split()[0].rstrip("?.,").upper()
+            terms["item"] = _item_number(text, token.start)
         if token.has("HAS_VIEWS") and before.has("previous|prior|first|earliest|oldest"):
             terms["which"] = "previous" if before.has("previous|prior") else "oldest"
+    for token in tokens:  # a 20-F numbers its Items otherwise, and parts them by letters
+        if "item" in token.meaning.terms and token.word.startswith("item "):
+            number = _item_number(text, token.start + len("item"))
+            terms |= {"item": number} if "." in number or clause.terms.get("forms") == "20-F" else {}
     if year := next(filter(None, map(_year_before, understood.left)), None):
         clause = clause.but(times=(Time.of(Period(f"year:{FIRST_YEAR_OF_EDGAR}").until(Period(f"year:{year}"))),))
     if (
         sum(each.has("HAS_VIEWS") for each in tokens) == 1
         and "search" in clause.marks
-        and not (words or holds(tokens, "NAMED"))
+        and not (words or holds(tokens, "NAMED|MENTIONS"))
     ):
         raise clarify("no_measure")  # "it also mentions 2022"
     is_changed = holds(tokens, *_NEW, "what_s_new")
@@ -112,6 +118,11 @@ def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:
         .but(terms=clause.without("refuse").terms | terms, views=views)
         .marked(*(["changed"] if is_changed else []))
     )
+
+
+def _item_number(text: str, start: int) -> str:
+    found = _ITEM_NUMBER.search(text, start)
+    return found[0].upper() if found else ""
 
 
 def _undated(text: str, tokens: list[Token]) -> str:
@@ -230,7 +241,7 @@ def _is_off_topic(tokens: list[Token], clauses: list[Phrase], left: list[Token],
 def _less_what_a_view_takes(left: list[Token], tokens: list[Token], views: set[str]) -> list[Token]:
     """A search takes any words, a brief any but a part of the company, and "peers" the words that describe them."""
     describe_peers = "peers" in views and all(each.has("UNKNOWN") for each in left) and _follow(left, tokens, "PEERS")
-    if views & _OPEN or describe_peers:
+    if (views & _OPEN and not holds(tokens, "MENTIONS")) or describe_peers:
         is_a_brief = "brief" in views and not views & _SEARCHES
         left = [
             each

@@ -119,6 +119,7 @@ def _write(report: Report, answers: dict[Part, Answers], settings: Settings) -> 
     parts: list[Reply | Draft] = [*replies, *drafts.values()]
     report.warnings += [warning for each in needed for warning in each.warnings]
     report.warnings += [warning for each in drafts.values() for warning in each.warnings]
+    report.needs_sec_contact = any(each.lacks_sec_contact() for each in needed)
     report.facts = list({fact.id: fact for each in parts for fact in each.facts}.values())
     caveats = _caveats(report, listings, not {"Portfolio", "Calculation"} & {part.title for part in answers})
     if not drafts:

@@ -12,7 +12,7 @@ from functools import partial
 from tieout.planner import rules
 from tieout.planner.labels import in_its_own_words
 from tieout.domain.checks import Check
-from tieout.domain.errors import TieoutError
+from tieout.domain.errors import ContactNeeded, TieoutError
 from tieout.domain.facts import Listing, Problem
 from tieout.domain.limits import check_encodable, checked_as_of, checked_question, checked_text
 from tieout.domain.replies import SOURCE_URI, CheckReply, SourceInfo
@@ -147,6 +147,8 @@ class Researcher:
     async def fulfil(
         self, order: Order, key: str | None = None, observer: Observer | None = None, planning: Sequence[Step] = ()
     ) -> Report:
+        if self.client.stops_for_contact:  # a brief draws on the SEC, and is stored from its start
+            raise ContactNeeded
         async with self._briefs_at_once:
             return await self.write(await self.start(order), key, observer, planning)
 

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
-from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from tieout import contact
 from tieout.domain.errors import MissingData, SourceUnavailable, TieoutError
 from tieout.domain.facts import Listing
 from tieout.domain.notices import Notice
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
     from tieout.sources.accounts import Accounts
     from tieout.sources.disclosures.disclosure import Disclosure
     from tieout.sources.disclosures.records import Content
-    from tieout.sources.documents import Document, Embedder, Index
+    from tieout.sources.documents import Document, Index
+    from tieout.sources.indexes import Indexes
     from tieout.sources.news import News
     from tieout.sources.sec import Edgar, Filing
     from tieout.sources.world_bank import WorldBank
@@ -49,17 +49,16 @@ class Library:
         self._accounts: Memo[Accounts] = Memo(40)
         self._documents: Memo[Document] = Memo(12)
         self._disclosures: Memo[Disclosure] = Memo(24)
-        self._indexes: Memo[Index] = Memo(8)
+        self._indexes: Indexes | None = None
         self._indexing = threading.Lock()
 
     @cached_property
     def edgar(self) -> "Edgar":
         from tieout.sources.sec import EdgarFolder, EdgarOnline
 
-        data = self._settings.data
-        return (
-            EdgarFolder(data / "sec") if data else EdgarOnline(Storage.of(self._settings), self._settings.sec_contact)
-        )
+        if data := self._settings.data:
+            return EdgarFolder(data / "sec")
+        return EdgarOnline(Storage.of(self._settings), lambda: contact.current(self._settings))
 
     @cached_property
     def news(self) -> "News":
@@ -234,27 +233,11 @@ class Library:
             self._documents.get(text) or self._documents.put(text, Document.from_json(text)), fetched.warnings
         )
 
-    def index(self, filing: "Filing") -> "Fetched[Index]":
-        from tieout.sources.documents import Index
+    def index(self, filing: "Filing", by_meaning: bool = True) -> "Fetched[Index]":
+        from tieout.sources.indexes import Indexes
 
         document = self.document(filing)
         with self._indexing:
-            embedder = self._embedder
-            key: Any = (filing.cik, filing.accession, id(document.value))
-            index = self._indexes.get(key) or self._indexes.put(key, Index(document.value, embedder.value))
-        return Fetched(index, (*document.warnings, *embedder.warnings))
-
-    @cached_property
-    def _embedder(self) -> "Fetched[Embedder | None]":
-        """The embedding model, if its extra is installed. Installing that is consent to download the model."""
-        from tieout.sources.documents import Embedder
-
-        choice = self._settings.embeddings
-        if choice == "off" or (
-            choice == "auto" and not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub")))
-        ):
-            return Fetched(None)
-        try:
-            return Fetched(Embedder(None if choice == "auto" else Path(choice).expanduser()))
-        except TieoutError as error:
-            return Fetched(None, (Notice(f"Filings were searched by keywords alone. {error}"),))
+            self._indexes = self._indexes or Indexes(self._settings)
+        index = self._indexes.of(document.value, by_meaning)
+        return Fetched(index.value, (*document.warnings, *index.warnings))

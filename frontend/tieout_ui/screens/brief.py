@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tieout_ui import examples, page, report, sheet, visitor, words
+from tieout_ui import examples, page, report, sec_contact, sheet, visitor, words
 from tieout_ui.api import ApiError, Json, segment
 from tieout_ui.screens import history
 
@@ -45,11 +45,22 @@ def _order() -> None:
             choices = _sections(visitor.remembered("sections", lambda: visitor.api().get("/research/sections")))
     with outcome, page.errors_shown():
         if submitted:
-            body = {"ticker": ticker, "as_of": visitor.cutoff()} | visitor.model_choice() | choices
-            started = visitor.api().post("/research/async", body, provider_key=visitor.key_for(body["provider"]))
-            st.query_params["run"] = started["job_id"]
-            st.rerun()
+            _start({"ticker": ticker, "as_of": visitor.cutoff()} | choices)
     _recent()
+
+
+def _start(order: Json) -> None:
+    body = order | visitor.model_choice()
+    started = visitor.api().post("/research/async", body, provider_key=visitor.key_for(body["provider"]))
+    st.query_params["run"] = started["job_id"]
+    st.session_state.orders = {started["job_id"]: order}
+    st.rerun()
+
+
+def _order_of(report: Json) -> Json:
+    """As it was given, or for another visit's brief, by its company and cutoff."""
+    own = {"ticker": report["extracted_request"]["tickers"][0], "as_of": report["as_of"]}
+    return dict(st.session_state.get("orders", {}).get(report["request_id"], own))
 
 
 def _sections(plans: list[Json]) -> Json:
@@ -85,6 +96,8 @@ def _show(progress: Json) -> None:
     run = progress["run"]
     sheet.title("brief-title", run["question"], "nearest")
     if progress["report"]:
+        if sec_contact.was_given(progress["report"]):
+            _start(_order_of(progress["report"]))
         report.draw(progress["report"], f"brief-{run['id']}")
     elif run["status"] in ACTIVE:
         _follow(run["id"])

@@ -145,7 +145,7 @@ _VIEWS: dict[str, tuple[str, dict[str, Parameter]]] = {
     "scenarios": ("discounted cash flow scenarios", _PRICED | _DCF),
     "earnings": ("the earnings reports", _SHOWN),
     "analysts": ("the market's view", _SHOWN),
-    "filings": ("the filings", _READ | {"limit": "count"}),
+    "filings": ("the filings", _READ | {"limit": "count", "absent": "flag"}),
     "news": ("the headlines", {"about": "words"}),
     "move": ("the parts of the move", {"benchmark": "subject", "premise": "words", "chart": "words"}),
     "macro": ("the economy", _SHOWN | {"countries": "words", "rank": "words"}),

@@ -8,6 +8,7 @@ from tieout.domain.errors import TieoutError
 from tieout.domain.facts import Listing
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY
+from tieout.engine.company.filings import with_its_counterpart
 from tieout.engine.company.news import MOST_FETCHED, headlines
 from tieout.engine.company.periods import lies_in
 from tieout.engine.market import Call
@@ -16,6 +17,7 @@ from tieout.english.reader import read
 from tieout.english.spans import Mention, When
 
 _SOURCES = {
+    "20-F": r"20-?F",
     "10-K": r"10-?K|annual report|risk factors",
     "10-Q": r"10-?Q|quarterly report",
     "headline": r"headline",
@@ -41,7 +43,10 @@ class CitedSources:
         earlier = read(before, self._call.as_of, self._held, mend_slips=False).all(Mention)[::-1]
         symbol = next((each.symbol for each in (*reading.all(Mention), *earlier) if each.listed), None)
         if not kind or not symbol:
-            return "unchecked", "It cites no 10-K, 10-Q or headline of a named company, so it cannot be looked up."
+            return (
+                "unchecked",
+                "It cites no 10-K, 10-Q, 20-F or headline of a named company, so it cannot be looked up.",
+            )
         named = tuple(each.period for each in reading.all(When) if Period(each.period).form in _OF_REPORTS)
         try:
             if (key := (symbol, kind, named)) not in self._texts:
@@ -65,8 +70,8 @@ class CitedSources:
 
     def _reports(self, symbol: str, form: str, named: tuple[str, ...]) -> tuple[list[tuple[str, str]], bool]:
         """Those of the period named, or else the latest few; and whether the likeliest of them was read."""
-        call, library = self._call, self._call.market.library
-        listed = library.filings(symbol, call.as_of, [form], limit=None if named else MOST_REPORTS).value
+        call, library, forms = self._call, self._call.market.library, with_its_counterpart([form])
+        listed = library.filings(symbol, call.as_of, forms, limit=None if named else MOST_REPORTS).value
         wanted = (
             each for each in listed if not named or lies_in(call, symbol, each.period_end or each.filed, list(named))
         )
@@ -78,7 +83,7 @@ class CitedSources:
                 is_whole = is_whole and bool(found)
                 continue
             text = " ".join(each.text for section in document.sections for each in section.paragraphs)
-            found.append((f"{form} of {symbol} for the period to {filing.period_end}", _plain(text)))
+            found.append((f"{filing.form} of {symbol} for the period to {filing.period_end}", _plain(text)))
         return found, is_whole
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -15,10 +16,11 @@ from tieout.engine.company.periods import lies_in
 from tieout.engine.market import Call
 
 if TYPE_CHECKING:
-    from tieout.sources.documents import Document
+    from tieout.sources.documents import Document, Passage
     from tieout.sources.sec import Filing
 
 REPORTS = ("10-K", "10-Q")
+ANNUAL, FOREIGN_ANNUAL = "10-K", "20-F"
 # Ownership notices and offering supplements are most of a list, so they are given only when asked for by form.
 ROUTINE = re.compile(r"[345](?:/A)?|144(?:/A)?|424B\d|FWP|(?:SC|SCHEDULE) 13G(?:/A)?|PX14A6G")
 # A word of an 8-K's subject, and how people ask for it.
@@ -32,7 +34,7 @@ ASKED_AS = {
     "cybersecurity": "breach|hack",
     "relied": "restate",
 }
-LISTED, FOUND, OPENING = 15, 5, 4
+LISTED, FOUND, MENTIONS, OPENING = 15, 5, 1, 4
 MOST_REWORDED, NEW_SENTENCES = 5, 2
 LONGEST_QUOTATION = 900
 
@@ -40,7 +42,7 @@ LONGEST_QUOTATION = 900
 def filings(
     call: Call, written: list[str], ask: FilingsAsk, period: str | None, fiscal_periods: list[str]
 ) -> FilingsReply:
-    if ask.action == "search" and not (ask.query or "").strip():
+    if ask.action in ("search", "mention") and not (ask.query or "").strip():
         raise InvalidRequest("bad_query", "A search needs `query`: a question, or some words.")
     if ask.action == "section" and not ask.item:
         raise InvalidRequest("bad_query", 'A section needs `item`, such as "1A" or "risk factors".')
@@ -49,9 +51,8 @@ def filings(
     for symbol in call.symbols(written):
         try:
             reader = _Reader(call, call.listing(symbol), ask, window, fiscal_periods)
-            {"list": reader.list_them, "search": reader.search, "section": reader.section, "compare": reader.compare}[
-                ask.action
-            ]()
+            actions = {"list": reader.list_them, "search": reader.search, "mention": reader.mention}
+            (actions | {"section": reader.section, "compare": reader.compare})[ask.action]()
             call.named[symbol] = reader.listing
             read += reader.read
         except (MissingData, SourceUnavailable) as error:
@@ -60,6 +61,11 @@ def filings(
     is_invented = bool(reply.listings) and all(each.invented for each in reply.listings)
     reply.read, reply.source = read, "invented data" if is_invented else "SEC EDGAR" if reply.listings else ""
     return reply
+
+
+def with_its_counterpart(forms: list[str]) -> list[str]:
+    """A foreign company's annual report is a 20-F."""
+    return list(dict.fromkeys([*forms, FOREIGN_ANNUAL])) if ANNUAL in forms else forms
 
 
 def link(listing: Listing, filing: "Filing") -> str | None:
@@ -125,9 +131,12 @@ class _Reader:
         ask, limit = self._ask, self._ask.limit or LISTED
         forms = [form.upper() for form in ask.forms]
         is_narrowed = ask.query or self._fiscal or not forms
-        found = self._listed(
-            forms, None if self._window or self._fiscal or ask.which else 1_000 if is_narrowed else limit + 1
-        )
+        most = None if self._window or self._fiscal or ask.which else 1_000 if is_narrowed else limit + 1
+        try:
+            found = self._listed(forms, most)
+        except MissingData as error:
+            if error.code != "no_filings" or not (found := self._in_place_of_a_10_k(forms, most)):
+                raise
         found = [each for each in found if (forms or not ROUTINE.fullmatch(each.form)) and self._is_of_the_period(each)]
         if ask.query and not (found := _about(found, ask.query)):
             self._call.warn("A list tells only each filing's general subject, so one may be on yours all the same.")
@@ -146,6 +155,14 @@ class _Reader:
                 "routine_filings_hidden",
             )
 
+    def _in_place_of_a_10_k(self, forms: list[str], limit: int | None) -> list["Filing"]:
+        if ANNUAL in forms:
+            with suppress(MissingData):
+                found = self._listed([FOREIGN_ANNUAL], limit)
+                self._call.warn(f"The annual reports of {self.listing.symbol} are on Form 20-F, and not Form 10-K.")
+                return found
+        return []
+
     def _from_the_one_wanted(self, found: list["Filing"]) -> list["Filing"]:
         return {"oldest": found[::-1], "previous": found[1:], None: found}[self._ask.which]
 
@@ -155,15 +172,15 @@ class _Reader:
 
     def _reports(self, forms: list[str]) -> Iterator[tuple["Filing", "Document"]]:
         """Newest first. A data folder may list a report that it does not hold, and then the next is taken."""
-        if wrong := [form for form in forms if form not in REPORTS]:
+        if wrong := [form for form in forms if form not in (*REPORTS, FOREIGN_ANNUAL)]:
             raise MissingData(
                 "unsupported_form",
-                f"Only the text of a 10-K or a 10-Q is read, and not that of a {wrong[0]}. Ask for the list, "
-                "which links to each.",
+                f"Only the text of a 10-K, a 10-Q or a 20-F is read, and not that of a {wrong[0]}. Ask for the "
+                "list, which links to each.",
             )
         found = [
             each
-            for each in self._listed(forms, None if self._fiscal or self._ask.which else 8)
+            for each in self._listed(with_its_counterpart(forms), None if self._fiscal or self._ask.which else 8)
             if self._is_of_the_period(each)
         ]
         found = self._from_the_one_wanted(found)
@@ -221,26 +238,41 @@ class _Reader:
         self._call.facts[fact.id] = fact
 
     def search(self) -> None:
-        filing, _ = next(self._reports(self._ask.forms or ["10-K"]))
-        index = self._library.index(filing)
+        filing, _ = next(self._reports(self._ask.forms or [ANNUAL]))
+        self._quote_passages(filing, "passage", self._nearest(filing, self._ask.limit or FOUND))
+
+    def mention(self) -> None:
+        """The places that hold the very words. Where there is none, the nearest passage, which is of another kind."""
+        from tieout.sources.documents.mentions import mentions
+
+        filing, document = next(self._reports(self._ask.forms or [ANNUAL]))
+        sections = [document.section(self._ask.item)] if self._ask.item else document.sections
+        if found := mentions(sections, self._ask.query or ""):
+            self._quote_passages(filing, "mention", found[: self._ask.limit or MENTIONS])
+        else:
+            self._quote_passages(filing, "passage", self._nearest(filing, 1))
+
+    def _nearest(self, filing: "Filing", limit: int) -> list["Passage"]:
+        index = self._library.index(filing, by_meaning=not self._ask.keywords_only)
         self._call.warnings += index.warnings
-        ignored = [self.listing.name, self.listing.symbol]
-        for passage in index.value.search(self._ask.query or "", self._ask.limit or FOUND, self._ask.item, ignored):
-            self._quote(
-                filing,
-                "passage",
-                passage.text,
-                ", ".join(filter(None, [passage.label, "part of a sentence" if passage.partial else ""])),
-            )
+        return index.value.search(
+            self._ask.query or "", limit, self._ask.item, [self.listing.name, self.listing.symbol]
+        )
+
+    def _quote_passages(self, filing: "Filing", kind: str, passages: list["Passage"]) -> None:
+        for each in passages:
+            label = ", ".join(filter(None, [each.label, "part of a sentence" if each.partial else ""]))
+            self._quote(filing, kind, each.text, label)
 
     def section(self) -> None:
         from tieout.sources.documents import risk_factors
 
-        filing, document = next(self._reports(self._ask.forms or ["10-K"]))
+        filing, document = next(self._reports(self._ask.forms or [ANNUAL]))
         section = document.section(self._ask.item or "")
-        if section.item == "1A":
+        if document.is_risk_factors(section):
             risks = risk_factors(document)
-            self._count(filing, "risk_count", len(risks), "the risk factors under Item 1A, each known by its heading")
+            counted = f"the risk factors under {section.label}, each known by its heading"
+            self._count(filing, "risk_count", len(risks), counted)
             for risk in risks[: self._ask.limit]:
                 self._quote(filing, "risk", risk.heading, section.label)
             return
@@ -251,14 +283,15 @@ class _Reader:
     def compare(self) -> None:
         from tieout.sources.documents import compare_risks
 
-        pair = list(islice(self._reports(["10-K"]), 2))
+        pair = list(islice(self._reports([ANNUAL]), 2))
         if len(pair) == 1 and (self._fiscal or self._window):
             self._fiscal, self._window = [], periods.Window(date(1993, 1, 1), pair[0][0].filed - periods.DAY)
-            pair += islice(self._reports(["10-K"]), 1)
+            pair += islice(self._reports([ANNUAL]), 1)
         if len(pair) < 2:
             raise MissingData(
                 "no_filings",
-                f"Only one 10-K of {self.listing.symbol} is at hand (the {self.read[0]}), and a comparison needs two.",
+                f"Only one {pair[0][0].form} of {self.listing.symbol} is at hand (the {self.read[0]}), and a comparison "
+                "needs two.",
             )
         (newer, new), (older, old) = pair
         if (newer.filed - older.filed).days > 550:
@@ -266,7 +299,7 @@ class _Reader:
                 f"The two reports of {self.listing.symbol} are not consecutive, so this covers more than one "
                 "year's changes."
             )
-        changes, label = compare_risks(old, new), new.section("1A").label
+        changes, label = compare_risks(old, new), new.section("risk factors").label
         for kind in ("added", "dropped", "reworded", "unchanged"):
             self._count(newer, f"risks_{kind}", len(getattr(changes, kind)), f"against the {self._name(older)}")
         for filing, kind, risks in ((newer, "added", changes.added), (older, "dropped", changes.dropped)):

@@ -13,6 +13,7 @@ from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
 from tieout.engine.company import figures, receipts
 from tieout.engine.company.figures import Ledger
+from tieout.engine.company.foreign import reporting
 from tieout.engine.company.periods import periods_of
 from tieout.engine.company.reports import Company, company_of, listed_splits
 from tieout.engine.inputs import Scope
@@ -43,6 +44,7 @@ def ledger_in(scope: Scope) -> Ledger:
     """For a set of peers: of the fiscal period named, and else of the latest twelve months."""
     company, asked = company_in(scope), fiscal.as_fiscal(scope.period)
     if Period(asked).is_a_fiscal_name:
+        company = reporting(company, asked)
         books = company.books(scope.call.as_of)
         return Ledger(company, books, periods_of(books, asked)[-1], asked, scope.call.as_of)
     return trailing_on(company, scope.window.end, scope.window.end)

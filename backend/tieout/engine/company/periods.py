@@ -63,7 +63,7 @@ def periods_of(books: "Books", code: str) -> list["FiscalPeriod"]:
         if found and (books.trailing().end - found[0].end).days < 350:
             return found
         raise Withheld(f"its reports at hand hold no {asked} of the last twelve months")
-    of_quarters = _is_of_quarters(asked)
+    of_quarters = is_of_quarters(asked)
     among = books.quarters if of_quarters else books.years
     if asked.form == "trailing":
         count, unit = asked.length
@@ -94,7 +94,7 @@ def periods_of(books: "Books", code: str) -> list["FiscalPeriod"]:
     return found[-MAX_WINDOWS:]
 
 
-def _is_of_quarters(asked: Period) -> bool:
+def is_of_quarters(asked: Period) -> bool:
     if asked.form == "trailing":
         return asked.length[1] != "year"
     if asked.form == "fiscal_run":

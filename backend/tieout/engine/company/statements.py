@@ -14,6 +14,7 @@ from tieout.domain.replies import Chart, FinancialsReply, Grid
 from tieout.domain.request import Statement
 from tieout.engine.company import figures
 from tieout.engine.company.figures import Ledger
+from tieout.engine.company.foreign import reporting
 from tieout.engine.company.multiples import trailing_on
 from tieout.engine.company.periods import checked, name_of, periods_of
 from tieout.engine.company.reports import Company, companies_of
@@ -74,6 +75,7 @@ def ledgers_of(company: Company, asked: list[str], metrics: list[str]) -> list[L
 
 def ledgers_in(company: Company, words: str) -> list[Ledger]:
     """A period that was asked for alone keeps the words in which it was."""
+    company = reporting(company, words)
     call, period = company.call, Period(words)
     # Twelve months are those of the reports, as in the multiples: a release has too few lines to make them whole.
     books = company.books(call.as_of) if period.form == "ttm" else company.newest_books()

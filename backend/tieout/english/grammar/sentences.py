@@ -30,6 +30,7 @@ from tieout.english.grammar import (
 )
 from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.guidance import with_guidance
+from tieout.english.grammar.mentions import with_the_words_sought
 from tieout.english.grammar.moods import with_moods
 from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
@@ -78,6 +79,7 @@ def understand(
     if is_a_statement:
         tokens = read = deadlines.as_stated(read, reading, today)
     else:
+        read = with_the_words_sought(read, text)
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(

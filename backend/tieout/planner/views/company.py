@@ -115,8 +115,12 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
     forms = forms if forms == REPORTS else str(forms).replace("_", " ")
     if forms == "4" and "how_much" in phrase.marks:
         raise out_of_scope("not_computed", "the size of insiders' trades")
-    is_a_report = forms in ("", REPORTS, *REPORTS)
-    if (
+    is_a_report = forms in ("", REPORTS, *REPORTS, "20-F")
+    if sought := terms.get("mentioned"):
+        if left := phrase.steps | phrase.slots & {"measure", "operator", "rank", "test"}:
+            raise unused(phrase, min(left))
+        action = "mention"
+    elif (
         item == "risk factors"
         and (
             phrase.steps & {"move", "gap"}
@@ -149,7 +153,8 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
         "action": action if action != "list" else None,
         "forms": words(list(REPORTS)) if forms == REPORTS else forms or None,
         "item": item or None,
-        "about": query,
+        "about": words(list(sought)) if isinstance(sought, tuple) else query,
+        "absent": True if terms.get("absent") else None,
         "limit": terms.get("limit"),
         "which": terms.get("which"),
     }

@@ -6,7 +6,7 @@ from tieout.domain.facts import Problem
 from tieout.domain.replies import FilingsReply, Quotation
 from tieout.domain.request import FilingsAsk
 from tieout.domain.views import View
-from tieout.render.text import quotations
+from tieout.render.text import mentions, quotations
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
 
@@ -18,12 +18,22 @@ def calls(view: View) -> list[ToolCall]:
     ask = view.filings or FilingsAsk()
     period = view.period if view.period != periods.LATEST else None
     when = given(period=period) if period or not view.fiscal_periods else {"fiscal_periods": view.fiscal_periods}
-    common = given(**ask.model_dump()) | when
+    common = given(**ask.model_dump(exclude={"keywords_only"})) | when
+    if ask.action == "mention":
+        # Embedding each company's report would be a long wait for passages that are only an aside.
+        common |= {"keywords_only": True} if len(view.tickers) > 1 else {}
+        return [
+            ToolCall("get_filings", common | {"symbols": [each], "query": words}, FilingsReply)
+            for words in view.sought
+            for each in view.tickers
+        ]
     return [ToolCall("get_filings", common | {"symbols": [each]}, FilingsReply) for each in view.tickers[:MOST_CALLS]]
 
 
 def write(view: View, results: Results) -> Draft:
     draft, ask = Draft(), view.filings or FilingsAsk()
+    if ask.action == "mention":
+        return mentions.write(view, results)
     for call, reply in results:
         assert isinstance(reply, FilingsReply)
         sheet = Sheet([reply], call.arguments["symbols"], reply.as_of).with_the_unanswered()

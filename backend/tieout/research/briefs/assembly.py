@@ -64,6 +64,8 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     in_errors = {each.message for part in shown for each in part.notices if no_contact and each.code == "sec_contact"}
     report.warnings = [each for each in warnings if each not in in_errors]
     report.warnings += _remarks(parts)
+    noticed = {each.code for part in shown for each in part.notices}
+    report.needs_sec_contact = bool(no_contact) or "sec_contact" in noticed
     report.success = any(
         part.report.success and part.report.check.claims for part in shown if part.plan.write_up != COVERAGE
     )

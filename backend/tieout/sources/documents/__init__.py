@@ -1,4 +1,4 @@
-"""Reads 10-Ks and 10-Qs: their Items, a search that answers in quotations, and changes in their risk factors."""
+"""Reads 10-Ks, 10-Qs and 20-Fs: their Items, a search that answers in quotations, and changes in risk factors."""
 
 from tieout.sources.documents.document import Document, Paragraph, Section
 from tieout.sources.documents.embeddings import Embedder

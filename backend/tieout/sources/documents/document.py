@@ -1,4 +1,4 @@
-"""A 10-K or 10-Q as sections of plain paragraphs."""
+"""A 10-K, 10-Q or 20-F as sections of plain paragraphs."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from tieout.domain.errors import InvalidRequest, MissingData
 from tieout.sources.documents.blocks import Block, read_blocks
 from tieout.sources.documents.outline import ITEM_HEADING, PART_HEADING, Opening, find_openings
 from tieout.sources.documents.pages import without_paging
+from tieout.sources.documents.parts import Part, parts_of, span_of
 from tieout.sources.documents.sentences import BULLET, ends_sentence
 from tieout.sources.documents.wordlists import wordlist
 
@@ -17,7 +18,8 @@ VERSION = 1  # raise it when parsing changes, so that cached documents are parse
 LONGEST_HEADING = 900  # a risk factor's heading can run to several sentences
 LONGEST_CAPTION = 80
 FIGURE = re.compile(r"\(?\$?\d[\d,.]*\)?%?|[—–$%]")
-ITEM_NAME = re.compile(r"(?:part ?)?(?P<part>i{1,3}|iv|[12](?= item))? ?(?:item ?)?(?P<number>\d{1,2} ?[abc]?)")
+ITEM_NAME = re.compile(r"(?:part ?)?(?P<part>i{1,3}|iv|[12](?= item))? ?(?:item ?)?(?P<number>\d{1,2} ?[a-k]?)")
+PART_NAME = re.compile(r"(?:item ?)?(?P<item>\d{1,2})(?P<gap> ?)(?P<letter>[a-j])")
 
 Kind = Literal["text", "heading", "row"]
 
@@ -36,6 +38,7 @@ class Section:
     items: tuple[str, ...]
     title: str
     paragraphs: tuple[Paragraph, ...]
+    letter: str = ""  # where it is only a part of its Item
 
     @property
     def item(self) -> str | None:
@@ -47,20 +50,22 @@ class Section:
         if not self.items:
             return self.title
         part = self.items[0].rpartition("-")[0]
-        numbers = " and ".join(item.rpartition("-")[2] for item in self.items)
+        numbers = " and ".join(item.rpartition("-")[2] for item in self.items) + (self.letter and f".{self.letter}")
         return (f"Part {part}, " if part else "") + ("Items " if self.items[1:] else "Item ") + numbers
 
 
 @dataclass(frozen=True)
 class Document:
-    form: str  # "10-K" or "10-Q", for amendments and transition reports too
+    form: str  # "10-K", "10-Q" or "20-F", for amendments and transition reports too
     sections: tuple[Section, ...]
 
     @classmethod
     def parse(cls, body: bytes, form: str) -> "Document":
         family = form.strip().upper()[:4]
-        if family not in ("10-K", "10-Q") or "SB" in form.upper():
-            raise InvalidRequest("unsupported_form", f"Form {form} cannot be split into Items. Choose a 10-K or 10-Q.")
+        if family not in ("10-K", "10-Q", "20-F") or "SB" in form.upper():
+            raise InvalidRequest(
+                "unsupported_form", f"Form {form} cannot be split into Items. Choose a 10-K, 10-Q or 20-F."
+            )
         blocks = [part for block in without_paging(read_blocks(body)) for part in _split_off_heading(block)]
         if not blocks:
             raise MissingData("empty_document", f"The {form} holds no text. Fetch it again, or open it at the SEC.")
@@ -72,7 +77,9 @@ class Document:
     def section(self, name: str) -> Section:
         """By Item ("1A", "Item 7", "Part II, Item 1A") or by common name ("risk factors", "MD&A")."""
         wanted = _plain(name)
-        items = _items_meant(wanted, self.form)
+        if (part := _part_meant(wanted, self.form)) and (of_an_item := self._part(part)):
+            return of_an_item
+        items = [] if part else _items_meant(wanted, self.form)
         titles = {
             wanted,
             *(known for known, item in _names(self.form).items() if item == _names(self.form).get(wanted)),
@@ -86,6 +93,17 @@ class Document:
             # Where the statements follow the last Item, Item 8 only points to them.
             return max(found, key=lambda section: len(section.paragraphs))
         raise MissingData("section_not_found", self._not_found(name, ambiguous=len(items) > 1))
+
+    def is_risk_factors(self, section: Section) -> bool:
+        """An annual report's. A 10-Q gives only those that changed."""
+        return (section.item, section.letter) == (("3", "D") if self.form == "20-F" else ("1A", ""))
+
+    def _part(self, part: Part) -> Section | None:
+        whole = next((each for each in self.sections if part.item in each.items), Section((), "", ()))
+        headings = {at: each.text for at, each in enumerate(whole.paragraphs) if each.kind == "heading"}
+        if not (span := span_of(part, self.form, headings, len(whole.paragraphs))):
+            return None
+        return Section((part.item,), headings[span[0]], whole.paragraphs[span[0] + 1 : span[1]], part.letter)
 
     def _not_found(self, name: str, ambiguous: bool) -> str:
         problem = f'"{name}": section not found in this {self.form}.'
@@ -162,6 +180,19 @@ def _plain(name: str) -> str:
 
 def _names(form: str) -> dict[str, str]:
     return {_plain(name): item for item, entry in wordlist("items")[form].items() for name in entry["names"]}
+
+
+def _part_meant(name: str, form: str) -> Part | None:
+    """By its common name, or as "3.D". Item 4A and Item 16A are whole Items, and 4.A is a part."""
+    parts = parts_of(form)
+    if named := next((each for each in parts if name in map(_plain, each.names)), None):
+        return named
+    if not (parts and (match := PART_NAME.fullmatch(name))) or match["item"] == "16":
+        return None
+    item, letter = match["item"], match["letter"].upper()
+    if item + letter in wordlist("items")[form] and not match["gap"]:
+        return None
+    return next((each for each in parts if (each.item, each.letter) == (item, letter)), Part(item, letter))
 
 
 def _items_meant(name: str, form: str) -> list[str]:

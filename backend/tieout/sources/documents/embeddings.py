@@ -1,49 +1,93 @@
-"""Semantic similarity, by all-MiniLM-L6-v2. It needs the optional extra "embeddings"."""
+"""Semantic similarity, by all-MiniLM-L6-v2. Its libraries are imported only when a filing is searched."""
 
+import hashlib
+import os
+import time
+import zlib
 from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tieout.domain.errors import InvalidRequest, SourceUnavailable
+from tieout.domain.errors import InvalidRequest
+from tieout.sources.web import in_background
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from tieout.sources.cache import DiskCache
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 MOST_TOKENS = 256
 DIMENSIONS = 384
+MOST_THREADS = 4
+
+
+def check_installed() -> None:
+    if missing := next((name for name in ("onnxruntime", "tokenizers") if not find_spec(name)), None):
+        raise _not_installed(missing)
+
+
+def _not_installed(name: str | None) -> InvalidRequest:
+    return InvalidRequest(
+        "embeddings_not_installed",
+        f"Searching by meaning needs {name}, which cannot be loaded. Install Tieout again, or set TIEOUT_EMBEDDINGS "
+        "to off.",
+    )
 
 
 class Embedder:
-    """Loads the model from `folder`, or else by name from the Hugging Face hub. Safe across threads."""
+    """Loads the model from `folder`. With a `cache`, a filing is embedded only once. Safe across threads."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path, cache: "DiskCache | None" = None) -> None:
+        weights, vocabulary = _in_folder(folder)
         try:
-            weights, vocabulary = _in_folder(folder) if folder else _from_hub()
             import onnxruntime  # type: ignore[import-untyped, import-not-found, unused-ignore]
             from tokenizers import Tokenizer
         except ImportError as error:
-            raise InvalidRequest(
-                "embeddings_not_installed",
-                f'Ranking by meaning needs {error.name}. In the clone, run: pip install ".[embeddings]"',
-            ) from error
+            raise _not_installed(error.name) from error
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(str(weights), options)
+            onnxruntime.disable_telemetry_events()
+            self._session = onnxruntime.InferenceSession(model := weights.read_bytes(), options)
             self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
         except Exception as error:  # neither library has an error class of its own to catch
             raise InvalidRequest(
-                "model_unreadable", f"The model in {vocabulary.parent} cannot be read. Download {MODEL} again."
+                "model_unreadable", f"The copy of {MODEL} in {folder} cannot be read, and has to be downloaded again."
             ) from error
+        self._cache, self._version = cache, f"{zlib.crc32(model):08x}-{MOST_TOKENS}"
 
     def likeness_to(self, texts: list[str]) -> Callable[[str], list[float]]:
         """A function from a question to its cosine with each text: about 0.2 if unrelated, above 0.4 if related."""
+        vectors = self._kept_vectors(texts, self._cache) if self._cache else self._vectors(texts)
+        return lambda question: list(map(float, vectors @ self._vector(question)))
+
+    def _kept_vectors(self, texts: list[str], cache: "DiskCache") -> "np.ndarray":
+        from tieout.sources.cache import Entry
+
+        digest = hashlib.sha256("\n".join(texts).encode(errors="replace")).hexdigest()[:32]
+        served = cache.get(
+            f"{self._version}-{digest}",
+            lambda _: True,
+            lambda: Entry(time.time(), {}, {"vectors": self._vectors(texts)}),
+        )
+        return served.entry.arrays["vectors"]
+
+    def _vectors(self, texts: list[str]) -> "np.ndarray":
         import numpy as np
 
-        vectors = np.array([self._vector(text) for text in texts]).reshape(-1, DIMENSIONS)
-        return lambda question: list(map(float, vectors @ self._vector(question)))
+        vectors, threads = np.zeros((len(texts), DIMENSIONS), np.float32), min(os.cpu_count() or 1, MOST_THREADS)
+
+        def fill(first: int) -> None:
+            for at in range(first, len(texts), threads):
+                vectors[at] = self._vector(texts[at])
+
+        for work in [in_background(partial(fill, first)) for first in range(threads)]:
+            work.result()
+        return vectors
 
     def _vector(self, text: str) -> "np.ndarray":
         """Embeds one text at a time, since the quantized model's result would depend on the rest of a batch."""
@@ -62,14 +106,3 @@ def _in_folder(folder: Path) -> list[Path]:
             "model_not_found", f"{folder} lacks {' and '.join(missing)}. Name a folder that holds a copy of {MODEL}."
         )
     return [folder / name for name in FILES]
-
-
-def _from_hub() -> list[Path]:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return [Path(hf_hub_download(MODEL, name)) for name in FILES]
-    except Exception as error:  # the hub's client lets its transport's errors through
-        raise SourceUnavailable(
-            "model_unavailable", f"{MODEL} could not be downloaded. Try again, or name a folder that holds a copy."
-        ) from error

@@ -8,7 +8,7 @@ from tieout.sources.documents.blocks import Block
 from tieout.sources.documents.sentences import ends_sentence
 from tieout.sources.documents.wordlists import wordlist
 
-NUMBER = r"\d{1,2}(?:\.?\(?[A-C]\)?(?![A-Za-z]))?"
+NUMBER = r"(?:16\.?[D-K](?![A-Za-z])|\d{1,2}(?:\.?\(?[A-C]\)?(?![A-Za-z]))?)"
 ITEM_HEADING = re.compile(
     rf"(?:part (?P<part>[iv]+)\b[^.]{{0,30}}?\W+)?items? ?(?P<numbers>{NUMBER}(?:\.?(?:,? and|,| ?&) {NUMBER})*)"
     r"(?!\.?\d)[ .:–—-]*(?P<title>.*)",
@@ -20,8 +20,8 @@ POINTS_ELSEWHERE = re.compile(r"\b(?:see|of this|in this|above|below|herein|is|a
 EXHIBIT_INDEX = "Exhibit index"  # part of its Item, unless something else came between
 LONGEST_HEADING = 220
 SHORTEST_CONTENTS = 4
-DISCUSSION = {"7", "I-2"}
-MAIN_ITEMS = {"1", "1A", "I-1", "II-1A", *DISCUSSION}
+DISCUSSION = {"10-K": "7", "10-Q": "I-2", "20-F": "5"}
+MAIN_ITEMS = {"10-K": {"1", "1A", "7"}, "10-Q": {"I-1", "I-2", "II-1A"}, "20-F": {"3", "4", "5"}}
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,15 @@ class Opening:
 
 def find_openings(blocks: list[Block], form: str) -> list[Opening]:
     order = list(wordlist("items")[form])
-    candidates = _outside_contents(list(_candidates(blocks, form)), blocks, order)
+    candidates = _outside_contents(list(_candidates(blocks, form)), blocks, order, DISCUSSION[form])
     candidates = [found for found in candidates if not PAGE_REFERENCE.search(found.title)]
     items = _best_sequence(candidates, blocks, order)
     # A cross-reference index can leave a few minor Items standing, which would claim text that is not theirs.
-    if not any(MAIN_ITEMS.intersection(opening.items) for opening in items):
+    if not any(MAIN_ITEMS[form].intersection(opening.items) for opening in items):
         return []
     ends = [opening.start for opening in items[1:]] + [len(blocks)]
-    return [each for item, end in zip(items, ends, strict=True) for each in (item, *_unnumbered(blocks, item, end))]
+    spans = zip(items, ends, strict=True)
+    return [each for item, end in spans for each in (item, *_unnumbered(blocks, item, end, form))]
 
 
 def _candidates(blocks: list[Block], form: str) -> Iterator[Opening]:
@@ -60,7 +61,10 @@ def _candidates(blocks: list[Block], form: str) -> Iterator[Opening]:
         if not title and end < len(blocks) and _could_be_title(blocks[end]):
             title, end = blocks[end].text, end + 1
         numbers = [re.sub(r"\W", "", number).upper() for number in re.findall(NUMBER, match["numbers"], re.I)]
-        items = _items_titled(numbers, title, form) or (_items_in_part(numbers, part, form) if block.lead else ())
+        is_told_by_number = block.lead and not wordlist("items")[form].get(numbers[0], {}).get("only_by_title")
+        items = _items_titled(numbers, title, form) or (
+            _items_in_part(numbers, part, form) if is_told_by_number else ()
+        )
         if items and not POINTS_ELSEWHERE.search(title) and not title.startswith((",", "“", '"', "of ", "in ")):
             yield Opening(start, end, items, title.rstrip(".: "))
 
@@ -84,7 +88,9 @@ def _items_in_part(numbers: list[str], part: str, form: str) -> tuple[str, ...]:
     return tuple(item for number in numbers for item in (number, f"{part}-{number}") if item in known)
 
 
-def _outside_contents(candidates: list[Opening], blocks: list[Block], order: list[str]) -> list[Opening]:
+def _outside_contents(
+    candidates: list[Opening], blocks: list[Block], order: list[str], discussion: str
+) -> list[Opening]:
     """A table of contents is a run of headings with no prose between them, not even under management's discussion."""
     runs: list[list[Opening]] = []
     for opening in candidates:
@@ -92,7 +98,7 @@ def _outside_contents(candidates: list[Opening], blocks: list[Block], order: lis
             runs[-1].append(opening)
         else:
             runs.append([opening])
-    return [opening for run in runs if not _is_contents(run) for opening in run]
+    return [opening for run in runs if not _is_contents(run, discussion) for opening in run]
 
 
 def _follows_in_list(before: Opening, opening: Opening, blocks: list[Block], order: list[str]) -> bool:
@@ -101,8 +107,8 @@ def _follows_in_list(before: Opening, opening: Opening, blocks: list[Block], ord
     return not any(ends_sentence(block.text) and not block.table for block in blocks[before.end : opening.start])
 
 
-def _is_contents(run: list[Opening]) -> bool:
-    return len(run) >= SHORTEST_CONTENTS and any(DISCUSSION.intersection(opening.items) for opening in run[:-1])
+def _is_contents(run: list[Opening], discussion: str) -> bool:
+    return len(run) >= SHORTEST_CONTENTS and any(discussion in opening.items for opening in run[:-1])
 
 
 def _best_sequence(candidates: list[Opening], blocks: list[Block], order: list[str]) -> list[Opening]:
@@ -118,8 +124,8 @@ def _best_sequence(candidates: list[Opening], blocks: list[Block], order: list[s
     return max(best.values(), key=lambda kept: kept[0])[1]
 
 
-def _unnumbered(blocks: list[Block], item: Opening, end: int) -> Iterator[Opening]:
-    kinds = [kind for kind in wordlist("items")["unnumbered"] if item.items[-1] in kind["after"]]
+def _unnumbered(blocks: list[Block], item: Opening, end: int, form: str) -> Iterator[Opening]:
+    kinds = [kind for kind in wordlist("items")["unnumbered"] if item.items[-1] in kind["after"].get(form, ())]
     current = None
     for start in range(item.end, end):
         block = blocks[start]

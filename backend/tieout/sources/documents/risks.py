@@ -70,16 +70,22 @@ def _risk_headings(paragraphs: tuple[Paragraph, ...]) -> list[int]:
     found = [at for at in range(len(paragraphs) - 1) if _states_risk(paragraphs[at], paragraphs[at + 1])]
     styles = Counter(paragraphs[at].emphasis for at in found)
     usual = max(styles, key=styles.__getitem__, default="")
-    return [at for at in found if paragraphs[at].emphasis == usual or _is_full_sentence(paragraphs[at], usual)]
+    found = [at for at in found if paragraphs[at].emphasis == usual or _is_full_sentence(paragraphs[at], usual)]
+    # Some name a risk in a word or two, as in "Competition". That is told from a category only by its style.
+    categories = {each.emphasis for each in paragraphs if each.kind == "heading" and _matches("category", each.text)}
+    if usual and usual not in categories and not all(ends_sentence(paragraphs[at].text) for at in found):
+        alike = (at for at in range(len(paragraphs) - 1) if paragraphs[at].emphasis == usual)
+        return sorted({*found, *(at for at in alike if _states_risk(paragraphs[at], paragraphs[at + 1], 1))})
+    return found
 
 
 def _is_full_sentence(heading: Paragraph, usual: str) -> bool:
     return ends_sentence(heading.text) and set(usual) & set(heading.emphasis) != set()
 
 
-def _states_risk(heading: Paragraph, following: Paragraph) -> bool:
+def _states_risk(heading: Paragraph, following: Paragraph, fewest_words: int = FEWEST_WORDS) -> bool:
     text = heading.text
-    if not heading.emphasis or len(text.split()) < FEWEST_WORDS or _matches("preamble", text):
+    if not heading.emphasis or len(text.split()) < fewest_words or _matches("preamble", text):
         return False
     if ends_sentence(text):
         return following.kind != "heading" or not ends_sentence(following.text)
@@ -99,7 +105,7 @@ def _matches(name: str, text: str) -> bool:
 
 def compare_risks(older: Document, newer: Document) -> RiskChanges:
     """The risks that were added, dropped and reworded, each in its own filing's order."""
-    if {older.form, newer.form} != {"10-K"}:
+    if "10-Q" in (older.form, newer.form):
         raise InvalidRequest("unsupported_form", "A 10-Q lists only the risks that changed. Compare two 10-Ks.")
     old, new = risk_factors(older), risk_factors(newer)
     pairs = _pair_up(old, new)

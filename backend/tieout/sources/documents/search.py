@@ -22,9 +22,7 @@ class Index:
 
     def __init__(self, document: Document, embedder: Embedder | None = None) -> None:
         self._document = document
-        placed = [(section, passage) for section in document.sections for passage in passages(section)]
-        self._sections = [section for section, _ in placed]
-        self._passages = [passage for _, passage in placed]
+        self._passages = [passage for section in document.sections for passage in passages(section)]
         self._keywords = Keywords(self._passages)
         self._likeness = embedder.likeness_to(list(map(_in_context, self._passages))) if embedder else None
 
@@ -35,12 +33,13 @@ class Index:
         if limit < 1:
             raise InvalidRequest("invalid_limit", f"A search cannot return {limit} passages. Ask for 1 or more.")
         asked = Question.read(question, ignore)
-        section = self._document.section(item) if item else None
+        within = {(each.item, each.text) for each in passages(self._document.section(item))} if item else None
         scores = self._scores(asked)
         distinct: dict[str, Passage] = {}  # filings repeat whole paragraphs, and one copy is enough
         for at in sorted(scores, key=lambda at: (-scores[at], at)):
-            if len(distinct) < limit and (section is None or self._sections[at] is section):
-                distinct.setdefault(self._passages[at].text, replace(self._passages[at], score=scores[at]))
+            found = self._passages[at]
+            if len(distinct) < limit and (within is None or (found.item, found.text) in within):
+                distinct.setdefault(found.text, replace(found, score=scores[at]))
         return list(distinct.values())
 
     def _scores(self, asked: Question) -> dict[int, float]:

@@ -1,8 +1,9 @@
 """Requests to the SEC under its rules: a declared contact, under ten a second, and silence after a 429."""
 
 import re
-import unicodedata
+from collections.abc import Callable
 
+from tieout.contact import as_header
 from tieout.domain.errors import MissingData, SourceUnavailable
 from tieout.domain.limits import MAX_UNPACKED_BYTES
 from tieout.sources.fetched import MINUTE, Json
@@ -12,13 +13,13 @@ from tieout.sources.web import Reply, Web
 
 BLOCK_SECONDS = 10 * MINUTE
 WEB = Web("The SEC", deadline=45, max_bytes=MAX_UNPACKED_BYTES)
-_ADDRESS = re.compile(r"[\w.%+'-]+@[\w-]+(?:\.[\w-]+)+")
 # The SEC's own notices, which would otherwise pass for a filing when they come with status 200.
 _NOTICE = re.compile(rb"<title>\s*SEC\.gov\s*\|([^<]*)|<Error>\s*<Code>(\w+)", re.I)
 _ASK = (
-    "Set TIEOUT_SEC_CONTACT to your own name and e-mail address, on one line, in the environment or in .env. "
-    "It is sent to the SEC only."
+    "Run `tieout contact` with your own name and e-mail address, or set TIEOUT_SEC_CONTACT to them. "
+    "They are sent to the SEC only."
 )
+Contact = str | None | Callable[[], str | None]  # a function, where it may be given after the start
 
 
 def new_pacer(interval: float = 0.17, back_off: tuple[float, ...] = (0.5,)) -> Pacer:
@@ -30,11 +31,11 @@ PACER = new_pacer()  # one for the whole process
 
 
 class SecClient:
-    def __init__(self, contact: str | None, web: Web, pacer: Pacer) -> None:
+    def __init__(self, contact: Contact, web: Web, pacer: Pacer) -> None:
         self._contact, self._web, self._pacer = contact, web, pacer
 
     def get(self, url: str, subject: str, parse: Parser) -> Json:
-        headers = {"User-Agent": _user_agent(self._contact)}
+        headers = {"User-Agent": _user_agent(self._contact() if callable(self._contact) else self._contact)}
         body = self._pacer.call(lambda: self._body(self._web.get(url, headers=headers), subject))
         with self._web.reading():
             return parse(body)
@@ -47,7 +48,8 @@ class SecClient:
             raise SourceUnavailable(
                 "refused",
                 "The SEC refused the request (403). That usually means that it did not accept the contact, or that "
-                "this network has sent too many requests. Check TIEOUT_SEC_CONTACT, and wait ten minutes.",
+                "this network has sent too many requests. Check TIEOUT_SEC_CONTACT or `tieout contact`, and wait "
+                "ten minutes.",
             )
         if status == 404:
             raise MissingData("not_at_sec", f"The SEC has no {subject}.")
@@ -77,9 +79,7 @@ def _blocked() -> SourceUnavailable:
 def _user_agent(contact: str | None) -> str:
     if not (contact := (contact or "").strip()):
         raise SourceUnavailable("sec_contact", f"The SEC requires a contact with every request. {_ASK}")
-    plain = unicodedata.normalize("NFKD", contact).encode("ascii", "ignore").decode().strip()
-    is_one_line = contact.isprintable() and len(contact) <= 200
-    if not (is_one_line and _ADDRESS.search(plain) and re.search("[A-Za-z]", _ADDRESS.sub("", plain))):
+    if not (plain := as_header(contact)):
         raise SourceUnavailable(
             "sec_contact", f"The contact for the SEC is not a name in Latin letters and an e-mail address. {_ASK}"
         )

@@ -11,7 +11,7 @@ from tieout.sources.fetched import DAY, FOR_EVER, HOUR, MINUTE, Fetched, Json, P
 from tieout.sources.pacing import Pacer
 from tieout.sources.sec import submissions
 from tieout.sources.sec.base import Parser, no_exhibit, not_a_filer, parse_tickers, whole_document, whole_facts
-from tieout.sources.sec.client import PACER, WEB, SecClient
+from tieout.sources.sec.client import PACER, WEB, Contact, SecClient
 from tieout.sources.sec.records import ARCHIVES, SITE, Filer, Filing, document_path, file_name, filing_url
 from tieout.sources.sec.stamps import NEW_YORK
 from tieout.sources.storage import Storage
@@ -27,7 +27,7 @@ class EdgarOnline:
     def __init__(
         self,
         storage: Storage,
-        contact: str | None,
+        contact: Contact,
         *,
         site_url: str = SITE,
         data_url: str = "https://data.sec.gov",

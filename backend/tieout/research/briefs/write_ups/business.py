@@ -82,6 +82,8 @@ def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
             else f"the latest results were {'firmer' if gap > 0 else 'softer'}"
         )
         paragraph.add(quarter, f"revenue {grew(quarter)} year on year", lead)
+    elif year and quarter and quarter.end and year.end and quarter.end > year.end:  # Yahoo's, of a foreign company
+        paragraph.add(quarter, f"revenue {grew(quarter)} year on year")
 
 
 def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:

@@ -24,9 +24,10 @@ _COMPANYS_CLAIMS = "Quotations from filings are the company's own claims."
 
 def filings_calls(_: Order) -> list[ToolCall]:
     search = {"query": WHY_SALES_MOVED, "item": "md&a", "forms": ["10-K", "10-Q"], "limit": 20}
+    search |= {"keywords_only": True}  # a pattern picks among what is found, so a brief need not wait for the model
     return [
         ToolCall("get_filings", {"forms": ["10-K", "10-Q", "8-K", "20-F", "6-K"], "limit": 12}, FilingsReply),
-        ToolCall("get_filings", {"item": "1", "limit": 1}, FilingsReply, optional=True),
+        ToolCall("get_filings", {"item": "business", "limit": 1}, FilingsReply, optional=True),
         ToolCall("get_filings", search, FilingsReply, optional=True),
     ]
 
