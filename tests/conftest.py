@@ -38,6 +38,7 @@ def _isolated(tmp_path_factory):
         patch.setenv("TIEOUT_HOME", str(scratch / "home"))
         patch.setenv("TIEOUT_MCP", "inprocess")
         patch.setenv("TIEOUT_EMBEDDINGS", "off")
+        patch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")  # for a test that sets it to auto
         for service in ("YAHOO", "SEC", "GDELT", "NEWSAPI", "WORLD_BANK"):
             patch.setenv(f"TEST_{service}_URL", f"http://127.0.0.1:{free_port()}")
         patch.setenv("PYTHONPATH", str(REDIRECT))

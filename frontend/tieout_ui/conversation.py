@@ -102,6 +102,7 @@ class Conversation:
                 st.button("Ask again", on_click=self._ask_again, icon=":material/refresh:")
             return
         if is_last and turn.prompt and sec_contact.was_given(turn.report):
+            st.query_params.pop("run", None)  # or the link would reopen the answer that is being replaced
             self._ask_again()
             st.rerun()
         report.draw(turn.report, turn.key)

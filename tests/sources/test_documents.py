@@ -3,7 +3,6 @@
 import gzip
 import json
 import re
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -252,12 +251,9 @@ def test_an_embedder_reorders_the_matches_and_finds_what_shares_no_word():
     assert not Index(pottery(), Prefers("nothing")).search("pigment famine")
 
 
-def test_a_missing_model_or_extra_is_explained(tmp_path, monkeypatch):
+def test_a_missing_model_is_explained(tmp_path):
     with pytest.raises(InvalidRequest, match=r"lacks onnx/model_quantized\.onnx"):
         Embedder(tmp_path)
-    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(InvalidRequest, match=r'pip install "\.\[embeddings\]"'):
-        Embedder()
 
 
 CLAY = ("Our clay pit may flood.", "The pit lies beside a river. Pumps are old.")

@@ -96,7 +96,7 @@ class Loopback:
                     self.end_headers()
                     self.wfile.write(content)
 
-            do_POST = do_GET
+            do_POST = do_HEAD = do_GET
 
             def log_message(self, *_):
                 pass

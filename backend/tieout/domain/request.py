@@ -74,7 +74,7 @@ class FilingsAsk(BaseModel):
     item: str | None = Field(default=None, description="A section, by its number or its common name.")
     limit: int | None = None
     which: Which | None = Field(default=None, description="Null: the newest.")
-    keywords_only: bool = Field(default=False, description="A search that is quick, and finds less.")
+    keywords_only: bool = Field(default=False, description="No search by meaning: quicker, and it finds less.")
 
 
 class AnalysisRequest(BaseModel):

@@ -118,7 +118,7 @@ def register(tool: Register, answer: Answer) -> None:
         fiscal_periods: FiscalPeriods | None = None,
         which: Annotated[Which | None, Field(description="By default the newest comes first.")] = None,
         limit: Annotated[int | None, Field(ge=1, le=200)] = None,
-        keywords_only: Annotated[bool, Field(description="A search that is quick, and finds less.")] = False,
+        keywords_only: Annotated[bool, Field(description="No search by meaning: quicker, and it finds less.")] = False,
         as_of: AsOf = None,
         detail: Level = "compact",
     ) -> Annotated[CallToolResult, FilingsReply]:

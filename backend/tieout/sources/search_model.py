@@ -74,11 +74,12 @@ def _start(folder: Path) -> None:
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     with suppress(TimeoutError):
-        in_background(process.wait).result(WAIT_SECONDS)
+        if in_background(process.wait).result(WAIT_SECONDS):  # it died before it could say so
+            (folder / ATTEMPT).write_text(FAILED)
 
 
-def download(folder: Path) -> None:
-    """Waits for it. Each file appears only when it is whole."""
+def _download(folder: Path) -> None:
+    """Each file appears only when it is whole."""
     from huggingface_hub import hf_hub_download
 
     for name in FILES:
@@ -88,7 +89,7 @@ def download(folder: Path) -> None:
 def _download_in_time(folder: Path) -> None:
     (limit := threading.Timer(ATTEMPT_SECONDS, os._exit, [1])).start()
     try:
-        download(folder)
+        _download(folder)
     except Exception:  # the hub's client lets its transport's errors through
         (folder / ATTEMPT).write_text(FAILED)
     finally:

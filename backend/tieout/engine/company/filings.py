@@ -243,14 +243,15 @@ class _Reader:
 
     def mention(self) -> None:
         """The places that hold the very words. Where there is none, the nearest passage, which is of another kind."""
-        from tieout.sources.documents.mentions import mentions
+        from tieout.sources.documents.mentions import mentions, with_the_words_apart
 
         filing, document = next(self._reports(self._ask.forms or [ANNUAL]))
         sections = [document.section(self._ask.item)] if self._ask.item else document.sections
-        if found := mentions(sections, self._ask.query or ""):
+        words = self._ask.query or ""
+        if found := mentions(sections, words):
             self._quote_passages(filing, "mention", found[: self._ask.limit or MENTIONS])
-        else:
-            self._quote_passages(filing, "passage", self._nearest(filing, 1))
+        elif (near := with_the_words_apart(sections, words)[:1]) or not self._ask.keywords_only:
+            self._quote_passages(filing, "passage", near or self._nearest(filing, 1))
 
     def _nearest(self, filing: "Filing", limit: int) -> list["Passage"]:
         index = self._library.index(filing, by_meaning=not self._ask.keywords_only)
@@ -290,8 +291,8 @@ class _Reader:
         if len(pair) < 2:
             raise MissingData(
                 "no_filings",
-                f"Only one {pair[0][0].form} of {self.listing.symbol} is at hand (the {self.read[0]}), and a comparison "
-                "needs two.",
+                f"Only one {pair[0][0].form} of {self.listing.symbol} is at hand (the {self.read[0]}), and a "
+                "comparison needs two.",
             )
         (newer, new), (older, old) = pair
         if (newer.filed - older.filed).days > 550:

@@ -96,6 +96,8 @@ def _subjects_meant(
     """Those that the last answer picked, all that were asked about in turn, or the last question's."""
     ranks_them = new.rank and not (new.test or new.unit or "picks_time" in new.marks)
     is_of_several = ranks_them or (new.steps & OF_SEVERAL and not new.times) or new.marks & {"them", "which"}
+    if found and "mentioned" in earlier.terms and "them" in new.marks and "all" not in new.marks:
+        return tuple(found), None
     if found and (picks_subjects(earlier) or not names_a_subject(earlier) or "peers" in earlier.views):
         is_of_those = "them" in new.marks and is_a_test(earlier)
         asks_of_them = (len(found) > 1 or not is_of_several) and (new.has_value or new.hints)

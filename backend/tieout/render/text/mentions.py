@@ -44,7 +44,7 @@ def _write_one(view: View, words: str, replies: dict[str, FilingsReply], draft: 
     for symbol in do_not:
         title = f"{sheet.headers[symbol]}, without {sought}: the nearest passage"
         draft.blocks += quotations.quoted(title, read[symbol].quotations)
-    draft.asides += [HOW, *(f"The {read[each].read[0]}, was read for {sheet.names[each]}." for each in do_not)]
+    draft.asides += [HOW, *(f"The words were sought in the {read[each].read[0]}." for each in do_not)]
     if len(view.sought) == 1:
         draft.found = do_not if view.absent else do
 

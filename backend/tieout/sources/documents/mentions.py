@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from tieout.domain.errors import InvalidRequest
 from tieout.sources.documents.document import Section
 from tieout.sources.documents.passages import LONGEST, LONGEST_SENTENCE, Passage
-from tieout.sources.documents.sentences import sentence_spans
+from tieout.sources.documents.sentences import sentence_spans, sentences
 
 MOST_WORDS = 12
 _WORD = r"[^\W_]+"
@@ -38,15 +38,29 @@ def _forms_of(word: str) -> str:
 
 def mentions(sections: Iterable[Section], words: str) -> list[Passage]:
     """The most telling first: prose before headings and rows, and from the paragraphs that dwell on the words."""
-    pattern, ranked = pattern_for(words), list[tuple[tuple[bool, bool, int], Passage]]()
+    pattern, ranked = pattern_for(words), list[tuple[tuple[bool, bool, int, int], Passage]]()
     for section in sections:
         for paragraph in section.paragraphs:
             if not (hits := len(pattern.findall(text := paragraph.text))):
                 continue
             quoted, partial = _around(text, next(pattern.finditer(text)))
             passage = Passage(quoted, section.item, section.label, None, partial=partial)
-            ranked.append(((not quoted.endswith(".") or paragraph.kind == "row", partial, -hits), passage))
+            ranked.append(((not quoted.endswith(".") or paragraph.kind == "row", partial, -hits, len(quoted)), passage))
     return list({each.text: each for _, each in sorted(ranked, key=lambda each: each[0])}.values())
+
+
+def with_the_words_apart(sections: Iterable[Section], words: str) -> list[Passage]:
+    """The sentences of prose that hold each of the words somewhere, the shortest first. They are no mention."""
+    patterns = [pattern_for(word) for word in re.findall(r"[^\W_]{2,}", words)]
+    found = [
+        Passage(sentence, section.item, section.label, None)
+        for section in sections
+        for paragraph in section.paragraphs
+        if section.items and paragraph.kind == "text" and all(each.search(paragraph.text) for each in patterns)
+        for sentence in sentences(paragraph.text)
+        if len(sentence) <= LONGEST_SENTENCE and all(each.search(sentence) for each in patterns)
+    ]
+    return sorted(found, key=lambda each: len(each.text)) if patterns[1:] else []
 
 
 def _around(text: str, hit: re.Match[str]) -> tuple[str, bool]:
