@@ -21,6 +21,7 @@ def with_the_words_sought(tokens: list[Token], text: str) -> list[Token]:
             denials = [each for each in own if each.end <= first and _is_a_denial(each, text)]
             if denials:
                 found = _token(text, first, last, found.meaning.terms | {"absent": 1})
+            kept = [_unless_elsewhere(each, text) if each in own else each for each in kept]
             tokens = sorted([*(each for each in kept if each not in denials), found], key=lambda each: each.start)
     return tokens
 
@@ -28,6 +29,13 @@ def with_the_words_sought(tokens: list[Token], text: str) -> list[Token]:
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{data_file('mentions.toml')[name]})\b", re.I)
+
+
+def _unless_elsewhere(token: Token, text: str) -> Token:
+    """One report is read, so a word that points to another source or to all time is left as not understood."""
+    if _is_of_filings([token]) and not _pattern("elsewhere").search(text, token.start, token.end):
+        return token
+    return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
 
 
 def _is_a_denial(token: Token, text: str) -> bool:
@@ -102,7 +110,8 @@ def _terms(tokens: list[Token], text: str, start: int, end: int) -> dict[str, Te
     ]
     spans = zip([start, *(each.end for each in joints)], [*(each.start for each in joints), end], strict=True)
     sought = tuple(dict.fromkeys(filter(None, (_bare(text[first:last]) for first, last in spans))))
-    return terms | {"mentioned": sought} if sought else {}
+    is_a_question = any(_pattern("no_words").match(each) for each in sought)  # which a search answers
+    return terms | {"mentioned": sought} if sought and not is_a_question else {}
 
 
 def _bare(said: str) -> str:

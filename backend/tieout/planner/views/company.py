@@ -109,7 +109,13 @@ def in_its_report(phrase: Phrase) -> Phrase:
     return phrase.but(terms={"forms": "10-K" if is_of_a_year else REPORTS} | phrase.terms)
 
 
+def _is_a_quarter(period: Period) -> bool:
+    return period.is_a_quarter or period == "last_1_quarters"
+
+
 def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    if "mentioned" in phrase.terms and any(_is_a_quarter(each.meant(True)) for each in phrase.times):
+        phrase = in_its_report(phrase)
     terms = phrase.terms
     forms, item, about = terms.get("forms", ""), str(terms.get("item", "")).replace("_", " "), terms.get("about")
     forms = forms if forms == REPORTS else str(forms).replace("_", " ")

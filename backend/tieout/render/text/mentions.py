@@ -33,7 +33,7 @@ def _write_one(view: View, words: str, replies: dict[str, FilingsReply], draft: 
     do, do_not = [each for each in read if found[each]], [each for each in read if not found[each]]
     sought = f"the word{'s' * (' ' in words)} “{' '.join(words.translate(_NO_MARKS).split())}”"
     where = " in the section asked about" if view.filings and view.filings.item else ""
-    verdict = _verdict(sought + where, *([sheet.names[each] for each in group] for group in (do, do_not)), view.absent)
+    verdict = _verdict(sought + where, _named(sheet, do), _named(sheet, do_not), view.absent)
     if unread := [each for each in replies if each not in read]:
         verdict += f"; the {'reports' if unread[1:] else 'report'} of {listed(unread)} could not be read"
     draft.summary.append(f"{verdict}.")
@@ -47,6 +47,10 @@ def _write_one(view: View, words: str, replies: dict[str, FilingsReply], draft: 
     draft.asides += [HOW, *(f"The words were sought in the {read[each].read[0]}." for each in do_not)]
     if len(view.sought) == 1:
         draft.found = do_not if view.absent else do
+
+
+def _named(sheet: Sheet, symbols: list[str]) -> list[str]:
+    return [sheet.names[each] for each in symbols]
 
 
 def _verdict(sought: str, do: list[str], do_not: list[str], absent_first: bool) -> str:

@@ -72,7 +72,8 @@ def _risk_headings(paragraphs: tuple[Paragraph, ...]) -> list[int]:
     usual = max(styles, key=styles.__getitem__, default="")
     found = [at for at in found if paragraphs[at].emphasis == usual or _is_full_sentence(paragraphs[at], usual)]
     # Some name a risk in a word or two, as in "Competition". That is told from a category only by its style.
-    categories = {each.emphasis for each in paragraphs if each.kind == "heading" and _matches("category", each.text)}
+    captions = (each for each in paragraphs if each.kind == "heading" and not ends_sentence(each.text))
+    categories = {each.emphasis for each in captions if _matches("category", each.text)}
     if usual and usual not in categories and not all(ends_sentence(paragraphs[at].text) for at in found):
         alike = (at for at in range(len(paragraphs) - 1) if paragraphs[at].emphasis == usual)
         return sorted({*found, *(at for at in alike if _states_risk(paragraphs[at], paragraphs[at + 1], 1))})
