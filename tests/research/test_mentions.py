@@ -77,6 +77,12 @@ def test_only_the_section_asked_about_counts_and_a_number_in_the_words_is_no_cla
     assert "do not use the word “Peru” in the section" in summary and "(AAPL) uses the words “Section 232”" in summary
 
 
+def test_the_companies_may_be_ones_holdings(folder, tmp_path):
+    (holdings := tmp_path / "holdings.csv").write_text("symbol,shares\nAAPL,1\nKO,2\n")
+    summary = asked("Which of my holdings mention tariffs?", folder, holdings=holdings).summary
+    assert summary.startswith("Apple (AAPL) uses the word “tariffs”; Coca-Cola (KO) does not.")
+
+
 def test_where_no_report_can_be_read_there_is_no_answer(folder):
     report = tieout.ask("Does Nike mention tariffs?", data=folder, as_of="2024-06-03")
     assert not report.success and report.errors[0].code == "not_in_folder"

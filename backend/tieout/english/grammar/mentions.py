@@ -69,8 +69,8 @@ def _passive(tokens: list[Token], text: str, sentence: re.Match[str]) -> Token |
 
 
 def _is_of_filings(tokens: list[Token]) -> bool:
-    """And not of the news or the analysts."""
-    return all(set(each.meaning.views) <= {"filings"} for each in tokens)
+    """And not of the news or the analysts. A portfolio only says whose."""
+    return all(set(each.meaning.views) <= {"filings", "portfolio"} for each in tokens)
 
 
 def _end_of_the_words(after: list[Token], text: str, has_its_subject: bool) -> int | None:
