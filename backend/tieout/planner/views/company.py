@@ -109,14 +109,24 @@ def in_its_report(phrase: Phrase) -> Phrase:
     return phrase.but(terms={"forms": "10-K" if is_of_a_year else REPORTS} | phrase.terms)
 
 
+def _is_a_quarter(period: Period) -> bool:
+    return period.is_a_quarter or period == "last_1_quarters"
+
+
 def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    if "mentioned" in phrase.terms and any(_is_a_quarter(each.meant(True)) for each in phrase.times):
+        phrase = in_its_report(phrase)
     terms = phrase.terms
     forms, item, about = terms.get("forms", ""), str(terms.get("item", "")).replace("_", " "), terms.get("about")
     forms = forms if forms == REPORTS else str(forms).replace("_", " ")
     if forms == "4" and "how_much" in phrase.marks:
         raise out_of_scope("not_computed", "the size of insiders' trades")
-    is_a_report = forms in ("", REPORTS, *REPORTS)
-    if (
+    is_a_report = forms in ("", REPORTS, *REPORTS, "20-F")
+    if sought := terms.get("mentioned"):
+        if left := phrase.steps | phrase.slots & {"measure", "operator", "rank", "test"}:
+            raise unused(phrase, min(left))
+        action = "mention"
+    elif (
         item == "risk factors"
         and (
             phrase.steps & {"move", "gap"}
@@ -149,7 +159,8 @@ def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options
         "action": action if action != "list" else None,
         "forms": words(list(REPORTS)) if forms == REPORTS else forms or None,
         "item": item or None,
-        "about": query,
+        "about": words(list(sought)) if isinstance(sought, tuple) else query,
+        "absent": True if terms.get("absent") else None,
         "limit": terms.get("limit"),
         "which": terms.get("which"),
     }
