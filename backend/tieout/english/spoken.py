@@ -28,6 +28,8 @@ _SPOKEN = re.compile(
 )
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
 _DOTTED = re.compile(r"(?<![\w.])(?:u\.s|u\.k|e\.u)\b\.?(?!\w)", re.I)
+_FISCAL_QUARTER = re.compile(r"\bfq([1-4])\b", re.I)
+_MONTHS_QUARTER = re.compile(r"\b((?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})[ -]q\b(?![1-4&/])", re.I)
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
     r"(?<=property), (?=plant)|(?<=plant), (?=and equip)"
@@ -72,6 +74,7 @@ def as_typed(text: str) -> str:
     text = _ONE_LESS.sub("1", _INNER_COMMAS.sub(" ", text))
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
     text = _DOTTED.sub(lambda match: match[0].replace(".", "").upper(), text)
+    text = _MONTHS_QUARTER.sub(r"\1 quarter", _FISCAL_QUARTER.sub(r"fiscal Q\1", text))
     text = _OWNING_TIMES.sub("'s", _ACTUAL.sub("", text))
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import cast
 
 from tieout.domain import parts
@@ -19,7 +20,6 @@ from tieout.english.grammar.tokens import Token, holds
 from tieout.mcp.client import ToolClient
 from tieout.trace import Trace
 
-MOST_OWNERS = 3
 # Refusals that a word of the company's own could be the cause of.
 _OF_WORDS = frozenset({
     "segments", "not_understood", "not_used", "not_computed", "no_measure", "which_measure", "two_things",
@@ -32,6 +32,7 @@ Replies = dict[str, LabelsReply]  # by company
 
 @dataclass(frozen=True)
 class Rereader:
+    today: date
     held: KnownListings
     client: ToolClient
     trace: Trace
@@ -41,22 +42,30 @@ class Rereader:
 
     async def read(self, first: AnalysisRequest) -> AnalysisRequest:
         """The first plan stands, unless a reading with the company's words accounts for all of the question."""
-        if not first.as_of or (first.outcome != "answer" and first.reason not in _OF_WORDS):
+        if first.outcome != "answer" and first.reason not in _OF_WORDS:
             return first
-        understood = understand(first.question, first.as_of, self.held)
+        understood = understand(first.question, self.today, self.held)
         asking = {each.start for each in understood.asking}
-        tokens = [each for each in understood.tokens if each.start in asking or holds(understood.asking, "#guidance")]
+        tokens = [each for each in with_guidance(understood.tokens) if each.start in asking]
         named = [each for each in first.tickers if self.held.listing_of(each).kind == "equity"]
         brands = [each for each in own_names.owners_of_brands(tokens) if each not in named]
         owners = [*named, *(brands or ([] if named else self.earlier))]
-        if not 0 < len(owners) <= MOST_OWNERS or understood.is_too_long or not self._is_in_doubt(first, tokens):
+        if (
+            not 0 < len(owners) <= own_names.MOST_OWNERS
+            or understood.is_too_long
+            or not self._is_in_doubt(first, tokens)
+        ):
             return first
         question = _Question(understood.text, tokens, owners)
-        replies = {each: await self._look_up(each, question, first) for each in owners}
+        replies = {each: await self._look_up(each, question) for each in owners}
         known = {owner: reply for owner, reply in replies.items() if reply.read}
         unnamed = () if known.keys() & {*named, *self.earlier} else tuple(known)
-        for reading in question.readings(known, is_plain=first.outcome == "answer"):
-            request = self.plan(reading._replace(owners=unnamed))
+        is_a_figure = "fundamentals" in first.topics and len(first.tickers) == 1
+        doubts = {each.start for each in own_names.beside_a_measure(tokens)}
+        for reading in question.readings(known, is_plain=is_a_figure or bool({"filings", "news"} & set(first.topics))):
+            if is_a_figure and doubts.isdisjoint(reading.starts):
+                continue
+            request = self.plan(reading._replace(owners=unnamed, follows=bool(self.earlier) and not named))
             if "fundamentals" in request.topics:
                 return request
         return self._explained(first, known or replies)
@@ -68,12 +77,14 @@ class Rereader:
         if topics <= {"filings", "news"}:
             return own_names.may_be_no_search(tokens)
         if topics & {"fundamentals", "filings", "news", "brief", "macro"}:
-            return own_names.may_hold_jargon(tokens)
+            return own_names.may_hold_jargon(tokens) or (
+                len(first.tickers) == 1 and bool(own_names.beside_a_measure(tokens))
+            )
         lacks_prices = not any(map(self.has_prices, first.tickers))  # a release gives its dividend and its book value
         return lacks_prices or own_names.may_hold_jargon(tokens) or own_names.may_be_no_return(tokens)
 
-    async def _look_up(self, owner: str, question: "_Question", first: AnalysisRequest) -> LabelsReply:
-        arguments = question.arguments(owner) | {"symbol": owner, "as_of": str(first.as_of), "detail": "full"}
+    async def _look_up(self, owner: str, question: "_Question") -> LabelsReply:
+        arguments = question.arguments(owner) | {"symbol": owner, "as_of": str(self.today), "detail": "full"}
         return (await self.client.call("look_up_labels", arguments, LabelsReply, self.trace)).reply
 
     def _explained(self, refusal: AnalysisRequest, replies: Replies) -> AnalysisRequest:
@@ -96,12 +107,11 @@ class _Question:
         self._text, self._tokens, self._owners = text, tokens, owners
 
     def arguments(self, owner: str) -> dict[str, object]:
-        marked = with_guidance(self._tokens)
         lines = [self._phrase(run) for owners in (self._owners, [owner]) for run in self._lines(owners)]
         return {
             "parts": list(self._runs(owner)),
             "lines": [each for each in dict.fromkeys(lines) if len(each) <= MAX_PHRASE_CHARACTERS][:MAX_PHRASES],
-            "guidance": holds(marked, "#guidance") and not holds(marked, "#against_guidance"),
+            "guidance": holds(self._tokens, "#guidance") and not holds(self._tokens, "#against_guidance"),
         }
 
     def readings(self, replies: Replies, is_plain: bool) -> Iterator[OwnWords]:
@@ -114,10 +124,14 @@ class _Question:
         says_more = whole and any(
             each.start in whole.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond
         )
-        readings = [OwnWords(parts=named) if named else None, OwnWords(lines=(whole,)) if whole else None]
+        are_listed = own_names.are_listed([each.starts for each in named], self._tokens)
+        readings = [
+            OwnWords(parts=named) if named and are_listed else None,
+            OwnWords(lines=(whole,)) if whole else None,
+        ]
         is_a_line = says_more and not holds(beyond, "VALUE|GROWTH|MOVE|PORTION|PERCENT_WORD")
         yield from filter(None, reversed(readings) if is_a_line else readings)
-        lines = [self._line(each, each, replies, is_plain) for each in sides]
+        lines = [self._line(each, each, replies, is_plain=True) for each in sides]
         if lines and all(lines):
             yield OwnWords(lines=tuple(filter(None, lines)))
 
@@ -136,9 +150,7 @@ class _Question:
         return [
             (word.strip("?") + ("" if own_names.is_needed(each) else "?"), each)
             for each in run
-            for word in (
-                "growth" if each.has("MOVE|GROWTH") and not each.has("loss|lose|lost") else self._said([each])
-            ).split()
+            for word in own_names.words_of(each, self._said([each]))
         ]
 
     def _phrase(self, run: Sequence[Token]) -> str:
@@ -173,7 +185,9 @@ class _Question:
             line = _placed(label, words)
             units = own_names.units_asked(around, line.starts)
             if (not units or label.unit in units) and (label.is_plain or not is_plain):
-                ranked.append((not label.is_plain, units.index(str(label.unit)) if units else 0, line))
+                ranked.append(
+                    (not label.is_plain, units.index(str(label.unit)) if units else int(label.unit == "fraction"), line)
+                )
         return min(ranked, key=lambda each: each[:2])[2] if ranked else None
 
 

@@ -117,7 +117,7 @@ def _cutoff(understood: Understood, today: date) -> date | None:
     if not understood.cutoff:
         return None
     metrics = [catalogue.find(each.measure or "") for clause in understood.clauses for each in clause.everything()]
-    is_of_a_balance = any(each and each.is_a_balance for each in metrics)
+    is_of_a_balance = any(each and (each.is_a_balance or each.is_labelled) for each in metrics)
     return None if is_of_a_balance else Period(understood.cutoff.period).window(today).end
 
 

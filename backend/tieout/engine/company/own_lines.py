@@ -45,6 +45,7 @@ class Line:
 
     def read(self, document: Disclosure, when: When, start: date) -> Figure | None:
         found = [each for each in document.find(self.query) if each.cost <= self.dearest]
+        every = found
         if self.first and (same := [each for each in found if each.entry.line == self.first.entry.line]):
             found = same
         near = [
@@ -64,7 +65,12 @@ class Line:
             raise Withheld(f"in its {document} that could be {listed(labels[:5], 'or')}; say which is meant")
         self.first = self.first or fitting[0]
         finest = min(
-            (each.entry for each in fitting if each.entry.agrees_with(fitting[0].entry)), key=lambda each: each.step
+            (
+                each.entry
+                for each in every
+                if each.entry.is_of(fitting[0].entry.when) and each.entry.agrees_with(fitting[0].entry)
+            ),
+            key=lambda each: each.step,
         )
         value = abs(finest.value) * (-1 if fitting[0].entry.value < 0 else 1)
         return Figure([(1, standard.filed(document, replace(finest, value=value), start))])
@@ -112,7 +118,9 @@ def fact(ledger: Ledger, metric: Metric) -> Fact:
             f'its filings at hand give no figure for "{ledger.label[:80]}" {when}.{documents.cause(known)}'.rstrip(".")
         )
     entry, term = line.first.entry, found.terms[0][1]
-    params: Params = {"label": words.in_a_sentence(line.first.label)}
+    # A row may say only "Europe", and the sentence above its table "backlog".
+    lacking = [each for each in ledger.label.split() if words.stems(each) & line.first.near_by and not entry.tag]
+    params: Params = {"label": words.in_a_sentence(" ".join([line.first.label, *lacking]))}
     params |= (
         {"own_measure": True}
         if line.first.used & words.stems("adjusted") or "non-gaap" in line.first.label.lower()

@@ -132,3 +132,9 @@ def so_many_periods(*tokens: Token) -> Made:
         *(["DURATION"] if len(tokens) == 2 else []),
         phrase=during(calendar, period).but(unit=unit.meaning.unit if is_of_each else None),
     )
+
+
+@rules("=cash NAMED|#it? #spend =income_tax|=interest_expense")
+def what_was_paid_in_cash(_: Token, payer: Token | None, __: Token, charge: Token) -> Made:
+    paid = "taxes_paid" if charge.has("=income_tax") else "interest_paid"
+    return [*filter(None, [payer]), replace(charge, phrase=charge.meaning.but(measure=paid))]

@@ -62,6 +62,12 @@ def _may_narrow(tokens: list[Token], place: int) -> bool:
     lead = [each for each in tokens[max(place - 3, 0) : place] if not each.has("the|HYPHEN")][-1:]
     takes_an_object = holds(lead, "SIDE|#spend|than|VERSUS|EXCEPT") and not holds(lead, "#cover")
     is_an_object = takes_an_object and not holds(after, "NAMED|#it|FIGURE")
+    is_its_source |= (
+        holds(before[-1:], "OWNER")
+        and tokens[place].has("THING")
+        and holds(after, "of")
+        and holds(tokens[place + 2 : place + 3], "VALUE")
+    )
     is_a_participle = tokens[place].word.endswith("ed") and holds(before[-1:], "OWNER|its|their")
     is_its_own = [
         each.has(tag) for each, tag in zip(tokens[max(place - 3, 0) : place], ("of", "a|an", "NAMED"), strict=False)
@@ -84,9 +90,7 @@ def _may_be_a_part(tokens: list[Token], place: int) -> bool:
     if not token.has("FILLER") or token.has("LINK|the") or token.word in word_lists()["modifiers"] or " " in token.word:
         return False
     if token.has("us") and holds(earlier[-1:], "the|NAMED|OWNER|its"):
-        return holds(tokens, "VALUE") and not holds(
-            tokens[place + 1 : place + 2], "MARKET|#stock|listing|dollar|dollars"
-        )
+        return not holds(tokens[place + 1 : place + 2], "MARKET|#stock|listing|dollar|dollars|HAS_VIEWS|#many")
     lead = list(dropwhile(lambda each: each.has("FILLER|UNKNOWN|TIME") and not each.has("the"), reversed(earlier)))
     if holds(lead[:1], "from") and holds(lead[1:2], _OF_PARTS):
         return not token.has("COURTESY") and not holds(tokens[place:][:4], "HAS_VIEWS")

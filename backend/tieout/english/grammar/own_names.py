@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from tieout.domain import catalogue
 from tieout.english import directory
+from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.words import data_file
 
-WELL_KNOWN = 300  # a rank in the directory
+MOST_OWNERS = 3
 LONGEST_NAME = 7  # tokens
-_MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|GUIDANCE|END_OF_RANGE"
+_MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|#guidance|IDLE_ASSUMPTION"
+_NOUNS = "gain|gains|loss|losses|lose|lost"  # of a line, and no move of it
 _OPERATORS = "PLUS|MINUS|DIVIDED|VERSUS|SHARE|PERCENT_WORD|PORTION|SIDE|than|AND|COMMA"
 _NAMING = "UNKNOWN|NAME|PART|VALUE|CLASS|CLASSES|THING|QUALIFIER|NAMED|PLAIN|MARKET|DIVISION"
 
@@ -26,16 +29,42 @@ def may_be_no_return(tokens: Sequence[Token]) -> bool:
     return is_bare and any(before.has("NAMED|OWNER") and _is_own(each) for before, each in pairwise(tokens))
 
 
+def beside_a_measure(tokens: Sequence[Token]) -> list[Token]:
+    """Words that may make a longer name of a standard line: "state income taxes", "the face value of its debt"."""
+    found = list[Token]()
+    for place, token in enumerate(tokens):
+        if (metric := catalogue.find(token.meaning.measure or "")) and metric.item:
+            before, after = (
+                [*reversed(tokens[max(place - 3, 0) : place]), NOTHING],
+                [*tokens[place + 1 : place + 4], NOTHING],
+            )
+            for side, links in ((before, "of|HYPHEN"), (after, "to|at|on|from|for|COMMA")):
+                near = next(each for each in side if not each.has(links))
+                is_joined = near is side[0] or near.has("VALUE") == (side is after and side[0].has("to"))
+                is_a_current_tax = near.has("current") and token.has("=income_tax")
+                found += [near] if is_a_current_tax or (is_joined and _may_narrow(near, near is side[0])) else []
+    return found
+
+
+def _may_narrow(token: Token, is_direct: bool) -> bool:
+    if token.has("other|gains|losses|cost") or (token.has("VALUE|income") and not token.has("HAS_TEST")):
+        return True
+    is_a_verb = token.word.endswith(("ed", "ly", "ing")) or token.has("COURTESY|PERSON|POINTER|REQUEST|REPORTS")
+    is_plain = token.word in word_lists()["modifiers"] or token.word.removesuffix("s") in word_lists()["modifiers"]
+    return is_direct and token.has("FILLER") and not (is_a_verb or is_plain)
+
+
 def may_hold_jargon(tokens: Sequence[Token]) -> bool:
-    """A small company's ticker straight after a name may be that company's own short form, as in "Google TAC"."""
-    pairs = pairwise(each for each in tokens if not each.has("OWNER|TIME"))
-    return (
-        any(
-            one.has("NAMED") and other.has("NAMED") and directory.rank_of(other.meaning.subjects[0]) > WELL_KNOWN
-            for one, other in pairs
-        )
-        and sum(each.has("NAMED") for each in tokens) == 2
-    )
+    """A name straight after a company's may be its own word, as in "Google TAC" and "Apple Americas"."""
+    pairs = pairwise(each for each in tokens if not each.has("TIME"))
+    others = [other for one, other in pairs if one.has("NAMED|OWNER") and other.has("NAMED")]
+    return sum(each.has("NAMED") for each in tokens) <= MOST_OWNERS and not all(map(_is_well_known, others))
+
+
+def _is_well_known(name: Token) -> bool:
+    symbol = name.meaning.subjects[0]
+    spellings = {each.lower() for each in (symbol, *directory.names_of(symbol))}
+    return directory.rank_of(symbol) <= directory.CURATED_RANK and name.word in spellings and not name.has("GUESSED")
 
 
 def owners_of_brands(tokens: Sequence[Token]) -> list[str]:
@@ -74,6 +103,13 @@ def of_parts(tokens: Sequence[Token], owner: str) -> Iterator[Sequence[Token]]:
         yield unknown
 
 
+def are_listed(names: Sequence[tuple[int, ...]], tokens: Sequence[Token]) -> bool:
+    """Two parts are two subjects only where a word joins or compares them. Else one narrows the other."""
+    gaps = pairwise(sorted(names))
+    between = ([each for each in tokens if one[-1] < each.start < other[0]] for one, other in gaps)
+    return all(holds(each, _OPERATORS, "OR|SLASH|STOP|HAS_RANK|of") for each in between)
+
+
 def _is_own(token: Token) -> bool:
     return token.has("UNKNOWN|NAME|PART|CLASS|CLASSES|THING|QUALIFIER") or "refuse" in token.meaning.terms
 
@@ -98,7 +134,7 @@ def is_needed(token: Token) -> bool:
         (token.has(_NAMING) and not token.has("DIVISION|COUNT"))
         or "refuse" in token.meaning.terms
         or is_a_view
-        or token.has("#not")
+        or token.has("#not|other|gains|losses")
     )
 
 
@@ -107,10 +143,16 @@ def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
     is_a_count = holds(tokens, "#how_many|number|count|headcount")
     if holds(tokens, "#per_share|=eps_diluted|eps"):
         return ["price"]
-    if holds(tokens, "GROWTH|MOVE"):
+    if holds((each for each in tokens if not each.has(_NOUNS)), "GROWTH|MOVE"):
         return ["number", "fraction"] if is_a_count else ["money", "number", "price", "fraction"]
+    if holds([each for each in tokens if each.start in starts][-1:], "rate|ratio|yield|margin"):
+        return ["fraction", "number"]
     if holds(tokens, "PERCENT_WORD|#percent") and not holds(
         (each for each in tokens if each.start in starts), "portion"
     ):
         return ["fraction"]
     return ["money", "price"] if holds(tokens, "#dollars") else ["number"] if is_a_count else []
+
+
+def words_of(token: Token, written: str) -> list[str]:
+    return ["growth"] if token.has("MOVE|GROWTH") and not token.has(_NOUNS) else written.split()

@@ -29,6 +29,11 @@ class OwnWords(NamedTuple):
     owners: tuple[str, ...] = ()  # those that the question leaves unnamed
     parts: tuple[OwnPart, ...] = ()
     lines: tuple[OwnLine, ...] = ()
+    follows: bool = False  # an earlier question may lend its measure
+
+    @property
+    def starts(self) -> set[int]:
+        return set[int]().union(*(each.starts for each in self.parts), *(each.starts for each in self.lines))
 
 
 def placed(tokens: list[Token], own: OwnWords) -> list[Token]:
@@ -39,7 +44,7 @@ def placed(tokens: list[Token], own: OwnWords) -> list[Token]:
     for part in own.parts:
         tokens = _as_one(tokens, part.starts, _subject(part.symbols))
     if own.parts:
-        return _about_parts(tokens, own.parts)
+        return _about_parts(tokens, own.parts, own.follows)
     return [*([_subject(own.owners)] if own.owners else []), *tokens]
 
 
@@ -71,7 +76,7 @@ def _between(tokens: list[Token], starts: tuple[int, ...]) -> Iterator[list[Toke
     return (tokens[first + 1 : last] for first, last in pairwise(places))
 
 
-def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...]) -> list[Token]:
+def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool) -> list[Token]:
     """The parts take their owner's place, and its revenue is what a part is measured by unless more is said."""
     owners, kept = {parts.owner_of(each) for part in named for each in part.symbols}, list[Token]()
     is_a_share = _asks_for_a_share(tokens)
@@ -82,13 +87,14 @@ def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...]) -> list[Token]
             is_a_share and token.has("VALUE") and token.meaning.measure in (each.meaning.measure for each in kept)
         )
         is_idle = token.has(
-            "DIVISION|IN_PARTS|business|company|overall|consolidated|market|markets|category|unit|brand"
+            "DIVISION|IN_PARTS|business|company|overall|consolidated|market|markets|category|unit|brand|customers|operations"
         ) or (token.has("OWNER") and before not in kept)
         if is_a_share and token.has("PORTION|PERCENT_WORD|SHARE|mix|#contributes|#sum|#stock|share|#how_much"):
             continue
         if not ((is_an_owner and not is_compared) or is_repeated or is_idle):
             kept.append(token)
-    kept = _with_its_measure(kept, named[0].measures)
+    is_only_a_name = follows and not is_a_share and not holds(kept, "VALUE|HAS_HINTS|HAS_STEPS|HAS_RANK|#how_much")
+    kept = kept if is_only_a_name and not holds(tokens, "DIVISION") else _with_its_measure(kept, named[0].measures)
     if is_a_share:
         kept = [
             replace(each, phrase=each.meaning.but(steps=each.meaning.steps | {"of_the_whole"}))
@@ -132,7 +138,9 @@ def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token
             phrase = phrase.but(measure=name, hints=())
             token = replace(token, own_tags=token.own_tags - {"MOVE"}, phrase=phrase if phrase != Phrase() else None)
         found += [token] if token.phrase or token.own_tags or token.amount else []
-    if holds(found, "VALUE|#spend|#how_many"):
+    if holds(found, "#how_many") and not holds(found, "#dollars|DIVISION"):
+        return [*found, Token(0, 0, "units", frozenset({"UNKNOWN"}))]  # a count of what a part sold is a line
+    if holds(found, "VALUE|#spend"):
         return [each for each in found if not each.has("ADD")]
     place = max(n for n, each in enumerate(found) if each.has("NAMED")) + 1
     revenue = Token(found[place - 1].end, found[place - 1].end, "revenue", phrase=Phrase(measure="revenue"))

@@ -77,7 +77,8 @@ def _ways_to_give(phrase: Phrase) -> list[Phrase]:
         and len(phrase.subjects) == 1
         and not (phrase.rank or phrase.test or phrase.unit)
     ):
-        return [phrase, phrase.without("of_the_whole", "percent")]
+        ways = [phrase, phrase.without("of_the_whole", "percent")]
+        return ways[::-1] if "dollars" in phrase.marks else ways
     if (
         len(phrase.times) == 2
         and "versus" in phrase.marks

@@ -1,6 +1,7 @@
 """One document's figures: a report's tagged numbers and parts, and the untagged ones of a report or a release."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cached_property
@@ -65,7 +66,20 @@ class Disclosure:
 
     @cached_property
     def glossary(self) -> dict[str, str]:
-        return words.glossary(each.text for each in self.content.paragraphs)
+        """Those that it defines, and the initials of its rows' labels where they fit only one."""
+        labels: dict[str, dict[Stems, str]] = defaultdict(dict)
+        for label in {
+            words.without_asides(row.label) for table in self.content.tables for row in table.rows if row.cells
+        }:
+            for short in words.initials(label):
+                labels[short][words.stems(label)] = label
+        known = frozenset[str]().union(*(its_words for _, its_words in self._blocks))
+        found = {
+            short: min(each.values())
+            for short, each in labels.items()
+            if len(short) > 2 and len(each) == 1 and short not in known
+        }
+        return found | words.glossary(each.text for each in self.content.paragraphs)
 
     def find(self, query: Query) -> list[Match]:
         """The best first. A short form that the document defines is tried both as it is and spelt out."""
@@ -100,7 +114,7 @@ class Disclosure:
 
     @cached_property
     def _reader(self) -> Reader | None:
-        return self.own and Reader(self.own, self.is_a_release, self.own_name, self.parts.names())
+        return self.own and Reader(self.content, self.own, self.is_a_release, self.own_name, self.parts.names())
 
     @cached_property
     def _blocks(self) -> list[tuple[Table | Paragraph, Stems]]:

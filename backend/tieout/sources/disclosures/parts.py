@@ -93,11 +93,16 @@ class Parts:
             return None
         if set(unsaid) <= _MAY_GO_UNSAID and not set(order) - set(unsaid) <= _MAY_GO_UNSAID:
             return 0.5
-        if unsaid == ["us"] and not any(
-            set(order[:-1]) <= each.stems != name.stems and each not in self._names[pair[1]] for each in self.names()
+        if (
+            unsaid == ["us"]
+            and len(order) > 2
+            and not any(
+                set(order[:-1]) <= each.stems != name.stems and each not in self._names[pair[1]]
+                for each in self.names()
+            )
         ):
             return 0.8  # "Sam's Club", for the only one that there is
-        is_a_list = re.search(r",| and |&", name.text) and not _is_a_place(pair[1], name)
+        is_a_list = re.search(r",| and |&", name.text) and not is_a_place(name, pair[1])
         return 1.0 + len(unsaid) / 10 if is_a_list and order[0] in said else None
 
     def _is_implied(self, pair: tuple[str, str], key: Dimensions) -> bool:
@@ -114,7 +119,7 @@ class Parts:
         """In the company's order, without subtotals."""
         segments = self._on(lambda axis: axis.endswith(_SEGMENT_AXES[:2]))
         places = self._on(lambda axis: "Geograph" in axis)
-        are_places = segments and all(_is_a_place(each.members[0][1], Name.of(each.name)) for each in segments)
+        are_places = segments and all(is_a_place(Name.of(each.name), each.members[0][1]) for each in segments)
         products = self._on(lambda axis: "Product" in axis)
         if division == "regions":
             return segments if are_places else places
@@ -155,7 +160,7 @@ def is_revenue(number: Tagged) -> bool:
     )
 
 
-def _is_a_place(member: str, name: Name) -> bool:
+def is_a_place(name: Name, member: str = "") -> bool:
     return member.startswith("country:") or bool(name.stems & _PLACES or countries.find(name.text))
 
 

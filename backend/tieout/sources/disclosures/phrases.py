@@ -34,6 +34,11 @@ _MOVES = re.compile(r"(?i)\b(?:(?:in|de)creas\w+|declin\w+|fell|rose|grew|droppe
 _FROM_THE_QUARTER_BEFORE = re.compile(
     r"(?i)[^,;\d]*?(?:sequential|(?:previous|prior|last) quarter|quarter[ -]o\w+[ -]quarter|from Q\d)"
 )
+_A_VERB = re.compile(r"\b([a-z]+ed|sold|serves?) (?:(?:approximately|about|over|nearly|more than|a total of) )?$")
+_LISTS = re.compile(
+    r"\d(?: \w+illion|%)?,? and \$?[\d.,]+(?: \w+illion|%)? (?:in|for|as of) [^.]*?\d{4},? and .*?\d{4}"
+)
+_A_RELATIVE_CLAUSE = re.compile(r", which .*, (?=w(?:as|ere)\b)")
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
 _BOTH_BASES = re.compile(r"(?i)GAAP and non-GAAP")
@@ -44,10 +49,12 @@ class Phrase(NamedTuple):
     amount: Amount
     name: str
     period: Said
+    around: str  # the words that are about it, and about no other figure
+    verb: str = ""  # of a count: "delivered"
 
 
-def name_at(sentence: str, offset: int) -> list[str]:
-    return [each.name for each in phrases_of(sentence) if each.amount.start <= offset < each.amount.end]
+def phrase_at(sentence: str, offset: int) -> Phrase | None:
+    return next((each for each in phrases_of(sentence) if each.amount.start <= offset < each.amount.end), None)
 
 
 def phrases_of(sentence: str) -> list[Phrase]:
@@ -56,10 +63,26 @@ def phrases_of(sentence: str) -> list[Phrase]:
     amounts = [
         each
         for each in amounts_in(sentence)
-        if each.unit != "number" or not (each.value < 0 or any(first <= each.start < last for first, last in dated))
+        if each.unit != "number"
+        or not (_is_no_count(sentence, each) or any(first <= each.start < last for first, last in dated))
     ]
-    found = list(_in_turn(sentence, amounts))
-    return _paired(sentence, found) if "respectively" in sentence or _BOTH_BASES.search(sentence) else found
+    whole = times.said_in(_COMPARED.split(sentence)[0])
+    found = [
+        each._replace(
+            period=whole if each.period.is_empty else each.period, around=each.around if amounts[1:] else sentence
+        )
+        for each in _in_turn(sentence, amounts)
+    ]
+    is_paired = "respectively" in sentence or _BOTH_BASES.search(sentence) or _LISTS.search(sentence)
+    return _paired(sentence, found) if is_paired else found
+
+
+def _is_no_count(sentence: str, number: Amount) -> bool:
+    """A footnote's sign, or part of a name: "Office 365", "Note 12"."""
+    is_named = re.search(
+        r"(?:^|\s)(?!The |An? |About |Over |Approximately |Our )[A-Z]\w+ $", sentence[: number.start][-30:]
+    )
+    return number.value < 0 or bool(is_named and sentence[number.start : number.end].isdecimal())
 
 
 def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
@@ -69,6 +92,7 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         tail = _ENDS_A_NAME.split(_NEW_CLAUSE.split(after)[0], 1)[0]
         tail = "" if following < len(sentence) and " and " in tail and amount.unit != "number" else tail
         taken = amount.end + len(tail)
+        before = _A_RELATIVE_CLAUSE.sub(" ", before)
         if clause := list(_NEW_CLAUSE.finditer(before)):
             before, is_compared = before[clause[-1].end() :], False
         is_compared = is_compared or bool(
@@ -118,6 +142,10 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
     name = (
         re.split(r" (?:of|in|on) ", tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
     )
+    if tail and not moved and not is_a_count and re.search(r"includ\w+ (?:\w+ )?$", before):
+        name = tail
+    name = name if moved else re.sub(r"^(?:\w+ )?growth (?:in|of) ", "", name)
+    verb = _A_VERB.search(before) if is_a_count else None
     if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
         amount = amount._replace(unit="price")
     is_negative = _FALLS.search(moved[0]) if moved else _A_LOSS.search(subject) and not _GAINS.search(subject)
@@ -127,7 +155,7 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
         is_sequential = _FROM_THE_QUARTER_BEFORE.match(after) or "sequential" in before
         name = name if "growth" in name else f"{name} growth"
         name = f"sequential {name}" if is_sequential and "sequential" not in name else name
-    return Phrase(amount, name, period)
+    return Phrase(amount, name, period, f"{subject} {before} {_NEW_CLAUSE.split(after)[0]}", verb[1] if verb else "")
 
 
 def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:
@@ -150,5 +178,6 @@ def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:
     )
     first = times.said_in(sentence[: years[0].end()])
     return [
-        Phrase(each.amount, name, times.said_in(year[0]).within(first)) for each, year in zip(found, years, strict=True)
+        Phrase(each.amount, name, times.said_in(year[0]).within(first), sentence)
+        for each, year in zip(found, years, strict=True)
     ]

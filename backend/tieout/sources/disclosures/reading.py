@@ -98,15 +98,15 @@ def _in_order(
 ) -> tuple[tuple[Table, ...], tuple[Paragraph, ...]]:
     found, paragraphs, headings, lead = list[Table](), list[Paragraph](), list[str](), ""
     is_in_a_run = False  # of headings
-    for block in blocks:
+    for order, block in enumerate(blocks):
         if block[0] == marks.TABLE:
-            found.append(Table(tuple(headings), lead, *grids[int(block[1:])]))
+            found.append(Table(tuple(headings), lead, *grids[int(block[1:])], order))
             lead, is_in_a_run = "", False
         elif _is_a_heading(block):
             headings, lead, is_in_a_run = [*(headings if is_in_a_run else []), block][-MOST_HEADINGS:], "", True
         else:
             paragraph = _paragraph(block, tuple(headings))
-            paragraphs.append(paragraph)
+            paragraphs.append(paragraph._replace(order=order))
             lead, is_in_a_run = sentences(paragraph.text[-600:])[-1], False
     return tuple(found), tuple(paragraphs)
 

@@ -45,12 +45,14 @@ class Table(NamedTuple):
     lead: str  # the sentence that brings it in
     corner: str  # what its header rows say above the labels, such as "(in millions)"
     rows: tuple[Row, ...]
+    order: int = 0  # among the document's tables and paragraphs
 
 
 class Paragraph(NamedTuple):
     headings: tuple[str, ...]
     text: str
     tagged: tuple[tuple[int, int], ...]  # where each tagged number starts in the text, and its place in the list
+    order: int = 0
 
 
 @dataclass(frozen=True, eq=False)

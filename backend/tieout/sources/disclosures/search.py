@@ -12,7 +12,8 @@ from tieout.sources.disclosures.words import Stems
 UNASKED, NARROWING, NEAR_BY = 0.8, 3.0, 0.5
 IN_A_TABLE, IN_A_SENTENCE = 0.15, 0.3  # an untagged number is less sure
 PLAIN, DEAREST = 0.5, 2.5
-A_TIE = 0.1
+DEAREST_UNTAGGED = 1.5
+A_TIE = 0.12
 
 
 class Query(NamedTuple):
@@ -29,6 +30,7 @@ class Match(NamedTuple):
     entry: Entry
     label: str
     used: Stems  # of the question's words
+    near_by: Stems = frozenset()  # those of them that its label lacks
 
 
 def matches(entries: Iterable[Entry], query: Query) -> list[Match]:
@@ -64,6 +66,8 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         return None
     near_by = needed - own - query.own_name
     unasked = words.firm(name.stems) - asked - query.own_name
+    if "," in name.text and words.in_order(name.text)[0] in needed and _is_a_list_of_names(name.text):
+        unasked = frozenset()
     if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
         return None
     if near_by & (query.close | words.stems("adjusted growth")) or len(unasked) > len(own & asked):
@@ -78,12 +82,15 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         UNASKED / 2 * sum(len(words.firm(each.stems) - asked - name.stems - query.own_name) for each in named if each)
     )
     cost += 0 if entry.tag else IN_A_SENTENCE if entry.place.sentence else IN_A_TABLE
-    if cost > DEAREST:
+    if cost > DEAREST or (not entry.tag and (cost > DEAREST_UNTAGGED or _is_another_figure(name, unasked, near_by))):
         return None
+    # A name that had to be put together, and a tag that says much more than was asked, are less likely.
+    cost += 0.2 * sum(bool(each and not words.firm(each.stems) <= name.stems) for each in named if entry.tag)
+    cost += 0.05 * min(len(words.firm(entry.names[-1].stems) - asked - name.stems), 6)
     # Between equals, the soft words and the hints decide: "total", "net", "gross".
     cost += 0.12 * len(query.needed - needed - own) - 0.15 * len(query.hints & own) + 0.02 * len(name.stems - asked)
-    cost -= 0.35 if entry.tag.startswith("dei:") else 0.15 if entry.is_in_a_statement else 0
-    return Match(cost, entry, _label(entry, name, named), (own | near_by) & asked | query.needed)
+    cost -= 0.5 if entry.tag.startswith("dei:") else 0.3 if entry.is_in_a_statement else 0
+    return Match(cost, entry, _label(entry, name, named), (own | near_by) & asked | query.needed, near_by)
 
 
 def _as_asked(qualifier: Qualifier, asked: Stems, own_name: Stems) -> Name | None:
@@ -109,3 +116,14 @@ def _label(entry: Entry, name: Name, named: list[Name | None]) -> str:
 
 def label_of(entry: Entry) -> str:
     return _label(entry, entry.names[0], [None] * len(entry.qualifiers))
+
+
+def _is_a_list_of_names(label: str) -> bool:
+    """ "Defense, Space & Security" goes by its first word."""
+    return all(word[0].isupper() for word in label.split() if word not in ("and", "&"))
+
+
+def _is_another_figure(name: Name, unasked: Stems, near_by: Stems) -> bool:
+    """With no tag to say what it is, a label may not both lack a word and have another, nor be a sum of two things."""
+    halves = [words.firm(words.stems(each)) for each in name.text.split(" and ")]
+    return bool(unasked and near_by) or (len(halves) > 1 and any(each and each <= unasked for each in halves))

@@ -111,11 +111,16 @@ def _is_of(number: Tagged, when: When) -> bool:
 
 
 def _read(report: Disclosure, places: Iterable[int], item: str, when: When) -> Figure | None:
-    """A segment's own figure, which counts its sales to the others, comes before that of its outside sales."""
+    """A segment's own figure counts its sales to the others. A product's or a region's is the company's own."""
     numbers = report.content.tagged
+
+    def standing(number: Tagged) -> tuple[int, float]:
+        is_a_segments = any("Segment" in axis for axis, _ in number.dimensions)
+        return len(number.dimensions) * (1 if is_a_segments else -1), _precision(number)
+
     own = sorted(
         (each for each in places if _is_of(numbers[each], when)),
-        key=lambda each: (len(numbers[each].dimensions), _precision(numbers[each])),
+        key=lambda each: standing(numbers[each]),
     )
     by_tag = {numbers[each].tag: each for each in own}
     if not by_tag:

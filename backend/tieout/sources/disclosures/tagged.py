@@ -111,8 +111,10 @@ def entries_of(content: Content, places: Mapping[int, Place], members: Members) 
     for paragraph in content.paragraphs:
         for offset, each in paragraph.tagged:
             number, place = content.tagged[each], places[each]
-            said = phrases.name_at(place.sentence, offset - _sentence_at(paragraph, offset)[0])
-            found.append(_entry(number, place, said, words.stems(place.sentence, place.heading), (), members))
+            phrase = phrases.phrase_at(place.sentence, offset - _sentence_at(paragraph, offset)[0])
+            said = [phrase.name] if phrase else []
+            entry = _entry(number, place, said, words.stems(place.sentence, place.heading), (), members)
+            found.append(replace(entry, step=max(entry.step, phrase.amount.step)) if phrase else entry)
     return [*found, *_largest_customers(found)]
 
 

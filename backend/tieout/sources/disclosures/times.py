@@ -21,7 +21,8 @@ PHRASE = re.compile(
     rf"|(?P<to_date>year[ -]to[ -]date|ytd|first half)"
     rf"|(?P<other>(?:prior|previous|last|preceding)[ -](?:fiscal )?(?:year|quarter)|year[ -]ago|year[ -]earlier|"
     rf"trailing|ttm|since)"
-    rf"|(?P<idle>(?:year|quarter)[ -](?:over|on)[ -](?:year|quarter)|(?:one|\w+ than one|per|a) year|(?:quarter|"
+    rf"|(?P<idle>(?:year|quarter)[ -](?:over|on)[ -](?:year|quarter)|(?:multi|one|\w+ than one|per|a)[ -]year|"
+    rf"(?:quarter|"
     rf"year)[ -]end(?:ing)?|end of (?:the )?(?:fiscal )?(?:year|quarter|period))"
     rf"|(?P<quarter>quarters?(?:ly)?)|(?P<whole>(?:full[ -])?years?|annual(?! recurring))"
     rf"|(?:FY ?['’]?(?P<fy>\d\d)|(?:FY ?)?(?P<year>{_YEAR})))(?!\w)",

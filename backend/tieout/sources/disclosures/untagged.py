@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from tieout.domain.places import Place
 from tieout.sources.disclosures import phrases, scales, times, words
 from tieout.sources.disclosures.amounts import Amount, amounts_in
 from tieout.sources.disclosures.entries import NEAR, Entry, Name, Qualifier
-from tieout.sources.disclosures.records import Cell, Paragraph, Row, Table
+from tieout.sources.disclosures.parts import is_a_place
+from tieout.sources.disclosures.records import Cell, Content, Paragraph, Row, Table
 from tieout.sources.disclosures.tables import UNKNOWN
 from tieout.sources.disclosures.tagged import UNASKED_MEMBER, heading_of, place_in
 from tieout.sources.disclosures.times import Own, Said, When
@@ -24,12 +25,14 @@ _SUPPOSES = re.compile(r"(?i)\b(?:would|could|may|might|if|hypothetical|will|up 
 _ADJUSTED = re.compile(r"(?i)non-gaap|adjusted")
 _BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
 _OTHER_BASIS = words.stems("adjusted growth percent forma excluding currency organic")
+_OF_RESULTS = words.stems("results financial operational highlights")
 _CHANGE = words.stems("growth")
 _END_OF_A_RANGE = re.compile(r"(?i)(?:low|high)(?:[ -]end)?")
 
 
 @dataclass(frozen=True)
 class Reader:
+    content: Content
     own: Own
     is_a_release: bool
     own_name: words.Stems
@@ -40,7 +43,7 @@ class Reader:
         caption = f"{heading_of(table.headings)} {table.corner}"
         looks_ahead = bool(_AHEAD.search(f"{caption} {table.lead}"))
         outer = _merged(table.corner, table.lead, *reversed(table.headings))
-        qualifiers = self._under(table.headings)
+        qualifiers = self._under(table)
         if _ADJUSTED.search(caption) and not _BOTH.search(caption):
             qualifiers += (Qualifier((Name.of("non-GAAP"),), UNASKED_BASIS),)
         context = words.stems(*above)
@@ -77,27 +80,38 @@ class Reader:
             *(Qualifier((each,), UNASKED_BASIS if each.stems & _OTHER_BASIS else UNASKED_MEMBER) for each in headers),
             *(Qualifier((each,), cost := self._cost_of(each), cost > UNASKED_SECTION) for each in sections),
         ]
-        kept = tuple(each for each in qualifiers if words.firm(each.names[0].stems)) + outer
+        is_gaap = re.match(r"(?i)(?:U\.S\. )?GAAP", row.label) or basis.upper() == "GAAP"
+        every = (*qualifiers, *outer)
+        kept = tuple(
+            each
+            for each in every
+            if words.firm(each.names[0].stems) and not (is_gaap and _ADJUSTED.search(each.names[0].text))
+        )
         line = (name.stems, tuple(each.names[0].stems for each in kept), amount.unit)
         entry = self._entry(amount, when, place_in(table, row, cell), name, kept, context | words.stems(row.label))
         return replace(entry, line=line)
 
     def paragraph(self, paragraph: Paragraph) -> Iterator[Entry]:
         heading = heading_of(paragraph.headings)
-        outer, qualifiers = times.said_in(heading), self._under(paragraph.headings)
-        outer = Said() if outer.is_unclear else outer
+        outer, qualifiers = times.said_in(heading), self._under(paragraph)
+        dated = times.when(outer, self.own)
+        is_about_it = _AHEAD.search(heading) or (dated and abs((dated.end - self.own.end).days) <= NEAR)
+        outer = outer if is_about_it and not outer.is_unclear else Said()
         for sentence in sentences(paragraph.text):
             is_ahead = bool(_EXPECTS.search(sentence) or _AHEAD.search(heading))
             found = phrases.phrases_of(sentence) if is_ahead or not _SUPPOSES.search(sentence) else []
-            for amount, text, said in found:
+            for amount, text, said, around, verb in found:
+                if amount.unit == "money" and amount.scale == 1 and abs(amount.value) >= 1000:
+                    continue  # under a table, it may be in that table's thousands
                 said = self._by_default(
                     said if said.year and said.months is not None else said.within(outer), amount, is_ahead
                 )
                 if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
-                    yield self._entry(
-                        amount, when, place, self._less_its_owner(text), qualifiers, words.stems(sentence, heading)
-                    )
+                    name = self._less_its_owner(text)
+                    entry = self._entry(amount, when, place, name, qualifiers, words.stems(around, heading))
+                    names = (name, Name.of(f"{name.text} {verb}"))
+                    yield replace(entry, names=names, line=(entry.line, verb)) if verb else entry
             if not (own := times.said_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
                 outer = own
 
@@ -152,12 +166,31 @@ class Reader:
             is_guidance=bool(when.months) and (when.end - self.own.end).days > NEAR,
         )
 
-    def _under(self, headings: tuple[str, ...]) -> tuple[Qualifier, ...]:
-        named = [each for each in map(_named, headings[-2:]) if self._is_a_part(each)]
-        return tuple(Qualifier((each,), UNASKED_PART) for each in named[-1:])
+    def _under(self, block: Table | Paragraph) -> tuple[Qualifier, ...]:
+        return (Qualifier((name,), UNASKED_PART),) if (name := self._sections.get(block.order)) else ()
+
+    @cached_property
+    def _sections(self) -> dict[int, Name]:
+        """A heading that names a part opens its section, which runs on under headings such as "Revenues"."""
+        blocks: list[Table | Paragraph] = [*self.content.tables, *self.content.paragraphs]
+        found, part = dict[int, Name](), None
+        for block in sorted(blocks, key=lambda each: each.order):
+            for heading in map(_named, block.headings):
+                is_within = words.firm(heading.stems) <= words.listed("subheadings")
+                part = heading if self._is_a_part(heading) else part if is_within else None
+            found |= {block.order: part} if part else {}
+        return found
 
     def _is_a_part(self, heading: Name) -> bool:
-        return any(words.firm(heading.stems) == words.firm(each.stems) for each in self.parts if words.firm(each.stems))
+        """A release lists no parts, so there "Aflac Japan" and "Parks segment" are known by their form."""
+        own = words.firm(heading.stems) - _OF_RESULTS
+        if not self.is_a_release:
+            return bool(own) and any(own == words.firm(each.stems) for each in self.parts)
+        is_marked = heading.stems & words.stems("segment") or is_a_place(heading)
+        rest = (
+            own - self.own_name - words.listed("subheadings") - words.stems("disaggregated information data selected")
+        )
+        return bool(is_marked and 0 < len(rest) <= 4)
 
     def _cost_of(self, section: Name) -> float:
         if section.stems & _OTHER_BASIS and not _BOTH.search(section.text):
@@ -169,7 +202,8 @@ def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
     """A heading that ends with a colon holds over those that do not, up to its total."""
     opening = ""
     for row in rows:
-        opening = row.label if not row.cells and row.label.endswith(":") else opening
+        if not row.cells and (row.label.endswith(":") or " by " in row.label.lower()):
+            opening = row.label if row.label.endswith(":") else ""
         yield row._replace(sections=(opening, *row.sections)) if opening and opening not in row.sections else row
         if (row.cells and row.label.lower().startswith("total") and words.stems(opening) <= words.stems(row.label)) or (
             row.cells and opening in row.sections[-1:] and row.label.lower().startswith(("total", "net "))
