@@ -28,7 +28,9 @@ _SPOKEN = re.compile(
 )
 _LETTERS = re.compile(r"\b(?:[A-Z] ){1,4}[A-Z]\b(?!['’&.-])")
 _DOTTED = re.compile(r"(?<![\w.])(?:u\.s|u\.k|e\.u)\b\.?(?!\w)", re.I)
-_FISCAL_QUARTER = re.compile(r"\bfq([1-4])\b", re.I)
+_FISCAL_QUARTER = re.compile(
+    r"\b(?:f(?:q([1-4])|([1-4])q)(?: ?['’]?(?:20)?([0-3]\d)\b(?![%.,]\d))?|([1-4])q(?![ '’-]*(?:fy)?\d))(?!\w)", re.I
+)
 _MONTHS_QUARTER = re.compile(r"\b((?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})[ -]q\b(?![1-4&/])", re.I)
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
@@ -74,9 +76,15 @@ def as_typed(text: str) -> str:
     text = _ONE_LESS.sub("1", _INNER_COMMAS.sub(" ", text))
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
     text = _DOTTED.sub(lambda match: match[0].replace(".", "").upper(), text)
-    text = _MONTHS_QUARTER.sub(r"\1 quarter", _FISCAL_QUARTER.sub(r"fiscal Q\1", text))
+    text = _MONTHS_QUARTER.sub(r"\1 quarter", _FISCAL_QUARTER.sub(_as_a_quarter, text))
+    text = re.sub(r"(?i)\bint['’]l\b", "international", text)
     text = _OWNING_TIMES.sub("'s", _ACTUAL.sub("", text))
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
+
+
+def _as_a_quarter(match: re.Match[str]) -> str:
+    """F3Q24, FQ3 and a bare 3Q."""
+    return f"Q{match[1] or match[2] or match[4]}" + (f" FY20{match[3]}" if match[3] else "")
 
 
 def _in_digits(match: re.Match[str]) -> str:

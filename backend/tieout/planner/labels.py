@@ -60,7 +60,9 @@ class Rereader:
         replies = {each: await self._look_up(each, question) for each in owners}
         known = {owner: reply for owner, reply in replies.items() if reply.read}
         unnamed = () if known.keys() & {*named, *self.earlier} else tuple(known)
-        is_a_figure = "fundamentals" in first.topics and len(first.tickers) == 1
+        is_a_figure = (
+            "fundamentals" in first.topics and len(first.tickers) == 1 and not own_names.may_hold_jargon(tokens)
+        )
         doubts = {each.start for each in own_names.beside_a_measure(tokens)}
         for reading in question.readings(known, is_plain=is_a_figure or bool({"filings", "news"} & set(first.topics))):
             if is_a_figure and doubts.isdisjoint(reading.starts):

@@ -1,5 +1,6 @@
 """Figures that go by the company's own words: any line, operating figure or non-GAAP measure of its documents."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, cast
@@ -19,7 +20,7 @@ from tieout.sources.accounts import Figure
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
-from tieout.sources.disclosures.search import A_TIE, DEAREST, PLAIN, Match, Query, rivals
+from tieout.sources.disclosures.search import A_TIE, DEAREST, Match, Query, rivals
 from tieout.sources.disclosures.times import When
 
 if TYPE_CHECKING:
@@ -133,16 +134,16 @@ def fact(ledger: Ledger, metric: Metric) -> Fact:
 
 
 def in_the_place_of(ledger: Ledger, metric: Metric) -> Fact | None:
-    """A line that bears a standard line's very name."""
+    """A line that bears a standard line's very name, or one of the names that people give it."""
     if not metric.item or metric.unit != "money" or not ledger.company.statements.cik:
         return None
-    own, named = catalogue.metric(catalogue.LABELLED["money"]), replace(ledger, label=metric.label)
-    _line(named, own).dearest = PLAIN
-    try:
-        found = fact(named, own)
-    except Withheld:
-        return None
-    return found if bool(found.start) != metric.is_a_balance else None
+    own = catalogue.metric(catalogue.LABELLED["money"])
+    for name in dict.fromkeys([metric.label, *metric.words]):
+        _line(named := replace(ledger, label=name), own).dearest = 0.1
+        with suppress(Withheld):
+            if (found := _figure(named, own, ledger.period)) and bool(found.terms[0][1].start) != metric.is_a_balance:
+                return fact(named, own)
+    return None
 
 
 def latest(ledger: Ledger, metric: Metric) -> Ledger:

@@ -51,8 +51,7 @@ def find(call: Call, owner: str, said: str) -> Part | None:
                     "which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.'
                 )
             return named[0]
-    release = documents.newest_release()
-    name = release and standard.has_a_revenue(release, said)
+    name = next(filter(None, (standard.has_a_revenue(each, said) for each in reversed(documents.newest()))), None)
     return Part((), name) if name else None
 
 

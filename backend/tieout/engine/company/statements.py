@@ -104,7 +104,7 @@ def joined_ledger(company: Company, period: Period, as_of: date) -> Ledger:
         if period.form == "half" and period.value[-1] == "1"
         else period
     )
-    if whole.form not in ("fiscal_run", "range", "to_date"):
+    if whole.form not in ("fiscal_run", "range", "to_date", "trailing"):
         raise Withheld("that period does not start with a fiscal year")
     last = books.quarters[-1:] if whole.form == "to_date" else periods_of(books, whole)[-1:]
     if not (last and (to_date := books.year_to(last[0]))):
@@ -114,7 +114,8 @@ def joined_ledger(company: Company, period: Period, as_of: date) -> Ledger:
             abs((whole.whole.start - to_date.start).days) <= NEAR_ITS_END >= abs((whole.whole.end - to_date.end).days)
         )
     else:
-        is_it = whole == "ytd" or whole == f"FY{last[0].year}-Q1..{name_of(last[0])}"
+        months = Period.last(3 * (last[0].quarter or 0), "month")
+        is_it = whole in ("ytd", months) or whole == f"FY{last[0].year}-Q1..{name_of(last[0])}"
     if not is_it:
         raise Withheld("that period does not start with a fiscal year")
     return Ledger(company, books, to_date, f"range:{to_date.start}..{to_date.end}", as_of)

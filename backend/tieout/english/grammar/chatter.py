@@ -3,10 +3,12 @@
 from dataclasses import replace
 from itertools import dropwhile
 
+from tieout.english.directory import listing_of
 from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 _OF_PARTS = "=revenue|=operating_income|=operating_margin|=gross_margin|=gross_profit"
+_GETS = "get|got|gets|make|made|makes|earn|earned|earns|come|came|comes|generate|generated|derive|derived|ADD"
 _A_THING = frozenset({"FILLER", "CHATTER", "THING"})
 
 
@@ -30,6 +32,17 @@ def _as_the_speakers(tokens: list[Token], place: int) -> Token:
         holds(after[:1], "REPORTS") or (holds(before[:1], "a|an") and holds(before[1:2], "for"))
     ):
         return Token(token.start, token.end, token.word, _A_THING)
+    is_a_company = (
+        token.has("NAMED") and not token.meaning.subjects[0].startswith("^") and not holds(after[:1], "OWNER")
+    )
+    if is_a_company and _is_another_companys(token, tokens[:place]):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))
+    if (
+        token.has("left|remaining|allowed|authorized|authorization")
+        and holds(tokens, "=buybacks")
+        and not holds(tokens, "after|MINUS|LESS")
+    ):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))
     if _is_a_person(token, before, after):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "PERSON"}))
     is_a_label = token.has("PLAIN|COUNT") and _is_a_label(token, before, after)
@@ -92,12 +105,28 @@ def _may_be_a_part(tokens: list[Token], place: int) -> bool:
     if token.has("us") and holds(earlier[-1:], "the|NAMED|OWNER|its"):
         return not holds(tokens[place + 1 : place + 2], "MARKET|#stock|listing|dollar|dollars|HAS_VIEWS|#many")
     lead = list(dropwhile(lambda each: each.has("FILLER|UNKNOWN|TIME") and not each.has("the"), reversed(earlier)))
-    if holds(lead[:1], "from") and holds(lead[1:2], _OF_PARTS):
+    if holds(lead[:1], "from") and (holds(lead[1:2], _OF_PARTS) or _is_got_from(earlier)):
         return not token.has("COURTESY") and not holds(tokens[place:][:4], "HAS_VIEWS")
     after = next((each for each in tokens[place + 1 :] if not each.has("FILLER|UNKNOWN") or each.has("the")), NOTHING)
     is_a_noun = not token.word.endswith("ly") and (not token.has("CHATTER|COURTESY") or token.word.endswith("ing"))
     is_owned = (holds(lead[:1], "OWNER") and not token.word.endswith("ly")) or (holds(lead[:1], "NAMED") and is_a_noun)
     return is_owned and after.has(_OF_PARTS, "=share_count|=shares_outstanding")
+
+
+def _is_another_companys(name: Token, earlier: list[Token]) -> bool:
+    """ "Tesla's bitcoin" is a holding, and "revenue that Nvidia got from Microsoft" a customer's."""
+    owners = [each for each in earlier if each.has("NAMED") and each.meaning.subjects != name.meaning.subjects]
+    is_owned = (
+        holds(earlier[-1:], "OWNER")
+        and earlier[-2:-1] == owners[-1:]
+        and listing_of(name.meaning.subjects[0]).kind in ("equity", "crypto")
+    )
+    return bool(owners) and (is_owned or _is_got_from(earlier))
+
+
+def _is_got_from(earlier: list[Token]) -> bool:
+    """As in "how much revenue did it get from"."""
+    return holds(earlier[-1:], "from") and holds(earlier[-2:-1], _GETS) and holds(earlier, _OF_PARTS, "money")
 
 
 def _is_a_person(token: Token, before: list[Token], after: list[Token]) -> bool:

@@ -113,7 +113,7 @@ def short_key(word: str) -> str | None:
 
 def are_plain(said: str) -> bool:
     return all(
-        _is_listed(word.low, *word_lists().keys() - {"supposed", "courtesies"})
+        _is_listed(word.low, *word_lists().keys() - {"supposed", "courtesies", "getting", "modifiers"})
         or word.low in COUNTS
         or word.low in _ORDINALS
         or short_key(word.low)

@@ -20,6 +20,9 @@ _JOINS = "COMMA|AND|OR|VERSUS"
 _IS_COMPARED = (" >", " <", " above", " below", " over", " under")
 
 
+_OF_PLACES = frozenset({"united", "states", "kingdom", "north", "south", "latin", "middle", "east", "pacific"})
+
+
 def unless_a_word(name: Token, before: Token, text: str, today: date) -> Token:
     """Jargon is known before a word is tried as a ticker, and what a company owns is no company."""
     if tags := _as_a_plain_word(name, before, text):
@@ -42,6 +45,8 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     """Its tags, where it is one."""
     said, rest, lists = text[name.start : name.end], text[name.end :], word_lists()
     opens = before is NOTHING or before.has("STOP")
+    if " " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES:
+        return "UNKNOWN PART"  # and not United States Lime
     if before.has("class|series|customer") and len(name.word) == 1:
         return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
@@ -75,6 +80,8 @@ def _is_short_for(key: str, name: Token, before: Token, text: str) -> bool:
     if not (metric := catalogue.find(key.removeprefix("measure:"))):
         is_a_name = before is NOTHING or before.has("AND|OR|VERSUS|than|NAMED|of|for|did|is|has|does")
         return said.islower() and (not is_a_name or rest.startswith((" between", " in b", " in p")))
+    if (before.has("UNKNOWN|CLASS") and not before.has("NAME")) or rest.startswith((" guid", " outlook")):
+        return text[: name.start].strip() != ""  # "auto GM"
     is_dated = before.has("TIME") and rest.startswith((" vs", " versus", " change", ",", "?"))
     is_tested = before.has("TIME|AND|OR|with|where") and rest.startswith(_IS_COMPARED)
     return is_dated or is_tested or (metric.label in text.lower() and before.has("where|when|its|the|OWNER|HAS_RANK"))

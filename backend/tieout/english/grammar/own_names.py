@@ -7,11 +7,11 @@ from tieout.domain import catalogue
 from tieout.english import directory
 from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.tokens import NOTHING, Token, holds
-from tieout.english.words import data_file
+from tieout.english.words import data_file, lexicon
 
 MOST_OWNERS = 3
 LONGEST_NAME = 7  # tokens
-_MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|#guidance|IDLE_ASSUMPTION"
+_MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|#dollars|#guidance|IDLE_ASSUMPTION"
 _NOUNS = "gain|gains|loss|losses|lose|lost"  # of a line, and no move of it
 _OPERATORS = "PLUS|MINUS|DIVIDED|VERSUS|SHARE|PERCENT_WORD|PORTION|SIDE|than|AND|COMMA"
 _NAMING = "UNKNOWN|NAME|PART|VALUE|CLASS|CLASSES|THING|QUALIFIER|NAMED|PLAIN|MARKET|DIVISION"
@@ -55,16 +55,28 @@ def _may_narrow(token: Token, is_direct: bool) -> bool:
 
 
 def may_hold_jargon(tokens: Sequence[Token]) -> bool:
-    """A name straight after a company's may be its own word, as in "Google TAC" and "Apple Americas"."""
-    pairs = pairwise(each for each in tokens if not each.has("TIME"))
+    """A name straight after a company's may be its own word, as in "Google TAC" and "Apple Americas"; and so may a
+    plain word that only begins a company's name, as in "Community & State".
+    """
+    names, pairs = (
+        [each for each in tokens if each.has("NAMED")],
+        pairwise(each for each in tokens if not each.has("TIME")),
+    )
     others = [other for one, other in pairs if one.has("NAMED|OWNER") and other.has("NAMED")]
-    return sum(each.has("NAMED") for each in tokens) <= MOST_OWNERS and not all(map(_is_well_known, others))
+    others += [
+        each for each in names if names[1:] and lexicon().english.issuperset(each.word.split()) and not _is_whole(each)
+    ]
+    return len(names) <= MOST_OWNERS and not all(map(_is_well_known, others))
+
+
+def _is_whole(name: Token) -> bool:
+    symbol = name.meaning.subjects[0]
+    return name.word in {each.lower() for each in (symbol, *directory.names_of(symbol))}
 
 
 def _is_well_known(name: Token) -> bool:
-    symbol = name.meaning.subjects[0]
-    spellings = {each.lower() for each in (symbol, *directory.names_of(symbol))}
-    return directory.rank_of(symbol) <= directory.CURATED_RANK and name.word in spellings and not name.has("GUESSED")
+    is_large = directory.rank_of(name.meaning.subjects[0]) <= directory.CURATED_RANK
+    return is_large and _is_whole(name) and not name.has("GUESSED")
 
 
 def owners_of_brands(tokens: Sequence[Token]) -> list[str]:
@@ -119,9 +131,9 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     kept = [
         each
         for each in tokens
-        if not (each.has(_MARKS, "FUTURE|UNIT|#it|END_OF") and not each.has("per|current"))
+        if not (each.has(_MARKS, "FUTURE|UNIT|#it|END_OF") and not each.has("per|current|daily|weekly|monthly"))
         and not any(_is_its_owner(each, owner) for owner in owners)
-        if "filings" not in each.meaning.views and "kinds" not in each.meaning.terms
+        if ("filings" not in each.meaning.views or each.has("search")) and "kinds" not in each.meaning.terms
     ]
     sides = [list(run) for is_between, run in groupby(kept, lambda each: each.has(_OPERATORS)) if not is_between]
     return [kept, *(each for each in sides if len(sides) > 1 and any(map(_is_own, each)))]
@@ -129,6 +141,8 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
 
 def is_needed(token: Token) -> bool:
     """It must be in the line's label. Any other word may be, or else keeps its usual meaning."""
+    if token.word in word_lists()["getting"]:
+        return False
     is_a_view = (bool(token.meaning.views) and not token.has("#reports|PEERS")) or token.has("comps|comp")
     return bool(
         (token.has(_NAMING) and not token.has("DIVISION|COUNT"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tieout.domain import parts
 from tieout.domain.catalogue import LABELLED
 from tieout.domain.meaning import Phrase
+from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.own_names import is_needed
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
@@ -39,13 +40,26 @@ class OwnWords(NamedTuple):
 def placed(tokens: list[Token], own: OwnWords) -> list[Token]:
     for line in own.lines:
         tokens = _as_one(tokens, line.starts, Token(0, 0, "", phrase=Phrase(measure=line.measure)))
+        tokens = _about_a_line(tokens, line.measure) if len(own.lines) == 1 else tokens
         if line.measure.startswith(LABELLED["fraction"]) and len(own.lines) == 1:
             tokens = [each for each in tokens if not each.has("PORTION|PERCENT_WORD|share")]
     for part in own.parts:
         tokens = _as_one(tokens, part.starts, _subject(part.symbols))
+    is_a_verb = [each.has("UNKNOWN") and each.word in word_lists()["getting"] for each in tokens]
+    tokens = [each for each, is_one in zip(tokens, is_a_verb, strict=True) if not is_one]
     if own.parts:
         return _about_parts(tokens, own.parts, own.follows)
     return [*([_subject(own.owners)] if own.owners else []), *tokens]
+
+
+def _about_a_line(tokens: list[Token], measure: str) -> list[Token]:
+    """Its name may have stood all around its owner's: "outstanding under Tesla's facility". It now follows that."""
+    line = next(each for each in tokens if each.meaning.measure == measure)
+    is_tested = holds(tokens, "FIGURE|than")
+    rest = [each for each in tokens if each is not line and not (each.has("under|over|ADD") and not is_tested)]
+    owner = next((n for n, each in enumerate(rest) if each.has("OWNER") and each.start > line.start), None)
+    place = owner + 1 if owner else sum(each.start < line.start for each in rest)
+    return [*rest[:place], line, *rest[place:]]
 
 
 def _subject(symbols: tuple[str, ...]) -> Token:
@@ -120,6 +134,7 @@ def _asks_for_a_share(tokens: list[Token]) -> bool:
 def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token]:
     """A segment's "profit" is whichever the company gives for it, and its size is its revenue."""
     profit = next((each for each in _PROFITS if each in given), _PROFITS[0])
+    has_a_profit = profit in given or not holds(tokens, "money")  # "make money" of a product is its sales
     margin = {"net_income": "net_margin", "gross_profit": "gross_margin"}.get(profit, "operating_margin")
     has_a_value, found = holds(tokens, "VALUE"), list[Token]()
     is_a_loss = not has_a_value and holds(tokens, "lose|lost|loss|losses|losing") and not holds(tokens, "HAS_TEST")
@@ -131,14 +146,18 @@ def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token
         elif (name in ("earnings", "net_income") and "net" not in token.word) or (
             not has_a_value and hints & {"net_income", "money"} and not is_a_loss
         ):
-            name = "revenue" if hints and not phrase.test and holds(tokens, "ADD|sell|sold") else profit
+            name = (
+                "revenue"
+                if hints and not phrase.test and (holds(tokens, "ADD|sell|sold") or not has_a_profit)
+                else profit
+            )
         elif name == "margin" or (not has_a_value and "net_margin" in hints):
             name = margin
         if name != token.meaning.measure or hints & {"market_cap", "net_income", "money", "return", "brief"}:
             phrase = phrase.but(measure=name, hints=())
             token = replace(token, own_tags=token.own_tags - {"MOVE"}, phrase=phrase if phrase != Phrase() else None)
         found += [token] if token.phrase or token.own_tags or token.amount else []
-    if holds(found, "#how_many") and not holds(found, "#dollars|DIVISION"):
+    if holds(found, "#how_many|number|count") and not holds(found, "#dollars|DIVISION"):
         return [*found, Token(0, 0, "units", frozenset({"UNKNOWN"}))]  # a count of what a part sold is a line
     if holds(found, "VALUE|#spend"):
         return [each for each in found if not each.has("ADD")]

@@ -91,7 +91,9 @@ def _is_per_day(phrase: Phrase) -> bool:
     is_of_a_year = all(
         each.meant(True).form in ("fiscal_year", "ttm") or each.fiscal == "last_1_years" for each in phrase.times
     )
-    is_a_flow = metric and metric.is_filed and metric.unit == "money" and not metric.is_a_balance
+    is_a_flow = (
+        metric and metric.is_filed and metric.unit == "money" and not (metric.is_a_balance or metric.is_labelled)
+    )
     return bool(
         is_a_flow
         and phrase.unit == "day"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tieout.domain.parts import Division
 from tieout.english import countries
+from tieout.english.words import lexicon
 from tieout.sources.disclosures import words
 from tieout.sources.disclosures.entries import Name
 from tieout.sources.disclosures.members import telling
@@ -56,6 +57,8 @@ class Parts:
 
     def named(self, said: Stems) -> list[Part]:
         """Those that all of the words name, the best first."""
+        known = {stem for name in self.names() for stem in name.stems}
+        said = frozenset(_spelt_out(each, known) for each in said)
         costs = [(cost, n) for n, key in enumerate(self._keys) if (cost := self._cost(key, said)) is not None]
         return [self._part(self._keys[n]) for cost, n in sorted(costs)]
 
@@ -75,9 +78,7 @@ class Parts:
             else:
                 return None
         is_a_segment = any(axis.endswith(_SEGMENT_AXES) for axis, _ in key)
-        return (
-            None if left or not wanted else cost + (0.1 if bool(said & words.stems("segment")) != is_a_segment else 0)
-        )
+        return None if left or not wanted else cost + (0 if is_a_segment else 0.1)
 
     def _gap(self, pair: tuple[str, str], name: Name, said: Stems) -> float | None:
         """How much of a name is left unsaid. A list, such as "Wearables, Home and Accessories", may go by its first."""
@@ -152,6 +153,14 @@ class Parts:
         numbers = [each for each in map(self._content.tagged.__getitem__, places) if is_revenue(each) and own(each)]
         newest = max(((each.end, each.start) for each in numbers if each.start), default=None)
         yield from {own(each): each.value for each in numbers if (each.end, each.start) == newest}.items()
+
+
+def _spelt_out(stem: str, known: set[str]) -> str:
+    """ "Chems" is short for the one name that begins so."""
+    longer = (
+        [each for each in known if each.startswith(stem)] if len(stem) > 3 and stem not in lexicon().english else []
+    )
+    return longer[0] if len(longer) == 1 else stem
 
 
 def is_revenue(number: Tagged) -> bool:

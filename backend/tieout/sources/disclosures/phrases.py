@@ -50,22 +50,31 @@ class Phrase(NamedTuple):
     name: str
     period: Said
     around: str  # the words that are about it, and about no other figure
-    verb: str = ""  # of a count: "delivered"
+    more: str = ""  # what else may name a count: "delivered", "of energy storage"
 
 
 def phrase_at(sentence: str, offset: int) -> Phrase | None:
-    return next((each for each in phrases_of(sentence) if each.amount.start <= offset < each.amount.end), None)
+    """For a tagged number, whose period is known. One that is only compared with goes by the name before it."""
+    found = [each for each in _in_turn(sentence, _amounts(sentence)) if each.amount.start <= offset]
+    return found[-1] if found else None
 
 
 def phrases_of(sentence: str) -> list[Phrase]:
     """Figures that it only compares with are left out."""
+    return _dated(sentence, _amounts(sentence))
+
+
+def _amounts(sentence: str) -> list[Amount]:
     dated = [match.span() for match in times.PHRASE.finditer(sentence)]
-    amounts = [
+    return [
         each
         for each in amounts_in(sentence)
         if each.unit != "number"
         or not (_is_no_count(sentence, each) or any(first <= each.start < last for first, last in dated))
     ]
+
+
+def _dated(sentence: str, amounts: list[Amount]) -> list[Phrase]:
     whole = times.said_in(_COMPARED.split(sentence)[0])
     found = [
         each._replace(
@@ -146,6 +155,7 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
         name = tail
     name = name if moved else re.sub(r"^(?:\w+ )?growth (?:in|of) ", "", name)
     verb = _A_VERB.search(before) if is_a_count else None
+    more = " ".join(filter(None, [tail.removeprefix(name).strip(), verb and verb[1]])) if is_a_count else ""
     if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
         amount = amount._replace(unit="price")
     is_negative = _FALLS.search(moved[0]) if moved else _A_LOSS.search(subject) and not _GAINS.search(subject)
@@ -155,7 +165,7 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
         is_sequential = _FROM_THE_QUARTER_BEFORE.match(after) or "sequential" in before
         name = name if "growth" in name else f"{name} growth"
         name = f"sequential {name}" if is_sequential and "sequential" not in name else name
-    return Phrase(amount, name, period, f"{subject} {before} {_NEW_CLAUSE.split(after)[0]}", verb[1] if verb else "")
+    return Phrase(amount, name, period, f"{subject} {before} {_NEW_CLAUSE.split(after)[0]}", more)
 
 
 def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:

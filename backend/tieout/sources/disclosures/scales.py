@@ -1,6 +1,7 @@
 """The unit and the scale of an untagged cell, from notes such as "(in millions, except per share data)"."""
 
 import re
+from collections.abc import Sequence
 
 from tieout.domain.facts import FactUnit
 from tieout.sources.disclosures import words
@@ -29,6 +30,32 @@ _GENERAL = words.stems("in dollar amount all figure usd us unaudited of table fo
 
 def without_notes(text: str) -> str:
     return _WHOLE_NOTE.sub(" ", text)
+
+
+def with_its_note(table: Table, others: Sequence[Table]) -> Table:
+    """One that names no scale has that of a table which gives one of its long numbers too."""
+    if _note_of(table):
+        return table
+    own = _long_numbers(table)
+    notes = {note for each in others if (note := _note_of(each)) and own & _long_numbers(each)}
+    return table._replace(corner=f"{table.corner} (in {notes.pop()}s)") if len(notes) == 1 else table
+
+
+def _note_of(table: Table) -> str | None:
+    headers = (header for row in table.rows[:3] for cell in row.cells for header in cell.headers)
+    note = _NOTE.search(
+        " | ".join((table.corner, table.lead, *table.headings, *headers, *(row.label for row in table.rows[:3])))
+    )
+    return (note["scale"] or "").lower() if note else None
+
+
+def _long_numbers(table: Table) -> set[str]:
+    return {
+        number
+        for row in table.rows
+        for cell in row.cells
+        for number in re.findall(r"\d{2,3},\d{3}|\d,\d{3},\d{3}", cell.text)
+    }
 
 
 def applied(amount: Amount, table: Table, row: Row, cell: Cell) -> Amount | None:

@@ -65,12 +65,17 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
     if words.firm(name.stems) and not name.stems & asked:  # only its column or its segment was asked for
         return None
     near_by = needed - own - query.own_name
-    unasked = words.firm(name.stems) - asked - query.own_name
+    above = (each.names[0].stems for each in entry.qualifiers if not entry.tag and each.names[0].stems < name.stems)
+    unasked = words.firm(name.stems).difference(asked, query.own_name, *above)
     if "," in name.text and words.in_order(name.text)[0] in needed and _is_a_list_of_names(name.text):
         unasked = frozenset()
     if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
         return None
-    if near_by & (query.close | words.stems("adjusted growth")) or len(unasked) > len(own & asked):
+    if (
+        len(near_by) > max(len(needed & own), 1 + (not unasked))
+        or near_by & (query.close | words.stems("adjusted growth"))
+        or len(unasked) > len(own & asked)
+    ):
         return None
     cost = sum(NARROWING if each in words.listed("narrowing") else UNASKED for each in unasked) + NEAR_BY * len(near_by)
     cost += sum(
@@ -86,6 +91,7 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         return None
     # A name that had to be put together, and a tag that says much more than was asked, are less likely.
     cost += 0.2 * sum(bool(each and not words.firm(each.stems) <= name.stems) for each in named if entry.tag)
+    cost += 0.15 * ("net" not in asked and name.text.lower().startswith("net ") and "net" in name.stems)
     cost += 0.05 * min(len(words.firm(entry.names[-1].stems) - asked - name.stems), 6)
     # Between equals, the soft words and the hints decide: "total", "net", "gross".
     cost += 0.12 * len(query.needed - needed - own) - 0.15 * len(query.hints & own) + 0.02 * len(name.stems - asked)
@@ -98,7 +104,10 @@ def _as_asked(qualifier: Qualifier, asked: Stems, own_name: Stems) -> Name | Non
     for name in qualifier.names:
         firm = words.firm(name.stems) - own_name or name.stems
         is_its_first = "," in name.text and words.in_order(name.text)[0] in asked
-        if (is_its_first or len(firm & asked) * 2 >= len(firm)) and not (firm - asked) & words.listed("narrowing"):
+        is_its_number = any(map(str.isdecimal, firm & asked)) and len(firm) < 5  # "787", of "Airplane Program 787"
+        if (is_its_first or is_its_number or len(firm & asked) * 2 >= len(firm)) and not (firm - asked) & words.listed(
+            "narrowing"
+        ):
             return name
     return None
 

@@ -10,6 +10,7 @@ from tieout.domain.places import Place
 from tieout.sources.disclosures import phrases, times, words
 from tieout.sources.disclosures.entries import Entry, Name, Qualifier
 from tieout.sources.disclosures.members import telling
+from tieout.sources.disclosures.parts import is_revenue
 from tieout.sources.disclosures.records import Cell, Content, Dimensions, Paragraph, Row, Table, Tagged
 from tieout.sources.disclosures.times import When
 from tieout.sources.documents.sentences import sentence_spans
@@ -113,8 +114,11 @@ def entries_of(content: Content, places: Mapping[int, Place], members: Members) 
             number, place = content.tagged[each], places[each]
             phrase = phrases.phrase_at(place.sentence, offset - _sentence_at(paragraph, offset)[0])
             said = [phrase.name] if phrase else []
-            entry = _entry(number, place, said, words.stems(place.sentence, place.heading), (), members)
-            found.append(replace(entry, step=max(entry.step, phrase.amount.step)) if phrase else entry)
+            entry = _entry(number, place, said, words.stems(paragraph.text, place.heading), (), members)
+            if phrase and offset - _sentence_at(paragraph, offset)[0] < phrase.amount.end:
+                entry = replace(entry, step=max(entry.step, phrase.amount.step))
+            # In prose, revenue's tag is as often on a charge against it. A part's own is found among the parts.
+            found.append(replace(entry, names=entry.names[:-1]) if is_revenue(number) and said else entry)
     return [*found, *_largest_customers(found)]
 
 

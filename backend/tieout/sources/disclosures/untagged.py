@@ -12,7 +12,7 @@ from tieout.sources.disclosures.entries import NEAR, Entry, Name, Qualifier
 from tieout.sources.disclosures.parts import is_a_place
 from tieout.sources.disclosures.records import Cell, Content, Paragraph, Row, Table
 from tieout.sources.disclosures.tables import UNKNOWN
-from tieout.sources.disclosures.tagged import UNASKED_MEMBER, heading_of, place_in
+from tieout.sources.disclosures.tagged import UNASKED_MEMBER, heading_of, place_in, statement_in
 from tieout.sources.disclosures.times import Own, Said, When
 from tieout.sources.documents.sentences import sentences
 
@@ -39,6 +39,7 @@ class Reader:
     parts: Sequence[Name]  # of the company; what stands under one's name is that part's alone
 
     def table(self, table: Table) -> Iterator[Entry]:
+        table = scales.with_its_note(table, self.content.tables) if self.is_a_release else table
         above = (*table.headings, table.lead, table.corner)
         caption = f"{heading_of(table.headings)} {table.corner}"
         looks_ahead = bool(_AHEAD.search(f"{caption} {table.lead}"))
@@ -89,7 +90,7 @@ class Reader:
         )
         line = (name.stems, tuple(each.names[0].stems for each in kept), amount.unit)
         entry = self._entry(amount, when, place_in(table, row, cell), name, kept, context | words.stems(row.label))
-        return replace(entry, line=line)
+        return replace(entry, line=line, is_in_a_statement=bool(statement_in(table)))
 
     def paragraph(self, paragraph: Paragraph) -> Iterator[Entry]:
         heading = heading_of(paragraph.headings)
@@ -100,7 +101,7 @@ class Reader:
         for sentence in sentences(paragraph.text):
             is_ahead = bool(_EXPECTS.search(sentence) or _AHEAD.search(heading))
             found = phrases.phrases_of(sentence) if is_ahead or not _SUPPOSES.search(sentence) else []
-            for amount, text, said, around, verb in found:
+            for amount, text, said, around, more in found:
                 if amount.unit == "money" and amount.scale == 1 and abs(amount.value) >= 1000:
                     continue  # under a table, it may be in that table's thousands
                 said = self._by_default(
@@ -110,8 +111,8 @@ class Reader:
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
                     name = self._less_its_owner(text)
                     entry = self._entry(amount, when, place, name, qualifiers, words.stems(around, heading))
-                    names = (name, Name.of(f"{name.text} {verb}"))
-                    yield replace(entry, names=names, line=(entry.line, verb)) if verb else entry
+                    names = (name, Name.of(f"{name.text} {more}"))
+                    yield replace(entry, names=names, line=(entry.line, more)) if more else entry
             if not (own := times.said_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
                 outer = own
 
