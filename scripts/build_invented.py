@@ -8,10 +8,11 @@ import json
 import sys
 from pathlib import Path
 
-from invented import annual_report, edgar, headlines, ledger, prices, schedule
+from invented import edgar, headlines, ledger, prices, release, report, schedule
 from invented.spec import Company, Industry, load_companies, load_industry
 
 SAMPLE = Path(__file__).resolve().parent.parent / "backend" / "tieout" / "sample"
+RECENT_QUARTERS = 5
 
 
 def company_files(company: Company, industry: Industry, market: prices.Market) -> dict[str, str]:
@@ -28,10 +29,20 @@ def company_files(company: Company, industry: Industry, market: prices.Market) -
         f"headlines/{company.symbol}.json": readable(headlines.headlines(company, industry, books, bars)),
     }
     for filing in filings:
-        if filing.form == "10-K" and filing.quarter and filing.quarter.year in company.report.years:
-            path = f"sec/filings/{company.cik}/{filing.accession.replace('-', '')}/{filing.document}.gz"
-            files[path] = annual_report.html(company, books, filing.quarter)
+        folder = f"sec/filings/{company.cik}/{filing.accession.replace('-', '')}"
+        files |= {f"{folder}/{name}.gz": text for name, text in documents(company, books, filing).items()}
     return files
+
+
+def documents(company: Company, books: ledger.Books, filing: edgar.Filing) -> dict[str, str]:
+    """The sample holds the annual reports that have prose, and the reports and releases of the last few quarters."""
+    recent, own = books.reported[-RECENT_QUARTERS:], filing.quarter
+    if own and (own.year in company.report.years if filing.form == "10-K" else own in recent):
+        return {filing.document: report.html(company, books, own)}
+    if quarter := next((each for each in recent if each.released == filing.accepted), None):
+        exhibit = filing.document.replace("8k", "ex991")
+        return {filing.document: release.cover(company, books, quarter), exhibit: release.html(company, books, quarter)}
+    return {}
 
 
 def manifest(companies: list[Company], industry: Industry) -> str:

@@ -85,7 +85,7 @@ def _row(filing: Filing) -> Json:
         "form": filing.form,
         "items": filing.items,
         "isXBRL": int(filing.quarter is not None),
-        "isInlineXBRL": 0,
+        "isInlineXBRL": int(filing.quarter is not None),
         "primaryDocument": filing.document,
         "primaryDocDescription": filing.form,
     }
@@ -107,9 +107,8 @@ def _stated(company: Company, books: Books, quarter: Quarter) -> Iterator[tuple[
 
 
 def _tagged(company: Company, statement: str, figures: Figures, period: Json, day: date) -> Iterator[tuple[Line, Json]]:
-    former = company.tag_change.tags if company.tag_change and day < company.tag_change.day else {}
-    for name, line in lines_of(company, statement).items():
-        yield line.model_copy(update={"tag": former.get(name, line.tag)}), period | {"val": figures[name]}
+    for name, line in lines_of(company, statement, day).items():
+        yield line, period | {"val": figures[name]}
 
 
 def _framed(copies: list[Json]) -> list[Json]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from invented.ledger import Books
 from invented.lines import change, in_words
 from invented.prices import Bar
+from invented.prose import ORDINALS
 from invented.schedule import Quarter, in_utc
 from invented.spec import Company, Industry
 
@@ -14,7 +15,6 @@ Headline = tuple[datetime, str]
 SINCE = datetime(2011, 1, 1)
 BIGGEST_DAYS = 3
 AFTER_THE_BELL = time(16, 20)
-ORDINALS = {1: "first", 2: "second", 3: "third"}
 
 
 def headlines(company: Company, industry: Industry, books: Books, bars: list[Bar]) -> list[dict[str, str]]:

@@ -74,10 +74,10 @@ class Books:
         if not restatement or day < self.year_to(restatement.year + 1, 4)[-1].filed.date():
             return 0, 0, 0
         cost = restatement.cost * MILLION
-        return restatement.year, _money(cost), _money(cost * self._company.plan.tax_rate)
+        return restatement.year, money(cost), money(cost * self._company.plan.tax_rate)
 
 
-def _money(dollars: float) -> int:
+def money(dollars: float) -> int:
     return round(dollars / 100_000) * 100_000
 
 
@@ -86,7 +86,7 @@ def _shares(count: float) -> int:
 
 
 def _opening(plan: Plan) -> Amounts:
-    balance = {name: _money(millions * MILLION) for name, millions in plan.opening.items()}
+    balance = {name: money(millions * MILLION) for name, millions in plan.opening.items()}
     totals = _with_balance_totals(balance | {"retained_earnings": 0})
     retained = totals["assets"] - totals["liabilities_and_equity"]
     return balance | {"retained_earnings": retained, "shares": _shares(plan.shares * MILLION)}
@@ -102,41 +102,46 @@ def _entries(company: Company, quarters: list[Quarter], bars: list[Bar]) -> dict
         flows |= _cash_flows(plan, quarter, balance, flows["revenue"], working)
         issued = _shares((flows["stock_compensation"] - flows["buybacks"]) * 100 * len(closes) / sum(closes))
         flows["basic_shares"] = balance["shares"] + issued // 2
-        flows["dividends_paid"] = _money(flows["basic_shares"] * quarter.dividend / 100)
+        flows["dividends_paid"] = money(flows["basic_shares"] * quarter.dividend / 100)
         balance = _rolled(balance, _with_flow_totals(flows)) | working | {"shares": balance["shares"] + issued}
         entries[quarter] = Entry(flows, balance)
     return entries
 
 
+def usual_revenue(plan: Plan, quarter: Quarter) -> float:
+    """Before the season and chance."""
+    return plan.revenue[quarter.year - FIRST_YEAR] * MILLION * ((quarter.end - quarter.start).days + 1) / 365
+
+
 def _income(plan: Plan, quarter: Quarter, balance: Amounts, random: Random) -> Amounts:
     year = quarter.year - FIRST_YEAR
-    usual = plan.revenue[year] * MILLION * ((quarter.end - quarter.start).days + 1) / 365
-    revenue = _money(usual * plan.seasons[quarter.number - 1] * (1 + 0.012 * bell(random)))
+    usual = usual_revenue(plan, quarter)
+    revenue = money(usual * plan.seasons[quarter.number - 1] * (1 + 0.012 * bell(random)))
     costs = {
-        "cost_of_revenue": _money(revenue * (1 - plan.gross_margin[year] + 0.003 * bell(random))),
-        "research": _money(usual * plan.research[year] * (1 + 0.02 * bell(random))),
-        "selling": _money(usual * plan.selling[year] * (1 + 0.015 * bell(random))),
-        "interest": _money(balance["debt"] * plan.interest_rate / 4),
+        "cost_of_revenue": money(revenue * (1 - plan.gross_margin[year] + 0.003 * bell(random))),
+        "research": money(usual * plan.research[year] * (1 + 0.02 * bell(random))),
+        "selling": money(usual * plan.selling[year] * (1 + 0.015 * bell(random))),
+        "interest": money(balance["debt"] * plan.interest_rate / 4),
     }
-    return {"revenue": revenue, **costs, "tax": _money((revenue - sum(costs.values())) * plan.tax_rate)}
+    return {"revenue": revenue, **costs, "tax": money((revenue - sum(costs.values())) * plan.tax_rate)}
 
 
 def _working_capital(plan: Plan, revenue: float, random: Random) -> Amounts:
     """Each balance keeps about the share of revenue that it had at the start."""
     growth = 4 * revenue / plan.revenue[0]
-    return {name: _money(plan.opening[name] * growth * (1 + 0.012 * bell(random))) for name in WORKING_CAPITAL}
+    return {name: money(plan.opening[name] * growth * (1 + 0.012 * bell(random))) for name in WORKING_CAPITAL}
 
 
 def _cash_flows(plan: Plan, quarter: Quarter, balance: Amounts, revenue: int, working: Amounts) -> Amounts:
     year = quarter.year - FIRST_YEAR
     return {
-        "depreciation": _money(balance["property"] * DEPRECIATION),
-        "stock_compensation": _money(revenue * plan.stock_compensation),
+        "depreciation": money(balance["property"] * DEPRECIATION),
+        "stock_compensation": money(revenue * plan.stock_compensation),
         "working_capital_change": sum(sign * (working[name] - balance[name]) for name, sign in WORKING_CAPITAL.items()),
-        "capex": _money(revenue * plan.capex[year]),
-        "investments_bought": _money((balance["cash"] + balance["investments"]) * INVESTED) - balance["investments"],
-        "borrowing": _money(plan.borrowing[year] * MILLION / 4),
-        "buybacks": _money(plan.buybacks[year] * MILLION / 4),
+        "capex": money(revenue * plan.capex[year]),
+        "investments_bought": money((balance["cash"] + balance["investments"]) * INVESTED) - balance["investments"],
+        "borrowing": money(plan.borrowing[year] * MILLION / 4),
+        "buybacks": money(plan.buybacks[year] * MILLION / 4),
     }
 
 
@@ -171,7 +176,7 @@ def _with_balance_totals(lines: Amounts) -> Amounts:
     sheet = dict(lines)
     sheet["current_assets"] = sheet["cash"] + sheet["investments"] + sheet["receivables"] + sheet["inventory"]
     sheet["assets"] = sheet["current_assets"] + sheet["property"] + sheet["goodwill"]
-    sheet["current_debt"] = _money(sheet["debt"] * DUE_IN_A_YEAR)
+    sheet["current_debt"] = money(sheet["debt"] * DUE_IN_A_YEAR)
     sheet["noncurrent_debt"] = sheet["debt"] - sheet["current_debt"]
     sheet["current_liabilities"] = sheet["payables"] + sheet["accrued"] + sheet["current_debt"]
     sheet["liabilities"] = sheet["current_liabilities"] + sheet["noncurrent_debt"]

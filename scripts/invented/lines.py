@@ -1,5 +1,6 @@
 """The lines of the three statements, and how their figures are written in prose."""
 
+from datetime import date
 from functools import cache
 
 from invented.ledger import MILLION, Figures
@@ -10,6 +11,9 @@ class Line(Table):
     tag: str
     label: str
     unit: str = "USD"
+    printed: str = ""  # in a document, where that is not the label of the company facts
+    heading: str = ""  # that stands above it
+    is_negated: bool = False  # an outflow is tagged as positive, and printed in brackets
 
 
 @cache
@@ -18,11 +22,13 @@ def _statements() -> dict[str, dict[str, Line]]:
     return {title: {name: Line(**line) for name, line in lines.items()} for title, lines in tables.items()}
 
 
-def lines_of(company: Company, statement: str) -> dict[str, Line]:
-    """A company does not report what it has never done."""
+def lines_of(company: Company, statement: str, day: date) -> dict[str, Line]:
+    """As a filing of that day tags them. A company does not report what it has never done."""
     absent = set() if company.stock.dividends else {"dividends_per_share", "dividends_paid"}
     absent |= set() if any(company.plan.buybacks) else {"buybacks"}
-    return {name: line for name, line in _statements()[statement].items() if name not in absent}
+    former = company.tag_change.tags if company.tag_change and day < company.tag_change.day else {}
+    lines = {name: line for name, line in _statements()[statement].items() if name not in absent}
+    return {name: line.model_copy(update={"tag": former.get(name, line.tag)}) for name, line in lines.items()}
 
 
 def in_words(figures: Figures) -> dict[str, str]:

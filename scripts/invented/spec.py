@@ -86,6 +86,35 @@ class TagChange(Table):
     tags: dict[str, str]  # those used by filings before that day
 
 
+class Share(Table):
+    name: str
+    share: float  # of revenue, in fiscal 2012
+    drift: float = 0  # the share's change in a year
+    member: str = ""  # where the taxonomy has one
+
+
+class Product(Share):
+    segment: str
+    edge: float = 0  # of its operating margin over the company's
+    rise: str  # management's reason, when its revenue rises
+    fall: str
+
+
+class Recast(Table):
+    year: int  # the first fiscal year whose reports have the new segments
+    former: dict[str, str]  # the earlier segment of each product that moved
+    text: str
+
+
+class Parts(Table):
+    """The first product and the first region take what the others leave."""
+
+    products: list[Product]
+    regions: list[Share]
+    customer: str = ""  # whose share is each year's `largest`
+    recast: Recast | None = None
+
+
 class Wording(Table):
     heading: str
     text: str
@@ -101,6 +130,11 @@ class Report(Table):
     properties: str
     market_risk: str
     risks: list[Risk]
+    titles: dict[str, str]  # of the statements
+    labels: dict[str, str]  # its own words for their lines
+    margin_rise: str  # management's reason, when a quarter's gross margin rises
+    margin_fall: str
+    operations: dict[str, dict[int, int]]  # counts, by fiscal year
     years: dict[int, dict[str, str]]  # each year's own passages and fill-ins
 
 
@@ -115,6 +149,7 @@ class Company(Table):
     restatement: Restatement | None = None
     tag_change: TagChange | None = None
     news: list[News]
+    parts: Parts
     report: Report
 
     def later_split(self, day: date) -> int:

@@ -115,7 +115,7 @@ def test_the_committed_files_are_those_that_the_generator_makes(tmp_path):
     kept = {path for kind in ("sec", "headlines") for path in (SAMPLE_FOLDER / kind).rglob("*.*")}
     assert {path.relative_to(SAMPLE_FOLDER) for path in kept} < fresh
     assert [name for name in fresh if text_of(tmp_path / name) != text_of(SAMPLE_FOLDER / name)] == []
-    assert sum((SAMPLE_FOLDER / name).stat().st_size for name in fresh) < 250_000
+    assert sum((SAMPLE_FOLDER / name).stat().st_size for name in fresh) < 500_000
 
 
 @each_company
