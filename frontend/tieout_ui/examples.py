@@ -18,6 +18,7 @@ class Material:
     filers: dict[str, str] = field(default_factory=dict)
     year: int | None = None  # the last whole one in the data
     is_current: bool = True  # the data reaches the cutoff
+    invented: list[str] = field(default_factory=list)  # of the filers
 
     @property
     def during(self) -> str:
@@ -51,6 +52,7 @@ def _survey() -> Material:
         {each: names[each] for each in priced if each in filers},
         year if int(first[:4]) < year else None,
         (date.fromisoformat(found["as_of"]) - date.fromisoformat(last)).days < 10,
+        [names[each["symbol"]] for each in ranked if each["invented"] and each["symbol"] in filers],
     )
 
 
@@ -80,6 +82,9 @@ def questions() -> dict[str, str]:
         found["Technicals"] = f"Candlestick chart of {names[:2][-1]} for {held.year}, with RSI"
     if filers:
         found["Financials"] = f"Revenue and margins of {filers[-1]} over the last 4 years"
+    if held.invented:  # a folder's real companies may have figures and no documents
+        found["Segments"] = f"{held.invented[-1]}'s revenue by segment"
+        found["Guidance"] = f"What is {held.invented[-1]}'s revenue guidance?"
     if filers and held.is_current:
         found["Valuation"] = f"How does {filers[0]}'s P/E compare with its history?"
     return found

@@ -1,6 +1,7 @@
 """Each kind of answer opens as a person would say it. The checker proves that opening, and catches it when changed."""
 
 import gzip
+import shutil
 
 import pytest
 
@@ -141,6 +142,7 @@ def with_old_statements(tmp_path):
     data = copy_of_the_sample(tmp_path)
     file = data / "sec" / "companyfacts" / "CIK9900000002.json.gz"
     file.write_bytes(gzip.compress(without_facts_after(gzip.decompress(file.read_bytes()), "2011-03-01")))
+    shutil.rmtree(data / "sec" / "filings" / "9900000002")
     return data
 
 

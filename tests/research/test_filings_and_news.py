@@ -68,7 +68,7 @@ def test_a_list_holds_only_the_form_and_the_dates_asked_for():
 
 def test_a_search_answers_with_the_filings_own_words_and_their_item():
     first = quoted(answered("What does Quorbel's 10-K say about batteries catching fire?"))[0]
-    page = gzip.decompress(next(SAMPLE_FOLDER.glob("sec/filings/*/*/quor-2012*")).read_bytes()).decode()
+    page = gzip.decompress(next(SAMPLE_FOLDER.glob("sec/filings/*/*/quor-2012*10k*")).read_bytes()).decode()
     assert "fire" in first.text and first.text in " ".join(re.sub("<[^>]+>", " ", page).split())
     assert "Item 1A" in first.source and "filed on 22 February 2013" in first.source
 

@@ -212,13 +212,13 @@ def test_a_bare_figure_is_read_by_its_digits_as_the_checker_reads_it(stated, nea
     assert (low < value < high) == holds(claim, fact)
 
 
-def test_a_filed_figure_is_open_until_its_filing_and_an_earlier_cutoff_does_not_undo_a_verdict(run):
+def test_a_filed_figure_is_open_until_its_release_and_an_earlier_cutoff_does_not_undo_a_verdict(run):
     run("thesis", "add", "DRUV's gross margin is above 21% for fiscal 2012", "--demo", "--as-of", RECORDED)
-    days = ["2012-08-16", "2012-08-17", "2012-08-16", "2013-03-01"]
+    days = ["2012-08-15", "2012-08-16", "2012-08-15", "2013-03-01"]
     found = [scores(run, "--demo", "--as-of", day)[0] for day in days]
     assert [each["status"] for each in found] == ["open", "failed", "open", "failed"]
     assert "No filing" in found[0]["reason"] and not found[2]["facts"]
-    assert (found[1]["findings"][0]["text"], found[1]["decided"]) == ("20.8%", "2012-08-17")
+    assert (found[1]["findings"][0]["text"], found[1]["decided"]) == ("20.8%", "2012-08-16")
 
 
 def test_the_figure_as_first_filed_decides_whenever_it_is_scored_and_a_restatement_is_noted(run):
@@ -231,7 +231,7 @@ def test_the_figure_as_first_filed_decides_whenever_it_is_scored_and_a_restateme
 
 
 def test_a_derived_eps_settles_no_thesis(run):
-    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2012", "--demo", "--as-of", RECORDED)
+    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2010", "--demo", "--as-of", "2010-03-01")
     (score,) = scores(run, "--demo")
     assert score["status"] == "open" and "derived" in score["reason"]
 

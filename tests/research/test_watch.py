@@ -67,7 +67,7 @@ def test_looks_in_turn_report_each_thing_once(run):
 
     run("watch", "add", "DRUV", "--demo", "--as-of", "2012-07-02")
     whole = things(look(run, "2012-09-04", "--peek")["DRUV"])
-    days = ("2012-07-24", "2012-08-16", "2012-08-17", "2012-08-26", "2012-09-04")
+    days = ("2012-07-24", "2012-08-15", "2012-08-17", "2012-08-26", "2012-09-04")
     assert sorted(each for day in days for each in things(look(run, day)["DRUV"])) == sorted(whole) and whole
 
 

@@ -206,12 +206,15 @@ class Library:
         from tieout.english import directory
 
         symbols = self.edgar.tickers_of(cik)[:1]
-        return " ".join(
-            [
-                content.cover.get("EntityRegistrantName", ""),
-                *(name for each in symbols for name in directory.names_of(each)),
-            ]
-        )
+        # A release has no cover. The list in which it was found names its filer.
+        filer = content.cover.get("EntityRegistrantName") or self._listed_name(cik)
+        return " ".join([filer, *(name for each in symbols for name in directory.names_of(each))])
+
+    def _listed_name(self, cik: int) -> str:
+        try:
+            return self.edgar.filer(cik).name
+        except MissingData:
+            return ""
 
     def _filed_under(self, cik: int, as_of: date) -> Statements:
         from tieout.sources.accounts import Accounts
