@@ -26,6 +26,7 @@ from pathlib import Path
 import numpy as np
 
 import bench_briefs
+import bench_filings
 import bench_parsing
 import bench_scale
 import tieout
@@ -239,6 +240,11 @@ def parsing(scratch: Path) -> Iterator[Row]:
     yield from bench_parsing.measure()
 
 
+def filings(_: Path) -> Iterator[Row]:
+    yield from bench_filings.reading_reports(medians)
+    yield from bench_filings.segment_history()
+
+
 BENCHMARKS = {
     "served": served,
     "cold": cold,
@@ -246,6 +252,7 @@ BENCHMARKS = {
     "planning": planning,
     "scale": scale,
     "parsing": parsing,
+    "filings": filings,
     "checking": checking,
     "brief": bench_briefs.cold_brief,
     "history": bench_briefs.history,
@@ -270,7 +277,7 @@ def main(names: list[str]) -> int:
         for label, ours, yardstick, target in (row for name in names for row in BENCHMARKS[name](scratch)):
             met = target is None or ours / yardstick <= target
             goal = "" if target is None else f"  target {target:g}: {'met' if met else 'MISSED'}"
-            unit, scale = next(((unit, 1) for unit in ("kB", "MB") if label.endswith(unit)), ("ms", 1000))
+            unit, scale = next(((unit, 1) for unit in ("kB", "MB", "documents") if label.endswith(unit)), ("ms", 1000))
             print(
                 f"{label:<60}{ours * scale:>8.1f} {unit} /{yardstick * scale:>8.1f} {unit} = "
                 f"{ours / yardstick:5.2f}{goal}"

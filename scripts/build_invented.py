@@ -35,9 +35,13 @@ def company_files(company: Company, industry: Industry, market: prices.Market) -
 
 
 def documents(company: Company, books: ledger.Books, filing: edgar.Filing) -> dict[str, str]:
-    """The sample holds the annual reports that have prose, and the reports and releases of the last few quarters."""
-    recent, own = books.reported[-RECENT_QUARTERS:], filing.quarter
-    if own and (own.year in company.report.years if filing.form == "10-K" else own in recent):
+    """The sample holds the annual reports that have prose, and the reports and releases of the last few quarters.
+
+    The year before a recast has its 10-Qs too, which show that the later ones are on the new basis.
+    """
+    recent, own, recast = books.reported[-RECENT_QUARTERS:], filing.quarter, company.parts.recast
+    is_kept = own and (own in recent or (recast and own.year == recast.year - 1))
+    if own and (own.year in company.report.years if filing.form == "10-K" else is_kept):
         return {filing.document: report.html(company, books, own)}
     if quarter := next((each for each in recent if each.released == filing.accepted), None):
         exhibit = filing.document.replace("8k", "ex991")

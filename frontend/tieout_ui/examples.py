@@ -82,7 +82,7 @@ def questions() -> dict[str, str]:
         found["Technicals"] = f"Candlestick chart of {names[:2][-1]} for {held.year}, with RSI"
     if filers:
         found["Financials"] = f"Revenue and margins of {filers[-1]} over the last 4 years"
-    if held.invented:  # a folder's real companies may have figures and no documents
+    if held.invented and not visitor.cutoff():  # only of these, and of their last quarters, are documents sure
         found["Segments"] = f"{held.invented[-1]}'s revenue by segment"
         found["Guidance"] = f"What is {held.invented[-1]}'s revenue guidance?"
     if filers and held.is_current:

@@ -28,7 +28,7 @@ UNITS = {
     "USD/shares": f"<xbrli:divide><xbrli:unitNumerator>{_MEASURE('iso4217:USD')}</xbrli:unitNumerator>"
     f"<xbrli:unitDenominator>{_MEASURE('xbrli:shares')}</xbrli:unitDenominator></xbrli:divide>",
 }
-WRITTEN = {"USD": (6, 1), "shares": (6, 2), "USD/shares": (0, 2), "pure": (-2, 0)}  # the scale and the decimal places
+WRITTEN = {"USD": (6, 1), "shares": (6, 3), "USD/shares": (0, 2), "pure": (-2, 0)}  # the scale and the decimal places
 
 
 class Period(NamedTuple):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import math
+import shutil
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +25,16 @@ QUESTIONS = [
     "DCF of {}",
     "{}'s filings",
     "Why did {} move in the last 3 months?",
+]
+OF_DOCUMENTS = [
+    "{}'s revenue by segment over the last 4 quarters",
+    "{}'s revenue by region",
+    "{}'s backlog",
+    "{}'s work in process inventory",
+    "{}'s revenue and EPS last quarter",
+    "{}'s non-GAAP EPS last quarter",
+    "{}'s non-GAAP EPS guidance",
+    "Did {} beat its revenue guidance last quarter?",
 ]
 IN_PRICES = ("Open", "High", "Low", "Close", "Adj Close", "Dividends")
 
@@ -56,6 +67,11 @@ def copy_on(source, root, cutoff, symbols, ciks):
     for kind, cut in (("companyfacts", without_facts_after), ("submissions", filings_on)):
         for name in (f"sec/{kind}/CIK{cik:010d}.json.gz" for cik in ciks):
             write_files(root, {name[:-3]: cut(gzip.decompress((source / name).read_bytes()), cutoff)})
+    for cik in ciks:
+        listed = json.loads((root / f"sec/submissions/CIK{cik:010d}.json").read_text())["filings"]["recent"]
+        for name in (f"sec/filings/{cik}/{each.replace('-', '')}" for each in listed["accessionNumber"]):
+            if (source / name).is_dir():
+                shutil.copytree(source / name, root / name)
     for path in source.glob("headlines/*.json"):
         kept = [each for each in json.loads(path.read_text()) if each["published"][:10] <= cutoff]
         write_files(root, {f"headlines/{path.name}": kept})
@@ -83,6 +99,17 @@ def assert_nothing_changes(source, cutoff, symbol, symbols, ciks, questions):
 def test_later_publications_change_no_figure(cutoff, symbol):
     symbols, ciks = ["ZORV", "PEMV", "DRUV", "QUOR", "^GSPC"], range(9_900_000_001, 9_900_000_005)
     assert_nothing_changes(SAMPLE_FOLDER, cutoff, symbol, symbols, ciks, QUESTIONS)
+
+
+@settings(max_examples=1)
+@given(st.dates(date(2012, 5, 15), date(2013, 3, 1)), st.sampled_from(["ZORV", "PEMV", "DRUV"]))
+@example(date(2012, 6, 15), "ZORV")  # guidance, on the eve of a split
+@example(date(2013, 1, 22), "PEMV")  # the eve of a release
+@example(date(2013, 1, 25), "PEMV")  # between a release and its 10-Q
+@example(date(2012, 11, 8), "PEMV")  # and before the 10-K that recasts the years
+def test_later_documents_change_no_part_line_or_guidance(cutoff, symbol):
+    ciks = range(9_900_000_001, 9_900_000_005)
+    assert_nothing_changes(SAMPLE_FOLDER, cutoff, symbol, [symbol], ciks, OF_DOCUMENTS)
 
 
 @needs_recordings

@@ -83,7 +83,7 @@ def assert_the_examples_work(run, api, cutoff=None):
 
 @pytest.mark.parametrize("cutoff", [None, date(2010, 6, 1)])
 def test_every_example_works_on_the_demo(run, api, cutoff):
-    assert assert_the_examples_work(run, api, cutoff) == 12
+    assert assert_the_examples_work(run, api, cutoff) == (10 if cutoff else 12)
 
 
 def test_the_examples_work_on_a_folder_of_unknown_symbols_that_ends_long_ago(run, monkeypatch, tmp_path):

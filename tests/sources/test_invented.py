@@ -19,6 +19,7 @@ from support.data import RECORDINGS, ROOT, needs_recordings
 from tieout.english import directory
 from tieout.english.words import name_key
 from tieout.settings import SAMPLE_FOLDER
+from tieout.sources.disclosures import reading
 from tieout.sources.folder import Folder
 
 CUTOFF = date(2013, 3, 1)
@@ -98,7 +99,7 @@ def filings(symbol, form):
     return [row for row in rows if row["form"] == form]
 
 
-def annual_report(symbol, filing):
+def report_of(symbol, filing):
     folder = SAMPLE_FOLDER / "sec" / "filings" / str(CIKS[symbol]) / filing["accessionNumber"].replace("-", "")
     return text_of(folder / f"{filing['primaryDocument']}.gz")
 
@@ -231,17 +232,33 @@ def test_reports_and_headlines_give_the_filed_figures(symbol):
     for filing in filings(symbol, "10-K")[:2]:
         wanted = (filing["filingDate"], filing["reportDate"])
         year = next(each for (filed, start, end), each in columns(symbol).items() if start and (filed, end) == wanted)
-        revenue, report = f"${year['Revenues'] / 1e6:,.1f} million", annual_report(symbol, filing)
+        revenue, report = f"${year['Revenues'] / 1e6:,.1f} million", report_of(symbol, filing)
         assert f"Revenue was {revenue}" in report and "is an invented company" in report
         assert f"${abs(year['EarningsPerShareDiluted']):.2f} per diluted share" in report
         assert any(revenue in each["title"] for each in headlines(symbol))
 
 
 @each_company
+def test_a_report_tags_what_the_company_facts_hold_and_its_parts_add_up(symbol):
+    for filing in (*filings(symbol, "10-K")[:2], *filings(symbol, "10-Q")[:3]):
+        numbers = reading.read(report_of(symbol, filing).encode()).tagged
+        wholes = {
+            (str(n.start or ""), str(n.end), n.tag.partition(":")[2]): n.value for n in numbers if not n.dimensions
+        }
+        for (filed, *period), column in columns(symbol).items():
+            if filed == filing["filingDate"]:
+                assert {tag: wholes[*period, tag] for tag in column} == column
+        sums = defaultdict(float)
+        for each in (each for each in numbers if each.dimensions and each.unit == "money"):
+            sums[each.dimensions[0][0], str(each.start), str(each.end), each.tag.partition(":")[2]] += each.value
+        assert len(sums) >= 8 and all(total == wholes[key[1:]] for key, total in sums.items())
+
+
+@each_company
 def test_risk_factors_are_added_dropped_and_reworded_between_the_reports(symbol):
     def risks(filing):
         """Each heading, with the opening of its text, which a rewording keeps."""
-        section = annual_report(symbol, filing).partition("<b>Item 1A.")[2].partition("<b>Item 2.")[0]
+        section = report_of(symbol, filing).partition("<b>Item 1A.")[2].partition("<b>Item 2.")[0]
         return dict(re.findall(r"<b>(.+?)</b></p>\n<p>(.{40})", section))
 
     new, old = (risks(filing) for filing in filings(symbol, "10-K")[:2])

@@ -36,6 +36,8 @@ def reporting_quarters(company: Company) -> Company:
 
 def _with_yahoos(company: Company) -> Company | None:
     """None where the SEC's quarters are as new as Yahoo's, or Yahoo's cannot be used."""
+    if company.listing.kind == "part":  # Yahoo has none, and a look at its year would settle its basis
+        return None
     call, own = company.call, company.books(company.call.as_of)
     if not (company.statements.cik and call.market.source.remote and _is_foreign(own)):
         return None

@@ -41,7 +41,7 @@ def can_derive(ledger: Ledger, metric: Metric) -> bool:
 def derived_eps(ledger: Ledger, metric: Metric) -> Fact:
     books, quarter, name = ledger.books, ledger.period, metric.item or ""
     year = next(each for each in books.years if each.end == quarter.end)
-    earlier = replace(quarter, start=year.start, end=quarter.start - DAY)
+    earlier = replace(quarter, kind="to_date", quarter=3, start=year.start, end=quarter.start - DAY)
     income, wanted = _income_behind(books, name, [year, earlier]), [(COUNTS[name], year), (COUNTS[name], earlier)]
     if name == "eps_diluted" and _dilution_changed(books, quarter, year, earlier):
         # A loss has no dilution, and a profit takes the year's. What is put back for it changes with the dilution.

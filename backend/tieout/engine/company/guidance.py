@@ -1,5 +1,6 @@
 """Guidance: what a company said in an earnings release that it expected of a coming period."""
 
+import math
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -143,6 +144,10 @@ def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> E
     symbol = parts.owner_of(company.symbol)
     params: Params = {"label": words.in_a_sentence(label), "fiscal": name} | entry.place.as_params()
     params |= {"own_measure": True} if words.stems(label) & words.stems("adjusted") else {}
+    # It is held against results, which stand on the share basis of the cutoff.
+    split = math.prod(ratio for _, ratio in company.splits_after(release.filing.filed) or ())
+    factor = {"price": 1 / split, "shares": split}.get(entry.unit, 1)
+    rebased = ", counting the splits since" if factor != 1 else ""
 
     def fact(value: float, end: str) -> Fact:
         found = Fact.about(
@@ -150,7 +155,7 @@ def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> E
             metric=GUIDED,
             period=name,
             params=params | ({"end": end} if end else {}),
-            value=value,
+            value=value * factor,
             unit=entry.unit,
             currency=entry.currency,
             start=months_before(entry.when.end, entry.when.months) + DAY,
@@ -158,7 +163,7 @@ def _facts(company: Company, release: Disclosure, entry: Entry, label: str) -> E
             published=release.filing.filed,
             kind="invented" if is_invented else "estimate",
             source=f"invented data: {release}" if is_invented else f"SEC EDGAR: {entry.place.link(release.filing.url)}",
-            formula=f"the company's own guidance, in its {release}",
+            formula=f"the company's own guidance, in its {release}{rebased}",
         )
         return company.call.facts.setdefault(found.id, found)
 

@@ -21,7 +21,11 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _COUNTS = {word: n for n, word in enumerate(_SMALL.split())} | {"no": 0, "none": 0, "nil": 0, "and": 0}
 _COUNTS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _POWERS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SWAPPED, _GROUPING = str.maketrans(".,", ",."), re.compile("[,'’]")
 _DIGITS = re.compile(r"\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}")
+FIRST_DAY, LAST_DAY = date(1800, 1, 1), date(2200, 1, 1)  # so that no sum of dates overflows
+LARGEST_SCALE = 18
+LONGEST_NUMBER = 200  # characters
 _FAULTS = (KeyError, ValueError, ArithmeticError)
 
 
@@ -35,8 +39,9 @@ class Inline:
     """The HTML parser has put names in lower case, and left their prefixes on."""
 
     def __init__(self, root: "Element") -> None:
-        bound = (name for name, uri in root.items() if str(uri).endswith("/inlineXBRL"))
-        self._prefix = str(next(bound, "xmlns:ix")).partition(":")[2]
+        # A prefix may be bound on any element, or on one that the parser has dropped.
+        tags = (str(each.tag) for each in root.iter())
+        self._prefix = next((tag for tag in tags if tag.endswith(":resources")), "ix:").partition(":")[0]
         self._root = root
         self._contexts: dict[str, Context] = {}
         self._units: dict[str, tuple[FactUnit, str]] = {}
@@ -51,21 +56,23 @@ class Inline:
         return f"{self._prefix}:{local}"
 
     def numbers(self) -> list["Element"]:
-        return [each for each in self._root.iter(self.name("nonfraction")) if each.get("xsi:nil") != "true"]
+        return [each for each in self._root.iter(self.name("nonfraction")) if each.text or not _is_nil(each)]
 
     def number(self, element: "Element") -> Tagged | None:
         """None where it is faulty."""
         try:
             start, end, dimensions = self._contexts[_attribute(element, "contextref")]
             unit, measure = self._units[_attribute(element, "unitref")]
-            size = _size(_text(element), element.get("format", "")).scaleb(int(element.get("scale", "0")))
+            if abs(scale := int(element.get("scale", "0"))) > LARGEST_SCALE:
+                return None
+            size = _size(_text(element), element.get("format", "")).scaleb(scale)
             decimals = element.get("decimals", "INF")
             value = float(-size if element.get("sign") == "-" else size)
             precision = None if decimals == "INF" else max(-18, min(int(decimals), 18))
             tag, anchor = _attribute(element, "name"), element.get("id", "")
         except _FAULTS:
             return None
-        if unit == "number" and measure == "pure" and element.get("scale") in ("-2", "-4"):
+        if unit == "number" and measure == "pure" and scale in (-2, -4):
             unit = "fraction"
         return (
             Tagged(tag, value, unit, measure, start, end, dimensions, precision, anchor) if size <= MAX_NUMBER else None
@@ -87,6 +94,10 @@ def _attribute(element: "Element", name: str) -> str:
     return str(element.attrib[name])
 
 
+def _is_nil(element: "Element") -> bool:
+    return any(str(name).endswith(":nil") and said in ("true", "1") for name, said in element.items())
+
+
 def _text(element: "Element") -> str:
     return ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
 
@@ -98,7 +109,10 @@ def _context(element: "Element") -> Context:
             days[name] = date.fromisoformat(_text(each)[:10])
         elif name in ("explicitmember", "typedmember"):
             dimensions.append((_attribute(each, "dimension"), _text(each)))
-    return Context(days.get("startdate"), days.get("instant") or days["enddate"], tuple(sorted(dimensions)))
+    start, end = days.get("startdate"), days.get("instant") or days["enddate"]
+    if not FIRST_DAY <= (start or end) <= end <= LAST_DAY:
+        raise ValueError(days)
+    return Context(start, end, tuple(sorted(dimensions)))
 
 
 def _unit(element: "Element") -> tuple[FactUnit, str]:
@@ -111,16 +125,19 @@ def _unit(element: "Element") -> tuple[FactUnit, str]:
 
 def _size(text: str, written_as: str) -> Decimal:
     """By the transformation registries' formats, whose names have changed in spelling and not in sense."""
-    kind = written_as.rpartition(":")[2].replace("-", "")
+    kind = written_as.rpartition(":")[2].removesuffix("-apos").replace("-", "")
     if kind in ("fixedzero", "zerodash", "numdash"):
         return Decimal(0)
+    if len(text) > LONGEST_NUMBER:
+        raise ValueError(text[:LONGEST_NUMBER])
     if kind == "numwordsen":
         return Decimal(_in_words(text))
     if kind in ("numcommadecimal", "numdotcomma", "numspacecomma", "numcomma"):
-        text = text.replace(".", "").replace(",", ".")
+        text = text.translate(_SWAPPED)
     elif kind not in ("", "numdotdecimal", "numcommadot", "numspacedot", "numdotdecimalin"):
         raise ValueError(written_as)
-    if not _DIGITS.fullmatch(digits := "".join(text.replace(",", "").split())):
+    whole, point, fraction = "".join(text.split()).partition(".")
+    if not _DIGITS.fullmatch(digits := (_GROUPING.sub("", whole) if kind else whole) + point + fraction):
         raise ValueError(text)
     return Decimal(digits)
 

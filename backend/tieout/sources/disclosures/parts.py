@@ -14,6 +14,7 @@ from tieout.sources.disclosures.members import telling
 from tieout.sources.disclosures.records import Content, Dimensions, Tagged
 from tieout.sources.disclosures.words import Stems
 
+MOST_PARTS = 150  # in one table; the search for subtotals takes cubic time
 _REVENUE = re.compile(
     r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$"
 )
@@ -142,7 +143,7 @@ class Parts:
 
         lists = [list(self._listed(places, own)) for places in self._tables()]
         longest = max(lists, key=len, default=[])
-        return [self._part(key) for key in _without_subtotals(longest)] if len(longest) > 1 else []
+        return [self._part(key) for key in _without_subtotals(longest)] if 1 < len(longest) <= MOST_PARTS else []
 
     def _tables(self) -> Iterator[list[int]]:
         for table in self._content.tables:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.sources.disclosures import times, words
 from tieout.sources.disclosures.amounts import Amount, amounts_in
 from tieout.sources.disclosures.times import Said
 
+LONGEST_SENTENCE, MOST_NUMBERS = 2_000, 60
 _COMPARED = re.compile(
     r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|against|than the|(?:(?:up|down) )?from(?= (?:\w+ ){0,4}(?:of )?$))"
 )
@@ -57,8 +59,11 @@ def phrase_at(sentence: str, offset: int) -> Phrase | None:
     return next((each for each in phrases_of(sentence) if each.amount.start <= offset < each.amount.end), None)
 
 
+@lru_cache(maxsize=16)
 def phrases_of(sentence: str) -> list[Phrase]:
-    """Figures that it only compares with are left out."""
+    """Figures that it only compares with are left out. So are those of a run-on list, which is no sentence."""
+    if len(sentence) > LONGEST_SENTENCE or len(re.findall(r"\d[\d,.]*", sentence)) > MOST_NUMBERS:
+        return []
     dated = [match.span() for match in times.PHRASE.finditer(sentence)]
     amounts = [
         each

@@ -1,6 +1,7 @@
 """The unit and the scale of an untagged cell, from notes such as "(in millions, except per share data)"."""
 
 import re
+from functools import lru_cache
 
 from tieout.domain.facts import FactUnit
 from tieout.sources.disclosures import words
@@ -76,8 +77,7 @@ def _scale(unit: FactUnit, table: Table, row: Row, cell: Cell) -> float | None:
     for place, text in enumerate(
         (row.label, *reversed(row.sections), *cell.headers, table.corner, table.lead, *reversed(table.headings))
     ):
-        notes = [(words.stems(note["of"] or "") - _GENERAL, _size(note), note) for note in _NOTE.finditer(text)]
-        if not notes:
+        if not (notes := _notes_in(text)):
             continue
         if place == 0:
             return notes[0][1]
@@ -92,6 +92,11 @@ def _scale(unit: FactUnit, table: Table, row: Row, cell: Cell) -> float | None:
             return size if unit != "number" or of & own or not _holds_money(table) else None
         return 1.0 if unit == "number" else None
     return None if unit == "money" else 1.0
+
+
+@lru_cache(maxsize=2_000)
+def _notes_in(text: str) -> list[tuple[words.Stems, float, re.Match[str]]]:
+    return [(words.stems(note["of"] or "") - _GENERAL, _size(note), note) for note in _NOTE.finditer(text)]
 
 
 def _holds_money(table: Table) -> bool:

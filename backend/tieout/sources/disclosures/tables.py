@@ -18,7 +18,7 @@ _OPENERS, _CLOSERS = (
     re.compile(r"[)%]+ ?\)?|\)? ?(?:pts?|bps?|ppt)\.?"),
 )
 _FIGURE = re.compile(
-    r"(?:(?:non-)?gaap:? ?)?(?:approximately |about |up |down |~|[<>])?[(+\-−– ]*(?:[A-Z]{0,3}[$€£¥₹]|"
+    r"(?:(?:non-)?gaap:? ?)?(?:approximately |about |up |down |~|[<>])?[(+\-−– ]*+(?:[A-Z]{0,3}[$€£¥₹]|"
     r"RMB)?[(\-−– ]*\.?\d"
     r"(?:[\d,.%()$€£¥₹+\-−–—±/* ]|to|[mb]illion|pts?|ppts?|bps?|cents|[mbx]\b)*|[$€£ ]*[—–-]+[ %]*|n/?[am]\.?",
     re.I,
@@ -26,7 +26,7 @@ _FIGURE = re.compile(
 _PERIOD = re.compile(r"(?:(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?|\d\d?/\d\d?/\d{2,4})[ *]*(?:\(\w\))?")
 UNKNOWN = "?"  # in the place of a header that cannot be told
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_FOOTNOTES = re.compile(r"(?: ?\((?:\d\d?|[a-z])(?:, ?\w)*\)|\*+)+(?=:?$)|[. ]{3,}$")
+_FOOTNOTES = re.compile(r"(?: ?\((?:\d\d?|[a-z])(?:, ?\w)*\)|\*)+(?=:?$)|[. ]{3,}$")
 
 
 class Box(NamedTuple):
@@ -47,9 +47,11 @@ def boxes_of(table: "Element") -> list[list[Box]]:
     found, held = [], dict[int, int]()  # held: the columns that a taller cell above fills, and down to which row
     for number, row in enumerate(table.iter("tr")):
         boxes, column = list[Box](), 0
-        for cell in row:
+        for cell in _cells_of(row):
             while held and held.get(column, -1) >= number:
                 column += 1
+            if column >= WIDEST:
+                break
             width = _count(cell.get("colspan"))
             if tall := cell.get("rowspan"):
                 held |= dict.fromkeys(range(column, min(column + width, WIDEST)), number + _count(tall) - 1)
@@ -61,6 +63,12 @@ def boxes_of(table: "Element") -> list[list[Box]]:
     return found
 
 
+def _cells_of(row: "Element") -> Iterator["Element"]:
+    """Old filings wrap several cells in one FONT."""
+    for child in row:
+        yield from (child,) if child.tag in ("td", "th") else child.iter("td", "th")
+
+
 def _count(span: str | None) -> int:
     return min(int(span), WIDEST) or 1 if span and len(span) < 6 and span.isdecimal() else 1
 
@@ -69,7 +77,8 @@ def _box(cell: "Element", column: int, width: int) -> Box | None:
     text, tagged = "".join(cell.itertext()).replace(marks.BREAK, " "), tuple[int, ...]()  # type: ignore[arg-type]
     if marks.NUMBER in text:
         tagged, text = tuple(map(int, marks.NUMBERED.findall(text))), marks.NUMBERED.sub("", text)
-    return Box(column, column + width - 1, text, tagged) if (text := marks.tidy(text)) or tagged else None
+    text = marks.tidy(text)[: LONGEST_CELL + 1]
+    return Box(column, column + width - 1, text, tagged) if text or tagged else None
 
 
 def _with_their_signs(boxes: list[Box]) -> list[Box]:
@@ -95,7 +104,7 @@ def holds_figures(rows: list[list[Box]]) -> bool:
 def read(rows: list[list[Box]]) -> tuple[str, tuple[Row, ...]]:
     """What it says above its labels, and its other rows."""
     figures = [box for row in rows for box in row[1:] if box.is_a_figure]
-    edge = min(box.first for box in figures)
+    edge, ends = min(box.first for box in figures), sorted({box.last for box in figures})
     found, corner, headers, sections = list[Row](), list[str](), list[list[Box]](), list[str]()
     last, has_figures = "header", False  # last: what the row before was
     for row in rows:
@@ -116,7 +125,7 @@ def read(rows: list[list[Box]]) -> tuple[str, tuple[Row, ...]]:
             )
         elif not has_figures:
             corner += [*sections, label]
-            headers, sections, found = [*headers, _if_aligned(boxes, figures)][-DEEPEST:], [], []
+            headers, sections, found = [*headers, _if_aligned(boxes, ends)][-DEEPEST:], [], []
         elif last == "header" or not label or all(map(_is_a_header, boxes)):
             headers = [*(headers if last == "header" else _above(headers, boxes)), boxes][-DEEPEST:]
             found += [Row(label, (), ())] if label else []
@@ -145,10 +154,9 @@ def _are_names(label: str, boxes: list[Box], headers: list[list[Box]]) -> bool:
     return is_bare and not label and not (headers and all(box.is_a_figure for box in boxes))
 
 
-def _if_aligned(boxes: list[Box], figures: list[Box]) -> list[Box]:
+def _if_aligned(boxes: list[Box], ends: list[int]) -> list[Box]:
     """Headers that have slipped sideways would put each figure under its neighbour's period."""
-    overhangs = boxes[-1].first > max(box.last for box in figures)
-    starts_late = boxes[0].first > min(box.last for box in figures)
+    overhangs, starts_late = boxes[-1].first > ends[-1], boxes[0].first > ends[0]
     return [Box(0, WIDEST, UNKNOWN, ())] if overhangs and starts_late and len(boxes) > 1 else boxes
 
 

@@ -17,6 +17,7 @@ from tieout.sources.disclosures.times import Own, Said, When
 from tieout.sources.documents.sentences import sentences
 
 UNASKED_SECTION, UNASKED_PART, UNASKED_BASIS = 0.6, 2.1, 3.0
+MOST_CELLS = 1_500
 _AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
 _EXPECTS = re.compile(
     r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b"
@@ -39,6 +40,8 @@ class Reader:
     parts: Sequence[Name]  # of the company; what stands under one's name is that part's alone
 
     def table(self, table: Table) -> Iterator[Entry]:
+        if sum(len(row.cells) for row in table.rows) > MOST_CELLS:  # each cell's unit is sought among all above it
+            return
         above = (*table.headings, table.lead, table.corner)
         caption = f"{heading_of(table.headings)} {table.corner}"
         looks_ahead = bool(_AHEAD.search(f"{caption} {table.lead}"))

@@ -28,6 +28,7 @@ TABLE = "company_tickers.json"
 _OWN_FILE = re.compile(r"CIK([0-9]{10})\.json(?:\.gz)?")
 _ENTITY_NAME = re.compile(rb'"entityName"\s*:\s*("(?:[^"\\]|\\.)*")')
 
+_EXHIBIT_99 = re.compile(r"(?i)ex[a-z_-]*99")
 _A_DAY = re.compile(rb"[A-Z][a-z]{2,8} \d\d?, 20\d\d")
 _DOCUMENT_TYPE = re.compile(rb'name="dei:DocumentType"[^>]*>(?:<[^>]+>)*([\w/-]+)')
 
@@ -86,8 +87,9 @@ class EdgarFolder:
         return Fetched(self._read(name, "financial statements", lambda body: parse(whole_facts(body)), version))
 
     def exhibit(self, filing: Filing) -> Filing:
-        """It is the first file in the 8-K's folder that is not the 8-K."""
-        names = (path.name.removesuffix(".gz") for path in sorted(self._folder_of(filing).glob("*.htm*")))
+        """The first file in the 8-K's folder that is not the 8-K. One that is named for exhibit 99 comes first."""
+        found = (path.name.removesuffix(".gz") for path in self._folder_of(filing).glob("*.htm*"))
+        names = sorted(found, key=lambda name: (not _EXHIBIT_99.search(name), name))
         if not (name := next((each for each in names if each != filing.primary_document), None)):
             raise no_exhibit(filing)
         return replace(filing, primary_document=name)
