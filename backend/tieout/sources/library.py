@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # Raise one whenever its parser's result changes, so that the cache is parsed again.
 ACCOUNTS_VERSION, DOCUMENT_VERSION = "accounts-2", "document-1"
-DISCLOSURE_VERSION = "numbers-1"
+DISCLOSURE_VERSION = "numbers-2"
 REPORTS = ("10-K", "10-Q", "20-F", "40-F", "10-KT", "10-QT")
 YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be another's successor
 
@@ -206,12 +206,15 @@ class Library:
         from tieout.english import directory
 
         symbols = self.edgar.tickers_of(cik)[:1]
-        return " ".join(
-            [
-                content.cover.get("EntityRegistrantName", ""),
-                *(name for each in symbols for name in directory.names_of(each)),
-            ]
-        )
+        # A release has no cover. The list in which it was found names its filer.
+        filer = content.cover.get("EntityRegistrantName") or self._listed_name(cik)
+        return " ".join([filer, *(name for each in symbols for name in directory.names_of(each))])
+
+    def _listed_name(self, cik: int) -> str:
+        try:
+            return self.edgar.filer(cik).name
+        except MissingData:
+            return ""
 
     def _filed_under(self, cik: int, as_of: date) -> Statements:
         from tieout.sources.accounts import Accounts

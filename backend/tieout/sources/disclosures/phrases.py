@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.sources.disclosures import times, words
 from tieout.sources.disclosures.amounts import Amount, amounts_in
 from tieout.sources.disclosures.times import Said
 
+LONGEST_SENTENCE, MOST_NUMBERS = 2_000, 60
 _COMPARED = re.compile(
     r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|against|than the|(?:(?:up|down) )?from(?= (?:\w+ ){0,4}(?:of )?$))"
 )
@@ -55,8 +57,12 @@ class Phrase(NamedTuple):
 
 def phrase_at(sentence: str, offset: int) -> Phrase | None:
     """For a tagged number, whose period is known. One that is only compared with goes by the name before it."""
-    found = [each for each in _in_turn(sentence, _amounts(sentence)) if each.amount.start <= offset]
-    return found[-1] if found else None
+    return next((each for each in reversed(_undated(sentence)) if each.amount.start <= offset), None)
+
+
+@lru_cache(maxsize=16)
+def _undated(sentence: str) -> list[Phrase]:
+    return list(_in_turn(sentence, _amounts(sentence)))
 
 
 def phrases_of(sentence: str) -> list[Phrase]:
@@ -65,6 +71,9 @@ def phrases_of(sentence: str) -> list[Phrase]:
 
 
 def _amounts(sentence: str) -> list[Amount]:
+    """None of a run-on list, which is no sentence."""
+    if len(sentence) > LONGEST_SENTENCE or len(re.findall(r"\d[\d,.]*", sentence)) > MOST_NUMBERS:
+        return []
     dated = [match.span() for match in times.PHRASE.finditer(sentence)]
     return [
         each
