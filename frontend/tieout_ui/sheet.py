@@ -25,13 +25,12 @@ def draw(key: str, blocks: Sequence[Json], facts: Sequence[Json] = ()) -> None:
     if not blocks:
         return
     key, view = key.replace("__", "_"), {"blocks": blocks, "facts": facts}
-    content, zoom = (
-        hashlib.sha256(json.dumps(view).encode()).hexdigest(),
-        st.session_state.get(key, {}).get("zoom") or {},
-    )
+    content, state = hashlib.sha256(json.dumps(view).encode()).hexdigest(), st.session_state.get(key, {})
+    asked = {"zoom": state.get("zoom") or {}, "locate": state.get("locate") or []}
     with page.errors_shown():
-        shown = visitor.remembered(f"{content} {zoom}", lambda: visitor.api().post("/render", view | {"zoom": zoom}))
-        _component()(key=key, data=shown | {"content": content, "zoom": zoom}, on_zoom_change=lambda: None)
+        shown = visitor.remembered(f"{content} {asked}", lambda: visitor.api().post("/render", view | asked))
+        data = shown | asked | {"content": content}
+        _component()(key=key, data=data, on_zoom_change=lambda: None, on_locate_change=lambda: None)
 
 
 def title(key: str, written: str, reveal: Literal["start", "nearest"] | None) -> None:

@@ -15,7 +15,7 @@ MARGIN = "Is Zorvane's gross margin above 30%?"
 
 def in_the_app(report):
     blocks = [Answer(kind="report", report=report)]
-    return lxml.html.fromstring(html.fragment(blocks, Cards(report.facts, {}, []), {}))
+    return lxml.html.fromstring(html.fragment(blocks, Cards(report.facts, {}, []), {}, {}))
 
 
 def meaning_on(page):

@@ -14,6 +14,7 @@ from tieout.domain.limits import MAX_FILE_BYTES
 from tieout.settings import Settings
 
 if TYPE_CHECKING:
+    from tieout.domain.report import Report
     from tieout.domain.verification import Verification
     from tieout.render.export import Format
 
@@ -38,7 +39,9 @@ def export(arguments: Namespace) -> int:
         raise InvalidRequest("bad_flags", "A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
     with common.open_store() as store:
         run = store.runs.full_id(arguments.id)
-        report, inputs = store.runs.report(run), store.runs.inputs(run)
+        report, inputs, source = store.runs.report(run), store.runs.inputs(run), store.runs.source(run)
+    if arguments.places:
+        report = _with_places(report, Settings.load().with_source(source))
     exported = render(report, inputs, format, arguments.table)
     if name == "-":
         _print_bytes(exported.content)
@@ -55,6 +58,15 @@ def export(arguments: Namespace) -> int:
         for note in warnings(report, inputs.listings):
             print(f"Note: {printable(note)}", file=sys.stderr)
     return 0
+
+
+def _with_places(report: "Report", settings: Settings) -> "Report":
+    from tieout.domain.sought import sought
+
+    placed = common.with_researcher(settings, lambda researcher: researcher.with_places(report))
+    if left := sum(bool(sought(fact)) for fact in placed.facts):
+        print(f"Note: Filed figures whose place was not found: {left:,}.", file=sys.stderr)
+    return placed
 
 
 def _format_of(path: str | Path, stated: str | None = None) -> "Format":

@@ -160,6 +160,7 @@ def _add_exports(commands: _Commands) -> None:
     export.add_argument("-o", "--output", metavar="FILE", help="- is standard output (default: under TIEOUT_OUTPUT)")
     export.add_argument("--format", metavar="F", help="html, json, md, csv or xlsx (default: FILE's, else html)")
     export.add_argument("--table", metavar="N", help="for csv and xlsx: a table's number, from 1, or facts")
+    export.add_argument("--places", action="store_true", help="first find each filed figure in its filing")
     verify = commands.add("verify", "exporting", "Compute an export's figures again, offline.", "--json")
     verify.add_argument("file", metavar="FILE", help="an HTML or JSON export; - reads standard input")
 

@@ -11,12 +11,15 @@ from rich.text import Text as RichText
 
 from tieout.domain.authorship import Writing
 from tieout.domain.display import listed, named
+from tieout.domain.facts import with_inputs
 from tieout.domain.periods import long_date
+from tieout.domain.places import Place
 from tieout.domain.report import Block, Cell, Check, Quote, Report, Step, Table, Text
 from tieout.domain.request import AnalysisRequest
 from tieout.domain.runs import RESUMABLE, Run
 
 WIDTH_WHEN_PIPED = 200
+MOST_PLACES = 6
 
 
 def console() -> Console:
@@ -71,6 +74,7 @@ def print_report(report: Report, with_trace: bool) -> None:
             f"Source: {listed(report.sources) or 'none answered'}. As of {report.as_of}. Run {report.request_id[:8]}.",
             "dim",
         )
+        _print_places(out, report)
     for block in notes:
         say(out, block.text, "dim" if block.aside else "")
     if report.writing and report.writing.accepted:
@@ -88,6 +92,16 @@ def print_report(report: Report, with_trace: bool) -> None:
         ]
         cells = [[Cell(text=text) for text in row] for row in rows]
         print_table(out, Table(title="Trace", columns=["Step", "ms", "Outcome", "Arguments"], rows=cells))
+
+
+def _print_places(out: Console, report: Report) -> None:
+    """Where the filed figures stand, if they are few."""
+    facts = {fact.id: fact for fact in report.facts}
+    told = with_inputs([key for figure in report.figures for key in figure.fact_ids], facts)
+    links = {place.in_words(): fact.link for fact in told if (place := Place.of(fact))}
+    for words, url in links.items() if len(links) <= MOST_PLACES else ():
+        line = printable(words if out.is_terminal or not url else f"{words} {url}")
+        out.print(RichText.assemble("Filed as: ", (line, Style(link=url)), style="dim"), soft_wrap=True)
 
 
 def _print_meaning(out: Console, request: AnalysisRequest) -> None:

@@ -81,6 +81,8 @@ def in_a_table(fact: Fact, is_of_filings: bool = False) -> str:
 def _digits(fact: Fact, size: float, stated: int | None) -> int:
     if fact.unit == "money":
         return 0 if size >= 1000 or size.is_integer() else 2
+    if fact.unit == "number" and "label" in fact.params and size.is_integer():  # a count of the company's own
+        return 0
     if fact.metric == STEP and fact.unit != "price":
         return 0 if fact.unit == "number" and size.is_integer() else 2 if size >= 1 else _ratio_digits(size)
     if fact.unit != "price":

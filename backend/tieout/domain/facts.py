@@ -19,6 +19,19 @@ STEP, CONSTANT = "step", "constant"  # the metrics of a formula's own facts
 LONGEST_CLOSURE = timedelta(days=10)
 
 
+class Location(BaseModel):
+    """Where a figure was found in its filing: a row under its headers, or a sentence. The words are the filer's."""
+
+    model_config = ConfigDict(frozen=True)
+
+    url: str | None = None
+    shown: str = Field(default="", description="The figure as printed. Empty where only the document is known.")
+    heading: str = ""
+    row: str = ""
+    headers: str = ""
+    sentence: str = ""
+
+
 class Fact(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -41,6 +54,7 @@ class Fact(BaseModel):
     formula: str | None = None
     method: str | None = Field(default=None, description="A registered name and version.")
     inputs: list[str] = Field(default=[], description="Ids of facts and URIs of series, in the method's order.")
+    location: Location | None = Field(default=None, description="Added afterwards, so it is no part of the id.")
 
     @classmethod
     def about(cls, **fields: Any) -> "Fact":
@@ -58,6 +72,12 @@ class Fact(BaseModel):
 
     @property
     def link(self) -> str | None:
+        """To its place, or else to its source."""
+        url = self.location.url if self.location else None
+        return url if url and url.startswith("https://") else self.source_link
+
+    @property
+    def source_link(self) -> str | None:
         """To the filing or the series that gives it."""
         url = self.source.partition(": ")[2]
         return url if url.startswith("https://") else None

@@ -14,6 +14,7 @@ MAX_STEPS = 20_000  # of the formulas of one call
 MAX_NUMBER = 1e18
 MAX_PHRASES = 120  # that one look-up of labels takes
 MAX_PHRASE_CHARACTERS = 300
+MAX_SOUGHT = 500  # figures that are located in one filing
 MAX_SYMBOLS = 25
 MAX_HOLDINGS = 200
 MAX_SCREENED = 1_000

@@ -1,6 +1,6 @@
 """A part of a company is a subject. It goes by its owner's symbol and its own name: `AAPL/Greater China`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, get_args
 
 Division = Literal["segments", "products", "regions", "countries"]
@@ -24,6 +24,12 @@ def owner_of(symbol: str) -> str:
 
 def name_of(symbol: str) -> str:
     return symbol.partition("/")[2]
+
+
+def short_name(symbol: str, among: Collection[str] = ()) -> str:
+    """For an axis or a list: "AAPL Services", or "Services" among the parts of that company alone."""
+    is_among_its_own = among and all(is_a_part(each) and owner_of(each) == owner_of(symbol) for each in among)
+    return name_of(symbol) if is_among_its_own else symbol.replace("/", " ", 1)
 
 
 def in_words(divided: Mapping[Division, Sequence[str]]) -> str:

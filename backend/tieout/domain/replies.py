@@ -7,7 +7,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, Field, field_validator
 
 from tieout.domain.checks import CheckStatus, Claim, Flag
-from tieout.domain.facts import Fact, FactUnit, Gap, Listing, Problem
+from tieout.domain.facts import Fact, FactUnit, Gap, Listing, Location, Problem
 from tieout.domain.notices import Notice
 from tieout.domain.parts import Division
 from tieout.domain.request import ChartKind, Interval
@@ -212,6 +212,10 @@ class Label(BaseModel):
     used: list[int] = Field(default=[], description="Of a line: which of the words name it, counted from 0.")
     is_plain: bool = Field(default=True, description="Of a line: its label says little that the words do not.")
     measures: list[str] = Field(default=[], description="Of a part: what the company gives for it.")
+
+
+class LocationsReply(Reply):
+    locations: list[Location] = Field(default=[], description="One for each figure, in their order.")
 
 
 class LabelsReply(Reply):

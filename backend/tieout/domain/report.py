@@ -27,6 +27,7 @@ NOT_CONTENT: dict[str, Any] = {
     "content_hash": True,
     "trace": True,
     "chart_path": True,
+    "facts": {"__all__": {"location"}},
     "charts": {"__all__": {"path", "url"}},
 }
 
@@ -121,7 +122,7 @@ class Report(BaseModel):
     format_version: int = FORMAT_VERSION
     kind: ReportKind = "answer"
     request_id: str = Field(description="The id of its run.")
-    content_hash: str | None = Field(default=None, description="SHA-256 of all but the id, trace and file paths.")
+    content_hash: str | None = Field(default=None, description="SHA-256 of all but the id, trace, paths and locations.")
     as_of: date
     summary: str = Field(description="The answer. Without one: the question back, or the cause and the remedy.")
     figures: list[Figure] = Field(default=[], description="Those of the summary.")

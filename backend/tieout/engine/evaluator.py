@@ -307,9 +307,9 @@ def _share_price(scope: Scope, metric: Metric) -> Fact:
 
 
 def _market_cap(scope: Scope, metric: Metric) -> Fact:
-    evaluate(scope, "share_price")
+    price = evaluate(scope, "share_price")
     multiples.check_against_a_second_source(scope)
-    return _derive(scope, metric)
+    return computed(scope, metric.name, [price, multiples.shares_at_its_price(scope)])
 
 
 def on_days(scope: Scope, name: str, days: list[date]) -> Series:

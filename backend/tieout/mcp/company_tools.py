@@ -1,15 +1,19 @@
 """The tools for statements, valuation, estimates, filings, news, moves and macro."""
 
+from datetime import date
 from typing import Annotated
 
 from mcp.types import CallToolResult
 from pydantic import Field
 
 from tieout.domain import fiscal, periods
-from tieout.domain.limits import MAX_QUESTION_CHARACTERS, MAX_SYMBOLS, MAX_WINDOWS
-from tieout.domain.replies import AnalysisReply, FilingsReply, FinancialsReply, MoveReply, Reply
+from tieout.domain.limits import MAX_QUESTION_CHARACTERS, MAX_SOUGHT, MAX_SYMBOLS, MAX_WINDOWS
+from tieout.domain.replies import AnalysisReply, FilingsReply, FinancialsReply, LocationsReply, MoveReply, Reply
 from tieout.domain.request import Assumptions, FilingsAction, FilingsAsk, Statement, Which
+from tieout.domain.sought import Sought, Source
+from tieout.domain.symbols import canonical_symbol
 from tieout.engine.company import comps, estimates, filings, macro, moves, news, statements, valuation
+from tieout.engine.market import Call
 from tieout.mcp.answering import Answer, Register
 from tieout.mcp.arguments import AsOf, Benchmark, Drawn, Level, Metrics, Period, Symbols, names_of, terms
 
@@ -177,6 +181,28 @@ def register(tool: Register, answer: Answer) -> None:
             detail,
             lambda call: moves.explain(call, symbols[0], period, terms(benchmark, None, None, True), chart),
         )
+
+    @tool
+    async def locate_figures(
+        symbol: Annotated[str, Field(max_length=20)],
+        form: Annotated[str, Field(max_length=12, description="Such as 10-K.")],
+        filed: date,
+        figures: Annotated[list[Sought], Field(min_length=1, max_length=MAX_SOUGHT)],
+        accession: Annotated[str | None, Field(max_length=20)] = None,
+        as_of: AsOf = None,
+        detail: Level = "compact",
+    ) -> Annotated[CallToolResult, LocationsReply]:
+        """Where figures stand in one report: each one's row and headers, or its sentence, and a link to that spot.
+
+        A full fact gives the tag and the form in its formula, and the day in `published`.
+        """
+
+        def work(call: Call) -> LocationsReply:
+            from tieout.engine.company import locations
+
+            return locations.locate(call, Source(canonical_symbol(symbol), form, filed, accession), figures)
+
+        return await answer(as_of, detail, work)
 
     @tool
     async def get_macro(

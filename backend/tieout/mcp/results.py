@@ -11,7 +11,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from tieout.domain.facts import STEP, Fact
 from tieout.domain.limits import MAX_REPLY_BYTES, MAX_SYMBOLS
-from tieout.domain.replies import CalculationReply, CheckReply, Detail, HistoryReply, Reply
+from tieout.domain.replies import CalculationReply, CheckReply, Detail, HistoryReply, LocationsReply, Reply
 from tieout.domain.symbols import PORTFOLIO
 
 ENVELOPE_BYTES = 1_000
@@ -35,6 +35,7 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
         or getattr(reply, "bars", None)
         or getattr(reply, "read", None)
         or getattr(reply, "status", None)
+        or getattr(reply, "locations", None)
         or any(each.answer is not None for each in getattr(reply, "results", ()))
         or images
     )
@@ -89,6 +90,7 @@ def _shrink(reply: Reply, dropped: list[str]) -> Omission | None:
         or _fewer_answers(reply)
         or _fewer_remarks(reply, down_to=FEW_REMARKS)
         or _fewer_quotations(reply)
+        or _fewer_locations(reply)
         or _fewer_symbols(reply)
         or _fewer_days(reply)
         or _fewer_metrics(reply, dropped)
@@ -133,6 +135,13 @@ def _fewer_quotations(reply: Reply) -> Omission | None:
         return None
     del reply.quotations[len(reply.quotations) * 3 // 4 :]
     return "quotations", f'Only the first {len(reply.quotations)} quotations fit. For all, use detail="full".'
+
+
+def _fewer_locations(reply: Reply) -> Omission | None:
+    if not isinstance(reply, LocationsReply) or len(reply.locations) <= 1:
+        return None
+    del reply.locations[len(reply.locations) * 2 // 3 :]
+    return "locations", f'Only the first {len(reply.locations)} locations fit. For all, use detail="full".'
 
 
 def _fewer_symbols(reply: Reply) -> Omission | None:

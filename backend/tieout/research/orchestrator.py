@@ -16,7 +16,7 @@ from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
 from tieout.mcp.client import Answer, Caller
 from tieout.render.text.draft import Draft, Drafted, ToolCall
 from tieout.render.text.markdown import as_markdown, mark_figures
-from tieout.research import images
+from tieout.research import images, locations
 from tieout.research.prose.author import Author
 from tieout.research.topics import Part, parts_of
 from tieout.settings import Settings
@@ -27,7 +27,7 @@ MOST_REMARKS = 3
 
 
 async def run(request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, author: Author) -> Drafted:
-    drafted = await draft(request, client, settings, trace)
+    drafted = await draft(request, client, settings, trace, locates=True)
     report = drafted.report
     if report.sections:
         check(drafted, trace)
@@ -41,7 +41,12 @@ async def run(request: AnalysisRequest, client: Caller, settings: Settings, trac
 
 
 async def draft(
-    request: AnalysisRequest, client: Caller, settings: Settings, trace: Trace, parts: list[Part] | None = None
+    request: AnalysisRequest,
+    client: Caller,
+    settings: Settings,
+    trace: Trace,
+    parts: list[Part] | None = None,
+    locates: bool = False,
 ) -> Drafted:
     """The template's answer, not yet checked. By default its parts are those of the request's formulas."""
     report = blank_report(request)
@@ -50,6 +55,8 @@ async def draft(
         return Drafted(report=report)
     calls = [(part, call) for part in parts or parts_of(request) for call in part.calls]
     answers = await gather([call for _, call in calls], request, client, trace)
+    if locates:
+        await locations.for_an_answer([answer.reply for _, answer in answers], report.as_of, client, settings)
     by_part: dict[Part, Answers] = {}
     for (part, _), answer in zip(calls, answers, strict=True):
         by_part.setdefault(part, []).append(answer)

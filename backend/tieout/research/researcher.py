@@ -28,7 +28,7 @@ from tieout.planner.labels import Rereader
 from tieout.planner.lookup import look_up, note_of
 from tieout.planner.planner import Planner
 from tieout.render.text.draft import Drafted
-from tieout.research import calculations, orchestrator
+from tieout.research import calculations, locations, orchestrator
 from tieout.research.briefs.observer import Observer
 from tieout.research.prose.author import Author
 from tieout.research.topics import wants_a_brief
@@ -177,6 +177,11 @@ class Researcher:
             raise TieoutError(reply.errors[0].code, reply.errors[0].message)
         reply.warnings[:0] = filter(None, [info.notice])
         return Check.model_validate(dict(reply))
+
+    async def with_places(self, report: Report) -> Report:
+        """With the places that its answer did not wait for."""
+        found = await locations.on_request(report.facts, self.client)
+        return report.model_copy(update={"facts": found.given_to(report.facts)})
 
     async def source(self) -> tuple[SourceInfo, KnownListings]:
         """Yahoo has nothing to tell of itself, so planning for it needs no server."""

@@ -1,15 +1,19 @@
 // In an export a figure is a link to its card. Here the card opens beside the figure, and the address stays.
-function wireFigures(sheet) {
-  const cards = new Map([...sheet.querySelectorAll("aside")].map((card) => [`#${card.id}`, card]));
-  cards.forEach((card) => (card.querySelector(".close").remove(), card.remove()));
+// The deck outlives a sheet that is rendered again: it holds the cards, and `locate` asks for a figure's place.
+function wireFigures(sheet, deck) {
+  for (const card of sheet.querySelectorAll("aside")) {
+    deck.cards.set(`#${card.id}`, card);
+    card.querySelector(".close").remove();
+    card.remove();
+  }
   for (const figure of sheet.querySelectorAll("a.figure")) {
     Object.assign(figure, { role: "button", ariaHasPopup: "dialog" });
-    figure.onclick = (event) => (event.preventDefault(), openCard(figure, cards));
+    figure.onclick = (event) => (event.preventDefault(), openCard(figure, deck));
     figure.addEventListener("keydown", (event) => event.key === " " && figure.onclick(event));
   }
 }
 
-function openCard(anchor, cards) {
+function openCard(anchor, deck) {
   const trail = [anchor.getAttribute("href")];
   const verdict = anchor.closest("mark")?.className ?? (anchor.closest("p") && "supported"); // a bare cell has none
   const stated = el("span", {}, verdict && el(`span.sign.${verdict}`), el("q", {}, anchor.textContent));
@@ -23,10 +27,13 @@ function openCard(anchor, cards) {
         el("button.close", { "aria-label": "Close", onclick: () => card.hidePopover() }, "×"),
       ),
       isFirst && anchor.dataset.reason ? el("p.reason", {}, anchor.dataset.reason) : "",
-      ...(cards.get(trail.at(-1))?.cloneNode(true).children ?? []),
+      ...(deck.cards.get(trail.at(-1))?.cloneNode(true).children ?? []),
     );
     for (const input of card.querySelectorAll("li a")) {
       input.onclick = (event) => (event.preventDefault(), trail.push(input.getAttribute("href")), show());
+    }
+    for (const button of card.querySelectorAll("[data-locate]")) {
+      button.onclick = () => (card.focus(), deck.locate(button.dataset.locate), button.replaceWith("Reading the filing…"));
     }
     place(card, anchor);
     card.focus({ preventScroll: true });
@@ -47,6 +54,7 @@ function openCard(anchor, cards) {
   anchor.setAttribute("aria-expanded", true);
   anchor.closest(".tie").append(card);
   card.showPopover();
+  deck.refresh = () => card.matches(":popover-open") && show();
   show();
 }
 

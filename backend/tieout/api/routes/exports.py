@@ -23,12 +23,13 @@ async def export_run(
     researcher: TheResearcher,
     format: export.Format = "html",
     table: Annotated[str | None, Query(description='For csv and xlsx: a table\'s number, from 1, or "facts".')] = None,
+    places: Annotated[bool, Query(description="First find each filed figure in its filing, of up to 40.")] = False,
 ) -> Response:
     """A run's report as a download. The HTML and the JSON carry its inputs, and can be verified."""
     run_id = await full_id(researcher, id)
-    file = await researcher.stored(
-        lambda store: export.render(store.runs.report(run_id), store.runs.inputs(run_id), format, table)
-    )
+    report, inputs = await researcher.stored(lambda store: (store.runs.report(run_id), store.runs.inputs(run_id)))
+    report = await researcher.with_places(report) if places else report
+    file = await asyncio.to_thread(export.render, report, inputs, format, table)
     return Response(
         file.content,
         media_type=file.media_type,

@@ -16,8 +16,10 @@ from tieout.engine.maths import Series
 from tieout.render import html
 from tieout.render.html.blocks import Answer, Block, Checked
 from tieout.render.html.cards import Cards
+from tieout.research import locations
 
 Percent = Annotated[float, Field(ge=0, le=100)]
+MOST_LOCATED = 12
 router = APIRouter(tags=["Exports"])
 
 
@@ -29,6 +31,7 @@ class View(BaseModel):
     blocks: list[Block]
     facts: list[Fact] = Field(default=[], description="Those that marks and cells name. A report brings its own.")
     zoom: dict[int, tuple[Percent, Percent]] = Field(default={}, description="The part to show, by a chart's index.")
+    locate: list[str] = Field(default=[], max_length=MOST_LOCATED, description="Ids of facts to find in their filings.")
 
 
 class Rendered(BaseModel):
@@ -46,13 +49,14 @@ async def render(view: View, researcher: TheResearcher) -> Rendered:
     if reports:
         with suppress(TieoutError):  # a run that is unfinished or deleted has plainer cards
             inputs = await researcher.stored(lambda store: store.runs.inputs(reports[0].request_id))
-    return await asyncio.to_thread(_rendered, view, facts, inputs)
+    found = await locations.on_request(facts, researcher.client, view.locate)
+    return await asyncio.to_thread(_rendered, view, found.given_to(facts), inputs, found.failures)
 
 
-def _rendered(view: View, facts: list[Fact], inputs: Inputs) -> Rendered:
+def _rendered(view: View, facts: list[Fact], inputs: Inputs, failures: dict[str, str]) -> Rendered:
     cards = Cards(facts, {uri: Series.unpacked(each) for uri, each in inputs.series.items()}, inputs.listings)
     try:
-        fragment = html.fragment(view.blocks, cards, view.zoom)
+        fragment = html.fragment(view.blocks, cards, view.zoom, failures)
     except html.MALFORMED:
         cause = "A table's rows or a chart's values do not fit together. Send a report as Tieout gave it."
         raise InvalidRequest("bad_request", cause) from None

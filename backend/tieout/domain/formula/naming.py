@@ -292,10 +292,8 @@ class Namer:
 
     def _measure(self, fact: Fact) -> str:
         terms = fact.params
-        if fact.metric == catalogue.GUIDED:
-            return guidance_words(str(terms["label"]), str(terms.get("end", "")))
-        if "label" in terms:
-            return str(terms["label"])
+        if own := own_label(fact):
+            return own
         if "mean" in terms:
             return f"average {catalogue.metric(str(terms['mean'])).label}"
         label, benchmark = catalogue.metric(fact.metric).label, str(terms.get("benchmark", ""))
@@ -329,6 +327,12 @@ class Namer:
         return words, words
 
 
+def own_label(fact: Fact) -> str:
+    """Of a figure that goes by the company's own words. Empty for any other."""
+    label = "" if fact.metric == STEP else str(fact.params.get("label", ""))
+    return guidance_words(label, str(fact.params.get("end", ""))) if fact.metric == catalogue.GUIDED else label
+
+
 def guidance_words(label: str, end: str) -> str:
     return f"{label} guidance" + {
         "low": " at its low end",
@@ -353,6 +357,13 @@ def _filed_when(fact: Fact) -> tuple[str, str]:
 def bar_label(fact: Fact, namer: Namer) -> str:
     """Its period, as short as a chart's axis needs."""
     return fiscal.short_name(fact) or noun(namer(fact).when)
+
+
+def ranking_title(symbols: Sequence[str], measure: str, namer: Namer) -> str:
+    """Of bars that stand for several subjects. Those of one company's parts name only the parts, so this names it."""
+    owners = {parts.owner_of(each) if parts.is_a_part(each) else "" for each in symbols}
+    owner = owners.pop() if len(owners) == 1 else ""
+    return f"{namer.names.get(owner, owner)}: {measure}" if owner else measure
 
 
 def basis_of(fact: Fact) -> str:

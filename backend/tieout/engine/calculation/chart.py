@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.domain.display import capitalized, listed
 from tieout.domain.facts import Fact
-from tieout.domain.formula.naming import Namer, bar_label
+from tieout.domain.formula.naming import Namer, bar_label, ranking_title
 from tieout.domain.replies import Chart, Grid
 
 FEWEST_BARS, MOST_BARS, MOST_COLOURS = 3, 48, 7
@@ -17,7 +17,8 @@ def bars(facts: list[Fact], namer: Namer) -> Chart | None:
     symbols, title = list(dict.fromkeys(fact.symbol for fact in facts)), namer(facts[0])
     if len(symbols) == len(facts):
         grid = Grid(rows=[title.measure], columns=symbols, values=[[fact.number for fact in facts]])
-        heading, subtitle = title.measure, title.when if len({namer(fact).when for fact in facts}) == 1 else ""
+        heading = ranking_title(symbols, title.measure, namer)
+        subtitle = title.when if len({namer(fact).when for fact in facts}) == 1 else ""
     elif len(symbols) <= MOST_COLOURS and (by_period := _by_period(facts, symbols, namer)):
         grid, subtitle = by_period, "by period"
         heading = f"{listed([namer.names.get(each, each) for each in symbols])}: {title.measure}"

@@ -12,6 +12,7 @@ from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, Params
 from tieout.domain.period import Period
 from tieout.domain.periods import DAY, long_date
+from tieout.domain.sought import origin
 from tieout.domain.symbols import whole_currency
 from tieout.engine.company.periods import name_of
 from tieout.engine.company.reports import Company
@@ -100,7 +101,7 @@ def as_an_input(ledger: Ledger, like: Metric, found: "Figure") -> Fact:
 def _remark_on(ledger: Ledger, fact: Fact, kind: str, words: str) -> None:
     """Says why a figure is no plain fact."""
     label = catalogue.metric(fact.metric).label
-    if kind == "an_average":
+    if kind in ("an_average", "a_balance", "unlike_classes"):
         subject = "the share count"
     elif kind == "apart_from_its_year":
         subject = f"the figures for {label} in the quarters of fiscal {ledger.period.year}"
@@ -179,14 +180,14 @@ def _check_one_basis(ledger: Ledger, per_share: Fact) -> None:
 
 
 def _origin(ledger: Ledger, term: "Filed") -> dict[str, Any]:
-    formula = f"{term.tag}, as the {term.form} gives it" if term.form else term.tag
+    formula = origin(term.tag, term.form)
     return {"place": term.place, "source": ledger.company.source_of(term), "published": term.filed, "formula": formula}
 
 
 def _term(ledger: Ledger, metric: Metric, term: "Filed", ratio: float) -> Fact:
     """It has a metric of its own, so that a part is never taken for the whole."""
     part, apart = catalogue.metric("filed_figure"), replace(ledger, supporting=True)
-    params: Params = {"tag": term.tag, "filing": term.accession or "", "value": term.value}
+    params: Params = {"tag": term.tag, "filing": term.accession or "", "value": term.value, "label": term.label}
     about = {"start": term.start, "end": term.end, "unit": metric.unit, "currency": _currency(ledger, metric)}
     as_filed = _stated(apart, part, term.value, "reported", params=params, **about | _origin(ledger, term))
     if ratio == 1:

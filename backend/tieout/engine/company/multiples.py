@@ -2,6 +2,7 @@
 
 import math
 from datetime import date
+from typing import TYPE_CHECKING
 
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.catalogue import Metric
@@ -11,7 +12,7 @@ from tieout.domain.facts import Fact
 from tieout.domain.period import Period
 from tieout.domain.splits import is_a_true_split
 from tieout.domain.symbols import MINOR_CURRENCIES, whole_currency
-from tieout.engine.company import figures, receipts
+from tieout.engine.company import figures, receipts, share_counts
 from tieout.engine.company.figures import Ledger
 from tieout.engine.company.foreign import reporting
 from tieout.engine.company.periods import periods_of
@@ -21,6 +22,9 @@ from tieout.engine.market import Call
 from tieout.engine.windows import HOLIDAYS
 from tieout.english.directory import listing_of
 from tieout.english.industries import issuer_of
+
+if TYPE_CHECKING:
+    from tieout.sources.accounts import Figure
 
 FOREIGN_FORMS = ("20-F", "6-K")
 LIKE_CLASSES = 1.3  # share classes whose prices differ by more do not carry one claim on the company
@@ -78,16 +82,24 @@ def ledger_before(scope: Scope, metric: Metric) -> Ledger:
 
 
 def shares(scope: Scope, metric: Metric) -> Fact:
-    return shares_on(ledger_before(scope, metric), scope.period)
+    ledger = ledger_before(scope, metric)
+    return _shares(ledger, share_counts.as_counted(ledger), scope.period)
+
+
+def shares_at_its_price(scope: Scope) -> Fact:
+    """Those that a market cap counts, and that a value per share is shared among."""
+    ledger = ledger_before(scope, catalogue.metric("shares_outstanding"))
+    return _shares(ledger, share_counts.at_one_price(ledger), scope.period)
 
 
 def shares_without_prices(call: Call, symbol: str, period: Period) -> Fact:
     day = period.window(call.as_of).end
-    return shares_on(trailing_on(company_of(call, symbol), day, day), period)
+    ledger = trailing_on(company_of(call, symbol), day, day)
+    return _shares(ledger, share_counts.as_counted(ledger), period)
 
 
-def shares_on(ledger: Ledger, period: str) -> Fact:
-    found, metric = ledger.books.shares_outstanding(), catalogue.metric("shares_outstanding")
+def _shares(ledger: Ledger, found: "Figure", period: str) -> Fact:
+    metric = catalogue.metric("shares_outstanding")
     # It is dated by the day on which it was the latest count, so that it stands beside that day's price.
     params = {"fiscal": "", "counted": str(found.terms[0][1].end)}
     if found.terms[0][1].start:

@@ -61,7 +61,7 @@ def valuation(
 def _discount(scope: Scope, given: Assumptions) -> None:
     ledger = multiples.ledger_before(scope, catalogue.metric("dcf_value"))
     cash_flow = evaluate(ledger, "free_cash_flow")
-    shares, market_cap = evaluate(scope, "shares_outstanding"), evaluate(scope, "market_cap")
+    shares, market_cap = multiples.shares_at_its_price(scope), evaluate(scope, "market_cap")
     growth, growth_source = (given.growth, "the question") if given.growth is not None else _default_growth(ledger)
     rate = given.discount_rate or DISCOUNT_RATE
 

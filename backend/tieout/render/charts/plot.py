@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, TypeVar
 
+from tieout.domain import parts
 from tieout.domain.periods import long_date
 from tieout.domain.replies import Bars, Chart, Grid, Line
 from tieout.render.charts.axes import Scale, Timeline, centres
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Zoom = tuple[float, float]  # from and to, as percentages of the chart's days or columns
 WHOLE: Zoom = (0, 100)
 MOST_COLUMN_NAMES = 8
+LONGEST_PART = 28
 
 
 @dataclass
@@ -164,13 +166,13 @@ def _candlestick(chart: Chart, bars: Bars, zoom: Zoom) -> Plot:
 
 def _bars(chart: Chart, grid: Grid, zoom: Zoom) -> Plot:
     """Periods stand side by side, with a colour for each row. One figure for each company is a ranking, lying down."""
-    names = _zoomed(grid.columns, zoom)
+    names = _zoomed(_for_an_axis(grid.columns), zoom)
     xs, count = centres(len(names)), len(grid.rows)
     are_periods = all(name.startswith(("FY", "TTM", "19", "20")) and "." not in name for name in grid.columns)
     is_upright = are_periods or count > 1
     width = min(72 / len(names) / count, 9) if is_upright else 64 / len(names)
-    layers = []
-    for turn, (label, row) in enumerate(zip(grid.rows, grid.values, strict=True)):
+    layers, labels = [], _for_an_axis(grid.rows) if is_upright else grid.rows
+    for turn, (label, row) in enumerate(zip(labels, grid.values, strict=True)):
         points = [(x, value) for x, value in zip(xs, _zoomed(row, zoom), strict=True) if value is not None]
         layers.append(Layer("bars", label, points, turn, width=width, offset=(turn - (count - 1) / 2) * width))
     scale, stops = Scale([0, *_values(layers)], chart.unit, chart.currency), dict(zip(xs, names, strict=True))
@@ -178,6 +180,15 @@ def _bars(chart: Chart, grid: Grid, zoom: Zoom) -> Plot:
         return Plot("ranking", [Panel(scale, {}, layers)], stops, stops)
     named = list(stops.items())[:: -math.ceil(len(names) / MOST_COLUMN_NAMES)]  # from the last, which matters most
     return Plot("columns", [Panel(scale, scale.ticks(6), layers)], stops, dict(named))
+
+
+def _for_an_axis(names: list[str]) -> list[str]:
+    """A part goes by its own name, which may be a long one."""
+    short = (parts.short_name(each, names) for each in names)
+    return [
+        f"{each[: LONGEST_PART - 1]}…" if len(each) > LONGEST_PART and parts.is_a_part(name) else each
+        for name, each in zip(names, short, strict=True)
+    ]
 
 
 def correlation_text(value: float | None) -> str:

@@ -12,6 +12,7 @@ from tieout.render.charts.plot import Layer, Panel, Plot, correlation_text
 
 COLOURS, ROW = 7, 24  # a row is in pixels
 MOST_POINTS, MOST_LABELLED_BARS, MOST_READINGS = 800, 12, 1_000
+LONGEST_SYMBOL = 10  # a longer name needs a wider margin
 LOG_SCALE = "Log scale"
 _SIGNS = {1: "▲△+", -1: "▼▽×", 0: "●◆■"}
 
@@ -42,7 +43,8 @@ def drawings(plot: Plot) -> Iterator[Drawing]:
         style = "heat dated many" if count > 7 else "heat dated"
         yield Drawing(style, list(_heat_map(plot.grid)), [], min(ROW * 3 // 2 * count, 480))
     elif plot.form == "ranking":
-        yield Drawing("ranking", list(_ranking(plot)), [], ROW * len(plot.stops))
+        style = "ranking worded" if max(map(len, plot.stops.values())) > LONGEST_SYMBOL else "ranking"
+        yield Drawing(style, list(_ranking(plot)), [], ROW * len(plot.stops))
     else:
         for panel in plot.panels:
             style, shapes = "main" if panel is plot.panels[0] else "low", list(_panel(plot, panel))

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 
 from tieout.domain.display import capitalized, listed, named
-from tieout.domain.facts import Listing
+from tieout.domain.facts import Fact, Listing
+from tieout.domain.parts import owner_of
+from tieout.domain.places import Place
 from tieout.domain.report import Report
 
 # Controls, changes of direction, and what XML cannot hold.
@@ -41,9 +43,10 @@ def verdict(report: Report) -> str:
 
 
 def documents(report: Report) -> dict[str, str]:
-    """The label of each link that a fact gives as its source."""
-    return {
-        fact.link: f"{fact.source.partition(': ')[0]}: {fact.symbol}{f', {fact.published}' if fact.published else ''}"
-        for fact in report.facts
-        if fact.link and not fact.method
-    }
+    """The label of each link that a fact gives as its source, with the figure's place where it has one."""
+    return {fact.link: _source_of(fact) for fact in report.facts if fact.link and not fact.method}
+
+
+def _source_of(fact: Fact) -> str:
+    day, place = f", {fact.published}" if fact.published else "", Place.of(fact)
+    return f"{fact.source.partition(': ')[0]}: {owner_of(fact.symbol)}{day}{f': {place.in_words()}' if place else ''}"

@@ -12,13 +12,15 @@ from tieout.domain import catalogue
 from tieout.domain.display import currency_name
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import Fact
+from tieout.domain.formula.naming import own_label
+from tieout.domain.places import Place
 from tieout.domain.report import Cell, Report, Table
 from tieout.render.export.heading import printable
 
 Choice = int | Literal["facts"]
 FACT_COLUMNS = [
     "Symbol", "Measure", "Value", "Unit", "Currency", "Start", "End", "Published", "Kind", "Formula", "Source", "Link",
-    "Metric", "Period", "Terms", "Share basis", "Method", "Inputs", "Id",
+    "Metric", "Period", "Terms", "Share basis", "Method", "Inputs", "Id", "Place",
 ]  # fmt: skip
 _STARTS_A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\n]")  # noqa: RUF001
 
@@ -102,7 +104,7 @@ def _field(value: str | float | date | None) -> str | float | date | None:
 
 def _entry(cell: Cell, facts: dict[str, Fact]) -> Entry:
     if fact := facts.get(cell.fact_id or ""):
-        return Entry(fact.value, fact, cell.url)
+        return Entry(fact.value, fact, cell.url or (fact.link if Place.of(fact) else None))
     if re.fullmatch(r"\d{4}-\d\d-\d\d", cell.text):
         with suppress(ValueError):
             return Entry(date.fromisoformat(cell.text), url=cell.url)
@@ -110,13 +112,15 @@ def _entry(cell: Cell, facts: dict[str, Fact]) -> Entry:
 
 
 def _fact_row(fact: Fact) -> list[Entry]:
-    label = f"{catalogue.metric(fact.metric).label} {fact.params.get('of', '')}".strip()
+    label = own_label(fact) or f"{catalogue.metric(fact.metric).label} {fact.params.get('of', '')}".strip()
     source = fact.source.partition(": ")[0] if fact.link else fact.source
-    terms = "; ".join(f"{name}: {value}" for name, value in fact.params.items())
+    terms = "; ".join(f"{name}: {value}" for name, value in fact.params.items() if name not in Place._fields)
+    place = Place.of(fact)
     return [
         *map(Entry, (fact.symbol, label)),
         Entry(fact.value, fact),
         *map(Entry, (fact.unit, fact.currency, fact.start, fact.end, fact.published, fact.kind, fact.formula, source)),
         Entry(fact.link, url=fact.link),
         *map(Entry, (fact.metric, fact.period, terms, fact.share_basis, fact.method, " ".join(fact.inputs), fact.id)),
+        Entry(place.in_words() if place else None),
     ]

@@ -17,9 +17,9 @@ MALFORMED = (ArithmeticError, LookupError, ValueError, TemplateError)  # what ra
 _FOLDER = Path(__file__).parent
 
 
-def fragment(blocks: Sequence[Block], cards: Cards, zoom: Mapping[int, Zoom]) -> str:
-    """For the app: with the values by which its script sorts a table, and reads a chart."""
-    return filled("fragment.html", blocks=blocks, cards=cards, zoom=zoom, in_app=True)
+def fragment(blocks: Sequence[Block], cards: Cards, zoom: Mapping[int, Zoom], failures: Mapping[str, str]) -> str:
+    """For the app, with what its script needs. `failures` says why a fact's place was not found, by its id."""
+    return filled("fragment.html", blocks=blocks, cards=cards, zoom=zoom, failures=failures, in_app=True)
 
 
 def filled(template: str, **values: Any) -> str:

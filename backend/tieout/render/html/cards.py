@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
+from tieout.domain.catalogue import GUIDED
 from tieout.domain.display import money, show
 from tieout.domain.facts import CONSTANT, STEP, Fact, Listing
+from tieout.domain.parts import short_name
 from tieout.domain.periods import MONTHS, long_date
+from tieout.domain.places import Place
+from tieout.domain.sought import sought
 from tieout.engine.maths import Series
 from tieout.render.html import titles, words
 
@@ -19,7 +23,7 @@ KINDS = {
     "invented": "Invented data",
 }
 SERIES_ENDS = 3
-_SAID_ELSEWHERE = frozenset({"of", "fiscal", "value", "signs"})
+_SAID_ELSEWHERE = frozenset({"of", "fiscal", "value", "signs", "label", "own_measure", *Place._fields})
 _NAMED_IN_FULL = (STEP, CONSTANT)  # the title and the inputs say all that their terms do
 
 
@@ -35,6 +39,9 @@ class Card:
     inputs: list[str] = field(default_factory=list)
     ends: list[tuple[str, str]] = field(default_factory=list)  # a series' first and last days, with their values
     uri: str = ""
+    place: Place | None = None
+    url: str | None = None  # of its place, or of the document in which that was not found
+    sought: str = ""  # the id of a fact whose place may yet be found
 
 
 class Cards:
@@ -78,13 +85,15 @@ class Cards:
 
     def _of_fact(self, fact: Fact) -> Card:
         period = _joined(str(fact.params.get("fiscal", "")).replace("-", " "), _days(fact.start, fact.end))
-        source, url = words.source(fact)
-        kind = [KINDS.get(fact.kind or ""), fact.method]
+        (source, url), place = words.source(fact), Place.of(fact)
+        is_guidance = (fact.metric, fact.kind) == (GUIDED, "estimate")
+        kind = ["A forecast, and no result" if is_guidance else KINDS.get(fact.kind or ""), fact.method]
         is_rounded = fact.method and isinstance(fact.value, float) and not fact.value.is_integer()
         told = {
             "Period" if fact.start else "Date": period,
             "Formula" if fact.method else "Read from": fact.formula,
             "Terms": "" if fact.metric in _NAMED_IN_FULL else "; ".join(_terms(fact)),
+            "Measure": words.OWN_MEASURE if fact.params.get("own_measure") else "",
             "Splits up to": _days(None, fact.share_basis),
             "Source": source,
             "Published": _days(None, fact.published) if fact.published != fact.end else "",
@@ -95,9 +104,12 @@ class Cards:
             self._title(fact),
             words.company(fact.symbol, self.listings),
             value_of(fact),
-            _joined(fact.symbol, period),
+            _joined(short_name(fact.symbol), period),
             [(name, text, url if name == "Source" else None) for name, text in told.items() if text],
             fact.inputs,
+            place=place,
+            url=words.link(fact.link) if place or fact.location else None,
+            sought=fact.id if sought(fact) else "",
         )
 
     def _of_series(self, uri: str, series: Series) -> Card:
@@ -132,8 +144,9 @@ def _number(amount: float, currency: str | None = None, fewest_decimals: int = 0
 
 
 def _terms(fact: Fact) -> Iterator[str]:
+    in_its_title = {"end"} if fact.metric == GUIDED else set()
     for name, value in sorted(fact.params.items()):
-        if name not in _SAID_ELSEWHERE and value is not False:
+        if name not in _SAID_ELSEWHERE | in_its_title and value is not False:
             shown = _number(value) if isinstance(value, float) else value
             yield name.replace("_", " ") + ("" if value is True else f": {shown}")
 

@@ -6,7 +6,8 @@ from tieout.domain import catalogue
 from tieout.domain.display import capitalized
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import CONSTANT, STEP, Fact
-from tieout.domain.formula.naming import title_of_step
+from tieout.domain.formula.naming import own_label, title_of_step
+from tieout.domain.places import LEVELS, Place
 
 _SHORT_FORMS = {"pe": "P/E", "ps": "P/S", "pb": "P/B", "adjusted": "dividend-adjusted close", "52w": "52-week"} | {
     each: each.upper()
@@ -20,6 +21,10 @@ def title(fact: Fact) -> str:
         return capitalized(title_of_step(fact).words())
     if fact.metric == CONSTANT:
         return "A number given in the formula"
+    if label := own_label(fact):
+        return capitalized(label)
+    if fact.metric == "filed_figure" and (place := Place.of(fact)) and place.row:
+        return LEVELS.join(place.row.split(LEVELS)[-2:])
     try:
         label = catalogue.metric(fact.metric).label
     except InvalidRequest:  # a stored run can outlive its metric

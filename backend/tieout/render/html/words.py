@@ -10,10 +10,13 @@ from collections.abc import Mapping
 from tieout.domain.checks import Check, Claim, Flag
 from tieout.domain.display import capitalized, listed, named
 from tieout.domain.facts import Fact, Listing
+from tieout.domain.parts import is_a_part, owner_of
 from tieout.domain.periods import long_date
 from tieout.domain.report import NOT_ADVICE, Report
 
 HINT = "Select a marked figure to see where it comes from."
+PLACE, TO_THE_PLACE, TO_THE_DOCUMENT = "In the filing", "Open the filing at this figure", "Open the filing's document"
+OWN_MEASURE = "The company's own, by its own definition"
 MEANING = "Taken to mean:"
 VERDICTS = {
     "supported": "Ties out",
@@ -38,7 +41,8 @@ def title(report: Report, listings: Mapping[str, Listing]) -> str:
 def company(symbol: str, listings: Mapping[str, Listing]) -> str:
     if not (listing := listings.get(symbol)):
         return symbol
-    return listing.name if listing.kind in ("composite", "economy") else named(listing.name, symbol)
+    is_unlisted = listing.kind in ("composite", "economy") or is_a_part(symbol)
+    return listing.name if is_unlisted else named(listing.name, symbol)
 
 
 def verdict(check: Check, is_answered: bool = True) -> str:
@@ -97,10 +101,11 @@ def source(fact: Fact) -> tuple[str, str | None]:
 
 
 def documents(report: Report) -> dict[str, str]:
-    """The label of each link that a fact gives as its source."""
+    """The label of each document that a fact gives as its source."""
     found: dict[str, str] = {}
     for fact in report.facts:
         name, url = source(fact)
         if url and not fact.method:
-            found.setdefault(url, f"{name}: {fact.symbol}{f', {long_date(fact.published)}' if fact.published else ''}")
+            day = f", {long_date(fact.published)}" if fact.published else ""
+            found.setdefault(url.partition("#")[0], f"{name}: {owner_of(fact.symbol)}{day}")
     return found

@@ -6,6 +6,8 @@ from tieout.domain import catalogue
 from tieout.domain.display import capitalized, in_a_table
 from tieout.domain.facts import CONSTANT, STEP, Fact
 from tieout.domain.formula.naming import as_of_a_flow
+from tieout.domain.parts import is_a_part
+from tieout.domain.places import Place
 from tieout.domain.report import Cell, Table
 from tieout.render.text.sentences import Wording
 
@@ -29,7 +31,11 @@ def side_by_side(wording: Wording, facts: Sequence[Fact]) -> Table:
     has_periods = any(when for _, when in rows)
     return Table(
         title="Figures",
-        columns=["Company", *(["Period"] if has_periods else []), *map(capitalized, headers.values())],
+        columns=[
+            "Part" if all(is_a_part(each.symbol) for each in facts) else "Company",
+            *(["Period"] if has_periods else []),
+            *map(capitalized, headers.values()),
+        ],
         rows=[
             [
                 Cell(text=subject),
@@ -48,7 +54,7 @@ def working(wording: Wording, facts: Sequence[Fact]) -> Table:
     for fact in list(found.values())[-MOST_STEPS:]:
         title = wording.title(fact)
         name = title.words(when=False)
-        link = fact.link if catalogue.metric(fact.metric).item else None
+        link = fact.link if catalogue.metric(fact.metric).item or Place.of(fact) else None
         rows[title] = [
             Cell(text=wording.sentence(name)[:-1], url=link),
             Cell(text=capitalized(title.dated)),
@@ -58,7 +64,7 @@ def working(wording: Wording, facts: Sequence[Fact]) -> Table:
 
 
 def _steps(wording: Wording, fact: Fact, opens: bool) -> Iterator[Fact]:
-    if fact.metric == CONSTANT or (fact.metric == "filed_figure" and "mean" not in fact.params):
+    if fact.metric == CONSTANT or (fact.metric == "filed_figure" and not fact.params.keys() & {"mean", "label"}):
         return
     for each in wording.inputs(fact) if opens or fact.metric == STEP else ():
         yield from _steps(wording, each, fact.metric == STEP and len(fact.inputs) <= 2)

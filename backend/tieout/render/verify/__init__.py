@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from tieout.domain.verification import Finding, Verification, VerificationStatus
 from tieout.render.export import heading
 from tieout.render.export.bundle import Bundle
-from tieout.render.verify import charts, facts, files, hashes, names, page, text
+from tieout.render.verify import charts, facts, files, hashes, names, page, places, text
 from tieout.render.verify.audit import Audit
 
 MOST_FINDINGS = 100
@@ -24,7 +24,7 @@ def verify(content: bytes) -> Verification:
         ]
         return Verification(status="altered", passed=False, format=file.format, findings=faults)
     audit = Audit(bundle)
-    for check in (facts.check, text.check, names.check, charts.check):
+    for check in (facts.check, places.check, text.check, names.check, charts.check):
         check(audit)
     hashes.check(audit, file.data)
     if file.page is not None:

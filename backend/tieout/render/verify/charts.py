@@ -12,7 +12,7 @@ from tieout.domain import charts as words
 from tieout.domain.display import capitalized
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
-from tieout.domain.formula.naming import Namer, bar_label
+from tieout.domain.formula.naming import Namer, bar_label, ranking_title
 from tieout.domain.period import Period
 from tieout.domain.replies import Bars, Chart, Grid, Line
 from tieout.domain.report import ChartBlock
@@ -160,7 +160,8 @@ def _is_a_formulas_bar(audit: Audit, fact: Fact, chart: Chart, label: str) -> bo
     namer = Namer(list(audit.listings.values()), audit.report.as_of)
     title = namer(fact)
     if label == title.measure:
-        return chart.title == capitalized(label) and chart.subtitle in ("", capitalized(title.when))
+        due = ranking_title(chart.grid.columns if chart.grid else [], label, namer)
+        return chart.title == capitalized(due) and chart.subtitle in ("", capitalized(title.when))
     return chart.title.endswith(f": {title.measure}") and label == bar_label(fact, namer)
 
 

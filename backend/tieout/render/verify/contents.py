@@ -142,6 +142,7 @@ class Contents:
         yield from (Piece("aside[id]", link=anchor), Piece("a.close[href]", "Close", "#_"))
         title = Piece("h2", card.title, is_a_title=True)
         yield from (Piece("p", card.subject), title, Piece("p.value", card.value)) if card.value else [title]
+        yield from _place(card) if card.place or card.url else ()
         for name, text, url in card.details:
             yield from (Piece("dt", name), *_linked("dd", text, url))
         if card.uri:
@@ -155,6 +156,21 @@ class Contents:
             row = self.cards[key]
             yield from (Piece("li"), Piece("a[href]", row.title, self.cards.link([key]) or "", is_a_title=True))
             yield from (Piece("b", row.value), Piece("small", row.when))
+
+
+def _place(card: Card) -> Pieces:
+    yield Piece("h3", words.PLACE)
+    if place := card.place:
+        yield from [Piece("p", place.heading)] if place.heading else []
+        if place.sentence:
+            before, shown, after = place.around_the_figure()
+            yield Piece("blockquote", before)
+            yield from (Piece("mark", shown), Piece("+blockquote", after)) if shown else ()
+        else:
+            yield from (Piece("table"), Piece("tr"), Piece("th[scope=col]"), Piece("th[scope=col]", place.headers))
+            yield from (Piece("tr"), Piece("td", place.row), Piece("td"), Piece("mark", place.shown))
+    if card.url:
+        yield from _linked("p", words.TO_THE_PLACE if place else words.TO_THE_DOCUMENT, card.url)
 
 
 def _linked(kind: str, text: str, url: str | None, after: str = "") -> Pieces:

@@ -58,7 +58,8 @@ def _drawn(parts: list[Element], chart: Chart, plot: Plot, number: int) -> Drawn
     style = plot.form if has_rows else "low" if number else "main"
     dated = ".dated" if plot.form != "ranking" and number >= len(plot.panels) - 1 else ""
     inner = frame.content[0] if len(frame.content) == 1 else frame
-    if kind_of(frame).replace("heat.dated.many", "heat.dated") != f"div.panel.{style}{dated}" or isinstance(inner, str):
+    kind = kind_of(frame).replace("heat.dated.many", "heat.dated").replace("ranking.worded", "ranking")
+    if kind != f"div.panel.{style}{dated}" or isinstance(inner, str):
         raise shapes.added(frame)
     height, rows = inner.get("height"), len(plot.grid.rows if plot.grid else plot.stops)
     has_room = height.isascii() and height.isdecimal() and 20 * rows <= int(height[:9]) <= 40 * rows

@@ -143,7 +143,8 @@ def _paragraphs(report: Report) -> list[tuple[str, str, list[Figure]]]:
 
 def _check_blocks(audit: Audit, claims: list[Claim]) -> None:
     quotations = audit.report.inputs.quotations
-    links = {each.url for each in quotations} | {fact.link for fact in audit.report.facts} | {None}
+    links = {each.url for each in quotations} | {None}
+    links |= {link for fact in audit.report.facts for link in (fact.link, fact.source_link)}
     tied: dict[str, set[str]] = defaultdict(set)
     for claim in claims:
         for key in claim.fact_ids if claim.verdict == "supported" else ():

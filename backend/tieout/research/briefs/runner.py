@@ -14,6 +14,7 @@ from tieout.domain.runs import RunStatus, SectionPlan, Stop
 from tieout.mcp.client import Caller
 from tieout.render.text.draft import Drafted
 from tieout.render.text.markdown import mark_figures
+from tieout.research import locations
 from tieout.research.briefs import assembly, drafting, orders
 from tieout.research.briefs.merging import cited_facts
 from tieout.research.briefs.observer import Observer
@@ -110,6 +111,7 @@ class Runner:
         trace = Trace()
         drafted = assembly.assemble(self._order, parts, trace)
         report = drafted.report
+        await locations.for_a_brief(report, self._order.subject.symbol, self.client, self.settings)
         report.request_id = self.claim.run_id
         report.warnings[:0] = warnings
         steps = [*self.planning, *(step for part in parts for step in part.report.trace), *trace.steps]

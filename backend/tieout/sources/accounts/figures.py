@@ -38,6 +38,7 @@ class Filed:
     tag: str
     place: Place | None = None  # where its document was read
     url: str | None = None
+    label: str = ""  # where its tag does not tell it from the other terms of its sum
 
 
 Terms = list[tuple[int, Filed]]
@@ -46,7 +47,9 @@ Terms = list[tuple[int, Filed]]
 class Remark(NamedTuple):
     """Why a figure is no plain fact. `words` follow the figure's name: "was filed with the wrong sign, and..."."""
 
-    kind: Literal["repaired", "unfooted", "apart_from_its_year", "from_a_note", "an_average"]
+    kind: Literal[
+        "repaired", "unfooted", "apart_from_its_year", "from_a_note", "an_average", "a_balance", "unlike_classes"
+    ]
     words: str
 
 

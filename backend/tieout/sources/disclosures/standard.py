@@ -1,6 +1,7 @@
 """A document's numbers as lines of the standard statements, for the whole company or for a part of it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
@@ -22,7 +23,7 @@ from tieout.sources.disclosures.search import Query, rivals
 from tieout.sources.disclosures.times import When
 
 PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line
-LIKE_CLASSES = 0.1  # classes whose sum is further from the diluted count do not carry one claim each
+LIKE_CLASSES = 0.1  # the widest gap between classes' earnings per share, or their sum and the diluted count
 _UNITS: dict[str, tuple[FactUnit, ...]] = {"money": ("money",), "per_share": ("price",), "shares": ("shares",)}
 
 
@@ -37,9 +38,7 @@ def as_accounts(report: Disclosure) -> Filing:
         if not each.dimensions and each.unit != "number" and each.tag in used_tags()
     ]
     found = filing_of(str(filing.filed), filing.accession, filing.form, rows)
-    counts = cover_count(report)
-    diluted = [each.value for each in report.content.tagged if "WeightedAverageNumberOfDiluted" in each.tag]
-    if counts and (len(counts.terms) == 1 or any(gap(counts.value, each) < LIKE_CLASSES for each in diluted)):
+    if (counts := cover_count(report)) and has_like_classes(report):
         found.cover = [(term.end, term.value) for _, term in counts.terms]
     return found
 
@@ -63,7 +62,30 @@ def cover_count(report: Disclosure) -> Figure | None:
         each.dimensions: n for n, each in enumerate(report.content.tagged) if each.tag == COVER_TAG and each.value
     }
     classes = [numbers[()]] if () in numbers else [n for key, n in numbers.items() if "LegalEntity" not in str(key)]
-    return Figure([(1, _tagged(report, each)) for each in classes]) if classes else None
+    terms = [(1, replace(_tagged(report, each), label=_class_of(report, each))) for each in classes]
+    return Figure(terms) if terms else None
+
+
+def _class_of(report: Disclosure, place: int) -> str:
+    """From its member's name, since a cover's sentence or table has no one way to name it."""
+    member = " ".join(words.spelt_out(each) for _, each in report.content.tagged[place].dimensions)
+    letter = re.search(r"(?i)\bclass ?([A-Z])[ -]?(\d?)\b", member)
+    name = f"Class {'-'.join(filter(None, letter.groups())).upper()}" if letter else member.lower()
+    return name and f"{name} shares outstanding"
+
+
+def has_like_classes(report: Disclosure) -> bool:
+    """Whether the cover's shares carry one claim each: all classes earn alike, and add up to the diluted count."""
+    if not (count := cover_count(report)) or len(count.terms) == 1:
+        return True
+    earnings: dict[tuple[date | None, date], list[float]] = defaultdict(list)
+    for each in report.content.tagged:
+        is_of_a_class = [axis.partition(":")[2] for axis, _ in each.dimensions] == ["StatementClassOfStockAxis"]
+        if is_of_a_class and each.tag.endswith(":EarningsPerShareBasic") and each.value:
+            earnings[each.start, each.end].append(each.value)
+    diluted = (each.value for each in report.content.tagged if "WeightedAverageNumberOfDiluted" in each.tag)
+    earn_alike = all(gap(min(each), max(each)) < LIKE_CLASSES for each in earnings.values())
+    return earn_alike and any(gap(count.value, each) < LIKE_CLASSES for each in diluted)
 
 
 def _tagged(report: Disclosure, place: int) -> Filed:
