@@ -1,74 +1,82 @@
-"""A market cap is held against a second source, since a price may be a receipt's and not a share's."""
-
-from datetime import date, timedelta
+"""Shares outstanding are the cover's count, of all classes."""
 
 import pytest
 
 import tieout
-from support.accounts import Company
-from support.data import make_folder, rows, value, weekdays
-from support.sec import CONTACT, filing, submissions, ticker_table, write_files
-from support.yahoo import chart_body
+from support import placed
+from support.data import RECORDINGS, answered, needs_recordings, value
+from support.exports import inputs_of
+from support.placed import AS_OF, BALANCE_SHEET_SHARES, Report
+from tieout.engine.company import share_counts
+from tieout.render.export import render
+from tieout.render.verify import verify
+from tieout.sources.library import Library
 
-END = date.today() - timedelta(days=60)
-FILED = str(END + timedelta(days=30))
-DAYS = [day for day in weekdays(str(END - timedelta(days=300)), 300) if day < str(date.today())]
-PRICES = rows(DAYS, [130] * len(DAYS), splits=[0] * len(DAYS))
-CAP = 130 * 1_000
-
-
-def filer(public_float=None, registered=None):
-    """1,000 shares, each earning $1."""
-    year = {"Revenues": 9_000, "NetIncomeLoss": 1_000, "EarningsPerShareDiluted": 1}
-    columns = {f"{END - timedelta(days=364)}/{END}": year, str(END): {"Assets": 9_000}}
-    company = Company().file("10-K", FILED, columns, fy=END.year, fp="FY", cover=[1_000])
-    if public_float:
-        source = company.facts["dei"]["EntityCommonStockSharesOutstanding"]["units"]["shares"][0]
-        company.facts["dei"]["EntityPublicFloat"] = {
-            "units": {"USD": [source | {"end": DAYS[50], "val": public_float}]}
-        }
-    files = ticker_table({"ONC": 1}) | {"companyfacts/CIK0000000001.json": company.body()}
-    if registered:
-        report = filing(FILED, "10-K")
-        cover = f"<html><p>Securities registered under Section 12(b):</p><td>{registered}</td></html>"
-        files |= submissions(1, [report], tickers=["ONC"])
-        files[f"filings/1/{report['accessionNumber'].replace('-', '')}/main.htm"] = cover.encode()
-    return files
+UNLIKE_IN_COUNT = {"A": (500_000, 2.0), "B": (600_000_000, 2.0)}
+UNLIKE_IN_EARNINGS = {"A": (950_000_000, 2.0), "B": (10_000_000, 8.0)}
 
 
-def given(**options):
-    report = tieout.ask("ONC's market cap and P/E", **options)
-    assert report.check.passed if report.facts else report.summary.startswith("No figure")
-    return [value(report, "ONC", name) for name in ("market_cap", "pe_ratio")]
+def calc(formula, data):
+    return tieout.calc(formula, data=data, as_of=AS_OF)
 
 
+@pytest.fixture
+def years_read(monkeypatch):
+    read, disclosure = set(), Library.disclosure
+    monkeypatch.setattr(Library, "disclosure", lambda *given: read.add(given[1].period_end.year) or disclosure(*given))
+    return read
+
+
+def test_the_classes_on_the_cover_are_added_up_and_stand_in_the_working(tmp_path):
+    report = calc(["shares_outstanding(ACME)", "market_cap(ACME)"], placed.folder(tmp_path))
+    assert (value(report, "ACME", "shares_outstanding"), value(report, "ACME", "market_cap")) == (990e6, 50 * 990e6)
+    assert f"Class B shares outstanding]({Report(2024).url}#cover-B) | On 1 February 2025 | 290.0m" in report.text
+    assert report.check.passed and verify(render(report, inputs_of(report), "html").content).passed
+
+
+def test_a_past_day_has_the_count_that_was_filed_by_then(tmp_path):
+    report = calc('shares_outstanding(ACME, "2025-02-14")', placed.folder(tmp_path))
+    assert report.facts[0].params["counted"] == "2024-02-01"
+
+
+@pytest.mark.parametrize("classes", [UNLIKE_IN_COUNT, UNLIKE_IN_EARNINGS])
+def test_unlike_classes_are_counted_and_never_valued_at_one_price(tmp_path, classes):
+    both = ["shares_outstanding(ACME)", "market_cap(ACME)"]
+    report = calc(both, placed.folder(tmp_path / "none", classes=classes, has_a_count=False))
+    assert value(report, "ACME", "shares_outstanding") == sum(count for count, _ in classes.values())
+    assert value(report, "ACME", "market_cap") is None and "one price cannot value them" in report.summary
+    assert "may not carry like claims, so no one class's price" in report.summary
+    report = calc(both, placed.folder(tmp_path / "whole", classes=classes))
+    assert value(report, "ACME", "market_cap") == 50 * BALANCE_SHEET_SHARES
+
+
+@pytest.mark.parametrize("classes", [None, {"A": (700, 2.0), "B": (290, 2.0)}])
+def test_without_a_sound_cover_the_balance_sheets_count_says_what_it_is(tmp_path, classes):
+    path = placed.folder(tmp_path) / "sec" / Report(2024).path
+    path.write_bytes(Report(2024).body(classes)) if classes else path.unlink()
+    report = calc("shares_outstanding(ACME)", tmp_path)
+    assert value(report, "ACME", "shares_outstanding") == BALANCE_SHEET_SHARES
+    assert "the share count is that of its balance sheet" in report.summary
+
+
+def test_five_years_of_a_multiple_read_only_the_latest_report(tmp_path, years_read):
+    assert calc("ps_ratio_median(ACME)", placed.folder(tmp_path)).success and years_read == {2024}
+
+
+def test_a_wide_screen_reads_no_cover(tmp_path, monkeypatch):
+    monkeypatch.setattr(share_counts, "MAX_SYMBOLS", 0)
+    assert value(calc("market_cap(ACME)", placed.folder(tmp_path)), "ACME", "market_cap") == 50 * BALANCE_SHEET_SHARES
+
+
+@needs_recordings
 @pytest.mark.parametrize(
-    ("market_cap", "eps", "due"),
+    ("symbol", "folder", "as_of", "count"),
     [
-        (CAP * 1.05, None, [CAP, 130]),
-        (CAP / 13, 13, [None, None]),
-        (CAP * 2, 0.5, [None, None]),  # a receipt for half a share
-        (CAP * 4, 1, [None, 130]),  # most of the company is held in units that are not counted as shares
+        ("GOOGL", "", "2025-02-20", (5_833 + 860 + 5_497) * 1e6),
+        ("META", "", "2025-02-20", 2_189_898_148 + 343_761_117),
+        ("V", "filings-only", "2024-12-31", 1_728_105_021 + 4_835_384 + 120_338_948 + 9_595_774),
     ],
 )
-def test_yahoos_market_cap_is_the_second_source_for_today(yahoo, sec, monkeypatch, market_cap, eps, due):
-    monkeypatch.setenv("TIEOUT_SEC_CONTACT", CONTACT)
-    sec.files, yahoo.charts["ONC"] = filer(), chart_body("ONC", PRICES)
-    yahoo.profiles["ONC"] = {"summaryDetail": {"marketCap": market_cap}, "defaultKeyStatistics": {"trailingEps": eps}}
-    assert given() == due
-
-
-@pytest.mark.parametrize(
-    ("public_float", "registered", "is_given"),
-    [
-        (CAP * 0.9, None, True),
-        (CAP * 0.7 / 13, None, False),
-        (CAP * 0.4, "American&#160;Depositary Shares, each representing two ordinary shares", False),
-        (None, "American <b>Depositary</b> Shares", False),
-        (CAP * 0.05, "Common Stock</td><td>Depositary Shares, each a part of a preferred share", True),
-        (CAP / 1e6, None, True),  # filed in millions
-    ],
-)
-def test_without_yahoo_the_public_float_and_the_cover_are(tmp_path, public_float, registered, is_given):
-    write_files(make_folder(tmp_path, ONC=PRICES) / "sec", filer(public_float, registered))
-    assert given(data=tmp_path) == ([CAP, 130] if is_given else [None, None])
+def test_recorded_covers(symbol, folder, as_of, count):
+    report = answered(f"How many shares outstanding does {symbol} have?", RECORDINGS / folder, as_of=as_of)
+    assert value(report, symbol, "shares_outstanding") == count and ("like claims" in report.summary) == (symbol == "V")

@@ -18,6 +18,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import tieout
+from support import placed
 from support.app import PATIENCE_MS, ask, running_app, settle
 from support.models import FakeModel, plain_answer
 from support.servers import required
@@ -333,3 +334,18 @@ def test_a_key_guards_the_app_no_network_offers_the_demo_and_ctrl_c_stops_it_all
         assert live.wait(60) == 0
         with pytest.raises(ConnectionRefusedError):
             socket.create_connection(("127.0.0.1", live.port))
+
+
+def test_a_card_finds_its_place_in_the_filing_on_request(page, tmp_path):
+    with running_app("--data", str(placed.folder(tmp_path))) as own:
+        page.goto(own.url)
+        ask(page, "ACME's revenue in each of the last 6 fiscal years").get_by_role(
+            "button", name="$11,000m"
+        ).first.click()
+        card = page.get_by_role("dialog", name="Where this figure comes from")
+        press(card, "Find its row or sentence")
+        expect(card.locator(".place mark")).to_have_text("11,000")
+        expect(card.locator(".place td").first).to_have_text(placed.ROW)
+        link = card.get_by_role("link", name="Open the filing at this figure")
+        expect(link).to_have_attribute("href", f"{placed.Report(2022).url}#before")
+        page.goto("about:blank")

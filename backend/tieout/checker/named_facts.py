@@ -59,7 +59,7 @@ class NamedFacts:
         return claims if claims and all(each.verdict != "unchecked" for each in claims) else None
 
     def _cell(self, text: str) -> list[Token]:
-        if (tokens := [] if text == "n/a" else self._names.whole(text)) is None:
+        if (tokens := [] if text in ("n/a", "Part") else self._names.whole(text)) is None:
             raise Unreadable
         return tokens
 

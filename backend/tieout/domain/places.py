@@ -10,7 +10,7 @@ from tieout.domain.facts import Fact, Location, Params
 LONGEST_TEXT = 600
 LEVELS = " / "  # between a row's label and the headings over it, and between a column's headers
 TELLING_DIGITS = 4  # a shorter number stands in many places
-_NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
+NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
 
 
 class Place(NamedTuple):
@@ -34,7 +34,7 @@ class Place(NamedTuple):
             return f"{url}#{quote(self.anchor, safe='')}"
         if self.sentence:
             return f"{url}#:~:text={_as_a_fragment(' '.join(self.sentence.split()[:8]))}"
-        digits = max(_NUMBER.findall(self.shown), key=len, default="")
+        digits = max(NUMBER.findall(self.shown), key=len, default="")
         alone = digits if len(digits) >= TELLING_DIGITS else self.label or self.shown
         in_its_row = f"text={_as_a_fragment(self.label)}-,{_as_a_fragment(self.shown)}&" if self.label else ""
         return f"{url}#:~:{in_its_row}text={_as_a_fragment(alone)}"
@@ -54,10 +54,10 @@ class Place(NamedTuple):
 
     def could_show(self, value: float) -> bool:
         """At any scale and with either sign. True of words, such as "none" or a dash."""
-        printed = [each.replace(",", "").replace(".", "").strip("0") for each in _NUMBER.findall(self.shown)]
-        if not any(printed):
-            return not (printed and value)
-        return bool(value) and any(
+        printed = [each.replace(",", "").replace(".", "").strip("0") for each in NUMBER.findall(self.shown)]
+        if not printed or not value:
+            return not all(printed) or not printed or "—" in self.shown or "–" in self.shown
+        return any(
             math.isclose(powers := math.log10(abs(value) / float(each[:30])), round(powers), abs_tol=1e-9)
             for each in ["".join(printed), *printed]
             if each

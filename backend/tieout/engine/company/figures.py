@@ -123,7 +123,7 @@ def _as_filed(ledger: Ledger, metric: Metric, found: "Figure", fields: dict[str,
     terms = [_term(ledger, metric, term, ratio) for (_, term), ratio in zip(found.terms, ratios, strict=True)]
     signs = "".join("+" if sign > 0 else "-" for sign, _ in found.terms)
     parts = " ".join(
-        f"{sign} {term.tag.rpartition(':')[2]} ({f'{term.start} to ' if term.start else ''}{term.end})"
+        f"{sign} {_name_of(term)} ({f'{term.start} to ' if term.start else ''}{term.end})"
         for sign, (_, term) in zip(signs, found.terms, strict=True)
     )
     rebased = ", each counting the splits since its filing" if set(ratios) != {1} else ""
@@ -140,6 +140,10 @@ def _as_filed(ledger: Ledger, metric: Metric, found: "Figure", fields: dict[str,
     if metric.unit == "price" and fields["share_basis"] != ledger.company.call.as_of and len(terms) > 1:
         _check_one_basis(ledger, fact)
     return fact
+
+
+def _name_of(term: "Filed") -> str:
+    return term.label or (term.place and term.place.label) or term.tag.rpartition(":")[2]
 
 
 def as_it_stood(ledger: Ledger, metric: Metric, term: "Filed") -> Fact:
@@ -189,6 +193,8 @@ def _term(ledger: Ledger, metric: Metric, term: "Filed", ratio: float) -> Fact:
     part, apart = catalogue.metric("filed_figure"), replace(ledger, supporting=True)
     params: Params = {"tag": term.tag, "filing": term.accession or "", "value": term.value, "label": term.label}
     about = {"start": term.start, "end": term.end, "unit": metric.unit, "currency": _currency(ledger, metric)}
+    if term.label:  # it stands in the working, under its own day
+        params["fiscal"], about["period"] = "", f"on:{term.end}"
     as_filed = _stated(apart, part, term.value, "reported", params=params, **about | _origin(ledger, term))
     if ratio == 1:
         return as_filed

@@ -84,10 +84,11 @@ class Cards:
         return Card(title, details=[("Id", key, None)])
 
     def _of_fact(self, fact: Fact) -> Card:
-        period = _joined(str(fact.params.get("fiscal", "")).replace("-", " "), _days(fact.start, fact.end))
+        days = "" if fact.metric == GUIDED else _days(fact.start, fact.end)  # they are not known yet
+        period = _joined(str(fact.params.get("fiscal", "")).replace("-", " "), days)
         (source, url), place = words.source(fact), Place.of(fact)
         is_guidance = (fact.metric, fact.kind) == (GUIDED, "estimate")
-        kind = ["A forecast, and no result" if is_guidance else KINDS.get(fact.kind or ""), fact.method]
+        kind = ["The company's forecast" if is_guidance else KINDS.get(fact.kind or ""), fact.method]
         is_rounded = fact.method and isinstance(fact.value, float) and not fact.value.is_integer()
         told = {
             "Period" if fact.start else "Date": period,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import cast
 
-from tieout.domain.places import Place
+from tieout.domain.places import NUMBER, Place
 from tieout.sources.disclosures import phrases, times, words
 from tieout.sources.disclosures.entries import Entry, Name, Qualifier
 from tieout.sources.disclosures.members import telling
@@ -61,7 +61,8 @@ def places_of(content: Content) -> dict[int, Place]:
             shown = paragraph.text[offset:].partition(" ")[0].rstrip(".,;")
             heading, anchor = heading_of(paragraph.headings), content.tagged[number].anchor
             found[number] = Place(shown, heading, sentence=paragraph.text[first:last], anchor=anchor)
-    return found
+    of_the_cover = (number for number in found if content.tagged[number].tag.startswith("dei:"))
+    return found | {number: found[number]._replace(heading="Cover page") for number in of_the_cover}
 
 
 def statement_in(table: Table) -> str | None:
@@ -80,7 +81,13 @@ def place_in(table: Table, row: Row, cell: Cell) -> Place:
 
 
 def _in_a_table(table: Table, row: Row, cell: Cell, number: Tagged) -> Place:
-    return place_in(table, row, cell)._replace(anchor=number.anchor, shown=cell.text or f"{number.value:,g}")
+    """A number may stand in its row's label, as a balance sheet's count of shares does."""
+    place = place_in(table, row, cell)._replace(anchor=number.anchor)
+    if cell.text:
+        return place
+    if shown := next((each for each in NUMBER.findall(row.label) if Place(each).could_show(number.value)), None):
+        return place._replace(shown=shown, sentence=row.label)
+    return place._replace(shown=f"{number.value:,.15g}")
 
 
 def _sentence_at(paragraph: Paragraph, offset: int) -> tuple[int, int]:
