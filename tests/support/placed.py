@@ -49,10 +49,11 @@ class Report:
             f"{self.tagged(f'cover-{name}', COVER, count, day, 'shares', 0, of[name])} Class {name} shares"
             for name, (count, _) in classes.items()
         )
-        earnings = "".join(
-            f"<tr><td>Class {name}</td><td>{self.tagged(f'eps-{name}', 'EarningsPerShareBasic', eps, this, 'each', 0, of[name])}</td></tr>"
+        per_share = {
+            name: self.tagged(f"eps-{name}", "EarningsPerShareBasic", eps, this, "each", 0, of[name])
             for name, (_, eps) in classes.items()
-        )
+        }
+        earnings = "".join(f"<tr><td>Class {name}</td><td>{eps}</td></tr>" for name, eps in per_share.items())
         head = f"<tr><td></td><td>Year ended December 31, {self.number}</td>"
         diluted = self.tagged("diluted", "WeightedAverageNumberOfDilutedSharesOutstanding", 1_000, this, "shares")
         text = f"""
