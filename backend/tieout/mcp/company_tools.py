@@ -194,7 +194,8 @@ def register(tool: Register, answer: Answer) -> None:
     ) -> Annotated[CallToolResult, LocationsReply]:
         """Where figures stand in one report: each one's row and headers, or its sentence, and a link to that spot.
 
-        A full fact gives the tag and the form in its formula, and the day in `published`.
+        A full fact gives the tag and the form in its formula, and the day in `published`. For the figures
+        themselves use get_financials.
         """
 
         def work(call: Call) -> LocationsReply:
