@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from tieout.checker import reported_tables
 from tieout.checker.advice import flags_in
 from tieout.checker.claims import About, TextClaim, Unread
 from tieout.checker.document import claims_in
@@ -13,6 +14,7 @@ from tieout.checker.labels import Labels
 from tieout.checker.named_facts import NamedFacts
 from tieout.checker.quotations import Lookup, take_out
 from tieout.checker.verdicts import Judge
+from tieout.domain import reported
 from tieout.domain.checks import Check, CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.replies import Quotation
@@ -28,7 +30,7 @@ class ReadText:
     as_of: date
     listings: list[Listing]
     claims: list[TextClaim]
-    quotations: list[Claim]
+    quotations: list[Claim]  # and the figures of statements as reported, which are settled as they are read
     flags: list[Flag]
 
     def judge(self, facts: Iterable[Fact], gaps: Mapping[About, str] | None = None) -> Judge:
@@ -67,9 +69,11 @@ def read_text(
     """The facts lend their names and labels. `lookup` judges a quotation that is not among those given."""
     listings, facts = list(listings), list(facts)
     held = _known(tuple((each.symbol, each.name, each.kind) for each in listings if each.kind not in UNLISTED))
-    own_words, quoted = take_out(text, quotations, lookup)
+    rest, cells = reported_tables.take_out(text, facts)
+    facts = [each for each in facts if each.metric != reported.METRIC]
+    own_words, quoted = take_out(rest, quotations, lookup)
     claims = claims_in(own_words, as_of, held, Labels(facts, listings), NamedFacts(facts, listings, as_of))
-    return ReadText(text, as_of, listings, claims, quoted, list(flags_in(own_words)))
+    return ReadText(text, as_of, listings, claims, [*cells, *quoted], list(flags_in(own_words)))
 
 
 def check_against(

@@ -10,6 +10,7 @@ from tieout.domain.checks import CheckStatus, Claim, Flag
 from tieout.domain.facts import Fact, FactUnit, Gap, Listing, Problem
 from tieout.domain.notices import Notice
 from tieout.domain.parts import Division
+from tieout.domain.reported import ReportedStatement
 from tieout.domain.request import ChartKind, Interval
 
 SOURCE_URI = "tieout://source"
@@ -144,6 +145,7 @@ class PeersReply(AnalysisReply):
 class FinancialsReply(AnalysisReply):
     periods: dict[str, list[str]] = Field(default={}, description="Each symbol's periods, oldest first.")
     banks: list[str] = Field(default=[], description="The symbols whose statements are a bank's.")
+    reported: list[ReportedStatement] = Field(default=[], description="With as_reported: each statement, line by line.")
 
 
 class MoveReply(AnalysisReply):

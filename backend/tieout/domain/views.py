@@ -62,6 +62,7 @@ class View(BaseModel):
     cash_weight: float | None = Field(default=None, ge=0, lt=1)
     rebalancing: Rebalancing | None = None
     statements: list[Statement] = []
+    as_reported: bool = False
     assumptions: Assumptions | None = None
     filings: FilingsAsk | None = None
     news_words: list[str] = []
@@ -120,6 +121,10 @@ class View(BaseModel):
             is_compared = self.name == "peers" or (self.name == "comps" and metric.is_comparable)
             if metric.topic not in topics and not (is_compared or is_a_column or is_crossed):
                 return f"The {self.name} view does not give the {metric.label}. Ask for that figure apart."
+        if self.as_reported and (self.metrics or "ratios" in self.statements):
+            return "Only the three statements come as reported, and each whole. Ask for ratios or figures apart."
+        if self.as_reported and (self.currency or self.chart not in (None, "none")):
+            return "A statement as reported is neither converted nor drawn. Ask for that apart."
         if self.fiscal_periods and self.name not in _OF_REPORTS:
             return f"The {self.name} view takes calendar periods, and no fiscal ones."
         if self.filings and self.filings.action == "mention" and not 0 < len(self.sought) <= MOST_SOUGHT:

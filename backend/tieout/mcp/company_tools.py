@@ -27,6 +27,9 @@ def register(tool: Register, answer: Answer) -> None:
         metrics: Annotated[Metrics, Field(description=f"Any of: {names_of('fundamentals')}.")] | None = None,
         statement: Annotated[list[Statement] | None, Field(description="Whole statements to give.")] = None,
         periods: FiscalPeriods | None = None,
+        as_reported: Annotated[
+            bool, Field(description="Every line in the company's words, footed. By default, of its latest report.")
+        ] = False,
         chart: Drawn = False,
         as_of: AsOf = None,
         detail: Level = "compact",
@@ -37,6 +40,12 @@ def register(tool: Register, answer: Answer) -> None:
         own names, so quote each fact's dates. For segments use look_up_labels, for ratios to the price
         get_valuation, and for analysts' estimates get_estimates.
         """
+        if as_reported:
+            from tieout.engine.company.as_reported import as_reported as read
+
+            return await answer(
+                as_of, detail, lambda call: read(call, symbols, metrics or [], statement or [], periods or [])
+            )
         asked = periods or [fiscal.TRAILING, "last_3_years"]
         return await answer(
             as_of,

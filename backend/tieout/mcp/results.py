@@ -11,7 +11,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from tieout.domain.facts import STEP, Fact
 from tieout.domain.limits import MAX_REPLY_BYTES, MAX_SYMBOLS
-from tieout.domain.replies import CalculationReply, CheckReply, Detail, HistoryReply, Reply
+from tieout.domain.replies import CalculationReply, CheckReply, Detail, FinancialsReply, HistoryReply, Reply
 from tieout.domain.symbols import PORTFOLIO
 
 ENVELOPE_BYTES = 1_000
@@ -21,7 +21,7 @@ Omission = tuple[str, str]  # what was cut, and the words that say so
 _POINTS = {"lines", "candles", "marks", "grid"}
 _NOT_IN_TEXT: dict[str, Any] = {"notices": True, "chart": _POINTS, "charts": {"__all__": _POINTS}}
 _COMPACT_FIELDS = {"symbol", "metric", "value", "unit", "currency", "start", "end", "params"}
-_FIELDS_WITH_OWN_TEXT = {*Reply.model_fields, "bars", "chart", "charts"}
+_FIELDS_WITH_OWN_TEXT = {*Reply.model_fields, "bars", "chart", "charts", "reported"}
 _PROVENANCE_HINT = 'Call again with detail="full" for each fact\'s id, source, formula and inputs.'
 
 
@@ -55,6 +55,8 @@ def result(reply: Reply, detail: Detail, images: Sequence[bytes] = ()) -> CallTo
 def _compact(reply: Reply) -> tuple[dict[str, Any], str]:
     reply.facts = reply.facts[: reply._asked_for]
     omissions = {"days": reply.left_out} if reply.left_out else {"provenance": _PROVENANCE_HINT} if reply.facts else {}
+    for line in (line for each in getattr(reply, "reported", ()) for line in each.lines):
+        line.fact_ids, line.terms, reply.facts = [], [], []  # the lines hold every figure
     for each in getattr(reply, "results", ()):
         each.fact_ids, each.selections, each.withheld = [], [], []
     for chart in reply.drawn():
@@ -87,6 +89,7 @@ def _shrink(reply: Reply, dropped: list[str]) -> Omission | None:
         _fewer_bars(reply)
         or _fewer_claims(reply)
         or _fewer_answers(reply)
+        or _fewer_statements(reply)
         or _fewer_remarks(reply, down_to=FEW_REMARKS)
         or _fewer_quotations(reply)
         or _fewer_symbols(reply)
@@ -126,6 +129,13 @@ def _fewer_answers(reply: Reply) -> Omission | None:
     longest = max(answers, key=len)
     del longest[len(longest) * 2 // 3 :]
     return "answers", 'A long answer is cut short. Ask about less, or use detail="full".'
+
+
+def _fewer_statements(reply: Reply) -> Omission | None:
+    if not isinstance(reply, FinancialsReply) or not reply.reported:
+        return None
+    reply.reported.pop()
+    return "statements", f'Only {len(reply.reported)} of the statements fit. Ask for one at a time, or use detail="full".'
 
 
 def _fewer_quotations(reply: Reply) -> Omission | None:
@@ -230,6 +240,10 @@ def _as_text(data: dict[str, Any]) -> str:
             f"{bars['symbol']} {bars['interval']}",
             *(",".join(map(str, row)) for row in (bars["columns"], *bars["rows"])),
         ]
+    for each in data.get("reported", ()):
+        lines += [f"{each['symbol']} {each['kind']}, {each['form']} of {each['filed']}. {each['scale']}"]
+        lines += ["|".join(["", *each["columns"]])]
+        lines += ["|".join([line["label"], *line.get("figures", ())]) for line in each["lines"]]
     for chart in filter(None, [data.get("chart"), *data.get("charts", ())]):
         lines += [chart["title"], chart["subtitle"], chart["footer"]]
     lines += [f"{name}: {json.dumps(value)}" for name, value in data.items() if name not in _FIELDS_WITH_OWN_TEXT]

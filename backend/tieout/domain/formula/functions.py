@@ -139,7 +139,7 @@ _VIEWS: dict[str, tuple[str, dict[str, Parameter]]] = {
         "a portfolio",
         _INVESTED | _SIZES | {"currencies": "words", "cash": "count", "rebalance": "words", "rank": "words"},
     ),
-    "statements": ("the statements", _PRICED | {"kinds": "words"}),
+    "statements": ("the statements", _PRICED | {"kinds": "words", "as_reported": "flag"}),
     "valuation": ("the valuation", _PRICED),
     "comps": ("the comps", {"measures": "words"}),
     "scenarios": ("discounted cash flow scenarios", _PRICED | _DCF),

@@ -60,6 +60,8 @@ def _option(view: Call, name: str, node: Node, words: Callable[[Node], str]) -> 
     said, numbers = words(node), [each.value for each in walk(node) if isinstance(each, Number)]
     if name == "dividends":
         return "with dividends" if said == "yes" else "without dividends"
+    if name == "as_reported":
+        return "as reported" if said == "yes" else "in the standard lines"
     if name == "absent":
         return "those without the words first" if said == "yes" else "those with the words first"
     if name == "benchmark" and _listed(view, "measures") == ["correlation"]:

@@ -2,7 +2,7 @@
 
 import re
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, reported
 from tieout.domain.display import capitalized
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import CONSTANT, STEP, Fact
@@ -20,6 +20,8 @@ def title(fact: Fact) -> str:
         return capitalized(title_of_step(fact).words())
     if fact.metric == CONSTANT:
         return "A number given in the formula"
+    if fact.metric == reported.METRIC:
+        return str(fact.params.get("label", "Subtotal"))
     try:
         label = catalogue.metric(fact.metric).label
     except InvalidRequest:  # a stored run can outlive its metric

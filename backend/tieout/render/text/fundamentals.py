@@ -6,13 +6,14 @@ from tieout.domain.facts import Fact
 from tieout.domain.replies import FinancialsReply
 from tieout.domain.request import Statement
 from tieout.domain.views import View
-from tieout.render.text import answers, calculations, fiscal_tables
+from tieout.render.text import answers, as_reported, calculations, fiscal_tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sheet import Sheet
 
 TITLES: dict[Statement, str] = {
     "income": "Income statement", "balance": "Balance sheet", "cash_flow": "Cash flow", "ratios": "Ratios",
 }  # fmt: skip
+STANDARD_LINES = """These are standard lines. Add "as reported" for every line, in the company's own order and words."""
 LEADS_OF_ALL = ["revenue", "revenue_growth", "net_income", "eps_diluted", "free_cash_flow"]
 LEADS: dict[Statement, list[str]] = {
     "income": ["revenue", "operating_income", "net_income", "eps_diluted"],
@@ -30,6 +31,8 @@ BANK_LEADS: dict[Statement, list[str]] = {
 
 
 def calls(view: View) -> list[ToolCall]:
+    if view.as_reported:
+        return as_reported.calls(view)
     asked = answers.asked_of(view, "fundamentals")
     wanted = view.fiscal_periods or _default_periods(view, asked)
     drawn = view.chart != "none" and bool(view.chart or view.fiscal_periods or not asked)
@@ -44,6 +47,8 @@ def _default_periods(view: View, asked: list[str]) -> list[str]:
 
 
 def write(view: View, results: Results) -> Draft:
+    if view.as_reported:
+        return as_reported.write(view, results)
     draft, reply = Draft(), results[0][1]
     assert isinstance(reply, FinancialsReply)
     whole = Sheet([reply], view.tickers, reply.as_of).with_the_unanswered()
@@ -66,6 +71,9 @@ def write(view: View, results: Results) -> Draft:
     draft.blocks += fiscal_tables.filings(sheets, [name for _, names in wanted for name in names])
     if view.currency and any(fact.currency not in (None, view.currency) for fact in whole.facts):
         draft.summary.append("Filed figures are in the currency of the accounts, and are not converted.")
+    is_a_filers = any(not fact.source.startswith("Yahoo") for fact in whole.facts)
+    if is_a_filers and set(view.statements) - {"ratios"}:
+        draft.asides.append(STANDARD_LINES)
     draft.asides += calculations.asides_of(whole.facts, whole.among(asked))
     return draft
 
