@@ -111,6 +111,6 @@ def _without_its_source(clause: Phrase) -> Phrase:
         for each in clause.views
         if each not in ("statements", "performance", "filings", "valuation", "technicals", "portfolio", "brief")
     )
-    return clause.without("kinds", "forms", "query").but(
+    return clause.without("kinds", "as_reported", "forms", "query").but(
         views=views, times=times, parts=tuple(map(_without_its_source, clause.parts))
     )

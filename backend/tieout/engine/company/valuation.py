@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from tieout.domain import catalogue, periods
+from tieout.domain.discounting import DISCOUNT_RATE, GROWTH_STEP, RATE_STEP, TERMINAL_GROWTH, YEARS, default_growth
 from tieout.domain.display import named
 from tieout.domain.errors import InvalidRequest, Withheld
 from tieout.domain.facts import Fact, Params
@@ -18,10 +19,7 @@ from tieout.engine.evaluator import computed, day_scopes, evaluate, gather, mont
 from tieout.engine.inputs import Scope
 from tieout.engine.market import Call
 
-DISCOUNT_RATE, TERMINAL_GROWTH, YEARS = 0.09, 0.025, 10
-SLOWEST, FASTEST = 0.0, 0.15  # the bounds on a default growth, which is the last three years' of revenue
 CASES = {"low": -1, "high": 1}
-GROWTH_STEP, RATE_STEP = 0.03, 0.01
 
 
 def valuation(
@@ -116,12 +114,9 @@ def _discount(scope: Scope, given: Assumptions) -> None:
 
 def _default_growth(ledger: figures.Ledger) -> tuple[float, str]:
     try:
-        past = evaluate(ledger, "revenue_cagr_3").number
+        return default_growth(evaluate(ledger, "revenue_cagr_3").number)
     except Withheld:
-        return 0.05, "a default"
-    return min(
-        max(round(past, 2), SLOWEST), FASTEST
-    ), "its revenue growth over three years, rounded and kept from 0% to 15%"
+        return default_growth(None)
 
 
 def _history_chart(scopes: list[Scope], name: str) -> Chart:

@@ -12,7 +12,7 @@ _STILL_COUNTS = (
     "NAMED|TIME|#cagr|#annualized|#per_share|#percent|#points|#basis_points|#leaving|#correcting|#supposing|#add"
 )
 _WEEKDAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
-_OF_ANY_VIEW = frozenset({"refuse", "forms", "kinds", "item", "side", "place"})
+_OF_ANY_VIEW = frozenset({"refuse", "forms", "kinds", "as_reported", "item", "side", "place"})
 
 
 def names_a_figure(tokens: list[Token]) -> bool:

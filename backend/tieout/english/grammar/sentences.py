@@ -34,6 +34,7 @@ from tieout.english.grammar.mentions import with_the_words_sought
 from tieout.english.grammar.moods import with_moods
 from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
+from tieout.english.grammar.statements import with_statements
 from tieout.english.grammar.supposing import is_supposing
 from tieout.english.grammar.tokens import Token, holds
 from tieout.english.spans import Mention, When
@@ -83,7 +84,7 @@ def understand(
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(
-                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(with_guidance(read)))),
+                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(with_statements(with_guidance(read))))),
                     _composed,
                 )
             )

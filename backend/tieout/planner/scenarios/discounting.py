@@ -1,6 +1,7 @@
 """The present value of a company's cash flow or dividends, on the user's assumptions."""
 
 from tieout.domain import catalogue
+from tieout.domain.discounting import DISCOUNT_RATE, TERMINAL_GROWTH, YEARS
 from tieout.domain.formula.nodes import Call, Items, Measure, Node, Number, call
 from tieout.domain.meaning import Amount
 from tieout.planner.asking import constant
@@ -9,7 +10,6 @@ from tieout.planner.outcomes import clarify, unused
 from tieout.planner.scenarios.assumptions import ASSUMED, Scenario, Stage, grown
 from tieout.planner.scenarios.identities import derived
 
-DISCOUNT_RATE, TERMINAL_GROWTH, YEARS = 0.09, 0.025, 10
 _OF_THE_WHOLE = frozenset({"market_cap", "enterprise_value"})
 _OF_A_DCF = _OF_THE_WHOLE | {"dcf_value", "free_cash_flow", "cash_flow", "revenue", "close", "upside"}
 

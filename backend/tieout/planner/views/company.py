@@ -14,7 +14,10 @@ NO_COUNTRY = "No country was named, so this is about the United States."
 
 
 def statements(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-    kinds = phrase.terms.get("kinds")
+    kinds, as_reported = phrase.terms.get("kinds"), "as_reported" in phrase.terms
+    if as_reported and (form := phrase.terms.get("forms")):
+        unit = "year" if form == "10-K" else "quarter"
+        phrase = phrase.without("forms").but(times=phrase.times or (Time.of(Period.last(1, unit)),))
     if phrase.unit in ("year", "quarter") and not phrase.times:
         phrase = phrase.but(times=(Time.of(Period.last(4 if phrase.unit == "quarter" else 3, phrase.unit)),))
     elif phrase.unit == "quarter" and (period := phrase.times[0].meant(True)).form in ("fiscal_year", "trailing"):
@@ -24,7 +27,11 @@ def statements(context: Context, phrase: Phrase, names: list[str]) -> tuple[Opti
             else Period.last(period.length[0] * (4 if period.length[1] == "year" else 1), "quarter")
         )
         phrase = phrase.but(times=(Time.of(run),))
-    return {"kinds": words(list(kinds)) if isinstance(kinds, tuple) else None}, phrase.without("kinds").but(
+    options: Options = {
+        "kinds": words(list(kinds)) if isinstance(kinds, tuple) else None,
+        "as_reported": True if as_reported else None,
+    }
+    return options, phrase.without("kinds", "as_reported").but(
         unit=None if phrase.unit in ("year", "quarter") else phrase.unit
     )
 

@@ -2,7 +2,6 @@
 
 from tieout.domain import fiscal, reported
 from tieout.domain.display import listed
-from tieout.domain.formula.naming import possessive
 from tieout.domain.period import Period
 from tieout.domain.replies import FinancialsReply
 from tieout.domain.report import Cell, Table
@@ -33,7 +32,7 @@ def write(view: View, results: Results) -> Draft:
         names, forms = (list(dict.fromkeys(each)) for each in ([NAMES[s.kind] for s in own], [s.form for s in own]))
         reports = f"its {forms[0]}" if len({each.filed for each in own}) == 1 else "its reports"
         draft.summary.append(
-            f"Here {'is' if len(names) == 1 else 'are'} {possessive(sheet.names[symbol])} {listed(names)} as reported "
+            f"Here {'is' if len(names) == 1 else 'are'} the {listed(names)} of {sheet.names[symbol]} as reported "
             f"in {reports}, with every line in the company's own order and words."
         )
     draft.summary += [*_footing(reply.reported), *_other_periods(view, reply.reported)]

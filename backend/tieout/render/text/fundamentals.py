@@ -58,7 +58,7 @@ def write(view: View, results: Results) -> Draft:
     sheets = by_period(whole, reply)
     banks = [symbol in reply.banks for symbol in whole.symbols]
     by_kind, of_all = (BANK_LEADS, BANK_LEADS_OF_ALL) if all(banks) else (LEADS, LEADS_OF_ALL)
-    leads = asked or [name for kind in view.statements for name in by_kind[kind]][:6] or of_all
+    leads = asked or [name for kind in view.statements for name in by_kind[kind][: 6 // len(view.statements)]] or of_all
     if not asked:
         leads = [name for name in leads if any(sheet.across(name) for sheet in sheets)] or leads[:1]
     _tell(whole, sheets, leads, view, draft)
