@@ -1,4 +1,4 @@
-"""The commands export and verify."""
+"""The commands export, model and verify."""
 
 import os
 import sys
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from tieout.cli import common
 from tieout.domain.errors import InvalidRequest, TieoutError
-from tieout.domain.limits import MAX_FILE_BYTES
+from tieout.domain.limits import MAX_FILE_BYTES, printable_line
 from tieout.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,31 +21,25 @@ _FORMATS: dict[str, "Format"] = {
     "html": "html", "htm": "html", "json": "json", "md": "md", "markdown": "md", "csv": "csv", "xlsx": "xlsx",
 }  # fmt: skip
 _STYLES = {"altered": ("✗", "bold red"), "incomplete": ("?", "yellow"), "note": ("-", "")}
-MOST_SHOWN = 20
+MOST_SHOWN, MOST_NOTES = 20, 5
 
 
 def export(arguments: Namespace) -> int:
     from tieout.render.export import render, sheets
 
     name = arguments.output
-    is_a_folder = name not in (None, "-") and (name.endswith(("/", os.sep)) or os.path.isdir(_path(name)))  # noqa: PTH112
-    is_a_file = name not in (None, "-") and not is_a_folder
+    is_a_file = _is_a_file(name)
     if arguments.format or is_a_file:
         format = _format_of(name if is_a_file else "", arguments.format)
     else:
         format = "html" if arguments.table is None else "csv"
-    if name == "-" and format == "xlsx" and sys.stdout.isatty():
-        raise InvalidRequest("bad_flags", "A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
+    if format == "xlsx":
+        _check_it_can_be_shown(name)
     with common.open_store() as store:
         run = store.runs.full_id(arguments.id)
         report, inputs = store.runs.report(run), store.runs.inputs(run)
     exported = render(report, inputs, format, arguments.table)
-    if name == "-":
-        _print_bytes(exported.content)
-    else:
-        path = _path(name) if is_a_file else (_path(name) if name else Settings.load().output) / exported.file_name
-        _write(exported.content, path)
-        print(path)
+    _deliver(exported.content, name, exported.file_name)
     if format == "csv":  # which has no place for them
         from tieout.render.export.heading import printable, warnings
 
@@ -55,6 +49,41 @@ def export(arguments: Namespace) -> int:
         for note in warnings(report, inputs.listings):
             print(f"Note: {printable(note)}", file=sys.stderr)
     return 0
+
+
+def model(arguments: Namespace) -> int:
+    name, as_of = arguments.output, common.as_of(arguments)
+    if _is_a_file(name) and Path(name).suffix.lower() != ".xlsx":
+        raise InvalidRequest("bad_format", f"A model is a workbook, and {Path(name).name!a} does not end in .xlsx.")
+    _check_it_can_be_shown(name)
+    built = common.researched(
+        arguments, common.settings_of(arguments), lambda each: each.model(arguments.symbol, as_of)
+    )
+    _deliver(built.content, name, built.file_name)
+    for note in built.warnings[:MOST_NOTES]:
+        print(f"Note: {printable_line(note)}", file=sys.stderr)
+    if built.warnings[MOST_NOTES:]:
+        print("Note: The workbook's first sheet has more.", file=sys.stderr)
+    return 0
+
+
+def _is_a_file(name: str | None) -> bool:
+    """And not a folder, nor standard output."""
+    return name is not None and name != "-" and not (name.endswith(("/", os.sep)) or os.path.isdir(_path(name)))  # noqa: PTH112
+
+
+def _check_it_can_be_shown(name: str | None) -> None:
+    if name == "-" and sys.stdout.isatty():
+        raise InvalidRequest("bad_flags", "A workbook cannot be shown in a terminal. Give -o FILE.xlsx.")
+
+
+def _deliver(content: bytes, name: str | None, own_name: str) -> None:
+    if name == "-":
+        _print_bytes(content)
+        return
+    given = Settings.load().output if name is None else _path(name)
+    _write(content, path := given if _is_a_file(name) else given / own_name)
+    print(path)
 
 
 def _format_of(path: str | Path, stated: str | None = None) -> "Format":

@@ -160,6 +160,11 @@ def _add_exports(commands: _Commands) -> None:
     export.add_argument("-o", "--output", metavar="FILE", help="- is standard output (default: under TIEOUT_OUTPUT)")
     export.add_argument("--format", metavar="F", help="html, json, md, csv or xlsx (default: FILE's, else html)")
     export.add_argument("--table", metavar="N", help="for csv and xlsx: a table's number, from 1, or facts")
+    model = commands.add(
+        "model", "exporting", "Write a company's model in Excel: statements, segments and a DCF.", *_DATA
+    )
+    model.add_argument("symbol", metavar="SYMBOL", help="or a company's name")
+    model.add_argument("-o", "--output", metavar="FILE", help="- is standard output (default: under TIEOUT_OUTPUT)")
     verify = commands.add("verify", "exporting", "Compute an export's figures again, offline.", "--json")
     verify.add_argument("file", metavar="FILE", help="an HTML or JSON export; - reads standard input")
 

@@ -135,7 +135,10 @@ def _fewer_statements(reply: Reply) -> Omission | None:
     if not isinstance(reply, FinancialsReply) or not reply.reported:
         return None
     reply.reported.pop()
-    return "statements", f'Only {len(reply.reported)} of the statements fit. Ask for one at a time, or use detail="full".'
+    return (
+        "statements",
+        f'Only {len(reply.reported)} of the statements fit. Ask for one at a time, or use detail="full".',
+    )
 
 
 def _fewer_quotations(reply: Reply) -> Omission | None:

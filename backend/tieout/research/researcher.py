@@ -37,6 +37,7 @@ from tieout.store.async_store import AsyncStore
 from tieout.trace import Listener, Trace, span
 
 if TYPE_CHECKING:  # a question does not pay for their import
+    from tieout.render.model import Model
     from tieout.research.briefs.orders import BriefAsk
     from tieout.store.work import Claim
 
@@ -177,6 +178,15 @@ class Researcher:
             raise TieoutError(reply.errors[0].code, reply.errors[0].message)
         reply.warnings[:0] = filter(None, [info.notice])
         return Check.model_validate(dict(reply))
+
+    async def model(self, company: str, as_of: date | str | None = None) -> "Model":
+        """A company's model in Excel, by its symbol or name. It is not stored."""
+        from tieout.research import model
+        from tieout.research.briefs import orders
+
+        with span("model"):
+            cutoff, (info, held) = await self.cutoff(as_of), await self.source()
+            return await model.build(orders.subject_of(company, cutoff, held).symbol, cutoff, self.client, info.notice)
 
     async def source(self) -> tuple[SourceInfo, KnownListings]:
         """Yahoo has nothing to tell of itself, so planning for it needs no server."""

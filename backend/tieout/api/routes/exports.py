@@ -1,9 +1,9 @@
-"""A run as a file, and a file held against what it carries."""
+"""A run or a model as a file, and a file held against what it carries."""
 
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Path, Query, Request
 from starlette.responses import Response
 
 from tieout.api.common import FILE_BODY, RunId, TheResearcher, file_in, full_id
@@ -34,6 +34,18 @@ async def export_run(
         media_type=file.media_type,
         headers={"Content-Disposition": f'attachment; filename="{file.file_name}"'},
     )
+
+
+@router.get("/model/{symbol}", response_class=Response, responses={200: {"content": {export.MEDIA_TYPES["xlsx"]: {}}}})
+async def excel_model(
+    symbol: Annotated[str, Path(description="A symbol, or a company's name.", examples=["ZORV"])],
+    researcher: TheResearcher,
+    as_of: Annotated[str | None, Query(description="The cutoff, as YYYY-MM-DD.")] = None,
+) -> Response:
+    """A company's model in Excel: its statements, segments, ratios and a DCF. Its first sheet says what is missing."""
+    built = await researcher.model(symbol, as_of)
+    headers = {"Content-Disposition": f'attachment; filename="{built.file_name}"'}
+    return Response(built.content, media_type=export.MEDIA_TYPES["xlsx"], headers=headers)
 
 
 @router.post("/verify", openapi_extra=FILE_BODY)

@@ -136,7 +136,12 @@ def _written_out(company: Company, report: "Disclosure", statement: Statement) -
             continue
         own: dict[str, Fact] = {}
         for span, number in line.numbers.items():
-            params = shared | {"line": float(place), "label": label, "column": columns[span], "above": "\n".join(headings)}
+            params = shared | {
+                "line": float(place),
+                "label": label,
+                "column": columns[span],
+                "above": "\n".join(headings),
+            }
             params |= {"remark": "unfooted"} if span in faults else {}
             if (scale := _scale(number)) and scale == scales.get(number.tagged.unit):
                 params["scale"] = float(scale)
@@ -192,7 +197,14 @@ def _fact(company: Company, report: "Disclosure", number: Number, params: Params
     """It stands as filed, whatever splits have come since."""
     tagged, filing, place = number.tagged, report.filing, report.places[number.place]
     origin = Filed(
-        number.value, tagged.start, tagged.end, filing.filed, filing.accession, filing.form, tagged.tag, url=place.link(filing.url)
+        number.value,
+        tagged.start,
+        tagged.end,
+        filing.filed,
+        filing.accession,
+        filing.form,
+        tagged.tag,
+        url=place.link(filing.url),
     )
     sign = ", with the sign that it prints" if number.value != tagged.value else ""
     fact = Fact.about(

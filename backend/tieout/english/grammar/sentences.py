@@ -84,7 +84,9 @@ def understand(
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(
-                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(with_statements(with_guidance(read))))),
+                    places.with_the_market_placed(
+                        apart.without_the_cutoff(without_slips(with_statements(with_guidance(read))))
+                    ),
                     _composed,
                 )
             )

@@ -14,7 +14,9 @@ def without_sources(clauses: list[Phrase]) -> list[Phrase]:
     if not is_worked_on and (is_a_second_request or not any(is_of_filings(settled(each)) for each in clauses[:1])):
         return clauses
     return [
-        each.without("kinds", "as_reported", "query").but(views=()) if "kinds" in each.terms and not each.has_value else each
+        each.without("kinds", "as_reported", "query").but(views=())
+        if "kinds" in each.terms and not each.has_value
+        else each
         for each in clauses
     ]
 

@@ -26,7 +26,18 @@ _OPERATIONS = {
 }
 _OF_ONE_FIGURE = ("performance", "quote")  # with measures named, they no longer give the return or the close
 # Options of a view that are read apart, or that say only how it is laid out.
-_NOT_ITEMS = ("measures", "exclude", "chart", "interval", "action", "kinds", "as_reported", "premise", "amount_currency", "currencies")
+_NOT_ITEMS = (
+    "measures",
+    "exclude",
+    "chart",
+    "interval",
+    "action",
+    "kinds",
+    "as_reported",
+    "premise",
+    "amount_currency",
+    "currencies",
+)
 _IN_HUNDREDTHS = ("percent", "points")
 
 

@@ -60,7 +60,9 @@ def _other_periods(view: View, statements: list[ReportedStatement]) -> list[str]
     found = []
     if fiscal.TRAILING in asked and any(not each.columns[0].startswith("Year") for each in flows):
         found.append("No report has a column for the trailing twelve months, so this is the latest one.")
-    is_by_quarter = any(each.is_a_quarter or each.form == "latest_quarter" or "quarter" in each or "-Q" in each for each in asked)
+    is_by_quarter = any(
+        each.is_a_quarter or each.form == "latest_quarter" or "quarter" in each or "-Q" in each for each in asked
+    )
     if is_by_quarter and any(not any(map(reported.is_a_quarter, each.columns)) for each in flows):
         found.append("Where a report has no column for the quarter alone, it gives the year up to the quarter's end.")
     return found

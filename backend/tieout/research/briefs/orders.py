@@ -47,7 +47,7 @@ class BriefAsk:
 
 
 def ordered(ask: BriefAsk, as_of: date, held: KnownListings, provider: str) -> Order:
-    subject = _subject(ask.symbol, as_of, held)
+    subject = subject_of(ask.symbol, as_of, held)
     request = _request_for(subject, f"Brief on {named(subject.name, subject.symbol)}", as_of, held)
     sections = outline.chosen(ask.outline or outline.built_in(), ask.only, ask.without)
     return _order(request, held, sections, provider, ask.choice.model)
@@ -136,10 +136,10 @@ def _order(
     )
 
 
-def _subject(written: str, as_of: date, held: KnownListings) -> Listing:
+def subject_of(written: str, as_of: date, held: KnownListings) -> Listing:
     """The listing that the user means: a known ticker, else a company's name, else an unknown ticker."""
     if not written.strip() or len(written) > 100:
-        raise InvalidRequest("bad_symbol", "A brief needs one symbol or company name, such as AAPL or Apple.")
+        raise InvalidRequest("bad_symbol", "Give one symbol or company name, such as AAPL or Apple.")
     words, symbol = checked_question(written), None
     try:
         symbol = canonical_symbol(words)

@@ -16,7 +16,9 @@ LONGEST_RUN = 80
 MOST_FREE_SIGNS = 9
 MOST_SHARERS = 3  # lines among which the total above them is shared out
 _A_TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|$")
-_TAKEN_OFF = re.compile(r"(?i)\b(?:less|deduct)\b|treasury|allowance|accumulated (?:depreciation|amortization)|unearned")
+_TAKEN_OFF = re.compile(
+    r"(?i)\b(?:less|deduct)\b|treasury|allowance|accumulated (?:depreciation|amortization)|unearned"
+)
 
 
 @dataclass
@@ -89,7 +91,9 @@ def _runs(statement: Statement, place: int, standing: list[int], is_due: bool) -
     runs = [standing[-count:] for count in range(1, min(len(standing), LONGEST_RUN) + 1)]
     yield from (tuple((1, each) for each in run) for run in runs)
     for run in runs[1:]:
-        free = [each for each in run[1:] if statement.kind == "income" or _TAKEN_OFF.search(statement.lines[each].label)]
+        free = [
+            each for each in run[1:] if statement.kind == "income" or _TAKEN_OFF.search(statement.lines[each].label)
+        ]
         if len(free) <= (MOST_FREE_SIGNS if is_due else MOST_FREE_SIGNS // 2):
             for signs in product((-1, 1), repeat=len(free)):
                 chosen = dict(zip(free, signs, strict=True))

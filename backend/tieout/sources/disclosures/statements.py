@@ -145,7 +145,9 @@ def _lines(kind: Kind, content: Content, table: Table) -> Iterator[Line]:
     for row, cells in zip(table.rows, rows, strict=True):
         numbers: dict[Span, Number] = {}
         for place, (cell, number) in enumerate(cells):
-            if number and (span := _column(kind, number.tagged, cell, usual, place if len(cells) == len(usual) else -1)):
+            if number and (
+                span := _column(kind, number.tagged, cell, usual, place if len(cells) == len(usual) else -1)
+            ):
                 numbers.setdefault(span, number)
         unread = sum(bool(printed_number(cell.text)) for cell, _ in cells) - sum(
             bool(printed_number(each.shown)) for each in numbers.values()
@@ -196,4 +198,6 @@ def _column(
         return None
     under = [span for headers, span in usual if headers == cell.headers]
     span = under[0] if len(under) == 1 else spans[place] if place >= 0 else None
-    return span if span and span.start and (number.end == span.end or 0 <= (span.start - number.end).days <= 1) else None
+    return (
+        span if span and span.start and (number.end == span.end or 0 <= (span.start - number.end).days <= 1) else None
+    )
