@@ -117,7 +117,7 @@ def _say_it_is_missing(company: Company, kind: Kind, period: FiscalPeriod | None
         MissingData(
             "no_statement",
             f"No 10-K, 10-Q or 20-F at hand gives the {NAMES[kind]} of {company.symbol}{when} as reported.{cause} "
-            'Leave out "as reported" for the standard lines.',
+            "The standard statements may still have its main lines.",
         )
     )
 

@@ -2,6 +2,7 @@
 
 import io
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from openpyxl import Workbook
@@ -86,7 +87,7 @@ class Page:
         self.text(1, f"{named(listing.name, listing.symbol)}: {name}").font = _font(NAVY, bold=True, size=14)
         self.row = 2
         self.text(1, f"{subtitle}{' The data is invented.' if listing.invented else ''}", GREY)
-        self.row = 3
+        self.row = self._top = 3
 
     def text(self, place: int, text: str, colour: str = BLACK, bold: bool = False, side: str = "left") -> Cell:
         """Always text, even where it starts as a formula does."""
@@ -94,16 +95,18 @@ class Page:
         cell.value = printable_line(text)[:LONGEST_TEXT] or None
         if cell.value:
             cell.data_type, cell.quotePrefix = "s", cell.value[0] in "=+-@"
-        cell.font, cell.alignment = _font(colour, bold), Alignment(horizontal=side, vertical="top")
+        if (colour, bold, side) != (BLACK, False, "left"):  # styles are slow to set, and the sources are many
+            cell.font, cell.alignment = _font(colour, bold), Alignment(horizontal=side)
         return cell
 
     def start(self, label: str, bold: bool = False, indent: int = 0, colour: str = BLACK) -> None:
         """Goes on to a new row."""
         self.row += 1
-        self.text(1, label, colour, bold).alignment = Alignment(indent=indent, vertical="top")
+        self.text(1, label, colour, bold).alignment = _indented(indent)
 
     def heading(self, text: str) -> None:
-        self.row += 1
+        """After a blank row, unless it is the first under the headers."""
+        self.row += self.row != self._top
         self.start(text, bold=True, colour=NAVY)
         self._fill(BAND)
 
@@ -116,6 +119,7 @@ class Page:
                 cell.value, cell.number_format = text, "d mmm yy"
 
     def freeze(self, labels: bool = True) -> None:
+        self._top = self.row
         self.sheet.freeze_panes = f"{'B' if labels else 'A'}{self.row + 1}"
         self.sheet.print_title_rows = f"1:{self.row}"
 
@@ -123,7 +127,7 @@ class Page:
         """Marks the row as a total."""
         for cell in self._cells():
             cell.border = Border(top=Side("thin", color=GREY))
-            cell.font = _font(cell.font.color.rgb[-6:] if cell.value is not None else BLACK, bold=True)
+            cell.font = _font(cell.font.color.rgb[-6:] if cell.font.color.type == "rgb" else BLACK, bold=True)
 
     def missing(self, place: int) -> None:
         self.text(place, MISSING, GREY, side="right")
@@ -198,7 +202,7 @@ class Page:
 
 def by_period(book: Book, name: str) -> tuple[Page, dict[Column, int]]:
     """A sheet with a column for each period, and each one's place. A narrow gap parts years from quarters."""
-    places, widths = dict[Column, int](), [44.0]
+    places, widths = dict[Column, int](), [42.0]
     for column in book.material.columns:
         if places and next(reversed(places)).kind != column.kind:
             widths.append(2)
@@ -211,5 +215,11 @@ def by_period(book: Book, name: str) -> tuple[Page, dict[Column, int]]:
     return page, places
 
 
-def _font(colour: str, bold: bool = False, size: int = 10) -> Font:
-    return Font(name="Arial", size=size, color=colour, bold=bold)
+@cache
+def _indented(steps: int) -> Alignment:
+    return Alignment(horizontal="left", indent=steps)
+
+
+@cache
+def _font(colour: str, bold: bool = False, size: int = 11) -> Font:
+    return Font(name="Calibri", size=size, color=colour, bold=bold)

@@ -17,6 +17,7 @@ from tieout.render.model.material import Material
 
 ASSUMPTIONS, NAME = "Assumptions", "DCF"
 MOST_YEARS = 20
+YEARS_FROM = 21  # the row after which they are listed, below the value that they give
 METHOD = (
     "Free cash flow is after interest, so its present value is that of the equity, and no debt is taken off. "
     "Each year's cash comes at its end."
@@ -49,14 +50,17 @@ def write(book: Book) -> None:
         return
     if not given.market_cap:
         book.notes.append(
-            (NAME, "No price is at hand, so the value is not set against one. Its shares are those filed.")
+            (
+                NAME,
+                "No price is at hand, so the value is not set against one. It is of one share as filed, which a depositary receipt is not.",
+            )
         )
     inputs = _assumptions(book, given)
-    page = book.page(NAME, f"{book.units}. A scenario of the assumptions, and not a target.", [44, 14, 14, 14, 14, 14])
-    flows = _years(page, inputs)
+    page = book.page(NAME, f"{book.units}. A scenario of the assumptions, and not a target.", [44, *[17] * 5])
+    top, page.row = page.row, YEARS_FROM
+    flows, page.row = _years(page, inputs), top
     _value(page, inputs, flows)
     _sensitivity(page, inputs)
-    page.row += 1
     page.start(METHOD, colour=GREY)
 
 
@@ -90,7 +94,7 @@ def _assumptions(book: Book, given: Given) -> Inputs:
 
     def start(label: str, source: str) -> None:
         page.start(label)
-        page.text(3, capitalized(source), GREY).alignment = Alignment(indent=1)
+        page.text(3, capitalized(source), GREY).alignment = Alignment(horizontal="left", indent=1)
 
     def assumed(label: str, value: float, source: str = "a default", number_format: str = PERCENT) -> Formula:
         start(label, source)
@@ -154,7 +158,7 @@ def _value(page: Page, inputs: Inputs, flows: Formula) -> None:
         return page.formula(2, formula, number_format)
 
     page.heading("Value")
-    years = row("Present value of those years", flows)
+    years = row("Present value of the years below", flows)
     beyond = _beyond(inputs)
     terminal = row(
         "Terminal value", Formula(f"IF({inputs.rate.text}>{inputs.terminal.text},{beyond.text},NA())", beyond.value)

@@ -1,13 +1,16 @@
 """The sheet that says how to read the model and what it lacks, and the sheet of its sources."""
 
+from itertools import pairwise
+
 from openpyxl.styles import Alignment, PatternFill
 
 from tieout.domain.periods import long_date
 from tieout.domain.report import NOT_ADVICE
 from tieout.render.model.book import BLACK, BLUE, DOUBTFUL, GREEN, GREY, TO_BE_SET, Book, Page
+from tieout.render.model.material import NEAR
 
 NOTES, SOURCES = "Notes", "Sources"
-TEXT_WIDTH, LINE_HEIGHT = 125, 13.5
+TEXT_WIDTH, LINE_HEIGHT = 130, 15
 KEY = (
     (
         "Blue",
@@ -47,7 +50,6 @@ def write(book: Book) -> list[str]:
     warnings = list(
         dict.fromkeys(filter(None, [material.notice, *(w for each in material.replies for w in each.warnings)]))
     )
-    page.row -= 1
     page.heading("How to read it")
     for name, colour, fill, meaning in KEY:
         _entry(page, name, meaning, colour)
@@ -68,11 +70,17 @@ def write(book: Book) -> list[str]:
 def _missing(book: Book) -> list[tuple[str, str]]:
     kinds = [each.kind for each in book.material.columns]
     lacks = [("Periods", f"The reports at hand give no {kind}s.") for kind in ("year", "quarter") if kind not in kinds]
+    lacks += [
+        ("Periods", f"The reports at hand give no {one.kind} between {one.title} and {other.title}.")
+        for one, other in pairwise(book.material.columns)
+        if one.kind == other.kind and (other.start - one.end).days > NEAR
+    ]
     return list(dict.fromkeys([*lacks, *book.notes]))
 
 
 def _entry(page: Page, name: str, text: str, colour: str = BLACK) -> None:
-    page.start(name, colour=colour)
+    page.row += 1
+    page.text(1, name, colour).alignment = Alignment(vertical="top")
     page.text(2, text).alignment = Alignment(wrap_text=True, vertical="top")
     page.sheet.row_dimensions[page.row].height = LINE_HEIGHT * (len(text) // TEXT_WIDTH + 1) + 2
 
@@ -89,15 +97,14 @@ def _sources(book: Book) -> None:
     top = page.row
     for use in book.uses:
         fact = use.fact
-        page.start(use.sheet)
+        page.row += 1
         source = fact.source.partition(": ")[0] if fact.link else fact.source
-        for place, text in ((2, use.cell), (3, use.label), (8, fact.formula or ""), (9, source)):
+        for place, text in ((1, use.sheet), (2, use.cell), (3, use.label), (8, fact.formula or "")):
             page.text(place, text)
         page.constant(4, fact.number, "#,##0.00##_)" if fact.unit == "price" else "#,##0_)", BLACK)
         for place, day in enumerate((fact.start, fact.end, fact.published), 5):
             cell = page.text(place, "")
             cell.value, cell.number_format = day, "yyyy-mm-dd"
-        if fact.link:
-            page.text(9, source, BLUE)
-            page.link(9, fact)
+        page.text(9, source, BLUE if fact.link else BLACK)
+        page.link(9, fact)
     page.sheet.auto_filter.ref = f"A{top}:I{page.row}"

@@ -1,7 +1,7 @@
 """The sheet of a company's parts: revenue by segment, product and region, and the segments' profit."""
 
 from tieout.domain import catalogue, parts
-from tieout.domain.display import capitalized
+from tieout.domain.display import capitalized, listed
 from tieout.domain.parts import Division
 from tieout.render.model import formulas
 from tieout.render.model.book import PERCENT, Book, Page, by_period
@@ -22,11 +22,13 @@ def write(book: Book) -> None:
     for division, reply in material.parts.items():
         if symbols := tuple(each.symbol for each in reply.listings if each.kind == "part"):
             divided.setdefault(symbols, division)  # a company's segments may be its regions too
-    _note_what_is_missing(book, bool(divided))
+        else:  # most companies have no products or regions, which needs no word
+            book.notes += [
+                (NAME, each.message) for each in reply.errors if division == "segments" or each.code != "no_such_part"
+            ]
     page, places = by_period(book, NAME)
     if not divided:
         page.start("No segments are at hand. The notes say why.")
-    page.row -= bool(divided)
     for symbols, division in divided.items():
         blocks = [_block(page, places, symbols, metric, division) for metric in MEASURES[division]]
         if len(blocks) > 1 and blocks[1]:
@@ -35,9 +37,10 @@ def write(book: Book) -> None:
 
 def _block(page: Page, places: dict[Column, int], symbols: tuple[str, ...], metric: str, division: Division) -> Cells:
     book, cells = page.book, Cells()
+    _note_the_gaps(book, symbols, metric, division)
     if not any(book.material.figure(metric, column, symbol) for symbol in symbols for column in places):
         return cells
-    page.heading(f"{capitalized(catalogue.metric(metric).label)} by {division.removesuffix('s')}")
+    page.heading(_title(metric, division))
     for symbol in symbols:
         page.start(parts.name_of(symbol), indent=1)
         for column, place in places.items():
@@ -74,15 +77,17 @@ def _margins(page: Page, places: dict[Column, int], symbols: tuple[str, ...], re
                 page.missing(place)
 
 
-def _note_what_is_missing(book: Book, has_parts: bool) -> None:
-    """A period's lack of revenue is told, and its lack of the rest then goes without saying."""
-    for division, reply in book.material.parts.items():
-        if not any(each.kind == "part" for each in reply.listings):
-            if division == "segments" or not has_parts or any(each.code != "no_such_part" for each in reply.errors):
-                book.notes += [(NAME, each.message) for each in reply.errors]
-            continue
-        told = set[str]()
-        for result in (each for each in reply.results if each.withheld):
-            if (period := result.formula.partition(",")[2]) not in told:
-                book.notes += [(NAME, f"A part is left out: {gap.reason}.") for gap in result.withheld]
-            told.add(period)
+def _note_the_gaps(book: Book, symbols: tuple[str, ...], metric: str, division: Division) -> None:
+    material = book.material
+    lacking = [
+        each.title for each in material.columns if not all(material.figure(metric, each, part) for part in symbols)
+    ]
+    reasons = [gap.reason for each in material.parts[division].results for gap in each.withheld if gap.metric == metric]
+    if lacking:
+        which = "any period" if len(lacking) == len(material.columns) else listed(lacking)
+        cause = f" For the latest: {reasons[0]}." if reasons else ""
+        book.notes.append((NAME, f"{_title(metric, division)} is not whole for {which}.{cause}"))
+
+
+def _title(metric: str, division: Division) -> str:
+    return f"{capitalized(catalogue.metric(metric).label)} by {division.removesuffix('s')}"

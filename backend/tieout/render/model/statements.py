@@ -44,7 +44,6 @@ class _Statement:
 
     def _start(self, label: str, indent: int = 1, bold: bool = False) -> None:
         if self.heading:
-            self.page.row -= self.page.row == self.page.sheet[self.page.sheet.freeze_panes].row - 1
             self.page.heading(self.heading)
         self.heading = ""
         self.page.start(label, bold, 0 if bold else indent)
@@ -190,14 +189,15 @@ class _Statement:
         absent = []
         for row in (each for each in self.rows if each.metric):
             lacking = [each.title for each in self.places if not self.material.figure(row.name, each)]
-            if len(lacking) == len(self.places) and not row.derived:
+            if len(lacking) == len(self.places):
                 absent.append(catalogue.metric(row.name).label)
-            elif lacking and (not row.derived or len(lacking) == len(self.places)):
-                which = "any period" if len(lacking) == len(self.places) else listed(lacking)
+            elif lacking and not row.derived:
                 cause = f" For one of them: {reasons[row.name]}." if row.name in reasons else ""
-                self._note(f"{row.title} is not given for {which}.{cause}")
+                self._note(f"{row.title} is not given for {listed(lacking)}.{cause}")
         if absent:
-            self._note(f"No row for {listed(absent, 'or')}: the standard lines of its reports give none.")
+            self._note(
+                f"No row for {listed(absent, 'or')}: the standard lines of its reports give none, or it has no meaning here."
+            )
 
     def _note(self, text: str) -> None:
         self.book.notes.append((self.page.name, text))
