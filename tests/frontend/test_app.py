@@ -97,6 +97,15 @@ def test_the_examples_work_on_a_folder_of_unknown_symbols_that_ends_long_ago(run
         assert assert_the_examples_work(run, own) == 8
 
 
+def test_a_model_is_offered_for_download_and_a_failure_is_said(run):
+    page = run("screens.model", "draw")
+    page.text_input[0].set_value("Zorvane")
+    (button,) = press(page, "Build the model").get("download_button")
+    assert "zorvane" in button.proto.label and page.session_state.model_built[1].startswith(b"PK")
+    page.text_input[0].set_value("IBM")
+    assert "not among the SEC" in shown(press(page, "Build the model")) and not page.get("download_button")
+
+
 def test_a_dead_api_is_said_plainly(monkeypatch):
     monkeypatch.setenv("TIEOUT_API_URL", f"http://127.0.0.1:{free_port()}")
     page = AppTest.from_file(str(Path(tieout_ui.__file__).with_name("app.py")), default_timeout=60).run()

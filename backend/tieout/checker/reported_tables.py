@@ -81,7 +81,7 @@ def _claims(text: str, headers: list[Written], rows: list[list[Written]], lines:
 
 def _labels(lines: Lines) -> dict[int, str]:
     """A line's facts also carry the headings that stand just above it."""
-    found = {}
+    found = dict[int, str]()
     for place, line in lines.items():
         params = next(iter(line.values())).params
         run = [*(str(params["above"]).split("\n") if "above" in params else ()), str(params.get("label", ""))]

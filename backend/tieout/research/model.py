@@ -43,11 +43,10 @@ async def build(symbol: str, as_of: date, client: Caller, notice: str | None) ->
         division: await ask("calculate", CalculationReply, formula=_of_parts(subject, division, measures, columns))
         for division, measures in segments.MEASURES.items()
     }
-    valuation, without_prices = (
-        await ask("get_valuation", AnalysisReply, symbols=symbols, metrics=["market_cap"], dcf={}),
-        None,
-    )
-    if not (valuation.facts or valuation.withheld):
+    valuation, without_prices, is_a_bank = Reply(as_of=as_of), None, listing.symbol in financials.banks
+    if not is_a_bank:
+        valuation = await ask("get_valuation", AnalysisReply, symbols=symbols, metrics=["market_cap"], dcf={})
+    if not (is_a_bank or valuation.facts or valuation.withheld):
         inputs = [
             f"free_cash_flow({subject}, ttm)",
             f"shares_outstanding({subject})",

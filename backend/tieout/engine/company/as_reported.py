@@ -136,7 +136,8 @@ def _written_out(company: Company, report: "Disclosure", statement: Statement) -
             continue
         own: dict[str, Fact] = {}
         for span, number in line.numbers.items():
-            params = shared | {
+            params: Params = {
+                **shared,
                 "line": float(place),
                 "label": label,
                 "column": columns[span],

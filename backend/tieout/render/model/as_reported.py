@@ -16,7 +16,7 @@ NAME = "As reported"
 
 def write(book: Book) -> None:
     reply = book.material.reported
-    book.notes += [(NAME, each.message) for each in reply.errors[: None if reply.reported else 1]]
+    book.notes += [(NAME, each.message) for each in reply.errors[: None if reply.reported else 2]]
     if not reply.reported:
         return
     widths = [80.0, *[16.0] * max(len(each.columns) for each in reply.reported)]

@@ -1,6 +1,7 @@
 """The workbook in the making: its sheets, the look of each kind of cell, and the notes and sources so far."""
 
 import io
+from collections.abc import Mapping
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -25,6 +26,7 @@ MILLION = 1e6
 LARGE = 5e9  # a company with sums above this shows no decimals
 LONGEST_TEXT, LONGEST_TIP = 2_000, 250
 MISSING = "n/a"
+SMALL_PER_SHARE = "0.000_);(0.000)"
 PERCENT, PER_SHARE, TIMES = "0.0%_);(0.0%)", "#,##0.00_);(#,##0.00)", '0.00"x"_);(0.00"x")'
 
 
@@ -110,7 +112,7 @@ class Page:
         self.start(text, bold=True, colour=NAVY)
         self._fill(BAND)
 
-    def headers(self, texts: dict[int, str | date], side: str = "right") -> None:
+    def headers(self, texts: Mapping[int, str | date], side: str = "right") -> None:
         self.row += 1
         self._fill(NAVY)
         for place, text in texts.items():
@@ -158,6 +160,7 @@ class Page:
     def filed(self, place: int, fact: Fact, sign: int = 1) -> Formula:
         """A sum of filed numbers, as a fourth quarter is, shows its terms."""
         number_format, facts = self.book.format_of(fact.unit), self.book.material.by_id
+        number_format = SMALL_PER_SHARE if fact.unit == "price" and 0 < abs(fact.number) < 0.1 else number_format
         signs = str(fact.params.get("signs", ""))
         if len(signs) > 1 and all(each in facts for each in fact.inputs):
             values = (

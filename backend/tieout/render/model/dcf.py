@@ -18,6 +18,10 @@ from tieout.render.model.material import Material
 ASSUMPTIONS, NAME = "Assumptions", "DCF"
 MOST_YEARS = 20
 YEARS_FROM = 21  # the row after which they are listed, below the value that they give
+NO_PRICE = (
+    "No price is at hand to set the DCF against. Its value is of one share as filed, not of a depositary receipt."
+)
+OF_A_BANK = "a bank's cash and debt are its stock in trade, so its free cash flow has no meaning"
 METHOD = (
     "Free cash flow is after interest, so its present value is that of the equity, and no debt is taken off. "
     "Each year's cash comes at its end."
@@ -52,7 +56,7 @@ def write(book: Book) -> None:
         book.notes.append(
             (
                 NAME,
-                "No price is at hand, so the value is not set against one. It is of one share as filed, which a depositary receipt is not.",
+                NO_PRICE,
             )
         )
     inputs = _assumptions(book, given)
@@ -67,7 +71,7 @@ def write(book: Book) -> None:
 def _given(material: Material) -> Given | str:
     """Or else why there is no DCF."""
     if material.is_a_bank:
-        return "a bank's cash and debt are its stock in trade, so its free cash flow has no meaning. See its returns on equity"
+        return OF_A_BANK
     reply = material.without_prices or material.valuation
     facts = {each.metric: each for each in reversed(reply.facts)}
     if plain := material.without_prices:

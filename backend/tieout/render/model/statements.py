@@ -144,13 +144,17 @@ class _Statement:
     def _defined(self, metric: catalogue.Metric, column: Column) -> Formula | None:
         given = [(each, self._input(each, column)) for each in metric.inputs]
         inputs = [cell for _, cell in given if cell]
-        if any(not cell and not each.startswith("optional") for each, cell in given):
+        if any(not cell and not self._is_never_filed(each) for each, cell in given):
             return None
         if metric.method == "ratio":
             return inputs[0] / inputs[1] if inputs[1].value else None
         if metric.method == "yearly_growth":
             return inputs[1] / inputs[0] - ONE if inputs[0].value else None
         return sum((each if _SIGNS[metric.method or ""] > 0 else -each for each in inputs[1:]), inputs[0])
+
+    def _is_never_filed(self, written: str) -> bool:
+        """An optional line counts as nothing only where no period has it."""
+        return written.startswith("optional") and not any(self._input(written, each) for each in self.places)
 
     def _input(self, written: str, column: Column) -> Formula | None:
         """As the catalogue writes it: a name, alone or within before(), average() or optional()."""
@@ -193,11 +197,9 @@ class _Statement:
                 absent.append(catalogue.metric(row.name).label)
             elif lacking and not row.derived:
                 cause = f" For one of them: {reasons[row.name]}." if row.name in reasons else ""
-                self._note(f"{row.title} is not given for {listed(lacking)}.{cause}")
+                self._note(f"{row.title}: no figure for {listed(lacking)}.{cause}")
         if absent:
-            self._note(
-                f"No row for {listed(absent, 'or')}: the standard lines of its reports give none, or it has no meaning here."
-            )
+            self._note(f"No row for {listed(absent, 'or')}: the standard lines give no figure, or it has no meaning.")
 
     def _note(self, text: str) -> None:
         self.book.notes.append((self.page.name, text))
