@@ -98,7 +98,7 @@ def test_the_examples_work_on_a_folder_of_unknown_symbols_that_ends_long_ago(run
 
 
 def test_a_model_is_offered_for_download_and_a_failure_is_said(run):
-    page = run("screens.model", "draw")
+    page = run("screens.excel", "draw")
     page.text_input[0].set_value("Zorvane")
     (button,) = press(page, "Build the model").get("download_button")
     assert "zorvane" in button.proto.label and page.session_state.model_built[1].startswith(b"PK")

@@ -5,7 +5,7 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import Page
 
-SCREENS = ("ask", "brief", "model", "check", "portfolio", "history")
+SCREENS = ("ask", "brief", "excel", "check", "portfolio", "history")
 
 
 def screen(name: str) -> Page:

@@ -98,7 +98,7 @@ def _runs(statement: Statement, place: int, standing: list[int], is_due: bool) -
             for signs in product((-1, 1), repeat=len(free)):
                 chosen = dict(zip(free, signs, strict=True))
                 yield tuple((chosen.get(each, 1), each) for each in run)
-        elif statement.kind == "income":  # so many revenues, and then costs
+        elif is_due and statement.kind == "income":  # so many revenues, and then costs
             yield from (tuple((1 if each < cut else -1, each) for each in run) for cut in run[1:])
     if is_due and statement.kind == "income":  # the owners' share of a profit may come before that of the others
         later = [at for at in range(place + 1, len(statement.lines)) if statement.lines[at].is_money][:MOST_SHARERS]

@@ -14,6 +14,7 @@ from tieout.domain.reported import KINDS, Kind, printed_number
 from tieout.sources.disclosures.records import Cell, Content, Table, Tagged
 
 FEWEST_MARKS = 2
+MOST_LINES = 250  # a longer table is no statement, and would take long to foot
 _CONTINUED = re.compile(r"(?i)\W*\b(?:continued|unaudited|cont’?d)\b\W*")
 
 
@@ -83,7 +84,7 @@ def statements_of(content: Content) -> dict[Kind, Statement]:
     tables = [(each, tags) for each in content.tables if (tags := _tags_of_the_whole(content, each))]
     found = {kind: _best(kind, tables) for kind in KINDS}
     read = (_read(kind, content, pages) for kind, pages in found.items() if pages)
-    return {each.kind: each for each in read if each.columns}
+    return {each.kind: each for each in read if each.columns and len(each.lines) <= MOST_LINES}
 
 
 def _tags_of_the_whole(content: Content, table: Table) -> set[str]:

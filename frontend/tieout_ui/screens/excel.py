@@ -1,4 +1,4 @@
-"""Model: a company's statements, segments and DCF as an Excel workbook."""
+"""Excel: a company's statements, segments and DCF as an Excel workbook."""
 
 import re
 
