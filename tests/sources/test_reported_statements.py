@@ -66,6 +66,13 @@ def test_assets_are_held_against_liabilities_and_equity(has_a_last_total):
     assert foot(sheet).is_balanced is False and faults(sheet)["Total assets"] == {2024}
 
 
+def test_closing_cash_has_to_foot_though_it_is_not_called_a_total():
+    narrowed = [("Less restricted cash", "RestrictedCash@closing", "15", "12"), ("Cash", "Cash@closing", "385", "288")]
+    rows = [*changed(CASH_FLOW, "Cash at the start", "300", "244"), *narrowed]
+    flows = found(statement("Statements of Cash Flows", rows))["cash_flow"]
+    assert faults(flows) == {"Cash at the end": {2023}, "Cash": {2024}}
+
+
 def test_the_owners_share_of_a_profit_may_come_before_the_minoritys():
     rows = [
         *INCOME[:-2],

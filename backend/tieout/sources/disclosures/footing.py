@@ -16,6 +16,7 @@ LONGEST_RUN = 80
 MOST_FREE_SIGNS = 9
 MOST_SHARERS = 3  # lines among which the total above them is shared out
 _A_TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|$")
+_LESS, _AT_THE_END = re.compile(r"(?i)less\b"), re.compile(r"(?i)\bend(?:ing)?\b")
 _TAKEN_OFF = re.compile(
     r"(?i)\b(?:less|deduct)\b|treasury|allowance|accumulated (?:depreciation|amortization)|unearned"
 )
@@ -49,11 +50,18 @@ def foot(statement: Statement) -> Footing:
 def _is_due(statement: Statement, place: int, standing: list[int]) -> bool:
     """Whether it calls itself a total. A first line, such as "Total revenues", has nothing to add up."""
     line = statement.lines[place]
-    if _stands_on(line, "end"):  # the closing cash, and not its breakdown further down
-        opening = [each for each in standing if _stands_on(statement.lines[each], "start")]
-        if opening and statement.lines[opening[-1]].tag == line.tag:
-            return True
+    if standing and _stands_on(line, "end") and _is_closing_cash(line, [statement.lines[each] for each in standing]):
+        return True
     return bool(standing and (_A_TOTAL.match(line.label) or re.fullmatch(signs_of(statement.kind).totals, line.tag)))
+
+
+def _is_closing_cash(line: Line, above: list[Line]) -> bool:
+    """It follows from the opening cash, or from a wider balance less its restricted part. A breakdown does not."""
+    if _LESS.match(line.label):
+        return False
+    opening = [each.tag for each in above if _stands_on(each, "start")]
+    is_narrowed = _LESS.match(above[-1].label) and _stands_on(above[-1], "end")
+    return bool(is_narrowed or line.tag in opening or (opening and _AT_THE_END.search(line.label)))
 
 
 def _stands_on(line: Line, day: str) -> bool:
