@@ -2,7 +2,7 @@
 
 import re
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, reported
 from tieout.domain.display import capitalized
 from tieout.domain.errors import InvalidRequest
 from tieout.domain.facts import CONSTANT, STEP, Fact
@@ -25,6 +25,8 @@ def title(fact: Fact) -> str:
         return capitalized(label)
     if fact.metric == "filed_figure" and (place := Place.of(fact)) and place.row:
         return LEVELS.join(place.row.split(LEVELS)[-2:])
+    if fact.metric == reported.METRIC:
+        return str(fact.params.get("label", "Subtotal"))
     try:
         label = catalogue.metric(fact.metric).label
     except InvalidRequest:  # a stored run can outlive its metric
