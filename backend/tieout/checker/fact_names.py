@@ -25,7 +25,7 @@ SIGNS = {"rose by": 1, "would rise by": 1, "fell by": -1, "would fall by": -1}
 _LINKS = {
     "link": _PLAIN_LINKS,
     "move": tuple(SIGNS),
-    "side": ("above", "below", "equal to", "times"),
+    "side": ("above", "below", "equal to", "times", "within"),
     "denial": ("did not have", "did not", "failed the test of", "none of them", "none of those that could be judged"),
     "answer": ("yes", "no"),
     "stop": (";", "."),

@@ -11,7 +11,7 @@ from tieout.domain.display import show
 from tieout.domain.facts import CONSTANT, Fact
 from tieout.domain.formula import steps
 from tieout.domain.formula.naming import comparative, extreme, nth
-from tieout.domain.formula.relations import ends_of, is_the_same, range_of
+from tieout.domain.formula.relations import ends_of, is_the_same, range_of, side_of_a_range
 
 _NAMES = ("subject", "measure", "when")
 # What may follow a move's verb, token by token.
@@ -108,14 +108,18 @@ class Clause:
         return claims
 
     def _range(self, low: Token) -> list[Settled]:
-        """As in "$9 to $11 for 2026, with a midpoint of $10"."""
+        """As in "$9 to $11 for 2026, with a midpoint of $10". A result may stand above, within or below it."""
         _, high, when, _, _, *middle = self._tokens[self._place : self._place + 6]
         self._context.when, self._place = when.said, self._place + 6
         facts = [each for each in figures_about(self._names, self._context) if range_of(each, self._facts)]
         if not (middle and facts):
             raise Unreadable
         ends = range_of(facts[0], self._facts) or ()
-        return [judged(token, [fact]) for token, fact in zip((low, high, middle[0]), (*ends, facts[0]), strict=True)]
+        claims = [judged(token, [fact]) for token, fact in zip((low, high, middle[0]), (*ends, facts[0]), strict=True)]
+        if (result := self._context.last) and [each.kind for each in self._waiting] == ["side"] and not self._sizes:
+            said, side = self._waiting.pop(), side_of_a_range(result, *ends)
+            claims.append(_settled(said, said.said == side, [result, *ends], f"{show(result)} is {side} that range."))
+        return claims
 
     def _candidates(self, before: str) -> list[Fact]:
         """The facts that the figure just read may stand for."""
@@ -130,6 +134,8 @@ class Clause:
         return figures_about(self._names, self._context)
 
     def _side(self, token: Token, earlier: Fact | None, fact: Fact) -> list[Settled]:
+        if token.said == "within":  # only of a range
+            raise Unreadable
         if not earlier or "date" in (earlier.unit, fact.unit) or (token.said == "times" and not self._sizes):
             raise Unreadable
         gaps = [

@@ -50,7 +50,7 @@ class NamedFacts:
         return [Settled(*sentence.span(1), "unchecked", (), reason)], sentence.end()
 
     def table(self, rows: list[list[tuple[str, int]]]) -> list[Settled] | None:
-        """A figure is named by its column's header and by the cells before it. Each cell comes with its offset."""
+        """A figure is named by the corner, its column's header and the cells before it. Each cell has its offset."""
         try:
             headers = [self._cell(text) for text, _ in rows[0]]
             claims = [claim for row in rows[1:] for claim in self._row(headers, row)]
@@ -68,7 +68,7 @@ class NamedFacts:
         for header, (text, offset) in zip(headers, row, strict=False):
             tokens = self._cell(text)
             if len(tokens) == 1 and tokens[0].value:
-                said = {each.kind: each.said for each in (*names, *header)}
+                said = {each.kind: each.said for each in (*headers[0], *names, *header)}
                 context = Context(said.get("subject", ""), said.get("measure", ""), said.get("when", ""))
                 figure = tokens[0]._replace(start=offset, end=offset + len(text))
                 claims.append(judged(figure, figures_about(self._names, context)))

@@ -106,6 +106,11 @@ class Period(str):
         return self.form in ("quarter", "fiscal_quarter", "latest_quarter", "quarter_ended")
 
     @property
+    def is_one_quarter(self) -> bool:
+        """By its name, or as the last."""
+        return self.is_a_quarter or self == "last_1_quarters"
+
+    @property
     def day(self) -> date:
         """Of a period that is one day, or is named by its last."""
         return date.fromisoformat(self.value)

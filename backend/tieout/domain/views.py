@@ -9,6 +9,7 @@ from tieout.domain import catalogue, fiscal
 from tieout.domain.formula.functions import VIEWS
 from tieout.domain.formula.nodes import Call, FormulaError, Items, Name, Node, Number, Symbol, When, Words
 from tieout.domain.period import Period
+from tieout.domain.recaps import MOST_RECAPS, Horizon
 from tieout.domain.request import (
     AnalysisRequest,
     Assumptions,
@@ -31,7 +32,8 @@ _RENAMED = {
 _LISTS = ("measures", "kinds", "exclude", "countries", "peers", "weights", "shares", "values", "currencies", "forms")
 _TOPICS = {"statements": ("fundamentals",), "scenarios": ("valuation",), "portfolio": ("portfolio", "performance")}
 MOST_SOUGHT = 5
-_OF_REPORTS = ("statements", "earnings", "filings", "peers", "brief")
+OF_A_RELEASE = ("recap", "outlook", "against_guidance")
+_OF_REPORTS = ("statements", "earnings", "filings", "peers", "brief", *OF_A_RELEASE)
 
 
 def is_a_view(formula: Node) -> bool:
@@ -68,6 +70,7 @@ class View(BaseModel):
     sought: list[str] = Field(default=[], description="Words whose mention is asked about, each apart.")
     absent: bool = Field(default=False, description="Who does not mention them is asked.")
     countries: list[str] = []
+    horizon: Horizon | None = None
     premise: Literal["rose", "fell"] | None = None
 
     @property
@@ -85,9 +88,10 @@ class View(BaseModel):
             else _values(formula.arguments[0])
         )
         periods = [Period(each) for part in formula.arguments[1:] for each in _values(part)]
+        is_fiscal = name in ("statements", *OF_A_RELEASE)
         fields: dict[str, Any] = {
-            "periods": [each for each in periods if not each.is_fiscal and name != "statements"],
-            "fiscal_periods": [fiscal.as_fiscal(each) for each in periods if each.is_fiscal or name == "statements"],
+            "periods": [each for each in periods if not each.is_fiscal and not is_fiscal],
+            "fiscal_periods": [fiscal.as_fiscal(each) for each in periods if each.is_fiscal or is_fiscal],
             "tickers": [*tickers, *given.get("peers", ())],
             "own_peers": "peers" in given,
             "news_words": _values(formula.option("about") or Items(())) if name == "news" else [],
@@ -128,6 +132,10 @@ class View(BaseModel):
             return "A quote is of one day. For a window, ask for the performance."
         if self.name == "comps" and not (len(self.periods) < 2 and all(Period(each).is_day for each in self.periods)):
             return "Comps are of one day. Give one day, or none for the latest."
+        if self.name in OF_A_RELEASE and (len(self.tickers) > MOST_RECAPS or self.fiscal_periods[1:]):
+            return f"The {self.name} view is of one period, and of up to {MOST_RECAPS} companies. Ask for the rest next."
+        if self.name == "recap" and not all(Period(each).is_one_quarter for each in self.fiscal_periods):
+            return "A recap is of one quarter. For a year, ask for the statements."
         return None
 
 

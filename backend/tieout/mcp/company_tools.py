@@ -7,9 +7,11 @@ from pydantic import Field
 
 from tieout.domain import fiscal, periods
 from tieout.domain.limits import MAX_QUESTION_CHARACTERS, MAX_SYMBOLS, MAX_WINDOWS
+from tieout.domain.recaps import MOST_RECAPS, OF_A_QUARTER, Horizon, Piece, RecapReply
 from tieout.domain.replies import AnalysisReply, FilingsReply, FinancialsReply, MoveReply, Reply
 from tieout.domain.request import Assumptions, FilingsAction, FilingsAsk, Statement, Which
 from tieout.engine.company import comps, estimates, filings, macro, moves, news, statements, valuation
+from tieout.engine.market import Call
 from tieout.mcp.answering import Answer, Register
 from tieout.mcp.arguments import AsOf, Benchmark, Drawn, Level, Metrics, Period, Symbols, names_of, terms
 
@@ -81,6 +83,34 @@ def register(tool: Register, answer: Answer) -> None:
         Banks get their own measures. The medians have the symbol COMPS:PEERS. To have peers chosen use compare_peers.
         """
         return await answer(as_of, detail, lambda call: comps.comps(call, symbols, period, metrics))
+
+    @tool
+    async def get_recap(
+        symbols: Annotated[Symbols, Field(max_length=MOST_RECAPS)],
+        period: Annotated[
+            str | None, Field(max_length=60, description="A quarter, such as FY2025-Q2. By default the latest.")
+        ] = None,
+        include: Annotated[
+            list[Piece] | None,
+            Field(description='By default all but "mix": the parts and largest customer of the latest report.'),
+        ] = None,
+        horizon: Annotated[Horizon | None, Field(description="Only guidance for a quarter, or for a year.")] = None,
+        as_of: AsOf = None,
+        detail: Level = "compact",
+    ) -> Annotated[CallToolResult, RecapReply]:
+        """A quarter's results against a year ago, the quarter before and guidance; its parts; management's reasons;
+        the new outlook; and the next session's return.
+
+        With "outlook" alone, it gives the newest guidance, or that given for `period`. Attribute guidance and
+        quotations to the company. For one figure use calculate.
+        """
+
+        def work(call: Call) -> RecapReply:
+            from tieout.engine.recap import recaps
+
+            return recaps(call, symbols, period, include or OF_A_QUARTER, horizon)
+
+        return await answer(as_of, detail, work)
 
     @tool
     async def get_estimates(

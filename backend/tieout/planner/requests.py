@@ -12,7 +12,7 @@ from tieout.domain.meaning import Thread
 from tieout.domain.period import Period
 from tieout.domain.request import AnalysisRequest, Company, Topic
 from tieout.domain.symbols import canonical_symbol, check_holding_count, check_symbol_count, is_symbol
-from tieout.domain.views import View
+from tieout.domain.views import OF_A_RELEASE, View
 from tieout.english import industries
 from tieout.english.directory import KnownListings
 from tieout.planner.outcomes import NoAnswer, clarify
@@ -21,6 +21,7 @@ _TOPICS_OF_VIEWS = {
     "statements": ["fundamentals"],
     "scenarios": ["valuation"],
     "comps": ["valuation", "fundamentals"],
+    **dict.fromkeys(OF_A_RELEASE, ["fundamentals"]),
     "move": ["news", "performance"],
 }
 _ALSO = {"shares_outstanding": ["fundamentals"], "golden_cross": ["technicals"], "death_cross": ["technicals"]}

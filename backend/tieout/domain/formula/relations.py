@@ -10,7 +10,7 @@ from tieout.domain.catalogue import GUIDED
 from tieout.domain.facts import CONSTANT, STEP, Fact
 from tieout.domain.formula.functions import MOVES, RESTATED
 from tieout.domain.formula.naming import RESULT, Namer
-from tieout.domain.formula.steps import operation_of
+from tieout.domain.formula.steps import operation_of, side_of
 
 LONGEST_NAME = 115  # characters that a reader can hold before the verb comes
 LONGEST_SCENARIO = 80
@@ -48,6 +48,11 @@ def range_of(fact: Fact, facts: Facts) -> tuple[Fact, Fact] | None:
     """The low and the high end of the guidance whose midpoint this is."""
     like = {each.params.get("end"): each for each in facts.values() if _of_guidance(each) == _of_guidance(fact)}
     return (like["low"], like["high"]) if fact.metric == GUIDED and like.keys() >= {"low", "high"} else None
+
+
+def side_of_a_range(fact: Fact, low: Fact, high: Fact) -> str:
+    """Its ends are within it."""
+    return "below" if side_of(fact, low) == "below" else "above" if side_of(fact, high) == "above" else "within"
 
 
 def _of_guidance(fact: Fact) -> tuple[object, ...]:

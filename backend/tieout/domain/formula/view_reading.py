@@ -25,6 +25,7 @@ _OPTIONS = {
     "chart": "with a {} chart",
     "interval": "with {} closes",
     "rebalance": "rebalanced {}",
+    "horizon": "for a {}",
     "about": "about “{}”",
 }
 _PERCENTAGES = ("weights", "cash", "growth", "discount", "terminal_growth")

@@ -19,6 +19,7 @@ from tieout.engine.market import Call
 from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
+from tieout.sources.disclosures.outlook import guided_lines
 from tieout.sources.disclosures.search import Match, Query, label_of, rivals
 from tieout.sources.disclosures.times import Own, When
 
@@ -57,8 +58,33 @@ def guided(call: Call, symbol: str, asked: Asked) -> Ends:
 
 def outlook(company: Company, release: Disclosure) -> list[Ends]:
     """All that one release guides to."""
-    entries = {(each.line, each.when): each for each in release.guidance() if words.firm(each.names[0].stems)}
-    return [_facts(company, release, each, label_of(each)) for each in entries.values()]
+    return [_facts(company, release, entry, label) for label, entry in guided_lines(release)]
+
+
+def outlook_for(company: Company, period: Period | None, horizon: str | None = None) -> tuple[Disclosure, list[Ends]]:
+    """Of the last release that guided for the period. With no period, of the newest, which may guide for nothing."""
+    documents = company.newest_books().documents
+    known = len(documents.failures)
+    if not (newest := documents.newest_release()) and not period:
+        raise Withheld(f"guidance is read from earnings releases, and none is at hand.{documents.cause(known)}")
+    # A report dates the quarters as well as a release does.
+    if not (latest := newest or next(documents.newest_reports(), None)):
+        raise Withheld("guidance is read from earnings releases, and none is at hand")
+    when, known, read = _when(company, period, latest), len(documents.failures), list[Disclosure]()
+    for release in _releases(company, when, latest):
+        months = {"quarter": (3,), "year": (12,)}.get(horizon or "", (3, 12))
+        lines = [each for each in guided_lines(release) if not when or each[1].is_of(when)]
+        lines = [each for each in lines if each[1].when.months in months]
+        if lines or not (when or horizon):
+            return release, [_facts(company, release, entry, label) for label, entry in lines]
+        if documents.failures[known:]:  # an older release must not pass for the last word
+            break
+        read.append(release)
+    if cause := documents.cause(known).strip():
+        raise Withheld(f"{cause[0].lower()}{cause[1:]}")
+    if not read:
+        raise Withheld("no earnings release from before that period's end is at hand")
+    raise Withheld(f"no guidance for {'that period' if when else f'a {horizon}'} was found in its {read[0]}")
 
 
 def _releases(company: Company, when: When | None, newest: Disclosure) -> Iterator[Disclosure]:

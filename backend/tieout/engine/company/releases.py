@@ -7,7 +7,7 @@ from tieout.domain import periods
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.facts import Fact, Listing, Params
 from tieout.domain.notices import Notice
-from tieout.engine.company.documents import RESULTS_ITEM
+from tieout.engine.company.documents import NEAR, RELEASED_WITHIN, RESULTS_ITEM
 from tieout.engine.company.filings import REPORTS, link
 from tieout.engine.company.periods import lies_in
 from tieout.engine.market import Call
@@ -50,6 +50,16 @@ def last_report_date(call: Call, symbol: str) -> Fact:
     if not apart.facts:
         raise Withheld("no release of its results is among its SEC filings at hand")
     return next(iter(apart.facts.values()))
+
+
+def release_of_the_period(call: Call, symbol: str, end: date) -> "Filing | None":
+    """The 8-K that gave its results, whether or not its exhibit is at hand."""
+    try:
+        found = _releases(call.market.library.filings(symbol, call.as_of, ["8-K", *REPORTS], end).value)
+    except TieoutError:
+        return None
+    own = (each for each, its_end in found if abs((its_end or end) - end) <= NEAR)
+    return next((each for each in own if each.filed - end < RELEASED_WITHIN), None)
 
 
 def _releases(newest_first: list["Filing"]) -> list[Release]:

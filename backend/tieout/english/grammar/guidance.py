@@ -48,7 +48,8 @@ def _is_asked(tokens: list[Token]) -> bool:
         return False
     if any("analysts" in each.meaning.views or "earnings" in each.meaning.views for each in tokens):
         return holds(tokens, "GUIDANCE")
-    is_of_its_own = holds(tokens, "VALUE|UNKNOWN|arr") and not holds(
+    is_a_dated_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER") and holds(tokens, *_AHEAD, "TIME")
+    is_of_its_own = (is_a_dated_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
         tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"
     )
     return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))

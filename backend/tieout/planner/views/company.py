@@ -40,6 +40,24 @@ def comps(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, 
     return {"measures": words(names)}, phrase.without("chart")
 
 
+def recap(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    if term := next((each for each in ("currency", "chart") if phrase.terms.get(each) not in (None, "none")), None):
+        raise unused(phrase, term)
+    times = tuple(each for each in phrase.times if each.calendar != LATEST)
+    return {}, phrase.without("chart").but(times=times).marked("fiscal")
+
+
+def guidance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
+    """ "This year" and "this quarter" are those that the company is in, whatever the calendar's are."""
+    running = {"ytd": "year", "qtd": "quarter"}
+    horizon = next((running[each.calendar] for each in phrase.times if each.calendar in running), phrase.unit)
+    times = tuple(each for each in phrase.times if each.calendar not in running)
+    if horizon not in (None, "quarter", "year"):
+        raise unused(phrase, "unit")
+    _, phrase = recap(context, phrase.without("guidance", "end").but(times=times, unit=None), names)
+    return {"horizon": None if phrase.times else horizon}, phrase
+
+
 def earnings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
     names = [] if phrase.measure == "earnings" and "expected" not in phrase.marks else names
     own = [each for each in names if catalogue.metric(each).topic == "earnings"]
@@ -109,12 +127,8 @@ def in_its_report(phrase: Phrase) -> Phrase:
     return phrase.but(terms={"forms": "10-K" if is_of_a_year else REPORTS} | phrase.terms)
 
 
-def _is_a_quarter(period: Period) -> bool:
-    return period.is_a_quarter or period == "last_1_quarters"
-
-
 def filings(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
-    if "mentioned" in phrase.terms and any(_is_a_quarter(each.meant(True)) for each in phrase.times):
+    if "mentioned" in phrase.terms and any(each.meant(True).is_one_quarter for each in phrase.times):
         phrase = in_its_report(phrase)
     terms = phrase.terms
     forms, item, about = terms.get("forms", ""), str(terms.get("item", "")).replace("_", " "), terms.get("about")

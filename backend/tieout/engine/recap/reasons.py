@@ -1,0 +1,47 @@
+"""Management's own account of the quarter, from its report's discussion or else its release."""
+
+from tieout.domain.errors import TieoutError, Withheld
+from tieout.domain.notices import Notice
+from tieout.domain.parts import name_of
+from tieout.domain.recaps import Recap
+from tieout.engine.recap.subject import Subject
+from tieout.sources.disclosures.disclosure import Disclosure
+from tieout.sources.disclosures.reasons import reasons_in
+
+
+def add(subject: Subject, recap: Recap) -> None:
+    """A 10-K explains the year, so for a fourth quarter the release comes first."""
+    at_hand = [subject.documents.report_ending(subject.end), subject.release]
+    documents = [each for each in (at_hand[::-1] if subject.period.quarter == 4 else at_hand) if each]
+    if not documents:
+        raise Withheld("neither the report nor the earnings release of that quarter is at hand")
+    for document in documents:
+        item, paragraphs = _discussion(subject, document)
+        of_a_year = not document.is_a_release and subject.period.quarter == 4
+        if found := reasons_in(paragraphs, _movers(subject, recap), document.own_name, of_a_year):
+            recap.reasons_are_of_the_year = of_a_year
+            for text in found:
+                subject.quote("passage", text, document, item)
+            return
+    raise Withheld(f"no sentence that explains its sales or its profit was found in its {documents[0]}")
+
+
+def _discussion(subject: Subject, document: Disclosure) -> tuple[str, list[str]]:
+    """Its Item, and its paragraphs."""
+    if document.is_a_release:
+        return "", [each.text for each in document.content.paragraphs]
+    try:
+        section = subject.call.market.library.document(document.filing).value.section("md&a")
+    except TieoutError as error:
+        subject.call.warnings.append(Notice.of(error))
+        return "", []
+    return section.label, [each.text for each in section.paragraphs]
+
+
+def _movers(subject: Subject, recap: Recap) -> list[str]:
+    """The names of its parts, by how far each moved its revenue."""
+    facts, moves = subject.call.facts, dict[str, float]()
+    for line in recap.parts:
+        revenue, growth = facts[line.revenue], facts[line.growth].number if line.growth else 0
+        moves[name_of(revenue.symbol)] = abs(revenue.number * growth / (1 + growth)) if growth > -1 else 0
+    return sorted(moves, key=lambda name: -moves[name])

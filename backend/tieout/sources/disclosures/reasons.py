@@ -1,0 +1,71 @@
+"""The sentences in which management says why its sales or its profit moved."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tieout.sources.disclosures import words
+from tieout.sources.disclosures.prose import pattern
+from tieout.sources.documents.sentences import sentence_spans
+
+OPENING_WORDS = 9
+LONGEST = 620
+MOST_OF_SALES, MOST_OF_PROFIT = 3, 1
+
+
+class Reason(NamedTuple):
+    text: str  # an exact run of whole sentences
+    owner: words.Stems  # the words before the line's name; none where it is the whole company's
+    is_of_sales: bool
+
+
+def reasons_in(paragraphs: Iterable[str], parts: Sequence[str], own_name: words.Stems, of_a_year: bool) -> list[str]:
+    """Of the whole company first, then of the parts in the order given, and last of its profit."""
+    named = [words.firm(words.stems(each)) for each in parts]
+
+    def rank(reason: Reason) -> int:
+        owner = reason.owner - own_name
+        return next((n for n, each in enumerate([frozenset(), *named]) if owner == each), len(named) + 1)
+
+    found = [reason for text in paragraphs for reason in _of_a_paragraph(text, of_a_year)]
+    first = {(each.owner, each.is_of_sales): each for each in reversed(found)}
+    ranked = sorted((each for each in found if first[each.owner, each.is_of_sales] is each), key=rank)
+    sales, profit = ([each.text for each in ranked if each.is_of_sales == kind] for kind in (True, False))
+    return [*sales[:MOST_OF_SALES], *profit[:MOST_OF_PROFIT]]
+
+
+def _of_a_paragraph(text: str, of_a_year: bool) -> Iterator[Reason]:
+    """The cause is in the sentence that tells of the move, or in the next, as in "The increase was due to"."""
+    spans, is_of_longer = sentence_spans(text), False
+    for (start, end), (_, next_end) in zip(spans, [*spans[1:], spans[-1]], strict=True):
+        sentence = text[start:end]
+        if _has("quarter", sentence) or _has("longer", sentence):  # one that names no period keeps the last named
+            is_of_longer = not _has("quarter", sentence)
+        if (is_of_longer and not of_a_year) or not (line := _line_of(sentence)) or not _has("move", sentence):
+            continue
+        if not _has("cause", sentence):
+            following = text[end:next_end]
+            leans_on_it = following.lstrip().startswith(("The ", "This ", "These ")) and not _line_of(following)
+            if not (leans_on_it and _has("cause", following)):
+                continue
+            sentence += following
+        if len(sentence) <= LONGEST and not _has("ahead", sentence):
+            yield Reason(sentence, *line)
+
+
+def _line_of(sentence: str) -> tuple[words.Stems, bool] | None:
+    """Whose line the sentence opens with, and whether that is its sales."""
+    opening = " ".join(sentence.split()[:OPENING_WORDS])
+    names = filter(None, (pattern("reasons", each).search(opening) for each in ("sales", "profit")))
+    if not (name := min(names, key=lambda each: each.start(), default=None)):
+        return None
+    if _has("aside", opening[: name.end() + len(" and marketing")]) or opening[0] in '“"':
+        return None
+    after = opening[name.end() :].split()
+    is_a_parts = after[:1] in (["for"], ["from"], ["in"], ["of"]) and not _has("quarter", " ".join(after))
+    owner = " ".join(after[1:3]) if is_a_parts and not opening[: name.start()].strip() else ""
+    owner = owner or opening[: name.start()].rpartition(",")[2]
+    return words.firm(words.stems(owner)) - words.stems("gross operating"), _has("sales", name[0])
+
+
+def _has(name: str, text: str) -> bool:
+    return bool(pattern("reasons", name).search(text))
