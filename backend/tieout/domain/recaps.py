@@ -33,6 +33,7 @@ class PartLine(BaseModel):
 class GuidedLine(BaseModel):
     middle: str = Field(description="The ends of a range are the facts of the same label and period.")
     result: str | None = None
+    year_before: str | None = Field(default=None, description="Of revenue: the like period's result.")
 
 
 class Recap(BaseModel):

@@ -132,8 +132,9 @@ class View(BaseModel):
             return "A quote is of one day. For a window, ask for the performance."
         if self.name == "comps" and not (len(self.periods) < 2 and all(Period(each).is_day for each in self.periods)):
             return "Comps are of one day. Give one day, or none for the latest."
-        if self.name in OF_A_RELEASE and (len(self.tickers) > MOST_RECAPS or self.fiscal_periods[1:]):
-            return f"The {self.name} view is of one period, and of up to {MOST_RECAPS} companies. Ask for the rest next."
+        are_several = self.fiscal_periods[1:] or any(Period(each).is_a_run for each in self.fiscal_periods)
+        if self.name in OF_A_RELEASE and (are_several or len(self.tickers) > MOST_RECAPS):
+            return f"That is told of one period at a time, and of up to {MOST_RECAPS} companies. Ask for each apart."
         if self.name == "recap" and not all(Period(each).is_one_quarter for each in self.fiscal_periods):
             return "A recap is of one quarter. For a year, ask for the statements."
         return None

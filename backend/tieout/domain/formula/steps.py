@@ -18,6 +18,7 @@ from tieout.domain.formula.conditions import condition
 from tieout.domain.formula.functions import CALENDAR_UNITS, COMPARISONS, CONSTANTS, FUNCTIONS, MOVES, RESTATED
 from tieout.domain.formula.naming import Namer, Title, composed, gathered, holding, moved, noun
 from tieout.domain.formula.nodes import Call, FormulaError, Number, walk
+from tieout.domain.parts import owner_of
 from tieout.domain.period import Period
 from tieout.domain.symbols import MINOR_CURRENCIES
 
@@ -182,6 +183,8 @@ def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) 
         return composed(operation, parts[:1])
     if operation == "average":
         return composed(operation, parts[1:])
+    if operation == "share" and _is_a_parts_revenue(*inputs):
+        return replace(parts[0], measure="share of revenue")
     if operation == "*" and parts[0].is_constant and inputs[1].metric == "split_factor":
         return Title(measure=f"{parts[0].measure} held since {noun(parts[1].when)}", is_constant=True)
     if operation == "*" and (inputs[0].unit, inputs[1].unit) == ("price", "shares") and parts[1].is_constant:
@@ -190,6 +193,11 @@ def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) 
     if operation in ("at_multiple", "at_yield") and inputs[0].unit == "price":
         template = FUNCTIONS[operation].words.replace("value", "share price", 1)
     return composed(operation, parts, template)
+
+
+def _is_a_parts_revenue(own: Fact, whole: Fact) -> bool:
+    is_of_its_owner = own.symbol != whole.symbol == owner_of(own.symbol)
+    return is_of_its_owner and own.metric == whole.metric == "revenue" and (own.period, own.end) == (whole.period, whole.end)
 
 
 def _template_of_many(operation: str, inputs: Sequence[Fact]) -> str | None:

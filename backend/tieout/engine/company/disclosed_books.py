@@ -55,7 +55,8 @@ class DisclosedBooks(Books):
         """Before a run of periods is read."""
 
     def _as_released(self, item: str, period: FiscalPeriod) -> Figure | None:
-        release = self.documents.release_of(period.end)
+        """Where its own release is not at hand, that of a year later compares with it."""
+        release = self.documents.release_of(period.end) or self.documents.release_of(period.end + YEAR)
         return standard.by_its_label(release, item, When(3, period.end), period.start) if release else None
 
     def in_a_release(self, read: Read, period: FiscalPeriod, is_a_balance: bool) -> Figure | None:

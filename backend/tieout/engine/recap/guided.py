@@ -1,6 +1,6 @@
 """The new outlook, and the results against the guidance that was given for them."""
 
-from tieout.domain import catalogue
+from tieout.domain import catalogue, fiscal
 from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact
 from tieout.domain.period import Period
@@ -36,7 +36,9 @@ def add_outlook(subject: Subject, recap: Recap) -> None:
         release, found = guidance.outlook_for(subject.company, subject.asked, subject.horizon)
         if not subject.asked and subject.call.as_of - release.filing.filed > RELEASED_WITHIN * 2:
             subject.call.warn(f"The newest release of {subject.symbol} at hand is old, and so is its outlook.")
-    recap.outlook = [GuidedLine(middle=each["middle"].id) for each in found]
+    recap.outlook = [
+        GuidedLine(middle=each["middle"].id, year_before=_year_before(subject, each["middle"])) for each in found
+    ]
     for sentence in outlook.in_its_words(release)[:MOST_QUOTED]:
         subject.quote("outlook", sentence, release)
     if not found:
@@ -58,6 +60,8 @@ def add_against(subject: Subject, recap: Recap) -> None:
         recap.against_guidance += [GuidedLine(middle=each.id, result=_result(subject, each)) for each in found]
     if not recap.against_guidance:
         raise reasons[0]
+    revenues = {key for key, fact in subject.call.facts.items() if (fact.symbol, fact.metric) == (subject.symbol, "revenue")}
+    recap.against_guidance.sort(key=lambda each: each.result not in revenues)
 
 
 def _result(subject: Subject, guided: Fact) -> str | None:
@@ -72,6 +76,12 @@ def _result(subject: Subject, guided: Fact) -> str | None:
     else:
         return None
     return found.id if found and (found.unit, found.currency) == (guided.unit, guided.currency) else None
+
+
+def _year_before(subject: Subject, guided: Fact) -> str | None:
+    if _stems(str(guided.params["label"])) != _stems("revenue") or guided.unit != "money":
+        return None
+    return subject.id_of(subject.measure("revenue", Period(fiscal.shifted(guided.period, -4))))
 
 
 def _stems(label: str) -> words.Stems:

@@ -5,9 +5,10 @@ from datetime import timedelta
 from itertools import combinations
 
 from tieout.domain.errors import MissingData, Withheld
-from tieout.domain.facts import Fact
+from tieout.domain.facts import Fact, with_inputs
 from tieout.domain.formula.nodes import call
 from tieout.domain.parts import Division
+from tieout.domain.parts import name_of as name_of_a_part
 from tieout.domain.period import Period
 from tieout.domain.recaps import PartLine, Recap
 from tieout.engine.company import parts
@@ -68,8 +69,17 @@ def _lines(subject: Subject, period: Period) -> Iterator[PartLine]:
                 revenue=key,
                 growth=subject.id_of(call("growth", revenue)),
                 share=subject.id_of(call("share", revenue, whole)),
-                margin=next(filter(None, map(subject.id_of, margins)), None),
+                margin=next((each.id for each in map(subject.figure, margins) if each and _is_its_own(subject, each)), None),
             )
+
+
+def _is_its_own(subject: Subject, margin: Fact) -> bool:
+    """An untagged row such as "North and South" gives the profit of neither alone."""
+    facts = with_inputs(margin.inputs, subject.call.supporting | subject.call.facts)
+    rows = (str(each.params.get("row", "")).split(" / ") for each in facts if "untagged" in (each.formula or ""))
+    own = words.stems(name_of_a_part(margin.symbol))
+    lists = (words.firm(words.stems(each)) for row in rows for each in row if " and " in each or "&" in each)
+    return not any(own < each - words.stems("operating income gross revenue") for each in lists)
 
 
 def _parts(subject: Subject, period: Period) -> Iterator[tuple[Division, str]]:

@@ -22,6 +22,8 @@ def with_guidance(tokens: list[Token]) -> list[Token]:
     if not _is_asked(tokens):
         return tokens
     is_held = holds(tokens, _AGAINST) and sum(each.has("NAMED") for each in tokens) < 2 and not holds(tokens, "FIGURE")
+    if is_held and holds(tokens, "will|going_to"):  # whether it will beat it is a forecast
+        return tokens
     marks = {"against_guidance"} if is_held else set()
     marks |= {"missed"} if is_held and holds(tokens, "miss|missed|below|short") else set()
     ends = {key: each.meaning.terms[key] for each in tokens for key in ("end",) if key in each.meaning.terms}

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tieout.domain.meaning import Phrase
+from tieout.domain.meaning import Phrase, Time
+from tieout.domain.period import Period
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 _ASKS = "recap|recaps|earnings_recap|summarize|summarise|summary|walk_me_through|rundown|review|highlights|takeaways"
@@ -12,6 +13,7 @@ _RESULTS = (
     "last_earnings|latest_earnings"
 )
 _IDLE = "NAMED|FILLER|LINK|STOP|COMMA|AND|how|what|its|their|they|it"
+_LATEST = Time.of(Period.last(1, "quarter"))
 _OF_ANOTHER_QUESTION = "after|before|since|until|than|by|per"
 
 
@@ -40,7 +42,7 @@ def _is_asked(clause: list[Token]) -> bool:
     asks_how = holds(clause, "how") and holds(clause, "was|were|did")
     # "Its last quarter" is the company's; "last quarter" alone may be the stock's.
     owners = (before for before, each in zip([NOTHING, *clause], clause, strict=False) if each in quarters)
-    return asks_how and (holds(clause, _RESULTS) or holds(owners, "OWNER|its|their"))
+    return asks_how and (holds(clause, _RESULTS, "quarter") or holds(owners, "OWNER|its|their"))
 
 
 def _is_a_quarter(token: Token) -> bool:
@@ -51,7 +53,8 @@ def _is_a_quarter(token: Token) -> bool:
 def _as_a_recap(clause: list[Token]) -> list[Token]:
     """The view takes the place of the word for results, or else joins the quarter."""
     named = next((each for each in clause if each.has(_RESULTS)), None) or next(filter(_is_a_quarter, clause))
-    own = named.meaning if named.meaning.times else Phrase()
+    is_dated = any(each.meaning.times for each in clause)
+    own = named.meaning if named.meaning.times else Phrase(times=() if is_dated else (_LATEST,))
     view = replace(named, own_tags=frozenset(), phrase=own.but(views=("recap",), said=own.said | {"views": named.word}))
     kept = (each for each in clause if each is named or not each.has(_ASKS, _RESULTS, "quarter", "do|doing"))
     return [view if each is named else each for each in kept]

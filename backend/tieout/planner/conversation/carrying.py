@@ -49,6 +49,8 @@ def asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], 
         or as_a_part_of_all(earlier, new, everyone)
     ):
         return whole
+    if "guidance" in new.steps and "recap" in earlier.views:  # new guidance is not of the quarter that was told
+        earlier = earlier.but(views=(), times=earlier.times if "against_guidance" in new.marks else ())
     new = with_its_measure(earlier, new, thread)
     if whole := as_a_distance(earlier, new) or as_a_pair(earlier, new, thread):
         return whole
@@ -210,7 +212,7 @@ def _with_a_period(earlier: Phrase, new: Phrase, asked: list[Time], has_its_own:
         return new.but(times=tuple(in_its_year(each, times, new) for each in new.times))
     if "then" in new.marks and picks_a_time(picker := earlier.but(test=None) if "ever" in earlier.marks else earlier):
         return new.but(when=picker.without("ever"), unit=None).without("then")
-    if _is_of_today(earlier, new, has_its_own):
+    if _is_of_today(new, has_its_own):
         return new
     times = widened(times, new)
     if len(asked) > 1 and not has_its_own and (new.steps & {*MOVES, *OF_SEVERAL} or new.rank):
@@ -219,14 +221,12 @@ def _with_a_period(earlier: Phrase, new: Phrase, asked: list[Time], has_its_own:
     return new.but(times=times, when=earlier.when, unit=unit, said=new.said if has_its_own else earlier.said | new.said)
 
 
-def _is_of_today(earlier: Phrase, new: Phrase, has_its_own: bool) -> bool:
+def _is_of_today(new: Phrase, has_its_own: bool) -> bool:
     """As "what is its P/E?" is, after a question on 2020."""
     if "latest" in new.marks or new.measure == "dcf_value":
         return True
     if "then" in new.marks:
         return False
-    if "guidance" in new.steps and "against_guidance" not in new.marks and "recap" in earlier.views:
-        return True  # it is of the time to come, and not of the quarter that was told
     metric, views = catalogue.find(settled(new).measure or ""), set(new.views)
     is_of_a_day = metric.scope == "day" if metric else bool(new.test)
     is_present = "present" in new.marks and (is_of_a_day or views - {"performance", "portfolio"})

@@ -28,6 +28,8 @@ def names_in(phrase: Phrase) -> list[str] | None:
 def view_of(phrase: Phrase) -> str | None:
     """The view that answers it, or None where it is a formula of figures."""
     is_of_a_part = any(is_a_part(symbol) for each in phrase.everything() for symbol in each.subjects)
+    if "recap" in phrase.views and not (phrase.has_value or is_of_a_part):
+        return "recap"
     if "guidance" in phrase.steps:
         if phrase.has_value:
             return None
@@ -36,8 +38,6 @@ def view_of(phrase: Phrase) -> str | None:
         return "against_guidance" if "against_guidance" in phrase.marks else "outlook"
     if is_of_a_part:
         return None
-    if "recap" in phrase.views and not phrase.has_value:
-        return "recap"
     if "comps" in phrase.views:
         return "comps"
     if settled(phrase).measure in MULTIPLES.values() and phrase.measure in MULTIPLES and "peers" not in phrase.views:

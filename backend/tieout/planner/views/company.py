@@ -44,7 +44,7 @@ def recap(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, 
     if term := next((each for each in ("currency", "chart") if phrase.terms.get(each) not in (None, "none")), None):
         raise unused(phrase, term)
     times = tuple(each for each in phrase.times if each.calendar != LATEST)
-    return {}, phrase.without("chart").but(times=times).marked("fiscal")
+    return {}, phrase.without("chart", "guidance").but(times=times).marked("fiscal")
 
 
 def guidance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Options, Phrase]:
@@ -54,7 +54,7 @@ def guidance(context: Context, phrase: Phrase, names: list[str]) -> tuple[Option
     times = tuple(each for each in phrase.times if each.calendar not in running)
     if horizon not in (None, "quarter", "year"):
         raise unused(phrase, "unit")
-    _, phrase = recap(context, phrase.without("guidance", "end").but(times=times, unit=None), names)
+    _, phrase = recap(context, phrase.without("end").but(times=times, unit=None), names)
     return {"horizon": None if phrase.times else horizon}, phrase
 
 

@@ -15,7 +15,7 @@ from tieout.domain.report import Block, Text
 from tieout.domain.views import View
 from tieout.render.text import quotations
 from tieout.render.text.draft import Draft, Results, ToolCall, given
-from tieout.render.text.sentences import Wording, digits_that_tell, owned
+from tieout.render.text.sentences import Wording, digits_that_tell, midpoint, owned
 
 MOST_IN_THE_SUMMARY = 4
 OWN_MEASURE = "A non-GAAP or adjusted figure is the company's own measure, by its own definition."
@@ -86,7 +86,7 @@ def verdicts(wording: Wording, held: list[GuidedLine]) -> list[str]:
     by_period: dict[str, dict[str, list[str]]] = {}
     for line in held:
         guided = wording.facts[line.middle]
-        by_period.setdefault(guided.period, {}).setdefault(_side(wording, line), []).append(str(guided.params["label"]))
+        by_period.setdefault(guided.period, {}).setdefault(side_in(wording, line), []).append(str(guided.params["label"]))
     name = wording.title(wording.facts[held[0].middle]).subject
     return [
         f"Against its own guidance for {fiscal.name_of(period)}, {name} came in "
@@ -101,11 +101,11 @@ def against(wording: Wording, line: GuidedLine) -> str:
     digits = max(digits_that_tell(result, each) for each in ends or [guided])
     its = owned(replace(title, subject="it", measure=guidance_words(str(guided.params["label"]), "")))
     size = f"{' to '.join(show(each, digits) for each in ends or [guided])} {title.when}"
-    size += f", with a midpoint of {show(guided, digits)}" if ends else ""
-    return wording.sentence(f"{wording.one(result, False, digits)}, {_side(wording, line)} {its} of {size}")
+    size += f", with a midpoint of {midpoint(guided, digits)}" if ends else ""
+    return wording.sentence(f"{wording.one(result, False, digits)}, {side_in(wording, line)} {its} of {size}")
 
 
-def _side(wording: Wording, line: GuidedLine) -> str:
+def side_in(wording: Wording, line: GuidedLine) -> str:
     result, guided = wording.facts[line.result or ""], wording.facts[line.middle]
     ends = range_of(guided, wording.facts)
     return side_of_a_range(result, *ends) if ends else side_of(result, guided)

@@ -1,6 +1,7 @@
 """A company's parts: which to tell of, and their table. The recap and the brief share these."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from tieout.domain import parts
@@ -9,11 +10,12 @@ from tieout.domain.facts import Fact
 from tieout.domain.formula.naming import possessive
 from tieout.domain.parts import Division
 from tieout.domain.recaps import PartLine
-from tieout.domain.report import Cell, Table
+from tieout.domain.report import Block, Cell, Table, Text
 from tieout.render.text import tables
 from tieout.render.text.sentences import Wording
 
 WHOLE = 0.03  # parts whose shares add up to within this of all of it divide the revenue
+_TITLES = {"segments": "By segment", "products": "By product", "regions": "By region"}
 _THE_REST = re.compile(r"(?i)(?:all )?other\b|rest of|corporate|eliminat|unallocated")
 
 
@@ -65,15 +67,18 @@ def regions(shares: list[Share]) -> list[Share]:
     return [each for each in shares if each.division == "regions" and not each.is_the_rest]
 
 
-def table(wording: Wording, title: str, shares: list[Share]) -> Table:
-    """A column that no part has is left out."""
+def blocks(wording: Wording, shares: list[Share]) -> list[Block]:
+    """Of one division. A figure that most of its parts lack has no column, and is told after the table."""
     rows = [{wording.title(fact).measure: fact for fact in each[1:] if isinstance(fact, Fact)} for each in shares]
-    measures = list(dict.fromkeys(measure for row in sorted(rows, key=len, reverse=True) for measure in row))
-    return Table(
-        title=title,
+    counts = Counter(measure for row in sorted(rows, key=len, reverse=True) for measure in row)
+    measures = [each for each, count in counts.items() if count * 2 >= len(rows)]
+    table = Table(
+        title=_TITLES[shares[0].division],
         columns=[capitalized(wording.title(shares[0].revenue).when), *map(capitalized, measures)],
         rows=[
             [Cell(text=possessive(wording.title(each.revenue).subject)), *(tables.cell(row.get(m)) for m in measures)]
             for each, row in zip(shares, rows, strict=True)
         ],
     )
+    rest = [wording.sentence(wording.one(row[each], False)) for row in rows for each in row if each not in measures]
+    return [table, *([Text(text=" ".join(rest))] if rest else [])]

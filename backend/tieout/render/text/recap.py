@@ -6,6 +6,7 @@ from tieout.domain import catalogue, fiscal
 from tieout.domain.display import capitalized, listed, show
 from tieout.domain.facts import Fact, Problem
 from tieout.domain.formula.naming import possessive
+from tieout.domain.parts import DIVISIONS
 from tieout.domain.periods import long_date
 from tieout.domain.recaps import Piece, Recap, RecapReply
 from tieout.domain.report import Block, Cell, Table, Text
@@ -14,7 +15,6 @@ from tieout.render.text import calculations, guidance, part_tables, quotations, 
 from tieout.render.text.draft import Draft, Results, ToolCall, given
 from tieout.render.text.sentences import Wording
 
-_TITLES = {"segments": "By segment", "products": "By product", "regions": "By region"}
 _PIECES: dict[Piece, str] = {
     "parts": "its segments",
     "against_guidance": "the guidance that was given for the quarter",
@@ -81,11 +81,14 @@ def _headline(wording: Wording, recap: Recap) -> str:
 def _sentences(wording: Wording, recap: Recap) -> list[str]:
     margin = next(filter(None, map(recap.results.get, ("operating_margin", "gross_margin", "net_margin"))), None)
     revenue = recap.results.get("revenue")
-    moves = [revenue and revenue.on_the_quarter, margin and (margin.on_the_year or margin.now)]
-    found = [wording.sentence(wording.one(wording.facts[key], False)) for key in moves if isinstance(key, str)]
+    found = list[str]()
+    if revenue and revenue.on_the_quarter:
+        found.append(f"Against the quarter before: {wording.one(wording.facts[revenue.on_the_quarter])}.")
+    if margin:
+        found.append(wording.sentence(wording.one(wording.facts[margin.on_the_year or margin.now], False)))
     parts = part_tables.businesses(part_tables.shares_of(recap.parts, wording.facts))
-    if (mover := max(parts, key=lambda each: abs(each.added), default=None)) and mover.growth:
-        found.append(wording.sentence(wording.one(mover.growth, False)))
+    if parts and parts[0].growth and (mover := max(parts, key=lambda each: abs(each.added)).growth):
+        found.append(f"The part that moved most: {wording.one(mover, False)}.")
     if held := [each for each in recap.against_guidance if each.result]:
         found.append(guidance.against(wording, held[0]))
     if recap.outlook:
@@ -121,18 +124,19 @@ def _what_is_missing(recap: Recap) -> list[str]:
 def _blocks(wording: Wording, reply: RecapReply, recap: Recap) -> list[Block]:
     blocks: list[Block] = [_results(wording, recap)]
     shares = part_tables.shares_of(recap.parts, wording.facts)
-    for division, title in _TITLES.items():
+    for division in DIVISIONS:
         if own := [each for each in shares if each.division == division]:
-            blocks.append(part_tables.table(wording, title, own))
+            blocks += part_tables.blocks(wording, own)
     held = [each for each in recap.against_guidance if each.result]
     if held[1:]:
-        blocks.append(Text(text=" ".join(guidance.against(wording, each) for each in held[1:])))
+        rest = [guidance.against(wording, each) for each in held[1:]]
+        blocks.append(Text(text=f"The rest of what was guided: {' '.join(rest)}"))
     blocks += guidance.unmatched(wording, recap.against_guidance)
     reasons = [each for each in reply.quotations if (each.symbol, each.kind) == (recap.symbol, "passage")]
     blocks += quotations.quoted(f"Management on the {'year' if recap.reasons_are_of_the_year else 'quarter'}", reasons)
     blocks += guidance.in_its_words(reply, recap)
-    if rest := guidance.in_order(wording, recap.outlook)[1:]:
-        blocks.append(Text(text=" ".join(wording.sentence(wording.one(each)) for each in rest)))
+    if rest := [wording.sentence(wording.one(each)) for each in guidance.in_order(wording, recap.outlook)[1:]]:
+        blocks.append(Text(text=f"The rest of the outlook: {' '.join(rest)}"))
     return blocks
 
 

@@ -1,5 +1,6 @@
 """The sentences that state facts, whatever formula gave them. Answers, briefs and tracking all use these."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -148,7 +149,7 @@ class Wording:
         title = self.spoken(fact)
         if fact.params.get("end") == "middle" and (ends := range_of(fact, self.facts)):
             whole = owned(replace(title, measure=guidance_words(str(fact.params["label"]), "")))
-            return f"{whole} was {show(ends[0])} to {show(ends[1])} {title.when}, with a midpoint of {show(fact)}"
+            return f"{whole} was {show(ends[0])} to {show(ends[1])} {title.when}, with a midpoint of {midpoint(fact)}"
         if fact.unit == "date":
             when = "" if steps.is_timeless(fact) else title.when
             event = replace(title, measure=event_in(title.measure), when=when)
@@ -243,6 +244,12 @@ class Wording:
             is_twice_denied = verb != "had" and measure.startswith("no ")
             found.append(spaced(listed(subjects), "failed the test of" if is_twice_denied else verb, measure, whens))
         return found
+
+
+def midpoint(fact: Fact, digits: int = 0) -> str:
+    """That of $2.65 and $2.70 is neither $2.67 nor $2.68."""
+    finer = show(fact, digits + 1)
+    return finer if re.search(r"5\D*$", finer) else show(fact, digits)
 
 
 def digits_that_tell(figure: Fact, other: Fact) -> int:

@@ -100,7 +100,9 @@ def distances(sheet: Sheet, symbol: str, *levels: str) -> str:
         if distance and level:
             side = "below" if distance.number < 0 or catalogue.metric(distance.metric).by_size else "above"
             when = f" on {show(day)}" if day else ""
-            found.append(f"{show(distance).lstrip('+-')} {side} its {metric.label} of {show(level)}{when}")
+            size = show(distance).lstrip("+-")
+            place = f"{size} {side}" if size.strip("0.%") else "level with"
+            found.append(f"{place} its {metric.label} of {show(level)}{when}")
     return listed(found)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from tieout.checker import read_text
 from tieout.domain import catalogue, fiscal, periods
 from tieout.domain.facts import Fact
+from tieout.domain.recaps import Recap, RecapReply
 from tieout.domain.replies import Quotation, Reply
 from tieout.domain.runs import Order
 from tieout.render.text.draft import Results
@@ -25,6 +26,12 @@ class Dossier:
         self._listings = [*reply.listings, self.subject]
         self.sheet = Sheet([reply.model_copy(update={"listings": self._listings})], [self.symbol], self.as_of)
         self.full_name, self.header = self.sheet.names[self.symbol], self.sheet.headers[self.symbol]
+
+    @cached_property
+    def recap(self) -> Recap:
+        """Empty where the section on the business is not at hand."""
+        own = (each for _, reply in self.results if isinstance(reply, RecapReply) for each in reply.recaps)
+        return next(filter(None, (*own, *(part.recap for part in self.earlier))), Recap(symbol=self.symbol))
 
     @property
     def is_a_company(self) -> bool:

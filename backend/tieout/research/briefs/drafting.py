@@ -23,6 +23,7 @@ from tieout.research.briefs.gate import Gate
 from tieout.research.briefs.merging import distinct, merged
 from tieout.research.briefs.orders import ALSO_ASKED, rest_of
 from tieout.research.briefs.part import Part
+from tieout.research.briefs.remarks import add_remarks
 from tieout.research.briefs.vetting import NOTHING_TO_SAY, vet
 from tieout.research.briefs.write_ups import DIGEST, TOOLS, WRITE_UPS, WriteUp, coverage
 from tieout.research.topics import view_part
@@ -50,6 +51,8 @@ async def draft(order: Order, plan: SectionPlan, earlier: list[Part], client: Ca
         }
     )
     vet(part, trace)
+    if add_remarks(part, earlier):
+        vet(part, trace)
     report.trace = trace.steps
     return part
 
@@ -102,6 +105,7 @@ async def _by_write_up(
         notices=[notice for reply in replies for notice in reply.notices],
         sentences=written.summary,
         plan=plan,
+        recap=dossier.recap if plan.write_up == "business" else None,
         asides=written.asides if report.success else [],
         applies=applies,
     )

@@ -10,8 +10,13 @@
 sections:
   - id: summary
     title: Summary
-    builds_on: [price, financials, valuation, market_view, risks]
+    builds_on: [business, price, financials, valuation, market_view, risks]
     instructions: Say what a reader most needs to know of the business, the price and the valuation. Give no rating.
+
+  - id: business
+    title: The business
+    tools: [get_recap]
+    instructions: Say where the revenue comes from, and what the company guides to. Attribute guidance to the company.
 
   - id: price
     title: Price and technicals
@@ -61,12 +66,12 @@ sections:
 
   - id: bull
     title: The bull case
-    builds_on: [price, financials, valuation, market_view]
+    builds_on: [business, price, financials, valuation, market_view]
     instructions: Make the best case for the company that these facts allow, strongest point first.
 
   - id: bear
     title: The bear case
-    builds_on: [price, financials, valuation, market_view, risks]
+    builds_on: [business, price, financials, valuation, market_view, risks]
     instructions: Make the best case against the company that these facts allow, strongest point first.
 
   - id: coverage # it builds on all the others

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tieout.domain.notices import Notice
+from tieout.domain.recaps import Recap
 from tieout.domain.runs import SectionPlan
 from tieout.render.text.draft import Drafted
 
@@ -26,6 +27,8 @@ class Part(Drafted):
     plan: SectionPlan
     heard: list[SourceOutcome] = []  # of each source that it asked
     notices: list[Notice] = []  # its tools' warnings, with their codes
+    recap: Recap | None = None  # which of its facts are the company's parts and guidance
+    footings: list[str] = []  # why figures that it gives are no plain fact
     asides: list[str] = []
     applies: bool = True  # false for a section that makes no sense here, such as a fund's statements
     model_asked: bool = False  # a model was called, and its answer is not stored yet

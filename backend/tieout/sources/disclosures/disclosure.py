@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tieout.domain.periods import long_date, months_before
 from tieout.domain.places import Place
-from tieout.sources.disclosures import members, search, tagged, times, words
+from tieout.sources.disclosures import members, prose, search, tagged, times, words
 from tieout.sources.disclosures.entries import NEAR, Entry, Name
 from tieout.sources.disclosures.parts import Parts
 from tieout.sources.disclosures.records import Content, Paragraph, Table
@@ -114,7 +114,8 @@ class Disclosure:
                 for text in (row.label, *row.sections, *cell.headers, cell.text[:9])
             )
             found.append((table, words.stems(*table.headings, table.lead, table.corner, *set(labels))))
-        paragraphs = (each for each in self.content.paragraphs if not each.tagged and re.search(r"\d", each.text))
+        every = prose.under_their_lead_ins(self.content.paragraphs) if self.is_a_release else self.content.paragraphs
+        paragraphs = (each for each in every if not each.tagged and re.search(r"\d", each.text))
         return found + [(each, words.stems(each.text, *each.headings)) for each in paragraphs]
 
 

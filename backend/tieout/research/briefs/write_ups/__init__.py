@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tieout.domain.runs import Order
 from tieout.render.text.draft import Draft, ToolCall
 from tieout.research.briefs.dossier import Dossier
-from tieout.research.briefs.write_ups import business, cases, coverage, market, reading, summary
+from tieout.research.briefs.write_ups import accounts, business, cases, coverage, market, reading, summary
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,10 @@ class WriteUp:
 
 WRITE_UPS = {
     "summary": WriteUp(summary.write),
+    "business": WriteUp(business.write, business.calls, of_companies=True),
     "price": WriteUp(market.write_price, market.price_calls),
-    "financials": WriteUp(business.write_financials, business.financials_calls, of_companies=True),
-    "valuation": WriteUp(business.write_valuation, business.valuation_calls, of_companies=True),
+    "financials": WriteUp(accounts.write_financials, accounts.financials_calls, of_companies=True),
+    "valuation": WriteUp(accounts.write_valuation, accounts.valuation_calls, of_companies=True),
     "peers": WriteUp(market.write_peers, market.peers_calls, of_companies=True),
     "market_view": WriteUp(market.write_view, market.view_calls, of_companies=True),
     "filings": WriteUp(reading.write_filings, reading.filings_calls, of_companies=True),
@@ -45,6 +46,7 @@ TOOLS: dict[str, list[str]] = {
     "compare_peers": ["peers"],
     "explain_move": ["move"],
     "get_financials": ["statements"],
+    "get_recap": ["recap"],
     "get_valuation": ["valuation"],
     "get_estimates": ["earnings", "analysts"],
     "get_filings": ["filings"],

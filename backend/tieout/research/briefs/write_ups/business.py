@@ -1,126 +1,71 @@
-"""The sections on financial health and valuation."""
+"""What is particular to the company: its parts, its largest customer and its guidance."""
 
-from tieout.domain import fiscal
+from datetime import timedelta
+
 from tieout.domain.facts import Fact
-from tieout.domain.replies import AnalysisReply, FinancialsReply
+from tieout.domain.recaps import GuidedLine, RecapReply
 from tieout.domain.runs import Order
-from tieout.render.text import fiscal_tables, tables
+from tieout.render.text import guidance, part_tables
 from tieout.render.text.draft import Draft, ToolCall
-from tieout.render.text.fundamentals import by_period
-from tieout.render.text.sheet import Sheet
+from tieout.render.text.part_tables import Share
 from tieout.research.briefs.dossier import Dossier
-from tieout.research.briefs.write_ups.wording import (
-    IT,
-    Paragraph,
-    grew,
-    lead_multiple,
-    multiple_against_median,
-    sales,
-)
 
-SAME_PACE = 0.02
-QUARTER = "last_1_quarters"
-IN_THE_TABLE = [
-    "revenue", "revenue_growth", "gross_margin", "operating_margin", "net_income", "eps_diluted", "free_cash_flow",
-    "return_on_equity",
-]  # fmt: skip
-OF_THE_LATEST = [
-    "net_margin", "eps_diluted_growth", "free_cash_flow_margin", "operating_cash_flow", "buybacks", "dividends_paid",
-    "share_count_growth", "cash", "short_term_investments", "total_debt", "equity", "debt_to_equity",
-    "net_interest_income", "deposits", "total_assets", "net_debt",
-]  # fmt: skip
-WITH_A_PAST = ["pe_ratio", "ps_ratio"]
-OTHER_MULTIPLES = ["pb_ratio", "ev_to_ebitda", "free_cash_flow_yield"]
+MOST_ROWS, MOST_GUIDED = 5, 2
+STILL_AHEAD = timedelta(days=60)  # after a guided period's end, its results are due
 
 
-def financials_calls(_: Order) -> list[ToolCall]:
-    years = {"metrics": IN_THE_TABLE, "periods": [fiscal.TRAILING, "last_4_years"], "chart": True}
-    return [
-        ToolCall("get_financials", years, FinancialsReply),
-        ToolCall("get_financials", {"metrics": OF_THE_LATEST, "periods": [fiscal.TRAILING]}, FinancialsReply),
-        ToolCall("get_financials", {"metrics": ["revenue", "revenue_growth"], "periods": [QUARTER]}, FinancialsReply),
-    ]
+def calls(_: Order) -> list[ToolCall]:
+    return [ToolCall("get_recap", {"include": ["mix", "against_guidance", "outlook"]}, RecapReply)]
 
 
-def write_financials(dossier: Dossier) -> Draft:
-    paragraph, years = Paragraph(dossier), dossier.results[0][1]
-    for add_sentences in (_sales, _profit, _cash, _pace, _balance_sheet):
-        add_sentences(dossier, paragraph)
-    draft = Draft(
-        paragraph.sentences, asides=["Fiscal years bear the company's own names, and figures are as last restated."]
-    )
-    if draft.summary and isinstance(years, FinancialsReply) and years.facts:
-        sheets = by_period(Sheet([years], [dossier.symbol], dossier.as_of), years)
-        draft.blocks += fiscal_tables.figures("From the statements", sheets[-4:], IN_THE_TABLE)
-    return draft
+def shares(dossier: Dossier) -> list[Share]:
+    return part_tables.shares_of(dossier.recap.parts, dossier.sheet.wording.facts)
 
 
-def _sales(dossier: Dossier, paragraph: Paragraph) -> None:
-    if revenue := dossier.get("revenue"):
-        paragraph.add(revenue, sales(revenue, dossier.get("revenue_growth")))
+def largest_customer(dossier: Dossier) -> Fact | None:
+    return dossier.sheet.wording.facts.get(dossier.recap.largest_customer or "")
 
 
-def _profit(dossier: Dossier, paragraph: Paragraph) -> None:
-    if income := dossier.get("net_income"):
-        behind = _nonzero(dossier, "gross_margin", "operating_margin")
-        behind = behind or _nonzero(dossier, "net_interest_income", "net_margin")
-        paragraph.state([*behind, income])
+def outlook(dossier: Dossier) -> list[GuidedLine]:
+    """Without guidance for a period that is long over."""
+    facts = dossier.sheet.wording.facts
+    return [each for each in dossier.recap.outlook if (facts[each.middle].end or dossier.as_of) + STILL_AHEAD > dossier.as_of]
 
 
-def _cash(dossier: Dossier, paragraph: Paragraph) -> None:
-    paid = [fact for fact in map(dossier.get, ("buybacks", "dividends_paid")) if fact and fact.number > 0]
-    paragraph.state([dossier.get("free_cash_flow"), *paid])
+def held(dossier: Dossier) -> GuidedLine | None:
+    """The leading result that had guidance, unless it is too old for the company to have guided since."""
+    found = (each for each in dossier.recap.against_guidance if each.result)
+    return next(found, None) if dossier.current("revenue") or outlook(dossier) else None
 
 
-def _pace(dossier: Dossier, paragraph: Paragraph) -> None:
-    year, quarter = dossier.get("revenue_growth"), dossier.get("revenue_growth", QUARTER)
-    if year and quarter and quarter.end == year.end:
-        gap = quarter.number - year.number
-        lead = (
-            "the pace has held"
-            if abs(gap) < SAME_PACE
-            else f"the latest results were {'firmer' if gap > 0 else 'softer'}"
-        )
-        paragraph.add(quarter, f"revenue {grew(quarter)} year on year", lead)
-    elif year and quarter and quarter.end and year.end and quarter.end > year.end:  # Yahoo's, of a foreign company
-        paragraph.add(quarter, f"revenue {grew(quarter)} year on year")
+def told(dossier: Dossier, *facts: Fact | None) -> list[str]:
+    wording = dossier.sheet.wording
+    return [wording.sentence(wording.one(each, dated=False)) for each in facts if each]
 
 
-def _balance_sheet(dossier: Dossier, paragraph: Paragraph) -> None:
-    if dossier.get("deposits"):
-        paragraph.state(_nonzero(dossier, "total_assets", "deposits", "equity"))
-    elif dossier.get("cash"):
-        paragraph.state(_nonzero(dossier, "cash", "short_term_investments", "total_debt"))
-        if "it had short-term investments" in (dossier.reason("net_debt") or ""):
-            paragraph.add(None, "that leaves out any securities that it holds, for which no figure is at hand")
+def main_business(dossier: Dossier) -> Share | None:
+    every = shares(dossier)
+    return next(iter(part_tables.businesses(every) or part_tables.regions(every)), None)
 
 
-def _nonzero(dossier: Dossier, *metrics: str) -> list[Fact]:
-    return [fact for fact in map(dossier.get, metrics) if fact and fact.number]
-
-
-def valuation_calls(_: Order) -> list[ToolCall]:
-    return [
-        ToolCall("get_valuation", {"metrics": WITH_A_PAST, "history": True}, AnalysisReply),
-        ToolCall("get_valuation", {"metrics": ["market_cap", *OTHER_MULTIPLES]}, AnalysisReply),
-        ToolCall("get_facts", {"metrics": ["dividend_yield"]}),
-    ]
-
-
-def write_valuation(dossier: Dossier) -> Draft:
-    paragraph, lead = Paragraph(dossier), lead_multiple(dossier)
-    draft = Draft(paragraph.sentences)
-    if lead:
-        multiple = lead[0]
-        paragraph.add(multiple, f"{IT} traded at {multiple_against_median(*lead)}")
-        paragraph.state(dossier.get(f"{multiple.metric}_{end}") for end in ("low", "high"))
-        if (earnings := dossier.get("eps_diluted")) and earnings.number <= 0:
-            paragraph.add(None, "there is no P/E, for lack of earnings")
-        shown = filter(None, map(dossier.get, ("market_cap", *WITH_A_PAST, *OTHER_MULTIPLES)))
-        title = f"Multiples {dossier.when(multiple)}"
-        draft.blocks.append(tables.grid(title, "", shown, lambda _: dossier.header, dossier.sheet.label))
-        draft.asides.append("A multiple sets the close against the trailing figures of the filings dated before it.")
-    elif reason := dossier.reason("pe_ratio"):
-        draft.warnings.append(f"No multiple is given: {reason}.")
-    paragraph.state(_nonzero(dossier, "free_cash_flow_yield", "dividend_yield"))
+def write(dossier: Dossier) -> Draft:
+    draft, wording, every = Draft(), dossier.sheet.wording, shares(dossier)
+    if main := main_business(dossier):
+        draft.summary += told(dossier, main.share or main.revenue)
+    draft.summary += told(dossier, largest_customer(dossier))
+    if line := held(dossier):
+        draft.summary.append(guidance.against(wording, line))
+    if ahead := outlook(dossier):
+        draft.summary += told(dossier, *guidance.in_order(wording, ahead)[:MOST_GUIDED])
+    if lines := [*filter(None, [line]), *ahead]:
+        draft.summary.append(guidance.whose_word(wording, lines))
+    businesses = part_tables.businesses(every)
+    segments = [each for each in every if each.division == "segments" and each.margin and each not in businesses]
+    for own in filter(None, (businesses, segments, part_tables.regions(every))):
+        draft.blocks += part_tables.blocks(wording, own[:MOST_ROWS])
+    if draft.blocks:
+        draft.asides.append("The tables of its business give the largest parts, and may not add up to the whole.")
+    for piece, lead in (("mix", "No parts are given"), ("outlook", "No guidance is given")):
+        if reason := next((why for name, why in dossier.recap.missing.items() if name == piece), None):
+            draft.warnings.append(f"{lead}: {reason}.")
     return draft

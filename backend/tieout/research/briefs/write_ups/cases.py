@@ -1,13 +1,13 @@
 """The bull and bear cases. A point is a fact that passes a fixed bar; docs/briefs.md lists the bars."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from tieout.domain.facts import Fact
 from tieout.render.text.draft import Draft
 from tieout.render.text.technicals import distances
 from tieout.research.briefs.dossier import Dossier
-from tieout.research.briefs.write_ups.business import QUARTER
+from tieout.research.briefs.write_ups.accounts import QUARTER
+from tieout.research.briefs.write_ups.own_points import own_points
+from tieout.research.briefs.write_ups.point import FAST_GROWTH, Point
 from tieout.research.briefs.write_ups.wording import (
     IT,
     ITS,
@@ -20,22 +20,14 @@ from tieout.research.briefs.write_ups.wording import (
     return_and_benchmark,
 )
 
-MOST_POINTS = 4
+MOST_POINTS, MOST_OF_ITS_OWN = 5, 3
 HIGH_MULTIPLE = {"pe_ratio": 30, "ps_ratio": 10, "pb_ratio": 10}
 
 
-@dataclass(frozen=True)
-class Point:
-    is_bullish: bool
-    theme: str  # as the summary names it
-    lead: str
-    facts: list[Fact]
-    evidence: str = ""  # of the first fact's period, where the facts are not simply stated
-
-
 def points(dossier: Dossier, is_bullish: bool) -> list[Point]:
-    """The case's points: one for each theme, those on the business before those on the price."""
-    found: dict[str, Point] = {}
+    """The case's points: one for each theme, what is particular to the company first, and the price last."""
+    own = [each for each in own_points(dossier) if each.is_bullish == is_bullish]
+    found = {each.theme: each for each in own[:MOST_OF_ITS_OWN]}
     for rule in (_growth, _profit, _cash, _debt, _valuation, _returns, _price, _opinion):
         for point in rule(dossier):
             if point.is_bullish == is_bullish:
@@ -56,10 +48,12 @@ def _case(dossier: Dossier, is_bullish: bool) -> Draft:
         return Draft()
     paragraph = Paragraph(dossier)
     for point in points(dossier, is_bullish):
-        if point.evidence:
-            paragraph.add(next(iter(point.facts), None), point.evidence, point.lead)
+        if point.evidence and not point.facts:
+            paragraph.add_whole(point.evidence, point.theme)
+        elif point.evidence:
+            paragraph.add(point.facts[0], point.evidence, point.theme)
         else:
-            paragraph.state(point.facts, point.lead)
+            paragraph.state(point.facts, point.theme)
     nothing = f"None of the figures at hand speaks clearly {'for' if is_bullish else 'against'} {dossier.name}."
     aside = "The bull and bear cases pick facts by fixed rules. They do not weigh them, and are no rating."
     return Draft(paragraph.sentences or [nothing], asides=[aside])
@@ -71,38 +65,38 @@ def _growth(dossier: Dossier) -> Iterator[Point]:
         # A year's figure can hide a turn.
         if quarter and quarter.end == sales.end and abs(quarter.number - sales.number) >= 0.1:
             evidence += f"; {dossier.when(quarter)}, revenue {grew(quarter)} year on year"
-        if sales.number >= 0.08:
-            yield Point(True, "sales growth", "the business has expanded", [sales], evidence)
+        if sales.number >= FAST_GROWTH:
+            yield Point(True, "sales growth", [sales], evidence)
         elif sales.number < 0:
-            yield Point(False, "shrinking sales", "the business has lost ground", [sales], evidence)
+            yield Point(False, "shrinking sales", [sales], evidence)
         elif sales.number < 0.03:
-            yield Point(False, "flat sales", "the business has stood still", [sales], evidence)
+            yield Point(False, "flat sales", [sales], evidence)
     if earnings := dossier.current("eps_diluted_growth"):
         told = [earnings], f"{ITS} diluted EPS {grew(earnings)}"
-        if earnings.number >= 0.1 and not (sales and sales.number >= 0.08):
-            yield Point(True, "earnings growth", "the bottom line has been sound", *told)
+        if earnings.number >= 0.1 and not (sales and sales.number >= FAST_GROWTH):
+            yield Point(True, "earnings growth", *told)
         elif earnings.number <= -0.1:
-            yield Point(False, "weaker earnings", "the bottom line has been under strain", *told)
+            yield Point(False, "weaker earnings", *told)
 
 
 def _profit(dossier: Dossier) -> Iterator[Point]:
     income, margin = dossier.current("net_income"), dossier.current("operating_margin") or dossier.current("net_margin")
     if income and income.number < 0:
-        yield Point(False, "losses", "the business is in the red", [income], f"{IT} had {profit(income)}")
+        yield Point(False, "losses", [income], f"{IT} had {profit(income)}")
     elif margin and margin.number >= 0.2:
-        yield Point(True, "wide margins", "much of what comes in is kept", [margin])
+        yield Point(True, "wide margins", [margin])
     elif margin and margin.number < 0.05:
-        yield Point(False, "thin margins", "there is little room for error", [margin])
+        yield Point(False, "thin margins", [margin])
     elif (equity := dossier.current("return_on_equity")) and equity.number >= 0.15:
-        yield Point(True, "its use of capital", "the owners' money works hard", [equity])
+        yield Point(True, "return on equity", [equity])
 
 
 def _cash(dossier: Dossier) -> Iterator[Point]:
     flow, margin = dossier.current("free_cash_flow"), dossier.current("free_cash_flow_margin")
     if flow and flow.number < 0:
-        yield Point(False, "cash burn", "money is going out of the door", [flow])
+        yield Point(False, "cash burn", [flow])
     elif margin and margin.number >= 0.15:
-        yield Point(True, "cash generation", "the business throws off money", [margin])
+        yield Point(True, "cash generation", [margin])
 
 
 def _debt(dossier: Dossier) -> Iterator[Point]:
@@ -111,9 +105,9 @@ def _debt(dossier: Dossier) -> Iterator[Point]:
         return
     liquid = list(filter(None, [cash, dossier.current("short_term_investments")]))
     if cash and debt and sum(fact.number for fact in liquid) > debt.number:
-        yield Point(True, "its balance sheet", "the lenders are covered", [*liquid, debt])
+        yield Point(True, "its balance sheet", [*liquid, debt])
     elif gearing and gearing.number >= 2:
-        yield Point(False, "debt", "the business leans on its lenders", [gearing])
+        yield Point(False, "debt", [gearing])
 
 
 def _valuation(dossier: Dossier) -> Iterator[Point]:
@@ -121,45 +115,46 @@ def _valuation(dossier: Dossier) -> Iterator[Point]:
         return
     multiple, median = lead
     gap = multiple.number / median.number - 1 if median else 0
-    if median and abs(gap) >= 0.15:
-        word = "modest" if gap < 0 else "demanding"
-        theme = f"a {word} multiple by its own past"
-        yield Point(gap < 0, theme, f"by past standards the multiple is {word}", [multiple, median])
-    if gap < 0.15 and multiple.number >= HIGH_MULTIPLE[multiple.metric]:
-        yield Point(False, "what the price takes for granted", "a good deal is taken for granted", [multiple])
+    if median and gap >= 0.15:
+        yield Point(False, "a high multiple by its own past", [multiple, median])
+    elif multiple.number >= HIGH_MULTIPLE[multiple.metric]:  # which is never also a point for it
+        yield Point(False, "a high multiple", [multiple])
+    elif median and gap <= -0.15:
+        yield Point(True, "a low multiple by its own past", [multiple, median])
 
 
 def _returns(dossier: Dossier) -> Iterator[Point]:
     if shares := dossier.current("share_count_growth"):
         evidence = [shares], f"{ITS} diluted share count {grew(shares)}"
         if shares.number <= -0.02:
-            yield Point(True, "payouts", "each share is a growing slice of the business", *evidence)
+            yield Point(True, "buybacks", *evidence)
         elif shares.number >= 0.02:
-            yield Point(False, "dilution", "owners are being diluted", *evidence)
+            yield Point(False, "dilution", *evidence)
     if (paid := dossier.current("dividend_yield")) and paid.number >= 0.02:
-        yield Point(True, "payouts", "owners are paid to wait", [paid])
+        yield Point(True, "its dividend", [paid])
 
 
 def _price(dossier: Dossier) -> Iterator[Point]:
     if pair := return_and_benchmark(dossier):
         gap, evidence = pair[0].number - pair[1].number, ([pair[0]], against_the_market(dossier, *pair))
         if gap >= 0.05:
-            yield Point(True, "a good showing against the market", "investors have favoured the story", *evidence)
+            yield Point(True, "outperformance", *evidence)
         elif gap <= -0.05:
-            yield Point(False, "a poor showing against the market", "investors have looked elsewhere", *evidence)
+            yield Point(False, "underperformance", *evidence)
     if (distance := dossier.current("sma_distance_200")) and dossier.current("sma_200"):
         evidence = [distance], f"{IT} stood {distances(dossier.sheet, dossier.symbol, 'sma_200')}"
-        if distance.number >= 0.05:
-            yield Point(True, "a rising trend", "the trend is favourable", *evidence)
-        elif distance.number <= -0.05:
-            yield Point(False, "a sagging trend", "the trend is unfavourable", *evidence)
+        lately = dossier.current("sma_distance_50") or distance  # the two averages must agree
+        if distance.number >= 0.05 and lately.number >= 0:
+            yield Point(True, "a rising trend", *evidence)
+        elif distance.number <= -0.05 and lately.number < 0:
+            yield Point(False, "a falling trend", *evidence)
     if (fall := dossier.current("max_drawdown")) and fall.number <= -0.2:
-        yield Point(False, "sharp swings", "the ride has been rough", [fall])
+        yield Point(False, "a deep drawdown", [fall])
 
 
 def _opinion(dossier: Dossier) -> Iterator[Point]:
     if (short := dossier.current("short_float")) and short.number >= 0.05:
-        yield Point(False, "short sellers", "some are betting on a setback", [short])
+        yield Point(False, "short interest", [short])
     if (added := dossier.current("risks_added")) and added.number:
-        evidence = f"{IT} has listed {counted(added, 'new risk factor')}"
-        yield Point(False, "new risk factors", "management has fresh worries", [], evidence)
+        evidence = f"{dossier.name} has listed {counted(added, 'new risk factor')}"
+        yield Point(False, "new risk factors", [], evidence)

@@ -23,10 +23,10 @@ FEEDS: dict[Feed, str] = {
     "news": "News feed",
 }
 _OUTCOMES = {
-    "failed": "did not answer",
-    "closed": "had nothing to give",
-    "taken_away": "was not asked, on request",
-    "no_contact": "was not asked: no SEC contact is set",
+    "failed": "no answer",
+    "closed": "nothing to give",
+    "taken_away": "not asked, on request",
+    "no_contact": "not asked, as no SEC contact is set",
 }
 _HOLDS_NOTHING = ("no_news", "not_in_folder", "no_statements", "no_filings")
 _OF_ANY_SYMBOL = ("prices", "news")
@@ -71,6 +71,7 @@ def _feed(call: ToolCall) -> Feed | None:
         return "reports" if is_read else "filings"
     by_tool: dict[str, Feed | None] = {
         "get_financials": "statements",
+        "get_recap": None,  # it reads the statements, reports and releases
         "get_estimates": "estimates",
         "get_news": "news",
         "get_macro": None,
@@ -80,7 +81,7 @@ def _feed(call: ToolCall) -> Feed | None:
 
 
 def write(dossier: Dossier) -> Draft:
-    draft, rows, missing = Draft(), [], []
+    draft, rows, missing = Draft(), [], dict[str, list[str]]()
     order = ("answered", *_OUTCOMES)
     for feed, name in FEEDS.items():
         replies = [each for part in dossier.earlier for each in part.heard if each.feed == feed]
@@ -88,13 +89,13 @@ def write(dossier: Dossier) -> Draft:
             continue
         best = min(replies, key=lambda each: (order.index(each.outcome), -(each.newest or date.min).toordinal()))
         if best.outcome != "answered":
-            missing.append(name.lower())
-            rows.append([Cell(text=name), Cell(text=_OUTCOMES[best.outcome]), tables.cell(None), tables.cell(None)])
+            missing.setdefault(_OUTCOMES[best.outcome], []).append(name.lower())
             continue
         dated = _dated(dossier, name, best) if best.newest else [None, None]
         draft.facts += filter(None, dated)
         rows.append([Cell(text=name), Cell(text=best.source), *map(tables.cell, dated)])
-    draft.summary.append(f"This brief goes without the {listed(missing)}." if missing else "Every source answered.")
+    lacks = [f"the {listed(names)} ({outcome})" for outcome, names in missing.items()]
+    draft.summary.append(f"This brief goes without {listed(lacks)}." if missing else "Every source answered.")
     if not dossier.is_a_company:
         draft.summary.append("It is not about a company, so there are no accounts, peers or filings to tell of.")
     columns = ["", "Source", *(capitalized(catalogue.metric(name).label) for name in ("data_date", "data_age"))]

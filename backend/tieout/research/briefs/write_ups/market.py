@@ -1,6 +1,6 @@
 """The sections on the price, the peers, the analysts and the calendar."""
 
-from tieout.domain import periods
+from tieout.domain import catalogue, periods
 from tieout.domain.display import listed, show
 from tieout.domain.replies import AnalysisReply, ChartReply, FilingsReply, PeersReply
 from tieout.domain.runs import Order
@@ -41,22 +41,13 @@ def write_price(dossier: Dossier) -> Draft:
         clause = f"{IT} closed at {show(close)}"
         paragraph.add(close, f"{clause}, {ends}" if ends else clause)
     if averages := distances(dossier.sheet, dossier.symbol, "sma_50", "sma_200"):
-        paragraph.add(close, f"{IT} stood {averages}", _trend(dossier))
+        paragraph.add(close, f"{IT} stood {averages}")
     if (rsi := dossier.get("rsi_14")) and not OVERSOLD < rsi.number < OVERBOUGHT:
         word = "overbought" if rsi.number >= OVERBOUGHT else "oversold"
         paragraph.add(rsi, f"{IT} had {figure(rsi)}, which chartists call {word}")
     add_year_return(dossier, paragraph)
     paragraph.state([dossier.get("cagr", FIVE_YEARS)])
     return Draft(paragraph.sentences, asides=["Indicators describe past prices, and are not signals."])
-
-
-def _trend(dossier: Dossier) -> str:
-    short, long = (fact and fact.number >= 0 for fact in map(dossier.get, INDICATORS[:2]))
-    if long is None:
-        return "its record is short"
-    if short == long:
-        return f"the trend has been {'firm' if long else 'soft'}"
-    return "the trend has lately " + ("faltered" if long else "turned")
 
 
 def peers_calls(_: Order) -> list[ToolCall]:
@@ -74,7 +65,10 @@ def write_peers(dossier: Dossier) -> Draft:
         ranked = [name for name in AMONG_PEERS if peers.rank_of(sheet, group, name)]
         draft.summary += sheet.sentences(*told, *(peers.standing(sheet, group, name) for name in ranked[:2]))
         draft.found = sheet.symbols
-        draft.blocks += peers.figures_of(sheet, group, [name for name in AMONG_PEERS if sheet.across(name)])
+        known = [name for name in AMONG_PEERS if len(sheet.across(name)) * 2 > len(sheet.symbols)]
+        draft.blocks += peers.figures_of(sheet, group, known)
+        if lacking := [catalogue.metric(name).label for name in AMONG_PEERS if name not in known]:
+            draft.warnings.append(f"Too few of them have a figure at hand for {listed(lacking, 'or')}.")
         draft.asides.append("The peer median leaves out the company itself.")
     return draft
 
@@ -97,7 +91,7 @@ def write_view(dossier: Dossier) -> Draft:
     paragraph = Paragraph(dossier)
     draft = Draft(paragraph.sentences)
     paragraph.state(map(dossier.get, ("target_mean", "target_gap")))
-    paragraph.state(map(dossier.get, ("target_low", "target_high")), "opinions differ")
+    paragraph.state(map(dossier.get, ("target_low", "target_high")))
     votes = [(grade, dossier.get(f"ratings_{grade.replace(' ', '_')}")) for grade in GRADES]
     if ratings := listed([counted(fact, f"{grade} rating") for grade, fact in votes if fact and fact.number]):
         paragraph.add(None, f"analysts give {IT} {ratings}")

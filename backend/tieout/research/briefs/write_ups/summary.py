@@ -1,9 +1,10 @@
 """The opening of a brief, and the text of a section that only builds on others."""
 
 from tieout.domain.display import listed, show
+from tieout.render.text import guidance
 from tieout.render.text.draft import Draft
 from tieout.research.briefs.dossier import Dossier
-from tieout.research.briefs.write_ups import cases
+from tieout.research.briefs.write_ups import business, cases
 from tieout.research.briefs.write_ups.wording import (
     IT,
     Paragraph,
@@ -28,6 +29,9 @@ def write(dossier: Dossier) -> Draft:
     if revenue := dossier.get("revenue"):
         told, income = sales(revenue, dossier.get("revenue_growth")), dossier.get("net_income")
         paragraph.add(revenue, f"{told}, with {profit(income)}" if income else told)
+    wording, main = dossier.sheet.wording, business.main_business(dossier)
+    for fact in filter(None, [main and main.share, *guidance.in_order(wording, business.outlook(dossier))[:1]]):
+        paragraph.add_whole(wording.one(fact, dated=False))
     add_year_return(dossier, paragraph)
     for is_bullish, words in ((True, "the case for it rests on"), (False, "the case against rests on")):
         if paragraph.sentences and (themes := [point.theme for point in cases.points(dossier, is_bullish)]):

@@ -47,6 +47,11 @@ class Paragraph:
         )
         self._when = "" if "; " in clause else when  # what follows a semicolon has a period of its own
 
+    def add_whole(self, clause: str, lead: str = "") -> None:
+        """Adds a sentence that names its own subject and period, after which the company is named again."""
+        self.sentences.append(self._dossier.sheet.wording.sentence(f"{lead}: {clause}" if lead else clause))
+        self._is_named, self._when, self._name = False, "", self._dossier.name
+
     def state(self, facts: Iterable[Fact | None], lead: str = "") -> None:
         """Plain facts, in the words that an answer gives them. Those that are missing are passed over."""
         for _, alike in groupby(filter(None, facts), self._dossier.when):
