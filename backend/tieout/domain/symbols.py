@@ -33,6 +33,7 @@ EXCHANGES = {
 }  # fmt: skip
 # Listings quoted in hundredths of a currency.
 MINOR_CURRENCIES = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS", "USX": "USD"}
+MADE_OF_OTHERS = ("composite", "part")  # their data is that of listings, and needs no caveat of its own
 UNLISTED = frozenset({"composite", "economy", "part"})  # the kinds of subject that have a name and no ticker
 PORTFOLIO, CASH, PEERS_SUFFIX = "PORTFOLIO", "UNINVESTED_CASH", ":PEERS"  # subjects that are no listing
 COMPS_MEDIAN = "COMPS" + PEERS_SUFFIX

@@ -12,7 +12,7 @@ from tieout.domain.replies import Chart, FilingsReply, Reply
 from tieout.domain.report import NOT_ADVICE, Block, ChartBlock, Check, Headline, Report, Section, Text
 from tieout.domain.request import AnalysisRequest, Company
 from tieout.domain.runs import new_run_id
-from tieout.domain.symbols import PEERS_SUFFIX, UNLISTED
+from tieout.domain.symbols import MADE_OF_OTHERS, PEERS_SUFFIX, UNLISTED
 from tieout.mcp.client import Answer, Caller
 from tieout.render.text.draft import Draft, Drafted, ToolCall
 from tieout.render.text.markdown import as_markdown, mark_figures
@@ -184,7 +184,7 @@ def _caveats(report: Report, listings: dict[str, Listing], says_who_is_missing: 
     if left_out and says_who_is_missing:
         shown = [*left_out[:12], "others"] if len(left_out) > 12 else left_out
         caveats.append(f"Left out, for lack of data: {listed(shown)}.")
-    if invented := [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]:
+    if invented := [each.symbol for each in listings.values() if each.invented and each.kind not in MADE_OF_OTHERS]:
         caveats.append(f"The data of {listed(invented)} is invented.")
     return caveats
 

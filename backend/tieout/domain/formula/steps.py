@@ -197,7 +197,11 @@ def _title(operation: str, inputs: Sequence[Fact], terms: Params, namer: Namer) 
 
 def _is_a_parts_revenue(own: Fact, whole: Fact) -> bool:
     is_of_its_owner = own.symbol != whole.symbol == owner_of(own.symbol)
-    return is_of_its_owner and own.metric == whole.metric == "revenue" and (own.period, own.end) == (whole.period, whole.end)
+    return (
+        is_of_its_owner
+        and own.metric == whole.metric == "revenue"
+        and (own.period, own.end) == (whole.period, whole.end)
+    )
 
 
 def _template_of_many(operation: str, inputs: Sequence[Fact]) -> str | None:

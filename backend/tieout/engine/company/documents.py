@@ -155,6 +155,11 @@ class Documents:
         failures = sorted(self.failures[since:], key=lambda each: each.code == "no_exhibit")
         return f" {failures[0].message}" if failures else ""
 
+    def why(self, since: int) -> str:
+        """The same, as a clause with no remedy."""
+        cause = self.cause(since).strip(" .").partition(". ")[0]
+        return cause[:1].lower() + cause[1:]
+
 
 def _ending(filing: "Filing") -> date:
     return filing.period_end or filing.filed

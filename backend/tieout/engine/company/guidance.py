@@ -25,6 +25,7 @@ from tieout.sources.disclosures.times import Own, When
 
 Ends = dict[str, Fact]  # low, middle and high, which are one fact where it gave no range
 MOST_TOLD = 12
+NO_RELEASE = "no earnings release is at hand"
 
 
 class Asked(NamedTuple):
@@ -58,7 +59,16 @@ def guided(call: Call, symbol: str, asked: Asked) -> Ends:
 
 def outlook(company: Company, release: Disclosure) -> list[Ends]:
     """All that one release guides to."""
-    return [_facts(company, release, entry, label) for label, entry in guided_lines(release)]
+    return [_facts(company, release, entry, label) for label, entry in _lines_of(company, release)]
+
+
+def _lines_of(company: Company, release: Disclosure) -> list[tuple[str, Entry]]:
+    """Its guidance is dated from its own quarter, so that must be the one that the company's calendar has."""
+    assert release.own
+    same = (each for each in company.newest_books().quarters if abs(each.end - release.own.end) <= NEAR)
+    if any(each.quarter and each.quarter != release.own.quarter for each in same):
+        raise Withheld(f"its {release} does not plainly name its quarter, so its guidance cannot be dated")
+    return guided_lines(release)
 
 
 def outlook_for(company: Company, period: Period | None, horizon: str | None = None) -> tuple[Disclosure, list[Ends]]:
@@ -66,22 +76,22 @@ def outlook_for(company: Company, period: Period | None, horizon: str | None = N
     documents = company.newest_books().documents
     known = len(documents.failures)
     if not (newest := documents.newest_release()) and not period:
-        raise Withheld(f"guidance is read from earnings releases, and none is at hand.{documents.cause(known)}")
+        raise Withheld(documents.why(known) or NO_RELEASE)
     # A report dates the quarters as well as a release does.
     if not (latest := newest or next(documents.newest_reports(), None)):
-        raise Withheld("guidance is read from earnings releases, and none is at hand")
+        raise Withheld(NO_RELEASE)
     when, known, read = _when(company, period, latest), len(documents.failures), list[Disclosure]()
     for release in _releases(company, when, latest):
         months = {"quarter": (3,), "year": (12,)}.get(horizon or "", (3, 12))
-        lines = [each for each in guided_lines(release) if not when or each[1].is_of(when)]
+        lines = [each for each in _lines_of(company, release) if not when or each[1].is_of(when)]
         lines = [each for each in lines if each[1].when.months in months]
         if lines or not (when or horizon):
             return release, [_facts(company, release, entry, label) for label, entry in lines]
         if documents.failures[known:]:  # an older release must not pass for the last word
             break
         read.append(release)
-    if cause := documents.cause(known).strip():
-        raise Withheld(f"{cause[0].lower()}{cause[1:]}")
+    if cause := documents.why(known):
+        raise Withheld(cause)
     if not read:
         raise Withheld("no earnings release from before that period's end is at hand")
     raise Withheld(f"no guidance for {'that period' if when else f'a {horizon}'} was found in its {read[0]}")

@@ -60,7 +60,9 @@ def add_against(subject: Subject, recap: Recap) -> None:
         recap.against_guidance += [GuidedLine(middle=each.id, result=_result(subject, each)) for each in found]
     if not recap.against_guidance:
         raise reasons[0]
-    revenues = {key for key, fact in subject.call.facts.items() if (fact.symbol, fact.metric) == (subject.symbol, "revenue")}
+    revenues = {
+        key for key, fact in subject.call.facts.items() if (fact.symbol, fact.metric) == (subject.symbol, "revenue")
+    }
     recap.against_guidance.sort(key=lambda each: each.result not in revenues)
 
 

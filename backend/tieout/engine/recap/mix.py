@@ -23,7 +23,7 @@ from tieout.sources.disclosures.times import When
 # Segments that are places count as regions.
 DIVISIONS: tuple[Division, ...] = ("regions", "segments", "products")
 OUT_OF_DATE = timedelta(days=500)
-MOST_CANDIDATES, FOOTS = 12, 0.002
+MOST_CANDIDATES, FOOTS = 12, 0.0005
 
 
 def add_parts(subject: Subject, recap: Recap) -> None:
@@ -41,7 +41,10 @@ def add_latest(subject: Subject, recap: Recap) -> None:
     """Over the latest report's own period, which needs no other document."""
     report, books = next(subject.documents.newest_reports(), None), subject.company.newest_books()
     if not report or not report.own or subject.call.as_of - report.own.end > OUT_OF_DATE:
-        raise Withheld("no recent report with tagged figures is at hand")
+        release = subject.documents.newest_release()
+        if not release or subject.call.as_of - release.filing.filed > OUT_OF_DATE:
+            raise Withheld("no recent report with tagged figures is at hand")
+        return add_parts(subject, recap)
     among = books.years if report.own.quarter == 4 else books.quarters
     if name := next((name_of(each) for each in among if abs(each.end - report.own.end) <= NEAR), None):
         recap.parts = list(_lines(subject, Period(name)))
@@ -69,7 +72,9 @@ def _lines(subject: Subject, period: Period) -> Iterator[PartLine]:
                 revenue=key,
                 growth=subject.id_of(call("growth", revenue)),
                 share=subject.id_of(call("share", revenue, whole)),
-                margin=next((each.id for each in map(subject.figure, margins) if each and _is_its_own(subject, each)), None),
+                margin=next(
+                    (each.id for each in map(subject.figure, margins) if each and _is_its_own(subject, each)), None
+                ),
             )
 
 
@@ -98,7 +103,12 @@ def _of_a_release(subject: Subject, release: Disclosure, whole: Fact) -> list[st
     found = dict[str, float]()
     for name in dict.fromkeys(filter(None, (standard.has_a_revenue(release, each) for each in _names_in(release)))):
         figure = standard.by_its_label(release, "revenue", When(3, whole.end), whole.start, name)
-        if figure and 0 < figure.value < whole.number and len(found) < MOST_CANDIDATES:
+        if (
+            figure
+            and 0 < figure.value < whole.number
+            and figure.value not in found.values()
+            and len(found) < MOST_CANDIDATES
+        ):
             found[name] = figure.value
     sets = (names for count in range(2, len(found) + 1) for names in combinations(found, count))
     names = next((each for each in sets if abs(sum(map(found.__getitem__, each)) / whole.number - 1) < FOOTS), ())

@@ -5,8 +5,10 @@ from tieout.domain.notices import Notice
 from tieout.domain.parts import name_of
 from tieout.domain.recaps import Recap
 from tieout.engine.recap.subject import Subject
+from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.reasons import reasons_in
+from tieout.sources.disclosures.tagged import heading_of
 
 
 def add(subject: Subject, recap: Recap) -> None:
@@ -20,22 +22,29 @@ def add(subject: Subject, recap: Recap) -> None:
         of_a_year = not document.is_a_release and subject.period.quarter == 4
         if found := reasons_in(paragraphs, _movers(subject, recap), document.own_name, of_a_year):
             recap.reasons_are_of_the_year = of_a_year
-            for text in found:
-                subject.quote("passage", text, document, item)
+            for reason in found:
+                place = ", ".join(filter(None, [item, words.printable(reason.heading)]))
+                subject.quote("passage", reason.text, document, place)
             return
     raise Withheld(f"no sentence that explains its sales or its profit was found in its {documents[0]}")
 
 
-def _discussion(subject: Subject, document: Disclosure) -> tuple[str, list[str]]:
-    """Its Item, and its paragraphs."""
+def _discussion(subject: Subject, document: Disclosure) -> tuple[str, list[tuple[str, str]]]:
+    """Its Item, and its paragraphs, each with its heading."""
     if document.is_a_release:
-        return "", [each.text for each in document.content.paragraphs]
+        return "", [(heading_of(each.headings), each.text) for each in document.content.paragraphs]
     try:
         section = subject.call.market.library.document(document.filing).value.section("md&a")
     except TieoutError as error:
         subject.call.warnings.append(Notice.of(error))
         return "", []
-    return section.label, [each.text for each in section.paragraphs]
+    found, heading = list[tuple[str, str]](), ""
+    for each in section.paragraphs:
+        if each.kind == "heading":
+            heading = each.text
+        else:
+            found.append((heading, each.text))
+    return section.label, found
 
 
 def _movers(subject: Subject, recap: Recap) -> list[str]:

@@ -81,5 +81,4 @@ class Subject:
     def why_no_release(self) -> str:
         """Of the period's own."""
         known = len(self.documents.failures)
-        cause = "" if self.release else self.documents.cause(known).strip()
-        return f"{cause[0].lower()}{cause[1:]}" if cause else "no earnings release of that quarter is at hand"
+        return (not self.release and self.documents.why(known)) or "no earnings release of that quarter is at hand"

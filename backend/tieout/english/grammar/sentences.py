@@ -30,9 +30,9 @@ from tieout.english.grammar import (
 )
 from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.guidance import with_guidance
-from tieout.english.grammar.recaps import with_recaps
 from tieout.english.grammar.mentions import with_the_words_sought
 from tieout.english.grammar.moods import with_moods
+from tieout.english.grammar.recaps import with_recaps
 from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
 from tieout.english.grammar.supposing import is_supposing
@@ -84,7 +84,9 @@ def understand(
         tokens = with_moods(
             remarks.without_remarks(
                 definitions.with_definitions(
-                    places.with_the_market_placed(apart.without_the_cutoff(without_slips(with_recaps(with_guidance(read))))),
+                    places.with_the_market_placed(
+                        apart.without_the_cutoff(without_slips(with_recaps(with_guidance(read))))
+                    ),
                     _composed,
                 )
             )

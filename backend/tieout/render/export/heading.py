@@ -6,6 +6,7 @@ from collections import Counter
 from tieout.domain.display import capitalized, listed, named
 from tieout.domain.facts import Listing
 from tieout.domain.report import Report
+from tieout.domain.symbols import MADE_OF_OTHERS
 
 # Controls, changes of direction, and what XML cannot hold.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -24,7 +25,7 @@ def title(report: Report, listings: list[Listing]) -> str:
 
 
 def warnings(report: Report, listings: list[Listing]) -> list[str]:
-    invented = [each.symbol for each in listings if each.invented and each.kind != "composite"]
+    invented = [each.symbol for each in listings if each.invented and each.kind not in MADE_OF_OTHERS]
     errors = [each.message for each in report.errors if each.message not in report.summary]
     caveats = [f"The data of {listed(invented)} is invented."] if invented else []
     return list(dict.fromkeys([*caveats, *report.warnings, *errors]))

@@ -12,6 +12,7 @@ from tieout.domain.display import capitalized, listed, named
 from tieout.domain.facts import Fact, Listing
 from tieout.domain.periods import long_date
 from tieout.domain.report import NOT_ADVICE, Report
+from tieout.domain.symbols import MADE_OF_OTHERS
 
 HINT = "Select a marked figure to see where it comes from."
 MEANING = "Taken to mean:"
@@ -55,7 +56,7 @@ def verdict(check: Check, is_answered: bool = True) -> str:
 
 def cautions(report: Report, listings: Mapping[str, Listing]) -> list[str]:
     """What a reader must know before any figure."""
-    symbols = [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]
+    symbols = [each.symbol for each in listings.values() if each.invented and each.kind not in MADE_OF_OTHERS]
     symbols = symbols or sorted({fact.symbol for fact in report.facts if fact.kind == "invented"})
     invented = [f"The data of {listed(symbols)} is invented, and describes no real company."] if symbols else []
     return invented + [each for each in report.warnings if "sample data" in each]

@@ -44,7 +44,9 @@ def write_outlook(view: View, results: Results) -> Draft:
             draft.blocks += [Text(text=each) for each in told[MOST_IN_THE_SUMMARY:]]
             draft.asides += asides_of(wording, recap.outlook)
         else:
-            refusals.append(f"No guidance is given for {wording.title.names[recap.symbol]}: {recap.missing['outlook']}.")
+            refusals.append(
+                f"No guidance is given for {wording.title.names[recap.symbol]}: {recap.missing['outlook']}."
+            )
         draft.blocks += said
     return _with_refusals(draft, refusals)
 
@@ -77,8 +79,8 @@ def why_not_held(recap: Recap) -> str:
 def in_order(wording: Wording, lines: list[GuidedLine]) -> list[Fact]:
     """The nearest period first, and in each the company's own order, but for revenue, which leads."""
     facts = [wording.facts[each.middle] for each in lines]
-    leading = ("revenue", "total revenue", "revenues", "net sales")
-    return sorted(facts, key=lambda fact: (fact.end, "Q" not in fact.period, fact.params["label"] not in leading))
+    of_revenue = {each.middle for each in lines if each.year_before}
+    return sorted(facts, key=lambda fact: (fact.end, "Q" not in fact.period, fact.id not in of_revenue))
 
 
 def verdicts(wording: Wording, held: list[GuidedLine]) -> list[str]:
@@ -86,7 +88,9 @@ def verdicts(wording: Wording, held: list[GuidedLine]) -> list[str]:
     by_period: dict[str, dict[str, list[str]]] = {}
     for line in held:
         guided = wording.facts[line.middle]
-        by_period.setdefault(guided.period, {}).setdefault(side_in(wording, line), []).append(str(guided.params["label"]))
+        by_period.setdefault(guided.period, {}).setdefault(side_in(wording, line), []).append(
+            str(guided.params["label"])
+        )
     name = wording.title(wording.facts[held[0].middle]).subject
     return [
         f"Against its own guidance for {fiscal.name_of(period)}, {name} came in "

@@ -15,6 +15,7 @@ from tieout.render.text import tables
 from tieout.render.text.sentences import Wording
 
 WHOLE = 0.03  # parts whose shares add up to within this of all of it divide the revenue
+NEARLY_ALL = 0.95
 _TITLES = {"segments": "By segment", "products": "By product", "regions": "By region"}
 _THE_REST = re.compile(r"(?i)(?:all )?other\b|rest of|corporate|eliminat|unallocated")
 
@@ -27,14 +28,11 @@ class Share(NamedTuple):
     growth: Fact | None
     share: Fact | None
     margin: Fact | None
+    size: float  # about its share, even where it has none
 
     @property
     def name(self) -> str:
         return parts.name_of(self.revenue.symbol)
-
-    @property
-    def size(self) -> float:
-        return self.share.number if self.share else 0.0
 
     @property
     def added(self) -> float:
@@ -48,19 +46,24 @@ class Share(NamedTuple):
 
 
 def shares_of(lines: list[PartLine], facts: dict[str, Fact]) -> list[Share]:
-    """The largest first."""
-    found = [
-        Share(each.division, facts[each.revenue], *(facts.get(key or "") for key in (each.growth, each.share, each.margin)))
-        for each in lines
-    ]
+    """The largest first. Parts that sell to one another add up to more than the whole, and have no shares of it."""
+    sizes = {each.revenue: facts[each.share].number if each.share else 0.0 for each in lines}
+    found = list[Share]()
+    for line in lines:
+        whole = sum(sizes[each.revenue] for each in lines if each.division == line.division)
+        growth, share, margin = (facts.get(key or "") for key in (line.growth, line.share, line.margin))
+        size = sizes[line.revenue] / max(whole, 1)
+        part = Share(line.division, facts[line.revenue], growth, share if whole <= 1 + WHOLE else None, margin, size)
+        found.append(part._replace(margin=None) if part.is_the_rest else part)
     return sorted(found, key=lambda each: -each.revenue.number)
 
 
 def businesses(shares: list[Share]) -> list[Share]:
-    """Its segments or its products: those that add up to the revenue, and of two such lists the more telling."""
-    lists = [[each for each in shares if each.division == division] for division in ("segments", "products")]
-    whole = [each for each in lists if abs(sum(one.size for one in each) - 1) <= WHOLE]
-    return [each for each in max(whole, key=len, default=lists[0]) if not each.is_the_rest]
+    """Its products, where they divide all of the revenue and do so more finely than its segments. Else its segments."""
+    segments, products = ([each for each in shares if each.division == name] for name in ("segments", "products"))
+    sizes = [each.size for each in products]
+    is_finer = len(products) > len(segments) and abs(sum(sizes) - 1) <= WHOLE and max(sizes) < NEARLY_ALL
+    return [each for each in (products if is_finer else segments) if not each.is_the_rest]
 
 
 def regions(shares: list[Share]) -> list[Share]:

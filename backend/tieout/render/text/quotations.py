@@ -6,6 +6,8 @@ from tieout.domain.periods import long_date
 from tieout.domain.replies import Quotation
 from tieout.domain.report import Block, Cell, Quote, Table
 
+COMPANYS_CLAIMS = "Quotations from filings are the company's own claims."
+
 
 def quoted(title: str | None, quotations: list[Quotation]) -> list[Block]:
     return [Quote(title=None if place else title, quotation=each) for place, each in enumerate(quotations)]

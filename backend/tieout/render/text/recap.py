@@ -22,7 +22,7 @@ _PIECES: dict[Piece, str] = {
     "reasons": "management's reasons",
     "reaction": "the stock's reaction",
 }
-COMPANYS_CLAIMS = "Quotations from filings are the company's own claims."
+ALWAYS_TOLD = ("revenue", "net_income", "eps_diluted")
 REACTION = "The first session after a release goes by the hour at which the SEC accepted it."
 
 
@@ -54,7 +54,7 @@ def write(view: View, results: Results) -> Draft:
         draft.asides += guidance.asides_of(wording, [*recap.against_guidance, *recap.outlook])
         draft.asides += [REACTION] if recap.reaction else []
     draft.summary += refusals
-    draft.asides += [calculations.FILED, *([COMPANYS_CLAIMS] if reply.quotations else [])]
+    draft.asides += [calculations.FILED, *([quotations.COMPANYS_CLAIMS] if reply.quotations else [])]
     return draft
 
 
@@ -117,6 +117,11 @@ def _what_is_missing(recap: Recap) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for piece in (each for each in _PIECES if each in reasons):
         by_reason.setdefault(reasons[piece], []).append(_PIECES[piece])
+    leading = next(iter(recap.results.values()))
+    lines = [f"its {catalogue.metric(name).label}" for name in ALWAYS_TOLD if name not in recap.results]
+    lines += [] if leading.quarter_before else ["the quarter before"]
+    lines += [] if leading.year_before else ["the like quarter of the year before"]
+    by_reason |= {"its filings at hand give no plain figure": lines} if lines else {}
     told = "; ".join(f"{listed(pieces)}, as {reason}" for reason, pieces in by_reason.items())
     return [f"Not given: {told}."] if told else []
 

@@ -32,7 +32,7 @@ _COLUMNS = {
     "close_52_weeks": [{"close"}],
     "regular_dividends_back": [{"regular_dividends", "dividends"}],  # the first exports did not tell the two apart
 }
-_ANY_UNIT = frozenset({"filed_figure", "threshold"})
+_ANY_UNIT = frozenset({"filed_figure", "threshold", catalogue.GUIDED})
 _ONLY_A_METHODS = frozenset({"signs", "shares_per_share", "mean"})
 _A_MONTH = timedelta(days=35)
 

@@ -62,7 +62,9 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     report.errors = [each for message, each in errors.items() if message not in no_contact[1:]]
     warnings = dict.fromkeys([*report.warnings, *(each for part in shown for each in part.report.warnings)])
     in_errors = {each.message for part in shown for each in part.notices if no_contact and each.code == "sec_contact"}
-    report.warnings = [each for each in warnings if each not in in_errors | {one for part in shown for one in part.footings}]
+    report.warnings = [
+        each for each in warnings if each not in in_errors | {one for part in shown for one in part.footings}
+    ]
     report.warnings += _remarks(parts)
     noticed = {each.code for part in shown for each in part.notices}
     report.needs_sec_contact = bool(no_contact) or "sec_contact" in noticed
@@ -85,7 +87,9 @@ def _joined(order: Order, parts: list[Part], trace: Trace) -> Drafted:
     opens = shown[0].plan.write_up == "summary" and shown[0].report.success
     opening = shown[0].report.summary if opens else f"A brief on {named(subject.name, subject.symbol)}."
     invented = [f"The data of {subject.symbol} is invented."] if subject.invented else []
-    report.summary = " ".join([*_direct_answer(order, shown), opening, *(shown[0].footings if opens else ()), *invented, NO_RATING])
+    report.summary = " ".join(
+        [*_direct_answer(order, shown), opening, *(shown[0].footings if opens else ()), *invented, NO_RATING]
+    )
     report.sections = [_section(part, report) for part in (shown[1:] if opens else shown)]
     report.sections.append(orchestrator.notes_of(aside for part in shown for aside in part.asides))
     report.text = as_markdown(report.summary, report.sections)

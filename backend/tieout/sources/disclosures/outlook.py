@@ -61,7 +61,9 @@ def _is_plain(release: Disclosure, entry: Entry) -> bool:
         return True
     # A name that was pieced together from a sentence may be of anything, and "the mid-70% range" is not 70%.
     is_vague = pattern("outlook", "vague", re.escape(entry.place.shown)).search(sentence)
-    return entry.unit != "number" and _BASIS.sub("", name).lower() in sentence.lower() and not is_vague
+    is_a_premise = pattern("outlook", "premise", f"[^,;]*{re.escape(entry.place.shown)}").search(sentence)
+    is_as_written = _BASIS.sub("", name).lower() in sentence.lower()
+    return entry.unit != "number" and is_as_written and not (is_vague or is_a_premise)
 
 
 def _repeats(stems: words.Stems, entry: Entry, other_stems: words.Stems, other: Entry) -> bool:

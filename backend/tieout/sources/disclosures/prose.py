@@ -17,11 +17,12 @@ def pattern(table: str, name: str, tail: str = r"\b") -> re.Pattern[str]:
 
 
 def under_their_lead_ins(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
-    """ "Our outlook for the second quarter is as follows:" heads the points after it, up to the next heading."""
-    lead = None
+    """ "Our outlook for the second quarter is as follows:" heads the points after it, up to another subject or period."""
+    lead, looks_ahead = None, pattern("outlook", "heading").search
     for each in paragraphs:
-        lead = lead if lead and lead.headings == each.headings else None
+        heading = " ".join(each.headings)
+        if lead and lead.headings != each.headings and not (looks_ahead(heading) and times.said_in(heading).is_empty):
+            lead = None
         if each.text.endswith(":"):
-            is_dated = pattern("outlook", "heading").search(each.text) and not times.said_in(each.text).is_empty
-            lead = each if is_dated else None
+            lead = each if looks_ahead(each.text) and not times.said_in(each.text).is_empty else None
         yield each._replace(headings=(*each.headings, lead.text)) if lead and lead is not each else each

@@ -16,31 +16,37 @@ class Reason(NamedTuple):
     text: str  # an exact run of whole sentences
     owner: words.Stems  # the words before the line's name; none where it is the whole company's
     is_of_sales: bool
+    heading: str  # where the sentence does not say whose line it is, its heading may
 
 
-def reasons_in(paragraphs: Iterable[str], parts: Sequence[str], own_name: words.Stems, of_a_year: bool) -> list[str]:
-    """Of the whole company first, then of the parts in the order given, and last of its profit."""
+def reasons_in(
+    paragraphs: Iterable[tuple[str, str]], parts: Sequence[str], own_name: words.Stems, of_a_year: bool
+) -> list[Reason]:
+    """The company's sales first, then its parts' in the order given, and last its profit. Each paragraph has its heading."""
     named = [words.firm(words.stems(each)) for each in parts]
 
     def rank(reason: Reason) -> int:
         owner = reason.owner - own_name
         return next((n for n, each in enumerate([frozenset(), *named]) if owner == each), len(named) + 1)
 
-    found = [reason for text in paragraphs for reason in _of_a_paragraph(text, of_a_year)]
+    found = [reason for heading, text in paragraphs for reason in _of_a_paragraph(heading, text, of_a_year)]
     first = {(each.owner, each.is_of_sales): each for each in reversed(found)}
     ranked = sorted((each for each in found if first[each.owner, each.is_of_sales] is each), key=rank)
-    sales, profit = ([each.text for each in ranked if each.is_of_sales == kind] for kind in (True, False))
+    sales, profit = ([each for each in ranked if each.is_of_sales == kind] for kind in (True, False))
     return [*sales[:MOST_OF_SALES], *profit[:MOST_OF_PROFIT]]
 
 
-def _of_a_paragraph(text: str, of_a_year: bool) -> Iterator[Reason]:
+def _of_a_paragraph(heading: str, text: str, of_a_year: bool) -> Iterator[Reason]:
     """The cause is in the sentence that tells of the move, or in the next, as in "The increase was due to"."""
-    spans, is_of_longer = sentence_spans(text), False
+    spans, is_of_longer, is_of_a_part = sentence_spans(text), False, False
     for (start, end), (_, next_end) in zip(spans, [*spans[1:], spans[-1]], strict=True):
         sentence = text[start:end]
         if _has("quarter", sentence) or _has("longer", sentence):  # one that names no period keeps the last named
             is_of_longer = not _has("quarter", sentence)
-        if (is_of_longer and not of_a_year) or not (line := _line_of(sentence)) or not _has("move", sentence):
+        if not (line := _line_of(sentence)):
+            continue
+        is_of_a_part |= bool(line[0])  # after a part's line, a bare "operating profit" is that part's too
+        if (is_of_longer and not of_a_year) or (is_of_a_part and not line[0]) or not _has("move", sentence):
             continue
         if not _has("cause", sentence):
             following = text[end:next_end]
@@ -49,7 +55,7 @@ def _of_a_paragraph(text: str, of_a_year: bool) -> Iterator[Reason]:
                 continue
             sentence += following
         if len(sentence) <= LONGEST and not _has("ahead", sentence):
-            yield Reason(sentence, *line)
+            yield Reason(sentence, *line, "" if line[0] else heading)
 
 
 def _line_of(sentence: str) -> tuple[words.Stems, bool] | None:
@@ -58,7 +64,9 @@ def _line_of(sentence: str) -> tuple[words.Stems, bool] | None:
     names = filter(None, (pattern("reasons", each).search(opening) for each in ("sales", "profit")))
     if not (name := min(names, key=lambda each: each.start(), default=None)):
         return None
-    if _has("aside", opening[: name.end() + len(" and marketing")]) or opening[0] in '“"':
+    if (
+        _has("aside", opening[: name.end() + len(" and marketing")]) or not opening[0].isalpha()
+    ):  # a speech, or a footnote
         return None
     after = opening[name.end() :].split()
     is_a_parts = after[:1] in (["for"], ["from"], ["in"], ["of"]) and not _has("quarter", " ".join(after))

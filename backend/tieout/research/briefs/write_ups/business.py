@@ -10,7 +10,7 @@ from tieout.render.text.draft import Draft, ToolCall
 from tieout.render.text.part_tables import Share
 from tieout.research.briefs.dossier import Dossier
 
-MOST_ROWS, MOST_GUIDED = 5, 2
+MOST_ROWS, MOST_GUIDED = 4, 2
 STILL_AHEAD = timedelta(days=60)  # after a guided period's end, its results are due
 
 
@@ -29,7 +29,11 @@ def largest_customer(dossier: Dossier) -> Fact | None:
 def outlook(dossier: Dossier) -> list[GuidedLine]:
     """Without guidance for a period that is long over."""
     facts = dossier.sheet.wording.facts
-    return [each for each in dossier.recap.outlook if (facts[each.middle].end or dossier.as_of) + STILL_AHEAD > dossier.as_of]
+    return [
+        each
+        for each in dossier.recap.outlook
+        if (facts[each.middle].end or dossier.as_of) + STILL_AHEAD > dossier.as_of
+    ]
 
 
 def held(dossier: Dossier) -> GuidedLine | None:

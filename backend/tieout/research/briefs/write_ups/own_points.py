@@ -21,7 +21,7 @@ def own_points(dossier: Dossier) -> Iterator[Point]:
     yield from _concentration(dossier, businesses)
     for own in (businesses, regions):
         yield from _decline(dossier, own)
-    yield from _margins(dossier, [each for each in every if each.division != "regions" and not each.is_the_rest])
+    yield from _margins(dossier, [each for each in every if each.division == "segments" or each in businesses])
     yield from _guidance(dossier)
 
 
@@ -37,7 +37,11 @@ def _growth(dossier: Dossier, parts: list[Share]) -> Iterator[Point]:
 
 def _concentration(dossier: Dossier, businesses: list[Share]) -> Iterator[Point]:
     """Of two or three parts, the largest is always a large share."""
-    if businesses[1:] and businesses[0].size >= max(DOMINANT, min(2 / len(businesses), MOST_OF_IT)):
+    if (
+        businesses[1:]
+        and businesses[0].share
+        and businesses[0].size >= max(DOMINANT, min(2 / len(businesses), MOST_OF_IT))
+    ):
         yield _point(dossier, False, f"dependence on {businesses[0].name}", businesses[0].share)
     if (customer := business.largest_customer(dossier)) and customer.number >= LARGE:
         yield _point(dossier, False, "customer concentration", customer)
@@ -67,7 +71,9 @@ def _guidance(dossier: Dossier) -> Iterator[Point]:
         if (before := wording.facts.get(line.year_before or "")) and before.number > 0:
             guided = wording.facts[line.middle]
             if not 0 <= (growth := guided.number / before.number - 1) < FAST_GROWTH:
-                yield _point(dossier, growth > 0, f"guidance for {'growth' if growth > 0 else 'a decline'}", guided, before)
+                yield _point(
+                    dossier, growth > 0, f"guidance for {'growth' if growth > 0 else 'a decline'}", guided, before
+                )
             break
     held = business.held(dossier)
     if held and wording.facts[held.result or ""].metric == "revenue":

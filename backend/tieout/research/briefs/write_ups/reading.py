@@ -10,7 +10,7 @@ from tieout.render.text.draft import Draft, ToolCall
 from tieout.research.briefs.dossier import Dossier
 from tieout.research.briefs.write_ups.wording import IT, Paragraph, counted
 
-MOST_LISTED, MOST_PASSAGES, MOST_RISKS, MOST_HEADLINES = 4, 2, 3, 4
+MOST_LISTED, MOST_PASSAGES, MOST_RISKS, MOST_HEADLINES = 3, 1, 2, 3
 LONGEST_PASSAGE = 480
 WHY_SALES_MOVED = "revenue or net sales increased or decreased compared to a year ago, driven by demand"
 # A passage that says which way sales went, and why.
@@ -19,7 +19,6 @@ _EXPLAINS_SALES = re.compile(
     re.I,
 )
 _OF_COSTS = re.compile(r"^(?:\S+ ){0,4}(?:costs?|margins?|expenses?|percentage|deferred)\b", re.I)
-_COMPANYS_CLAIMS = "Quotations from filings are the company's own claims."
 
 
 def filings_calls(_: Order) -> list[ToolCall]:
@@ -43,7 +42,7 @@ def write_filings(dossier: Dossier) -> Draft:
         "Management on sales", [each for each in fitting if len(each.text) <= LONGEST_PASSAGE][:MOST_PASSAGES]
     )
     if draft.blocks:
-        draft.asides.append(_COMPANYS_CLAIMS)
+        draft.asides.append(quotations.COMPANYS_CLAIMS)
     if filed:
         draft.summary.append(f"The newest filing of {dossier.name} is {quotations.a_filing(filed[0])}.")
         report = next((each for each in filed if each.source[5:] in ("10-K", "10-Q", "20-F")), filed[0])
@@ -77,7 +76,7 @@ def write_risks(dossier: Dossier) -> Draft:
     draft.blocks += quotations.quoted("Newly listed", added[:MOST_RISKS])
     draft.blocks += quotations.quoted("Listed first by the company", first[: max(MOST_RISKS - len(added), 0)])
     if draft.blocks:
-        draft.asides.append(_COMPANYS_CLAIMS)
+        draft.asides.append(quotations.COMPANYS_CLAIMS)
     return draft
 
 
