@@ -50,4 +50,4 @@ class Recap(BaseModel):
 
 
 class RecapReply(Reply):
-    recaps: list[Recap] = []
+    recaps: list[Recap] = Field(default=[], description="One for each company that has statements.")

@@ -21,7 +21,7 @@ _TOPICS_OF_VIEWS = {
     "statements": ["fundamentals"],
     "scenarios": ["valuation"],
     "comps": ["valuation", "fundamentals"],
-    **dict.fromkeys(OF_A_RELEASE, ["fundamentals"]),
+    **{name: ["fundamentals"] for name in OF_A_RELEASE},
     "move": ["news", "performance"],
 }
 _ALSO = {"shares_outstanding": ["fundamentals"], "golden_cross": ["technicals"], "death_cross": ["technicals"]}

@@ -44,7 +44,8 @@ def add_latest(subject: Subject, recap: Recap) -> None:
         release = subject.documents.newest_release()
         if not release or subject.call.as_of - release.filing.filed > OUT_OF_DATE:
             raise Withheld("no recent report with tagged figures is at hand")
-        return add_parts(subject, recap)
+        add_parts(subject, recap)
+        return
     among = books.years if report.own.quarter == 4 else books.quarters
     if name := next((name_of(each) for each in among if abs(each.end - report.own.end) <= NEAR), None):
         recap.parts = list(_lines(subject, Period(name)))
@@ -98,7 +99,7 @@ def _parts(subject: Subject, period: Period) -> Iterator[tuple[Division, str]]:
 
 
 def _of_a_release(subject: Subject, release: Disclosure, whole: Fact) -> list[str]:
-    """A release tags nothing, so its segments are the fewest of its tables' names whose revenues add up to the whole."""
+    """A release tags nothing. Its segments are the fewest names of its tables whose revenues add up to the whole."""
     assert whole.start and whole.end
     found = dict[str, float]()
     for name in dict.fromkeys(filter(None, (standard.has_a_revenue(release, each) for each in _names_in(release)))):

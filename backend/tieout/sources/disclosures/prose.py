@@ -17,7 +17,7 @@ def pattern(table: str, name: str, tail: str = r"\b") -> re.Pattern[str]:
 
 
 def under_their_lead_ins(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]:
-    """ "Our outlook for the second quarter is as follows:" heads the points after it, up to another subject or period."""
+    """ "The outlook for Q2 is as follows:" heads the points after it, up to another subject or period."""
     lead, looks_ahead = None, pattern("outlook", "heading").search
     for each in paragraphs:
         heading = " ".join(each.headings)

@@ -22,7 +22,7 @@ class Reason(NamedTuple):
 def reasons_in(
     paragraphs: Iterable[tuple[str, str]], parts: Sequence[str], own_name: words.Stems, of_a_year: bool
 ) -> list[Reason]:
-    """The company's sales first, then its parts' in the order given, and last its profit. Each paragraph has its heading."""
+    """Its sales first, then its parts' in the order given, and last its profit. Each paragraph has its heading."""
     named = [words.firm(words.stems(each)) for each in parts]
 
     def rank(reason: Reason) -> int:

@@ -76,7 +76,8 @@ def _guidance(dossier: Dossier) -> Iterator[Point]:
                 )
             break
     held = business.held(dossier)
-    if held and wording.facts[held.result or ""].metric == "revenue":
-        if (side := guidance.side_in(wording, held)) in ("above", "below"):
-            theme = f"{'a beat' if side == 'above' else 'a miss'} of its own guidance"
-            yield Point(side == "above", theme, [], guidance.against(wording, held).removesuffix("."))
+    if not held or wording.facts[held.result or ""].metric != "revenue":
+        return
+    if (side := guidance.side_in(wording, held)) in ("above", "below"):
+        theme = f"{'a beat' if side == 'above' else 'a miss'} of its own guidance"
+        yield Point(side == "above", theme, [], guidance.against(wording, held).removesuffix("."))
