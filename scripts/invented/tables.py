@@ -83,7 +83,7 @@ class Tables:
         sales = [parts.revenue(company.parts.products, books, span, day) for span in self.spans]
         earned = [parts.operating_income(company, books, span, day) for span in self.spans]
         sales, earned = ([parts.by_segment(company, each, self.quarter.year) for each in of] for of in (sales, earned))
-        members = {name: (OPERATING, (SEGMENTS, self.member(name))) for name in sales[0]}
+        members: dict[str, Members] = {name: (OPERATING, (SEGMENTS, self.member(name))) for name in sales[0]}
         revenue, income = (self.lines("income")[name] for name in ("revenue", "operating_income"))
         corporate = [
             Figure(income.tag, -parts.corporate_costs(books, span, day), period_of(span), members=(CORPORATE,))

@@ -14,7 +14,8 @@ WORKIVA = """
 <tr><td colspan="3"/><td colspan="3">2024</td><td colspan="3"/><td colspan="3">2023</td></tr>
 <tr><td colspan="3"><div><span>Net sales </span><span style="position:relative;top:-3.5pt">(1)</span></div></td>
 <td>$</td><td><span>{0}</span>&#160;</td><td/>
-<td colspan="3" style="display:none"/><td colspan="3" style="display:none"/><td colspan="3"/><td>$</td><td>{1}</td><td/></tr>
+<td colspan="3" style="display:none"/><td colspan="3" style="display:none"/><td colspan="3"/>
+<td>$</td><td>{1}</td><td/></tr>
 <tr><td colspan="3">Other income</td><td colspan="2">({2})</td><td/><td colspan="3"/><td colspan="2">{3}</td><td/></tr>
 </table>"""
 DONNELLEY = """

@@ -22,6 +22,8 @@ def with_guidance(tokens: list[Token]) -> list[Token]:
     if not _is_asked(tokens):
         return tokens
     is_held = holds(tokens, _AGAINST) and sum(each.has("NAMED") for each in tokens) < 2 and not holds(tokens, "FIGURE")
+    if is_held and holds(tokens, "will|going_to"):  # whether it will beat it is a forecast
+        return tokens
     marks = {"against_guidance"} if is_held else set()
     marks |= {"missed"} if is_held and holds(tokens, "miss|missed|below|short") else set()
     ends = {key: each.meaning.terms[key] for each in tokens for key in ("end",) if key in each.meaning.terms}
@@ -48,7 +50,8 @@ def _is_asked(tokens: list[Token]) -> bool:
         return False
     if any("analysts" in each.meaning.views or "earnings" in each.meaning.views for each in tokens):
         return holds(tokens, "GUIDANCE")
-    is_of_its_own = holds(tokens, "VALUE|UNKNOWN|arr") and not holds(
+    is_a_dated_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER") and holds(tokens, *_AHEAD, "TIME")
+    is_of_its_own = (is_a_dated_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
         tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"
     )
     return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))

@@ -32,6 +32,7 @@ from tieout.english.grammar.gathering import gathered
 from tieout.english.grammar.guidance import with_guidance
 from tieout.english.grammar.mentions import with_the_words_sought
 from tieout.english.grammar.moods import with_moods
+from tieout.english.grammar.recaps import with_recaps
 from tieout.english.grammar.retractions import without_slips
 from tieout.english.grammar.scanning import tokens_of
 from tieout.english.grammar.statements import with_statements
@@ -81,16 +82,7 @@ def understand(
         tokens = read = deadlines.as_stated(read, reading, today)
     else:
         read = with_the_words_sought(read, text)
-        tokens = with_moods(
-            remarks.without_remarks(
-                definitions.with_definitions(
-                    places.with_the_market_placed(
-                        apart.without_the_cutoff(without_slips(with_statements(with_guidance(read))))
-                    ),
-                    _composed,
-                )
-            )
-        )
+        tokens = _that_ask(read)
     asking = tokens
     tokens = _placed(holdings.held_until_now(holdings.rules.apply(_without_filler(tokens, keep=True))))
     if is_supposing(tokens) or (in_a_scenario and any(each.amount for each in tokens)):
@@ -101,6 +93,12 @@ def understand(
     notes = [span.note for span in reading.spans if isinstance(span, Mention | When) and span.note]
     cutoff = next((span for span in reading.all(When) if span.role == "cutoff"), None)
     return Understood(found, left, text, read, notes, cutoff, asking, pointers)
+
+
+def _that_ask(tokens: list[Token]) -> list[Token]:
+    tokens = with_statements(with_recaps(with_guidance(tokens)))
+    tokens = places.with_the_market_placed(apart.without_the_cutoff(without_slips(tokens)))
+    return with_moods(remarks.without_remarks(definitions.with_definitions(tokens, _composed)))
 
 
 def _passed_over(read: list[Token], asking: list[Token], composed: list[Token]) -> list[Token]:

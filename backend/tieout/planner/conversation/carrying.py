@@ -49,6 +49,8 @@ def asked_again(earlier: Phrase, new: Phrase, thread: Thread, found: list[str], 
         or as_a_part_of_all(earlier, new, everyone)
     ):
         return whole
+    if "guidance" in new.steps and "recap" in earlier.views:  # new guidance is not of the quarter that was told
+        earlier = earlier.but(views=(), times=earlier.times if "against_guidance" in new.marks else ())
     new = with_its_measure(earlier, new, thread)
     if whole := as_a_distance(earlier, new) or as_a_pair(earlier, new, thread):
         return whole

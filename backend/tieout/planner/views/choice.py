@@ -27,11 +27,16 @@ def names_in(phrase: Phrase) -> list[str] | None:
 
 def view_of(phrase: Phrase) -> str | None:
     """The view that answers it, or None where it is a formula of figures."""
+    is_of_a_part = any(is_a_part(symbol) for each in phrase.everything() for symbol in each.subjects)
+    if "recap" in phrase.views and not (phrase.has_value or is_of_a_part):
+        return "recap"
     if "guidance" in phrase.steps:
-        if not phrase.has_value:
+        if phrase.has_value:
+            return None
+        if is_of_a_part:
             raise clarify("no_measure")
-        return None
-    if any(is_a_part(symbol) for each in phrase.everything() for symbol in each.subjects):
+        return "against_guidance" if "against_guidance" in phrase.marks else "outlook"
+    if is_of_a_part:
         return None
     if "comps" in phrase.views:
         return "comps"

@@ -13,6 +13,7 @@ from tieout.domain.facts import Fact, Listing
 from tieout.domain.parts import is_a_part, owner_of
 from tieout.domain.periods import long_date
 from tieout.domain.report import NOT_ADVICE, Report
+from tieout.domain.symbols import MADE_OF_OTHERS
 
 HINT = "Select a marked figure to see where it comes from."
 PLACE, TO_THE_PLACE, TO_THE_DOCUMENT = "In the filing", "Open the filing at this figure", "Open the filing's document"
@@ -59,7 +60,7 @@ def verdict(check: Check, is_answered: bool = True) -> str:
 
 def cautions(report: Report, listings: Mapping[str, Listing]) -> list[str]:
     """What a reader must know before any figure."""
-    symbols = [each.symbol for each in listings.values() if each.invented and each.kind != "composite"]
+    symbols = [each.symbol for each in listings.values() if each.invented and each.kind not in MADE_OF_OTHERS]
     symbols = symbols or sorted({fact.symbol for fact in report.facts if fact.kind == "invented"})
     invented = [f"The data of {listed(symbols)} is invented, and describes no real company."] if symbols else []
     return invented + [each for each in report.warnings if "sample data" in each]
