@@ -32,6 +32,14 @@ _FISCAL_QUARTER = re.compile(
     r"\b(?:f(?:q([1-4])|([1-4])q)(?: ?['’]?(?:20)?([0-3]\d)\b(?![%.,]\d))?|([1-4])q(?![ '’-]*(?:fy)?\d))(?!\w)", re.I
 )
 _MONTHS_QUARTER = re.compile(r"\b((?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})[ -]q\b(?![1-4&/])", re.I)
+_QUARTER_FIRST = re.compile(r"\b([1-4])q(fy\d)", re.I)
+_YEAR_SO_FAR = re.compile(
+    r"\b(?:ytd|year[ -]to[ -]date)\b([\w -]{0,40}?),? (?:through|thru|as of) Q([23])(?= (?:FY ?)?\d)", re.I
+)
+_MID_YEAR = re.compile(r"(?<=\bat )mid-?year,? (20\d\d)\b", re.I)
+_IN_FULL = {"int'l": "international", "int’l": "international", "3p": "third-party", "1p": "first-party"}
+_IN_FULL |= {"pre-tax": "pretax"}
+_SHORTHAND = re.compile(r"\b(?:(?i:int['’]l|pre-tax)|(?<![\d.,])[13]P(?= [A-Za-z]))\b")
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
     r"(?<=property), (?=plant)|(?<=plant), (?=and equip)"
@@ -45,30 +53,10 @@ _ACTUAL = re.compile(r"(?:(?<=\bFY\d\d)|(?<=\bFY20\d\d)|(?<=\b20\d\d))A\b")  # a
 _OWNING_TIMES = re.compile(
     r"(?:(?<=\byesterday)|(?<=\b(?:last|this|that) year)|(?<=\b(?:last|this|that) quarter))s(?= [a-z])", re.IGNORECASE
 )
-_SPELT = frozenset(
-    {
-        "RSI",
-        "EPS",
-        "PE",
-        "ROE",
-        "ROA",
-        "ROIC",
-        "FCF",
-        "DCF",
-        "MACD",
-        "SMA",
-        "EMA",
-        "YTD",
-        "TTM",
-        "AMD",
-        "IBM",
-        "SPY",
-        "QQQ",
-        "JPM",
-        "EV",
-        "SBC",
-    }
-)
+_SPELT = frozenset({
+    "RSI", "EPS", "PE", "ROE", "ROA", "ROIC", "FCF", "DCF", "MACD", "SMA", "EMA", "YTD", "TTM", "AMD", "IBM", "SPY",
+    "QQQ", "JPM", "EV", "SBC",
+})  # fmt: skip
 
 
 def as_typed(text: str) -> str:
@@ -77,7 +65,8 @@ def as_typed(text: str) -> str:
     text = _EURO_THOUSANDS.sub(",", _MONTH_AND_YEAR.sub(" 20", text))
     text = _DOTTED.sub(lambda match: match[0].replace(".", "").upper(), text)
     text = _MONTHS_QUARTER.sub(r"\1 quarter", _FISCAL_QUARTER.sub(_as_a_quarter, text))
-    text = re.sub(r"(?i)\bint['’]l\b", "international", text)
+    text = _SHORTHAND.sub(lambda match: _IN_FULL[match[0].lower()], _MID_YEAR.sub(r"30 June \1", text))
+    text = _YEAR_SO_FAR.sub(_from_the_first_quarter, _QUARTER_FIRST.sub(r"Q\1 \2", text))
     text = _OWNING_TIMES.sub("'s", _ACTUAL.sub("", text))
     return _LETTERS.sub(lambda match: joined if (joined := match[0].replace(" ", "")) in _SPELT else match[0], text)
 
@@ -85,6 +74,10 @@ def as_typed(text: str) -> str:
 def _as_a_quarter(match: re.Match[str]) -> str:
     """F3Q24, FQ3 and a bare 3Q."""
     return f"Q{match[1] or match[2] or match[4]}" + (f" FY20{match[3]}" if match[3] else "")
+
+
+def _from_the_first_quarter(match: re.Match[str]) -> str:
+    return f"{match[1].strip()} in the first {'six' if match[2] == '2' else 'nine'} months of".strip()
 
 
 def _in_digits(match: re.Match[str]) -> str:

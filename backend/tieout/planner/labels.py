@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import cast
 
-from tieout.domain import parts
+from tieout.domain import catalogue, parts
 from tieout.domain.catalogue import LABELLED
 from tieout.domain.display import listed
 from tieout.domain.limits import MAX_PHRASE_CHARACTERS, MAX_PHRASES
@@ -37,8 +37,12 @@ class Rereader:
     client: ToolClient
     trace: Trace
     plan: Callable[[OwnWords], AnalysisRequest]
-    earlier: Sequence[str]  # the conversation's companies
+    follows: AnalysisRequest | None
     has_prices: Callable[[str], bool]
+
+    @property
+    def earlier(self) -> list[str]:
+        return self.follows.tickers if self.follows else []
 
     async def read(self, first: AnalysisRequest) -> AnalysisRequest:
         """The first plan stands, unless a reading with the company's words accounts for all of the question."""
@@ -56,7 +60,7 @@ class Rereader:
             or not self._is_in_doubt(first, tokens)
         ):
             return first
-        question = _Question(understood.text, tokens, owners)
+        question = _Question(understood.text, tokens, owners, self._carried(tokens))
         replies = {each: await self._look_up(each, question) for each in owners}
         known = {owner: reply for owner, reply in replies.items() if reply.read}
         unnamed = () if known.keys() & {*named, *self.earlier} else tuple(known)
@@ -71,6 +75,13 @@ class Rereader:
             if "fundamentals" in request.topics:
                 return request
         return self._explained(first, known or replies)
+
+    def _carried(self, tokens: list[Token]) -> str:
+        """The measure that "and adjusted?" is asked of."""
+        asked = self.follows.thread.asked if self.follows and self.follows.thread else []
+        name, _, label = (asked[0].measure or "").partition(":") if len(asked) == 1 else ("", "", "")
+        metric = catalogue.find(name) if own_names.says_only_adjusted(tokens) else None
+        return (label or metric.label) if metric else ""
 
     def _is_in_doubt(self, first: AnalysisRequest, tokens: list[Token]) -> bool:
         if first.outcome != "answer":
@@ -105,8 +116,8 @@ class Rereader:
 
 
 class _Question:
-    def __init__(self, text: str, tokens: list[Token], owners: list[str]) -> None:
-        self._text, self._tokens, self._owners = text, tokens, owners
+    def __init__(self, text: str, tokens: list[Token], owners: list[str], carried: str) -> None:
+        self._text, self._tokens, self._owners, self._carried = text, tokens, owners, carried
 
     def arguments(self, owner: str) -> dict[str, object]:
         lines = [self._phrase(run) for owners in (self._owners, [owner]) for run in self._lines(owners)]
@@ -150,9 +161,9 @@ class _Question:
     def _words(self, run: Sequence[Token]) -> list[tuple[str, Token]]:
         """With a question mark after each that the label may lack."""
         return [
-            (word.strip("?") + ("" if own_names.is_needed(each) else "?"), each)
-            for each in run
-            for word in own_names.words_of(each, self._said([each]))
+            (word.strip("?") + ("" if is_needed else "?"), each)
+            for each, is_needed in zip(run, own_names.needed_in(run), strict=True)
+            for word in [*own_names.words_of(each, self._said([each])), *(self._carried.split() if is_needed else ())]
         ]
 
     def _phrase(self, run: Sequence[Token]) -> str:

@@ -8,7 +8,7 @@ from tieout.domain.meaning import Phrase, Term, Time
 from tieout.domain.period import Period
 from tieout.english import directory
 from tieout.english.directory import KnownListings
-from tieout.english.grammar import Understood
+from tieout.english.grammar import Understood, own_names
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.spans import Unplaced
 from tieout.planner.outcomes import NoAnswer, clarify, out_of_scope, which_company
@@ -54,8 +54,8 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
             clause = clause.marked("future")
         if is_only_said and "filings" in clause.views and holds(understood.tokens, "=close"):
             raise clarify("not_used", clause.said.get("views", ""))  # no filing says anything of a day's close
-        if _wants_a_parts_figure(clause, understood.tokens):
-            raise out_of_scope("segments", clause.said["refuse"])
+        if _wants_a_figure(clause, understood.tokens) and (word := _a_companys_own(clause, understood)):
+            raise out_of_scope("segments", word)
         if set(clause.views) & _SEARCHES:
             clause = _searching(clause, understood, text)
         found.append(clause)
@@ -70,10 +70,17 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
     return found
 
 
-def _wants_a_parts_figure(clause: Phrase, tokens: list[Token]) -> bool:
+def _wants_a_figure(clause: Phrase, tokens: list[Token]) -> bool:
     """ "Services sales in its 10-Q" asks for a figure, and "what does its 10-Q say of them?" for a passage."""
     is_a_search = holds(tokens, "#search|#why|about") or "item" in clause.terms or clause.views != ("filings",)
-    return clause.terms.get("refuse") == "segments" and clause.has_value and not is_a_search
+    return clause.has_value and not is_a_search
+
+
+def _a_companys_own(clause: Phrase, understood: Understood) -> str | None:
+    if clause.terms.get("refuse") == "segments":
+        return clause.said["refuse"]
+    token = own_names.before_a_measure(understood.asking)
+    return understood.said(token) if token else None
 
 
 def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:

@@ -254,8 +254,7 @@ class Researcher:
             request = (await planner.plan(question, today, held, provider, follows, trace, owned)).request
             if not owned:
                 plan = partial(rules.plan, question, today, held, follows, (), False)
-                earlier = follows.tickers if follows else []
-                request = await Rereader(today, held, self.client, trace, plan, earlier, has_prices).read(request)
+                request = await Rereader(today, held, self.client, trace, plan, follows, has_prices).read(request)
             searchable = request.reason == "unknown_name" and not info.listings and not self.settings.data
             listing = await look_up(request, self.client, trace) if searchable and len(found) < MOST_LOOK_UPS else None
             if not listing:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # Raise one whenever its parser's result changes, so that the cache is parsed again.
 ACCOUNTS_VERSION, DOCUMENT_VERSION = "accounts-2", "document-1"
-DISCLOSURE_VERSION = "numbers-2"
+DISCLOSURE_VERSION = "numbers-3"
 REPORTS = ("10-K", "10-Q", "20-F", "40-F", "10-KT", "10-QT")
 YOUNG = timedelta(days=5 * 365)  # a company that has reported for less may be another's successor
 

@@ -40,6 +40,7 @@ class Ledger:
     asked: str  # the period in words
     day: date  # from which its age is counted
     supporting: bool = False
+    is_on_a_day: bool = False  # it was asked for by its last day
     label: str = ""  # the words for a line of the company's own
     facts: dict[str, Fact] = field(default_factory=dict)
 

@@ -53,7 +53,7 @@ def _lines(documents: list[Disclosure], symbol: str, said: str, is_guidance: boo
     hints = every & words.stems(*runs) - words.stems(*(each for each in written if not each.endswith("?")))
     query = Query(every - hints, hints, is_guidance=is_guidance)
     best: dict[str, Match] = {}
-    found = [match for each in documents for match in each.find(query)] if words.firm(query.needed) else []
+    found = [match for each in documents for match in each.find(query)] if _names_something(query) else []
     for match in sorted(found, key=lambda each: each.cost):
         best.setdefault(next(LABELLED[unit] for unit, alike in UNITS.items() if match.entry.unit in alike), match)
     for measure, match in best.items():
@@ -67,6 +67,10 @@ def _lines(documents: list[Disclosure], symbol: str, said: str, is_guidance: boo
             used=used,
             is_plain=match.cost <= PLAIN,
         )
+
+
+def _names_something(query: Query) -> bool:
+    return bool(words.firm(query.needed) - words.stems("adjusted"))
 
 
 def _is_used(written: list[str], place: int, every: words.Stems, match: Match) -> bool:

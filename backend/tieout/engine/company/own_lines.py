@@ -39,14 +39,15 @@ LATEST_COUNT = 100  # days after a period's end; a cover counts shares then
 class Line:
     """One line through a company's documents. The first match settles which, so that no other passes for it later."""
 
-    def __init__(self, query: Query) -> None:
-        self.query = query
+    def __init__(self, query: Query, is_on_a_day: bool) -> None:
+        self.query, self.is_on_a_day = query, is_on_a_day
         self.first: Match | None = None
         self.dearest = DEAREST
 
     def read(self, document: Disclosure, when: When, start: date) -> Figure | None:
-        found = [each for each in document.find(self.query) if each.cost <= self.dearest]
-        every = found
+        every = found = [each for each in document.find(self.query) if each.cost <= self.dearest]
+        if self.is_on_a_day:  # a balance is meant, if there is one
+            found = [each for each in found if not each.entry.when.months] or found
         if self.first and (same := [each for each in found if each.entry.line == self.first.entry.line]):
             found = same
         near = [
@@ -85,7 +86,7 @@ def _is_counted_later(entry: Entry, when: When, document: Disclosure) -> bool:
 def _line(ledger: Ledger, metric: Metric) -> Line:
     said = f"{parts.name_of(ledger.symbol)} {ledger.label}"
     query = Query(words.stems(said), units=UNITS[metric.unit])
-    return cast(Line, ledger.company.lines.setdefault(query, Line(query)))
+    return cast(Line, ledger.company.lines.setdefault(query, Line(query, ledger.is_on_a_day)))
 
 
 def _figure(ledger: Ledger, metric: Metric, period: "FiscalPeriod") -> Figure | None:

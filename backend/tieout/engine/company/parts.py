@@ -13,7 +13,7 @@ from tieout.engine.company.disclosed_books import PartBooks
 from tieout.engine.company.documents import documents_of
 from tieout.engine.company.reports import Company, company_of
 from tieout.engine.market import Call
-from tieout.sources.disclosures import standard, words
+from tieout.sources.disclosures import release_parts, words
 from tieout.sources.disclosures.parts import Part
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def find(call: Call, owner: str, said: str) -> Part | None:
                     "which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.'
                 )
             return named[0]
-    name = next(filter(None, (standard.has_a_revenue(each, said) for each in reversed(documents.newest()))), None)
+    name = next(filter(None, (release_parts.has_a_revenue(each, said) for each in reversed(documents.newest()))), None)
     return Part((), name) if name else None
 
 
@@ -74,7 +74,10 @@ def parts_of(call: Call, owner: str, division: Division) -> list[str]:
 
 
 def divided(call: Call, owner: str, division: Division) -> list[Part]:
-    return next(filter(None, (each.parts.of(division) for each in documents_of(call, owner).newest_reports())), [])
+    documents = documents_of(call, owner)
+    if division == "segments" and not any(documents.newest_reports()) and (release := documents.newest_release()):
+        return [Part((), each) for each in release_parts.segments_of(release)]
+    return next(filter(None, (each.parts.of(division) for each in documents.newest_reports())), [])
 
 
 def no_such_part(call: Call, owner: str, said: str) -> str:

@@ -84,7 +84,12 @@ def ledgers_in(company: Company, words: str) -> list[Ledger]:
     is_one = words in ("last_1_years", "last_1_quarters") or period.form in ("ttm", "year_ended", "quarter_ended")
     ledgers = [
         Ledger(
-            company, books, each, words if is_one else name_of(each) or f"range:{each.start}..{each.end}", call.as_of
+            company,
+            books,
+            each,
+            words if is_one else name_of(each) or f"range:{each.start}..{each.end}",
+            call.as_of,
+            is_on_a_day=period.form == "on",
         )
         for each in periods
     ]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import combinations
 
-from tieout.domain.errors import MissingData, Withheld
+from tieout.domain.errors import Withheld
 from tieout.domain.facts import Fact, with_inputs
 from tieout.domain.formula.nodes import call
 from tieout.domain.parts import Division
@@ -15,15 +14,13 @@ from tieout.engine.company import parts
 from tieout.engine.company.documents import NEAR
 from tieout.engine.company.periods import name_of
 from tieout.engine.recap.subject import Subject
-from tieout.sources.disclosures import standard, words
+from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.tagged import LARGEST_CUSTOMER
-from tieout.sources.disclosures.times import When
 
 # Segments that are places count as regions.
 DIVISIONS: tuple[Division, ...] = ("regions", "segments", "products")
 OUT_OF_DATE = timedelta(days=500)
-MOST_CANDIDATES, FOOTS = 12, 0.0005
 
 
 def add_parts(subject: Subject, recap: Recap) -> None:
@@ -63,7 +60,7 @@ def _largest_customer(subject: Subject, report: Disclosure, period: Period) -> s
 
 def _lines(subject: Subject, period: Period) -> Iterator[PartLine]:
     whole, seen = subject.measure("revenue", period), set[str]()
-    for division, symbol in _parts(subject, period):
+    for division, symbol in _parts(subject):
         revenue = subject.measure("revenue", period, symbol)
         if symbol not in seen and (key := subject.id_of(revenue)):
             seen.add(symbol)
@@ -88,42 +85,7 @@ def _is_its_own(subject: Subject, margin: Fact) -> bool:
     return not any(own < each - words.stems("operating income gross revenue") for each in lists)
 
 
-def _parts(subject: Subject, period: Period) -> Iterator[tuple[Division, str]]:
-    if not any(subject.documents.newest_reports()):
-        if (release := subject.release) and (whole := subject.figure(subject.measure("revenue", period))):
-            yield from (("segments", each) for each in _of_a_release(subject, release, whole))
-        return
+def _parts(subject: Subject) -> Iterator[tuple[Division, str]]:
     for division in DIVISIONS:
         if parts.divided(subject.call, subject.symbol, division):
             yield from ((division, each) for each in parts.parts_of(subject.call, subject.symbol, division))
-
-
-def _of_a_release(subject: Subject, release: Disclosure, whole: Fact) -> list[str]:
-    """A release tags nothing. Its segments are the fewest names of its tables whose revenues add up to the whole."""
-    assert whole.start and whole.end
-    found = dict[str, float]()
-    for name in dict.fromkeys(filter(None, (standard.has_a_revenue(release, each) for each in _names_in(release)))):
-        figure = standard.by_its_label(release, "revenue", When(3, whole.end), whole.start, name)
-        if (
-            figure
-            and 0 < figure.value < whole.number
-            and figure.value not in found.values()
-            and len(found) < MOST_CANDIDATES
-        ):
-            found[name] = figure.value
-    sets = (names for count in range(2, len(found) + 1) for names in combinations(found, count))
-    names = next((each for each in sets if abs(sum(map(found.__getitem__, each)) / whole.number - 1) < FOOTS), ())
-    try:
-        return [parts.part_of(subject.call, subject.symbol, each) for each in names]
-    except MissingData:
-        return []
-
-
-def _names_in(release: Disclosure) -> list[str]:
-    tables = [
-        table
-        for table in release.content.tables
-        if words.stems("segment") <= words.stems(*table.headings, table.lead, *(row.label for row in table.rows))
-    ]
-    labels = (words.without_asides(row.label).strip(" :") for table in tables for row in table.rows)
-    return list(dict.fromkeys(each.removeprefix("Total ") for each in labels))

@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from tieout.english.directory import listing_of
-from tieout.english.grammar.lexicon import word_lists
+from tieout.english.grammar.lexicon import entry_of, word_lists
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
-_OF_PARTS = "=revenue|=operating_income|=operating_margin|=gross_margin|=gross_profit"
+_OF_PARTS = "=revenue|=operating_income|=operating_margin|=gross_margin|=gross_profit|=net_income"
 _GETS = "get|got|gets|make|made|makes|earn|earned|earns|come|came|comes|generate|generated|derive|derived|ADD"
+_PAID_OUT = "=shareholder_returns|=buybacks|=dividends_paid|=capex"
 _A_THING = frozenset({"FILLER", "CHATTER", "THING"})
 
 
@@ -43,6 +44,18 @@ def _as_the_speakers(tokens: list[Token], place: int) -> Token:
         and not holds(tokens, "after|MINUS|LESS")
     ):
         return Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))
+    if token.has("CLASS|CLASSES|crypto") and holds(before[:1], "OWNER") and not holds(after[:1], "PEERS|#many|#stock"):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))  # "Tesla's crypto"
+    if token.has("cash") and holds(before[:1], "#how_much") and holds(tokens, _PAID_OUT):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if token.has("earnings") and holds(before[:1], "latest|recent") and holds(tokens[:place], "VALUE|GROWTH"):
+        return Token(token.start, token.end, token.word, *entry_of("time:last_1_quarters"))
+    if token.has("close") and _closes_a_fiscal_period(before, after):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))
+    if _names_a_part(token, before, after, tokens):
+        return Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))
+    if token.has("move|moved") and holds(tokens, "#how_many") and holds(tokens[:place], "UNKNOWN"):
+        return Token(token.start, token.end, token.word, frozenset({"FILLER"}))  # "how many carloads did it move?"
     if _is_a_person(token, before, after):
         return Token(token.start, token.end, token.word, frozenset({"FILLER", "PERSON"}))
     is_a_label = token.has("PLAIN|COUNT") and _is_a_label(token, before, after)
@@ -122,6 +135,22 @@ def _is_another_companys(name: Token, earlier: list[Token]) -> bool:
         and listing_of(name.meaning.subjects[0]).kind in ("equity", "crypto")
     )
     return bool(owners) and (is_owned or _is_got_from(earlier))
+
+
+def _names_a_part(token: Token, before: list[Token], after: list[Token], tokens: list[Token]) -> bool:
+    """As in "its payments business" and "GS FICC revenue". `before` runs backwards."""
+    if token.has("GUESSED"):
+        is_alone = sum(each.has("NAMED") for each in tokens) == 2
+        return is_alone and holds(before[:1], "NAMED") and holds(after[:1], _OF_PARTS)
+    is_a_word = not token.has("NAMED|LINK|BREAK|COURTESY|TIME|HAS_RANK|its|their|core|underlying|COMMA|STOP")
+    is_a_name = is_a_word and token.word not in word_lists()["modifiers"]
+    return is_a_name and holds(after[:1], "business|arm|franchise") and holds(before, "NAMED|OWNER|its")
+
+
+def _closes_a_fiscal_period(before: list[Token], after: list[Token]) -> bool:
+    """As in "at FY25 close" and "at the close of fiscal 2024". `before` runs backwards."""
+    times = [time for each in (*before[:1], *after[:2]) for time in each.meaning.times]
+    return holds(before[1:2], "at") and any(each.meant(False).is_fiscal for each in times)
 
 
 def _is_got_from(earlier: list[Token]) -> bool:

@@ -14,7 +14,7 @@ _OF_OTHERS = "analyst|analysts|street|consensus|you|price|stock|shares|market"
 _AGAINST = "SIDE|VERSUS|than|beat|miss|missed|meet|met|hit|exceed|exceeded|against|compare|compared|within"
 _IDLE = (
     "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|new|updated|"
-    "current|latest"
+    "current|latest|investors|raised|lowered|reaffirmed"
 )
 
 
@@ -49,12 +49,19 @@ def _is_asked(tokens: list[Token]) -> bool:
     ):
         return False
     if any("analysts" in each.meaning.views or "earnings" in each.meaning.views for each in tokens):
-        return holds(tokens, "GUIDANCE")
+        return holds(tokens, "GUIDANCE") or (_is_its_own_word(tokens) and holds(tokens, "VALUE|UNKNOWN"))
     is_a_dated_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER") and holds(tokens, *_AHEAD, "TIME")
     is_of_its_own = (is_a_dated_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
         tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"
     )
     return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))
+
+
+def _is_its_own_word(tokens: list[Token]) -> bool:
+    """As in "What margin does AMD expect?", and not in "What is AMD expected to earn?"."""
+    place = next((n for n, each in enumerate(tokens) if each.has("expect|expects|expecting")), 0)
+    lead = [each for each in tokens[:place] if not each.has("FILLER|LINK|NOW|investors") or each.has("PERSON|OWNER")]
+    return holds(lead[-1:], "NAMED|management") and not holds(tokens, _OF_OTHERS)
 
 
 def _names_it(token: Token) -> bool:

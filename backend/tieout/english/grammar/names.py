@@ -13,10 +13,12 @@ from tieout.english.grammar.spans import of_a_span
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.reader import read
 from tieout.english.spans import Term
-from tieout.english.words import data_file, lexicon
+from tieout.english.words import data_file, lexicon, split
 
 _SPEAKS = (" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like")
 _JOINS = "COMMA|AND|OR|VERSUS"
+_BEFORE_A_NOUN = "the|a|its|that|VALUE|TIME|PERCENT_WORD|#dollars|HAS_STEPS|AND|#continuing"
+_AFTER_A_NOUN = "STOP|COMMA|VERSUS|SIDE|between|of|from|since|on|to|in|over|please"
 _IS_COMPARED = (" >", " <", " above", " below", " over", " under")
 
 
@@ -47,6 +49,8 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     opens = before is NOTHING or before.has("STOP")
     if " " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES:
         return "UNKNOWN PART"  # and not United States Lime
+    if _begins_a_brand(name, text):
+        return "UNKNOWN PART"
     if before.has("class|series|customer") and len(name.word) == 1:
         return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
@@ -72,6 +76,19 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     return "CLASS UNKNOWN" if name.word in industries.classes() and not said.isupper() else None
 
 
+def _begins_a_brand(name: Token, text: str) -> bool:
+    """As "Sam" begins "Sam's Club"."""
+    said = " ".join(each.low for each in split(text[name.start :][:40]))
+    return any(said.startswith(each) and each.startswith(f"{name.word} ") for each in brands())
+
+
+@cache
+def brands() -> dict[str, str]:
+    """Parts that people name without their company, each with its symbol."""
+    listed = data_file("nicknames.toml")["brands"].items()
+    return {each.strip().lower(): symbol for symbol, names in listed for each in names.split("|")}
+
+
 def _is_short_for(key: str, name: Token, before: Token, text: str) -> bool:
     """As "GM" is for gross margin in "Q4 GM vs Q3"."""
     said, rest = text[name.start : name.end], text[name.end :]
@@ -80,7 +97,9 @@ def _is_short_for(key: str, name: Token, before: Token, text: str) -> bool:
     if not (metric := catalogue.find(key.removeprefix("measure:"))):
         is_a_name = before is NOTHING or before.has("AND|OR|VERSUS|than|NAMED|of|for|did|is|has|does")
         return said.islower() and (not is_a_name or rest.startswith((" between", " in b", " in p")))
-    if (before.has("UNKNOWN|CLASS") and not before.has("NAME")) or rest.startswith((" guid", " outlook")):
+    if before.has("NAMED") and directory.rank_of(said) > directory.CURATED_RANK:
+        return True
+    if (before.has("UNKNOWN|CLASS|DIVISION") and not before.has("NAME")) or rest.startswith((" guid", " outlook")):
         return text[: name.start].strip() != ""  # "auto GM"
     is_dated = before.has("TIME") and rest.startswith((" vs", " versus", " change", ",", "?"))
     is_tested = before.has("TIME|AND|OR|with|where") and rest.startswith(_IS_COMPARED)
@@ -96,6 +115,10 @@ def with_plain_names(tokens: list[Token]) -> list[Token]:
     """Where a company is expected, "intel" and "apples" are one."""
     known = _plain_names("names")
     found, has_a_company = list(tokens), holds(tokens, "NAMED")
+    for place, token in enumerate([] if has_a_company else tokens):
+        symbol, earlier, later = _plain_names("alone").get(token.word), tokens[:place][-1:], tokens[place + 1 :][:1]
+        if symbol and later and not holds(earlier, _BEFORE_A_NOUN) and not holds(later, _AFTER_A_NOUN):
+            found[place] = Token(token.start, token.end, token.word, frozenset({"NAMED"}), Phrase(subjects=(symbol,)))
     for place, token in ((n, each) for n, each in enumerate(tokens) if each.has("UNKNOWN")):
         before, after = tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
         sides = [next((each for each in side if not each.has(_JOINS)), NOTHING) for side in (before, after)]

@@ -6,13 +6,16 @@ from itertools import groupby, pairwise
 from tieout.domain import catalogue
 from tieout.english import directory
 from tieout.english.grammar.lexicon import word_lists
+from tieout.english.grammar.names import brands
 from tieout.english.grammar.tokens import NOTHING, Token, holds
-from tieout.english.words import data_file, lexicon
+from tieout.english.words import lexicon
 
 MOST_OWNERS = 3
 LONGEST_NAME = 7  # tokens
 _MARKS = "STOP|OPEN|CLOSE|OWNER|TIME|#dollars|#guidance|IDLE_ASSUMPTION"
 _NOUNS = "gain|gains|loss|losses|lose|lost"  # of a line, and no move of it
+_HEADS = "ratio|margin|yield|rate"
+_FALLS_DUE = "due|mature|matures|maturing|maturities|maturity"
 _OPERATORS = "PLUS|MINUS|DIVIDED|VERSUS|SHARE|PERCENT_WORD|PORTION|SIDE|than|AND|COMMA"
 _NAMING = "UNKNOWN|NAME|PART|VALUE|CLASS|CLASSES|THING|QUALIFIER|NAMED|PLAIN|MARKET|DIVISION"
 
@@ -82,12 +85,7 @@ def _is_well_known(name: Token) -> bool:
 def owners_of_brands(tokens: Sequence[Token]) -> list[str]:
     """ "AWS" names its company."""
     said = f" {' '.join(each.word for each in tokens)} "
-    brands = data_file("nicknames.toml")["brands"]
-    return [
-        symbol
-        for symbol, names in brands.items()
-        if any(f" {each.strip()} " in said for each in names.lower().split("|"))
-    ]
+    return list({symbol: None for name, symbol in brands().items() if f" {name} " in said or f" {name}s " in said})
 
 
 def _is_its_owner(token: Token, owner: str) -> bool:
@@ -104,11 +102,11 @@ def of_parts(tokens: Sequence[Token], owner: str) -> Iterator[Sequence[Token]]:
     for length in range(LONGEST_NAME, 0, -1):
         for first in range(len(tokens) - length + 1):
             run = tokens[first : first + length]
-            has_plain_ends = not any(each.has("LINK|AND|OR|COMMA|HYPHEN|DIVISION") for each in (run[0], run[-1]))
+            has_plain_ends = not any(each.has("LINK|AND|OR|COMMA|HYPHEN|DIVISION|the") for each in (run[0], run[-1]))
             if (
                 has_plain_ends
                 and not any(is_apart[first : first + length])
-                and any(_is_own(each) or each.has("NAMED|PEERS|HAS_VIEWS") for each in run)
+                and any(_is_own(each) or _may_be_a_noun(each) or each.has("NAMED|PEERS|HAS_VIEWS") for each in run)
             ):
                 yield run
     if len(unknown := [each for each in tokens if _is_own(each) and not each.has("DIVISION")]) > 1:
@@ -126,8 +124,15 @@ def _is_own(token: Token) -> bool:
     return token.has("UNKNOWN|NAME|PART|CLASS|CLASSES|THING|QUALIFIER") or "refuse" in token.meaning.terms
 
 
+def _may_be_a_noun(token: Token) -> bool:
+    return token.has("FILLER") and not token.has("COURTESY|PERSON|POINTER|REQUEST|REPORTS") and len(token.word) > 3
+
+
 def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]]:
     """All of the question's words as one name, and then each side of an operator that has a word of the company's."""
+    if holds(tokens, "#how_many"):
+        tokens = [_as_additions(each) for each in tokens]
+    tokens = [_as_a_word(each) for each in tokens] if holds(tokens, _FALLS_DUE) else tokens
     kept = [
         each
         for each in tokens
@@ -137,6 +142,39 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     ]
     sides = [list(run) for is_between, run in groupby(kept, lambda each: each.has(_OPERATORS)) if not is_between]
     return [kept, *(each for each in sides if len(sides) > 1 and any(map(_is_own, each)))]
+
+
+def _as_additions(token: Token) -> Token:
+    is_added = token.word.partition(" ")[0] in ("add", "added", "gain", "gained")
+    return Token(token.start, token.end, "additions", frozenset({"UNKNOWN"})) if is_added else token
+
+
+def _as_a_word(token: Token) -> Token:
+    """The year in which something falls due is part of its line's name."""
+    is_a_year = token.has("TIME") and token.meaning.times[0].meant(True).form == "fiscal_year"
+    return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"})) if is_a_year else token
+
+
+def needed_in(run: Sequence[Token]) -> list[bool]:
+    """With the nouns that end a name: "medical loss ratio"."""
+    found = list[bool]()
+    for token, after in pairwise([*run, NOTHING]):
+        ends_a_name = token.has(_HEADS) or (token.has(_NOUNS) and after.has(_HEADS))
+        found.append(is_needed(token) or (ends_a_name and found[-1:] == [True]))
+    return found
+
+
+def before_a_measure(tokens: Sequence[Token]) -> Token | None:
+    """In a name that the measure ends, as "Waymo" is in "Waymo revenue", and no word is in "revenue recognition"."""
+    for before, each, after in zip(tokens, tokens[1:], [*tokens[2:], NOTHING], strict=False):
+        if _is_own(before) and each.has("VALUE") and (after is NOTHING or after.has("LINK|COMMA|STOP|TIME")):
+            return before
+    return None
+
+
+def says_only_adjusted(tokens: Sequence[Token]) -> bool:
+    named = [each for each in tokens if is_needed(each)]
+    return bool(named) and all(each.has("adjusted|adj|non_gaap") for each in named)
 
 
 def is_needed(token: Token) -> bool:
@@ -157,10 +195,10 @@ def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
     is_a_count = holds(tokens, "#how_many|number|count|headcount")
     if holds(tokens, "#per_share|=eps_diluted|eps"):
         return ["price"]
+    if holds([each for each in tokens if each.start in starts][-1:], _HEADS):
+        return ["fraction", "number"]
     if holds((each for each in tokens if not each.has(_NOUNS)), "GROWTH|MOVE"):
         return ["number", "fraction"] if is_a_count else ["money", "number", "price", "fraction"]
-    if holds([each for each in tokens if each.start in starts][-1:], "rate|ratio|yield|margin"):
-        return ["fraction", "number"]
     if holds(tokens, "PERCENT_WORD|#percent") and not holds(
         (each for each in tokens if each.start in starts), "portion"
     ):
@@ -169,4 +207,8 @@ def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
 
 
 def words_of(token: Token, written: str) -> list[str]:
+    if token.has("sell|sells") and not token.has("UNKNOWN"):
+        return ["sales"]
+    if token.has("plus|additions"):
+        return [token.word]
     return ["growth"] if token.has("MOVE|GROWTH") and not token.has(_NOUNS) else written.split()

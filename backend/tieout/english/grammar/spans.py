@@ -14,6 +14,8 @@ from tieout.english.reader import read
 from tieout.english.spans import Figure, Group, Mention, Span, Term, Unplaced, When
 from tieout.english.words import split
 
+_SHORTENED = re.compile(r"(?i)\b(?:vs|inc|corp|co|approx|avg|incl|excl|adj|op|oper|intl|yr|qtr|est|reg|i\.e)$")
+_ENDS_A_NAME = re.compile(r" (?![A-Z]{2})|['’,?]|$")  # as in "Disney+"
 _SIGN = re.compile(r"->|=>|[<>]=?|(?<= )[-–—]+(?= )|[—.?!;,:()\[\]+*×/÷=&%−–-]")
 _SIGN_TAGS = {
     ".": "STOP", "?": "STOP", "!": "STOP", ";": "STOP", ",": "COMMA", ":": "COMMA COLON", "->": "COMMA", "=>": "COMMA",
@@ -118,11 +120,10 @@ def signs_between(text: str, start: int, end: int) -> Iterator[Token]:
             yield Token(first, last, sign, frozenset({"SIDE"}), Phrase(terms={"side": sign}))
         elif sign == "%":
             yield Token(first, last, "percent", frozenset({"PERCENT_WORD"}), Phrase(marks=frozenset({"percent"})))
+        elif sign == "+" and text[first - 1 : first].isalpha() and _ENDS_A_NAME.match(text, last):
+            yield Token(first, last, "plus", frozenset({"UNKNOWN"}))
         elif sign in _SIGN_TAGS:
-            is_inside = sign == "." and (
-                text[last : last + 1].isalnum()
-                or text[:first].lower().endswith((" vs", " inc", " corp", " co", "approx", " avg", " incl", "i.e"))
-            )
+            is_inside = sign == "." and (text[last : last + 1].isalnum() or _SHORTENED.search(text[:first][-8:]))
             yield from [] if is_inside else [Token(first, last, sign, frozenset(_SIGN_TAGS[sign].split()))]
         else:
             is_apart = text[first - 1 : first] == " " == text[last : last + 1]

@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
 from functools import cached_property
 
-from tieout.domain.periods import long_date, months_before
+from tieout.domain.periods import long_date
 from tieout.domain.places import Place
-from tieout.sources.disclosures import members, prose, search, tagged, times, words
-from tieout.sources.disclosures.entries import NEAR, Entry, Name
+from tieout.sources.disclosures import members, prose, release_dates, search, tagged, words
+from tieout.sources.disclosures.entries import Entry, Name
 from tieout.sources.disclosures.parts import Parts
 from tieout.sources.disclosures.records import Content, Paragraph, Table
 from tieout.sources.disclosures.search import Match, Query
@@ -19,7 +18,6 @@ from tieout.sources.disclosures.words import Stems
 from tieout.sources.sec import Filing
 
 RELEASE = "8-K"
-LATEST_RELEASE = timedelta(days=110)  # after its quarter's end
 
 
 class Disclosure:
@@ -45,7 +43,7 @@ class Disclosure:
         """None where it does not say which period it is about."""
         cover, period = self.content.cover, self.content.period
         if self.is_a_release:
-            return _of_a_release(self.content, self.filing.filed)
+            return release_dates.quarter_of(self.content, self.filing.filed)
         if not (end := period[1] if period else self.filing.period_end):
             return None
         part, year = cover.get("DocumentFiscalPeriodFocus", ""), cover.get("DocumentFiscalYearFocus", "")
@@ -83,13 +81,13 @@ class Disclosure:
 
     def find(self, query: Query) -> list[Match]:
         """The best first. A short form that the document defines is tried both as it is and spelt out."""
-        # Earnings per share are diluted, unless basic ones are asked for.
-        diluted = words.stems("diluted" if words.stems("per share") <= query.needed else "")
-        query = query._replace(own_name=self.own_name, hints=query.hints | diluted)
+        query = query._replace(own_name=self.own_name, hints=query.hints | words.understood(query.needed))
         spelt = frozenset(stem for each in query.needed for stem in words.stems(self.glossary.get(each, "")) or [each])
+        long_forms = ((short, words.stems(name)) for short, name in self.glossary.items())
+        shortened = [query.needed - name | {short} for short, name in long_forms if name and name <= query.needed]
         found = [
             match._replace(used=match.used | query.needed)
-            for needed in dict.fromkeys([query.needed, spelt])
+            for needed in dict.fromkeys([query.needed, spelt, *shortened])
             for match in search.matches(self._entries_with(words.firm(needed)), query._replace(needed=needed))
         ]
         return sorted(found, key=lambda each: (each.cost, each.entry.step))
@@ -131,31 +129,3 @@ class Disclosure:
         every = prose.under_their_lead_ins(self.content.paragraphs) if self.is_a_release else self.content.paragraphs
         paragraphs = (each for each in every if not each.tagged and re.search(r"\d", each.text))
         return found + [(each, words.stems(each.text, *each.headings)) for each in paragraphs]
-
-
-def _of_a_release(content: Content, filed: date) -> Own | None:
-    """Its title names the quarter, and its tables give the last day."""
-    headers = {
-        " ".join((table.corner, *cell.headers)) for table in content.tables for row in table.rows for cell in row.cells
-    }
-    dated = [said for said in map(times.said_in, headers) if said.month and said.year and said.months]
-    dated += map(
-        times.said_in, re.findall(r"(?i)(?:quarter|weeks|months),? end(?:ed|ing) \w+\.? \d+, \d{4}", content.opening)
-    )
-    ends = (when.end for said in dated if (when := times.when(said, Own(filed, filed.year, 4))))
-    end = max((each for each in ends if timedelta(0) < filed - each < LATEST_RELEASE), default=None)
-    phrases = [said for each in times.PHRASE.finditer(content.opening) if (said := times.said_in(each[0])).quarter]
-    if not end or not phrases:
-        return None
-    quarter = phrases[0].quarter or 0
-    return Own(end, _fiscal_year(content, end, quarter), quarter)
-
-
-def _fiscal_year(content: Content, end: date, quarter: int) -> int:
-    """A year that ends early in a calendar year is named for it by some companies, and for the one before by others."""
-    last = months_before(end, -3 * (4 - quarter)) - timedelta(days=NEAR)
-    if last.month > 3:
-        return last.year
-    text = " ".join([content.opening, *(each.text for each in content.paragraphs[:12])])
-    named = re.findall(r"(?i)quarter(?: and [\w -]{0,20}?year)? (?:of )?(?:fiscal |FY ?)?(?:year )?(20\d\d)", text)
-    return next((year for year in map(int, named) if year in (last.year, last.year - 1)), last.year)

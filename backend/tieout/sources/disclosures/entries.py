@@ -20,7 +20,7 @@ class Name(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Name":
-        text = words.without_asides(text).strip(" :,;—–-")
+        text = words.without_asides(text).strip(" :,;—–-").lstrip(") ")
         return cls(" ".join(text.split()), words.stems(text))
 
 

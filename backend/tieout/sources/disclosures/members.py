@@ -4,10 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from tieout.english import countries
 from tieout.sources.disclosures import times, words
 from tieout.sources.disclosures.entries import Name
 from tieout.sources.disclosures.records import Content, Dimensions, Table
 
+BY_ITS_REVENUE = 20  # the weight of a label there: beside its debt, a country may be "U.S. dollar notes"
 # They say that a figure is a segment's own, which its other member has said already.
 _IDLE_MEMBERS = (
     "OperatingSegmentsMember", "ReportableSegmentsMember", "ReportableSubsegmentsMember",
@@ -15,7 +17,7 @@ _IDLE_MEMBERS = (
 )  # fmt: skip
 _NO_PART_OF_A_NAME = re.compile(
     r"(?i)^total |,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |operating )?segments?)(?:, net)?:?$|"
-    r":$|^revenues? from "
+    r":$| total$|^(?:revenues?|sales) (?:from|of) "
 )
 _OF_A_FIGURE = words.stems("revenue income operating expense goodwill assets total net third party intersegment")
 
@@ -28,23 +30,44 @@ def names_of(content: Content) -> dict[str, tuple[Name, ...]]:
     """The first of each is the one to print."""
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for table in content.tables:
+        has_revenue = any(content.tagged[n].is_revenue for row in table.rows for cell in row.cells for n in cell.tagged)
         for member, label in _labels_in(table, content):
-            labels[member][label] += 1
+            labels[member][label] += BY_ITS_REVENUE if has_revenue else 1
+    for member, label in _countries_in(content):
+        labels[member] = labels[member] or Counter([label])
     members = {member for each in content.tagged for _, member in each.dimensions}
     return {member: _names(member, labels[member]) for member in members}
+
+
+def _countries_in(content: Content) -> Iterator[tuple[str, str]]:
+    """A member such as country:MX may stand only in a paragraph, which then names it."""
+    for paragraph in content.paragraphs:
+        members = {member for _, n in paragraph.tagged for _, member in content.tagged[n].dimensions}
+        own = [each for each in members if each.startswith("country:")]
+        if len(own) == 1 and len(named := {code for _, code in countries.find(paragraph.text)}) == 1:
+            yield own[0], countries.name_of(named.pop())
 
 
 def _names(member: str, labels: Counter[str]) -> tuple[Name, ...]:
     own = _trimmed(words.spelt_out(member))
 
-    def likeness(label: str) -> tuple[bool, bool, int, int]:
+    def likeness(label: str) -> tuple[bool, bool, bool, int, int]:
         has_more = bool((words.stems(label) - words.stems(own)) & _OF_A_FIGURE)  # "Cloud costs and expenses"
-        return not has_more, _are_alike(label, own), labels[label], -len(label)
+        return (
+            not has_more,
+            not label.isupper() or len(label) < 3 or "." in label,
+            _are_alike(label, own),
+            labels[label],
+            -len(label),
+        )
 
     # "Rest of world" is tagged as non-US, and is not all that lies abroad.
     is_a_rest = "NonUs" in member and any(words.stems(each) & words.stems("rest other") for each in labels)
     found = [Name.of(each) for each in (*sorted(labels, key=likeness, reverse=True), *([] if is_a_rest else [own]))]
-    return tuple({each.stems: each for each in reversed(found) if each.stems}.values())[::-1] or (Name.of(own),)
+    first: dict[words.Stems, Name] = {}
+    for name in found:
+        first.setdefault(name.stems, name)
+    return tuple(each for each in first.values() if each.stems) or (Name.of(own),)
 
 
 def _trimmed(label: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from tieout.domain.parts import Division
@@ -16,16 +16,13 @@ from tieout.sources.disclosures.records import Content, Dimensions, Tagged
 from tieout.sources.disclosures.words import Stems
 
 MOST_PARTS = 150  # in one table; the search for subtotals takes cubic time
-_REVENUE = re.compile(
-    r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$"
-)
-_NO_REVENUE = re.compile(r"Cost|Deferred|Liability|Percent|Increase|Unearned|Expense(?!Net)|ProForma|Intersegment")
+NEARLY_ALL = 0.02  # of the revenue; the rest is hedging or corporate
 _SEGMENT_AXES = ("StatementBusinessSegmentsAxis", "SegmentsAxis", "SubsegmentsAxis")
 _NO_PARTS = re.compile(
     r"Restatement|Scenario|Reclassification|Hedg|Derivative|EquityMethod|RelatedParty|Concentration|Acquisition|Disposal|"
     r"Elimination|Reconcil|EquityComponents|IncomeStatementLocation|Adjustments?For|Range|Counterparty|Consolidat\w+Axis"
 )
-_MAY_GO_UNSAID = words.stems("greater services products revenue solutions group ads global")
+_MAY_GO_UNSAID = words.stems("greater services products revenue solutions group ads global operations")
 _NEEDS_ALL = words.stems("other non rest all")
 _PLACES = words.stems("americas america europe asia pacific africa international us world emerging")
 
@@ -46,12 +43,17 @@ class Parts:
             for key, places in self.numbers.items()
             if key and not _NO_PARTS.search(str(key)) and any(self._tells_of_a_part(content.tagged[n]) for n in places)
         ]
-        wholes = ((each,) for key in self._with_revenue for each in key if each[0].endswith(_SEGMENT_AXES))
+        segments = dict.fromkeys(each for key in self._with_revenue for each in key if each[0].endswith(_SEGMENT_AXES))
+        wholes = ((each,) for each in segments if not self._has_a_total(each))
         self._keys = list(dict.fromkeys([*self._with_revenue, *wholes]))
+
+    def _has_a_total(self, segment: tuple[str, str]) -> bool:
+        keys = [set(key) for key in self._with_revenue if segment in key]
+        return set.intersection(*keys) in keys
 
     @staticmethod
     def _tells_of_a_part(number: Tagged) -> bool:
-        return is_revenue(number) or number.tag.endswith(":OperatingIncomeLoss")
+        return number.is_revenue or number.tag.endswith(":OperatingIncomeLoss")
 
     def names(self) -> list[Name]:
         return [name for key in self._keys for _, member in key for name in self._names[member]]
@@ -67,7 +69,7 @@ class Parts:
         return self._cost(part.members, said) or 0.0
 
     def _cost(self, key: Dimensions, said: Stems) -> float | None:
-        left, cost = words.firm(said) - self._own_name - words.stems("revenue") or said - words.listed("soft"), 0.0
+        left, cost = words.firm(said) - self._own_name - words.stems("revenue fees") or said - words.listed("soft"), 0.0
         wanted = left
         for pair in key:
             fits = [(gap, name) for name in self._names[pair[1]] if (gap := self._gap(pair, name, said)) is not None]
@@ -128,7 +130,7 @@ class Parts:
         return {"segments": segments, "products": products, "countries": places}[division]
 
     def _on(self, is_its_axis: Callable[[str], bool]) -> list[Part]:
-        """The table with the most members of that axis lists them."""
+        """From a table whose rows add up to the whole, or else from all of them: each part may have its own."""
 
         def own(number: Tagged) -> Dimensions:
             key = telling(number.dimensions)
@@ -142,18 +144,32 @@ class Parts:
                 else ()
             )
 
-        lists = [list(self._listed(places, own)) for places in self._tables()]
-        longest = max(lists, key=len, default=[])
-        return [self._part(key) for key in _without_subtotals(longest)] if 1 < len(longest) <= MOST_PARTS else []
+        tables = list(self._tables())
+        lists = [_without_subtotals(self._listed(each, own)) for each in (*tables, chain.from_iterable(tables))]
+        best = max(lists, key=lambda each: (len(each) > 1 and self._is_the_whole(each), len(each)))
+        found = [self._part(key) for key in best] if len(best) > 1 else []
+        # "Optum", beside Optum Health and Optum Rx, is their sum less their sales to each other.
+        return [each for each in found if sum(other.name.startswith(f"{each.name} ") for other in found) < 2]
+
+    def _is_the_whole(self, listed: dict[Dimensions, Tagged]) -> bool:
+        like, total = next(iter(listed.values())), sum(each.value for each in listed.values())
+        wholes = (self._content.tagged[n] for n in self.numbers.get((), ()))
+        same = (each for each in wholes if each.is_revenue and (each.start, each.end) == (like.start, like.end))
+        return any(abs(total - each.value) <= abs(each.value) * NEARLY_ALL for each in same)
 
     def _tables(self) -> Iterator[list[int]]:
         for table in self._content.tables:
             yield [place for row in table.rows for cell in row.cells for place in cell.tagged]
 
-    def _listed(self, places: list[int], own: Callable[[Tagged], Dimensions]) -> Iterator[tuple[Dimensions, float]]:
-        numbers = [each for each in map(self._content.tagged.__getitem__, places) if is_revenue(each) and own(each)]
+    def _listed(self, places: Iterable[int], own: Callable[[Tagged], Dimensions]) -> dict[Dimensions, Tagged]:
+        """Each part's revenue in the newest period: its own total, where its details stand there too."""
+        numbers = [each for each in map(self._content.tagged.__getitem__, places) if each.is_revenue and own(each)]
         newest = max(((each.end, each.start) for each in numbers if each.start), default=None)
-        yield from {own(each): each.value for each in numbers if (each.end, each.start) == newest}.items()
+        found: dict[Dimensions, Tagged] = {}
+        for number in (each for each in numbers if (each.end, each.start) == newest):
+            old = found.get(own(number), number)
+            found[own(number)] = min(number, old, key=lambda each: len(telling(each.dimensions)))
+        return found
 
 
 def _spelt_out(stem: str, known: set[str]) -> str:
@@ -164,19 +180,13 @@ def _spelt_out(stem: str, known: set[str]) -> str:
     return longer[0] if len(longer) == 1 else stem
 
 
-def is_revenue(number: Tagged) -> bool:
-    return bool(
-        number.start and number.unit == "money" and _REVENUE.search(number.tag) and not _NO_REVENUE.search(number.tag)
-    )
-
-
 def is_a_place(name: Name, member: str = "") -> bool:
     return member.startswith("country:") or bool(name.stems & _PLACES or countries.find(name.text))
 
 
-def _without_subtotals(listed: Sequence[tuple[Dimensions, float]]) -> list[Dimensions]:
+def _without_subtotals(listed: dict[Dimensions, Tagged]) -> dict[Dimensions, Tagged]:
     """A sum that stands above its terms is a part, and they are its details. One that stands below is a subtotal."""
-    values, dropped = [value for _, value in listed], set[int]()
+    values, dropped = [each.value for each in listed.values()], set[int]()
     for first, last in combinations(range(len(listed)), 2):
         terms = [n for n in range(first, last) if n not in dropped]
         if len(terms) > 1 and abs(sum(values[n] for n in terms) - values[last]) <= abs(values[last]) * 1e-4:
@@ -184,4 +194,4 @@ def _without_subtotals(listed: Sequence[tuple[Dimensions, float]]) -> list[Dimen
     for first, last in combinations(range(len(listed)), 2):
         if last - first > 1 and abs(sum(values[first + 1 : last + 1]) - values[first]) <= abs(values[first]) * 1e-4:
             dropped |= set(range(first + 1, last + 1))
-    return [key for n, (key, _) in enumerate(listed) if n not in dropped]
+    return {key: number for n, (key, number) in enumerate(listed.items()) if n not in dropped}

@@ -15,11 +15,13 @@ _COMPARED = re.compile(
 )
 _NEW_CLAUSE = re.compile(r";|, (?:and|while|but|with)\b")
 _OPENS_A_NAME = re.compile(
-    r"(?i)[;:,(“\"]|\b(?:that|which|while|with|including|includes?|included|driven by|due to|reflecting|representing|"
+    r"(?i)[;:,(“\"]| [–—] |\b(?:that|which|while|with|including|includes?|included|driven by|due to|reflecting|"
+    r"representing|"
     r"offset by|led by|of which|where|as a result of)\b|^\s*(?:and|or)\b"
 )
 _ENDS_A_NAME = re.compile(
-    r"(?i)[;:,()“”\"]|\.(?: |$)|\b(?:or|which|that|while|with|including|driven|due|reflecting|compared|versus|from|as|"
+    r"(?i)[;:,()“”\"]|\.(?: |$)|\b(?:or|which|that|while|with|including|driven|due|reflecting|compared|versus|vs|from|"
+    r"as|"
     r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|and (?:the|an?|our|increased|"
     r"decreased)|"
     r"in (?!constant)(?=the|fiscal|\d|Q\d|\s|$))\b"
@@ -41,6 +43,7 @@ _LISTS = re.compile(
     r"\d(?: \w+illion|%)?,? and \$?[\d.,]+(?: \w+illion|%)? (?:in|for|as of) [^.]*?\d{4},? and .*?\d{4}"
 )
 _A_RELATIVE_CLAUSE = re.compile(r", which .*, (?=w(?:as|ere)\b)")
+_OF_THEM = re.compile(r" (?:were|are|was|is)\b(?: (?:engaged|employed|located|based))?(?: in)? ?")
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
 _BOTH_BASES = re.compile(r"(?i)GAAP and non-GAAP")
@@ -84,7 +87,7 @@ def _amounts(sentence: str) -> list[Amount]:
 
 
 def _dated(sentence: str, amounts: list[Amount]) -> list[Phrase]:
-    whole = times.said_in(_COMPARED.split(sentence)[0])
+    whole = times.its_own_in(_COMPARED.split(sentence)[0])
     found = [
         each._replace(
             period=whole if each.period.is_empty else each.period, around=each.around if amounts[1:] else sentence
@@ -104,7 +107,7 @@ def _is_no_count(sentence: str, number: Amount) -> bool:
 
 
 def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
-    subject, period, is_compared, taken = "", Said(), False, 0
+    subject, counted, moved, period, is_compared, taken = "", "", "", Said(), False, 0
     for amount, following in zip(amounts, [*(each.start for each in amounts[1:]), len(sentence)], strict=False):
         before, after = sentence[taken : amount.start], sentence[amount.end : following]
         tail = _ENDS_A_NAME.split(_NEW_CLAUSE.split(after)[0], 1)[0]
@@ -118,16 +121,25 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         )
         if is_compared:
             continue
-        if subject and amount.unit == "number" and re.match(r" (?:were|are|was|is)\b", after):
-            continue  # its name comes after a verb: "and 600 were in sales"
+        if (subject or counted) and amount.unit == "number" and (verb := _OF_THEM.match(after)):
+            if counted:  # as in "9,000 employees; 600 were in sales"
+                kind = re.sub(r",? and $", "", re.split(r"[;.]", after[verb.end() :])[0])
+                yield Phrase(amount, f"{counted} in {kind}", period, kind)
+            continue
         head = _head(before, has_a_subject=bool(subject))
         subject = head or subject
-        own = times.said_in(_COMPARED.split(before)[0]) if head or not subject else Said()
-        later = times.said_in(_COMPARED.split(re.split(r";|, (?!\d|respectively)|\b(?:from|up|down)\b", after)[0])[0])
+        own = times.its_own_in(_COMPARED.split(before)[0]) if head or not subject else Said()
+        later = times.its_own_in(
+            _COMPARED.split(re.split(r";|, (?!\d|respectively)|\b(?:from|up|down)\b", after)[0])[0]
+        )
         period = (
             (later if own.is_empty else own.within(later)).within(period) if head or not later.is_unclear else period
         )
-        yield _phrase(amount, subject, before, tail, after, period)
+        # In "grew 15% (21% in constant currency)" the second grew too.
+        before = f"{moved} " if before.strip() == "(" and amount.unit == "fraction" else before
+        moved = "".join(_MOVED_BY.findall(before)).strip()
+        yield (found := _phrase(amount, subject, before, tail, after, period))
+        counted = counted or (found.name if amount.unit == "number" else "")
 
 
 def _head(before: str, has_a_subject: bool) -> str:

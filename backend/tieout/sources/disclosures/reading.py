@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tieout.domain.errors import MissingData
 from tieout.domain.limits import MAX_DOCUMENT_BYTES
-from tieout.sources.disclosures import marks, tables
+from tieout.sources.disclosures import marks, slides, tables
 from tieout.sources.disclosures.inline import Inline
 from tieout.sources.disclosures.records import Content, Paragraph, Row, Table
 from tieout.sources.documents.blocks import BLOCK_TAGS, parse_html
@@ -153,6 +153,8 @@ def _in_order(blocks: list[str], grids: list[Grid]) -> tuple[tuple[Table, ...], 
         else:
             paragraph = _paragraph(block, tuple(headings))
             paragraphs.append(paragraph._replace(order=order))
+            pictured = () if paragraph.tagged else slides.tables_in(block)
+            found += (Table((), "", corner, rows, order) for corner, rows in pictured)
             lead, is_in_a_run = sentences(paragraph.text[-600:])[-1], False
     return tuple(found), tuple(paragraphs)
 

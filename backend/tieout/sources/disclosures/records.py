@@ -1,5 +1,6 @@
 """A document as it is kept: its tagged numbers, and the tables and paragraphs in which numbers stand."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -10,6 +11,10 @@ from pydantic import TypeAdapter
 from tieout.domain.facts import FactUnit
 
 Dimensions = tuple[tuple[str, str], ...]  # each axis with its member, sorted
+_REVENUE = re.compile(
+    r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$"
+)
+_NO_REVENUE = re.compile(r"Cost|Deferred|Liability|Percent|Increase|Unearned|Expense(?!Net)|ProForma|Intersegment")
 
 
 class Tagged(NamedTuple):
@@ -24,6 +29,11 @@ class Tagged(NamedTuple):
     dimensions: Dimensions
     decimals: int | None  # -6: right to the million. None: exact
     anchor: str  # its element's id
+
+    @property
+    def is_revenue(self) -> bool:
+        is_a_flow = bool(self.start) and self.unit == "money"
+        return is_a_flow and bool(_REVENUE.search(self.tag)) and not _NO_REVENUE.search(self.tag)
 
 
 class Cell(NamedTuple):

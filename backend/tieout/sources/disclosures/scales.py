@@ -10,7 +10,8 @@ from tieout.sources.disclosures.amounts import CURRENCIES, SCALES, Amount
 from tieout.sources.disclosures.records import Cell, Row, Table
 
 _NOTE = re.compile(
-    r"(?i)(?P<of>[^,;().]*?)\b(?P<scale>thousand|million|billion)s\b|\(\$ ?(?P<letter>[MB])M?\)|\(\$?000['’]?s?\b"
+    r"(?i)(?P<of>[^,;().]*?)\b(?P<scale>thousand|million|billion)s\b|\(\$?000['’]?s?\b|"
+    r"(?:\(\$ ?|[(;] ?(?=mil|mm|bn))(?P<letter>[MB])(?:M|il|n)?\)"
 )
 _WHOLE_NOTE = re.compile(
     r"(?i)\([^()]*(?:thousands|millions|billions|unaudited|000|\$)[^()]*\)|(?:\$ )?in (?:thous|mill|bill)\w+.*"
@@ -25,6 +26,10 @@ _COUNTED = re.compile(
     r"(?i)\b(?:number|counts?|units?|employees|headcount|stores|clubs|restaurants|members(?:hips)?|subscribers|users|"
     r"customers|accounts(?! [pr])|square f\w+|volumes?|deliveries|carloads|tons|barrels|miles|days|transactions|"
     r"ratio)\b"
+)
+_OF_ONE = re.compile(r"(?i)(?:\w+ )?per[ -]\w+")
+_NEVER_MILLIONS = re.compile(
+    r"(?i)^(?:total |number of )*(?:branches|stores|restaurants|warehouses|ATMs|aircraft|employees|headcount)$"
 )
 _GENERAL = words.stems("in dollar amount all figure usd us unaudited of table following stated expressed yen euro")
 
@@ -82,12 +87,12 @@ def _unit(amount: Amount, table: Table, row: Row, cell: Cell) -> tuple[FactUnit,
     column = [other.text for each in above for other in each.cells if other.headers == cell.headers]
     signs = [sign[0] for text in (*column, table.corner, *cell.headers, row.label) if (sign := _SIGN.search(text))]
     currency = amount.currency or (CURRENCIES[signs[-1]] if signs else None)
-    if not currency and re.search(r"(?i)dollars", " ".join((*table.headings, table.corner, table.lead))):
+    if not currency and re.search(r"(?i)dollars|\bUSD\b", " ".join((*table.headings, table.corner, table.lead))):
         currency = "USD"
     named = row.label if len(row.label) > 12 else " ".join((*row.sections[-1:], row.label))
     if not amount.currency:
         last_sign = next((sign[0] for text in reversed(column) if (sign := re.search(r"%|[$€£¥₹]", text))), "")
-        if any("%" in each for each in cell.headers) or (last_sign == "%" and not signs):
+        if any("%" in each for each in cell.headers) or (last_sign == "%" and "%" in column[0] and not signs):
             return "fraction", None
         if _OF_SHARES.search(named) and not re.search(r"(?i)purchase|issu|proceeds|compensation|withh", named):
             return "shares", None
@@ -111,9 +116,11 @@ def _scale(unit: FactUnit, table: Table, row: Row, cell: Cell) -> float | None:
         if special := next((size for of, size, _ in reversed(notes) if of & own and len(notes) > 1), None):
             return special
         but = _EXCEPT.search(text)
-        if but and unit != "money" and words.stems(re.sub(r"(?i)per[ -]share", "", but[1])) & own:
+        if but and unit != "money" and words.stems(_OF_ONE.sub("", but[1])) & own:
             return 1.0
         of, size, note = notes[0]
+        if unit == "number" and not of & own and size > 1e3 and _NEVER_MILLIONS.search(row.label):
+            return 1.0
         is_of_money = re.search(r"(?i)dollar|\$", note[0] + text[note.end() : note.end() + 14])
         if unit == "money" or of & own or not is_of_money:
             return size if unit != "number" or of & own or not _holds_money(table) else None

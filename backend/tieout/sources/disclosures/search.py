@@ -1,5 +1,6 @@
 """Finds the line that some words ask for. Each word must stand by the number, and little may stand there unasked."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,8 +13,10 @@ from tieout.sources.disclosures.words import Stems
 UNASKED, NARROWING, NEAR_BY = 0.8, 3.0, 0.5
 IN_A_TABLE, IN_A_SENTENCE = 0.15, 0.3  # an untagged number is less sure
 PLAIN, DEAREST = 0.5, 2.5
-DEAREST_UNTAGGED = 1.5
+DEAREST_UNSURE = 1.5  # with no tag, or with a word that its name lacks and another that was not asked
 A_TIE = 0.12
+OF_ONE_PART = 0.9  # a line that is no standard one may be given for one part alone
+_REVENUE, _SPENT = words.stems("revenue"), words.stems("paid expense")
 
 
 class Query(NamedTuple):
@@ -59,16 +62,20 @@ def rivals(found: list[Match]) -> list[Match]:
 def _match(entry: Entry, name: Name, query: Query) -> Match | None:
     needed, asked = words.firm(query.needed), query.needed | query.hints
     named = [_as_asked(each, asked, query.own_name) for each in entry.qualifiers]
-    own = name.stems.union(*(each.stems for each in named if each))
+    own = name.stems.union(*(each.stems for each in named if each), words.implied(name.stems))
     if not needed <= own | entry.context | query.own_name or not (needed or query.needed) & own:
         return None
     if words.firm(name.stems) and not name.stems & asked:  # only its column or its segment was asked for
         return None
     near_by = needed - own - query.own_name
     above = (each.names[0].stems for each in entry.qualifiers if not entry.tag and each.names[0].stems < name.stems)
-    unasked = words.firm(name.stems).difference(asked, query.own_name, *above)
-    if "," in name.text and words.in_order(name.text)[0] in needed and _is_a_list_of_names(name.text):
-        unasked = frozenset()
+    unasked = words.firm(name.stems).difference(
+        asked, query.own_name, *(each - words.listed("narrowing") for each in above)
+    )
+    if _is_a_list_of_names(entry.names[0].text) and words.in_order(entry.names[0].text)[0] in needed:
+        unasked -= entry.names[0].stems
+    if asked & _SPENT and not own & _SPENT and own | entry.context >= _REVENUE and not entry.context & _SPENT:
+        return None
     if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
         return None
     if (
@@ -77,9 +84,10 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         or len(unasked) > len(own & asked)
     ):
         return None
-    cost = sum(NARROWING if each in words.listed("narrowing") else UNASKED for each in unasked) + NEAR_BY * len(near_by)
+    cost = sum(NARROWING if _narrows(each, entry, name, asked) else UNASKED for each in unasked)
+    cost += NEAR_BY * len(near_by)
     cost += sum(
-        qualifier.cost
+        _cost_unasked(qualifier, entry, query)
         for qualifier, its_name in zip(entry.qualifiers, named, strict=True)
         if not its_name and not any(words.firm(each.stems) <= name.stems for each in qualifier.names)
     )
@@ -87,7 +95,9 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         UNASKED / 2 * sum(len(words.firm(each.stems) - asked - name.stems - query.own_name) for each in named if each)
     )
     cost += 0 if entry.tag else IN_A_SENTENCE if entry.place.sentence else IN_A_TABLE
-    if cost > DEAREST or (not entry.tag and (cost > DEAREST_UNTAGGED or _is_another_figure(name, unasked, near_by))):
+    if cost > (DEAREST if entry.tag and not (unasked and near_by) else DEAREST_UNSURE):
+        return None
+    if not entry.tag and _is_another_figure(name, unasked, near_by):
         return None
     # A name that had to be put together, and a tag that says much more than was asked, are less likely.
     cost += 0.2 * sum(bool(each and not words.firm(each.stems) <= name.stems) for each in named if entry.tag)
@@ -95,8 +105,22 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
     cost += 0.05 * min(len(words.firm(entry.names[-1].stems) - asked - name.stems), 6)
     # Between equals, the soft words and the hints decide: "total", "net", "gross".
     cost += 0.12 * len(query.needed - needed - own) - 0.15 * len(query.hints & own) + 0.02 * len(name.stems - asked)
+    cost += 0.2 * len(near_by) + 0.5 * ("total" in asked and entry.tag.endswith(("Current", "Noncurrent")))
     cost -= 0.5 if entry.tag.startswith("dei:") else 0.3 if entry.is_in_a_statement else 0
     return Match(cost, entry, _label(entry, name, named), (own | near_by) & asked | query.needed, near_by)
+
+
+def _cost_unasked(qualifier: Qualifier, entry: Entry, query: Query) -> float:
+    common = words.listed("narrowing") | words.listed("subheadings")
+    is_special = not (entry.tag or query.close) and words.firm(query.needed) - common
+    return min(qualifier.cost, OF_ONE_PART) if is_special and not qualifier.names[0].stems & common else qualifier.cost
+
+
+def _narrows(unasked: str, entry: Entry, name: Name, asked: Stems) -> bool:
+    """ "The price of an ad" is that per ad, and "costs" that stand on the balance sheet are no expense."""
+    if unasked == "per":
+        return not set(words.in_order(name.text.partition(" per ")[2])[:1]) & asked - words.stems("share")
+    return unasked in words.listed("narrowing") and not (unasked in words.stems("costs") and not entry.when.months)
 
 
 def _as_asked(qualifier: Qualifier, asked: Stems, own_name: Stems) -> Name | None:
@@ -128,8 +152,9 @@ def label_of(entry: Entry) -> str:
 
 
 def _is_a_list_of_names(label: str) -> bool:
-    """ "Defense, Space & Security" goes by its first word."""
-    return all(word[0].isupper() for word in label.split() if word not in ("and", "&"))
+    """ "Defense, Space & Security" and "Coal & renewables" go by their first words."""
+    are_names = all(word[0].isupper() for word in label.split() if word not in ("and", "&"))
+    return ("," in label and are_names) or bool(re.fullmatch(r"[A-Za-z]{3,} & [a-z ]+", label))
 
 
 def _is_another_figure(name: Name, unasked: Stems, near_by: Stems) -> bool:

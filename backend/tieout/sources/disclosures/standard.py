@@ -19,12 +19,10 @@ from tieout.sources.disclosures import tagged, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import NEAR, Entry
 from tieout.sources.disclosures.records import Dimensions, Tagged
-from tieout.sources.disclosures.search import PLAIN, Query, rivals
+from tieout.sources.disclosures.search import Query, rivals
 from tieout.sources.disclosures.times import When
 
 PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line
-_GROWTH = words.stems("growth")
-_NO_PART_OF_A_NAME = re.compile(r"(?i)\(.*\)|\b(?:total|net|revenues?(?: in| from)?|sales|segment|business|growth)\b")
 LIKE_CLASSES = 0.1  # the widest gap between classes' earnings per share, or their sum and the diluted count
 _UNITS: dict[str, tuple[FactUnit, ...]] = {"money": ("money",), "per_share": ("price",), "shares": ("shares",)}
 
@@ -177,22 +175,3 @@ def plainly(report: Disclosure, query: Query, when: When | None = None) -> Entry
 def stated_growth(report: Disclosure, name: str, when: When | None = None) -> Entry | None:
     needed = words.stems(f"{name} growth")
     return plainly(report, Query(needed, units=("fraction",), close=needed), when)
-
-
-def has_a_revenue(document: Disclosure, name: str) -> str | None:
-    """The document's own words for a part whose revenue, or its growth, it gives untagged."""
-    said, needed = words.stems(name), words.stems(f"{name} revenue")
-    if not words.firm(said) - document.own_name or said & (words.listed("narrowing") | words.stems("revenue")):
-        return None
-    queries = (
-        Query(needed, units=("money",), close=needed),
-        Query(needed | _GROWTH, units=("fraction",), close=needed),
-    )
-    found = (each.entry for query in queries for each in document.find(query) if each.cost <= PLAIN)
-    if not (
-        entry := next((each for each in found if not each.tag and (document.is_a_release or each.place.row)), None)
-    ):
-        return None
-    texts = [entry.names[0].text, *(each.names[0].text for each in entry.qualifiers)]
-    own = max(texts, key=lambda text: len(words.stems(text) & said))
-    return " ".join(_NO_PART_OF_A_NAME.sub(" ", own).split()) or name

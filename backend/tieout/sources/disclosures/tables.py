@@ -18,7 +18,8 @@ _OPENERS, _CLOSERS = (
     re.compile(r"[)%]+ ?\)?|\)? ?(?:pts?|bps?|ppt)\.?"),
 )
 _FIGURE = re.compile(
-    r"(?:(?:non-)?gaap:? ?)?(?:approximately |about |up |down |~|[<>])?[(+\-−– ]*+(?:[A-Z]{0,3}[$€£¥₹]|"
+    r"(?:(?:non-)?gaap:? ?)?(?:approximately |approx\. |about |up |down |~|[<>]|(?:greater|more|less) than |at least )?"
+    r"[(+\-−– ]*+(?:[A-Z]{0,3}[$€£¥₹]|"
     r"RMB)?[(\-−– ]*\.?\d"
     r"(?:[\d,.%()$€£¥₹+\-−–—±/* ]|to|[mb]illion|pts?|ppts?|bps?|cents|[mbx]\b)*|[$€£ ]*[—–-]+[ %]*|n/?[am]\.?",
     re.I,
@@ -145,7 +146,10 @@ def _parted(row: list[Box], edge: int) -> tuple[str, list[Box]]:
         count += 1
     if count and row[0].tagged and _FIGURE.fullmatch(row[0].text):
         count = 0
-    return _FOOTNOTES.sub("", " ".join(box.text for box in row[:count]))[:LONGEST_CELL], row[count:]
+    texts = [box.text for box in row[:count]]
+    if len(texts) == 2 and len(texts[1].split()) > max(len(texts[0].split()), 2) and len(texts[0]) > 3:
+        texts[1] = f"({texts[1]})"  # a column that describes each product
+    return _FOOTNOTES.sub("", " ".join(texts))[:LONGEST_CELL], row[count:]
 
 
 def _are_names(label: str, boxes: list[Box], headers: list[list[Box]]) -> bool:

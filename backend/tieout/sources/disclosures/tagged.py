@@ -10,8 +10,8 @@ from tieout.domain.places import NUMBER, Place
 from tieout.sources.disclosures import phrases, times, words
 from tieout.sources.disclosures.entries import Entry, Name, Qualifier
 from tieout.sources.disclosures.members import telling
-from tieout.sources.disclosures.parts import is_revenue
 from tieout.sources.disclosures.records import Cell, Content, Dimensions, Paragraph, Row, Table, Tagged
+from tieout.sources.disclosures.search import NARROWING
 from tieout.sources.disclosures.times import When
 from tieout.sources.documents.sentences import sentence_spans
 
@@ -28,6 +28,10 @@ _STATEMENT = re.compile(
     r"(?i)(?:condensed )?consolidated (?:condensed )?(?:balance sheets?|(?:income|cash flows?) statements?|"
     r"statements? of [a-z’'() ,-]+)(?! ?(?:data|information))"
 )
+_OF_A_LEAD = re.compile(
+    r"(?i)\b(?:the (?:following )?tables? (?:below )?\w+s|(?:was|were|is|are) as follows|consist\w+ of the following|"
+    r"(?:the )?(?:changes|activity|components|a summary|a reconciliation)(?: in| of| for)?|our|the company['’]s)\b|:"
+)
 _UNTELLING_AXES = ("StartDateAxis", "ConcentrationRiskByTypeAxis")
 # A row of a note may say only "Inventories", and its tag which figure about inventories that is.
 _KINDS = (
@@ -39,11 +43,17 @@ _KINDS = (
     ("(?<!And)Current$", ("current",), 0.2),
     ("(?<!And)Noncurrent$", ("noncurrent", "long-term"), 0.3),
 )
+_SCHEDULED = re.compile(
+    r"(?:In )?(?:Next Twelve Months|Year (?:One|Two|Three|Four|Five)|(?:Two|Three|Four|Five) Years)$"
+)
+_SCHEDULE_WORDING = re.compile(r"Lessee|Liability|Payments|Due|To Be Paid|Future Minimum")
 # What the taxonomy's long names say, and people do not.
 _TAG_WORDING = re.compile(
     r"(?i) ?\b(?:from contract with customer|(?:excluding|including) assessed tax|net of reserves|at carrying value|"
     r"including portion attributable to noncontrolling interest|fair value disclosure|and capital lease obligations|1$|"
-    r"^entity\b|net of allowances customer advances and progress billings|for (?=claims)|^standard product\b)"
+    r"^entity\b|unrecorded unconditional|balance sheet amount|excluding accrued interest|"
+    r"(?:before|after) allowance for credit loss|net of allowances customer advances and progress billings|"
+    r"for (?=claims)|^standard product\b)"
 )
 
 
@@ -110,7 +120,9 @@ def entries_of(content: Content, places: Mapping[int, Place], members: Members) 
             context = around | words.stems(row.label, *row.sections)
             found += (
                 replace(
-                    _entry(content.tagged[each], places[each], _row_names(row, cell), context, cell.headers, members),
+                    _entry(
+                        content.tagged[each], places[each], _row_names(table, row, cell), context, cell.headers, members
+                    ),
                     is_in_a_statement=is_a_statement,
                 )
                 for cell in row.cells
@@ -125,17 +137,23 @@ def entries_of(content: Content, places: Mapping[int, Place], members: Members) 
             if phrase and offset - _sentence_at(paragraph, offset)[0] < phrase.amount.end:
                 entry = replace(entry, step=max(entry.step, phrase.amount.step))
             # In prose, revenue's tag is as often on a charge against it. A part's own is found among the parts.
-            found.append(replace(entry, names=entry.names[:-1]) if is_revenue(number) and said else entry)
+            found.append(replace(entry, names=entry.names[:-1]) if number.is_revenue and said else entry)
     return [*found, *_largest_customers(found)]
 
 
-def _row_names(row: Row, cell: Cell) -> list[str]:
+def _row_names(table: Table, row: Row, cell: Cell) -> list[str]:
     """Under "Inventories:", a row may say only "Total"; and in a roll-forward only "Balance at 31 December"."""
     if not cell.text:
         return []
     label = times.without_periods(row.label) if words.stems(row.label) & words.stems("balance") else row.label
     section = [times.without_periods(each) for each in row.sections[-1:]]
-    return [label] if words.firm(words.stems(label)) else section
+    return [label] if words.firm(words.stems(label)) else section or subject_of(table)
+
+
+def subject_of(table: Table) -> list[str]:
+    """From a lead such as "Our personal injury liability activity was as follows:", where it is that short."""
+    said = " ".join(_OF_A_LEAD.sub(" ", times.without_periods(words.without_asides(table.lead))).split())
+    return [said] if table.lead.endswith(":") and 0 < len(words.firm(words.stems(said))) <= 4 else []
 
 
 def _entry(
@@ -144,6 +162,11 @@ def _entry(
     dimensions = tuple(each for each in telling(number.dimensions) if not each[0].endswith(_UNTELLING_AXES))
     spelt = words.spelt_out(number.tag)
     names = [*map(Name.of, said), Name.of(_TAG_WORDING.sub("", spelt).lower())]
+    due = list[Qualifier]()
+    if (scheduled := _SCHEDULED.search(spelt)) and (year := re.findall(r"\b20\d\d\b", f"{place.headers} {place.row}")):
+        kind = "debt" if "Debt" in spelt else _SCHEDULE_WORDING.sub("", spelt[: scheduled.start()]).lower()
+        names, due = [Name.of(f"{kind} due")], [Qualifier((Name.of(f"in {year[-1]}"),), NARROWING)]
+        context |= words.stems("payments")
     unit, is_the_cover = number.unit, number.tag.startswith("dei:")
     names = (
         [Name("shares outstanding", words.stems("shares outstanding"))] if is_the_cover and unit == "shares" else names
@@ -160,7 +183,7 @@ def _entry(
         place,
         (number.tag, number.dimensions),
         tuple(each for each in names if each.stems),
-        (*(Qualifier(members[member], UNASKED_MEMBER) for _, member in dimensions), *_kinds_of(number.tag)),
+        (*(Qualifier(members[member], UNASKED_MEMBER) for _, member in dimensions), *_kinds_of(number.tag), *due),
         context | words.stems(spelt, *headers),
         number.tag,
         number.start,

@@ -12,7 +12,8 @@ _COUNTS |= {"twenty-six": 26, "twenty-seven": 27, "thirty-nine": 39, "forty": 40
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]}|t?\\.?)" if name[3:] else "(?-i:May|MAY)" for name in MONTHS)
 _YEAR = r"(?:19|20)\d\d"
 PHRASE = re.compile(
-    rf"\b(?:(?P<month>{_MONTH}) ?(?P<day>\d\d?(?!\d))?(?:,? ?(?P<its_year>{_YEAR}))?"
+    rf"\b(?:(?P<dashed>\d\d?-(?:{_MONTH})-\d\d)"
+    rf"|(?P<month>{_MONTH}) ?(?P<day>\d\d?(?!\d))?(?:,? ?(?P<its_year>{_YEAR}))?"
     rf"|(?P<slashed>\d\d?/\d\d?/(?:20)?\d\d)"
     rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)})[ -]?(?:fiscal )?(?P<unit>month|week)s?"
     rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?:quarter|qtr)|"
@@ -27,6 +28,11 @@ PHRASE = re.compile(
     rf"|(?P<quarter>quarters?(?:ly)?)|(?P<whole>(?:full[ -])?years?|annual(?! recurring))"
     rf"|(?:FY ?['’]?(?P<fy>\d\d)|(?:FY ?)?(?P<year>{_YEAR})))(?!\w)",
     re.I,
+)
+# A period that a figure is only compared with, and the day on which a forecast's exchange rates stood.
+_ANOTHERS = re.compile(
+    rf"(?i)\b(?:from|over|than|off|versus|vs\.?|rates as of) (?:in |our |the )?(?:(?:same|comparable) \w+ (?:of|in) )?"
+    rf"(?:fiscal (?:year )?)?(?:{_YEAR}\b(?! to )|\d\d?/\d\d?/\d+)"
 )
 _BALANCE = re.compile(
     rf"(?i)\b(?:as of|as at|at|on) (?:the end|(?:fiscal )?(?:year|quarter)[ -]end|{_MONTH})|exiting|\bended (?:the|"
@@ -101,13 +107,19 @@ def said_in(text: str) -> Said:
     return Said(months, month, day, year, quarter, is_unclear)
 
 
+def its_own_in(text: str) -> Said:
+    return said_in(_ANOTHERS.sub(" ", text))
+
+
 def _fields_of(match: re.Match[str]) -> dict[str, int]:
     part = {name: text.lower() for name, text in match.groupdict().items() if text}
     if "month" in part:
-        month = [each[:3].lower() for each in MONTHS].index(part["month"][:3]) + 1
-        return {"month": month} | {
+        return {"month": _number_of(part["month"])} | {
             name: int(part[key]) for name, key in (("day", "day"), ("year", "its_year")) if key in part
         }
+    if "dashed" in part:
+        first, name, last = part["dashed"].split("-")
+        return {"month": _number_of(name), "day": int(first), "year": int(last) + 2000}
     if "slashed" in part:
         month, day, year = map(int, part["slashed"].split("/"))
         return {"month": month, "day": day, "year": year % 2000 + 2000}
@@ -121,6 +133,10 @@ def _fields_of(match: re.Match[str]) -> dict[str, int]:
     lengths = {"to_date": -1, "quarter": 3, "whole": 12, "fy": 12}
     months = next((each for key, each in lengths.items() if key in part), None)
     return found | ({"months": months} if months else {})
+
+
+def _number_of(month: str) -> int:
+    return [each[:3].lower() for each in MONTHS].index(month[:3]) + 1
 
 
 def without_periods(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from tieout.domain.places import Place
-from tieout.sources.disclosures import phrases, scales, times, words
+from tieout.sources.disclosures import phrases, row_kinds, scales, times, words
 from tieout.sources.disclosures.amounts import Amount, amounts_in
 from tieout.sources.disclosures.entries import NEAR, Entry, Name, Qualifier
 from tieout.sources.disclosures.parts import is_a_place
@@ -17,6 +17,7 @@ from tieout.sources.disclosures.times import Own, Said, When
 from tieout.sources.documents.sentences import sentences
 
 UNASKED_SECTION, UNASKED_PART, UNASKED_BASIS = 0.6, 2.1, 3.0
+JUST_AFTER = 65  # days from a quarter's end to the end of the month of its release
 MOST_CELLS = 1_500
 _AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
 _EXPECTS = re.compile(
@@ -28,6 +29,12 @@ _BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
 _OTHER_BASIS = words.stems("adjusted growth percent forma excluding currency organic")
 _OF_RESULTS = words.stems("results financial operational highlights")
 _CHANGE = words.stems("growth")
+_SINCE_THE_YEAR_BEFORE = re.compile(r"from (?:fiscal )?20\d\d to (?=(?:fiscal )?20\d\d:?$)")
+_TRAILING = re.compile(r"(?i)\b(?:trailing|[tl]tm|(?:last|rolling) (?:twelve|12|four))\b")
+_REVENUE = words.stems("revenue")
+_PAST = re.compile(r"\b(?:was|were|grew|rose|fell|increased|decreased|declined|totaled)\b")
+_OLD_GUIDANCE = re.compile(r"(?i)\b(?:prior|previous|original|initial)\b(?![ -](?:year|quarter))")
+_A_BOUND = re.compile(r"(?i)(?:(?P<low>(?:greater|more) than|at least|\bover|in excess of|>)|less than|<) ?$")
 _END_OF_A_RANGE = re.compile(r"(?i)(?:low|high)(?:[ -]end)?")
 
 
@@ -45,13 +52,14 @@ class Reader:
         table = scales.with_its_note(table, self.content.tables) if self.is_a_release else table
         above = (*table.headings, table.lead, table.corner)
         caption = f"{heading_of(table.headings)} {table.corner}"
-        looks_ahead = bool(_AHEAD.search(f"{caption} {table.lead}"))
+        looks_ahead = _looks_ahead(f"{caption} {table.lead}")
+        table = table._replace(rows=tuple(map(self._as_now_guided, table.rows))) if looks_ahead else table
         outer = _merged(table.corner, table.lead, *reversed(table.headings))
         qualifiers = self._under(table)
         if _ADJUSTED.search(caption) and not _BOTH.search(caption):
             qualifiers += (Qualifier((Name.of("non-GAAP"),), UNASKED_BASIS),)
         context = words.stems(*above)
-        for row in _under_their_lists(table.rows):
+        for row, kind in zip(_under_their_lists(table.rows), row_kinds.of(table), strict=True):
             periods = _periods_of(row, outer)
             for cell, said in zip(row.cells, periods, strict=True):
                 is_headed = cell.headers or not any(each.headers for each in row.cells)
@@ -60,7 +68,18 @@ class Reader:
                 is_ahead = looks_ahead or bool(_AHEAD.search(" ".join((*cell.headers, *row.sections))))
                 amount, when = _amount_of(table, row, cell), self._when(said, is_ahead)
                 if amount and when:
-                    yield self._of_a_cell(table, row, cell, amount, when, qualifiers, context)
+                    yield _of_its_kind(self._of_a_cell(table, row, cell, amount, when, qualifiers, context), kind)
+
+    def _as_now_guided(self, row: Row) -> Row:
+        """Columns may date the guidance itself, as "Previous" and "Updated" do, or "January 2025" and "April 2025"."""
+        cells = list[Cell]()
+        for cell in row.cells:
+            said = times.said_in(header := " ".join(cell.headers))
+            given = times.when(said, self.own) if said.month and said.months is None else None
+            is_a_vintage = given and (given.end - self.own.end).days < JUST_AFTER
+            if not (_OLD_GUIDANCE.search(header) or (given and given.end <= self.own.end)):
+                cells.append(cell._replace(headers=()) if is_a_vintage else cell)
+        return row._replace(label=re.split(r"(?i) ?/ ?mid", row.label)[0], cells=tuple(cells))
 
     def _of_a_cell(
         self,
@@ -91,6 +110,7 @@ class Reader:
             for each in every
             if words.firm(each.names[0].stems) and not (is_gaap and _ADJUSTED.search(each.names[0].text))
         )
+        kept += _bound(cell.text[: amount.start])
         line = (name.stems, tuple(each.names[0].stems for each in kept), amount.unit)
         entry = self._entry(amount, when, place_in(table, row, cell), name, kept, context | words.stems(row.label))
         return replace(entry, line=line, is_in_a_statement=bool(statement_in(table)))
@@ -102,7 +122,7 @@ class Reader:
         is_about_it = _AHEAD.search(heading) or (dated and abs((dated.end - self.own.end).days) <= NEAR)
         outer = outer if is_about_it and not outer.is_unclear else Said()
         for sentence in sentences(paragraph.text):
-            is_ahead = bool(_EXPECTS.search(sentence) or _AHEAD.search(heading))
+            is_ahead = bool(_EXPECTS.search(sentence) or (_looks_ahead(heading) and not _PAST.search(sentence)))
             found = phrases.phrases_of(sentence) if is_ahead or not _SUPPOSES.search(sentence) else []
             for amount, text, said, around, more in found:
                 if amount.unit == "money" and amount.scale == 1 and abs(amount.value) >= 1000:
@@ -113,10 +133,11 @@ class Reader:
                 if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
                     name = self._less_its_owner(text)
-                    entry = self._entry(amount, when, place, name, qualifiers, words.stems(around, heading))
+                    told = (*qualifiers, *_bound(sentence[: amount.start]))
+                    entry = self._entry(amount, when, place, name, told, words.stems(around, heading))
                     names = (name, Name.of(f"{name.text} {more}"))
                     yield replace(entry, names=names, line=(entry.line, more)) if more else entry
-            if not (own := times.said_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
+            if not (own := times.its_own_in(re.split(r"(?i)compared|versus|\d%", sentence)[0])).is_empty:
                 outer = own
 
     def _less_its_owner(self, text: str) -> Name:
@@ -190,7 +211,7 @@ class Reader:
         own = words.firm(heading.stems) - _OF_RESULTS
         if not self.is_a_release:
             return bool(own) and any(own == words.firm(each.stems) for each in self.parts)
-        is_marked = heading.stems & words.stems("segment") or is_a_place(heading)
+        is_marked = heading.stems & words.stems("segment") or (is_a_place(heading) and "GAAP" not in heading.text)
         rest = (
             own - self.own_name - words.listed("subheadings") - words.stems("disaggregated information data selected")
         )
@@ -200,6 +221,29 @@ class Reader:
         if section.stems & _OTHER_BASIS and not _BOTH.search(section.text):
             return UNASKED_BASIS
         return UNASKED_MEMBER if self._is_a_part(section) else UNASKED_SECTION
+
+
+def _looks_ahead(heading: str) -> bool:
+    """One such as "Q3 results and Q4 forecast" stands above both."""
+    return bool(_AHEAD.search(heading)) and not re.search(r"(?i)\bresults,? (?:and|&)", heading)
+
+
+def _bound(before: str) -> tuple[Qualifier, ...]:
+    """ "Greater than $4 billion" is no forecast of $4 billion."""
+    side = _A_BOUND.search(before)
+    return (
+        (Qualifier((Name(f"{'a floor' if side['low'] else 'a ceiling'}", frozenset({"bound"})),), 0.0),) if side else ()
+    )
+
+
+def _of_its_kind(entry: Entry, kind: str) -> Entry:
+    """A row says only "Coal", and its table whether that is revenue or carloads."""
+    name, said = entry.names[0], words.stems(kind)
+    is_a_level = entry.unit in ("money", "number") and not name.stems & words.listed("narrowing")
+    if not (words.firm(said) - name.stems and is_a_level) or (entry.unit == "number" and words.firm(said) == _REVENUE):
+        return entry
+    whole = Name.of(f"{name.text} {kind.lower()}" if words.firm(name.stems) else f"{kind} {name.text.lower()}")
+    return replace(entry, names=(name, whole) if words.firm(name.stems) else (whole,), line=(entry.line, said))
 
 
 def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
@@ -218,18 +262,23 @@ def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
 def _named(text: str) -> Name:
     """A header or a heading, less its period and its scale."""
     text = re.sub(
-        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period)\b", " ", times.without_periods(scales.without_notes(text))
+        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|forecast|guidance|outlook|updated)\b",
+        " ",
+        times.without_periods(scales.without_notes(text)),
     )
     return Name.of(re.split(r"(?i) by (?!operat|invest|financ)", text)[0])
 
 
 def _merged(*texts: str) -> Said:
     """The first that says anything has the last word."""
-    return reduce(Said.within, (Said() if each.is_unclear else each for each in map(times.said_in, texts)), Said())
+    said = (times.said_in(_SINCE_THE_YEAR_BEFORE.sub("", each)) for each in texts)
+    return reduce(Said.within, (Said() if each.is_unclear else each for each in said), Said())
 
 
 def _periods_of(row: Row, outer: Said) -> list[Said]:
     """A column of changes is of the first period beside it, unless its own header names two."""
+    if _TRAILING.search(" ".join((row.label, *row.sections))):
+        return [Said(is_unclear=True)] * len(row.cells)
     beside = times.said_in(row.label)
     beside = (Said() if beside.is_unclear and not beside.month else beside).within(_merged(*reversed(row.sections)))
     found = list[Said]()
@@ -244,7 +293,11 @@ def _periods_of(row: Row, outer: Said) -> list[Said]:
             own = [found[n] for n in levels if found[n].year and (not years or found[n].year == max(years))]
             alike = [each for each in own if each.months == own[-1].months]
             found.append(
-                max(alike, key=lambda each: (each.year, each.quarter or each.month or 0), default=said.within(outer))
+                max(
+                    alike,
+                    key=lambda each: (each.year, each.quarter or each.month or 0),
+                    default=times.its_own_in(header).within(outer),
+                )
             )
         else:
             said = said.within(beside).within(outer)
@@ -267,7 +320,8 @@ def _shares_a_header(level: Cell, change: Cell) -> bool:
 def _amount_of(table: Table, row: Row, cell: Cell) -> Amount | None:
     """With its table's unit and scale. Of a "Low" column and a "High" one, the first gives the range."""
     found = amounts_in(cell.text)
-    if len(found) != 1 or cell.text[0] in "<>" or not (scaled := scales.applied(found[0], table, row, cell)):
+    found = found[:1] if " / " in cell.text and found and found[0].ends else found  # its midpoint follows
+    if len(found) != 1 or not (scaled := scales.applied(found[0], table, row, cell)):
         return None
     if cell.text.lower().startswith("down") and not scaled.ends:
         scaled = scaled._replace(value=-abs(scaled.value))

@@ -12,8 +12,10 @@ LONGEST_LABEL = 110
 _WORD = re.compile(r"[a-z]+\d*|\d+[a-z]*")
 _HUMPS = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z]+|[a-z]+|\d+|[A-Z]")
 _DEFINED = re.compile(r"\((?:or |the )?[“\"]?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"]?\)|, or ([A-Z]{2,6}),")
-_ASIDE = re.compile(r"\([^()]*\)|,? (?:net of|including|inclusive of|less accumulated|exclusive of)\b.*|[;,] [$\d].*")
-_KEPT_ASIDES = re.compile(r"(?i)gaap|adjusted|diluted|basic|excl|current|forma|%|currency")
+_ASIDE = re.compile(
+    r"\([^()]*\)|\[\w\]|,? (?:net of|including|inclusive of|less accumulated|exclusive of)\b.*|[;,] [$\d].*"
+)
+_KEPT_ASIDES = re.compile(r"(?i)gaap|adjusted|diluted|basic|excl|current|forma|% \w|currency|[kmgt]wh?\)")
 
 
 @cache
@@ -39,7 +41,9 @@ def _stem(word: str) -> str:
 
 
 def _plain(text: str) -> list[str]:
-    text = re.sub(r"['’]s\b|['’]", "", text.lower()).replace("%", " percent ").replace("u.s.", "us ")
+    text = (
+        re.sub(r"['’]s\b|['’]", "", text.lower()).replace("%", " percent ").replace("u.s.", "us ").replace("f/x", "fx")
+    )
     text = re.sub(r"\b(class|series) ([a-z])\b", r"\1\2", text)
     return [_stem(word) for word in _WORD.findall(text) if word not in ("and", "the")]
 
@@ -68,6 +72,17 @@ def in_order(text: str) -> tuple[str, ...]:
 
 def stems(*texts: str) -> Stems:
     return frozenset(stem for text in texts for stem in in_order(text))
+
+
+@lru_cache(maxsize=50_000)
+def implied(label: Stems) -> Stems:
+    """What a label need not say: deliveries are of vehicles or of planes."""
+    return stems(*(more for word, more in _lists()["implied"].items() if stems(word) <= label))
+
+
+def understood(asked: Stems) -> Stems:
+    """What a question need not say: earnings per share are diluted, unless basic ones are asked for."""
+    return stems(*(more for word, more in _lists()["understood"].items() if stems(word) <= asked))
 
 
 def firm(words: Iterable[str]) -> Stems:

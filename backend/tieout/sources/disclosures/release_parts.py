@@ -1,0 +1,59 @@
+"""The parts that a document gives untagged, as an earnings release does."""
+
+import re
+from functools import lru_cache
+from itertools import combinations
+
+from tieout.sources.disclosures import standard, words
+from tieout.sources.disclosures.disclosure import Disclosure
+from tieout.sources.disclosures.search import PLAIN, Query
+from tieout.sources.disclosures.times import When
+
+MOST_CANDIDATES, FOOTS = 12, 0.0005
+_GROWTH = words.stems("growth")
+_NO_PART_OF_A_NAME = re.compile(r"(?i)\(.*\)|\b(?:total|net|revenues?(?: in| from)?|sales|segment|business$|growth)\b")
+
+
+def has_a_revenue(document: Disclosure, name: str) -> str | None:
+    """The document's own words for a part whose revenue, or its growth, it gives untagged."""
+    said, needed = words.stems(name), words.stems(f"{name} revenue")
+    if not words.firm(said) - document.own_name or said & (words.listed("narrowing") | words.stems("revenue")):
+        return None
+    queries = (
+        Query(needed, units=("money",), close=needed),
+        Query(needed | _GROWTH, units=("fraction",), close=needed),
+    )
+    found = (each.entry for query in queries for each in document.find(query) if each.cost <= PLAIN)
+    if not (
+        entry := next((each for each in found if not each.tag and (document.is_a_release or each.place.row)), None)
+    ):
+        return None
+    texts = [entry.names[0].text, *(each.names[0].text for each in entry.qualifiers)]
+    own = max(texts, key=lambda text: len(words.stems(text) & said))
+    return " ".join(_NO_PART_OF_A_NAME.sub(" ", own).split()) or name
+
+
+@lru_cache(maxsize=16)
+def segments_of(release: Disclosure) -> list[str]:
+    """The fewest names of its tables whose revenues add up to the whole."""
+    assert release.own
+    when = When(3, release.own.end)
+    if not (whole := standard.by_its_label(release, "revenue", when, when.end)):
+        return []
+    found = dict[str, float]()
+    for name in dict.fromkeys(filter(None, (has_a_revenue(release, each) for each in _names_in(release)))):
+        figure = standard.by_its_label(release, "revenue", when, when.end, name)
+        if figure and 0 < figure.value < whole.value and figure.value not in found.values():
+            found[name] = figure.value
+    sets = (names for count in range(2, len(found) + 1) for names in combinations(list(found)[:MOST_CANDIDATES], count))
+    return list(next((each for each in sets if abs(sum(map(found.__getitem__, each)) / whole.value - 1) < FOOTS), ()))
+
+
+def _names_in(release: Disclosure) -> list[str]:
+    tables = [
+        table
+        for table in release.content.tables
+        if words.stems("segment") <= words.stems(*table.headings, table.lead, *(row.label for row in table.rows))
+    ]
+    labels = (words.without_asides(row.label).strip(" :") for table in tables for row in table.rows)
+    return list(dict.fromkeys(each.removeprefix("Total ") for each in labels))
