@@ -226,4 +226,5 @@ class LabelsReply(Reply):
     parts: dict[Division, list[str]] = Field(default={}, description="Those with a revenue, in the company's order.")
     measures: list[str] = Field(default=[], description="What it gives for its segments.")
     found: list[Label] = Field(default=[], description="Of each phrase's lines, the likeliest first.")
+    nearest: list[str] = Field(default=[], description="Labels like the first line, where none was found.")
     read: list[str] = Field(default=[], description="The documents that were searched.")

@@ -36,10 +36,10 @@ _QUARTER_FIRST = re.compile(r"\b([1-4])q(fy\d)", re.I)
 _YEAR_SO_FAR = re.compile(
     r"\b(?:ytd|year[ -]to[ -]date)\b([\w -]{0,40}?),? (?:through|thru|as of) Q([23])(?= (?:FY ?)?\d)", re.I
 )
-_MID_YEAR = re.compile(r"(?<=\bat )mid-?year,? (20\d\d)\b", re.I)
+_MID_YEAR = re.compile(r"(?<=\bat )mid(?:-?year,? |[ -])(20\d\d)\b", re.I)
 _IN_FULL = {"int'l": "international", "int’l": "international", "3p": "third-party", "1p": "first-party"}
-_IN_FULL |= {"pre-tax": "pretax"}
-_SHORTHAND = re.compile(r"\b(?:(?i:int['’]l|pre-tax)|(?<![\d.,])[13]P(?= [A-Za-z]))\b")
+_IN_FULL |= {"boe/d": "boed", "pre-tax": "pretax", "company-wide": "overall", "companywide": "overall"}
+_SHORTHAND = re.compile(r"\b(?:(?i:int['’]l|boe/d|pre-tax|company-?wide)|(?<![\d.,])[13]P(?= [A-Za-z]))\b")
 _AMPERSANDS = re.compile(r"\b(s|sg|s g|pp|md|d|g) (?:and|n) ([pae])\b(?! \w+ (?:of|in)\b)", re.IGNORECASE)
 _INNER_COMMAS = re.compile(
     r"(?<=property), (?=plant)|(?<=plant), (?=and equip)"

@@ -74,7 +74,7 @@ class Rereader:
             request = self.plan(reading._replace(owners=unnamed, follows=bool(self.earlier) and not named))
             if "fundamentals" in request.topics:
                 return request
-        return self._explained(first, known or replies)
+        return self._explained(first, known or replies, own_names.may_name_a_part(tokens))
 
     def _carried(self, tokens: list[Token]) -> str:
         """The measure that "and adjusted?" is asked of."""
@@ -100,7 +100,7 @@ class Rereader:
         arguments = question.arguments(owner) | {"symbol": owner, "as_of": str(self.today), "detail": "full"}
         return (await self.client.call("look_up_labels", arguments, LabelsReply, self.trace)).reply
 
-    def _explained(self, refusal: AnalysisRequest, replies: Replies) -> AnalysisRequest:
+    def _explained(self, refusal: AnalysisRequest, replies: Replies, may_be_a_part: bool) -> AnalysisRequest:
         """With the parts that the company does report, or the reason why its documents could not be asked."""
         owner, reply = next(iter(replies.items()))
         if refusal.reason not in _EXPLAINED or not (reply.read or refusal.reason == "segments"):
@@ -108,7 +108,9 @@ class Rereader:
         more = [each.message for each in reply.errors[:1]]
         if reply.read:
             more.append(f"No part or line in the {listed(reply.read, 'or')} fits the whole question.")
-        if reply.parts:
+        if reply.nearest:
+            more.append(f"The nearest lines are {listed([f'“{each}”' for each in reply.nearest])}.")
+        if reply.parts and (may_be_a_part or not reply.nearest):
             more.append(f"{self.held.name_of(owner)} reports these {parts.in_words(reply.parts)}.")
         lead, mark, offers = (refusal.message or "").partition(" You could ask:")
         refusal.message = " ".join([lead, *more]) + mark + offers
@@ -184,7 +186,7 @@ class _Question:
     def _all_parts(self, replies: Replies) -> tuple[OwnPart, ...]:
         """As in "by segment"."""
         token = next((each for each in self._tokens if each.has("DIVISION")), None)
-        if not token or len(replies) != 1:
+        if not token or len(replies) != 1 or not own_names.asks_for_all_parts(self._tokens):
             return ()
         ((owner, reply),) = replies.items()
         division = cast(Division, token.meaning.terms["division"])

@@ -79,8 +79,14 @@ def _wants_a_figure(clause: Phrase, tokens: list[Token]) -> bool:
 def _a_companys_own(clause: Phrase, understood: Understood) -> str | None:
     if clause.terms.get("refuse") == "segments":
         return clause.said["refuse"]
-    token = own_names.before_a_measure(understood.asking)
+    is_drawn = any(link.has("from|per") and holds(after, "REPORT") for link, after in _with_the_next(understood.asking))
+    unknown = (each for each in understood.left if each.has("UNKNOWN") and is_drawn)
+    token = own_names.before_a_measure(understood.asking) or next(unknown, None)
     return understood.said(token) if token else None
+
+
+def _with_the_next(tokens: list[Token]) -> list[tuple[Token, list[Token]]]:
+    return [(each, tokens[n + 1 : n + 5]) for n, each in enumerate(tokens)]
 
 
 def _searching(clause: Phrase, understood: Understood, text: str) -> Phrase:

@@ -39,7 +39,7 @@ class DisclosedBooks(Books):
 
     def figure(self, item: str, period: FiscalPeriod) -> Figure:
         is_a_last_quarters_eps = item.startswith("eps") and (period.kind, period.quarter) == ("quarter", 4)
-        if self.filed and period.end <= self._filed_until:
+        if self.filed and period.end <= self._filed_until and not self._is_only_released(period):
             return (is_a_last_quarters_eps and self._as_released(item, period)) or self.filed.figure(item, period)
         line = line_items()[item]
 
@@ -50,6 +50,9 @@ class DisclosedBooks(Books):
         if found := self.in_a_release(read, period, line.instant):
             return found
         raise Withheld(f"its earnings release gives no {line.label} {_for(period, line.instant)}{self._cause(known)}")
+
+    def _is_only_released(self, period: FiscalPeriod) -> bool:
+        return period.kind == "quarter" and bool(self.filed and not self.filed.quarters)
 
     def prepare(self, periods: Sequence[FiscalPeriod]) -> None:
         """Before a run of periods is read."""
@@ -246,13 +249,15 @@ def _with_a_quarter(calendar: Calendar, own: Own) -> Calendar:
     years = [
         FiscalPeriod("year", first.start, each.end, each.year)
         for first, each in zip(quarters, quarters[3:], strict=False)
-        if each in added and (first.quarter, each.quarter) == (1, 4)
+        if each in added
+        and (first.quarter, each.quarter) == (1, 4)
+        and all(abs(each.end - year.end) > NEAR for year in calendar.years)
     ]
     firsts = [each for each in added if each.quarter == 1]
     begun = [
         Span(each.start, each.start + YEAR + NEAR / 2)
         for each in firsts
-        if each.start not in (year.start for year in years)
+        if all(abs(each.start - year.start) > NEAR for year in (*calendar.years, *years))
     ]
     new = sorted([*(Span(each.start, each.end) for each in years), *begun])
     frames = [each for each in calendar.frames if not new or each.start < new[0].start - NEAR]

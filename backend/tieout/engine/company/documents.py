@@ -98,6 +98,10 @@ class Documents:
         if not books:
             return self.newest_release()
         last = max(each.end for each in (*books.years, *books.quarters))
+        if all(last - each.end > NEAR for each in books.quarters):  # an annual report alone gives no quarter
+            own = self.release_of(last)
+            if own and own is self.newest_release():
+                return own
         # The last quarter's own release may come after its report, but not after the next quarter's end.
         for filing in self.releases_since(last + SHORTEST_QUARTER)[:1]:
             if (found := self.read(filing)) and found.own and found.own.end - last > NEAR:

@@ -142,7 +142,7 @@ def _matches(release: Disclosure, symbol: str, asked: Asked, when: When | None) 
         # Some guide only on their own measure, which the answer then names.
         found = release.find(query) or (
             release.find(query._replace(hints=words.stems("adjusted")))
-            if not when or when.end > (release.own or when).end
+            if not needed & words.stems("gaap") and (not when or when.end > (release.own or when).end)
             else []
         )
         months = {"quarter": (3,), "year": (12,)}.get(asked.horizon, (3, 12))

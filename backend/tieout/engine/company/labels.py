@@ -18,6 +18,8 @@ from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.search import PLAIN, Match, Query
 
+ALIKE, MOST_NEAREST = 0.34, 3
+
 
 def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], guidance: bool) -> LabelsReply:
     documents = documents_of(call, symbol)
@@ -41,6 +43,8 @@ def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], gu
     }
     first = parts.divided(call, symbol, "segments")[:1]
     reply.measures = [item for each in first for item in PartBooks(books, each, each.name).items_given()]
+    if lines and not any(each.unit for each in found):
+        reply.nearest = _nearest(newest, " ".join(each for each in lines[0].split() if not each.endswith("?")))
     reply.found, reply.read = found, list(map(str, newest))
     return reply
 
@@ -67,6 +71,12 @@ def _lines(documents: list[Disclosure], symbol: str, said: str, is_guidance: boo
             used=used,
             is_plain=match.cost <= PLAIN,
         )
+
+
+def _nearest(documents: list[Disclosure], said: str) -> list[str]:
+    likeness = {label: each for document in documents for label, each in document.nearest(words.stems(said)).items()}
+    labels = sorted((each for each in likeness if likeness[each] >= ALIKE), key=lambda each: -likeness[each])
+    return list({words.stems(each): words.printable(each) for each in labels}.values())[:MOST_NEAREST]
 
 
 def _names_something(query: Query) -> bool:

@@ -1,5 +1,6 @@
 """Figures that go by the company's own words: any line, operating figure or non-GAAP measure of its documents."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -20,7 +21,7 @@ from tieout.sources.accounts import Figure
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
-from tieout.sources.disclosures.search import A_TIE, DEAREST, Match, Query, rivals
+from tieout.sources.disclosures.search import A_TIE, Match, Query, rivals
 from tieout.sources.disclosures.times import When
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Line:
     def __init__(self, query: Query, is_on_a_day: bool) -> None:
         self.query, self.is_on_a_day = query, is_on_a_day
         self.first: Match | None = None
-        self.dearest = DEAREST
+        self.dearest = math.inf
 
     def read(self, document: Disclosure, when: When, start: date) -> Figure | None:
         every = found = [each for each in document.find(self.query) if each.cost <= self.dearest]
@@ -53,7 +54,7 @@ class Line:
         near = [
             each
             for each in found
-            if each.cost <= min(found[0].cost, self.first.cost if self.first else DEAREST) + NEARLY_AS_GOOD
+            if each.cost <= min(found[0].cost, self.first.cost if self.first else math.inf) + NEARLY_AS_GOOD
         ]
         exact = [each for each in near if each.entry.is_of(when)]
         later = [each for each in near if _is_counted_later(each.entry, when, document)]
@@ -140,7 +141,7 @@ def in_the_place_of(ledger: Ledger, metric: Metric) -> Fact | None:
         return None
     own = catalogue.metric(catalogue.LABELLED["money"])
     for name in dict.fromkeys([metric.label, *metric.words]):
-        _line(named := replace(ledger, label=name), own).dearest = 0.1
+        _line(named := replace(ledger, label=name), own).dearest = 0.35
         with suppress(Withheld):
             if (found := _figure(named, own, ledger.period)) and bool(found.terms[0][1].start) != metric.is_a_balance:
                 return fact(named, own)

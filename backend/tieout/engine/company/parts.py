@@ -1,5 +1,6 @@
 """A company's parts as subjects: which one some words name, and which it has."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from tieout.domain.errors import MissingData
 from tieout.domain.formula.naming import possessive
 from tieout.domain.parts import DIVISIONS, Division
 from tieout.engine.company.disclosed_books import PartBooks
-from tieout.engine.company.documents import documents_of
+from tieout.engine.company.documents import Documents, documents_of
 from tieout.engine.company.reports import Company, company_of
 from tieout.engine.market import Call
 from tieout.sources.disclosures import release_parts, words
@@ -18,6 +19,9 @@ from tieout.sources.disclosures.parts import Part
 
 if TYPE_CHECKING:
     from tieout.sources.history import History
+
+LOOSELY = 1.2  # the cost of a part that was named by its first word alone
+_INITIALS = re.compile(r"\b(\w) ?& ?(\w)\b")  # E&T
 
 
 @dataclass(kw_only=True)
@@ -37,10 +41,12 @@ class PartOfACompany(Company):
 
 def find(call: Call, owner: str, said: str) -> Part | None:
     """Raises where the words fit two parts alike."""
-    documents, stems = documents_of(call, owner), words.stems(said)
+    documents, stems = documents_of(call, owner), words.stems(_INITIALS.sub(r"\1\2", said))
     for report in documents.newest_reports():
         if named := report.parts.named(stems):
             best = report.parts.cost_of(named[0], stems)
+            if best >= LOOSELY and (untagged := _untagged(documents, said)):
+                return untagged
             rivals = {
                 words.firm(words.stems(each.name)): each.name
                 for each in named
@@ -51,6 +57,10 @@ def find(call: Call, owner: str, said: str) -> Part | None:
                     "which_part", f'"{said}" could be {listed(list(rivals.values()), "or")}. Name one of them.'
                 )
             return named[0]
+    return _untagged(documents, said)
+
+
+def _untagged(documents: Documents, said: str) -> Part | None:
     name = next(filter(None, (release_parts.has_a_revenue(each, said) for each in reversed(documents.newest()))), None)
     return Part((), name) if name else None
 

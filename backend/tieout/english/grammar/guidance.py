@@ -1,19 +1,22 @@
 """In a question about guidance, the future is the company's own word, and "beat" sets a result against it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.domain.meaning import Phrase
-from tieout.english.grammar.tokens import Token, holds
+from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 _AHEAD = {"next_quarter": "quarter", "the_next_quarter": "quarter", "next_year": "year", "next_fiscal_year": "year"}
+_AHEAD |= {"this_fiscal_year": "year", "the_current_fiscal_year": "year"}
+_PLANS = "plan|plans|planning"
 _FORECASTS = (
     "expect|expects|expecting|expected|forecast|forecasts|forecasting|forecasted|target|targets|targeting|projecting|"
-    "outlook"
+    f"outlook|{_PLANS}"
 )
 _OF_OTHERS = "analyst|analysts|street|consensus|you|price|stock|shares|market"
 _AGAINST = "SIDE|VERSUS|than|beat|miss|missed|meet|met|hit|exceed|exceeded|against|compare|compared|within"
 _IDLE = (
-    "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|new|updated|"
+    "range|give|gave|given|issue|issued|provide|provided|own|management|company|END_OF_RANGE|FUTURE|will|updated|"
     "current|latest|investors|raised|lowered|reaffirmed"
 )
 
@@ -26,10 +29,13 @@ def with_guidance(tokens: list[Token]) -> list[Token]:
         return tokens
     marks = {"against_guidance"} if is_held else set()
     marks |= {"missed"} if is_held and holds(tokens, "miss|missed|below|short") else set()
+    marks |= {"gaap"} if any(each.word.startswith("gaap") for each in tokens) and not holds(tokens, "non") else set()
     ends = {key: each.meaning.terms[key] for each in tokens for key in ("end",) if key in each.meaning.terms}
     made = Phrase(steps=frozenset({"guidance"}), marks=frozenset(marks), terms=ends)
     found, is_placed = list[Token](), False
-    for token in tokens:
+    for token, after in pairwise([*tokens, NOTHING]):
+        if token.has("new") and (_names_it(after) or after.has("VALUE|TIME")):
+            continue
         if unit := _AHEAD.get(token.word.replace(" ", "_")):
             found.append(replace(token, own_tags=frozenset(), phrase=Phrase(unit=unit)))
         elif _names_it(token):
@@ -50,6 +56,10 @@ def _is_asked(tokens: list[Token]) -> bool:
         return False
     if any("analysts" in each.meaning.views or "earnings" in each.meaning.views for each in tokens):
         return holds(tokens, "GUIDANCE") or (_is_its_own_word(tokens) and holds(tokens, "VALUE|UNKNOWN"))
+    if not holds(tokens, "GUIDANCE") and any(
+        each.has(_PLANS) and not after.has("to") for each, after in pairwise([*tokens, NOTHING])
+    ):
+        return False  # a pension plan
     is_a_dated_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER") and holds(tokens, *_AHEAD, "TIME")
     is_of_its_own = (is_a_dated_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
         tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"

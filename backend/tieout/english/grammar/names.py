@@ -13,9 +13,10 @@ from tieout.english.grammar.spans import of_a_span
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.reader import read
 from tieout.english.spans import Term
-from tieout.english.words import data_file, lexicon, split
+from tieout.english.words import data_file, lexicon
 
 _SPEAKS = (" meant", " wants", " asked", " asks", " needs", " says", " is asking", " would like")
+LARGE = 300  # by rank
 _JOINS = "COMMA|AND|OR|VERSUS"
 _BEFORE_A_NOUN = "the|a|its|that|VALUE|TIME|PERCENT_WORD|#dollars|HAS_STEPS|AND|#continuing"
 _AFTER_A_NOUN = "STOP|COMMA|VERSUS|SIDE|between|of|from|since|on|to|in|over|please"
@@ -49,8 +50,6 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     opens = before is NOTHING or before.has("STOP")
     if " " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES:
         return "UNKNOWN PART"  # and not United States Lime
-    if _begins_a_brand(name, text):
-        return "UNKNOWN PART"
     if before.has("class|series|customer") and len(name.word) == 1:
         return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
@@ -76,10 +75,23 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     return "CLASS UNKNOWN" if name.word in industries.classes() and not said.isupper() else None
 
 
-def _begins_a_brand(name: Token, text: str) -> bool:
-    """As "Sam" begins "Sam's Club"."""
-    said = " ".join(each.low for each in split(text[name.start :][:40]))
-    return any(said.startswith(each) and each.startswith(f"{name.word} ") for each in brands())
+def with_brands(tokens: list[Token]) -> list[Token]:
+    """ "Sam's Club" is not Sam, "Macs" is not Macy's, and no word of "Family of Apps" is filler."""
+    found = list(tokens)
+    for place, token in enumerate(tokens):
+        said = " ".join(each.word for each in tokens[place : place + 4]) + " "
+        if token.has("NAMED|FILLER") and said.startswith(_brands_as_said()) and not _is_its_owners_name(token):
+            found[place] = Token(token.start, token.end, token.word, frozenset({"UNKNOWN", "PART"}))
+    return found
+
+
+def _is_its_owners_name(token: Token) -> bool:
+    return token.has("NAMED") and token.meaning.subjects[0] in brands().values()
+
+
+@cache
+def _brands_as_said() -> tuple[str, ...]:
+    return tuple(f"{name}{ending} " for name in brands() for ending in ("", "s"))
 
 
 @cache
@@ -125,10 +137,17 @@ def with_plain_names(tokens: list[Token]) -> list[Token]:
         is_listed = holds(sides, "NAMED") and not holds(sides, "VALUE|OWNER")
         is_expected = not token.span and (is_listed or sides[0].has("as|than|SIDE") or not has_a_company)
         plain = known.get(token.word) or known.get(token.word.removesuffix("s"))
+        plain = plain or (_large_company(token.word) if place == 0 and not has_a_company else None)
         if symbol := (plain if is_expected else None) or _as_an_owner(token, after):
             named = Phrase(subjects=(symbol,), marks=frozenset({"owner"} if token.word.endswith("s") else ()))
             found[place] = replace(token, own_tags=frozenset({"NAMED"}), phrase=named)
     return found
+
+
+def _large_company(word: str) -> str | None:
+    """As in "travelers combined ratio"."""
+    symbols = name.symbols if (name := directory.named(word)) else ()
+    return symbols[0] if len(symbols) == 1 and directory.rank_of(symbols[0]) < LARGE else None
 
 
 def _as_an_owner(token: Token, after: list[Token]) -> str | None:

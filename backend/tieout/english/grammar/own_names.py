@@ -1,12 +1,14 @@
 """Which of a question's words may be a company's own: the name of a part of it, or of a line in its documents."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tieout.domain import catalogue
 from tieout.english import directory
 from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.names import brands
+from tieout.english.grammar.narrowing import OF_PARTS
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.words import lexicon
 
@@ -24,6 +26,10 @@ def may_be_no_search(tokens: Sequence[Token]) -> bool:
     """Though it names a filing or the media, as "notes payable, from the 10-Q" and "digital media ARR" do."""
     is_a_search = holds(tokens, "#search|#why|about|news|headline|headlines|risk|risks|item|summarize|summary|mention")
     return not is_a_search and any(map(_is_own, tokens))
+
+
+def may_name_a_part(tokens: Sequence[Token]) -> bool:
+    return holds(tokens, OF_PARTS, "DIVISION|PART|=margin|=earnings")
 
 
 def may_be_no_return(tokens: Sequence[Token]) -> bool:
@@ -94,7 +100,9 @@ def _is_its_owner(token: Token, owner: str) -> bool:
 
 def of_parts(tokens: Sequence[Token], owner: str) -> Iterator[Sequence[Token]]:
     """The runs that could name one, the longest first. The last is all that was not understood, wherever it stands."""
-    is_apart = [each.has(_MARKS, "=revenue|MOVE|GROWTH|#sum") or _is_its_owner(each, owner) for each in tokens]
+    is_apart = [
+        each.has(_MARKS, "=revenue|MOVE|GROWTH|#sum|OR|VERSUS") or _is_its_owner(each, owner) for each in tokens
+    ]
     is_apart = [
         apart and not (each.has("OWNER") and before.has("NAME|UNKNOWN"))
         for apart, each, before in zip(is_apart, tokens, [NOTHING, *tokens], strict=False)
@@ -109,8 +117,20 @@ def of_parts(tokens: Sequence[Token], owner: str) -> Iterator[Sequence[Token]]:
                 and any(_is_own(each) or _may_be_a_noun(each) or each.has("NAMED|PEERS|HAS_VIEWS") for each in run)
             ):
                 yield run
-    if len(unknown := [each for each in tokens if _is_own(each) and not each.has("DIVISION")]) > 1:
+    if not asks_for_all_parts(tokens):  # a segment may be called Business
+        yield from ([each] for each in tokens if each.has("DIVISION") and " " in each.word)
+    unknown = [each for each in tokens if _is_own(each) and not each.has("DIVISION")]
+    if unknown[1:] and not holds(
+        (each for each in tokens if unknown[0].start < each.start < unknown[-1].start), _OPERATORS
+    ):
         yield unknown
+
+
+def asks_for_all_parts(tokens: Sequence[Token]) -> bool:
+    """As "by segment" and "which region" do, and "its business segment" does not."""
+    divisions = [(before, each) for before, each in pairwise([NOTHING, *tokens]) if each.has("DIVISION")]
+    is_one = all(before.has("OWNER") and each.word.endswith(" segment") for before, each in divisions)
+    return bool(divisions) and (not is_one or holds(tokens, "HAS_RANK|#which"))
 
 
 def are_listed(names: Sequence[tuple[int, ...]], tokens: Sequence[Token]) -> bool:
@@ -132,6 +152,8 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     """All of the question's words as one name, and then each side of an operator that has a word of the company's."""
     if holds(tokens, "#how_many"):
         tokens = [_as_additions(each) for each in tokens]
+    pairs = pairwise([NOTHING, *tokens])  # "multi-year" names no period
+    tokens = [_unknown(each) if before.has("HYPHEN") and each.has("UNIT") else each for before, each in pairs]
     tokens = [_as_a_word(each) for each in tokens] if holds(tokens, _FALLS_DUE) else tokens
     kept = [
         each
@@ -144,23 +166,29 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     return [kept, *(each for each in sides if len(sides) > 1 and any(map(_is_own, each)))]
 
 
+def _unknown(token: Token) -> Token:
+    return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+
+
 def _as_additions(token: Token) -> Token:
     is_added = token.word.partition(" ")[0] in ("add", "added", "gain", "gained")
-    return Token(token.start, token.end, "additions", frozenset({"UNKNOWN"})) if is_added else token
+    return replace(_unknown(token), word="additions") if is_added else token
 
 
 def _as_a_word(token: Token) -> Token:
     """The year in which something falls due is part of its line's name."""
-    is_a_year = token.has("TIME") and token.meaning.times[0].meant(True).form == "fiscal_year"
-    return Token(token.start, token.end, token.word, frozenset({"UNKNOWN"})) if is_a_year else token
+    is_a_year = (token.has("TIME") and token.meaning.times[0].meant(True).form == "fiscal_year") or token.has("a_year")
+    return _unknown(token) if is_a_year else token
 
 
 def needed_in(run: Sequence[Token]) -> list[bool]:
     """With the nouns that end a name: "medical loss ratio"."""
     found = list[bool]()
-    for token, after in pairwise([*run, NOTHING]):
-        ends_a_name = token.has(_HEADS) or (token.has(_NOUNS) and after.has(_HEADS))
-        found.append(is_needed(token) or (ends_a_name and found[-1:] == [True]))
+    for before, token, after in zip([NOTHING, *run], run, [*run[1:], NOTHING], strict=False):
+        ends_a_name = token.has(_HEADS, "expense|expenses|costs") or (token.has(_NOUNS) and after.has(_HEADS))
+        is_loose = token.has("other") and before.has("AND")  # "bitcoin and other digital assets"
+        begins_a_ratio = after.has("ratio") and not token.has("LINK|the|OWNER")  # "combined ratio"
+        found.append((is_needed(token) and not is_loose) or (ends_a_name and found[-1:] == [True]) or begins_a_ratio)
     return found
 
 
@@ -186,7 +214,7 @@ def is_needed(token: Token) -> bool:
         (token.has(_NAMING) and not token.has("DIVISION|COUNT"))
         or "refuse" in token.meaning.terms
         or is_a_view
-        or token.has("#not|other|gains|losses")
+        or token.has("#not|other|gains|losses|ex|excl|excluding")
     )
 
 
@@ -197,6 +225,8 @@ def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
         return ["price"]
     if holds([each for each in tokens if each.start in starts][-1:], _HEADS):
         return ["fraction", "number"]
+    if any(each.start in starts and each.has("GROWTH|MOVE") and not each.has(_NOUNS) for each in tokens):
+        return ["money"] if holds(tokens, "#dollars") else ["fraction"]
     if holds((each for each in tokens if not each.has(_NOUNS)), "GROWTH|MOVE"):
         return ["number", "fraction"] if is_a_count else ["money", "number", "price", "fraction"]
     if holds(tokens, "PERCENT_WORD|#percent") and not holds(

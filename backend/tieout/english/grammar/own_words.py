@@ -12,7 +12,13 @@ from tieout.english.grammar.lexicon import word_lists
 from tieout.english.grammar.own_names import is_needed
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
-_PROFITS = ("operating_income", "net_income", "pretax_income", "gross_profit")
+_LOSES = "lose|lost|loss|losses|losing|in_the_red"
+_PROFITS = {
+    "operating_income": "operating_margin",
+    "net_income": "net_margin",
+    "pretax_income": "pretax_margin",
+    "gross_profit": "gross_margin",
+}
 
 
 class OwnPart(NamedTuple):
@@ -56,7 +62,12 @@ def _about_a_line(tokens: list[Token], measure: str) -> list[Token]:
     """Its name may have stood all around its owner's: "outstanding under Tesla's facility". It now follows that."""
     line = next(each for each in tokens if each.meaning.measure == measure)
     is_tested = holds(tokens, "FIGURE|than")
-    rest = [each for each in tokens if each is not line and not (each.has("under|over|ADD") and not is_tested)]
+    rest = [each for each in tokens if each is not line and not (each.has("under|over|ADD|NOW") and not is_tested)]
+    rest = [
+        each
+        for before, each in pairwise([NOTHING, *rest])
+        if not (before.has("#how_much|#how_many") and each.has("of"))
+    ]
     owner = next((n for n, each in enumerate(rest) if each.has("OWNER") and each.start > line.start), None)
     place = owner + 1 if owner else sum(each.start < line.start for each in rest)
     return [*rest[:place], line, *rest[place:]]
@@ -93,7 +104,7 @@ def _between(tokens: list[Token], starts: tuple[int, ...]) -> Iterator[list[Toke
 def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool) -> list[Token]:
     """The parts take their owner's place, and its revenue is what a part is measured by unless more is said."""
     owners, kept = {parts.owner_of(each) for part in named for each in part.symbols}, list[Token]()
-    is_a_share = _asks_for_a_share(tokens)
+    tokens, is_a_share = _one_over_the_other(tokens, named) or (tokens, _asks_for_a_share(tokens))
     for before, token in pairwise([NOTHING, *tokens]):
         is_an_owner = token.has("NAMED") and set(token.meaning.subjects) <= owners
         is_compared = before.has("than|VERSUS") and not holds(tokens[tokens.index(token) + 1 :][:2], "NAMED|OWNER")
@@ -119,6 +130,17 @@ def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool)
     return kept
 
 
+def _one_over_the_other(tokens: list[Token], named: tuple[OwnPart, ...]) -> tuple[list[Token], bool] | None:
+    """In "Premium as a share of freight revenue" the whole is another part, and both have the one measure."""
+    places = [n for n, each in enumerate(tokens) if any(each.meaning.subjects == part.symbols for part in named)]
+    between = tokens[places[0] + 1 : places[-1]]
+    if len(places) != 2 or not holds(between, "SHARE|PERCENT_WORD") or not between[-1].has("of|SHARE|the"):
+        return None
+    measure = next((each for each in tokens[places[1] :] if each.has("VALUE")), None)
+    own = [] if holds(between, "VALUE") or not measure else [replace(measure, start=between[0].start)]
+    return [*tokens[: places[0] + 1], *own, *tokens[places[0] + 1 :]], False
+
+
 def _asks_for_a_share(tokens: list[Token]) -> bool:
     is_of = any(
         each.has("PORTION|SHARE|mix|#contributes") or (each.has("PERCENT_WORD|share|#how_much") and after.has("of"))
@@ -133,15 +155,16 @@ def _asks_for_a_share(tokens: list[Token]) -> bool:
 
 def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token]:
     """A segment's "profit" is whichever the company gives for it, and its size is its revenue."""
-    profit = next((each for each in _PROFITS if each in given), _PROFITS[0])
+    profit = next((each for each in _PROFITS if each in given), "operating_income")
     has_a_profit = profit in given or not holds(tokens, "money")  # "make money" of a product is its sales
-    margin = {"net_income": "net_margin", "gross_profit": "gross_margin"}.get(profit, "operating_margin")
+    margin = _PROFITS[profit]
     has_a_value, found = holds(tokens, "VALUE"), list[Token]()
-    is_a_loss = not has_a_value and holds(tokens, "lose|lost|loss|losses|losing") and not holds(tokens, "HAS_TEST")
+    is_tested = holds(tokens, "HAS_TEST") and not holds(tokens, "deep|far|#how_much")
+    is_a_loss = not has_a_value and holds(tokens, _LOSES) and not is_tested
     for token in tokens:
         phrase, hints = token.meaning, set(token.meaning.hints)
         name = phrase.measure
-        if is_a_loss and token.has("lose|lost|loss|losses|losing"):
+        if is_a_loss and token.has(_LOSES):
             name, phrase = profit, Phrase()
         elif (name in ("earnings", "net_income") and "net" not in token.word) or (
             not has_a_value and hints & {"net_income", "money"} and not is_a_loss
@@ -151,6 +174,8 @@ def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token
                 if hints and not phrase.test and (holds(tokens, "ADD|sell|sold") or not has_a_profit)
                 else profit
             )
+        elif token.has("in_the_red") and not has_a_value:
+            name = profit
         elif name == "margin" or (not has_a_value and "net_margin" in hints):
             name = margin
         if name != token.meaning.measure or hints & {"market_cap", "net_income", "money", "return", "brief"}:

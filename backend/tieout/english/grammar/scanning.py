@@ -10,7 +10,8 @@ from tieout.english import countries
 from tieout.english.directory import KnownListings
 from tieout.english.grammar.chatter import with_chatter_placed
 from tieout.english.grammar.lexicon import LEXICON, are_plain, of_a_word
-from tieout.english.grammar.names import unless_a_word, with_listed_names, with_plain_names
+from tieout.english.grammar.names import unless_a_word, with_brands, with_listed_names, with_plain_names
+from tieout.english.grammar.narrowing import with_own_senses
 from tieout.english.grammar.spans import of_a_span, signs_between
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.reader import Reading, read
@@ -39,8 +40,11 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
                 break  # it will be refused
             found.append(_in_its_place(spans.get(start), found, text, today) or of_a_word(words[start]))
             place = found[-1].end
-    found = [*with_listed_names(with_plain_names(_with_its_loss(found)), text), *signs_between(text, place, len(text))]
-    return with_chatter_placed(found), reading
+    found = [
+        *with_listed_names(with_plain_names(with_brands(_with_its_loss(found))), text),
+        *signs_between(text, place, len(text)),
+    ]
+    return with_chatter_placed(with_own_senses(found, text)), reading
 
 
 def _in_its_place(token: Token | None, earlier: list[Token], text: str, today: date) -> Token | None:

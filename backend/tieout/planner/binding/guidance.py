@@ -4,6 +4,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from tieout.domain import catalogue
+from tieout.domain.catalogue import LABELLED
 from tieout.domain.formula.nodes import Measure, Node, call
 from tieout.domain.meaning import Phrase, Time
 from tieout.domain.periods import months_before
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def guided(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
     is_held, end = "against_guidance" in phrase.marks, phrase.terms.get("end")
-    own = phrase.without("guidance", "end", "against_guidance", "missed", "yes_no")
+    own = phrase.without("guidance", "end", "against_guidance", "missed", "yes_no", "gaap")
     is_this_year = any(each.calendar == "ytd" for each in own.times)
     horizon = "year" if is_this_year else None if own.has_period else own.unit
     if is_held and not own.has_period:
@@ -28,6 +29,13 @@ def guided(binder: "Binder", phrase: Phrase, bound: Bound) -> Node:
         own = own.but(times=tuple(_coming(each, binder.today) for each in own.times))
     if own.steps & {"growth", "move"} and (metric := catalogue.find(own.measure or "")) and metric.grows:
         own = own.without("growth", "move").but(measure=f"{metric.name}_growth", sign=0)
+    if (
+        "gaap" in phrase.marks
+        and not is_held
+        and (metric := catalogue.find(own.measure or ""))
+        and metric.unit in LABELLED
+    ):
+        own = own.but(measure=f"{LABELLED[metric.unit]}:GAAP {metric.label}")
     result = binder.figure(own, bound, True)
     if not (isinstance(result, Measure) and catalogue.metric(result.name).scope == "fiscal"):
         raise unused(phrase, "step")

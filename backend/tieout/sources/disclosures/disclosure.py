@@ -81,7 +81,7 @@ class Disclosure:
 
     def find(self, query: Query) -> list[Match]:
         """The best first. A short form that the document defines is tried both as it is and spelt out."""
-        query = query._replace(own_name=self.own_name, hints=query.hints | words.understood(query.needed))
+        query = query._replace(own_name=self.own_name, hints=query.hints | words.understood(query.needed | query.hints))
         spelt = frozenset(stem for each in query.needed for stem in words.stems(self.glossary.get(each, "")) or [each])
         long_forms = ((short, words.stems(name)) for short, name in self.glossary.items())
         shortened = [query.needed - name | {short} for short, name in long_forms if name and name <= query.needed]
@@ -92,6 +92,18 @@ class Disclosure:
         ]
         return sorted(found, key=lambda each: (each.cost, each.entry.step))
 
+    def nearest(self, said: Stems) -> dict[str, float]:
+        """Labels that have some of the words, each with its likeness to them."""
+        needed = words.firm(said) - self.own_name
+        found = dict[str, float]()
+        for entry in (
+            each for word in needed - words.may_be_implied() for each in self._entries_with(frozenset([word]))
+        ):
+            label = search.label_of(entry)
+            own = words.firm(words.stems(label))
+            found[label] = len(own & needed) / len(own | needed)
+        return found
+
     def guidance(self) -> list[Entry]:
         return [each for each in self._entries_with(frozenset()) if each.is_guidance]
 
@@ -100,7 +112,7 @@ class Disclosure:
         if not self._reader:
             return
         for block, its_words in self._blocks:
-            if needed - self.own_name - words.stems("growth income percent") <= its_words:
+            if needed - self.own_name - words.may_be_implied() <= its_words:
                 if id(block) not in self._untagged:
                     read = self._reader.table(block) if isinstance(block, Table) else self._reader.paragraph(block)
                     self._untagged[id(block)] = list(read)

@@ -1,5 +1,6 @@
 """An entry is one number of a document, with its period, its place and the words by which it may be asked for."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +13,7 @@ from tieout.sources.disclosures.times import When
 from tieout.sources.disclosures.words import Stems
 
 NEAR = 12  # days: a year of 52 weeks ends near a month's end, and not on it
+_ANOTHER_NAME = re.compile(r"(?<=[a-z] )\(([A-Z][a-z]+ [A-Z][a-z]+)\)$")
 
 
 class Name(NamedTuple):
@@ -22,6 +24,11 @@ class Name(NamedTuple):
     def of(cls, text: str) -> "Name":
         text = words.without_asides(text).strip(" :,;—–-").lstrip(") ")
         return cls(" ".join(text.split()), words.stems(text))
+
+    @classmethod
+    def in_brackets(cls, label: str) -> list["Name"]:
+        """ "Hybrid Cloud (Red Hat)" goes by either name."""
+        return [cls(label, words.stems(each)) for each in _ANOTHER_NAME.findall(label)]
 
 
 class Qualifier(NamedTuple):

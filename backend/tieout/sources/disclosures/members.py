@@ -40,12 +40,12 @@ def names_of(content: Content) -> dict[str, tuple[Name, ...]]:
 
 
 def _countries_in(content: Content) -> Iterator[tuple[str, str]]:
-    """A member such as country:MX may stand only in a paragraph, which then names it."""
+    """A member such as country:MX may stand only in a sentence, which then names it."""
     for paragraph in content.paragraphs:
-        members = {member for _, n in paragraph.tagged for _, member in content.tagged[n].dimensions}
-        own = [each for each in members if each.startswith("country:")]
-        if len(own) == 1 and len(named := {code for _, code in countries.find(paragraph.text)}) == 1:
-            yield own[0], countries.name_of(named.pop())
+        for offset, place in paragraph.tagged:
+            own = [member for _, member in content.tagged[place].dimensions if member.startswith("country:")]
+            named = {code for _, code in countries.find(paragraph.text[:offset].rpartition(". ")[2])} if own else set()
+            yield from [(own[0], countries.name_of(*named))] if len(named) == 1 else []
 
 
 def _names(member: str, labels: Counter[str]) -> tuple[Name, ...]:
@@ -103,6 +103,9 @@ def _labels_in(table: Table, content: Content) -> Iterator[tuple[str, str]]:
         owners = [member for member, its in by_member.items() if places <= its]
         alike = [each for each in owners if words.stems(label) - _OF_A_FIGURE <= words.stems(words.spelt_out(each))]
         exact = [each for each in owners if by_member[each] == places and len(places) < count]
+        if not exact and all(content.tagged[each].is_revenue for each in places):  # its costs have another label
+            sales = {each: {n for n in by_member[each] if content.tagged[n].is_revenue} for each in owners}
+            exact = [each for each in owners if sales[each] == places and len(places) < count]
         exact = [each for each in exact if len(exact) == 1 or _are_alike(label, words.spelt_out(each))]
         if chosen := exact or [
             each for each in alike if words.firm(words.stems(words.spelt_out(each))) <= words.stems(label)

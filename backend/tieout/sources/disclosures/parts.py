@@ -23,6 +23,7 @@ _NO_PARTS = re.compile(
     r"Elimination|Reconcil|EquityComponents|IncomeStatementLocation|Adjustments?For|Range|Counterparty|Consolidat\w+Axis"
 )
 _MAY_GO_UNSAID = words.stems("greater services products revenue solutions group ads global operations")
+_SEGMENT = words.stems("segment")
 _NEEDS_ALL = words.stems("other non rest all")
 _PLACES = words.stems("americas america europe asia pacific africa international us world emerging")
 
@@ -43,13 +44,16 @@ class Parts:
             for key, places in self.numbers.items()
             if key and not _NO_PARTS.search(str(key)) and any(self._tells_of_a_part(content.tagged[n]) for n in places)
         ]
-        segments = dict.fromkeys(each for key in self._with_revenue for each in key if each[0].endswith(_SEGMENT_AXES))
+        pairs = (each for key in self._with_revenue for each in key)
+        segments = dict.fromkeys(each for each in pairs if each[0].endswith(_SEGMENT_AXES) or "Product" in each[0])
         wholes = ((each,) for each in segments if not self._has_a_total(each))
         self._keys = list(dict.fromkeys([*self._with_revenue, *wholes]))
 
     def _has_a_total(self, segment: tuple[str, str]) -> bool:
+        """Else it is a part only by the sum of its details: any of a segment's, and a product's countries."""
         keys = [set(key) for key in self._with_revenue if segment in key]
-        return set.intersection(*keys) in keys
+        is_by_country = all("Geograph" in axis for key in keys for axis, _ in key - {segment})
+        return set.intersection(*keys) in keys or ("Product" in segment[0] and not is_by_country)
 
     @staticmethod
     def _tells_of_a_part(number: Tagged) -> bool:
@@ -69,7 +73,10 @@ class Parts:
         return self._cost(part.members, said) or 0.0
 
     def _cost(self, key: Dimensions, said: Stems) -> float | None:
-        left, cost = words.firm(said) - self._own_name - words.stems("revenue fees") or said - words.listed("soft"), 0.0
+        left, cost = (
+            words.firm(said) - self._own_name - words.stems("revenue fees") or words.firm(said) or said - _SEGMENT,
+            0.0,
+        )
         wanted = left
         for pair in key:
             fits = [(gap, name) for name in self._names[pair[1]] if (gap := self._gap(pair, name, said)) is not None]
@@ -81,16 +88,14 @@ class Parts:
             else:
                 return None
         is_a_segment = any(axis.endswith(_SEGMENT_AXES) for axis, _ in key)
-        return None if left or not wanted else cost + (0 if is_a_segment else 0.1)
+        return None if left or not wanted else cost + (0 if is_a_segment else 0.1) + 0.06 * len(key)
 
     def _gap(self, pair: tuple[str, str], name: Name, said: Stems) -> float | None:
         """How much of a name is left unsaid. A list, such as "Wearables, Home and Accessories", may go by its first."""
         order = [each for each in words.in_order(name.text) if each in words.firm(name.stems) - self._own_name]
         unsaid = [each for each in order if each not in said]
         if not order:
-            return (
-                0.0 if name.stems - words.listed("soft") <= said - words.listed("soft") and name.stems & said else None
-            )
+            return 0.0 if words.firm(name.stems) <= said and name.stems & said - _SEGMENT else None
         if not unsaid or any(len(each) > 1 and each in said for each in words.initials(name.text)):
             return 0.0
         if len(unsaid) == len(order) or order[0] in _NEEDS_ALL:
@@ -121,15 +126,18 @@ class Parts:
 
     def of(self, division: Division) -> list[Part]:
         """In the company's order, without subtotals."""
+        if division == "products":
+            return self._on(lambda axis: "Product" in axis)
+        if division == "countries":
+            return self._on(lambda axis: "Geograph" in axis, countries_first=True)
         segments = self._on(lambda axis: axis.endswith(_SEGMENT_AXES[:2]))
-        places = self._on(lambda axis: "Geograph" in axis)
-        are_places = segments and all(is_a_place(Name.of(each.name), each.members[0][1]) for each in segments)
-        products = self._on(lambda axis: "Product" in axis)
-        if division == "regions":
-            return segments if are_places else places
-        return {"segments": segments, "products": products, "countries": places}[division]
+        if division == "segments" or _are_places(segments):
+            return segments
+        smaller = self._on(lambda axis: axis.endswith(_SEGMENT_AXES[2]))
+        places = [each for each in smaller if _are_places([each])]
+        return self._on(lambda axis: "Geograph" in axis) or (places if len(places) > 2 else [])
 
-    def _on(self, is_its_axis: Callable[[str], bool]) -> list[Part]:
+    def _on(self, is_its_axis: Callable[[str], bool], countries_first: bool = False) -> list[Part]:
         """From a table whose rows add up to the whole, or else from all of them: each part may have its own."""
 
         def own(number: Tagged) -> Dimensions:
@@ -146,7 +154,9 @@ class Parts:
 
         tables = list(self._tables())
         lists = [_without_subtotals(self._listed(each, own)) for each in (*tables, chain.from_iterable(tables))]
-        best = max(lists, key=lambda each: (len(each) > 1 and self._is_the_whole(each), len(each)))
+        wholes = [each for each in lists if len(each) > 1 and self._is_the_whole(each)]
+        fitting = [each for each in wholes if ("'country:" in str(list(each))) == countries_first]
+        best = max(fitting or wholes or lists, key=len)
         found = [self._part(key) for key in best] if len(best) > 1 else []
         # "Optum", beside Optum Health and Optum Rx, is their sum less their sales to each other.
         return [each for each in found if sum(other.name.startswith(f"{each.name} ") for other in found) < 2]
@@ -178,6 +188,10 @@ def _spelt_out(stem: str, known: set[str]) -> str:
         [each for each in known if each.startswith(stem)] if len(stem) > 3 and stem not in lexicon().english else []
     )
     return longer[0] if len(longer) == 1 else stem
+
+
+def _are_places(parts: list[Part]) -> bool:
+    return bool(parts) and all(is_a_place(Name.of(each.name), each.members[0][1]) for each in parts)
 
 
 def is_a_place(name: Name, member: str = "") -> bool:

@@ -42,7 +42,8 @@ _A_VERB = re.compile(r"\b([a-z]+ed|sold|serves?) (?:(?:approximately|about|over|
 _LISTS = re.compile(
     r"\d(?: \w+illion|%)?,? and \$?[\d.,]+(?: \w+illion|%)? (?:in|for|as of) [^.]*?\d{4},? and .*?\d{4}"
 )
-_A_RELATIVE_CLAUSE = re.compile(r", which .*, (?=w(?:as|ere)\b)")
+_A_RELATIVE_CLAUSE = re.compile(r", (?:which|including) .*, (?=(?:was|were|of)\b)")
+_A_DIVIDEND = re.compile(r"(?i)\b(?:declared|approved)\b.*(?<!special )(?<!special cash )\bdividend of $")
 _OF_THEM = re.compile(r" (?:were|are|was|is)\b(?: (?:engaged|employed|located|based))?(?: in)? ?")
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
@@ -175,6 +176,7 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
     if tail and not moved and not is_a_count and re.search(r"includ\w+ (?:\w+ )?$", before):
         name = tail
     name = name if moved else re.sub(r"^(?:\w+ )?growth (?:in|of) ", "", name)
+    name = "dividend declared per share" if _A_DIVIDEND.search(before) and _PER_SHARE.search(name) else name
     verb = _A_VERB.search(before) if is_a_count else None
     more = " ".join(filter(None, [tail.removeprefix(name).strip(), verb and verb[1]])) if is_a_count else ""
     if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
@@ -198,8 +200,8 @@ def _paired(sentence: str, found: list[Phrase]) -> list[Phrase]:
             for each, basis in ((found[0], "GAAP"), (found[-1], "non-GAAP"))
         ]
     years = [match for match in times.PHRASE.finditer(sentence) if match["year"] or match["its_year"]]
-    if len(years) < 2:
-        return found
+    if len(years) < 2:  # then what the figures belong to in turn is a list of things
+        return found if len(found) < 2 or found[0].amount.ends else []
     if len(years) != len(found) or len({each.amount.unit for each in found}) > 1:
         return []
     name = (

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tieout.sources.disclosures import times
 from tieout.sources.disclosures.records import Paragraph
+from tieout.sources.documents.sentences import sentences
 
 
 @cache
@@ -24,5 +25,9 @@ def under_their_lead_ins(paragraphs: Iterable[Paragraph]) -> Iterator[Paragraph]
         if lead and lead.headings != each.headings and not (looks_ahead(heading) and times.said_in(heading).is_empty):
             lead = None
         if each.text.endswith(":"):
-            lead = each if looks_ahead(each.text) and not times.said_in(each.text).is_empty else None
-        yield each._replace(headings=(*each.headings, lead.text)) if lead and lead is not each else each
+            last = sentences(each.text)[-1]
+            is_a_lead = (looks_ahead(last) or looks_ahead(heading)) and not times.said_in(last).is_empty
+            lead = each._replace(text=last) if is_a_lead else None
+            yield each
+        else:
+            yield each._replace(headings=(*each.headings, lead.text)) if lead else each

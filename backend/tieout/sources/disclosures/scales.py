@@ -85,7 +85,10 @@ def _unit(amount: Amount, table: Table, row: Row, cell: Cell) -> tuple[FactUnit,
     """A currency's sign or a percent sign stands only in a column's first row, and in its totals."""
     above = table.rows[: next(n for n, each in enumerate(table.rows) if each.cells is row.cells) + 1]
     column = [other.text for each in above for other in each.cells if other.headers == cell.headers]
-    signs = [sign[0] for text in (*column, table.corner, *cell.headers, row.label) if (sign := _SIGN.search(text))]
+    notes = (each for each in table.headings if _NOTE.search(each))
+    signs = [
+        sign[0] for text in (*notes, *column, table.corner, *cell.headers, row.label) if (sign := _SIGN.search(text))
+    ]
     currency = amount.currency or (CURRENCIES[signs[-1]] if signs else None)
     if not currency and re.search(r"(?i)dollars|\bUSD\b", " ".join((*table.headings, table.corner, table.lead))):
         currency = "USD"

@@ -15,8 +15,8 @@ IN_A_TABLE, IN_A_SENTENCE = 0.15, 0.3  # an untagged number is less sure
 PLAIN, DEAREST = 0.5, 2.5
 DEAREST_UNSURE = 1.5  # with no tag, or with a word that its name lacks and another that was not asked
 A_TIE = 0.12
-OF_ONE_PART = 0.9  # a line that is no standard one may be given for one part alone
-_REVENUE, _SPENT = words.stems("revenue"), words.stems("paid expense")
+OF_ONE_PART = 1.15  # a line that is no standard one may be given for one part alone
+_REVENUE, _SPENT, _COMPARABLE = words.stems("revenue"), words.stems("paid expense"), words.stems("comps")
 
 
 class Query(NamedTuple):
@@ -76,12 +76,18 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         unasked -= entry.names[0].stems
     if asked & _SPENT and not own & _SPENT and own | entry.context >= _REVENUE and not entry.context & _SPENT:
         return None
+    if entry.place.sentence and near_by & words.listed("narrowing"):  # the paragraph may say it of another figure
+        return None
+    if entry.unit == "fraction" and set(words.in_order(name.text)[-1:]) & unasked - words.listed("narrowing"):
+        return None  # "free cash flow productivity"
+    if needed >= _COMPARABLE and entry.unit not in ("fraction", "points"):
+        return None
     if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
         return None
     if (
         len(near_by) > max(len(needed & own), 1 + (not unasked))
         or near_by & (query.close | words.stems("adjusted growth"))
-        or len(unasked) > len(own & asked)
+        or len(unasked) > min(len(own & asked), 2)
     ):
         return None
     cost = sum(NARROWING if _narrows(each, entry, name, asked) else UNASKED for each in unasked)
@@ -101,6 +107,7 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         return None
     # A name that had to be put together, and a tag that says much more than was asked, are less likely.
     cost += 0.2 * sum(bool(each and not words.firm(each.stems) <= name.stems) for each in named if entry.tag)
+    cost += 0.3 * ("segment" not in asked and name.text.lower().startswith("segment "))
     cost += 0.15 * ("net" not in asked and name.text.lower().startswith("net ") and "net" in name.stems)
     cost += 0.05 * min(len(words.firm(entry.names[-1].stems) - asked - name.stems), 6)
     # Between equals, the soft words and the hints decide: "total", "net", "gross".
@@ -111,13 +118,19 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
 
 
 def _cost_unasked(qualifier: Qualifier, entry: Entry, query: Query) -> float:
+    said = words.firm(entry.names[0].stems)
+    if entry.tag and entry.place.sentence and len(said) > 2 and said <= query.needed | query.hints:
+        return min(qualifier.cost, NEAR_BY)  # its member only repeats what its sentence says
     common = words.listed("narrowing") | words.listed("subheadings")
     is_special = not (entry.tag or query.close) and words.firm(query.needed) - common
-    return min(qualifier.cost, OF_ONE_PART) if is_special and not qualifier.names[0].stems & common else qualifier.cost
+    is_a_part = qualifier.cost < NARROWING and words.firm(qualifier.names[0].stems) - common
+    return min(qualifier.cost, OF_ONE_PART) if is_special and is_a_part else qualifier.cost
 
 
 def _narrows(unasked: str, entry: Entry, name: Name, asked: Stems) -> bool:
     """ "The price of an ad" is that per ad, and "costs" that stand on the balance sheet are no expense."""
+    if unasked == "percent":
+        return not name.stems & words.stems("margin rate")
     if unasked == "per":
         return not set(words.in_order(name.text.partition(" per ")[2])[:1]) & asked - words.stems("share")
     return unasked in words.listed("narrowing") and not (unasked in words.stems("costs") and not entry.when.months)

@@ -24,6 +24,11 @@ from tieout.sources.disclosures.times import When
 
 PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line
 LIKE_CLASSES = 0.1  # the widest gap between classes' earnings per share, or their sum and the diluted count
+_A_PROFIT = re.compile(
+    r":(?:Total)?(?:Segment\w*?(?:Profit|Income|Earnings|Margin)|Operating(?:Profit|Income|Earnings)|"
+    r"(?:Earnings|Income)(?:Loss)?BeforeInterestAnd(?:Income)?Tax(?:es)?)(?:Loss)?$"
+)
+_EVERYWHERE = {"country:US", "us-gaap:NonUsMember"}
 _UNITS: dict[str, tuple[FactUnit, ...]] = {"money": ("money",), "per_share": ("price",), "shares": ("shares",)}
 
 
@@ -118,7 +123,9 @@ def of_a_part(report: Disclosure, members: Dimensions, item: str, when: When) ->
         }
         figures = {key: figure for key, places in grid.items() if (figure := _read(report, places, item, when))}
         own = [figure for key, figure in figures.items() if set(members) < set(key)]
-        if len(own) > 1 and _is_a_total(report, Figure.sum_of((1, each) for each in figures.values()), when):
+        at_home_and_abroad = {dict(key)[axis] for key in figures if set(members) < set(key)} == _EVERYWHERE
+        whole = Figure.sum_of((1, each) for each in figures.values()) if len(own) > 1 else None
+        if whole and (at_home_and_abroad or _is_a_total(report, whole, when)):
             return Figure.sum_of((1, each) for each in own)
     return None
 
@@ -150,8 +157,16 @@ def _read(report: Disclosure, places: Iterable[int], item: str, when: When) -> F
     like = numbers[own[0]]
     values = {tag: numbers[each].value for tag, each in by_tag.items()}
     if not (reading := Column(as_accounts(report), 0, like.start, like.end, values).read(item)):
-        return None
+        alike = [each for each in by_tag.values() if _is_its_own_tag_for(numbers[each], item)]
+        return Figure([(1, _tagged(report, alike[0]))]) if len(alike) == 1 else None
     return Figure([(sign, _tagged(report, by_tag[term.tag])) for sign, term in reading.figure.terms])
+
+
+def _is_its_own_tag_for(number: Tagged, item: str) -> bool:
+    """A company may have its own tag for a segment's revenue, and for the profit by which it measures segments."""
+    if number.tag.startswith(("us-gaap:", "ifrs-full:")) or number.unit != "money":
+        return False
+    return number.is_revenue if item == "revenue" else item == "operating_income" and bool(_A_PROFIT.search(number.tag))
 
 
 def by_its_label(report: Disclosure, item: str, when: When, start: date, part: str = "") -> Figure | None:
@@ -159,7 +174,9 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
     line = line_items()[item]
     for name in words.names_of_an_item(item, line.label):
         needed = words.stems(f"{part} {name}")
-        if entry := plainly(report, Query(needed, units=_UNITS[line.unit], close=needed), when):
+        entry = plainly(report, Query(needed, units=_UNITS[line.unit], close=needed), when)
+        # A segment's "profit" is seldom after tax.
+        if entry and not (part and item == "net_income" and "net" not in " ".join(entry.place).lower()):
             # A cash flow statement shows what is spent as negative.
             return Figure([(1, filed(report, entry if line.signed else replace(entry, value=abs(entry.value)), start))])
     return None

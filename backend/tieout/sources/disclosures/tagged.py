@@ -51,7 +51,7 @@ _SCHEDULE_WORDING = re.compile(r"Lessee|Liability|Payments|Due|To Be Paid|Future
 _TAG_WORDING = re.compile(
     r"(?i) ?\b(?:from contract with customer|(?:excluding|including) assessed tax|net of reserves|at carrying value|"
     r"including portion attributable to noncontrolling interest|fair value disclosure|and capital lease obligations|1$|"
-    r"^entity\b|unrecorded unconditional|balance sheet amount|excluding accrued interest|"
+    r"^entity\b|unrecorded unconditional|^business combination|balance sheet amount|excluding accrued interest|"
     r"(?:before|after) allowance for credit loss|net of allowances customer advances and progress billings|"
     r"for (?=claims)|^standard product\b)"
 )
@@ -159,7 +159,9 @@ def subject_of(table: Table) -> list[str]:
 def _entry(
     number: Tagged, place: Place, said: list[str], context: words.Stems, headers: tuple[str, ...], members: Members
 ) -> Entry:
-    dimensions = tuple(each for each in telling(number.dimensions) if not each[0].endswith(_UNTELLING_AXES))
+    # In a sentence, the level of a fair value's inputs is how it was measured, and no part of it.
+    idle = (*_UNTELLING_AXES, *(["FairValueHierarchyLevelAxis"] if place.sentence else []))
+    dimensions = tuple(each for each in telling(number.dimensions) if not each[0].endswith(idle))
     spelt = words.spelt_out(number.tag)
     names = [*map(Name.of, said), Name.of(_TAG_WORDING.sub("", spelt).lower())]
     due = list[Qualifier]()

@@ -15,7 +15,7 @@ PHRASE = re.compile(
     rf"\b(?:(?P<dashed>\d\d?-(?:{_MONTH})-\d\d)"
     rf"|(?P<month>{_MONTH}) ?(?P<day>\d\d?(?!\d))?(?:,? ?(?P<its_year>{_YEAR}))?"
     rf"|(?P<slashed>\d\d?/\d\d?/(?:20)?\d\d)"
-    rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)})[ -]?(?:fiscal )?(?P<unit>month|week)s?"
+    rf"|(?P<count>\d\d?|{'|'.join(_COUNTS)})[ -]?(?:fiscal )?(?P<unit>mo(?:nth)?|week)s?"
     rf"|(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?:quarter|qtr)|"
     rf"Q(?P<number>[1-4])(?: ?(?:FY ?)?['’]?(?P<short>\d\d)(?!\d))?"
     rf"|(?P<leading>[1-4])Q(?: ?(?:FY)?['’]?(?P<trailing>\d\d)(?!\d))?"
@@ -34,6 +34,7 @@ _ANOTHERS = re.compile(
     rf"(?i)\b(?:from|over|than|off|versus|vs\.?|rates as of) (?:in |our |the )?(?:(?:same|comparable) \w+ (?:of|in) )?"
     rf"(?:fiscal (?:year )?)?(?:{_YEAR}\b(?! to )|\d\d?/\d\d?/\d+)"
 )
+_RUN_OF_MONTHS = re.compile(rf"(?i)\b({_MONTH}) ?[-–] ?({_MONTH})(?= {_YEAR})")
 _BALANCE = re.compile(
     rf"(?i)\b(?:as of|as at|at|on) (?:the end|(?:fiscal )?(?:year|quarter)[ -]end|{_MONTH})|exiting|\bended (?:the|"
     rf"fiscal|20)"
@@ -85,7 +86,7 @@ class Said(NamedTuple):
 
 def said_in(text: str) -> Said:
     fields: dict[str, set[int]] = {name: set() for name in Said._fields[:5]}
-    is_unclear = False
+    is_unclear, text = False, _RUN_OF_MONTHS.sub(_as_months_ended, text)
     for match in PHRASE.finditer(text):
         is_unclear |= bool(match["other"])
         for name, value in _fields_of(match).items():
@@ -99,12 +100,16 @@ def said_in(text: str) -> Said:
     ):
         fields["months"] = {-1}
     if _BALANCE.search(text) and not re.search(
-        r"(?i)(?:months?|weeks?|years?|quarters?|periods?) end(?:ed|ing) ", text
+        r"(?i)(?:months?|mos\.|weeks?|years?|quarters?|periods?) end(?:ed|ing) ", text
     ):
         fields["months"] = {0}
     is_unclear |= any(len(each) > 1 for each in fields.values())
     months, month, day, year, quarter = (next(iter(each)) if len(each) == 1 else None for each in fields.values())
     return Said(months, month, day, year, quarter, is_unclear)
+
+
+def _as_months_ended(run: re.Match[str]) -> str:
+    return f"{(_number_of(run[2].lower()) - _number_of(run[1].lower())) % 12 + 1} months ended {run[2]}"
 
 
 def its_own_in(text: str) -> Said:
@@ -125,7 +130,7 @@ def _fields_of(match: re.Match[str]) -> dict[str, int]:
         return {"month": month, "day": day, "year": year % 2000 + 2000}
     if "count" in part:
         count = _COUNTS.get(part["count"]) or int(part["count"])
-        return {"months": count if part["unit"] == "month" else 3 * round(count / 13)}
+        return {"months": count if part["unit"] != "week" else 3 * round(count / 13)}
     short = part.get("short") or part.get("trailing") or part.get("fy")
     found = {"year": 2000 + int(short)} if short else {"year": int(part["year"])} if "year" in part else {}
     if number := _ORDINALS.get(part.get("ordinal", "")) or int(part.get("number") or part.get("leading") or 0):

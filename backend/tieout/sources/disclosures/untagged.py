@@ -17,13 +17,14 @@ from tieout.sources.disclosures.times import Own, Said, When
 from tieout.sources.documents.sentences import sentences
 
 UNASKED_SECTION, UNASKED_PART, UNASKED_BASIS = 0.6, 2.1, 3.0
+LONGEST_CAPTION = 10  # words
 JUST_AFTER = 65  # days from a quarter's end to the end of the month of its release
 MOST_CELLS = 1_500
 _AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
 _EXPECTS = re.compile(
     r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b"
 )
-_SUPPOSES = re.compile(r"(?i)\b(?:would|could|may|might|if|hypothetical|will|up to|plans?|intends?)\b")
+_SUPPOSES = re.compile(r"(?i)\b(?:would|could|(?-i:may)|might|if|hypothetical|will|up to|plans?|intends?)\b")
 _ADJUSTED = re.compile(r"(?i)non-gaap|adjusted")
 _BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
 _OTHER_BASIS = words.stems("adjusted growth percent forma excluding currency organic")
@@ -32,9 +33,12 @@ _CHANGE = words.stems("growth")
 _SINCE_THE_YEAR_BEFORE = re.compile(r"from (?:fiscal )?20\d\d to (?=(?:fiscal )?20\d\d:?$)")
 _TRAILING = re.compile(r"(?i)\b(?:trailing|[tl]tm|(?:last|rolling) (?:twelve|12|four))\b")
 _REVENUE = words.stems("revenue")
-_PAST = re.compile(r"\b(?:was|were|grew|rose|fell|increased|decreased|declined|totaled)\b")
+_PAST = re.compile(
+    r"\b(?:was|were|had|grew|rose|fell|paid|(?:(?:in|de)creas|declin|total|return|generat|deliver|repurchas|record)ed)\b"
+)
 _OLD_GUIDANCE = re.compile(r"(?i)\b(?:prior|previous|original|initial)\b(?![ -](?:year|quarter))")
 _A_BOUND = re.compile(r"(?i)(?:(?P<low>(?:greater|more) than|at least|\bover|in excess of|>)|less than|<) ?$")
+_BRINGS_IN_A_TABLE = re.compile(r"(?i):$|\b(?:table|below|following|follows)\b")
 _END_OF_A_RANGE = re.compile(r"(?i)(?:low|high)(?:[ -]end)?")
 
 
@@ -55,10 +59,14 @@ class Reader:
         looks_ahead = _looks_ahead(f"{caption} {table.lead}")
         table = table._replace(rows=tuple(map(self._as_now_guided, table.rows))) if looks_ahead else table
         outer = _merged(table.corner, table.lead, *reversed(table.headings))
+        outer = outer._replace(months=0) if "balance" in (statement_in(table) or "").lower() else outer
         qualifiers = self._under(table)
-        if _ADJUSTED.search(caption) and not _BOTH.search(caption):
+        has_both = _BOTH.search(caption) or any(_ADJUSTED.search(row.label) for row in table.rows)
+        if _ADJUSTED.search(caption) and not has_both:
             qualifiers += (Qualifier((Name.of("non-GAAP"),), UNASKED_BASIS),)
-        context = words.stems(*above)
+        # A title may name anything, and so may a sentence that only happens to stand before the table.
+        near = (each for each in above if len(each.split()) <= LONGEST_CAPTION or _BRINGS_IN_A_TABLE.search(each))
+        context = words.stems(*near)
         for row, kind in zip(_under_their_lists(table.rows), row_kinds.of(table), strict=True):
             periods = _periods_of(row, outer)
             for cell, said in zip(row.cells, periods, strict=True):
@@ -66,8 +74,10 @@ class Reader:
                 if cell.tagged or UNKNOWN in cell.headers or not is_headed:
                     continue
                 is_ahead = looks_ahead or bool(_AHEAD.search(" ".join((*cell.headers, *row.sections))))
-                amount, when = _amount_of(table, row, cell), self._when(said, is_ahead)
-                if amount and when:
+                if not (amount := _amount_of(table, row, cell)):
+                    continue
+                said = self._by_default(said, amount, is_ahead) if not self.is_a_release else said
+                if when := self._when(said, is_ahead):
                     yield _of_its_kind(self._of_a_cell(table, row, cell, amount, when, qualifiers, context), kind)
 
     def _as_now_guided(self, row: Row) -> Row:
@@ -94,11 +104,9 @@ class Reader:
         basis = cell.text[: amount.start].strip(": ") if "gaap" in cell.text.lower() else ""
         label, sections = times.without_periods(row.label), [_named(each) for each in row.sections]
         headers = [_named(each) for each in (*cell.headers, basis) if not _END_OF_A_RANGE.fullmatch(each)]
-        name = (
-            Name.of(label)
-            if words.firm(words.stems(label)) or not sections
-            else Name.of(f"{sections.pop().text} {label.lower()}")
-        )
+        if not words.firm(words.stems(label)):
+            label = f"{sections.pop().text} {label.lower()}" if sections else f"{label} {row_kinds.summed(table, row)}"
+        name = Name.of(label)
         qualifiers = [
             *(Qualifier((each,), UNASKED_BASIS if each.stems & _OTHER_BASIS else UNASKED_MEMBER) for each in headers),
             *(Qualifier((each,), cost := self._cost_of(each), cost > UNASKED_SECTION) for each in sections),
@@ -111,15 +119,14 @@ class Reader:
             if words.firm(each.names[0].stems) and not (is_gaap and _ADJUSTED.search(each.names[0].text))
         )
         kept += _bound(cell.text[: amount.start])
-        line = (name.stems, tuple(each.names[0].stems for each in kept), amount.unit)
         entry = self._entry(amount, when, place_in(table, row, cell), name, kept, context | words.stems(row.label))
-        return replace(entry, line=line, is_in_a_statement=bool(statement_in(table)))
+        return replace(entry, names=(name, *Name.in_brackets(label)), is_in_a_statement=bool(statement_in(table)))
 
     def paragraph(self, paragraph: Paragraph) -> Iterator[Entry]:
         heading = heading_of(paragraph.headings)
         outer, qualifiers = times.said_in(heading), self._under(paragraph)
         dated = times.when(outer, self.own)
-        is_about_it = _AHEAD.search(heading) or (dated and abs((dated.end - self.own.end).days) <= NEAR)
+        is_about_it = _looks_ahead(heading) or (dated and abs((dated.end - self.own.end).days) <= NEAR)
         outer = outer if is_about_it and not outer.is_unclear else Said()
         for sentence in sentences(paragraph.text):
             is_ahead = bool(_EXPECTS.search(sentence) or (_looks_ahead(heading) and not _PAST.search(sentence)))
@@ -127,9 +134,8 @@ class Reader:
             for amount, text, said, around, more in found:
                 if amount.unit == "money" and amount.scale == 1 and abs(amount.value) >= 1000:
                     continue  # under a table, it may be in that table's thousands
-                said = self._by_default(
-                    said if said.year and said.months is not None else said.within(outer), amount, is_ahead
-                )
+                stands_alone = said.year and (said.months is not None or not said.month)
+                said = self._by_default(said if stands_alone else said.within(outer), amount, is_ahead)
                 if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
                     name = self._less_its_owner(text)
@@ -224,8 +230,10 @@ class Reader:
 
 
 def _looks_ahead(heading: str) -> bool:
-    """One such as "Q3 results and Q4 forecast" stands above both."""
-    return bool(_AHEAD.search(heading)) and not re.search(r"(?i)\bresults,? (?:and|&)", heading)
+    """A title, and one such as "Q3 results and Q4 forecast", stand above results as well."""
+    return bool(_AHEAD.search(heading) or (heading.endswith(":") and _EXPECTS.search(heading))) and not re.search(
+        r"(?i)\bresults,? (?:and|&)|announces|reports|;", heading
+    )
 
 
 def _bound(before: str) -> tuple[Qualifier, ...]:
@@ -243,7 +251,7 @@ def _of_its_kind(entry: Entry, kind: str) -> Entry:
     if not (words.firm(said) - name.stems and is_a_level) or (entry.unit == "number" and words.firm(said) == _REVENUE):
         return entry
     whole = Name.of(f"{name.text} {kind.lower()}" if words.firm(name.stems) else f"{kind} {name.text.lower()}")
-    return replace(entry, names=(name, whole) if words.firm(name.stems) else (whole,), line=(entry.line, said))
+    return replace(entry, names=(*entry.names, whole) if words.firm(name.stems) else (whole,), line=(entry.line, said))
 
 
 def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
@@ -262,7 +270,8 @@ def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
 def _named(text: str) -> Name:
     """A header or a heading, less its period and its scale."""
     text = re.sub(
-        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|forecast|guidance|outlook|updated)\b",
+        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|continuing operations|forecast|guidance|outlook|updated|"
+        r"versus|vs)\b\.?|\$",
         " ",
         times.without_periods(scales.without_notes(text)),
     )
@@ -272,7 +281,12 @@ def _named(text: str) -> Name:
 def _merged(*texts: str) -> Said:
     """The first that says anything has the last word."""
     said = (times.said_in(_SINCE_THE_YEAR_BEFORE.sub("", each)) for each in texts)
-    return reduce(Said.within, (Said() if each.is_unclear else each for each in said), Said())
+    # "Fourth quarter 2024 and 2023" leaves the year to each column.
+    clear = (
+        each._replace(is_unclear=False) if each.months and not each.year else Said() if each.is_unclear else each
+        for each in said
+    )
+    return reduce(Said.within, clear, Said())
 
 
 def _periods_of(row: Row, outer: Said) -> list[Said]:
@@ -300,9 +314,14 @@ def _periods_of(row: Row, outer: Said) -> list[Said]:
                 )
             )
         else:
-            said = said.within(beside).within(outer)
-            found.append(said if said.year or said.quarter else Said(is_unclear=True))
+            is_a_years = said.year and said.months is None and "total" in header.lower() and _has_quarters(row)
+            said = said._replace(months=12) if is_a_years else said.within(beside).within(outer)
+            found.append(said if said.year or said.quarter or said.is_empty else Said(is_unclear=True))
     return found
+
+
+def _has_quarters(row: Row) -> bool:
+    return any(times.said_in(" ".join(each.headers)).quarter for each in row.cells)
 
 
 def _is_a_change(cell: Cell) -> bool:

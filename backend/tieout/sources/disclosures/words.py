@@ -13,7 +13,8 @@ _WORD = re.compile(r"[a-z]+\d*|\d+[a-z]*")
 _HUMPS = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z]+|[a-z]+|\d+|[A-Z]")
 _DEFINED = re.compile(r"\((?:or |the )?[“\"]?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"]?\)|, or ([A-Z]{2,6}),")
 _ASIDE = re.compile(
-    r"\([^()]*\)|\[\w\]|,? (?:net of|including|inclusive of|less accumulated|exclusive of)\b.*|[;,] [$\d].*"
+    r"\([^()]*\)|\[\w\]| [-–] see .*|,? (?:net of|including|inclusive of|less accumulated|exclusive of)\b.*|"
+    r"[;,] [$\d].*"
 )
 _KEPT_ASIDES = re.compile(r"(?i)gaap|adjusted|diluted|basic|excl|current|forma|% \w|currency|[kmgt]wh?\)")
 
@@ -78,6 +79,12 @@ def stems(*texts: str) -> Stems:
 def implied(label: Stems) -> Stems:
     """What a label need not say: deliveries are of vehicles or of planes."""
     return stems(*(more for word, more in _lists()["implied"].items() if stems(word) <= label))
+
+
+@cache
+def may_be_implied() -> Stems:
+    """Words that a table may be asked for by, though it has none of them."""
+    return stems("growth income percent revenue", *_lists()["implied"].values())
 
 
 def understood(asked: Stems) -> Stems:
