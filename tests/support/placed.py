@@ -37,7 +37,8 @@ class Report:
         )
         return (
             f'<ix:nonFraction id="{anchor}" name="{tag if ":" in tag else f"us-gaap:{tag}"}" contextRef="c-{anchor}" '
-            f'unitRef="{unit}" scale="{scale}" decimals="{-scale}">{value:,}</ix:nonFraction>'
+            f'unitRef="{unit}" scale="{scale}" decimals="{-scale}" format="ixt:num-dot-decimal">'
+            f"{value:,}</ix:nonFraction>"
         )
 
     def body(self, classes=ALIKE):

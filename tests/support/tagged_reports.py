@@ -111,7 +111,7 @@ def document(body, year=2024):
     )
     count = (
         f'<ix:nonFraction name="dei:EntityCommonStockSharesOutstanding" contextRef="d{year}" unitRef="shares" '
-        'decimals="INF">100,000,000</ix:nonFraction>'
+        'decimals="INF" format="ixt:num-dot-decimal">100,000,000</ix:nonFraction>'
     )
     return (
         '<html xmlns:ix="http://www.xbrl.org/2013/inlineXBRL"><head><meta charset="utf-8"></head><body><ix:header>'
