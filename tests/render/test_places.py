@@ -224,3 +224,8 @@ def test_an_untagged_cell_is_linked_by_its_own_rows_label_and_its_figure():
 def test_recorded_answers_open_to_their_places_and_verify(as_of, question, said):
     page = exported(answered(question, RECORDINGS, as_of=as_of))
     assert [each for each in said if each.encode() not in page] == [] and (result := verify(page)).passed, told(result)
+
+
+def test_a_stored_run_keeps_its_places(data, tmp_path):
+    assert main(["export", calc(REVENUE, data).request_id, "-o", str(path := tmp_path / "stored.html")]) == 0
+    assert places_in(path.read_bytes())[0].xpath(".//mark/text()") == ["14,000"] and verify(path.read_bytes()).passed

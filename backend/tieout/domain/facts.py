@@ -1,6 +1,7 @@
 """A fact is one value with its subject, metric, period, unit and origin. Text, tables and the checker share them."""
 
 import hashlib
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any, Literal
 
@@ -88,6 +89,10 @@ class Fact(BaseModel):
         if self.params.get("cut_short") or self.end is None or self.end < window.end - LONGEST_CLOSURE:
             return False
         return Period(self.period).is_day or self.start is None or self.start <= window.start + LONGEST_CLOSURE
+
+
+def with_locations(facts: Iterable[Fact], by_id: Mapping[str, Location]) -> list[Fact]:
+    return [each.model_copy(update={"location": by_id[each.id]}) if each.id in by_id else each for each in facts]
 
 
 def with_inputs(ids: list[str], facts: dict[str, Fact]) -> list[Fact]:

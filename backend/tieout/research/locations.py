@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from tieout.domain.errors import ContactNeeded, TieoutError
-from tieout.domain.facts import Fact, Location
+from tieout.domain.facts import Fact, Location, with_locations
 from tieout.domain.limits import MAX_SOUGHT
 from tieout.domain.replies import LocationsReply, Reply
 from tieout.domain.report import Report
@@ -31,10 +31,7 @@ class Found(NamedTuple):
     failures: dict[str, str]
 
     def given_to(self, facts: Iterable[Fact]) -> list[Fact]:
-        return [
-            each.model_copy(update={"location": self.locations[each.id]}) if each.id in self.locations else each
-            for each in facts
-        ]
+        return with_locations(facts, self.locations)
 
 
 async def for_an_answer(replies: Sequence[Reply], as_of: date, client: Caller, settings: Settings) -> None:

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy.exc import IntegrityError
 
 from tieout.domain.errors import Conflict, InvalidRequest, NotFound, StoreError
-from tieout.domain.facts import Problem
+from tieout.domain.facts import Location, Problem, with_locations
 from tieout.domain.inputs import Inputs
 from tieout.domain.report import NOT_CONTENT, Report, ReportKind, Step, check_format
 from tieout.domain.request import AnalysisRequest
@@ -35,6 +35,7 @@ class _RunDetails(BaseModel):
 
     trace: list[Step]
     chart_paths: list[str | None]
+    locations: dict[str, Location] = {}  # by fact; one run may have found more than another
 
 
 class Runs:
@@ -123,6 +124,7 @@ class Runs:
         row = self._published(run_id, runs.c.own, runs.c.report_hash, reports.c.body)
         report, own = unpacked(Report, row.body), unpacked(_RunDetails, row.own)
         report.request_id, report.content_hash, report.trace = run_id, row.report_hash, own.trace
+        report.facts = with_locations(report.facts, own.locations)
         for chart, path in zip(report.charts, own.chart_paths, strict=True):
             chart.path = path
         report.chart_path = next(filter(None, own.chart_paths), None)
@@ -209,13 +211,18 @@ def outcome_of(report: Report) -> dict[str, Any]:
     summary = report.summary.replace("\0", "")
     if len(summary) > SUMMARY_CHARACTERS:  # at a sentence's end, since half a sentence can mislead
         summary = summary[: summary.rfind(". ", 0, SUMMARY_CHARACTERS) + 1]
+    own = _RunDetails(
+        trace=report.trace,
+        chart_paths=[chart.path for chart in report.charts],
+        locations={fact.id: fact.location for fact in report.facts if fact.location},
+    )
     return {
         "status": "done" if report.success else "no_answer",
         "summary": summary,
         "check_status": report.check.status,
         "error": report.errors[0].model_dump_json() if report.errors and not report.success else None,
         "report_hash": report.content_hash,
-        "own": packed(_RunDetails(trace=report.trace, chart_paths=[chart.path for chart in report.charts])),
+        "own": packed(own),
     }
 
 
