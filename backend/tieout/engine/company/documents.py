@@ -36,6 +36,9 @@ class Documents:
         if isinstance(found := self._read[filing.accession], TieoutError):
             self.failures.append(found)
             return None
+        if not (found.is_a_release or found.content.tagged):  # it is read, and is the likely cause of what it lacks
+            only = "so only what its tables and sentences plainly label is read"
+            self.failures.append(MissingData("untagged_document", f"Its {found} has no inline XBRL, {only}."))
         return found
 
     def _fetched(self, filing: "Filing") -> "Disclosure | TieoutError":
