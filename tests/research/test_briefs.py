@@ -13,6 +13,7 @@ from support.briefs import SHORT, brief, is_whole, open_store, resumed, words_of
 from support.data import RECORDINGS, copy_of_the_sample, demo, needs_recordings, rows, value, weekdays
 from support.models import answer, plain_answer
 from support.yahoo import chart_body
+from tieout.domain.catalogue import GUIDED
 from tieout.domain.report import Quote, Table, Text
 from tieout.domain.runs import Order
 from tieout.planner import rules
@@ -21,8 +22,8 @@ from tieout.research.briefs import orders, outline, write_ups
 from tieout.settings import SAMPLE_FOLDER, Settings
 
 ORDER = [
-    "price", "financials", "valuation", "peers", "market_view", "filings", "risks", "news", "catalysts", "bull", "bear",
-    "coverage",
+    "business", "price", "financials", "valuation", "peers", "market_view", "filings", "risks", "news", "catalysts",
+    "bull", "bear", "coverage",
 ]  # fmt: skip
 
 
@@ -61,7 +62,7 @@ def test_its_figures_are_those_that_questions_get(zorvane):
 
 def test_each_figure_of_a_paragraph_is_marked_with_its_fact(zorvane):
     facts = {fact.id: fact for fact in zorvane.facts}
-    paragraph = zorvane.sections[1].blocks[0]
+    paragraph = zorvane.sections[ORDER.index("financials")].blocks[0]
     marked = {paragraph.text[slice(*each.span)]: facts[each.fact_ids[0]].metric for each in paragraph.figures}
     assert marked["$3.27 billion"] == "revenue" and marked["34.2%"] == "gross_margin"
     assert "$46.94" in [zorvane.summary[slice(*each.span)] for each in zorvane.figures]
@@ -81,7 +82,38 @@ def test_coverage_gives_each_sources_age(zorvane):
 def test_the_cases_follow_the_facts():
     failing = brief("QUOR")
     assert is_whole(failing) and "net loss" in words_of(failing, "bear") and "revenue fell" in words_of(failing, "bear")
-    assert "revenue" not in words_of(failing, "bull") and "no P/E" in words_of(failing, "valuation")
+    assert "Sales growth" not in words_of(failing, "bull") and "no P/E" in words_of(failing, "valuation")
+    assert "Growth in Battery packs" in words_of(failing, "bull") and "Q-3 airships" in words_of(failing, "bear")
+
+
+def test_a_brief_tells_the_companys_parts_customer_and_guidance(zorvane):
+    told = words_of(zorvane, "business")
+    assert "Heavy lifters share of revenue was 53.4%" in told and "customer's share of revenue was 23.0%" in told
+    assert "guidance was $838.00 million to $858.00 million for Q1 of fiscal 2013" in told
+    assert "dependence on Heavy lifters, customer concentration" in zorvane.summary
+    assert "Guidance for growth" in words_of(zorvane, "bull")
+
+
+def test_guidance_for_a_period_long_over_is_left_out():
+    assert "guidance" not in words_of(brief(as_of="2014-01-06", only=["business"]), "business")
+
+
+def test_no_column_is_mostly_missing(zorvane):
+    tables = [block for section in zorvane.sections for block in section.blocks if isinstance(block, Table)]
+    columns = [[cell.text for cell in column] for table in tables for column in zip(*table.rows, strict=True)]
+    assert all(each.count("n/a") * 2 <= len(each) for each in columns)
+
+
+@needs_recordings
+def test_nvidias_bear_case_is_its_own():
+    case = words_of(brief("NVDA", data=RECORDINGS, as_of="2025-09-15", only=["business", "bear"]), "bear")
+    assert all(each in case for each in ("Dependence on Data Center", "Customer concentration", "A decline in China"))
+
+
+@needs_recordings
+def test_a_close_at_its_high_is_not_said_to_be_below_it():
+    told = words_of(brief("SPY", data=RECORDINGS, as_of="2025-09-15", only=["price"]), "price")
+    assert "level with its 52-week closing high" in told
 
 
 @pytest.mark.parametrize(
@@ -92,7 +124,9 @@ def test_other_companies_and_cutoffs_pass_whole_and_use_nothing_later(symbol, as
     quoted = [
         block.quotation.day for section in report.sections for block in section.blocks if isinstance(block, Quote)
     ]
-    days = [*quoted, *(day for fact in report.facts for day in (fact.end, fact.published))]
+    guided = [fact for fact in report.facts if fact.metric == GUIDED]  # of a period to come
+    days = [*quoted, *(fact.published for fact in report.facts), *(f.end for f in report.facts if f not in guided)]
+    assert all(fact.published for fact in guided)
     assert is_whole(report) and max(filter(None, days)) <= report.as_of
 
 
@@ -159,14 +193,15 @@ def test_a_tool_that_is_taken_away_is_not_called_and_the_section_says_so():
     report = brief(only=["price", "news", "coverage"], without={"price": ["plot_chart"], "*": ["get_news"]})
     assert is_whole(report) and tools_called(report) == {"get_technicals", "compare_performance"} and not report.charts
     assert "without plot_chart" in words_of(report, "price") and "without get_news" in words_of(report, "news")
-    assert "not asked" in coverage_of(report)["News feed"][0]
+    assert "the news feed (not asked, on request)" in words_of(report, "coverage")
 
 
 def test_a_failed_source_costs_only_its_section(tmp_path, zorvane):
     folder = copy_of_the_sample(tmp_path)
     (folder / "headlines" / "ZORV.json").write_text("{ not JSON")
     report = brief(data=folder)
-    assert is_whole(report) and len(report.errors) == 1 and coverage_of(report)["News feed"][0] == "did not answer"
+    assert is_whole(report) and len(report.errors) == 1 and "News feed" not in coverage_of(report)
+    assert "the news feed (no answer)" in words_of(report, "coverage")
     assert [each for each in ORDER if words_of(report, each) != words_of(zorvane, each)] == ["news", "coverage"]
 
 
@@ -334,7 +369,7 @@ def test_a_brief_that_was_paused_under_format_1_is_resumed(question):
 
 
 def test_a_case_says_which_of_its_sections_were_left_out():
-    assert "left out: financial health" in words_of(brief(only=["price", "bear"]), "bear")
+    assert "left out: the business, financial health" in words_of(brief(only=["price", "bear"]), "bear")
 
 
 def test_stale_accounts_make_no_case():

@@ -19,7 +19,7 @@ def test_an_outline_pasted_from_a_page_reads_like_a_clean_one():
 def test_a_built_in_section_keeps_the_fields_that_are_left_out():
     (price,) = outline.parse("- id: price\n  title: No\n  tools: get_technicals, plot_chart")
     assert (price.title, price.tools, price.write_up) == ("No", ["get_technicals", "plot_chart"], "price")
-    assert price.instructions == outline.built_in()[1].instructions
+    assert price.instructions == next(each for each in outline.built_in() if each.id == "price").instructions
 
 
 @pytest.mark.parametrize(

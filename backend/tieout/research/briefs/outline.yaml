@@ -52,7 +52,7 @@ sections:
     title: Risks
     tools: [get_filings]
     builds_on: [price]
-    instructions: Lead with what is new in the risk factors, then say how rough a ride the shares have been.
+    instructions: Lead with what is new in the risk factors, then give the volatility, drawdown and beta.
 
   - id: news
     title: Recent news

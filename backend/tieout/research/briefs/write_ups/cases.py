@@ -116,11 +116,11 @@ def _valuation(dossier: Dossier) -> Iterator[Point]:
     multiple, median = lead
     gap = multiple.number / median.number - 1 if median else 0
     if median and gap >= 0.15:
-        yield Point(False, "a high multiple by its own past", [multiple, median])
+        yield Point(False, "a premium to its own past", [multiple, median])
     elif multiple.number >= HIGH_MULTIPLE[multiple.metric]:  # which is never also a point for it
-        yield Point(False, "a high multiple", [multiple])
+        yield Point(False, "its high multiple", [multiple])
     elif median and gap <= -0.15:
-        yield Point(True, "a low multiple by its own past", [multiple, median])
+        yield Point(True, "a discount to its own past", [multiple, median])
 
 
 def _returns(dossier: Dossier) -> Iterator[Point]:

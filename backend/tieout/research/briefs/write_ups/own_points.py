@@ -29,10 +29,15 @@ def _point(dossier: Dossier, is_bullish: bool, theme: str, *facts: Fact | None) 
     return Point(is_bullish, theme, [], "; ".join(dossier.sheet.wording.one(each, False) for each in facts if each))
 
 
+def _name(dossier: Dossier, part: Share) -> str:
+    """Without its owner, the number in a name such as "737 MAX" would read as a figure."""
+    return dossier.sheet.wording.title(part.revenue).subject if any(map(str.isdigit, part.name)) else part.name
+
+
 def _growth(dossier: Dossier, parts: list[Share]) -> Iterator[Point]:
     growing = [each for each in parts if each.size >= LARGE and each.growth and each.growth.number >= FAST_GROWTH]
     if best := max(growing, key=lambda each: each.added, default=None):
-        yield _point(dossier, True, f"growth in {best.name}", best.growth)
+        yield _point(dossier, True, f"growth in {_name(dossier, best)}", best.growth)
 
 
 def _concentration(dossier: Dossier, businesses: list[Share]) -> Iterator[Point]:
@@ -42,7 +47,7 @@ def _concentration(dossier: Dossier, businesses: list[Share]) -> Iterator[Point]
         and businesses[0].share
         and businesses[0].size >= max(DOMINANT, min(2 / len(businesses), MOST_OF_IT))
     ):
-        yield _point(dossier, False, f"dependence on {businesses[0].name}", businesses[0].share)
+        yield _point(dossier, False, f"dependence on {_name(dossier, businesses[0])}", businesses[0].share)
     if (customer := business.largest_customer(dossier)) and customer.number >= LARGE:
         yield _point(dossier, False, "customer concentration", customer)
 
@@ -50,7 +55,7 @@ def _concentration(dossier: Dossier, businesses: list[Share]) -> Iterator[Point]
 def _decline(dossier: Dossier, parts: list[Share]) -> Iterator[Point]:
     falling = [each for each in parts if each.size >= MATERIAL and each.growth and each.growth.number <= A_FALL]
     if worst := min(falling, key=lambda each: each.added, default=None):
-        yield _point(dossier, False, f"a decline in {worst.name}", worst.growth)
+        yield _point(dossier, False, f"a decline in {_name(dossier, worst)}", worst.growth)
 
 
 def _margins(dossier: Dossier, parts: list[Share]) -> Iterator[Point]:
@@ -59,9 +64,9 @@ def _margins(dossier: Dossier, parts: list[Share]) -> Iterator[Point]:
             continue
         whole = dossier.current(margin.metric)
         if margin.number * part.size <= A_COSTLY_LOSS:
-            yield _point(dossier, False, f"losses in {part.name}", margin)
+            yield _point(dossier, False, f"losses in {_name(dossier, part)}", margin)
         elif whole and LARGE <= part.size < MOST_OF_IT and margin.number >= max(whole.number, 0) + WIDER_BY:
-            yield _point(dossier, True, f"the profitability of {part.name}", margin)
+            yield _point(dossier, True, f"the profitability of {_name(dossier, part)}", margin)
 
 
 def _guidance(dossier: Dossier) -> Iterator[Point]:

@@ -35,8 +35,15 @@ def write(dossier: Dossier) -> Draft:
     add_year_return(dossier, paragraph)
     for is_bullish, words in ((True, "the case for it rests on"), (False, "the case against rests on")):
         if paragraph.sentences and (themes := [point.theme for point in cases.points(dossier, is_bullish)]):
-            paragraph.add(None, f"{words} {listed(themes[:MOST_THEMES])}")
+            paragraph.add(None, f"{words} {_in_a_list(themes[:MOST_THEMES])}")
     return Draft(paragraph.sentences)
+
+
+def _in_a_list(themes: list[str]) -> str:
+    """A part's name may be a list itself, as "Wearables, Home and Accessories" is."""
+    if themes[1:] and any(", " in each or " and " in each for each in themes):
+        return f"{', on '.join(themes[:-1])}, and on {themes[-1]}"
+    return listed(themes)
 
 
 def write_digest(dossier: Dossier) -> Draft:
