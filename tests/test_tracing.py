@@ -89,6 +89,7 @@ def assert_joined(trace, report):
     assert all(names.count(name) == steps.count(name) for name in steps)
     served = [span for span in trace if span.service == "tieout-tools" and span.name.startswith("tools/call")]
     callers = [by_id[by_id[span.parent].parent].name for span in served]
+    callers = [name for name in callers if name != "tool locate_figures"]  # it adds places, and is no step
     assert served and sorted(callers) == sorted(name for name in steps if name.startswith("tool "))
 
 

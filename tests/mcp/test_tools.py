@@ -11,7 +11,7 @@ from PIL import Image
 
 from support.data import call_tool, make_folder, recomputed, values, with_tools
 from support.yahoo import rows_of
-from tieout.domain import catalogue, replies
+from tieout.domain import catalogue, recaps, replies
 from tieout.settings import SAMPLE_FOLDER
 
 TOOLS = {"search_symbols", "get_facts", "get_quote", "get_price_history", "compare_performance", "plot_chart"}
@@ -41,7 +41,7 @@ def test_every_tool_is_read_only_typed_and_names_the_tool_to_use_instead():
 
 def test_each_result_schema_is_the_one_that_the_sdk_derives_from_its_reply():
     for tool in with_tools(lambda client: client.list_tools()).tools:
-        reply = getattr(replies, tool.output_schema["title"])
+        reply = (vars(replies) | vars(recaps))[tool.output_schema["title"]]
         assert tool.output_schema == reply.model_json_schema(schema_generator=StrictJsonSchema)
 
 

@@ -251,6 +251,9 @@ def test_recorded_figures(question, as_of, metric, period, expected):
 
 @needs_recordings
 def test_statements_that_stopped_long_ago_are_never_called_the_latest_twelve_months():
-    report = recorded("Tesla's financials, no chart")
-    assert report.check.passed and "twelve months to 30 June 2025" in first_sentence(report)
-    assert "Trailing" not in report.text and any("newer ones may be missing" in each for each in report.warnings)
+    before_its_release, after = (recorded("Tesla's financials, no chart", day) for day in ("2026-01-27", "2026-03-13"))
+    assert "twelve months to 30 June 2025" in first_sentence(before_its_release)
+    assert first_sentence(after).startswith("In fiscal 2025")
+    for report in (before_its_release, after):
+        assert report.check.passed and "Trailing" not in report.text
+        assert any("newer ones may be missing" in each for each in report.warnings)

@@ -231,9 +231,14 @@ def test_the_figure_as_first_filed_decides_whenever_it_is_scored_and_a_restateme
 
 
 def test_a_derived_eps_settles_no_thesis(run):
-    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2010", "--demo", "--as-of", "2010-03-01")
+    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2009", "--demo", "--as-of", "2009-03-02")
     (score,) = scores(run, "--demo")
     assert score["status"] == "open" and "derived" in score["reason"]
+
+
+def test_a_fourth_quarters_eps_that_a_release_gives_settles_one(run):
+    run("thesis", "add", "ZORV's EPS is above $0.10 in Q4 2012", "--demo", "--as-of", "2012-03-01")
+    assert [each["status"] for each in scores(run, "--demo")] == ["held"]
 
 
 def test_a_level_per_share_keeps_the_share_basis_of_its_day(run):
