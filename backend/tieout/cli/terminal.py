@@ -54,9 +54,11 @@ def print_report(report: Report, with_trace: bool) -> None:
             out.print()
             _print_heading(out, section.title)
         for block in section.blocks:
-            if isinstance(block, Text) and not section.id:
+            if isinstance(block, Text) and block.aside and not section.id:
                 notes.append(block)
             else:
+                if isinstance(block, Text) and not section.id:
+                    out.print()
                 _print_block(out, block, report)
     paragraphs = (block.text for section in report.sections for block in section.blocks if isinstance(block, Text))
     said = " ".join([report.summary, *paragraphs])
@@ -76,7 +78,7 @@ def print_report(report: Report, with_trace: bool) -> None:
         )
         _print_places(out, report)
     for block in notes:
-        say(out, block.text, "dim" if block.aside else "")
+        say(out, block.text, "dim")
     if report.writing and report.writing.accepted:
         _print_writing(out, report.writing)
     if with_trace:

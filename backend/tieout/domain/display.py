@@ -89,6 +89,9 @@ def _digits(fact: Fact, size: float, stated: int | None) -> int:
         return stated if stated is not None else price_digits(size) if size < 0.005 else 2
     if fact.symbol.endswith(_FOUR_DECIMAL_SUFFIX) and size < 20:
         return 4
+    if size < 0.1 and (catalogue.metric(fact.metric).is_filed or "label" in fact.params):
+        # One that was reported in cents, or lies midway between two, has no more digits to show.
+        return next((each for each in (2, 3) if math.isclose(round(size, each), size)), price_digits(size))
     # A dividend of 0.205 is neither 0.20 nor 0.21.
     return (
         max(2, len(f"{size:.{stated}f}".rstrip("0").partition(".")[2]))

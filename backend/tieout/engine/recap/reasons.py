@@ -1,14 +1,19 @@
 """Management's own account of the quarter, from its report's discussion or else its release."""
 
+import re
+
 from tieout.domain.errors import TieoutError, Withheld
 from tieout.domain.notices import Notice
 from tieout.domain.parts import name_of
 from tieout.domain.recaps import Recap
 from tieout.engine.recap.subject import Subject
 from tieout.sources.disclosures import words
+from tieout.sources.disclosures.amounts import amounts_in
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.reasons import reasons_in
+from tieout.sources.disclosures.reasons import Reason, reasons_in
 from tieout.sources.disclosures.tagged import heading_of
+
+_NO_PLACE = re.compile(r"(?i)^\(|\b(?:reports|announces)\b")
 
 
 def add(subject: Subject, recap: Recap) -> None:
@@ -20,13 +25,30 @@ def add(subject: Subject, recap: Recap) -> None:
     for document in documents:
         item, paragraphs = _discussion(subject, document)
         of_a_year = not document.is_a_release and subject.period.quarter == 4
-        if found := reasons_in(paragraphs, _movers(subject, recap), document.own_name, of_a_year):
+        found = reasons_in(paragraphs, _movers(subject, recap), document.own_name, of_a_year)
+        if found := [each for each in found if of_a_year or not _is_of_another_revenue(subject, recap, each)]:
             recap.reasons_are_of_the_year = of_a_year
             for reason in found:
-                place = ", ".join(filter(None, [item, words.printable(reason.heading)]))
+                place = ", ".join(filter(None, [item, _as_a_place(reason.heading)]))
                 subject.quote("passage", reason.text, document, place)
             return
     raise Withheld(f"no sentence that explains its sales or its profit was found in its {documents[0]}")
+
+
+def _is_of_another_revenue(subject: Subject, recap: Recap, reason: Reason) -> bool:
+    """Under a segment's heading, "total revenue rose to $104 million" is that segment's."""
+    if reason.owner or not reason.is_of_sales or "revenue" not in recap.results:
+        return False
+    levels = (
+        each for each in amounts_in(reason.text) if reason.text[: each.start].endswith((" to ", " was ", " were "))
+    )
+    level = next((each for each in levels if each.unit == "money"), None)
+    return bool(level and level.value < subject.call.facts[recap.results["revenue"].now].number / 2)
+
+
+def _as_a_place(heading: str) -> str:
+    """Neither a table's note of its scale nor a release's title says where a passage stands."""
+    return "" if _NO_PLACE.search(heading) else words.printable(heading)
 
 
 def _discussion(subject: Subject, document: Disclosure) -> tuple[str, list[tuple[str, str]]]:

@@ -17,7 +17,7 @@ from tieout.render.text.sentences import Wording
 WHOLE = 0.03  # parts whose shares add up to within this of all of it divide the revenue
 NEARLY_ALL = 0.95
 _TITLES = {"segments": "By segment", "products": "By product", "regions": "By region"}
-_THE_REST = re.compile(r"(?i)(?:all )?other\b|rest of|corporate|eliminat|unallocated")
+_THE_REST = re.compile(r"(?i)(?:all )?other\b|rest of (?:the )?world|corporate|eliminat|unallocated")
 
 
 class Share(NamedTuple):
@@ -64,6 +64,11 @@ def businesses(shares: list[Share]) -> list[Share]:
     sizes = [each.size for each in products]
     is_finer = len(products) > len(segments) and abs(sum(sizes) - 1) <= WHOLE and max(sizes) < NEARLY_ALL
     return [each for each in (products if is_finer else segments) if not each.is_the_rest]
+
+
+def is_whole(shares: list[Share], division: Division) -> bool:
+    """Whether the parts at hand give nearly all of the revenue."""
+    return sum(each.size for each in shares if each.division == division) >= NEARLY_ALL - WHOLE
 
 
 def regions(shares: list[Share]) -> list[Share]:

@@ -13,6 +13,7 @@ from tieout.domain.report import Block, Cell, Table, Text
 from tieout.domain.views import View
 from tieout.render.text import calculations, guidance, part_tables, quotations, tables
 from tieout.render.text.draft import Draft, Results, ToolCall, given
+from tieout.render.text.part_tables import Share
 from tieout.render.text.sentences import Wording
 
 _PIECES: dict[Piece, str] = {
@@ -23,6 +24,7 @@ _PIECES: dict[Piece, str] = {
     "reaction": "the stock's reaction",
 }
 ALWAYS_TOLD = ("revenue", "net_income", "eps_diluted")
+SOME_PARTS = "Those are only the parts whose figures are at hand, and they do not add up to the whole."
 REACTION = "The first session after a release goes by the hour at which the SEC accepted it."
 
 
@@ -86,9 +88,8 @@ def _sentences(wording: Wording, recap: Recap) -> list[str]:
         found.append(f"Against the quarter before: {wording.one(wording.facts[revenue.on_the_quarter])}.")
     if margin:
         found.append(wording.sentence(wording.one(wording.facts[margin.on_the_year or margin.now], False)))
-    parts = part_tables.businesses(part_tables.shares_of(recap.parts, wording.facts))
-    if parts and parts[0].growth and (mover := max(parts, key=lambda each: abs(each.added)).growth):
-        found.append(f"The part that moved most: {wording.one(mover, False)}.")
+    if mover := _mover(part_tables.shares_of(recap.parts, wording.facts)):
+        found.append(f"The main mover among its parts: {wording.one(mover, False)}.")
     if held := [each for each in recap.against_guidance if each.result]:
         found.append(guidance.against(wording, held[0]))
     if recap.outlook:
@@ -101,12 +102,22 @@ def _sentences(wording: Wording, recap: Recap) -> list[str]:
     return found
 
 
+def _mover(shares: list[Share]) -> Fact | None:
+    """The growth of the part that moved the revenue most. A part that is not at hand may have moved it more."""
+    parts = part_tables.businesses(shares)
+    if not (parts and parts[0].growth and part_tables.is_whole(shares, parts[0].division)):
+        return None
+    return max(parts, key=lambda each: abs(each.added)).growth
+
+
 def _reaction(wording: Wording, move: Fact, released: str) -> list[str]:
     assert move.end
     moved = f"{'fell' if move.number < 0 else 'rose'} {show(move).lstrip('+-')}"
+    is_that_day = long_date(move.end) == released
     return [
-        f"The results came out on {released}.",
-        f"In the first session after that, on {long_date(move.end)}, {wording.title(move).subject} {moved}.",
+        f"The results came out on {released}{', before the close' if is_that_day else ''}.",
+        f"In {'that session' if is_that_day else 'the first session after that'}, on {long_date(move.end)}, "
+        f"{wording.title(move).subject} {moved}.",
     ]
 
 
@@ -117,13 +128,20 @@ def _what_is_missing(recap: Recap) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for piece in (each for each in _PIECES if each in reasons):
         by_reason.setdefault(reasons[piece], []).append(_PIECES[piece])
-    leading = next(iter(recap.results.values()))
     lines = [f"its {catalogue.metric(name).label}" for name in ALWAYS_TOLD if name not in recap.results]
-    lines += [] if leading.quarter_before else ["the quarter before"]
-    lines += [] if leading.year_before else ["the like quarter of the year before"]
+    lines += _lacking("the quarter before", {name: each.quarter_before for name, each in recap.results.items()})
+    lines += _lacking("the year before", {name: each.year_before for name, each in recap.results.items()})
     by_reason |= {"its filings at hand give no plain figure": lines} if lines else {}
     told = "; ".join(f"{listed(pieces)}, as {reason}" for reason, pieces in by_reason.items())
     return [f"Not given: {told}."] if told else []
+
+
+def _lacking(when: str, by_metric: dict[str, str | None]) -> list[str]:
+    """An earlier quarter that lacks the leading line. The table may still give its other lines."""
+    name, found = next(iter(by_metric.items()))
+    if found:
+        return []
+    return [f"its {catalogue.metric(name).label} of {when}" if any(by_metric.values()) else when]
 
 
 def _blocks(wording: Wording, reply: RecapReply, recap: Recap) -> list[Block]:
@@ -132,6 +150,8 @@ def _blocks(wording: Wording, reply: RecapReply, recap: Recap) -> list[Block]:
     for division in DIVISIONS:
         if own := [each for each in shares if each.division == division]:
             blocks += part_tables.blocks(wording, own)
+            if own[0].share and not part_tables.is_whole(own, division):
+                blocks.append(Text(text=SOME_PARTS))
     held = [each for each in recap.against_guidance if each.result]
     if held[1:]:
         rest = [guidance.against(wording, each) for each in held[1:]]

@@ -28,7 +28,11 @@ def guided_lines(release: Disclosure) -> list[tuple[str, Entry]]:
 
 def in_its_words(release: Disclosure) -> list[str]:
     """The sentences of its outlook that hold a figure, with the conditions that the figures alone leave out."""
-    read = {each.place.sentence for each in release.guidance() if each.unit != "number"}
+    figures = [each for each in release.guidance() if each.unit != "number"]
+    of_results = {each.place.sentence for each in figures if _is_a_result(each)}
+    read = {
+        each.place.sentence for each in figures if each.place.sentence not in of_results or _is_plain(release, each)
+    }
     found = (
         sentence
         for paragraph in release.content.paragraphs
@@ -63,7 +67,11 @@ def _is_plain(release: Disclosure, entry: Entry) -> bool:
     is_vague = pattern("outlook", "vague", re.escape(entry.place.shown)).search(sentence)
     is_a_premise = pattern("outlook", "premise", f"[^,;]*{re.escape(entry.place.shown)}").search(sentence)
     is_as_written = _BASIS.sub("", name).lower() in sentence.lower()
-    return entry.unit != "number" and is_as_written and not (is_vague or is_a_premise)
+    return entry.unit != "number" and is_as_written and not (is_vague or is_a_premise or _is_a_result(entry))
+
+
+def _is_a_result(entry: Entry) -> bool:
+    return bool(pattern("outlook", "past", f" {re.escape(entry.place.shown)}").search(entry.place.sentence))
 
 
 def _repeats(stems: words.Stems, entry: Entry, other_stems: words.Stems, other: Entry) -> bool:

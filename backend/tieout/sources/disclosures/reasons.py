@@ -1,5 +1,6 @@
 """The sentences in which management says why its sales or its profit moved."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -54,7 +55,8 @@ def _of_a_paragraph(heading: str, text: str, of_a_year: bool) -> Iterator[Reason
             if not (leans_on_it and _has("cause", following)):
                 continue
             sentence += following
-        if len(sentence) <= LONGEST and not _has("ahead", sentence):
+        is_cut = sentence.count("(") > sentence.count(")")  # at an abbreviation's full stop
+        if len(sentence) <= LONGEST and not is_cut and not _has("ahead", sentence):
             yield Reason(sentence, *line, "" if line[0] else heading)
 
 
@@ -67,6 +69,8 @@ def _line_of(sentence: str) -> tuple[words.Stems, bool] | None:
     if (
         _has("aside", opening[: name.end() + len(" and marketing")]) or not opening[0].isalpha()
     ):  # a speech, or a footnote
+        return None
+    if re.search(r"[$€£]\d", opening[: name.start()]):  # a slide's points, run together
         return None
     after = opening[name.end() :].split()
     is_a_parts = after[:1] in (["for"], ["from"], ["in"], ["of"]) and not _has("quarter", " ".join(after))
