@@ -60,9 +60,11 @@ def _is_asked(tokens: list[Token]) -> bool:
         each.has(_PLANS) and not after.has("to") for each, after in pairwise([*tokens, NOTHING])
     ):
         return False  # a pension plan
-    is_a_dated_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER") and holds(tokens, *_AHEAD, "TIME")
-    is_of_its_own = (is_a_dated_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
-        tokens, _OF_OTHERS, "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why"
+    is_its_outlook = holds(tokens, "outlook") and holds(tokens, "OWNER")
+    is_of_its_own = (is_its_outlook or holds(tokens, "VALUE|UNKNOWN|arr")) and not holds(
+        (each for each in tokens if not (each.has("stock|shares") and holds(tokens, "=buybacks"))),
+        _OF_OTHERS,
+        "=close|=return|=total_return|=dividend_yield|#supposing|FIGURE|i|we|#why",
     )
     return holds(tokens, "GUIDANCE") or (is_of_its_own and any(map(_names_it, tokens)) and holds(tokens, "NAMED"))
 

@@ -50,6 +50,8 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     opens = before is NOTHING or before.has("STOP")
     if " " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES:
         return "UNKNOWN PART"  # and not United States Lime
+    if name.word in ("apac", "emea", "latam", "ucan"):
+        return "UNKNOWN PART"
     if before.has("class|series|customer") and len(name.word) == 1:
         return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():
@@ -73,6 +75,11 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     ):
         return "PERSON FILLER"  # "the MD wants ..."
     return "CLASS UNKNOWN" if name.word in industries.classes() and not said.isupper() else None
+
+
+def is_whole(name: Token) -> bool:
+    symbol = name.meaning.subjects[0]
+    return name.word in {each.lower() for each in (symbol, *directory.names_of(symbol))}
 
 
 def with_brands(tokens: list[Token]) -> list[Token]:
@@ -135,7 +142,7 @@ def with_plain_names(tokens: list[Token]) -> list[Token]:
         before, after = tokens[max(place - 3, 0) : place][::-1], tokens[place + 1 : place + 4]
         sides = [next((each for each in side if not each.has(_JOINS)), NOTHING) for side in (before, after)]
         is_listed = holds(sides, "NAMED") and not holds(sides, "VALUE|OWNER")
-        is_expected = not token.span and (is_listed or sides[0].has("as|than|SIDE") or not has_a_company)
+        is_expected = not token.span and (is_listed or sides[0].has("as|than|SIDE|did|does") or not has_a_company)
         plain = known.get(token.word) or known.get(token.word.removesuffix("s"))
         plain = plain or (_large_company(token.word) if place == 0 and not has_a_company else None)
         if symbol := (plain if is_expected else None) or _as_an_owner(token, after):

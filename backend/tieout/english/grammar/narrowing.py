@@ -5,8 +5,9 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from tieout.domain import catalogue
-from tieout.english.directory import listing_of
+from tieout.english.directory import CURATED_RANK, listing_of, rank_of
 from tieout.english.grammar.lexicon import entry_of, word_lists
+from tieout.english.grammar.names import is_whole
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 
 OF_PARTS = "=revenue|=operating_income|=operating_margin|=gross_margin|=gross_profit|=net_income"
@@ -61,10 +62,13 @@ def _another_companys(word: Word) -> bool:
 
 
 @_means("UNKNOWN PART")
-def _a_guessed_ticker(word: Word) -> bool:
-    """As in "GS FICC revenue"."""
-    is_between = word.token.has("GUESSED") and holds(word.before[:1], "NAMED") and holds(word.after[:1], OF_PARTS)
-    return is_between and sum(each.has("NAMED") for each in word.question) == 2
+def _no_second_company(word: Word) -> bool:
+    """As in "GS FICC revenue" and "Chevron Permian earnings"."""
+    token = word.token
+    is_between = token.has("NAMED") and holds(word.before[:1], "NAMED") and holds(word.after[:1], OF_PARTS, "=earnings")
+    if not is_between or sum(each.has("NAMED") for each in word.question) > 2:
+        return False
+    return token.has("GUESSED") or not (is_whole(token) or rank_of(token.meaning.subjects[0]) <= CURATED_RANK)
 
 
 @_means("UNKNOWN PART")
@@ -86,7 +90,8 @@ def _a_business(word: Word) -> bool:
     """As in "its payments business" and "FedEx Express"."""
     token = word.token
     if token.has("FILLER") and word.is_capitalised and holds(word.before[:1], "NAMED"):
-        return not token.has("COURTESY|PERSON|REQUEST") and token.word not in word_lists()["modifiers"]
+        is_a_name = not token.has("COURTESY|PERSON|REQUEST") or holds(word.after[:1], "VALUE|OWNER|DIVISION")
+        return is_a_name and token.word not in word_lists()["modifiers"]
     if not (holds(word.after[:1], "business|arm|franchise") and holds(word.before[:3], "NAMED|OWNER|its")):
         return False
     is_plain = token.has("NAMED|LINK|BREAK|COURTESY|TIME|HAS_RANK|its|their|core|underlying|COMMA|STOP")
@@ -106,8 +111,9 @@ def _the_end_of_a_longer_name(word: Word) -> bool:
 @_means("UNKNOWN")
 def _what_is_counted(word: Word) -> bool:
     """As in "how many planes" and "barrels a day"."""
+    is_a_noun = word.token.has("CHATTER") and not word.token.has("COURTESY") and word.token.word.endswith("s")
     is_daily = word.token.has("day") and holds(word.before[:1], "a|per") and holds(word.question, "barrels|boe")
-    return is_daily or (word.token.has("THING") and holds(word.before[:1], "#how_many"))
+    return is_daily or (is_a_noun and holds(word.before[:1], "#how_many"))
 
 
 @_means("FILLER")
@@ -140,6 +146,12 @@ def _the_latest_report(word: Word) -> bool:
 @_means("measure:shares_outstanding")
 def _the_covers_count(word: Word) -> bool:
     return word.token.has("=share_count") and holds(word.question, "cover")
+
+
+@_means("FILLER")
+def _the_report_of_that_cover(word: Word) -> bool:
+    is_a_count = holds(word.question, "=share_count|=shares_outstanding")
+    return word.token.has("REPORT") and is_a_count and holds(word.question, "cover")
 
 
 def may_be_a_part(tokens: list[Token], place: int) -> bool:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from tieout.domain import catalogue
 from tieout.english import directory
 from tieout.english.grammar.lexicon import word_lists
-from tieout.english.grammar.names import brands
+from tieout.english.grammar.names import brands, is_whole
 from tieout.english.grammar.narrowing import OF_PARTS
 from tieout.english.grammar.tokens import NOTHING, Token, holds
 from tieout.english.words import lexicon
@@ -73,19 +73,14 @@ def may_hold_jargon(tokens: Sequence[Token]) -> bool:
     )
     others = [other for one, other in pairs if one.has("NAMED|OWNER") and other.has("NAMED")]
     others += [
-        each for each in names if names[1:] and lexicon().english.issuperset(each.word.split()) and not _is_whole(each)
+        each for each in names if names[1:] and lexicon().english.issuperset(each.word.split()) and not is_whole(each)
     ]
     return len(names) <= MOST_OWNERS and not all(map(_is_well_known, others))
 
 
-def _is_whole(name: Token) -> bool:
-    symbol = name.meaning.subjects[0]
-    return name.word in {each.lower() for each in (symbol, *directory.names_of(symbol))}
-
-
 def _is_well_known(name: Token) -> bool:
     is_large = directory.rank_of(name.meaning.subjects[0]) <= directory.CURATED_RANK
-    return is_large and _is_whole(name) and not name.has("GUESSED")
+    return is_large and is_whole(name) and not name.has("GUESSED")
 
 
 def owners_of_brands(tokens: Sequence[Token]) -> list[str]:

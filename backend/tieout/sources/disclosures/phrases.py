@@ -45,6 +45,8 @@ _LISTS = re.compile(
 _A_RELATIVE_CLAUSE = re.compile(r", (?:which|including) .*, (?=(?:was|were|of)\b)")
 _A_DIVIDEND = re.compile(r"(?i)\b(?:declared|approved)\b.*(?<!special )(?<!special cash )\bdividend of $")
 _OF_THEM = re.compile(r" (?:were|are|was|is)\b(?: (?:engaged|employed|located|based))?(?: in)? ?")
+_AFTER_ITS_NOUN = re.compile(r" (?:of|in|on|located|throughout|engaged|operating in)\b")
+_IN = re.compile(r" in | (?=internationally|outside)")
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
 _BOTH_BASES = re.compile(r"(?i)GAAP and non-GAAP")
@@ -122,7 +124,11 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         )
         if is_compared:
             continue
-        if (subject or counted) and amount.unit == "number" and (verb := _OF_THEM.match(after)):
+        if (
+            (subject or counted)
+            and amount.unit == "number"
+            and (verb := _OF_THEM.match(after) or (counted and _IN.match(after)))
+        ):
             if counted:  # as in "9,000 employees; 600 were in sales"
                 kind = re.sub(r",? and $", "", re.split(r"[;.]", after[verb.end() :])[0])
                 yield Phrase(amount, f"{counted} in {kind}", period, kind)
@@ -170,15 +176,16 @@ def _phrase(amount: Amount, subject: str, before: str, tail: str, after: str, pe
     tail = " ".join(word for word in times.without_periods(tail).split() if not _is_a_link(word, inside=True))
     tail = re.sub(r"^(?:of|in|on) |(?: (?:of|in|on|and))+$", "", _IS_A_MOVE.sub("", tail).strip())
     is_a_count = amount.unit == "number" and has_a_noun and bool(words.firm(words.stems(tail))) and not moved
-    name = (
-        re.split(r" (?:of|in|on) ", tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
-    )
+    name = _AFTER_ITS_NOUN.split(tail)[0] if is_a_count else f"{subject} {tail if tail != 'average' else ''}".strip()
     if tail and not moved and not is_a_count and re.search(r"includ\w+ (?:\w+ )?$", before):
         name = tail
     name = name if moved else re.sub(r"^(?:\w+ )?growth (?:in|of) ", "", name)
     name = "dividend declared per share" if _A_DIVIDEND.search(before) and _PER_SHARE.search(name) else name
     verb = _A_VERB.search(before) if is_a_count else None
-    more = " ".join(filter(None, [tail.removeprefix(name).strip(), verb and verb[1]])) if is_a_count else ""
+    rest = re.sub(r"^(?:located|engaged) ", "", tail.removeprefix(name).strip())
+    more = " ".join(filter(None, [rest, verb and verb[1]])) if is_a_count else ""
+    if name in ("people", "persons", "individuals") and re.search(r"\bemploy", before):
+        name = "employees"
     if amount.unit == "money" and _PER_SHARE.search(name) and amount.scale == 1:
         amount = amount._replace(unit="price")
     is_negative = _FALLS.search(moved[0]) if moved else _A_LOSS.search(subject) and not _GAINS.search(subject)

@@ -4,11 +4,15 @@ import re
 from itertools import takewhile
 
 from tieout.sources.disclosures import scales, times, words
+from tieout.sources.disclosures.amounts import amounts_in
 from tieout.sources.disclosures.records import Row, Table
 
 LONGEST_KIND = 3  # words
 _REVENUE = words.stems("revenue")
-_NO_KIND = re.compile(r"(?i)\b(?:thousands|millions|billions|ended|ending|as of|for the|consolidated)\b| (?:by|vs)\b.*")
+_NO_KIND = re.compile(
+    r"(?i)\b(?:thousands|millions|billions|ended|ending|as of|for the|consolidated|selected|highlights|unit)\b| (?:by|"
+    r"vs)\b.*"
+)
 
 
 def of(table: Table) -> list[str]:
@@ -20,6 +24,13 @@ def of(table: Table) -> list[str]:
         return [heading.rpartition(" - ")[2]] * len(table.rows)
     totals = (n for n, row in enumerate(table.rows) if row.cells and _is_a_total_of_revenue(row.label))
     total = next(totals, 0)
+    sizes = [
+        abs(amount.value)
+        for row in table.rows[: total + 1]
+        for cell in row.cells[:1]
+        for amount in amounts_in(cell.text)
+    ]
+    total = total if sizes[-1:] == [max(sizes, default=0)] else 0  # gross bookings may stand above it, and be more
     return ["revenue" if n < total else "" for n in range(len(table.rows))]
 
 

@@ -11,7 +11,7 @@ from tieout.sources.disclosures.records import Cell, Row, Table
 
 _NOTE = re.compile(
     r"(?i)(?P<of>[^,;().]*?)\b(?P<scale>thousand|million|billion)s\b|\(\$?000['’]?s?\b|"
-    r"(?:\(\$ ?|[(;] ?(?=mil|mm|bn))(?P<letter>[MB])(?:M|il|n)?\)"
+    r"(?:\(\$ ?|[(;] ?(?=mil|mm|bn))(?P<letter>[MB])(?:M|il|n)?\)|\$ (?P<last>[MB])M?$"
 )
 _WHOLE_NOTE = re.compile(
     r"(?i)\([^()]*(?:thousands|millions|billions|unaudited|000|\$)[^()]*\)|(?:\$ )?in (?:thous|mill|bill)\w+.*"
@@ -141,4 +141,4 @@ def _holds_money(table: Table) -> bool:
 
 
 def _size(note: re.Match[str]) -> float:
-    return SCALES[(note["scale"] or note["letter"] or "thousand").lower()]
+    return SCALES[(note["scale"] or note["letter"] or note["last"] or "thousand").lower()]

@@ -1,5 +1,6 @@
 """Finds the line that some words ask for. Each word must stand by the number, and little may stand there unasked."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -48,6 +49,11 @@ def matches(entries: Iterable[Entry], query: Query) -> list[Match]:
         for match in filter(None, (_match(entry, name, query) for name in entry.names)):
             if entry.line not in best or match.cost < best[entry.line].cost:
                 best[entry.line] = match
+    # A line that has all of the words comes before one that only stands near some.
+    floor = min((each.cost for each in best.values() if not each.near_by), default=math.inf) + A_TIE * 2
+    for line, match in best.items():
+        if match.near_by and match.cost < floor < match.cost + 1:
+            best[line] = match._replace(cost=floor)
     found = [best[each.line]._replace(entry=each) for each in fitting if each.line in best]
     return sorted(found, key=lambda each: (each.cost, each.entry.step))
 
@@ -82,6 +88,8 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         return None  # "free cash flow productivity"
     if needed >= _COMPARABLE and entry.unit not in ("fraction", "points"):
         return None
+    if entry.place.sentence and not entry.tag and _says_too_little(entry, name, near_by, own | asked):
+        return None
     if entry.unit in ("number", "shares") and near_by & words.stems("revenue income expense"):
         return None
     if (
@@ -115,6 +123,12 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
     cost += 0.2 * len(near_by) + 0.5 * ("total" in asked and entry.tag.endswith(("Current", "Noncurrent")))
     cost -= 0.5 if entry.tag.startswith("dei:") else 0.3 if entry.is_in_a_statement else 0
     return Match(cost, entry, _label(entry, name, named), (own | near_by) & asked | query.needed, near_by)
+
+
+def _says_too_little(entry: Entry, name: Name, near_by: Stems, said: Stems) -> bool:
+    """ "Revenue rose to $5 billion, led by X" is not X's, and "41% of reserves are abroad" gives no reserves."""
+    is_the_wholes = bool(near_by) and words.firm(name.stems) <= words.listed("subheadings")
+    return is_the_wholes or (entry.unit == "fraction" and not said & words.listed("rates"))
 
 
 def _cost_unasked(qualifier: Qualifier, entry: Entry, query: Query) -> float:

@@ -184,6 +184,14 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
 
 def plainly(report: Disclosure, query: Query, when: When | None = None) -> Entry | None:
     found = [each for each in report.find(query) if each.cost <= PLAINLY and (not when or each.entry.is_of(when))]
+    if when and report.is_a_release and report.own:  # a table that lacks its own quarter may be of what it bought
+        end = report.own.end
+        current = {
+            (e.line, e.context)
+            for e in (each.entry for each in report.find(query))
+            if abs((e.when.end - end).days) <= NEAR
+        }
+        found = [each for each in found if (each.entry.line, each.entry.context) in current]
     if not found or (when and rivals(found)):
         return None
     return min((each.entry for each in found if each.entry.agrees_with(found[0].entry)), key=lambda each: each.step)

@@ -22,13 +22,15 @@ JUST_AFTER = 65  # days from a quarter's end to the end of the month of its rele
 MOST_CELLS = 1_500
 _AHEAD = re.compile(r"(?i)\b(?:guidance|outlook|targets?|forecasts?|expectations)\b")
 _EXPECTS = re.compile(
-    r"(?i)\b(?:expect(?:s|ed|ing)?|anticipat\w+|guidance|outlook|forecasts?|project(?:s|ed)|targeting)\b"
+    r"(?i)\b(?:expect(?:s|ing)?|(?:expect|anticipat)ed (?=to|in)\w+|anticipat(?:es?|ing)|guidance|outlook|"
+    r"forecast(?:s|ing)?|"
+    r"project(?:s|ed)|targeting)\b"
 )
 _SUPPOSES = re.compile(r"(?i)\b(?:would|could|(?-i:may)|might|if|hypothetical|will|up to|plans?|intends?)\b")
 _ADJUSTED = re.compile(r"(?i)non-gaap|adjusted")
 _BOTH = re.compile(r"(?i)reconcil|gaap (?:to|and) non")
 _OTHER_BASIS = words.stems("adjusted growth percent forma excluding currency organic")
-_OF_RESULTS = words.stems("results financial operational highlights")
+_OF_RESULTS = words.stems("results financial operational highlights selected follows")
 _CHANGE = words.stems("growth")
 _SINCE_THE_YEAR_BEFORE = re.compile(r"from (?:fiscal )?20\d\d to (?=(?:fiscal )?20\d\d:?$)")
 _TRAILING = re.compile(r"(?i)\b(?:trailing|[tl]tm|(?:last|rolling) (?:twelve|12|four))\b")
@@ -39,6 +41,7 @@ _PAST = re.compile(
 _OLD_GUIDANCE = re.compile(r"(?i)\b(?:prior|previous|original|initial)\b(?![ -](?:year|quarter))")
 _A_BOUND = re.compile(r"(?i)(?:(?P<low>(?:greater|more) than|at least|\bover|in excess of|>)|less than|<) ?$")
 _BRINGS_IN_A_TABLE = re.compile(r"(?i):$|\b(?:table|below|following|follows)\b")
+_ITS_RESULTS = re.compile(r"(?i)(?!consolidated|condensed)[\w &]+ [-–—] [\w ]*results")
 _END_OF_A_RANGE = re.compile(r"(?i)(?:low|high)(?:[ -]end)?")
 
 
@@ -111,7 +114,7 @@ class Reader:
             *(Qualifier((each,), UNASKED_BASIS if each.stems & _OTHER_BASIS else UNASKED_MEMBER) for each in headers),
             *(Qualifier((each,), cost := self._cost_of(each), cost > UNASKED_SECTION) for each in sections),
         ]
-        is_gaap = re.match(r"(?i)(?:U\.S\. )?GAAP", row.label) or basis.upper() == "GAAP"
+        is_gaap = re.match(r"(?i)(?:U\.S\. )?GAAP|(?:as )?reported", row.label) or basis.upper() == "GAAP"
         every = (*qualifiers, *outer)
         kept = tuple(
             each
@@ -124,7 +127,9 @@ class Reader:
 
     def paragraph(self, paragraph: Paragraph) -> Iterator[Entry]:
         heading = heading_of(paragraph.headings)
-        outer, qualifiers = times.said_in(heading), self._under(paragraph)
+        outer, qualifiers = times.said_in(heading.partition(" compared ")[0]), self._under(paragraph)
+        if heading.endswith(":") and (outer.is_unclear or outer.is_empty) and _looks_ahead(heading):
+            outer = times.said_in(heading_of(paragraph.headings[:-1]))
         dated = times.when(outer, self.own)
         is_about_it = _looks_ahead(heading) or (dated and abs((dated.end - self.own.end).days) <= NEAR)
         outer = outer if is_about_it and not outer.is_unclear else Said()
@@ -139,7 +144,7 @@ class Reader:
                 if (when := self._when(said, is_ahead)) and (when.end > self.own.end or not _EXPECTS.search(sentence)):
                     place = Place(sentence[amount.start : amount.end], heading, sentence=sentence)
                     name = self._less_its_owner(text)
-                    told = (*qualifiers, *_bound(sentence[: amount.start]))
+                    told = (*qualifiers, *_bound(sentence[: amount.start]), *_where(more))
                     entry = self._entry(amount, when, place, name, told, words.stems(around, heading))
                     names = (name, Name.of(f"{name.text} {more}"))
                     yield replace(entry, names=names, line=(entry.line, more)) if more else entry
@@ -219,9 +224,20 @@ class Reader:
             return bool(own) and any(own == words.firm(each.stems) for each in self.parts)
         is_marked = heading.stems & words.stems("segment") or (is_a_place(heading) and "GAAP" not in heading.text)
         rest = (
-            own - self.own_name - words.listed("subheadings") - words.stems("disaggregated information data selected")
+            own
+            - self.own_name
+            - words.listed("subheadings")
+            - words.stems("disaggregated information data selected summarized")
         )
+        is_marked = is_marked or own in self._segments or _ITS_RESULTS.fullmatch(heading.text)
         return bool(is_marked and 0 < len(rest) <= 4)
+
+    @cached_property
+    def _segments(self) -> set[words.Stems]:
+        """The rows of a release's tables of segments."""
+        tables = (each for each in self.content.tables if "segment" in " ".join((*each.headings, each.lead)).lower())
+        labels = (words.firm(words.stems(row.label)) for table in tables for row in table.rows if row.cells)
+        return {each for each in labels if not each & words.listed("narrowing")}
 
     def _cost_of(self, section: Name) -> float:
         if section.stems & _OTHER_BASIS and not _BOTH.search(section.text):
@@ -242,6 +258,12 @@ def _bound(before: str) -> tuple[Qualifier, ...]:
     return (
         (Qualifier((Name(f"{'a floor' if side['low'] else 'a ceiling'}", frozenset({"bound"})),), 0.0),) if side else ()
     )
+
+
+def _where(more: str) -> tuple[Qualifier, ...]:
+    """Stores "in Canada" are not all of them."""
+    place = Name.of(more.removeprefix("in "))
+    return (Qualifier((place,), UNASKED_MEMBER),) if more.startswith("in ") and is_a_place(place) else ()
 
 
 def _of_its_kind(entry: Entry, kind: str) -> Entry:
@@ -270,7 +292,8 @@ def _under_their_lists(rows: Sequence[Row]) -> Iterator[Row]:
 def _named(text: str) -> Name:
     """A header or a heading, less its period and its scale."""
     text = re.sub(
-        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|continuing operations|forecast|guidance|outlook|updated|"
+        r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|continuing operations|(?:income statement |"
+        r"financial )?summary|forecast|guidance|outlook|updated|"
         r"versus|vs)\b\.?|\$",
         " ",
         times.without_periods(scales.without_notes(text)),

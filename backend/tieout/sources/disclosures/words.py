@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +14,8 @@ _WORD = re.compile(r"[a-z]+\d*|\d+[a-z]*")
 _HUMPS = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z]+|[a-z]+|\d+|[A-Z]")
 _DEFINED = re.compile(r"\((?:or |the )?[“\"]?([A-Z][A-Za-z&]{0,4}[A-Z])s?[”\"]?\)|, or ([A-Z]{2,6}),")
 _ASIDE = re.compile(
-    r"\([^()]*\)|\[\w\]| [-–] see .*|,? (?:net of|including|inclusive of|less accumulated|exclusive of)\b.*|"
+    r"\([^()]*\)|\[\w\]| [-–] see .*| \$ ?(?:MM?|B|/ ?Share)$|,? (?i:net of|including|inclusive of|less accumulated|"
+    r"exclusive of)\b.*|"
     r"[;,] [$\d].*"
 )
 _KEPT_ASIDES = re.compile(r"(?i)gaap|adjusted|diluted|basic|excl|current|forma|% \w|currency|[kmgt]wh?\)")
@@ -42,6 +44,7 @@ def _stem(word: str) -> str:
 
 
 def _plain(text: str) -> list[str]:
+    text = "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
     text = (
         re.sub(r"['’]s\b|['’]", "", text.lower()).replace("%", " percent ").replace("u.s.", "us ").replace("f/x", "fx")
     )
