@@ -214,7 +214,7 @@ class Label(BaseModel):
     formula: str
     unit: FactUnit | None = Field(default=None, description="Null for a part.")
     used: list[int] = Field(default=[], description="Of a line: which of the words name it, counted from 0.")
-    is_plain: bool = Field(default=True, description="Of a line: its label says little that the words do not.")
+    is_plain: bool = Field(default=True, description="Its name says little that the words do not.")
     measures: list[str] = Field(default=[], description="Of a part: what the company gives for it.")
 
 

@@ -67,7 +67,7 @@ class Rereader:
         is_a_figure = (
             "fundamentals" in first.topics and len(first.tickers) == 1 and not own_names.may_hold_jargon(tokens)
         )
-        doubts = {each.start for each in own_names.beside_a_measure(tokens)}
+        doubts = {each.start for each in own_names.doubtful(tokens)}
         for reading in question.readings(known, is_plain=is_a_figure or bool({"filings", "news"} & set(first.topics))):
             if is_a_figure and doubts.isdisjoint(reading.starts):
                 continue
@@ -90,9 +90,7 @@ class Rereader:
         if topics <= {"filings", "news"}:
             return own_names.may_be_no_search(tokens)
         if topics & {"fundamentals", "filings", "news", "brief", "macro"}:
-            return own_names.may_hold_jargon(tokens) or (
-                len(first.tickers) == 1 and bool(own_names.beside_a_measure(tokens))
-            )
+            return own_names.may_hold_jargon(tokens) or (len(first.tickers) == 1 and bool(own_names.doubtful(tokens)))
         lacks_prices = not any(map(self.has_prices, first.tickers))  # a release gives its dividend and its book value
         return lacks_prices or own_names.may_hold_jargon(tokens) or own_names.may_be_no_return(tokens)
 
@@ -134,21 +132,25 @@ class _Question:
         named, (all_words, *sides) = self._parts(replies), self._lines(list(replies))
         wholes = [all_words, *(self._lines([each])[0] for each in replies)]
         whole = next(filter(None, (self._line(each, self._tokens, replies, is_plain) for each in wholes)), None)
-        beyond = [each for each in self._tokens if not any(each.start in part.starts for part in named)]
-        # "Spend on advertising" is a line, though advertising be a part as well.
-        says_more = whole and any(
-            each.start in whole.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond
-        )
         are_listed = own_names.are_listed([each.starts for each in named], self._tokens)
-        readings = [
-            OwnWords(parts=named) if named and are_listed else None,
-            OwnWords(lines=(whole,)) if whole else None,
-        ]
-        is_a_line = says_more and not holds(beyond, "VALUE|GROWTH|MOVE|PORTION|PERCENT_WORD")
-        yield from filter(None, reversed(readings) if is_a_line else readings)
+        readings = [OwnWords(parts=named)] if named and are_listed else []
+        if whole:
+            readings.insert(0 if self._is_rather_a_line(whole, named, replies) else 1, OwnWords(lines=(whole,)))
+        yield from readings
         lines = [self._line(each, each, replies, is_plain=True) for each in sides]
         if lines and all(lines):
             yield OwnWords(lines=tuple(filter(None, lines)))
+
+    def _is_rather_a_line(self, line: OwnLine, named: tuple[OwnPart, ...], replies: Replies) -> bool:
+        """ "Spend on advertising" is, though advertising be a part; and so are words that only resemble a part."""
+        taken = OwnWords(parts=named).starts
+        labels = [each for reply in replies.values() for each in reply.found]
+        are_loose = {each.is_plain for each in labels if not each.unit} == {False}
+        if are_loose and taken <= set(line.starts) and any(each.is_plain for each in labels):
+            return True
+        beyond = [each for each in self._tokens if each.start not in taken]
+        says_more = any(each.start in line.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond)
+        return says_more and not holds(beyond, "VALUE|GROWTH|MOVE|PORTION|PERCENT_WORD")
 
     def _said(self, run: Sequence[Token]) -> str:
         return " ".join(self._text[each.start : each.end] for each in run)

@@ -35,7 +35,8 @@ def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], gu
             continue
         if part:
             name, given = words.printable(part.name), PartBooks(books, part, said).items_given()
-            found.append(Label(said=said, name=name, formula=f"part({symbol}, {json.dumps(name)})", measures=given))
+            formula = f"part({symbol}, {json.dumps(name)})"
+            found.append(Label(said=said, name=name, formula=formula, measures=given, is_plain=not part.is_loose))
     found += [each for said in lines for each in _lines(newest, symbol, said, guidance)]
     reply = call.reply(LabelsReply)
     reply.parts = {

@@ -20,7 +20,6 @@ from tieout.sources.disclosures.parts import Part
 if TYPE_CHECKING:
     from tieout.sources.history import History
 
-LOOSELY = 1.2  # the cost of a part that was named by its first word alone
 _INITIALS = re.compile(r"\b(\w) ?& ?(\w)\b")  # E&T
 
 
@@ -45,7 +44,7 @@ def find(call: Call, owner: str, said: str) -> Part | None:
     for report in documents.newest_reports():
         if named := report.parts.named(stems):
             best = report.parts.cost_of(named[0], stems)
-            if best >= LOOSELY and (untagged := _untagged(documents, said)):
+            if named[0].is_loose and (untagged := _untagged(documents, said)):
                 return untagged
             rivals = {
                 words.firm(words.stems(each.name)): each.name

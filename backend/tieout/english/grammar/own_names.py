@@ -38,29 +38,32 @@ def may_be_no_return(tokens: Sequence[Token]) -> bool:
     return is_bare and any(before.has("NAMED|OWNER") and _is_own(each) for before, each in pairwise(tokens))
 
 
-def beside_a_measure(tokens: Sequence[Token]) -> list[Token]:
-    """Words that may make a longer name of a standard line: "state income taxes", "the face value of its debt"."""
-    found = list[Token]()
+def doubtful(tokens: Sequence[Token]) -> list[Token]:
+    """Words that a plan may pass over, and that may make a longer name of a line: "the face value of its debt"."""
+    found = [each for each in tokens if each.has("CHATTER") and not each.has("COURTESY") and not _is_a_verb(each)]
     for place, token in enumerate(tokens):
         if (metric := catalogue.find(token.meaning.measure or "")) and metric.item:
-            before, after = (
-                [*reversed(tokens[max(place - 3, 0) : place]), NOTHING],
-                [*tokens[place + 1 : place + 4], NOTHING],
-            )
-            for side, links in ((before, "of|HYPHEN"), (after, "to|at|on|from|for|COMMA")):
+            before = [*reversed(tokens[max(place - 3, 0) : place]), NOTHING]
+            after = [*tokens[place + 1 : place + 4], NOTHING]
+            for side, links in ((before, "of|on|from|HYPHEN"), (after, "to|at|on|from|for|and|COMMA")):
                 near = next(each for each in side if not each.has(links))
-                is_joined = near is side[0] or near.has("VALUE") == (side is after and side[0].has("to"))
-                is_a_current_tax = near.has("current") and token.has("=income_tax")
-                found += [near] if is_a_current_tax or (is_joined and _may_narrow(near, near is side[0])) else []
+                is_joined = near is side[0] or near.has("VALUE") == (side is after and side[0].has("to|and"))
+                found += [near] if is_joined and _may_narrow(near, near is side[0]) else []
     return found
 
 
 def _may_narrow(token: Token, is_direct: bool) -> bool:
-    if token.has("other|gains|losses|cost") or (token.has("VALUE|income") and not token.has("HAS_TEST")):
+    if token.has("other|gains|losses|cost|current|proceeds") or (
+        token.has("VALUE|income") and not token.has("HAS_TEST")
+    ):
         return True
-    is_a_verb = token.word.endswith(("ed", "ly", "ing")) or token.has("COURTESY|PERSON|POINTER|REQUEST|REPORTS")
-    is_plain = token.word in word_lists()["modifiers"] or token.word.removesuffix("s") in word_lists()["modifiers"]
-    return is_direct and token.has("FILLER") and not (is_a_verb or is_plain)
+    is_idle = token.has("COURTESY|PERSON|POINTER|REQUEST|REPORTS") or token.word.endswith(("ly", "ing"))
+    is_plain = {token.word, token.word.removesuffix("s")} & (word_lists()["modifiers"] | word_lists()["getting"])
+    return is_direct and token.has("FILLER") and not (is_idle or is_plain)
+
+
+def _is_a_verb(token: Token) -> bool:
+    return not token.has("THING") and not token.word.endswith("s")
 
 
 def may_hold_jargon(tokens: Sequence[Token]) -> bool:
@@ -147,8 +150,8 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     """All of the question's words as one name, and then each side of an operator that has a word of the company's."""
     if holds(tokens, "#how_many"):
         tokens = [_as_additions(each) for each in tokens]
-    pairs = pairwise([NOTHING, *tokens])  # "multi-year" names no period
-    tokens = [_unknown(each) if before.has("HYPHEN") and each.has("UNIT") else each for before, each in pairs]
+    pairs = pairwise([NOTHING, *tokens])
+    tokens = [_unknown(each) if _is_within_a_name(before, each) else each for before, each in pairs]
     tokens = [_as_a_word(each) for each in tokens] if holds(tokens, _FALLS_DUE) else tokens
     kept = [
         each
@@ -159,6 +162,12 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
     ]
     sides = [list(run) for is_between, run in groupby(kept, lambda each: each.has(_OPERATORS)) if not is_between]
     return [kept, *(each for each in sides if len(sides) > 1 and any(map(_is_own, each)))]
+
+
+def _is_within_a_name(before: Token, token: Token) -> bool:
+    """ "Multi-year" names no period, and "deferred contract costs" no fall."""
+    is_a_noun = token.has("contract|contracts|advance|advances|before") and before.has("UNKNOWN|income|=earnings")
+    return is_a_noun or (before.has("HYPHEN") and token.has("UNIT"))
 
 
 def _unknown(token: Token) -> Token:
@@ -178,6 +187,8 @@ def _as_a_word(token: Token) -> Token:
 
 def needed_in(run: Sequence[Token]) -> list[bool]:
     """With the nouns that end a name: "medical loss ratio"."""
+    if not any(map(is_needed, run)) and not holds(run, "ratio"):
+        return [each.has("CHATTER") and not each.has("COURTESY") for each in run]
     found = list[bool]()
     for before, token, after in zip([NOTHING, *run], run, [*run[1:], NOTHING], strict=False):
         ends_a_name = token.has(_HEADS, "expense|expenses|costs") or (token.has(_NOUNS) and after.has(_HEADS))
@@ -216,7 +227,7 @@ def is_needed(token: Token) -> bool:
 def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
     """Those that a line may have, the likeliest first. The "portion" of its own name asks for no percentage."""
     is_a_count = holds(tokens, "#how_many|number|count|headcount")
-    if holds(tokens, "#per_share|=eps_diluted|eps"):
+    if holds(tokens, "#per_share|=eps_diluted") or any(each.word.endswith("eps") for each in tokens):
         return ["price"]
     if holds([each for each in tokens if each.start in starts][-1:], _HEADS):
         return ["fraction", "number"]
@@ -228,7 +239,16 @@ def units_asked(tokens: Sequence[Token], starts: tuple[int, ...]) -> list[str]:
         (each for each in tokens if each.start in starts), "portion"
     ):
         return ["fraction"]
-    return ["money", "price"] if holds(tokens, "#dollars") else ["number"] if is_a_count else []
+    is_of_money = holds(
+        [each for each in tokens if each.start in starts][-1:], "=revenue|=operating_income|=net_income"
+    )
+    return (
+        ["money", "price"]
+        if holds(tokens, "#dollars") or (is_of_money and not is_a_count)
+        else ["number"]
+        if is_a_count
+        else []
+    )
 
 
 def words_of(token: Token, written: str) -> list[str]:

@@ -41,7 +41,7 @@ def tokens_of(text: str, today: date, held: KnownListings) -> tuple[list[Token],
             found.append(_in_its_place(spans.get(start), found, text, today) or of_a_word(words[start]))
             place = found[-1].end
     found = [
-        *with_listed_names(with_plain_names(with_brands(_with_its_loss(found))), text),
+        *with_listed_names(with_brands(with_plain_names(_with_its_loss(found))), text),
         *signs_between(text, place, len(text)),
     ]
     return with_chatter_placed(with_own_senses(found, text)), reading

@@ -16,7 +16,8 @@ _IDLE_MEMBERS = (
     "ReportableGeographicalComponentsMember", "OperatingSegmentsExcludingIntersegmentEliminationMember",
 )  # fmt: skip
 _NO_PART_OF_A_NAME = re.compile(
-    r"(?i)^total |,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |operating )?segments?)(?:, net)?:?$|"
+    r"(?i)^total |^in (?:the )?|,? (?:(?:net |operating )*revenues?|net sales|(?:reportable |"
+    r"operating )?segments?)(?:, net)?:?$|"
     r":$| total$|^(?:revenues?|sales) (?:from|of) "
 )
 _OF_A_FIGURE = words.stems("revenue income operating expense goodwill assets total net third party intersegment")

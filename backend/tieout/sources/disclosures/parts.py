@@ -31,6 +31,7 @@ _PLACES = words.stems("americas america europe asia pacific africa international
 class Part(NamedTuple):
     members: Dimensions
     name: str
+    is_loose: bool = False  # it was named by the first of its words, and not by all
 
 
 class Parts:
@@ -67,7 +68,7 @@ class Parts:
         known = {stem for name in self.names() for stem in name.stems}
         said = frozenset(_spelt_out(each, known) for each in said)
         costs = [(cost, n) for n, key in enumerate(self._keys) if (cost := self._cost(key, said)) is not None]
-        return [self._part(self._keys[n]) for cost, n in sorted(costs)]
+        return [self._part(self._keys[n])._replace(is_loose=cost >= 1) for cost, n in sorted(costs)]
 
     def cost_of(self, part: Part, said: Stems) -> float:
         return self._cost(part.members, said) or 0.0

@@ -102,11 +102,12 @@ def _dated(sentence: str, amounts: list[Amount]) -> list[Phrase]:
 
 
 def _is_no_count(sentence: str, number: Amount) -> bool:
-    """A footnote's sign, or part of a name: "Office 365", "Note 12"."""
+    """A footnote's sign, part of a name such as "Office 365", or only some "of our stores"."""
     is_named = re.search(
         r"(?:^|\s)(?!The |An? |About |Over |Approximately |Our )[A-Z]\w+ $", sentence[: number.start][-30:]
     )
-    return number.value < 0 or bool(is_named and sentence[number.start : number.end].isdecimal())
+    is_a_few = re.match(r" of (?:our|its|the|these|those|which)\b", sentence[number.end :])
+    return number.value < 0 or bool(is_a_few) or bool(is_named and sentence[number.start : number.end].isdecimal())
 
 
 def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.search import PLAIN, Query
+from tieout.sources.disclosures.search import Query
 from tieout.sources.disclosures.times import When
 
 MOST_CANDIDATES, FOOTS = 12, 0.0005
@@ -23,14 +23,12 @@ def has_a_revenue(document: Disclosure, name: str) -> str | None:
         Query(needed, units=("money",), close=needed),
         Query(needed | _GROWTH, units=("fraction",), close=needed),
     )
-    found = (each.entry for query in queries for each in document.find(query) if each.cost <= PLAIN)
-    if not (
-        entry := next((each for each in found if not each.tag and (document.is_a_release or each.place.row)), None)
-    ):
-        return None
-    texts = [entry.names[0].text, *(each.names[0].text for each in entry.qualifiers)]
-    own = max(texts, key=lambda text: len(words.stems(text) & said))
-    return " ".join(_NO_PART_OF_A_NAME.sub(" ", own).split()) or name
+    found = (each for query in queries for each in document.find(query) if each.cost <= standard.WITHIN_A_PART)
+    entries = (each.entry for each in found if not each.entry.tag and (document.is_a_release or each.entry.place.row))
+    texts = (name.text for each in entries for name in (each.names[0], *(one.names[0] for one in each.qualifiers)))
+    names = (" ".join(_NO_PART_OF_A_NAME.sub(" ", each).split()) for each in texts)
+    own = words.firm(said) - document.own_name
+    return next((each for each in names if words.firm(words.stems(each)) - document.own_name == own), None)
 
 
 @lru_cache(maxsize=16)

@@ -115,6 +115,7 @@ def _match(entry: Entry, name: Name, query: Query) -> Match | None:
         return None
     # A name that had to be put together, and a tag that says much more than was asked, are less likely.
     cost += 0.2 * sum(bool(each and not words.firm(each.stems) <= name.stems) for each in named if entry.tag)
+    cost += 0.4 * len(needed & words.implied(name.stems) - name.stems)
     cost += 0.3 * ("segment" not in asked and name.text.lower().startswith("segment "))
     cost += 0.15 * ("net" not in asked and name.text.lower().startswith("net ") and "net" in name.stems)
     cost += 0.05 * min(len(words.firm(entry.names[-1].stems) - asked - name.stems), 6)
@@ -136,7 +137,7 @@ def _cost_unasked(qualifier: Qualifier, entry: Entry, query: Query) -> float:
     if entry.tag and entry.place.sentence and len(said) > 2 and said <= query.needed | query.hints:
         return min(qualifier.cost, NEAR_BY)  # its member only repeats what its sentence says
     common = words.listed("narrowing") | words.listed("subheadings")
-    is_special = not (entry.tag or query.close) and words.firm(query.needed) - common
+    is_special = not entry.tag and words.firm(query.needed) - common
     is_a_part = qualifier.cost < NARROWING and words.firm(qualifier.names[0].stems) - common
     return min(qualifier.cost, OF_ONE_PART) if is_special and is_a_part else qualifier.cost
 

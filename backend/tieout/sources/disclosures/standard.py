@@ -19,10 +19,11 @@ from tieout.sources.disclosures import tagged, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import NEAR, Entry
 from tieout.sources.disclosures.records import Dimensions, Tagged
-from tieout.sources.disclosures.search import Query, rivals
+from tieout.sources.disclosures.search import OF_ONE_PART, Query, rivals
 from tieout.sources.disclosures.times import When
 
 PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line
+WITHIN_A_PART = OF_ONE_PART + 0.25  # a part of a segment is named without it
 LIKE_CLASSES = 0.1  # the widest gap between classes' earnings per share, or their sum and the diluted count
 _A_PROFIT = re.compile(
     r":(?:Total)?(?:Segment\w*?(?:Profit|Income|Earnings|Margin)|Operating(?:Profit|Income|Earnings)|"
@@ -174,7 +175,9 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
     line = line_items()[item]
     for name in words.names_of_an_item(item, line.label):
         needed = words.stems(f"{part} {name}")
-        entry = plainly(report, Query(needed, units=_UNITS[line.unit], close=needed), when)
+        entry = plainly(
+            report, Query(needed, units=_UNITS[line.unit], close=needed), when, WITHIN_A_PART if part else PLAINLY
+        )
         # A segment's "profit" is seldom after tax.
         if entry and not (part and item == "net_income" and "net" not in " ".join(entry.place).lower()):
             # A cash flow statement shows what is spent as negative.
@@ -182,8 +185,8 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
     return None
 
 
-def plainly(report: Disclosure, query: Query, when: When | None = None) -> Entry | None:
-    found = [each for each in report.find(query) if each.cost <= PLAINLY and (not when or each.entry.is_of(when))]
+def plainly(report: Disclosure, query: Query, when: When | None = None, dearest: float = PLAINLY) -> Entry | None:
+    found = [each for each in report.find(query) if each.cost <= dearest and (not when or each.entry.is_of(when))]
     if when and report.is_a_release and report.own:  # a table that lacks its own quarter may be of what it bought
         end = report.own.end
         current = {

@@ -211,8 +211,8 @@ class Reader:
         blocks: list[Table | Paragraph] = [*self.content.tables, *self.content.paragraphs]
         found, part = dict[int, Name](), None
         for block in sorted(blocks, key=lambda each: each.order):
-            for heading in map(_named, block.headings):
-                is_within = words.firm(heading.stems) <= words.listed("subheadings")
+            for text, heading in zip(block.headings, map(_named, block.headings), strict=True):
+                is_within = words.firm(heading.stems) <= words.listed("subheadings") and not _AHEAD.search(text)
                 part = heading if self._is_a_part(heading) else part if is_within else None
             found |= {block.order: part} if part else {}
         return found
@@ -222,14 +222,14 @@ class Reader:
         own = words.firm(heading.stems) - _OF_RESULTS
         if not self.is_a_release:
             return bool(own) and any(own == words.firm(each.stems) for each in self.parts)
-        is_marked = heading.stems & words.stems("segment") or (is_a_place(heading) and "GAAP" not in heading.text)
+        is_named = heading.stems & words.stems("segment") or _ITS_RESULTS.fullmatch(heading.text)
+        is_marked = is_named or own in self._segments or (is_a_place(heading) and "GAAP" not in heading.text)
         rest = (
             own
             - self.own_name
             - words.listed("subheadings")
             - words.stems("disaggregated information data selected summarized")
         )
-        is_marked = is_marked or own in self._segments or _ITS_RESULTS.fullmatch(heading.text)
         return bool(is_marked and 0 < len(rest) <= 4)
 
     @cached_property
@@ -272,6 +272,7 @@ def _of_its_kind(entry: Entry, kind: str) -> Entry:
     is_a_level = entry.unit in ("money", "number") and not name.stems & words.listed("narrowing")
     if not (words.firm(said) - name.stems and is_a_level) or (entry.unit == "number" and words.firm(said) == _REVENUE):
         return entry
+    kind = "revenue" if words.in_order(kind)[-1:] == tuple(_REVENUE) and words.firm(name.stems) else kind
     whole = Name.of(f"{name.text} {kind.lower()}" if words.firm(name.stems) else f"{kind} {name.text.lower()}")
     return replace(entry, names=(*entry.names, whole) if words.firm(name.stems) else (whole,), line=(entry.line, said))
 
@@ -294,7 +295,7 @@ def _named(text: str) -> Name:
     text = re.sub(
         r"(?i)\b(?:for the|as of|ended|ending|fiscal|period|continuing operations|(?:income statement |"
         r"financial )?summary|forecast|guidance|outlook|updated|"
-        r"versus|vs)\b\.?|\$",
+        r"versus|vs?)\b\.?|\$",
         " ",
         times.without_periods(scales.without_notes(text)),
     )
