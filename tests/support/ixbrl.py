@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.sources.disclosures import reading, words
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.search import Query
+from tieout.sources.disclosures.fit import Query
 from tieout.sources.sec import Filing
 
 YEAR, LAST_YEAR, YEAR_END = "2024-01-01..2024-12-31", "2023-01-01..2023-12-31", "2024-12-31"

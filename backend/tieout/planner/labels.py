@@ -146,9 +146,10 @@ class _Question:
         taken = OwnWords(parts=named).starts
         labels = [each for reply in replies.values() for each in reply.found]
         are_loose = {each.is_plain for each in labels if not each.unit} == {False}
-        if are_loose and taken <= set(line.starts) and any(each.is_plain for each in labels):
-            return True
         beyond = [each for each in self._tokens if each.start not in taken]
+        is_nearer = are_loose and taken <= set(line.starts) and any(each.is_plain for each in labels)
+        if is_nearer and not holds(beyond, "VALUE|GROWTH|MOVE|HAS_HINTS"):
+            return True
         says_more = any(each.start in line.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond)
         return says_more and not holds(beyond, "VALUE|GROWTH|MOVE|PORTION|PERCENT_WORD")
 

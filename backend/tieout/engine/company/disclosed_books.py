@@ -226,7 +226,7 @@ def _for(period: FiscalPeriod, is_a_balance: bool) -> str:
 
 
 def _currencies(release: Disclosure) -> Iterator[str]:
-    from tieout.sources.disclosures.search import Query
+    from tieout.sources.disclosures.fit import Query
 
     return (each.entry.currency for each in release.find(Query(words.stems("income"))) if each.entry.currency)
 

@@ -20,8 +20,9 @@ from tieout.engine.market import Call
 from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
+from tieout.sources.disclosures.fit import Query
 from tieout.sources.disclosures.outlook import guided_lines
-from tieout.sources.disclosures.search import Match, Query, label_of, rivals
+from tieout.sources.disclosures.search import Match, rivals
 from tieout.sources.disclosures.times import Own, When
 
 Ends = dict[str, Fact]  # low, middle and high, which are one fact where it gave no range
@@ -50,7 +51,7 @@ def guided(call: Call, symbol: str, asked: Asked) -> Ends:
             return _facts(company, release, found[0].entry, found[0].label)
     given = list(
         dict.fromkeys(
-            f"{words.in_a_sentence(label_of(each))} ({_named(newest.own, each.when).replace('-', ' ')})"
+            f"{words.in_a_sentence(each.label())} ({_named(newest.own, each.when).replace('-', ' ')})"
             for each in newest.guidance()
         )
     )

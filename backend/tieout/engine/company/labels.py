@@ -16,7 +16,8 @@ from tieout.engine.company.reports import company_of
 from tieout.engine.market import Call
 from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.search import PLAIN, Match, Query
+from tieout.sources.disclosures.fit import Query
+from tieout.sources.disclosures.search import PLAIN, Match
 
 ALIKE, MOST_NEAREST = 0.34, 3
 

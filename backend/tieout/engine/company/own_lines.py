@@ -21,7 +21,8 @@ from tieout.sources.accounts import Figure
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import Entry
-from tieout.sources.disclosures.search import A_TIE, Match, Query, rivals
+from tieout.sources.disclosures.fit import Query
+from tieout.sources.disclosures.search import A_TIE, Match, rivals
 from tieout.sources.disclosures.times import When
 
 if TYPE_CHECKING:

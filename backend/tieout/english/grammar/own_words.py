@@ -182,7 +182,7 @@ def _with_its_measure(tokens: list[Token], given: tuple[str, ...]) -> list[Token
             phrase = phrase.but(measure=name, hints=())
             token = replace(token, own_tags=token.own_tags - {"MOVE"}, phrase=phrase if phrase != Phrase() else None)
         found += [token] if token.phrase or token.own_tags or token.amount else []
-    if holds(found, "#how_many|number|count") and not holds(found, "#dollars|DIVISION"):
+    if holds(found, "#how_many|number|number_of|count") and not holds(found, "#dollars|DIVISION"):
         return [*found, Token(0, 0, "units", frozenset({"UNKNOWN"}))]  # a count of what a part sold is a line
     if holds(found, "VALUE|#spend"):
         return [each for each in found if not each.has("ADD")]

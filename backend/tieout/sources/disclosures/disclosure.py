@@ -7,11 +7,22 @@ from functools import cached_property
 
 from tieout.domain.periods import long_date
 from tieout.domain.places import Place
-from tieout.sources.disclosures import members, prose, release_dates, search, tagged, words
+from tieout.sources.disclosures import (
+    members,
+    prose,
+    release_dates,
+    search,
+    tagged,
+    untagged_prose,
+    untagged_tables,
+    words,
+)
 from tieout.sources.disclosures.entries import Entry, Name
+from tieout.sources.disclosures.fit import Query
+from tieout.sources.disclosures.headings import Sections
 from tieout.sources.disclosures.parts import Parts
 from tieout.sources.disclosures.records import Content, Paragraph, Table
-from tieout.sources.disclosures.search import Match, Query
+from tieout.sources.disclosures.search import Match
 from tieout.sources.disclosures.times import Own
 from tieout.sources.disclosures.untagged import Reader
 from tieout.sources.disclosures.words import Stems
@@ -99,7 +110,7 @@ class Disclosure:
         for entry in (
             each for word in needed - words.may_be_implied() for each in self._entries_with(frozenset([word]))
         ):
-            label = search.label_of(entry)
+            label = entry.label()
             own = words.firm(words.stems(label))
             found[label] = len(own & needed) / len(own | needed)
         return found
@@ -114,8 +125,7 @@ class Disclosure:
         for block, its_words in self._blocks:
             if needed - self.own_name - words.may_be_implied() <= its_words:
                 if id(block) not in self._untagged:
-                    read = self._reader.table(block) if isinstance(block, Table) else self._reader.paragraph(block)
-                    self._untagged[id(block)] = list(read)
+                    self._untagged[id(block)] = list(_untagged_in(block, self._reader))
                 yield from self._untagged[id(block)]
 
     @cached_property
@@ -124,7 +134,9 @@ class Disclosure:
 
     @cached_property
     def _reader(self) -> Reader | None:
-        return self.own and Reader(self.content, self.own, self.is_a_release, self.own_name, self.parts.names())
+        return self.own and Reader(
+            self.own, Sections(self.content, self.is_a_release, self.own_name, self.parts.names())
+        )
 
     @cached_property
     def _blocks(self) -> list[tuple[Table | Paragraph, Stems]]:
@@ -141,3 +153,9 @@ class Disclosure:
         every = prose.under_their_lead_ins(self.content.paragraphs) if self.is_a_release else self.content.paragraphs
         paragraphs = (each for each in every if not each.tagged and re.search(r"\d", each.text))
         return found + [(each, words.stems(each.text, *each.headings)) for each in paragraphs]
+
+
+def _untagged_in(block: Table | Paragraph, reader: Reader) -> Iterator[Entry]:
+    if isinstance(block, Table):
+        return untagged_tables.entries_of(block, reader)
+    return untagged_prose.entries_of(block, reader)

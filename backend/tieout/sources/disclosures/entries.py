@@ -1,9 +1,10 @@
 """An entry is one number of a document, with its period, its place and the words by which it may be asked for."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tieout.domain.facts import FactUnit
@@ -56,6 +57,14 @@ class Entry:
     ends: tuple[float, float] | None = None  # of a range
     is_guidance: bool = False
     is_in_a_statement: bool = False  # and not in a note
+
+    def label(self, name: Name | None = None, named: Sequence[Name | None] = ()) -> str:
+        """In the company's words, with all that narrows it. `named` are the qualifiers as they were asked for."""
+        name = name or self.names[0]
+        pairs = zip_longest(self.qualifiers, named)
+        told = (asked or qualifier.names[0] for qualifier, asked in pairs if asked or qualifier.is_told)
+        more = [each.text for each in told if not words.firm(each.stems) <= name.stems]
+        return f"{name.text} ({', '.join(more)})" if more else name.text
 
     def is_of(self, when: When) -> bool:
         return self.when.months == when.months and abs((self.when.end - when.end).days) <= NEAR

@@ -6,7 +6,6 @@ from tieout.sources.disclosures import words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import NEAR, Entry
 from tieout.sources.disclosures.prose import pattern
-from tieout.sources.disclosures.search import label_of
 from tieout.sources.documents.sentences import sentences
 
 LONGEST_SENTENCE = 500
@@ -43,7 +42,7 @@ def in_its_words(release: Disclosure) -> list[str]:
 
 
 def _label(entry: Entry) -> str:
-    label = pattern("outlook", "heading").sub("", label_of(entry))
+    label = pattern("outlook", "heading").sub("", entry.label())
     return re.sub(r"[:~, ]+\)", ")", label).replace("()", "").strip()
 
 

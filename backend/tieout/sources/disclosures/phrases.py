@@ -22,7 +22,8 @@ _OPENS_A_NAME = re.compile(
 _ENDS_A_NAME = re.compile(
     r"(?i)[;:,()“”\"]|\.(?: |$)|\b(?:or|which|that|while|with|including|driven|due|reflecting|compared|versus|vs|from|"
     r"as|"
-    r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|and (?:the|an?|our|increased|"
+    r"to|for|during|at|across|primarily|was|were|is|are|will|respectively|up|down|increased|decreased|and (?:the|an?|"
+    r"our|increased|"
     r"decreased)|"
     r"in (?!constant)(?=the|fiscal|\d|Q\d|\s|$))\b"
 )

@@ -6,7 +6,9 @@ from itertools import combinations
 
 from tieout.sources.disclosures import standard, words
 from tieout.sources.disclosures.disclosure import Disclosure
-from tieout.sources.disclosures.search import Query
+from tieout.sources.disclosures.entries import Name
+from tieout.sources.disclosures.fit import Query
+from tieout.sources.disclosures.parts import is_a_place
 from tieout.sources.disclosures.times import When
 
 MOST_CANDIDATES, FOOTS = 12, 0.0005
@@ -27,8 +29,11 @@ def has_a_revenue(document: Disclosure, name: str) -> str | None:
     entries = (each.entry for each in found if not each.entry.tag and (document.is_a_release or each.entry.place.row))
     texts = (name.text for each in entries for name in (each.names[0], *(one.names[0] for one in each.qualifiers)))
     names = (" ".join(_NO_PART_OF_A_NAME.sub(" ", each).split()) for each in texts)
+    # A business may bear its segment's name before its own.
+    segments = (Name.of(each.name) for each in document.parts.of("segments"))
+    owners = words.stems(*(each.text for each in segments if len(each.stems) == 1 and not is_a_place(each))) - said
     own = words.firm(said) - document.own_name
-    return next((each for each in names if words.firm(words.stems(each)) - document.own_name == own), None)
+    return next((each for each in names if words.firm(words.stems(each)) - owners - document.own_name == own), None)
 
 
 @lru_cache(maxsize=16)

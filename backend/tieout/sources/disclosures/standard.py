@@ -18,8 +18,9 @@ from tieout.sources.accounts.shares import COVER_TAG
 from tieout.sources.disclosures import tagged, words
 from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.entries import NEAR, Entry
+from tieout.sources.disclosures.fit import OF_ONE_PART, Query
 from tieout.sources.disclosures.records import Dimensions, Tagged
-from tieout.sources.disclosures.search import OF_ONE_PART, Query, rivals
+from tieout.sources.disclosures.search import rivals
 from tieout.sources.disclosures.times import When
 
 PLAINLY = 1.0  # the most that a match may cost, to pass for a standard line

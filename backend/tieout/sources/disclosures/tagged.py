@@ -9,9 +9,9 @@ from typing import cast
 from tieout.domain.places import NUMBER, Place
 from tieout.sources.disclosures import phrases, times, words
 from tieout.sources.disclosures.entries import Entry, Name, Qualifier
+from tieout.sources.disclosures.fit import NARROWING
 from tieout.sources.disclosures.members import telling
 from tieout.sources.disclosures.records import Cell, Content, Dimensions, Paragraph, Row, Table, Tagged
-from tieout.sources.disclosures.search import NARROWING
 from tieout.sources.disclosures.times import When
 from tieout.sources.documents.sentences import sentence_spans
 
