@@ -109,5 +109,19 @@ def _as_a_subject(company: Company, part: Part, said: str) -> str:
         listing = company.listing.model_copy(update={"symbol": symbol, "name": told, "kind": "part"})
         books = PartBooks(company.newest_books(), part._replace(name=name), said)
         call.companies[symbol] = PartOfACompany(call, listing, company.statements, owner=company, own_books=books)
+        _tell_if_they_do_not_foot(company, part)
     call.named.setdefault(symbol, call.companies[symbol].listing)
     return symbol
+
+
+def _tell_if_they_do_not_foot(company: Company, part: Part) -> None:
+    for division in DIVISIONS:
+        own = next(
+            (each for each in divided(company.call, company.symbol, division) if each.members == part.members), None
+        )
+        if own and own.excess:
+            side = "more than its revenue, as they do where they sell to each other"
+            side = side if own.excess > 0 else "less than its revenue, so they are not all of it"
+            company.call.warn(f"{company.symbol}: in its latest report, its {division} add up to {side}.")
+        if own:
+            return

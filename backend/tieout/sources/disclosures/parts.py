@@ -32,6 +32,7 @@ class Part(NamedTuple):
     members: Dimensions
     name: str
     is_loose: bool = False  # it was named by the first of its words, and not by all
+    excess: float = 0.0  # of all the parts that it is listed with, over the company's revenue
 
 
 class Parts:
@@ -48,6 +49,7 @@ class Parts:
         pairs = (each for key in self._with_revenue for each in key)
         segments = dict.fromkeys(each for each in pairs if each[0].endswith(_SEGMENT_AXES) or "Product" in each[0])
         wholes = ((each,) for each in segments if not self._has_a_total(each))
+        self._listed_by: dict[Division, list[Part]] = {}
         self._keys = list(dict.fromkeys([*self._with_revenue, *wholes]))
 
     def _has_a_total(self, segment: tuple[str, str]) -> bool:
@@ -127,6 +129,11 @@ class Parts:
 
     def of(self, division: Division) -> list[Part]:
         """In the company's order, without subtotals."""
+        if division not in self._listed_by:
+            self._listed_by[division] = self._of(division)
+        return self._listed_by[division]
+
+    def _of(self, division: Division) -> list[Part]:
         if division == "products":
             return self._on(lambda axis: "Product" in axis)
         if division == "countries":
@@ -155,18 +162,22 @@ class Parts:
 
         tables = list(self._tables())
         lists = [_without_subtotals(self._listed(each, own)) for each in (*tables, chain.from_iterable(tables))]
-        wholes = [each for each in lists if len(each) > 1 and self._is_the_whole(each)]
+        wholes = [each for each in lists if len(each) > 1 and self._excess(each) == 0]
         fitting = [each for each in wholes if ("'country:" in str(list(each))) == countries_first]
         best = max(fitting or wholes or lists, key=len)
         found = [self._part(key) for key in best] if len(best) > 1 else []
         # "Optum", beside Optum Health and Optum Rx, is their sum less their sales to each other.
-        return [each for each in found if sum(other.name.startswith(f"{each.name} ") for other in found) < 2]
+        found = [each for each in found if sum(other.name.startswith(f"{each.name} ") for other in found) < 2]
+        excess = self._excess({each.members: best[each.members] for each in found}) if found else None
+        return [each._replace(excess=excess or 0.0) for each in found]
 
-    def _is_the_whole(self, listed: dict[Dimensions, Tagged]) -> bool:
+    def _excess(self, listed: dict[Dimensions, Tagged]) -> float | None:
+        """Of their sum over the company's revenue, as a share of that. It is 0 where they are nearly equal."""
         like, total = next(iter(listed.values())), sum(each.value for each in listed.values())
         wholes = (self._content.tagged[n] for n in self.numbers.get((), ()))
         same = (each for each in wholes if each.is_revenue and (each.start, each.end) == (like.start, like.end))
-        return any(abs(total - each.value) <= abs(each.value) * NEARLY_ALL for each in same)
+        least = min((total / each.value - 1 for each in same if each.value), key=abs, default=None)
+        return 0.0 if least and abs(least) <= NEARLY_ALL else least
 
     def _tables(self) -> Iterator[list[int]]:
         for table in self._content.tables:
