@@ -56,7 +56,7 @@ class Places:
         if span and span.period != LATEST:
             is_a_month = label and span.period.form == "month"  # a year or a quarter may end with it
             return replace(
-                self._ledger(symbol, Span(Period.on(span.period.whole.end)) if is_a_month else span), label=label
+                self._ledger(symbol, Span(Period.on(span.period.whole.end)) if is_a_month else span, label), label=label
             )
         ledger = replace(
             self._ledger(symbol, Span(Period.last(1, "quarter") if has_only_a_release else TTM)), label=label
@@ -67,7 +67,7 @@ class Places:
 
         return own_lines.latest(ledger, metric)
 
-    def _ledger(self, symbol: str, span: Span) -> Ledger:
+    def _ledger(self, symbol: str, span: Span, label: str = "") -> Ledger:
         period = Period(fiscal.as_fiscal(span.period))
         if span.start and span.end and span.owner != symbol:
             if span.period.form in ("month", "week"):  # each would stand for its quarter, and a sum count that again
@@ -75,7 +75,7 @@ class Places:
             period = Period.ended("year" if (span.end - span.start).days > 350 else "quarter", span.end)
         elif period.form == "month":
             period = Period.ended("quarter", period.window(date.max).end)
-        if span.is_joined:
+        if span.is_joined or (label and period == "ytd"):
             return joined_ledger(company_of(self._call, symbol), period, self._call.as_of)
         ledgers = ledgers_in(company_of(self._call, symbol), checked(period))
         if len(ledgers) > 1:

@@ -147,7 +147,7 @@ class _Question:
         labels = [each for reply in replies.values() for each in reply.found]
         are_loose = {each.is_plain for each in labels if not each.unit} == {False}
         beyond = [each for each in self._tokens if each.start not in taken]
-        is_nearer = are_loose and taken <= set(line.starts) and any(each.is_plain for each in labels)
+        is_nearer = are_loose and len(taken) > 1 and taken <= set(line.starts) and any(each.is_plain for each in labels)
         if is_nearer and not holds(beyond, "VALUE|GROWTH|MOVE|HAS_HINTS"):
             return True
         says_more = any(each.start in line.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond)

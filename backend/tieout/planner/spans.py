@@ -40,6 +40,8 @@ def run_of(phrase: Phrase, metric: Metric, subject: Node, wants_a_run: bool) -> 
     is_each = bool(phrase.marks & {"each", "trend"}) or wants_a_run
     if _is_twelve_months(phrase, metric) and not wants_a_run:
         return None
+    if metric.is_labelled and metric.unit == "fraction" and period == "ytd" and not (unit or is_each):
+        return None  # the company states it for its year to date
     if metric.is_filed:
         if unit not in (None, "year", "quarter") or (period and period.form in ("week", "previous")):
             raise clarify("by_report", phrase.said.get("unit") or phrase.said.get("times", ""))

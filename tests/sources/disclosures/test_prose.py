@@ -53,8 +53,16 @@ def test_a_count_in_one_country_says_so():
     ("blocks", "label", "due"),
     [
         (["For 2025, we forecast revenue of $43B-$44B."], "revenue", (43.5e9, 12, "2025-12")),
-        (["Outlook", "For Q3 2024, we anticipate:", "•Bookings of $48 to $50 billion."], "bookings", (49e9, 3, "2024-09")),
-        (["Outlook", "For fiscal 2024, Acme is forecasting:", "•Capex of $5.2 billion."], "capex", (5.2e9, 12, "2024-12")),
+        (
+            ["Outlook", "For Q3 2024, we anticipate:", "•Bookings of $48 to $50 billion."],
+            "bookings",
+            (49e9, 3, "2024-09"),
+        ),
+        (
+            ["Outlook", "For fiscal 2024, Acme is forecasting:", "•Capex of $5.2 billion."],
+            "capex",
+            (5.2e9, 12, "2024-12"),
+        ),
         (["Acme returned $3.8 billion of cash."], "returned cash", []),
         (["Q2 Results and Q3 Forecast", "Revenue was $9.8 billion."], "revenue", []),
     ],

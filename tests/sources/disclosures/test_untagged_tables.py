@@ -34,7 +34,11 @@ def test_a_tables_corner_says_what_its_rows_measure():
 @pytest.mark.parametrize(
     ("rows", "label", "due"),
     [
-        (["|2024", "Seat miles (in millions)|288", "Load factor|85%", "Gallons (in millions)|4,114"], "gallons", [4114e6]),
+        (
+            ["|2024", "Seat miles (in millions)|288", "Load factor|85%", "Gallons (in millions)|4,114"],
+            "gallons",
+            [4114e6],
+        ),
         (["(in thousands, except revenue per member)|2024", "Members|84,803"], "members", [84_803e3]),
         (["(in billions)|2024", "Deposits|$1,805", "Number of branches|4,966"], "branches", [4966]),
         (["|2024", "Earnings $ MM|$3,239", "Cash flow $ B|$8.7"], "cash flow", [8.7e9]),

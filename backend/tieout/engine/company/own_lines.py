@@ -58,7 +58,7 @@ class Line:
             if each.cost <= min(found[0].cost, self.first.cost if self.first else math.inf) + NEARLY_AS_GOOD
         ]
         exact = [each for each in near if each.entry.is_of(when)]
-        later = [each for each in near if _is_counted_later(each.entry, when, document)]
+        later = [each for each in near if _is_counted_later(each.entry, when, document) and not self.is_on_a_day]
         fitting = later if later and (not exact or later[0].cost < exact[0].cost - A_TIE) else exact
         if not fitting:
             return None

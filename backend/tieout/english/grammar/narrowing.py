@@ -116,6 +116,20 @@ def _what_is_counted(word: Word) -> bool:
     return is_daily or (is_a_noun and holds(word.before[:1], "#how_many"))
 
 
+@_means("UNKNOWN")
+def _a_contract(word: Word) -> bool:
+    """ "Contract assets" did not shrink."""
+    is_a_noun = holds(word.after[:1], "VALUE|UNKNOWN|THING|costs|cost") or holds(word.before[:1], "UNKNOWN")
+    return word.token.has("contract|contracts") and is_a_noun
+
+
+@_means("UNKNOWN")
+def _comparable_sales(word: Word) -> bool:
+    """In "McDonald's US comps" they are no peers."""
+    is_of_a_part = holds(word.before[:1], "us|PART") and holds(word.before[1:3], "NAMED")
+    return word.token.has("comps") and is_of_a_part
+
+
 @_means("FILLER")
 def _hauling(word: Word) -> bool:
     """As in "How many carloads did it move?"."""

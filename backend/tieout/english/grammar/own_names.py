@@ -165,8 +165,8 @@ def of_lines(tokens: Sequence[Token], owners: Sequence[str]) -> list[list[Token]
 
 
 def _is_within_a_name(before: Token, token: Token) -> bool:
-    """ "Multi-year" names no period, and "deferred contract costs" no fall."""
-    is_a_noun = token.has("contract|contracts|advance|advances|before") and before.has("UNKNOWN|income|=earnings")
+    """ "Multi-year" names no period, and "supplier advances" no rise."""
+    is_a_noun = token.has("advance|advances|before") and before.has("UNKNOWN|income|=earnings")
     return is_a_noun or (before.has("HYPHEN") and token.has("UNIT"))
 
 

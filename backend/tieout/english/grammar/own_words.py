@@ -105,9 +105,11 @@ def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool)
     """The parts take their owner's place, and its revenue is what a part is measured by unless more is said."""
     owners, kept = {parts.owner_of(each) for part in named for each in part.symbols}, list[Token]()
     tokens, is_a_share = _one_over_the_other(tokens, named) or (tokens, _asks_for_a_share(tokens))
-    for before, token in pairwise([NOTHING, *tokens]):
+    for before, token in pairwise([NOTHING, *_without_strangers(tokens, owners)]):
         is_an_owner = token.has("NAMED") and set(token.meaning.subjects) <= owners
-        is_compared = before.has("than|VERSUS") and not holds(tokens[tokens.index(token) + 1 :][:2], "NAMED|OWNER")
+        is_compared = before.has("than|VERSUS") and not holds(
+            [each for each in tokens if each.start > token.start][:2], "NAMED|OWNER"
+        )
         is_repeated = (
             is_a_share and token.has("VALUE") and token.meaning.measure in (each.meaning.measure for each in kept)
         )
@@ -128,6 +130,17 @@ def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool)
             for each in kept
         ]
     return kept
+
+
+def _without_strangers(tokens: list[Token], owners: set[str]) -> Iterator[Token]:
+    """In "Platinum card fees" the metal is no second subject. It narrows the part, and was not understood."""
+    for token, after in pairwise([*tokens, NOTHING]):
+        is_another = token.has("NAMED") and not {parts.owner_of(each) for each in token.meaning.subjects} & owners
+        yield (
+            Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))
+            if is_another and after.has("NAMED")
+            else token
+        )
 
 
 def _one_over_the_other(tokens: list[Token], named: tuple[OwnPart, ...]) -> tuple[list[Token], bool] | None:

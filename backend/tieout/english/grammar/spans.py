@@ -14,6 +14,7 @@ from tieout.english.reader import read
 from tieout.english.spans import Figure, Group, Mention, Span, Term, Unplaced, When
 from tieout.english.words import split
 
+_A_QUARTERS_END = re.compile(r"\bend of (?:the )?((?:q[1-4]|(?:first|second|third|fourth) quarter).*)")
 _SHORTENED = re.compile(r"(?i)\b(?:vs|inc|corp|co|approx|avg|incl|excl|adj|op|oper|intl|yr|qtr|est|reg|i\.e)$")
 _ENDS_A_NAME = re.compile(r" (?![A-Z]{2})|['’,?]|$")  # as in "Disney+"
 _SIGN = re.compile(r"->|=>|[<>]=?|(?<= )[-–—]+(?= )|[—.?!;,:()\[\]+*×/÷=&%−–-]")
@@ -99,6 +100,13 @@ def _of_a_period(token: Token, span: When, today: date) -> Token:
         tags |= set() if is_relative else {"DURATION"}
     elif period.form == "range" and {"12", "twelve"} & words and "months" in words:
         meant = Period.ended("year", period.window(date.max).end)
+    elif period.form == "on" and (quarter := _A_QUARTERS_END.search(token.word)):
+        named = read(quarter[1], today).all(When)  # of a filed figure, it is the company's own quarter
+        meant = (
+            _of_a_period(replace(token, word=quarter[1]), named[0], today).meaning.times[0].meant(True)
+            if named
+            else meant
+        )
     elif period.form in ("month", "half") and not has_a_year:
         tags |= {"NO_YEAR"}
     tags |= {"NOW"} if period.form == "latest" else set()

@@ -112,7 +112,8 @@ class Disclosure:
         ):
             label = entry.label()
             own = words.firm(words.stems(label))
-            found[label] = len(own & needed) / len(own | needed)
+            if own & needed - words.listed("subheadings"):
+                found[label] = len(own & needed) / len(own | needed)
         return found
 
     def guidance(self) -> list[Entry]:

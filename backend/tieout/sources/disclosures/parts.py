@@ -203,7 +203,9 @@ def _spelt_out(stem: str, known: set[str]) -> str:
 
 
 def _are_places(parts: list[Part]) -> bool:
-    return bool(parts) and all(is_a_place(Name.of(each.name), each.members[0][1]) for each in parts)
+    """One may go by a short form of the company's own, such as APJC."""
+    others = [each for each in parts if not is_a_place(Name.of(each.name), each.members[0][1])]
+    return len(others) * 2 < len(parts) and all(each.name.isupper() for each in others)
 
 
 def is_a_place(name: Name, member: str = "") -> bool:

@@ -141,6 +141,7 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         later = times.its_own_in(
             _COMPARED.split(re.split(r";|, (?!\d|respectively)|\b(?:from|up|down)\b", after)[0])[0]
         )
+        own = Said() if later.year and own == Said(month=own.month) else own  # a month alone dates something else
         period = (
             (later if own.is_empty else own.within(later)).within(period) if head or not later.is_unclear else period
         )

@@ -14,7 +14,9 @@ Dimensions = tuple[tuple[str, str], ...]  # each axis with its member, sorted
 _REVENUE = re.compile(
     r":(?:\w*Revenues?(?:FromContracts?\w+|Net\w*|AndOther\w+)?|Sales\w*|PremiumsEarnedNet|InterestIncomeExpenseNet)$"
 )
-_NO_REVENUE = re.compile(r"Cost|Deferred|Liability|Percent|Increase|Unearned|Expense(?!Net)|ProForma|Intersegment")
+_NO_REVENUE = re.compile(
+    r"Cost|Deferred|Liability|Percent|Increase|Unearned|(?<!NetOfInterest)Expense(?!Net)|ProForma|Intersegment"
+)
 
 
 class Tagged(NamedTuple):

@@ -21,7 +21,7 @@ _SIGN = re.compile(r"(?:US|NT|HK|[ACR])?\$|[€£¥₹]|RMB")
 _PER_SHARE = re.compile(r"(?i)\bper[ -](?:\w+ ){0,3}(?:share|unit|ADS)\b|\bEPS\b")
 _OF_SHARES = re.compile(r"(?i)\bshares\b")
 _A_RATE = re.compile(r"(?i)%|\bpercent|\bmargin\b|\brate\b|\byield\b")
-_PER_UNIT = re.compile(r"(?i)\bper\b|/|\baverage (?:\w+ )?(?:price|fare|ticket)|\bAR[PM]")
+_PER_UNIT = re.compile(r"(?i)\bper\b|\$ ?/|/ ?(?-i:[a-z])|\baverage (?:\w+ )?(?:price|fare|ticket)|\bAR[PM]")
 _COUNTED = re.compile(
     r"(?i)\b(?:number|counts?|units?|employees|headcount|stores|clubs|restaurants|members(?:hips)?|subscribers|users|"
     r"customers|accounts(?! [pr])|square f\w+|volumes?|deliveries|carloads|tons|barrels|miles|days|transactions|"
@@ -29,7 +29,8 @@ _COUNTED = re.compile(
 )
 _OF_ONE = re.compile(r"(?i)(?:\w+ )?per[ -]\w+")
 _NEVER_MILLIONS = re.compile(
-    r"(?i)^(?:total |number of )*(?:branches|stores|restaurants|warehouses|ATMs|aircraft|employees|headcount)$"
+    r"(?i)^(?:total |number of )*(?:branches|stores|restaurants|warehouses|ATMs|aircraft|employees|headcount)$|"
+    r"\bdeliveries$"
 )
 _GENERAL = words.stems("in dollar amount all figure usd us unaudited of table following stated expressed yen euro")
 
@@ -122,7 +123,12 @@ def _scale(unit: FactUnit, table: Table, row: Row, cell: Cell) -> float | None:
         if but and unit != "money" and words.stems(_OF_ONE.sub("", but[1])) & own:
             return 1.0
         of, size, note = notes[0]
-        if unit == "number" and not of & own and size > 1e3 and _NEVER_MILLIONS.search(row.label):
+        if (
+            unit == "number"
+            and not of & own
+            and size > 1e3
+            and any(map(_NEVER_MILLIONS.search, (row.label, *row.sections, table.corner, *table.headings[-2:])))
+        ):
             return 1.0
         is_of_money = re.search(r"(?i)dollar|\$", note[0] + text[note.end() : note.end() + 14])
         if unit == "money" or of & own or not is_of_money:

@@ -29,10 +29,11 @@ PHRASE = re.compile(
     rf"|(?:FY ?['’]?(?P<fy>\d\d)|(?:FY ?)?(?P<year>{_YEAR})))(?!\w)",
     re.I,
 )
-# A period that a figure is only compared with, and the day on which a forecast's exchange rates stood.
+# A period that a figure is only compared with, the day on which a forecast's exchange rates stood, and a dateline.
 _ANOTHERS = re.compile(
     rf"(?i)\b(?:from|over|than|off|versus|vs\.?|rates as of) (?:in |our |the )?(?:(?:same|comparable) \w+ (?:of|in) )?"
-    rf"(?:fiscal (?:year )?)?(?:{_YEAR}\b(?! to )|\d\d?/\d\d?/\d+)"
+    rf"(?:fiscal (?:year )?)?(?:{_YEAR}\b(?! to )|\d\d?/\d\d?/\d+)|"
+    rf"^[^$%]{{0,60}}?, {_YEAR}\)? ?(?:[—–]|--|/)"
 )
 _RUN_OF_MONTHS = re.compile(rf"(?i)\b({_MONTH}) ?[-–] ?({_MONTH})(?= {_YEAR})")
 _BALANCE = re.compile(
