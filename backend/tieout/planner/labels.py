@@ -108,7 +108,7 @@ class Rereader:
             more.append(f"No part or line in the {listed(reply.read, 'or')} fits the whole question.")
         if reply.nearest:
             more.append(f"The nearest lines are {listed([f'“{each}”' for each in reply.nearest])}.")
-        if reply.parts and (may_be_a_part or not reply.nearest):
+        if reply.parts and may_be_a_part:
             more.append(f"{self.held.name_of(owner)} reports these {parts.in_words(reply.parts)}.")
         lead, mark, offers = (refusal.message or "").partition(" You could ask:")
         refusal.message = " ".join([lead, *more]) + mark + offers

@@ -361,9 +361,14 @@ def bar_label(fact: Fact, namer: Namer) -> str:
 
 def ranking_title(symbols: Sequence[str], measure: str, namer: Namer) -> str:
     """Of bars that stand for several subjects. Those of one company's parts name only the parts, so this names it."""
+    return f"{owner}: {measure}" if (owner := owner_of_all(symbols, namer)) else measure
+
+
+def owner_of_all(symbols: Sequence[str], namer: Namer) -> str:
+    """Its name, where all are parts of one company."""
     owners = {parts.owner_of(each) if parts.is_a_part(each) else "" for each in symbols}
     owner = owners.pop() if len(owners) == 1 else ""
-    return f"{namer.names.get(owner, owner)}: {measure}" if owner else measure
+    return namer.names.get(owner, owner)
 
 
 def basis_of(fact: Fact) -> str:

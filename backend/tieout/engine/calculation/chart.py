@@ -4,7 +4,7 @@ from datetime import date
 
 from tieout.domain.display import capitalized, listed
 from tieout.domain.facts import Fact
-from tieout.domain.formula.naming import Namer, bar_label, ranking_title
+from tieout.domain.formula.naming import Namer, bar_label, owner_of_all, ranking_title
 from tieout.domain.replies import Chart, Grid
 
 FEWEST_BARS, MOST_BARS, MOST_COLOURS = 3, 48, 7
@@ -21,7 +21,8 @@ def bars(facts: list[Fact], namer: Namer) -> Chart | None:
         subtitle = title.when if len({namer(fact).when for fact in facts}) == 1 else ""
     elif len(symbols) <= MOST_COLOURS and (by_period := _by_period(facts, symbols, namer)):
         grid, subtitle = by_period, "by period"
-        heading = f"{listed([namer.names.get(each, each) for each in symbols])}: {title.measure}"
+        names = [namer.names.get(each, each) for each in symbols]
+        heading = f"{(symbols[1:] and owner_of_all(symbols, namer)) or listed(names)}: {title.measure}"
     else:
         return None
     return Chart(

@@ -19,7 +19,7 @@ from tieout.sources.disclosures.disclosure import Disclosure
 from tieout.sources.disclosures.fit import Query
 from tieout.sources.disclosures.search import PLAIN, Match
 
-ALIKE, MOST_NEAREST = 0.34, 3
+ALIKE, MOST_NEAREST = 0.25, 3
 
 
 def look_up(call: Call, symbol: str, part_names: list[str], lines: list[str], guidance: bool) -> LabelsReply:
