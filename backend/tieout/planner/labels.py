@@ -147,8 +147,12 @@ class _Question:
         labels = [each for reply in replies.values() for each in reply.found]
         are_loose = {each.is_plain for each in labels if not each.unit} == {False}
         beyond = [each for each in self._tokens if each.start not in taken]
-        is_nearer = are_loose and len(taken) > 1 and taken <= set(line.starts) and any(each.is_plain for each in labels)
-        if is_nearer and not holds(beyond, "VALUE|GROWTH|MOVE|HAS_HINTS"):
+        is_nearer = (
+            are_loose and len(line.starts) > 1 and taken <= set(line.starts) and any(each.is_plain for each in labels)
+        )
+        if is_nearer and not holds(
+            (each for each in beyond if each.start not in line.starts), "VALUE|GROWTH|MOVE|HAS_HINTS"
+        ):
             return True
         says_more = any(each.start in line.starts and not each.has("LINK|FILLER|DIVISION") for each in beyond)
         return says_more and not holds(beyond, "VALUE|GROWTH|MOVE|PORTION|PERCENT_WORD")

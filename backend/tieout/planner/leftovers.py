@@ -73,7 +73,7 @@ def clauses_of(understood: Understood, text: str, has_a_cutoff: bool) -> list[Ph
 def _wants_a_figure(clause: Phrase, tokens: list[Token]) -> bool:
     """ "Services sales in its 10-Q" asks for a figure, and "what does its 10-Q say of them?" for a passage."""
     is_a_search = holds(tokens, "#search|#why|about") or "item" in clause.terms or clause.views != ("filings",)
-    return clause.has_value and not is_a_search
+    return (clause.has_value or holds(tokens, "cost|value|amount|balance")) and not is_a_search
 
 
 def _a_companys_own(clause: Phrase, understood: Understood) -> str | None:

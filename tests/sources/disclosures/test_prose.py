@@ -63,6 +63,7 @@ def test_a_count_in_one_country_says_so():
             "capex",
             (5.2e9, 12, "2024-12"),
         ),
+        (["We raise our 2024 EPS guidance from $11.00 - $12.00 to $12.00 - $13.00."], "EPS", (12.5, 12, "2024-12")),
         (["Acme returned $3.8 billion of cash."], "returned cash", []),
         (["Q2 Results and Q3 Forecast", "Revenue was $9.8 billion."], "revenue", []),
     ],

@@ -68,6 +68,12 @@ def test_a_segments_own_table_in_a_release_is_not_the_companys(heading):
     assert release_parts.segments_of(document) == ["Parks", "Films"]
 
 
+def test_the_whole_companys_line_does_not_pass_for_a_part_whose_name_is_plain_words():
+    document = release(table(f"(in millions){QUARTER}", "Revenues|$1,000"))
+    assert standard.by_its_label(document, "revenue", When(3, JUNE), JUNE).value == 1000e6
+    assert standard.by_its_label(document, "revenue", When(3, JUNE), JUNE, "Global Business") is None
+
+
 def test_of_guidance_old_and_new_the_new_is_read():
     guided = table("|Previous|Updated", "Adjusted EPS|$9.00 to $9.50|$10.50 to $10.70")
     document = release(table(f"(in millions){QUARTER}", "Revenue|$5"), "<p>Full-year 2024 guidance</p>", guided)

@@ -139,7 +139,7 @@ def _matches(release: Disclosure, symbol: str, asked: Asked, when: When | None) 
     metric, part = asked.metric, parts.name_of(symbol)
     for name in [asked.label] if asked.label else words.names_of_an_item(metric.item or "", metric.label):
         needed = words.stems(f"{part} {name}")
-        query = Query(needed, units=UNITS.get(metric.unit, ()), is_guidance=True, close=needed)
+        query = Query(needed, units=UNITS.get(metric.unit, ()), is_guidance=True, close=needed, part=part)
         # Some guide only on their own measure, which the answer then names.
         found = release.find(query) or (
             release.find(query._replace(hints=words.stems("adjusted")))

@@ -135,6 +135,8 @@ def _about_parts(tokens: list[Token], named: tuple[OwnPart, ...], follows: bool)
 def _without_strangers(tokens: list[Token], owners: set[str]) -> Iterator[Token]:
     """In "Platinum card fees" the metal is no second subject. It narrows the part, and was not understood."""
     for token, after in pairwise([*tokens, NOTHING]):
+        if token.has("COUNT") and len(after.meaning.subjects) == token.figure.value:
+            continue  # "its four segments"
         is_another = token.has("NAMED") and not {parts.owner_of(each) for each in token.meaning.subjects} & owners
         yield (
             Token(token.start, token.end, token.word, frozenset({"UNKNOWN"}))

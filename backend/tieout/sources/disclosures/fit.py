@@ -27,6 +27,7 @@ class Query(NamedTuple):
     units: tuple[FactUnit, ...] = ()
     is_guidance: bool = False
     close: Stems = frozenset()  # needed words that have to be in its very name, and not only near by
+    part: str = ""  # the name of the part whose standard line it is
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Fit:
             return None
         fit = cls(entry, name, query, named, own)
         is_sure = entry.tag and not (fit.unasked and fit.near_by)
-        is_fair = not (fit._is_too_unlike() or fit._is_of_another_kind())
+        is_fair = not (fit._is_too_unlike() or fit._is_of_another_kind() or fit._is_not_the_parts())
         return fit if is_fair and fit.cost <= (DEAREST if is_sure else DEAREST_UNSURE) else None
 
     @cached_property
@@ -83,6 +84,11 @@ class Fit:
         halves = [firm(stems(each)) for each in self.name.text.split(" and ")]
         is_a_sum = len(halves) > 1 and any(each and each <= unasked for each in halves)
         return not self.entry.tag and bool((unasked and near_by) or is_a_sum)
+
+    def _is_not_the_parts(self) -> bool:
+        """A bank's "Global Banking" has no word that would otherwise count."""
+        said = stems(self.query.part) - stems("segment total")
+        return bool(said) and (bool(self.unasked) or not (said - self.query.own_name or said) <= self.own)
 
     def _is_of_another_kind(self) -> bool:
         entry, near_by, around = self.entry, self.near_by, self.own | self.entry.context

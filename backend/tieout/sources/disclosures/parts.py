@@ -123,7 +123,8 @@ class Parts:
         return bool(rest) and all(set(other) >= set(key) for other in self._keys if rest <= set(other))
 
     def _part(self, key: Dimensions) -> Part:
-        needed = [each for each in key if not self._is_implied(each, key)] or list(key[-1:])
+        finest = next((each for each in key if "Product" in each[0]), key[-1])
+        needed = [each for each in key if not self._is_implied(each, key)] or [finest]
         ordered = sorted(needed, key=lambda each: not each[0].endswith(_SEGMENT_AXES))
         return Part(key, " ".join(self._names[member][0].text for _, member in ordered))
 

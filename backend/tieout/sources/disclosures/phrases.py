@@ -46,7 +46,7 @@ _LISTS = re.compile(
 _A_RELATIVE_CLAUSE = re.compile(r", (?:which|including) .*, (?=(?:was|were|of)\b)")
 _A_DIVIDEND = re.compile(r"(?i)\b(?:declared|approved)\b.*(?<!special )(?<!special cash )\bdividend of $")
 _OF_THEM = re.compile(r" (?:were|are|was|is)\b(?: (?:engaged|employed|located|based))?(?: in)? ?")
-_AFTER_ITS_NOUN = re.compile(r" (?:of|in|on|located|throughout|engaged|operating in)\b")
+_AFTER_ITS_NOUN = re.compile(r" (?:of|in|on|located|under|throughout|engaged|operating in)\b")
 _IN = re.compile(r" in | (?=internationally|outside)")
 _A_LOSS = re.compile(r"(?i)\bloss(?:es)?\b")
 _GAINS = re.compile(r"(?i)\b(?:income|earnings|profit|gains?)\b")
@@ -148,6 +148,8 @@ def _in_turn(sentence: str, amounts: list[Amount]) -> Iterator[Phrase]:
         # In "grew 15% (21% in constant currency)" the second grew too.
         before = f"{moved} " if before.strip() == "(" and amount.unit == "fraction" else before
         moved = "".join(_MOVED_BY.findall(before)).strip()
+        if before.endswith(" from ") and after == " to ":  # as guidance is raised from its old range
+            continue
         yield (found := _phrase(amount, subject, before, tail, after, period))
         counted = counted or (found.name if amount.unit == "number" else "")
 

@@ -12,7 +12,7 @@ from tieout.sources.disclosures.records import Content
 from tieout.sources.disclosures.times import Own, Said
 
 LATEST_RELEASE = timedelta(days=110)  # after its quarter's end
-JUST_ENDED = timedelta(days=40)
+JUST_ENDED = timedelta(days=45)
 _ENDED = re.compile(r"(?i)(?:quarter|weeks|months),? (?:which )?end(?:ed|ing) (?:on )?\w+\.? \d+, \d{4}")
 _ON_A_DAY = re.compile(r"(?i)\b(?:as of|at) \w+\.? \d+, \d{4}")
 

@@ -177,7 +177,10 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
     for name in words.names_of_an_item(item, line.label):
         needed = words.stems(f"{part} {name}")
         entry = plainly(
-            report, Query(needed, units=_UNITS[line.unit], close=needed), when, WITHIN_A_PART if part else PLAINLY
+            report,
+            Query(needed, units=_UNITS[line.unit], close=needed, part=part),
+            when,
+            WITHIN_A_PART if part else PLAINLY,
         )
         # A segment's "profit" is seldom after tax.
         if entry and not (part and item == "net_income" and "net" not in " ".join(entry.place).lower()):
