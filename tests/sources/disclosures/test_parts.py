@@ -62,6 +62,18 @@ def test_a_product_that_is_given_only_by_place_is_their_sum_if_they_are_everywhe
     assert of_a_part(report(rows), "Zelvor", "revenue") == due
 
 
+def test_a_heading_above_several_products_does_not_name_the_first():
+    page = Page()
+
+    def rows(name):
+        number = page.number(5, members={PRODUCTS: f"acme:{name}Member"})
+        return f"<tr><td>{name} United States</td><td>{number}</td></tr><tr><td>Total</td><td>{number}</td></tr>"
+
+    body = f"<table><tr><td></td><td>2024</td></tr><tr><td>Immunology</td></tr>{rows('Zelvor')}{rows('Orvex')}</table>"
+    parts = disclosure(page.html(body)).parts
+    assert not parts.named(words.stems("immunology")) and parts.named(words.stems("Zelvor"))
+
+
 def test_a_year_of_a_schedule_is_part_of_its_lines_name():
     page, tag = Page(), "us-gaap:LongTermDebtMaturitiesRepaymentsOfPrincipalIn"
     years = (("2025", "10", "NextTwelveMonths"), ("2026", "12", "YearTwo"))

@@ -85,6 +85,10 @@ def _are_alike(label: str, own: str) -> bool:
     )
 
 
+def _is_named_in(text: str, member: str) -> bool:
+    return words.stems(words.spelt_out(member)) <= words.stems(text)
+
+
 def _labels_in(table: Table, content: Content) -> Iterator[tuple[str, str]]:
     """A text is a member's label where it stands by that member's numbers and by no others."""
     by_text: dict[str, set[int]] = defaultdict(set)
@@ -108,6 +112,9 @@ def _labels_in(table: Table, content: Content) -> Iterator[tuple[str, str]]:
             sales = {each: {n for n in by_member[each] if content.tagged[n].is_revenue} for each in owners}
             exact = [each for each in owners if sales[each] == places and len(places) < count]
         exact = [each for each in exact if len(exact) == 1 or _are_alike(label, words.spelt_out(each))]
+        # A heading whose first product has its own total stands by that product's numbers, and is not its name.
+        under = " ".join(row.label for row in table.rows if text in row.sections)
+        exact = [each for each in exact if _are_alike(label, words.spelt_out(each)) or not _is_named_in(under, each)]
         if chosen := exact or [
             each for each in alike if words.firm(words.stems(words.spelt_out(each))) <= words.stems(label)
         ]:
