@@ -115,13 +115,9 @@ def _as_a_subject(company: Company, part: Part, said: str) -> str:
 
 
 def _tell_if_they_do_not_foot(company: Company, part: Part) -> None:
-    for division in DIVISIONS:
-        own = next(
-            (each for each in divided(company.call, company.symbol, division) if each.members == part.members), None
-        )
-        if own and own.excess:
-            side = "more than its revenue, as they do where they sell to each other"
-            side = side if own.excess > 0 else "less than its revenue, so they are not all of it"
-            company.call.warn(f"{company.symbol}: in its latest report, its {division} add up to {side}.")
-        if own:
-            return
+    listed_by = ((division, each) for division in DIVISIONS for each in divided(company.call, company.symbol, division))
+    division, excess = next(((by, each.excess) for by, each in listed_by if each.members == part.members), ("", 0.0))
+    if excess:
+        more = "more than its revenue, as they do where they sell to each other"
+        side = more if excess > 0 else "less than its revenue, so they are not all of it"
+        company.call.warn(f"{company.symbol}: in its latest report, its {division} add up to {side}.")

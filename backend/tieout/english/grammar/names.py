@@ -21,8 +21,7 @@ _JOINS = "COMMA|AND|OR|VERSUS"
 _BEFORE_A_NOUN = "the|a|its|that|VALUE|TIME|PERCENT_WORD|#dollars|HAS_STEPS|AND|#continuing"
 _AFTER_A_NOUN = "STOP|COMMA|VERSUS|SIDE|between|of|from|since|on|to|in|over|please"
 _IS_COMPARED = (" >", " <", " above", " below", " over", " under")
-
-
+_REGIONS = ("apac", "emea", "latam", "ucan")
 _OF_PLACES = frozenset({"united", "states", "kingdom", "north", "south", "latin", "middle", "east", "pacific"})
 
 
@@ -48,10 +47,8 @@ def _as_a_plain_word(name: Token, before: Token, text: str) -> str | None:
     """Its tags, where it is one."""
     said, rest, lists = text[name.start : name.end], text[name.end :], word_lists()
     opens = before is NOTHING or before.has("STOP")
-    if " " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES:
+    if name.word in _REGIONS or (" " in name.word and set(name.word.split()) <= lexicon().regions | _OF_PLACES):
         return "UNKNOWN PART"  # and not United States Lime
-    if name.word in ("apac", "emea", "latam", "ucan"):
-        return "UNKNOWN PART"
     if before.has("class|series|customer") and len(name.word) == 1:
         return "UNKNOWN"
     if opens and rest.startswith((",", "!", ". ")) and name.word in lists["harmless"] and not said.isupper():

@@ -107,9 +107,8 @@ class Disclosure:
         """Labels that have some of the words, each with its likeness to them."""
         needed = words.firm(said) - self.own_name
         found = dict[str, float]()
-        for entry in (
-            each for word in needed - words.may_be_implied() for each in self._entries_with(frozenset([word]))
-        ):
+        near = (each for word in needed - words.may_be_implied() for each in self._entries_with(frozenset([word])))
+        for entry in dict.fromkeys(near):
             label = entry.label()
             own = words.firm(words.stems(label))
             if own & needed - words.listed("subheadings"):

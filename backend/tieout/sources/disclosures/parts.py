@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -65,10 +66,13 @@ class Parts:
     def names(self) -> list[Name]:
         return [name for key in self._keys for _, member in key for name in self._names[member]]
 
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {stem for name in self.names() for stem in name.stems}
+
     def named(self, said: Stems) -> list[Part]:
         """Those that all of the words name, the best first."""
-        known = {stem for name in self.names() for stem in name.stems}
-        said = frozenset(_spelt_out(each, known) for each in said)
+        said = frozenset(_spelt_out(each, self._stems) for each in said)
         costs = [(cost, n) for n, key in enumerate(self._keys) if (cost := self._cost(key, said)) is not None]
         return [self._part(self._keys[n])._replace(is_loose=cost >= 1) for cost, n in sorted(costs)]
 
@@ -76,11 +80,8 @@ class Parts:
         return self._cost(part.members, said) or 0.0
 
     def _cost(self, key: Dimensions, said: Stems) -> float | None:
-        left, cost = (
-            words.firm(said) - self._own_name - words.stems("revenue fees") or words.firm(said) or said - _SEGMENT,
-            0.0,
-        )
-        wanted = left
+        wanted = words.firm(said) - self._own_name - words.stems("revenue fees") or words.firm(said) or said - _SEGMENT
+        left, cost = wanted, 0.0
         for pair in key:
             fits = [(gap, name) for name in self._names[pair[1]] if (gap := self._gap(pair, name, said)) is not None]
             if fits:

@@ -190,14 +190,11 @@ def by_its_label(report: Disclosure, item: str, when: When, start: date, part: s
 
 
 def plainly(report: Disclosure, query: Query, when: When | None = None, dearest: float = PLAINLY) -> Entry | None:
-    found = [each for each in report.find(query) if each.cost <= dearest and (not when or each.entry.is_of(when))]
+    every = report.find(query)
+    found = [each for each in every if each.cost <= dearest and (not when or each.entry.is_of(when))]
     if when and report.is_a_release and report.own:  # a table that lacks its own quarter may be of what it bought
-        end = report.own.end
-        current = {
-            (e.line, e.context)
-            for e in (each.entry for each in report.find(query))
-            if abs((e.when.end - end).days) <= NEAR
-        }
+        entries = (each.entry for each in every if abs((each.entry.when.end - report.own.end).days) <= NEAR)
+        current = {(each.line, each.context) for each in entries}
         found = [each for each in found if (each.entry.line, each.entry.context) in current]
     if not found or (when and rivals(found)):
         return None
